@@ -1,0 +1,1 @@
+"""Reads hand-written C++, JSON and ini: import and audit."""

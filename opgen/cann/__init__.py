@@ -1,0 +1,1 @@
+"""Facts about CANN, as tables: dtypes, formats, groups, attr types and SoCs."""

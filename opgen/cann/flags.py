@@ -1,0 +1,26 @@
+"""The six flags of `OpAICoreConfig`."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Flag:
+    name: str
+    """The key under `config` in a spec."""
+    method: str
+    op_info: str
+    default: bool
+    """What `AddConfig(soc)` sets when it is given no config."""
+
+
+FLAGS = {
+    flag.name: flag
+    for flag in (
+        Flag("dynamic_compile_static", "DynamicCompileStaticFlag", "dynamicCompileStatic.flag", True),
+        Flag("dynamic_format", "DynamicFormatFlag", "dynamicFormat.flag", True),
+        Flag("dynamic_rank", "DynamicRankSupportFlag", "dynamicRankSupport.flag", True),
+        Flag("dynamic_shape", "DynamicShapeSupportFlag", "dynamicShapeSupport.flag", True),
+        Flag("need_check_support", "NeedCheckSupportFlag", "needCheckSupport.flag", False),
+        Flag("precision_reduce", "PrecisionReduceFlag", "precision_reduce.flag", True),
+    )
+}

@@ -1,0 +1,38 @@
+"""The SoCs that CANN's operator repos build for."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Soc:
+    name: str
+    arch: str
+    """The folder under `op_host` and `op_kernel` that holds this SoC's sources."""
+    renamed_to: str | None = None
+
+
+_TABLE = (
+    Soc("ascend031", "arch22"),
+    Soc("ascend035", "arch22"),
+    Soc("ascend310b", "arch22"),
+    Soc("ascend310p", "arch22"),
+    Soc("ascend350", "arch35"),
+    Soc("ascend610lite", "arch22"),
+    Soc("ascend910", "arch22"),
+    Soc("ascend910b", "arch22"),
+    Soc("ascend910_55", "arch35"),
+    Soc("ascend910_93", "arch22"),
+    Soc("ascend910_95", "arch35", renamed_to="ascend950"),
+    Soc("ascend950", "arch35"),
+    Soc("kirin9030", "arch22"),
+    Soc("kirinx90", "arch22"),
+    Soc("mc62", "arch35"),
+)
+
+SOCS = {soc.name: soc for soc in _TABLE}
+
+
+def find_soc(spelling: str) -> str | None:
+    """The canonical name for a SoC in any letter case."""
+    name = spelling.strip().lower()
+    return name if name in SOCS else None

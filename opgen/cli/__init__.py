@@ -1,0 +1,1 @@
+"""Arguments in, findings out; no logic."""

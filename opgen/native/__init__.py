@@ -1,0 +1,1 @@
+"""Compiles and runs generated C++ without a CANN install."""

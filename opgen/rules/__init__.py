@@ -1,0 +1,1 @@
+"""The expression language: parse, type-check, evaluate."""

@@ -1,0 +1,1 @@
+"""Infers and executes on NumPy; derives and runs cases."""

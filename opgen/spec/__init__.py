@@ -1,0 +1,1 @@
+"""YAML (specs and settings) to a frozen, checked model, and back."""
