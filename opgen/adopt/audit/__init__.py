@@ -1,0 +1,1 @@
+"""Finds disagreements among the hand-written files of one operator folder."""
