@@ -72,3 +72,11 @@ def find_format(spelling: str) -> str | None:
 def format_enum(name: str) -> str:
     """The enumerator of `ge::Format`."""
     return f"FORMAT_{name}"
+
+
+PLAIN_FORMATS = ("ND", "NCHW", "NHWC", "HWCN", "CHWN", "NCDHW", "NDHWC", "DHWCN", "DHWNC", "NCL", "NC", "CN")
+"""Formats that only name the axes of a row-major tensor. GE hands any of them to a port that declares ND."""
+
+
+def format_fits(given: str, declared: str) -> bool:
+    return given == declared or (declared == "ND" and given in PLAIN_FORMATS)

@@ -1,0 +1,49 @@
+"""What a kind of file is given, and what it gives back."""
+
+from dataclasses import dataclass
+
+from opgen.codegen.comments import banner
+from opgen.codegen.layouts import Layout
+from opgen.codegen.templates import environment
+from opgen.spec.model import Operator
+from opgen.spec.model.settings import Settings
+
+
+@dataclass(frozen=True)
+class File:
+    kind: str
+    """One of `KINDS`, or `binary/<soc>`."""
+    path: str
+    """Relative to the operator's folder, with `/`."""
+    text: str
+    starter: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    """One operator to render."""
+
+    op: Operator
+    layout: Layout
+    settings: Settings
+    spec: str
+    """How generated files name their spec: never an absolute path."""
+
+    def wants(self, kind: str) -> bool:
+        """Whether opgen writes `kind`, or `binary/<soc>`: the spec decides, then the settings, then the layout."""
+        family = kind.partition("/")[0]
+        if family not in (*self.layout.kinds, *self.layout.optional_kinds):
+            return False
+        by_project = self.settings.generate.wants(kind, by_default=family in self.layout.kinds)
+        return self.op.generate.wants(kind, by_default=by_project)
+
+    def text(self, template: str, /, **values: object) -> str:
+        """Lays out `templates/<template>`, which also sees `op` and `layout`."""
+        return (
+            environment(self.settings.templates).get_template(template).render(values, op=self.op, layout=self.layout)
+        )
+
+    def file(self, kind: str, path: str, template: str, /, *, starter: bool = False, **values: object) -> File:
+        """A file made of the licence header, the note that says who owns it, and the template's text."""
+        head = banner(path, self.settings.license_header, self.spec, starter)
+        return File(kind, path, head + self.text(template, **values), starter)

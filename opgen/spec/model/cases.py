@@ -1,0 +1,34 @@
+"""Named example calls."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from opgen.diagnostics import Position
+from opgen.spec.model.attrs import AttrValue
+
+Number = bool | int | float | complex
+
+
+@dataclass(frozen=True)
+class CaseTensor:
+    """An input always has its shape, dtype and format. In an expectation, None means that it is not compared."""
+
+    shape: tuple[int, ...] | None = None
+    dtype: str | None = None
+    format: str | None = None
+    data: tuple[Number, ...] | None = None
+    """Flat, in row-major order."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A dynamic port has a tuple of tensors; an absent optional input and an attr at its default are left out."""
+
+    name: str
+    inputs: Mapping[str, CaseTensor | tuple[CaseTensor, ...]]
+    attrs: Mapping[str, AttrValue]
+    output_dtypes: Mapping[str, str]
+    """The dtypes that the caller gives to outputs."""
+    expect: Mapping[str, CaseTensor | tuple[CaseTensor, ...]] | None
+    """None where the call must be refused."""
+    position: Position = field(compare=False, repr=False)

@@ -1,0 +1,39 @@
+"""The kinds of file, and a choice among them."""
+
+from dataclasses import dataclass
+
+KINDS = (
+    "proto",
+    "graph_infer",
+    "def",
+    "binary",
+    "infershape",
+    "tiling",
+    "kernel",
+    "host_cpu",
+    "op_api",
+    "op_plugin",
+    "ut",
+    "golden",
+    "readme",
+    "cmake",
+)
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The `generate` key. Each entry is a kind, or `binary/<soc>`."""
+
+    only: tuple[str, ...] | None = None
+    excepted: tuple[str, ...] = ()
+    also: tuple[str, ...] = ()
+
+    def wants(self, kind: str, by_default: bool = True) -> bool:
+        """Whether `kind`, or `binary/<soc>`, is written. `binary` is wanted when any SoC's is named."""
+        family = kind.partition("/")[0]
+        if kind in self.excepted or family in self.excepted:
+            return False
+        named = (*(self.only or ()), *self.also)
+        if any(entry in (kind, family) or entry.partition("/")[0] == kind for entry in named):
+            return True
+        return by_default and self.only is None

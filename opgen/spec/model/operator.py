@@ -1,0 +1,123 @@
+"""The operator, and its settings for each SoC."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from opgen.diagnostics import Position
+from opgen.spec.model.attrs import Attr
+from opgen.spec.model.binary import Binary
+from opgen.spec.model.cases import Case
+from opgen.spec.model.kinds import Selection
+from opgen.spec.model.ports import Port, Row, Variable
+from opgen.spec.model.tiling import Tiling
+
+if TYPE_CHECKING:
+    from opgen.rules import Rule
+
+
+@dataclass(frozen=True)
+class Check:
+    rule: "Rule"
+    message: str | None
+    position: Position = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class Config:
+    flags: Mapping[str, bool]
+    """By key of `FLAGS`. An unset flag is left out."""
+    extend: Mapping[str, str]
+    """`ExtendCfgInfo`."""
+
+
+@dataclass(frozen=True)
+class SocSpec:
+    """Everything about one SoC, with the top-level settings already applied."""
+
+    name: str
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    rows: tuple[Row, ...]
+    config: Config
+    binary: Binary
+    position: Position = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
+class ProtoExtras:
+    symbols: tuple[str, ...] = ()
+    """The dtype variables that `REG_OP` declares with `DATATYPE`."""
+    promote: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    guard: bool = False
+    """Whether `OPS_PROTO_DEF_<OP>` guards the `REG_OP`."""
+
+
+@dataclass(frozen=True)
+class OpDefExtras:
+    strict_formats: bool = False
+    fallback: bool = False
+    launch_when_empty: bool = False
+    hccl_groups: tuple[str, ...] = ()
+    hccl_servers: Mapping[str, str] = field(default_factory=dict)
+    """`aicpu`, `aicore` or `ccu`, by SoC or for `default`."""
+    callbacks: Mapping[str, str] = field(default_factory=dict)
+    """The names of the user's C++ functions, by hook: `check_support`, `select_format`, `support_info`,
+    `spec_info` or `generalize`."""
+    aicpu: Mapping[str, str] = field(default_factory=dict)
+    """The AI CPU engine's op-info keys and values."""
+
+
+@dataclass(frozen=True)
+class HostCpu:
+    builtin: bool = False
+    """The op type is one of CANN's own, so no prototype is emitted."""
+    languages: tuple[Literal["cpp", "python"], ...] = ("cpp",)
+
+
+@dataclass(frozen=True)
+class Operator:
+    op: str
+    name: str
+    category: str
+    """Empty, or folders joined by `/`."""
+    summary: str
+    description: str
+    variables: tuple[Variable, ...]
+    """Those that ports use, in the order declared."""
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    attrs: tuple[Attr, ...]
+    lets: Mapping[str, "Rule"]
+    checks: tuple[Check, ...]
+    socs: tuple[SocSpec, ...]
+    rows: tuple[Row, ...]
+    """Every SoC's rows, each once and in order. Without SoCs, the top-level rows."""
+    tiling: Tiling
+    reference: tuple[str, str] | None
+    """A Python file, relative to the spec's folder, and a function in it."""
+    cases: tuple[Case, ...]
+    generate: Selection
+    proto: ProtoExtras
+    opdef: OpDefExtras
+    host_cpu: HostCpu | None
+    position: Position = field(compare=False, repr=False)
+    """Of the op type. Its path is the spec's."""
+
+    @property
+    def folder(self) -> str:
+        return f"{self.category}/{self.name}" if self.category else self.name
+
+    @property
+    def ports(self) -> tuple[Port, ...]:
+        return self.inputs + self.outputs
+
+    def input(self, name: str) -> Port:
+        return next(port for port in self.inputs if port.name == name)
+
+    def soc(self, name: str) -> SocSpec:
+        return next(soc for soc in self.socs if soc.name == name)
+
+    def binders(self, variable: Variable) -> Iterator[Port]:
+        """The inputs that give `variable` its value in a call, when they are present."""
+        return (port for port in self.inputs if variable in (port.dtype, port.format))

@@ -1,0 +1,28 @@
+"""A project's settings, as `opgen.yaml` gives them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from opgen.spec.model.kinds import Selection
+
+LAYOUT_NAMES = ("ops-math", "ops-nn", "aclnn-launch")
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Paths are already joined to `root`, the folder of `opgen.yaml`."""
+
+    root: Path = Path()
+    specs: tuple[Path, ...] = (Path("specs"),)
+    out: Path = Path("generated")
+    layout: str = "ops-math"
+    license_header: str = ""
+    """Plain text, without comment marks."""
+    templates: Path | None = None
+    ignore: frozenset[str] = frozenset()
+    """Lint rules that are switched off."""
+    generate: Selection = field(default_factory=Selection)
+    """Applies where a spec's own `generate` does not decide."""
+    readme_language: Literal["en", "zh"] = "en"
+    torch_namespace: str = "opgen_ops"
