@@ -1,0 +1,19 @@
+"""The limits on a rule and on what it may compute. The Python evaluator and the C++ printer both take them from here."""
+
+MAX_TEXT = 4000
+"""Characters in one rule."""
+MAX_DEPTH = 100
+"""Levels of nesting in one rule, the lets that it uses included."""
+MAX_NODES = 10_000
+"""Operations in one rule."""
+MAX_GENERATOR_DEPTH = 3
+MAX_TUPLE_DEPTH = 2
+MAX_LENGTH = 4096
+"""Items in a tuple that a rule computes or reads with `.value`."""
+MAX_STEPS = 1_000_000
+"""Items that all generators of one call may visit. Only Python counts them, so that no command hangs."""
+MAX_RANK = 25
+"""What a `gert::Shape` holds."""
+
+INT_MIN = -(2**63)
+INT_MAX = 2**63 - 1

@@ -1,0 +1,173 @@
+"""Compiles the rules of one operator: text in, a checked `Rule` or every problem out."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Mapping
+
+from opgen.rules import tree
+from opgen.rules.check_calls import check_call
+from opgen.rules.check_names import check_field, check_literal, check_name
+from opgen.rules.check_operators import check_binary, check_comparison, check_conditional, check_logic, check_unary
+from opgen.rules.check_tuples import check_generator, check_items, check_subscript
+from opgen.rules.context import Context, Names, conversion_hint
+from opgen.rules.convert import convert
+from opgen.rules.limits import MAX_DEPTH, MAX_NODES
+from opgen.rules.rule import Rule, Want
+from opgen.rules.syntax import Source
+from opgen.rules.tree import Node
+from opgen.rules.types import BOOL, DTYPE, FLOAT, INT, INTS, PORT, SHAPES, TENSOR, TENSORS, tuple_of
+
+_WANTED = {
+    Want.SHAPE: INTS,
+    Want.SHAPES: SHAPES,
+    Want.DTYPE: DTYPE,
+    Want.DTYPES: tuple_of(DTYPE),
+    Want.CHECK: BOOL,
+    Want.INT: INT,
+    Want.FLOAT: FLOAT,
+    Want.INTS: INTS,
+    Want.VALUE: TENSOR,
+    Want.VALUES: TENSORS,
+}
+_SHAPE_WANTS = (Want.SHAPE, Want.SHAPES)
+_DTYPE_WANTS = (Want.DTYPE, Want.DTYPES)
+_NAME_SETS = ("inputs", "attrs", "lets", "input_shapes", "input_values", "output_dtypes", "output_shapes")
+
+
+class Scope:
+    """The names that rules may use. Ports map to their kind, and attrs to the name of their type."""
+
+    def __init__(
+        self,
+        inputs: Mapping[str, str],
+        outputs: Mapping[str, str],
+        attrs: Mapping[str, str],
+        input_dtypes: Mapping[str, tuple[str, ...]],
+    ) -> None:
+        self._names = Names(inputs, outputs, attrs, input_dtypes)
+
+    def define(self, name: str, text: str) -> Rule:
+        """Adds a let. If it raises RuleError the name stays defined, and its users report nothing more about it."""
+        rule = None
+        try:
+            source = Source(text)
+            rule = self._rule(source, self._check(source))
+            return rule
+        finally:
+            self._names.lets[name] = rule
+
+    def compile(self, text: str, want: Want) -> Rule:
+        """Raises RuleError, with all the problems of the rule."""
+        source = Source(text)
+        rule = self._rule(source, _as_wanted(source, self._check(source), want))
+        _check_stage(source, rule, want)
+        return rule
+
+    def _check(self, source: Source) -> Node:
+        return Context(source, self._names, _check_expression).check(source.parse(self._names.all()))
+
+    def _rule(self, source: Source, root: Node) -> Rule:
+        reads: defaultdict[str, set[str]] = defaultdict(set)
+        uses_unknown = False
+        deepest = 0
+        pending = [(root, 1)]
+        for count, (node, depth) in enumerate(pending):
+            if count > MAX_NODES:
+                message = f"the rule has more operations than the limit of {MAX_NODES}"
+                raise source.refuse_whole("limit", message, "name its parts under `let`")
+            pending.extend((child, depth + 1) for child in node.children())
+            _note_reads(node, reads)
+            uses_unknown |= isinstance(node, tree.Unknown)
+            if isinstance(node, tree.Let) and (let := self._names.lets[node.name]):
+                for names in _NAME_SETS:
+                    reads[names] |= getattr(let, names)
+                uses_unknown |= let.uses_unknown
+                depth += let.depth
+            deepest = max(deepest, depth)
+        if deepest > MAX_DEPTH:
+            raise source.too_deep()
+        name_sets = {names: frozenset(reads[names]) for names in _NAME_SETS}
+        return Rule(source.text, root, uses_unknown=uses_unknown, depth=deepest, **name_sets)
+
+
+def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:
+    match node:
+        case tree.Port(side="input") | tree.IsAbsent():
+            reads["inputs"].add(node.name)
+        case tree.Port(type=port_type) if port_type.element:
+            # The number of a dynamic output's tensors comes with their shapes, and their dtypes are read through it.
+            reads["output_dtypes"].add(node.name)
+        case tree.Attr():
+            reads["attrs"].add(node.name)
+        case tree.Let():
+            reads["lets"].add(node.name)
+        case tree.Field():
+            for side, name in node.port.type.ports:
+                if side == "output":
+                    reads["output_dtypes" if node.name == "dtype" else "output_shapes"].add(name)
+                elif node.name not in ("dtype", "format"):
+                    reads["input_shapes"].add(name)
+                if node.name == "value":
+                    reads["input_values"].add(name)
+
+
+def _check_expression(context: Context, syntax: ast.expr) -> Node:
+    match syntax:
+        case ast.Constant():
+            return check_literal(context, syntax, syntax.value)
+        case ast.Name():
+            return check_name(context, syntax)
+        case ast.Attribute():
+            return check_field(context, syntax)
+        case ast.UnaryOp():
+            return check_unary(context, syntax)
+        case ast.BinOp():
+            return check_binary(context, syntax)
+        case ast.BoolOp():
+            return check_logic(context, syntax)
+        case ast.Compare():
+            return check_comparison(context, syntax)
+        case ast.IfExp():
+            return check_conditional(context, syntax)
+        case ast.Tuple() | ast.List():
+            return check_items(context, syntax, syntax.elts)
+        case ast.GeneratorExp() | ast.ListComp():
+            return check_generator(context, syntax)
+        case ast.Subscript():
+            return check_subscript(context, syntax)
+        case ast.Call():
+            return check_call(context, syntax)
+    message = f"{context.source.quote(syntax)} is not part of the rule language"
+    raise context.unsupported(syntax, message, "use names, operators, tuples, generators and calls")
+
+
+def _as_wanted(source: Source, node: Node, want: Want) -> Node:
+    wanted = _WANTED[want]
+    converted = convert(node, wanted, enums=want in (*_DTYPE_WANTS, Want.INT, Want.INTS))
+    if converted is not None and not (want in _SHAPE_WANTS and node.type.innermost == BOOL):
+        return converted
+    if node.type.innermost == PORT and wanted.holds_tensor and node.type.nesting == wanted.nesting:
+        raise source.refuse_whole("type", "the data of an output cannot be read", "name the shared part under `let`")
+    hint = conversion_hint(node.type, wanted)
+    if node.type.holds_tensor and not wanted.holds_tensor and not _reads_data(node):
+        hint = "`**`, bit operators and NumPy's functions give tensors, which only `value` may use"
+    raise source.refuse_whole("type", f"the rule gives {node.type}, but {want.value} is needed", hint)
+
+
+def _reads_data(root: Node) -> bool:
+    return any(isinstance(node, tree.Data) for node in tree.walk(root))
+
+
+def _check_stage(source: Source, rule: Rule, want: Want) -> None:
+    """Refuses what CANN does not know yet when it needs the rule: it infers dtypes, then shapes, and then tiles."""
+    if rule.uses_unknown and want not in _SHAPE_WANTS:
+        raise source.refuse_whole("type", "`unknown` belongs only in an output's shape", "remove it from this rule")
+    if want in _DTYPE_WANTS and rule.input_shapes:
+        message = f"a dtype cannot depend on the shape or value of `{min(rule.input_shapes)}`"
+        raise source.refuse_whole("type", message, "GE infers dtypes before shapes: use input dtypes and attrs")
+    if want in _DTYPE_WANTS and (outputs := rule.output_dtypes | rule.output_shapes):
+        message = f"a dtype cannot depend on the output `{min(outputs)}`"
+        raise source.refuse_whole("type", message, "use input dtypes and attrs, or share a variable with that output")
+    if want in (*_SHAPE_WANTS, Want.CHECK) and rule.output_shapes:
+        message = f"only the dtype of the output `{min(rule.output_shapes)}` can be read here"
+        raise source.refuse_whole("type", message, "name its shape under `let`, and use that in both rules")

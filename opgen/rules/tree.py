@@ -1,0 +1,174 @@
+"""The typed tree of a rule, which every back end reads.
+
+Conversions are explicit nodes, so operands have exactly the types that their operation takes. There is one exception,
+as in NumPy: where a tensor is expected, a number or a tuple of numbers may stand.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from opgen.rules.types import Type
+
+FieldName = Literal["shape", "rank", "size", "dtype", "format", "value"]
+
+
+@dataclass(frozen=True)
+class Node:
+    type: Type
+
+    def children(self) -> Iterator["Node"]:
+        """The operands. A let's tree is not a child of the references to it."""
+        for value in vars(self).values():
+            yield from _nodes_in(value)
+
+
+def _nodes_in(value: object) -> Iterator[Node]:
+    if isinstance(value, Node):
+        yield value
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _nodes_in(item)
+
+
+@dataclass(frozen=True)
+class Const(Node):
+    """A literal. Dtypes and formats are their canonical names."""
+
+    value: bool | int | float | str
+
+
+@dataclass(frozen=True)
+class Unknown(Node):
+    """`unknown`, as a dim or as a whole shape."""
+
+
+@dataclass(frozen=True)
+class Port(Node):
+    """An input or output by name. A dynamic one is a tuple of ports."""
+
+    side: Literal["input", "output"]
+    name: str
+
+
+@dataclass(frozen=True)
+class Attr(Node):
+    name: str
+
+
+@dataclass(frozen=True)
+class Let(Node):
+    name: str
+    # Lets share subtrees, so following them in `==` or `repr` could take exponential time.
+    tree: Node = field(compare=False, repr=False)
+
+    def children(self) -> Iterator[Node]:
+        return iter(())
+
+
+@dataclass(frozen=True)
+class Variable(Node):
+    """The variable of the nearest enclosing generator with this name."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Field(Node):
+    port: Node
+    name: FieldName
+
+
+@dataclass(frozen=True)
+class IsAbsent(Node):
+    """`name is None`, for an optional input."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class TupleOf(Node):
+    items: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Call(Node):
+    """An operator, built-in or conversion that needs all its operands. `function` is a key of `OPERATIONS`."""
+
+    function: str
+    args: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class Logic(Node):
+    operator: Literal["and", "or"]
+    operands: tuple[Node, ...]
+
+
+@dataclass(frozen=True)
+class If(Node):
+    condition: Node
+    then: Node
+    otherwise: Node
+
+
+@dataclass(frozen=True)
+class Generator(Node):
+    """The tuple of `element` for each `variable` in `source` that meets `condition`."""
+
+    variable: str
+    source: Node
+    condition: Node | None
+    element: Node
+
+
+@dataclass(frozen=True)
+class Quantifier(Node):
+    """`all` (with "and") or `any` (with "or"), which stop at the first item that decides them."""
+
+    operator: Literal["and", "or"]
+    variable: str
+    source: Node
+    test: Node
+
+
+@dataclass(frozen=True)
+class Data(Node):
+    """The elements of the input that `port` describes."""
+
+    port: Node
+
+
+@dataclass(frozen=True)
+class ValueCall(Node):
+    """A key of `VALUE_FUNCTIONS`: its required parameters in order, and the optional ones that were given by name."""
+
+    function: str
+    args: tuple[Node, ...]
+    keywords: tuple[tuple[str, Node], ...] = ()
+
+
+Span = tuple[Node | None, Node | None, Node | None]
+
+
+@dataclass(frozen=True)
+class Subscript(Node):
+    """NumPy's basic indexing. An index is an int, a slice as (start, stop, step), "..." or None for a new axis."""
+
+    tensor: Node
+    indices: tuple[Node | Span | Literal["..."] | None, ...]
+
+
+def walk(tree: Node) -> Iterator[Node]:
+    """Every node of a tree, operands first, and the tree of each let once, before the first reference to it."""
+    seen: set[str] = set()
+
+    def visit(node: Node) -> Iterator[Node]:
+        if isinstance(node, Let) and node.name not in seen:
+            seen.add(node.name)
+            yield from visit(node.tree)
+        for child in node.children():
+            yield from visit(child)
+        yield node
+
+    return visit(tree)
