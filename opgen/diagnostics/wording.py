@@ -24,3 +24,8 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     if otherwise:
         return otherwise
     return f"use one of: {listing(by_lower.values())}" if by_lower else "remove it"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 spec`, `2 specs`."""
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"

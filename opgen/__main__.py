@@ -1,0 +1,6 @@
+"""`python -m opgen`."""
+
+from opgen.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,27 @@
+"""Arguments and options that several commands share."""
+
+from enum import Enum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Format(str, Enum):
+    text = "text"
+    json = "json"
+    github = "github"
+    sarif = "sarif"
+
+
+SpecPaths = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Specs, or folders of specs. Default: the project's.", show_default=False),
+]
+ConfigOption = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help="The settings to use, in place of the nearest opgen.yaml."),
+]
+FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print findings.")]
+StrictOption = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
+NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]

@@ -1,0 +1,92 @@
+"""Findings for a terminal: the message, the source line with carets, the other sides and the hint."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+from opgen.diagnostics.finding import Finding, Position
+from opgen.diagnostics.source import decode
+
+_WIDEST_EXCERPT = 140
+_CONTEXT = 40
+_LARGEST_SOURCE = 16 * 2**20
+_STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36"}
+
+
+def as_text(findings: Sequence[Finding], colour: bool) -> str:
+    printer = _Printer(colour)
+    return "\n".join("".join(f"{line}\n" for line in printer.lines(finding)) for finding in findings)
+
+
+class _Printer:
+    def __init__(self, colour: bool) -> None:
+        self._colour = colour
+        self._source = lru_cache(maxsize=16)(_source_lines)
+
+    def lines(self, finding: Finding) -> Iterator[str]:
+        positions = [finding.position, *(related.position for related in finding.related)]
+        margin = " " * max(len(str(position.line)) for position in positions)
+        label = self._paint(f"{finding.severity}[{finding.rule}]", finding.severity)
+        yield f"{_place(finding.position)}: {label}: {_visible(finding.message)}"
+        yield from self._excerpt(finding.position, margin, "^", finding.severity)
+        for related in finding.related:
+            yield f"{margin} = {self._paint('note', 'note')}: {_place(related.position)}: {_visible(related.message)}"
+            yield from self._excerpt(related.position, margin, "-", "note")
+        if finding.hint:
+            yield f"{margin} = {self._paint('hint', 'note')}: {_visible(finding.hint)}"
+
+    def _excerpt(self, position: Position, margin: str, mark: str, style: str) -> Iterator[str]:
+        source = self._source(position.path)
+        if not 0 < position.line <= len(source) or not source[position.line - 1].strip():
+            return
+        before, marked, after = _split(source[position.line - 1], position)
+        yield f"{margin} |"
+        yield f"{position.line:>{len(margin)}} | {before}{marked}{after}".rstrip()
+        yield f"{margin} | {' ' * _width(before)}{self._paint(mark * max(_width(marked), 1), style)}"
+
+    def _paint(self, text: str, style: str) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._colour else text
+
+
+def _source_lines(name: str) -> list[str]:
+    """No lines for what cannot be shown: a finding may be about a file that is missing or unreadable."""
+    path = Path(name)
+    try:
+        if not path.is_file() or path.stat().st_size > _LARGEST_SOURCE:
+            return []
+        return decode(path.read_bytes()).split("\n")
+    except (OSError, ValueError):
+        return []
+
+
+def _place(position: Position) -> str:
+    return f"{_visible(position.path)}:{position.line}:{position.column}"
+
+
+def _split(line: str, position: Position) -> tuple[str, str, str]:
+    """The text before, under and after the carets. A long line is cut to the part around them."""
+    start = max(position.column - 1, 0)
+    end = start + min(position.length, _WIDEST_EXCERPT)
+    before, marked, after = line[:start], line[start:end], line[end:]
+    if len(line) > _WIDEST_EXCERPT:
+        before = before if len(before) <= _CONTEXT else f"...{before[-_CONTEXT:]}"
+        after = after if len(after) <= _CONTEXT else f"{after[:_CONTEXT]}..."
+    return _visible(before), _visible(marked), _visible(after)
+
+
+def _visible(text: str) -> str:
+    """Control characters from a user's file must not reach the terminal."""
+    if text.isprintable():
+        return text
+    return "".join(_visible_character(char) for char in text.replace("\t", "    "))
+
+
+def _visible_character(char: str) -> str:
+    return char if char.isprintable() or unicodedata.category(char) == "Zs" else ascii(char)[1:-1]
+
+
+def _width(text: str) -> int:
+    """In terminal columns, where a Chinese character takes two and a combining accent none."""
+    spacing = [char for char in text if not unicodedata.combining(char)]
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)

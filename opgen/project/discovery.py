@@ -1,0 +1,172 @@
+"""Turns a command's paths into specs, each with the settings of its project."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from opgen.diagnostics import Position
+from opgen.project.errors import BadInput, CannotRun
+from opgen.project.lints import UNREADABLE_FILE
+from opgen.project.settings import SETTINGS_NAME, read_settings, settings_file_for, settings_files_above
+from opgen.spec.model.settings import Settings
+
+if TYPE_CHECKING:
+    from opgen.codegen.job import Job
+    from opgen.spec.loader import Loaded
+    from opgen.spec.model import Operator
+
+SPEC_SUFFIXES = (".yaml", ".yml")
+
+# The loader refuses far smaller files. This only keeps a huge one out of memory.
+_MOST_BYTES_READ = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class SpecFile:
+    path: Path
+    """As the user spelt it."""
+    settings: Settings
+    anchor: Path
+    """The absolute folder that `name` starts from."""
+    name: str
+    """How generated files name the spec. It depends only on where the spec lies."""
+
+    def read(self) -> bytes:
+        """Raises BadInput."""
+        try:
+            with self.path.open("rb") as file:
+                return file.read(min(os.fstat(file.fileno()).st_size or _MOST_BYTES_READ, _MOST_BYTES_READ))
+        except OSError as error:
+            hint = "check that the file exists and that you may read it"
+            finding = UNREADABLE_FILE.at(Position(str(self.path)), f"cannot read the spec: {error.strerror}", hint)
+            raise BadInput([finding]) from error
+
+    def load(self, data: bytes | None = None) -> "Loaded":
+        """`data` stands in for the file's contents. Raises BadInput for a file that cannot be read."""
+        from opgen.spec.loader import load_spec
+
+        return load_spec(self.read() if data is None else data, str(self.path), self.settings.ignore)
+
+    def job(self, op: "Operator") -> "Job":
+        from opgen.codegen.job import Job
+        from opgen.codegen.layouts import LAYOUTS
+
+        return Job(op, LAYOUTS[self.settings.layout], self.settings, self.name)
+
+
+@dataclass
+class Project:
+    """The specs of one run that share their settings."""
+
+    settings: Settings
+    specs: list[SpecFile] = field(default_factory=list)
+    folders: list[Path] = field(default_factory=list)
+    """The folders that were searched for specs. Empty where every spec was named."""
+
+
+def anchor_of(folder: Path) -> Path:
+    """The outermost project around `folder`; without one, what holds the default `specs`; or else `folder` itself."""
+    if above := settings_files_above(folder):
+        return above[-1].parent
+    real = folder.resolve()
+    return next((parent.parent for parent in (real, *real.parents) if parent.name == "specs"), real)
+
+
+class _Search:
+    def __init__(self, config: Path | None, overrides: dict[str, Any]) -> None:
+        self.projects: dict[Path | None, Project] = {}
+        self._config = config
+        self._overrides = overrides
+        self._places: dict[Path, tuple[Path, str]] = {}
+        self._seen: set[tuple[Path, str]] = set()
+
+    def project(self, start: Path) -> Project:
+        file = settings_file_for(start, self._config)
+        if file not in self.projects:
+            self.projects[file] = Project(replace(read_settings(file), **self._overrides))
+        return self.projects[file]
+
+    def add_path(self, path: Path) -> None:
+        if not path.exists():
+            raise CannotRun(f"{path}: no such file or folder", "PATH is a spec or a folder of specs")
+        project = self.project(path)
+        if path.name == SETTINGS_NAME or _holds_project(path, project.settings):
+            self.add_project(project)
+        elif path.is_dir():
+            self._add_folder(path, project)
+        else:
+            self._add_file(path, project)
+
+    def add_project(self, project: Project) -> None:
+        for path in project.settings.specs:
+            if path.is_dir():
+                self._add_folder(path, project)
+            elif path.exists():
+                self._add_file(path, project)
+            else:
+                hint = "name a spec or a folder of specs, or start a project with `opgen init`"
+                raise CannotRun(f"{path}: the project's folder of specs does not exist", hint)
+
+    def _add_folder(self, folder: Path, project: Project) -> None:
+        if (folder / SETTINGS_NAME).is_file():
+            project = self.project(folder)
+        project.folders.append(folder)
+        for path in specs_below(folder):
+            if not (self._config and path.name == self._config.name and path.samefile(self._config)):
+                self._add_file(path, project)
+
+    def _add_file(self, path: Path, project: Project) -> None:
+        anchor, prefix = self._place(path.parent)
+        if (anchor, prefix + path.name) not in self._seen:
+            self._seen.add((anchor, prefix + path.name))
+            project.specs.append(SpecFile(path, project.settings, anchor, prefix + path.name))
+
+    def _place(self, folder: Path) -> tuple[Path, str]:
+        if folder not in self._places:
+            anchor = anchor_of(folder)
+            self._places[folder] = anchor, "".join(f"{part}/" for part in folder.resolve().relative_to(anchor).parts)
+        return self._places[folder]
+
+
+def _holds_project(path: Path, settings: Settings) -> bool:
+    """Such a folder stands for the project's specs, and not for whatever other YAML files it has."""
+    is_root = (path / SETTINGS_NAME).is_file() and path.samefile(settings.root)
+    return is_root and all(folder.exists() for folder in settings.specs)
+
+
+def specs_below(folder: Path) -> Iterator[Path]:
+    """Hidden files and folders are passed over, and so is a subfolder that is a project of its own."""
+    entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+    for entry in entries:
+        if entry.name.startswith(".") or entry.name == SETTINGS_NAME:
+            continue
+        if entry.is_dir(follow_symlinks=False):
+            if not (folder / entry.name / SETTINGS_NAME).is_file():
+                yield from specs_below(folder / entry.name)
+        elif entry.name.lower().endswith(SPEC_SUFFIXES) and (entry.is_file() or entry.is_symlink()):
+            yield folder / entry.name
+
+
+def find_projects(paths: Sequence[Path] | None, config: Path | None = None, **overrides: object) -> list[Project]:
+    """Without paths, the project around the current folder. `overrides` replace fields of every project's settings."""
+    search = _Search(config, overrides)
+    for path in paths or ():
+        search.add_path(path)
+    if not paths:
+        search.add_project(search.project(Path()))
+    return list(search.projects.values())
+
+
+def no_specs(paths: Sequence[Path] | None) -> CannotRun:
+    place = ", ".join(map(str, paths)) if paths else "the project"
+    return CannotRun(f"no specs in {place}", "a spec is a .yaml or .yml file; `opgen new MyOp` starts one")
+
+
+def find_specs(paths: Sequence[Path] | None, config: Path | None = None) -> list[SpecFile]:
+    """At least one spec, each once, in the order of the paths and then by name."""
+    specs = [spec for project in find_projects(paths, config) for spec in project.specs]
+    if not specs:
+        raise no_specs(paths)
+    return specs

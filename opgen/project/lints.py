@@ -1,0 +1,76 @@
+"""The lint rules about a project as a whole, and about the files that `generate` finds in its way."""
+
+from opgen.diagnostics import LintRule
+
+UNREADABLE_FILE = LintRule(
+    "unreadable-file",
+    "error",
+    "A file that opgen needs cannot be opened. The message gives the system's reason.",
+    fatal=True,
+)
+DUPLICATE_FOLDER = LintRule(
+    "duplicate-folder",
+    "error",
+    "Two specs claim one operator folder. The folder identifies an operator, so each spec would overwrite the other's "
+    "files. Folders that differ only in letter case count as one, as they are one on macOS and Windows. Give one of "
+    "the specs another `name` or `category`.",
+    fatal=True,
+)
+TEMPLATE_ERROR = LintRule(
+    "template-error",
+    "error",
+    "One of the project's own templates cannot be rendered. It has a syntax error, uses a name that it is not given, "
+    "or does something that the sandbox forbids. Compare it with the built-in template of the same name.",
+    fatal=True,
+)
+EDITED_FILE = LintRule(
+    "edited-file",
+    "error",
+    "A file that `generate` would replace or remove is not as opgen left it. A person wrote or edited it, so opgen "
+    "writes nothing. Move the edit into the spec and run `opgen generate --force`, or keep the file for good by "
+    "leaving its kind out with `generate: {except: [...]}`. `opgen generate --diff` shows the difference.",
+    fatal=True,
+)
+SECOND_REGISTRATION = LintRule(
+    "second-registration",
+    "error",
+    "A file that opgen does not own already registers what a generated file would. CANN's build compiles every source "
+    "in the folder, and a second prototype, def, inference or tiling function for one op type silently replaces the "
+    "first or fails to link. Remove the hand-written registration, or leave that kind out with "
+    "`generate: {except: [...]}`.",
+)
+BLOCKED_PATH = LintRule(
+    "blocked-path",
+    "error",
+    "A file cannot be written where it belongs. The path passes through a symbolic link, which could lead out of the "
+    "output folder, or a file stands where a folder is needed, or the reverse. `--force` does not override this.",
+    fatal=True,
+)
+BAD_RECORD = LintRule(
+    "bad-record",
+    "error",
+    "The record of what opgen wrote or adopted cannot be read. A merge may have left conflict marks in it, or a newer "
+    "opgen wrote it. Restore either side from version control. Deleting it loses no code, but opgen then takes every "
+    "file that differs from its output for a person's.",
+    fatal=True,
+)
+ORPHANED_FOLDER = LintRule(
+    "orphaned-folder",
+    "warning",
+    "An operator folder was generated from a spec that is gone, or that now claims another folder. CANN's build would "
+    "still compile it, so `generate --check` fails. `opgen generate --prune` removes the files that opgen owns there. "
+    "To keep them as your own, delete the folder's `.opgen.json`.",
+)
+LEFT_BEHIND = LintRule(
+    "left-behind",
+    "warning",
+    "No spec yields a file any longer, but the file is yours, so opgen leaves it. It is a starter, or a file that was "
+    "edited in a folder that is being pruned, and it may include headers that are gone. The warning is given once.",
+)
+STALE_CMAKE_SOCS = LintRule(
+    "stale-cmake-socs",
+    "warning",
+    "The SoC list in an operator's `CMakeLists.txt` differs from the spec's. The file is a starter, so opgen does not "
+    "update it, and the build makes no kernel for a SoC that it lacks. Edit the list, or delete the file to get a "
+    "fresh starter.",
+)

@@ -1,0 +1,111 @@
+"""The committed records that say which files are opgen's, so that ownership survives a fresh clone.
+
+`generate` keeps one in each operator's folder. `import` changes no folder, so it leaves its own beside the spec.
+"""
+
+import codecs
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from opgen.diagnostics import Position
+from opgen.diagnostics.source import decode
+from opgen.project.errors import BadInput
+from opgen.project.files import read_file, shown, stays_inside, write_atomically
+from opgen.project.lints import BAD_RECORD
+
+RECORD_NAME = ".opgen.json"
+_VERSION = 1
+
+
+def digest(data: bytes) -> str:
+    """Line ends and a BOM do not count: git and editors change them unasked."""
+    return hashlib.sha256(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    kind: str
+    sha256: str
+    """Of what opgen last wrote or adopted."""
+    previous: str = ""
+    """Set only while the file is being replaced, so that either content is opgen's if the run is killed."""
+    yours: bool = False
+    """A starter, or a file whose kind is now left out. opgen never removes it."""
+    license: str = ""
+    """The comment that opened an adopted file, which takes the place of the project's licence header."""
+
+
+@dataclass(frozen=True)
+class Record:
+    spec: str = ""
+    folder: str = ""
+    """The operator's folder, relative to the output folder."""
+    files: Mapping[str, Entry] = field(default_factory=dict)
+
+    def encode(self) -> bytes:
+        files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
+        document = {"version": _VERSION, "spec": self.spec, "folder": self.folder, "files": files}
+        return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
+
+
+def _without_defaults(entry: Entry) -> dict[str, object]:
+    return {name: getattr(entry, name) for name in Entry.__slots__ if getattr(entry, name)}
+
+
+def read_record(path: Path) -> Record:
+    """An empty record where there is no file. Raises BadInput."""
+    data = read_file(path)
+    if data is None:
+        return Record()
+    try:
+        return _parse(json.loads(decode(data)))
+    except (ValueError, RecursionError) as error:
+        position = Position(shown(path), getattr(error, "lineno", 1), getattr(error, "colno", 1))
+        message = f"opgen's record cannot be read: {getattr(error, 'msg', error)}"
+        hint = "restore it from version control, or delete it: opgen then treats files that differ as edited"
+        raise BadInput([BAD_RECORD.at(position, message, hint)]) from error
+
+
+def _parse(document: Any) -> Record:
+    match document:
+        case {"version": int(version)} if version > _VERSION:
+            raise ValueError(f"it has version {version}, which needs a newer opgen")
+        case {"version": 1, "files": dict(files)}:
+            entries = {path: _parse_entry(path, entry) for path, entry in files.items()}
+            return Record(str(document.get("spec", "")), str(document.get("folder", "")), entries)
+    raise ValueError("it lacks `version` or `files`")
+
+
+def _parse_entry(path: str, entry: Any) -> Entry:
+    if not stays_inside(path):
+        raise ValueError(f"`{path}` is not a path inside the operator's folder")
+    if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
+        raise ValueError(f"`{path}` lacks `kind` or `sha256`")
+    return Entry(
+        kind=str(entry["kind"]),
+        sha256=str(entry["sha256"]),
+        previous=str(entry.get("previous", "")),
+        yours=bool(entry.get("yours")),
+        license=str(entry.get("license", "")),
+    )
+
+
+def adopted_path(spec: Path) -> Path:
+    return spec.with_suffix(".adopted.json")
+
+
+def adopted_entry(kind: str, data: bytes, licence: str) -> Entry:
+    """For a hand-written file that `generate` may replace for as long as it holds `data`."""
+    return Entry(kind, digest(data), license=licence)
+
+
+def write_adopted(spec: Path, entries: Mapping[str, Entry]) -> None:
+    """`entries` are by path inside the operator's folder."""
+    if entries:
+        write_atomically(adopted_path(spec), Record(files=entries).encode())
+    else:
+        adopted_path(spec).unlink(missing_ok=True)
