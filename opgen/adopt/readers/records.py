@@ -4,7 +4,7 @@ Dtypes, formats and attr types have their canonical names. A name that does not 
 is among the file's `faults`.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -18,11 +18,6 @@ PortKind = Literal["required", "optional", "dynamic", "virtual", "ignore"]
 NOWHERE = Position("")
 
 
-def _aside(default: Any) -> Any:
-    """A field that equality ignores."""
-    return field(default=default, compare=False, repr=False)
-
-
 @dataclass(frozen=True)
 class Note:
     position: Position
@@ -34,14 +29,14 @@ class Note:
 
 @dataclass(frozen=True, kw_only=True)
 class FileRecord:
-    path: str = _aside("")
-    licence: str = _aside("")
+    path: str = field(default="", compare=False)
+    licence: str = field(default="", compare=False)
     """The comment that opens the file, verbatim, if it speaks of a copyright or a licence."""
-    unread: tuple[Note, ...] = _aside(())
+    unread: tuple[Note, ...] = field(default=(), compare=False)
     """What the reader did not understand. While there is any, the record may be incomplete."""
-    extras: tuple[Note, ...] = _aside(())
+    extras: tuple[Note, ...] = field(default=(), compare=False)
     """What has an effect that the record does not hold, such as callbacks: more than a spec can say."""
-    faults: tuple[Finding, ...] = _aside(())
+    faults: tuple[Finding, ...] = field(default=(), compare=False)
     """What is wrong in this file by itself and cannot be told from the record, such as a call that CANN ignores."""
 
 
@@ -72,9 +67,9 @@ class DefPort:
     shape_depends_on_compute: bool = False
     follow: tuple[str, Literal["all", "dtype", "format", "shape"]] | None = None
     comment: str = ""
-    position: Position = _aside(NOWHERE)
-    dtypes_position: Position = _aside(NOWHERE)
-    unknown_shape_formats_position: Position = _aside(NOWHERE)
+    position: Position = field(default=NOWHERE, compare=False)
+    dtypes_position: Position = field(default=NOWHERE, compare=False)
+    unknown_shape_formats_position: Position = field(default=NOWHERE, compare=False)
 
     @property
     def contiguous(self) -> Literal["auto", "ignore"] | None:
@@ -92,8 +87,8 @@ class DefAttr:
     """What the library holds: the type's zero for an optional attr that states none, None for such a required one."""
     version: int = 0
     comment: str = ""
-    default_written: bool = _aside(False)
-    position: Position = _aside(NOWHERE)
+    default_written: bool = field(default=False, compare=False)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True)
@@ -104,7 +99,7 @@ class DefSoc:
     """By op-info key, such as `dynamicFormat.flag`."""
     inputs: tuple[DefPort, ...]
     outputs: tuple[DefPort, ...]
-    position: Position = _aside(NOWHERE)
+    position: Position = field(default=NOWHERE, compare=False)
 
     @property
     def ports(self) -> tuple[DefPort, ...]:
@@ -135,7 +130,7 @@ class Def:
     """By `CommentSection`, in lower case."""
     callbacks: tuple[str, ...] = ()
     """The setters that were given a function, sorted. Each is among the file's `extras` too."""
-    position: Position = _aside(NOWHERE)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -151,10 +146,10 @@ class ProtoPort:
     """The dtypes, with groups expanded. Empty where the port has a symbol."""
     symbol: str | None = None
     """`T` for a port declared as `"T"`."""
-    written: tuple[str, ...] = _aside(())
+    written: tuple[str, ...] = field(default=(), compare=False)
     """Dtypes and groups (keys of GROUPS) in the order written."""
-    doc: str = _aside("")
-    position: Position = _aside(NOWHERE)
+    doc: str = field(default="", compare=False)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True)
@@ -165,8 +160,8 @@ class ProtoSymbol:
     form: Literal["TensorType", "ListTensorType", "Promote"] = "TensorType"
     accepts: frozenset[str] = frozenset()
     promotes: tuple[str, ...] = ()
-    written: tuple[str, ...] = _aside(())
-    position: Position = _aside(NOWHERE)
+    written: tuple[str, ...] = field(default=(), compare=False)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True)
@@ -176,8 +171,8 @@ class ProtoAttr:
     required: bool = True
     default: "Value | None" = None
     """A dtype by its name. None if the attr is required, is a tensor, or has a default that is in `unread`."""
-    doc: str = _aside("")
-    position: Position = _aside(NOWHERE)
+    doc: str = field(default="", compare=False)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True)
@@ -193,17 +188,17 @@ class Proto:
     """`GRAPH` and `DYNAMIC_GRAPH` clauses. Each is among the file's `extras` too."""
     guard: str | None = None
     """The macro of an `#ifndef` around this operator alone, such as `OPS_PROTO_DEF_ADD`."""
-    summary: str = _aside("")
-    description: str = _aside("")
+    summary: str = field(default="", compare=False)
+    description: str = field(default="", compare=False)
     """The rest of the doc comment, but for what went to ports and attrs."""
-    position: Position = _aside(NOWHERE)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ProtoFile(FileRecord):
     protos: tuple[Proto, ...] = ()
-    include_guard: str | None = _aside(None)
-    includes: tuple[str, ...] = _aside(())
+    include_guard: str | None = field(default=None, compare=False)
+    includes: tuple[str, ...] = field(default=(), compare=False)
 
 
 JsonPath = tuple[str | int, ...]
@@ -235,7 +230,7 @@ class BinaryAttr:
     value: "Value | None"
     """None for null, which matches every value."""
     other: tuple[tuple[str, Any], ...] = ()
-    spelling: str | None = _aside(None)
+    spelling: str | None = field(default=None, compare=False)
     """The type as written."""
 
 
@@ -258,7 +253,7 @@ class BinaryFile(FileRecord):
     optional_input_mode: str | None = None
     optional_output_mode: str | None = None
     other: tuple[tuple[str, Any], ...] = ()
-    locate: Any = _aside(None)
+    locate: Callable[[JsonPath], Position] = field(default=lambda path: NOWHERE, compare=False, repr=False)
     """Gives the Position of a JsonPath such as `("op_list", 0, "bin_filename")`."""
 
 
@@ -266,8 +261,8 @@ class BinaryFile(FileRecord):
 class IniSection:
     name: str
     values: Mapping[str, str]
-    position: Position = _aside(NOWHERE)
-    key_positions: Mapping[str, Position] = _aside(None)
+    position: Position = field(default=NOWHERE, compare=False)
+    key_positions: Mapping[str, Position] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -278,7 +273,7 @@ class IniFile(FileRecord):
 @dataclass(frozen=True)
 class Word:
     text: str
-    position: Position = _aside(NOWHERE)
+    position: Position = field(default=NOWHERE, compare=False)
 
 
 @dataclass(frozen=True)

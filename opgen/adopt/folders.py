@@ -1,0 +1,84 @@
+"""Finds operator folders and the hand-written files in them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+_PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
+# Build output and test fixtures hold copies of operators. They are searched only when they are named.
+_SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pycache__"}
+_DEF = r".*_def(_.*)?\.cpp"
+_CMAKE = r"CMakeLists\.txt"
+
+
+@dataclass(frozen=True)
+class OperatorFolder:
+    path: Path
+    defs: tuple[Path, ...] = ()
+    aicpu_defs: tuple[Path, ...] = ()
+    protos: tuple[Path, ...] = ()
+    binaries: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
+    """By the name of the folder under `config`, which should be a SoC."""
+    inis: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
+    readme: Path | None = None
+    cmakes: tuple[Path, ...] = ()
+
+
+def find_folders(paths: Iterable[Path]) -> list[OperatorFolder]:
+    """The operator folders under the paths or around them, sorted, but for those with nothing to read."""
+    found: dict[Path, Path] = {}
+    for path in paths:
+        for folder in list(_below(path)) or _around(path):
+            found.setdefault(folder.resolve(), folder)
+    folders = map(_describe, sorted(found.values()))
+    return [folder for folder in folders if folder.defs or folder.aicpu_defs or folder.protos or folder.binaries]
+
+
+def _below(path: Path) -> Iterator[Path]:
+    for parent, children, _ in os.walk(path):
+        if not _PARTS.isdisjoint(children):
+            yield Path(parent)
+        children[:] = [name for name in children if name not in _SKIPPED and not name.startswith((".", "op_"))]
+
+
+def _around(path: Path) -> list[Path]:
+    """The nearest operator folder above, spelt as `path` is. The path need not exist: it may have been deleted."""
+    for depth in range(1, len(path.absolute().parts)):
+        folder = Path(os.path.normpath(path.joinpath(*[os.pardir] * depth)))
+        if any((folder / part).is_dir() for part in _PARTS):
+            return [folder]
+    return []
+
+
+def _names(folder: Path) -> list[str]:
+    try:
+        return sorted(entry.name for entry in os.scandir(folder))
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
+def _files(folder: Path, pattern: str) -> tuple[Path, ...]:
+    """Matches with a regular expression, which over a whole repo is several times faster than globbing."""
+    matches = (folder / name for name in _names(folder) if re.fullmatch(pattern, name))
+    return tuple(path for path in matches if path.is_file())
+
+
+def _by_soc(config: Path, pattern: str) -> dict[str, tuple[Path, ...]]:
+    return {soc: files for soc in _names(config) if (files := _files(config / soc, pattern))}
+
+
+def _describe(path: Path) -> OperatorFolder:
+    host = path / "op_host"
+    config = host / "config"
+    return OperatorFolder(
+        path,
+        defs=_files(host, _DEF),
+        aicpu_defs=_files(path / "op_kernel_aicpu", _DEF),
+        protos=_files(path / "op_graph", r".*_proto.*\.h") + _files(host, r".*_proto\.h"),
+        binaries=_by_soc(config, r".*_binary\.json"),
+        inis=_by_soc(config, r".*_simplified_key\.ini"),
+        readme=next(iter(_files(path, r"README\.md")), None),
+        cmakes=_files(path, _CMAKE) + _files(host, _CMAKE),
+    )

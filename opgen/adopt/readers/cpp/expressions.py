@@ -1,0 +1,284 @@
+"""Evaluates expressions. Whatever is outside the supported part of C++ raises Unsupported with its position."""
+
+import operator
+import re
+from abc import abstractmethod
+from collections.abc import Callable
+from typing import Any
+
+from tree_sitter import Node
+
+from opgen.adopt.readers.cpp import standard
+from opgen.adopt.readers.cpp.objects import Closure, Frame, Instance, Objects
+from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Function, Variable
+from opgen.adopt.readers.cpp.syntax import (
+    children,
+    not_understood,
+    number_of,
+    part,
+    split_name,
+    string_of,
+    text_of,
+    type_of,
+)
+from opgen.adopt.readers.cpp.values import INTEGER_RANGE, Braced, Cursor, Native, Place, Table, Unsupported
+
+# What Python raises where the C++ is ill-typed or undefined.
+ILL_FORMED = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
+
+_NAMES = ("identifier", "qualified_identifier", "type_identifier")
+_LITERALS = {"true": True, "false": False, "null": None}
+_CASTS = ("static_cast", "const_cast", "reinterpret_cast")
+_STORING = ("push_back", "emplace_back", "insert", "emplace", "assign")
+_BUILT_IN_TYPES = {"float", "double", "bool", "DataType", "Format", *standard.INTEGERS, *standard.STRINGS}
+_BUILT_IN_TYPES |= standard.SEQUENCES | standard.TUPLES | standard.MAPS | standard.SETS
+_NUMERIC_LIMIT = re.compile(r"(?:std::)?numeric_limits<\s*(?:std::)?(\w+)\s*>::(\w+)")
+
+
+def _divide(left: Any, right: Any) -> Any:
+    if isinstance(left, float) or isinstance(right, float):
+        return left / right
+    return abs(left) // abs(right) * (-1 if (left < 0) != (right < 0) else 1)
+
+
+_BINARY: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": _divide,
+    "%": lambda left, right: left - _divide(left, right) * right,
+    "<<": lambda left, right: left << min(right, 128),
+    ">>": operator.rshift,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+_UNARY: dict[str, Callable[[Any], Any]] = {"-": operator.neg, "+": operator.pos, "!": operator.not_, "~": operator.inv}
+
+
+class Expressions(Objects):
+    @abstractmethod
+    def invoke(self, function: Any, arguments: list[Place], this: Instance | None = None) -> Any: ...
+
+    def evaluate(self, node: Node, frame: Frame) -> Any:
+        try:
+            self.budget.spend()
+            return self._evaluate(node, frame)
+        except Unsupported as error:
+            error.position = error.position or frame.unit.position(node)
+            raise
+        except ILL_FORMED:
+            raise Unsupported(str(not_understood(node)), frame.unit.position(node)) from None
+
+    def _evaluate(self, node: Node, frame: Frame) -> Any:
+        kind = node.type
+        if kind == "call_expression":
+            return self._call(node, frame)
+        if kind in _NAMES or kind in ("subscript_expression", "field_expression", "pointer_expression"):
+            return self.place(node, frame).get()
+        if kind in _LITERALS:
+            return _LITERALS[kind]
+        match kind:
+            case "initializer_list":
+                return self._braces(node, frame)
+            case "string_literal" | "raw_string_literal" | "concatenated_string":
+                return string_of(node)
+            case "number_literal":
+                return number_of(node)
+            case "this":
+                return frame.this
+            case "parenthesized_expression" | "condition_clause" | "comma_expression":
+                return [self.evaluate(child, frame) for child in children(node)][-1]
+            case "lambda_expression":
+                return Closure(node, frame)
+            case "compound_literal_expression" | "cast_expression":
+                value = self.evaluate(part(node, "value"), frame)
+                return self.convert(type_of(part(node, "type")), value, frame)
+            case "conditional_expression":
+                holds = self.evaluate(part(node, "condition"), frame)
+                return self.evaluate(part(node, "consequence" if holds else "alternative"), frame)
+            case "unary_expression":
+                return _UNARY[text_of(part(node, "operator"))](self.evaluate(part(node, "argument"), frame))
+            case "binary_expression":
+                return self._binary(node, frame)
+            case "assignment_expression" | "update_expression":
+                return self._assign(node, frame)
+        raise not_understood(node)
+
+    def _braces(self, node: Node, frame: Frame) -> Braced:
+        # Most of a def is lists of enumerators, and looking them up as text is many times faster than by node.
+        words = "".join(text_of(node)[1:-1].split()).rstrip(",").split(",")
+        constants = self.library.constants
+        if all(word.startswith("ge::") and word[4:] in constants for word in words):
+            self.budget.spend_on_items(len(words))
+            return Braced(constants[word[4:]] for word in words)
+        return Braced(self.evaluate(child, frame) for child in children(node))
+
+    def place(self, node: Node, frame: Frame) -> Place:
+        """What the expression refers to, or a temporary."""
+        if node.type in _NAMES:
+            return self._look_up(node, frame)
+        if node.type == "subscript_expression":
+            container = self.evaluate(part(node, "argument"), frame)
+            (index,) = (self.evaluate(child, frame) for child in children(part(node, "indices")))
+            return self._item(container, index, frame)
+        if node.type == "field_expression":
+            owner, name = self._owner(node, frame), text_of(part(node, "field"))
+            if isinstance(owner, list):
+                return Place(owner, ("first", "second").index(name))
+            return owner.fields.get(name) or self._global(node, (owner.of.name, name), frame)
+        if node.type == "pointer_expression":
+            # A pointer is the object that it points to.
+            target = self.place(part(node, "argument"), frame)
+            cursor = target.get()
+            if not isinstance(cursor, Cursor):
+                return target
+            value = standard.target_of(cursor)
+            return Place(cursor.holder, cursor.key) if isinstance(cursor.holder, list) else Place.of(value)
+        return Place.of(self.evaluate(node, frame))
+
+    def _item(self, container: Any, index: Any, frame: Frame) -> Place:
+        if not isinstance(container, Table):
+            return Place(container, standard.checked_index(container, index))
+        if container.item_type is None:
+            raise Unsupported("a set has no `[]`")
+        if index not in container:
+            container[index] = self.construct(container.item_type, [], frame)
+        return Place(container, index, container.item_type)
+
+    def _owner(self, member: Node, frame: Frame) -> Any:
+        owner = self.evaluate(part(member, "argument"), frame)
+        return standard.target_of(owner) if isinstance(owner, Cursor) else owner
+
+    def _look_up(self, node: Node, frame: Frame) -> Place:
+        names, _ = split_name(node)
+        return (len(names) == 1 and self._local(names[0], frame)) or self._global(node, names, frame)
+
+    def _local(self, name: str, frame: Frame) -> Place | None:
+        return frame.names.get(name) or (frame.this.fields.get(name) if frame.this else None)
+
+    def _global(self, node: Node, names: tuple[str, ...], frame: Frame) -> Place:
+        entity = self.program.find_one(Variable, names, frame.namespace)
+        if found := entity or self.program.find_one(Constant, names, frame.namespace):
+            return self.variable(found)
+        for name in ("::".join(names[-2:]), names[-1]):
+            if name in self.library.constants:
+                return Place.of(self.library.constants[name])
+        if functions := self.program.find(Function, names, frame.namespace):
+            return Place.of(tuple(functions))
+        position = frame.unit.position(node)
+        value = standard.MACROS.get(names[-1], self.library.unknown_name(names[-1], position))
+        if value is None:
+            raise Unsupported(f"`{'::'.join(names)}` is not declared in this file or a header beside it", position)
+        return Place.of(value)
+
+    def _binary(self, node: Node, frame: Frame) -> Any:
+        symbol = text_of(part(node, "operator"))
+        left = self.evaluate(part(node, "left"), frame)
+        if symbol in ("&&", "and"):
+            return bool(left and self.evaluate(part(node, "right"), frame))
+        if symbol in ("||", "or"):
+            return bool(left or self.evaluate(part(node, "right"), frame))
+        return self._operate(symbol, left, self.evaluate(part(node, "right"), frame))
+
+    def _operate(self, symbol: str, left: Any, right: Any) -> Any:
+        if isinstance(left, str) and isinstance(right, str):
+            self.budget.spend_on_items(len(left) + len(right))
+        elif symbol not in ("==", "!=") and not all(isinstance(side, int | float | Cursor) for side in (left, right)):
+            raise Unsupported(f"`{symbol}` is applied to something that is not a number")
+        result = _BINARY[symbol](left, right)
+        if isinstance(result, int) and int(result) not in INTEGER_RANGE:
+            raise Unsupported("the result does not fit 64 bits")
+        return result
+
+    def _assign(self, node: Node, frame: Frame) -> Any:
+        symbol = text_of(part(node, "operator"))
+        if node.type == "update_expression":
+            target = self.place(part(node, "argument"), frame)
+            before = target.get()
+            target.holder[target.key] = self._operate(symbol[0], before, 1)
+            return target.get() if node.children[0].type == symbol else before
+        value = self.evaluate(part(node, "right"), frame)
+        target = self.place(part(node, "left"), frame)
+        if symbol != "=":
+            value = self._operate(symbol[:-1], target.get(), value)
+        if isinstance(target.get(), Native) and not target.get().assignable:
+            raise not_understood(node)
+        target.holder[target.key] = self.convert(target.type, value, frame)
+        return target.get()
+
+    def arguments(self, argument_list: Node, frame: Frame) -> list[Place]:
+        nodes = children(argument_list)
+        if argument_list.type == "parameter_list":
+            nodes = [parameter.named_children[0] for parameter in nodes]
+        return [self.place(node, frame) for node in nodes]
+
+    def _call(self, node: Node, frame: Frame) -> Any:
+        callee, argument_list = part(node, "function"), part(node, "arguments")
+        if callee.type == "field_expression":
+            owner = self._owner(callee, frame)
+            label = part(callee, "field")
+            return self._call_member(owner, label, argument_list, frame)
+        if callee.type not in (*_NAMES, "template_function", "primitive_type"):
+            return self.invoke(self.evaluate(callee, frame), self.arguments(argument_list, frame))
+        names, _ = split_name(callee)
+        if len(names) == 1 and (local := self._local(names[0], frame)):
+            return self.invoke(local.get(), self.arguments(argument_list, frame))
+        if variable := self.program.find_one(Variable, names, frame.namespace):
+            return self.invoke(self.variable(variable).get(), self.arguments(argument_list, frame))
+        if self._is_type(names[-1]):
+            values = [place.get() for place in self.arguments(argument_list, frame)]
+            return self.construct(type_of(callee), values, frame)
+        if functions := self.program.find(Function, names, frame.namespace):
+            return self.invoke(tuple(functions), self.arguments(argument_list, frame), frame.this)
+        if frame.this and frame.this.base and names[:-1] in ((), ("OpDef",)) and frame.this.base.has(names[-1]):
+            return self._call_member(frame.this, callee, argument_list, frame)
+        return self._call_standard(callee, [place.get() for place in self.arguments(argument_list, frame)], frame)
+
+    def _is_type(self, name: str) -> bool:
+        own = any(isinstance(entity, Class | Alias) for entity in self.program.entities.get(name, ()))
+        return own or name in _BUILT_IN_TYPES or name in self.library.classes
+
+    def _call_member(self, owner: Any, label: Node, argument_list: Node, frame: Frame) -> Any:
+        method = split_name(label)[0][-1]
+        places = self.arguments(argument_list, frame)
+        if isinstance(owner, Instance):
+            if functions := self._methods(owner.of, method):
+                return self.invoke(tuple(functions), places, owner)
+            owner = owner.base
+        values = [place.get() for place in places]
+        try:
+            if isinstance(owner, Native):
+                self.budget.spend_on_items(sum(len(value) for value in values if isinstance(value, list)))
+                return owner.call(method, values, frame.unit.position(label))
+            values = [self.copy(value) for value in values] if method in _STORING else values
+            return standard.call_method(owner, method, values, self.budget)
+        except Unsupported as error:
+            error.position = error.position or frame.unit.position(label)
+            raise
+
+    def _methods(self, of: Class, name: str) -> list[Function]:
+        self.budget.spend()
+        found = self.program.find(Function, (of.name, name), of.scope)
+        for base in of.bases:
+            if not found and (parent := self.program.find_one(Class, (base,), of.namespace)):
+                found = self._methods(parent, name)
+        return found
+
+    def _call_standard(self, callee: Node, values: list[Any], frame: Frame) -> Any:
+        names, template = split_name(callee)
+        if limit := _NUMERIC_LIMIT.fullmatch(text_of(callee)):
+            return standard.numeric_limit(limit[1], limit[2])
+        if template and names[-1] in _CASTS:
+            return self.convert(type_of(children(template)[0]), values[0], frame)
+        if template and names[-1] == "get":
+            return values[0][standard.checked_index(values[0], self.evaluate(children(template)[0], frame))]
+        return standard.call_function(
+            names[-1], values, lambda function, item: self.invoke(function, [Place.of(item)]), self.budget
+        )

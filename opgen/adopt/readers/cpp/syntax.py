@@ -1,0 +1,159 @@
+"""Parses C++ with tree-sitter, and reads names, types, declarators and literals off its nodes."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+import tree_sitter_cpp
+from tree_sitter import Language, Node, Parser
+
+from opgen.adopt.readers.cpp.values import AUTO, INTEGER_RANGE, Type, Unsupported
+from opgen.adopt.readers.source import excerpt
+from opgen.diagnostics import Position
+
+_ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_ESCAPED = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"a": b"\a", b"b": b"\b", b"f": b"\f", b"v": b"\v", b"\n": b""}
+_INTEGER = re.compile(r"([+-]?)\s*(0x[0-9a-f]+|0b[01]+|\d+)[ulz]*")
+
+
+@cache
+def _parser() -> Parser:
+    return Parser(Language(tree_sitter_cpp.language()))
+
+
+class Unit:
+    """One parsed file."""
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path = path
+        self.data = text.encode(errors="replace")
+        self.root = _parser().parse(self.data).root_node
+
+    def position(self, node: Node) -> Position:
+        row, byte_column = node.start_point
+        start = node.start_byte
+        column = len(self.data[start - byte_column : start].decode(errors="replace"))
+        first_line = self.data[start : min(node.end_byte, start + 120)].partition(b"\n")[0]
+        return Position(self.path, row + 1, column + 1, max(len(first_line), 1))
+
+
+@dataclass(frozen=True)
+class Declarator:
+    """What a declarator says of one name."""
+
+    name: Node | None
+    reference: bool = False
+    pointer: bool = False
+    sizes: tuple[Node | None, ...] = ()
+    """One for each `[]`."""
+    parameters: Node | None = None
+    value: Node | None = None
+
+    def full_type(self, base: Type) -> Type:
+        if self.pointer:
+            base = AUTO
+        for size in self.sizes:
+            base = Type("array", (base, size))
+        return base
+
+
+def text_of(node: Node) -> str:
+    return (node.text or b"").decode(errors="replace")
+
+
+def children(node: Node) -> list[Node]:
+    return [child for child in node.named_children if child.type != "comment"]
+
+
+def part(node: Node, name: str) -> Node:
+    found = node.child_by_field_name(name)
+    if found is None:
+        raise not_understood(node)
+    return found
+
+
+def not_understood(node: Node) -> Unsupported:
+    return Unsupported(f"`{excerpt(text_of(node))}` is not understood")
+
+
+def first_error(node: Node) -> Node:
+    """The innermost node at the first syntax error."""
+    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
+        node = broken
+    return node
+
+
+def split_name(node: Node) -> tuple[tuple[str, ...], Node | None]:
+    """The parts of a name such as `std::get<0>`, and the template arguments of its last part."""
+    parts: list[str] = []
+    while node.type == "qualified_identifier":
+        if scope := node.child_by_field_name("scope"):
+            parts.append(text_of(scope.child_by_field_name("name") or scope))
+        node = part(node, "name")
+    if node.type in ("template_type", "template_function", "template_method"):
+        return (*parts, text_of(part(node, "name"))), node.child_by_field_name("arguments")
+    return (*parts, text_of(node)), None
+
+
+def type_of(node: Node | None) -> Type:
+    if node is None:
+        return AUTO
+    if node.type == "type_descriptor":
+        modifier = node.child_by_field_name("declarator")
+        return AUTO if modifier and "pointer" in modifier.type else type_of(node.child_by_field_name("type"))
+    if node.type == "sized_type_specifier":
+        return Type("double" if "double" in text_of(node) else "int64_t")
+    names, arguments = split_name(node)
+    written = children(arguments) if arguments else []
+    return Type(names[-1], tuple(type_of(item) if item.type == "type_descriptor" else item for item in written))
+
+
+def declarator_of(node: Node | None) -> Declarator:
+    reference = pointer = False
+    sizes: list[Node | None] = []
+    parameters = value = None
+    while node is not None and node.type.endswith("declarator") and node.type != "structured_binding_declarator":
+        reference |= "reference" in node.type
+        pointer |= "pointer" in node.type
+        if "array" in node.type:
+            sizes.append(node.child_by_field_name("size"))
+        parameters = parameters or node.child_by_field_name("parameters")
+        value = value or node.child_by_field_name("value")
+        inner = node.child_by_field_name("declarator")
+        if inner is None and node.type in ("reference_declarator", "parenthesized_declarator"):
+            inner = next(iter(children(node)), None)
+        node = inner
+    return Declarator(node, reference, pointer, tuple(sizes), parameters, value)
+
+
+def number_of(node: Node) -> int | float:
+    text = text_of(node).lower().replace("'", "")
+    if integer := _INTEGER.fullmatch(text):
+        digits = integer[2]
+        value = int(integer[1] + digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
+        if value not in INTEGER_RANGE:
+            raise Unsupported(f"`{excerpt(text)}` does not fit 64 bits")
+        return value
+    return float.fromhex(text.rstrip("fl")) if "x" in text else float(text.rstrip("fl"))
+
+
+def string_of(node: Node) -> str:
+    if node.type == "raw_string_literal":
+        return "".join(text_of(child) for child in node.children if child.type == "raw_string_content")
+    if node.type == "concatenated_string":
+        return "".join(string_of(child) for child in children(node))
+    if node.type != "string_literal":
+        raise not_understood(node)
+    content = (node.text or b"").partition(b'"')[2][:-1]
+    return _ESCAPE.sub(_unescape, content).decode(errors="replace")
+
+
+def _unescape(match: re.Match[bytes]) -> bytes:
+    code = match[1]
+    if code[:1] == b"u" and len(code) > 1:
+        return chr(int(code[1:], 16)).encode(errors="replace")
+    if code[:1] == b"x" and len(code) > 1:
+        return bytes([int(code[1:], 16)])
+    if code.isdigit():
+        return bytes([int(code, 8) % 256])
+    return _ESCAPED.get(code, code)

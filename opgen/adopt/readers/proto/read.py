@@ -1,0 +1,153 @@
+"""Walks a prototype header: its guards, includes and `REG_OP` chains. Anything else in it is noted."""
+
+import re
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from opgen.adopt.readers import lints
+from opgen.adopt.readers.cpp.tokens import split_directive
+from opgen.adopt.readers.proto.clauses import END, Chain
+from opgen.adopt.readers.proto.prose import with_prose
+from opgen.adopt.readers.proto.scan import Call, Token, call_at, scan
+from opgen.adopt.readers.records import Note, Proto, ProtoFile
+from opgen.adopt.readers.source import Source, excerpt, open_source
+from opgen.diagnostics import did_you_mean
+
+_STANDARD_INCLUDE = re.compile(r'<.*>|"(?:graph/)?(?:operator_reg|operator|types)\.h"')
+_FILE_COMMENT = re.compile(r"[\\@]file\b|copyright", re.IGNORECASE)
+
+
+@dataclass
+class _Conditional:
+    directive: Token
+    guard: str | None
+    """The macro of an `#ifndef` that the next line defines."""
+    end: int
+
+
+def read_proto(path: Path, text: str | None = None) -> ProtoFile:
+    return _Reader(open_source(path, text)).read()
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.tokens = scan(source.text)
+        self.code = [token for token in self.tokens if token.kind not in ("comment", "directive")]
+        self.macros: dict[str, list[Token]] = {}
+        self.includes: list[str] = []
+        self.conditionals: list[_Conditional] = []
+
+    def read(self) -> ProtoFile:
+        self._read_directives()
+        first = self.code[0].start if self.code else len(self.source.text)
+        last = self.code[-1].start if self.code else 0
+        guards = [item for item in self.conditionals if item.guard]
+        outer = next((item for item in guards if item.directive.start < first and last < item.end), None)
+        protos = self._read_code([item for item in guards if item is not outer])
+        self.source.extras += [Note(other.position, f"the file also registers `{other.op}`") for other in protos[1:]]
+        return ProtoFile(
+            protos=tuple(protos),
+            include_guard=outer.guard if outer else None,
+            includes=tuple(self.includes),
+            **self.source.notes(),
+        )
+
+    def _extra(self, token: Token, message: str) -> None:
+        self.source.extras.append(Note(self.source.position(token.start), message))
+
+    def _read_directives(self) -> None:
+        directives = [(token, *split_directive(token.text)) for token in self.tokens if token.kind == "directive"]
+        words = {token.text for token in self.code}
+        open_ones: list[_Conditional] = []
+        for index, (token, name, rest) in enumerate(directives):
+            macro = rest.partition(" ")[0]
+            if name in ("if", "ifdef", "ifndef"):
+                guards = name == "ifndef" and [item[1:] for item in directives[index + 1 : index + 2]] == [
+                    ("define", rest)
+                ]
+                open_ones.append(_Conditional(token, rest if guards else None, len(self.source.text)))
+                self.conditionals.append(open_ones[-1])
+                if guards:
+                    continue
+            elif name == "endif" and open_ones:
+                open_ones.pop().end = token.start
+                continue
+            elif name == "include":
+                self.includes.append(rest[1:-1])
+                if _STANDARD_INCLUDE.fullmatch(rest):
+                    continue
+            elif name == "define" and macro in words:
+                body = scan(rest.removeprefix(macro))
+                self.macros[macro] = [item._replace(start=token.start) for item in body]
+                continue
+            elif (name == "define" and open_ones and open_ones[-1].guard == rest) or name in ("pragma", "undef"):
+                continue
+            self._extra(token, f"the file also has `{excerpt(token.text)}`")
+
+    def _read_code(self, guards: list[_Conditional]) -> list[Proto]:
+        protos: list[Proto] = []
+        index, in_other_code = 0, False
+        while index < len(self.code):
+            token = self.code[index]
+            texts = [item.text for item in self.code[index : index + 3]]
+            call = call_at(self.code, index) if token.text == "REG_OP" else None
+            if call and len(call.arguments[0]) == 1:
+                proto, index = self._read_chain(call)
+                guard = next((g.guard for g in reversed(guards) if g.directive.start < token.start < g.end), None)
+                protos.append(with_prose(replace(proto, guard=guard), self._comment_before(token)))
+                in_other_code = False
+            elif texts == ["namespace", "ge", "{"]:
+                index += 3
+            else:
+                if token.text == "REG_OP":
+                    self.source.unread.append(Note(self.source.position(token.start), "this `REG_OP` is malformed"))
+                elif token.text not in ("}", ";") and not in_other_code:
+                    line = self.source.text[token.start : token.start + 200].partition("\n")[0]
+                    self._extra(token, f"the file also has `{excerpt(line)}`")
+                    in_other_code = True
+                index += 1
+        return protos
+
+    def _read_chain(self, opening: Call) -> tuple[Proto, int]:
+        name = opening.arguments[0][0]
+        chain = Chain(
+            self.source, self.macros, Proto(name.text, position=self.source.position(name.start, len(name.text)))
+        )
+        index = opening.end
+        while index < len(self.code) and self.code[index].text == "." and (clause := call_at(self.code, index + 1)):
+            chain.add(clause)
+            index = clause.end
+            if clause.name.text == END:
+                self._check_symbols(chain.proto)
+                return chain.proto, index
+        stop = self.code[min(index, len(self.code) - 1)]
+        hint = f"look for a missing dot or bracket, and end with `.{END}({name.text})`"
+        chain.malformed(stop, f"the chain of `{name.text}` breaks off here", hint)
+        return chain.proto, index
+
+    def _check_symbols(self, proto: Proto) -> None:
+        """GE also lets an output take its dtype from an attr, or share a symbol that only inputs declare."""
+        known = {*proto.symbols, *(attr.name for attr in proto.attrs), *filter(None, (p.symbol for p in proto.inputs))}
+        uses = [(port.symbol, port.position) for port in proto.outputs if port.symbol and proto.symbols]
+        uses += [(name, symbol.position) for symbol in proto.symbols.values() for name in symbol.promotes]
+        for name, position in uses:
+            if name not in known:
+                hint = did_you_mean(name, known, "add a `DATATYPE` clause for it")
+                self.source.faults.append(lints.MALFORMED_CLAUSE.at(position, f"`{name}` is not declared", hint))
+
+    def _comment_before(self, token: Token) -> str:
+        """The comments between the previous code and `token`, but for those about the file."""
+        index = bisect_left(self.tokens, token.start, key=lambda item: item.start)
+        comments: list[str] = []
+        while index > 0 and self.tokens[index - 1].kind in ("comment", "directive"):
+            index -= 1
+            earlier = self.tokens[index]
+            starts_line = not self.source.text[
+                self.source.text.rfind("\n", 0, earlier.start) + 1 : earlier.start
+            ].strip()
+            is_prose = not _FILE_COMMENT.search(earlier.text) and "clang-format" not in earlier.text
+            if earlier.kind == "comment" and starts_line and is_prose:
+                comments.append(earlier.text)
+        return "\n".join(reversed(comments))

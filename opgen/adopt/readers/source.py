@@ -1,0 +1,82 @@
+"""A file's text, with positions in it, and the notes that a reader takes while it reads."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TypedDict
+
+from opgen.adopt.readers.records import Note
+from opgen.diagnostics import Finding, Position
+from opgen.diagnostics.source import decode
+
+MOST_BYTES = 8_000_000
+
+_OPENING_COMMENT = re.compile(r"\s*(/\*.*?\*/|(?://[^\n]*\n)+|(?:[#;][^\n]*\n)+)", re.DOTALL)
+_LICENCE_WORDS = re.compile(r"copyright|licen[cs]e|版权", re.IGNORECASE)
+
+
+class Notes(TypedDict):
+    """The fields that all file records share."""
+
+    path: str
+    licence: str
+    unread: tuple[Note, ...]
+    extras: tuple[Note, ...]
+    faults: tuple[Finding, ...]
+
+
+@dataclass
+class Source:
+    path: str
+    text: str = ""
+    unread: list[Note] = field(default_factory=list)
+    extras: list[Note] = field(default_factory=list)
+    faults: list[Finding] = field(default_factory=list)
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+
+    def position(self, offset: int, length: int = 1) -> Position:
+        line = bisect_right(self._line_starts, offset)
+        return Position(self.path, line, offset - self._line_starts[line - 1] + 1, max(length, 1))
+
+    def notes(self) -> Notes:
+        comment = _OPENING_COMMENT.match(self.text)
+        return Notes(
+            path=self.path,
+            licence=comment[1].rstrip() if comment and _LICENCE_WORDS.search(comment[1]) else "",
+            unread=tuple(dict.fromkeys(self.unread)),
+            extras=tuple(dict.fromkeys(self.extras)),
+            faults=tuple(dict.fromkeys(self.faults)),
+        )
+
+
+def open_source(path: Path, text: str | None = None) -> Source:
+    """The file, or `text` under its name. One that cannot be read is empty and has the reason in `unread`."""
+    try:
+        if text is None:
+            with path.open("rb") as file:
+                data = file.read(MOST_BYTES + 1)
+        else:
+            data = text.encode(errors="replace")
+        if len(data) > MOST_BYTES:
+            return _refused(path, f"the file is larger than {MOST_BYTES:,} bytes")
+        return Source(str(path), decode(data))
+    except OSError as error:
+        return _refused(path, f"cannot read the file: {error.strerror}")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        return _refused(path, f"the file is not valid {error.encoding.upper()}; save it as UTF-8", line)
+
+
+def _refused(path: Path, reason: str, line: int = 1) -> Source:
+    return Source(str(path), unread=[Note(Position(str(path), line), reason)])
+
+
+def excerpt(text: str, most: int = 50) -> str:
+    """Source text on one line, short enough for a message."""
+    line = " ".join(text[: 10 * most].split())
+    return line if len(line) <= most else f"{line[:most]}..."
