@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
 from opgen.rules.convert import convert
@@ -59,7 +59,7 @@ class Context:
             raise self.source.too_deep()
         self._depth += 1
         try:
-            return self._check(self, syntax)
+            return replace(self._check(self, syntax), text=self.source.text_of(syntax))
         finally:
             self._depth -= 1
 

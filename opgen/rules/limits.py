@@ -1,4 +1,4 @@
-"""The limits on a rule and on what it may compute. The Python evaluator and the C++ printer both take them from here."""
+"""The limits on a rule and on what it may compute. Both back ends take them from here."""
 
 MAX_TEXT = 4000
 """Characters in one rule."""

@@ -1,10 +1,14 @@
 """A compiled rule, and what a key of the spec may ask of one."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
+from typing import TYPE_CHECKING
 
 from opgen.rules.tree import Node
 from opgen.rules.types import Type
+
+if TYPE_CHECKING:
+    from opgen.rules.scope import Scope
 
 
 class Want(Enum):
@@ -39,6 +43,11 @@ class Rule:
     """Outputs of which more than the dtype is read. Only tiling and `value` may do so."""
     uses_unknown: bool
     depth: int
+    scope: "Scope" = field(compare=False, repr=False)
+
+    def derive(self, text: str, want: Want) -> "Rule":
+        """Another rule over the same ports, attrs and lets."""
+        return self.scope.compile(text, want)
 
     @property
     def type(self) -> Type:

@@ -87,7 +87,7 @@ class Scope:
         if deepest > MAX_DEPTH:
             raise source.too_deep()
         name_sets = {names: frozenset(reads[names]) for names in _NAME_SETS}
-        return Rule(source.text, root, uses_unknown=uses_unknown, depth=deepest, **name_sets)
+        return Rule(source.text, root, uses_unknown=uses_unknown, depth=deepest, scope=self, **name_sets)
 
 
 def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:

@@ -5,6 +5,7 @@ import keyword
 import re
 import warnings
 from collections.abc import Collection
+from itertools import accumulate
 
 from opgen.rules.errors import Problem, ProblemKind, RuleError
 from opgen.rules.limits import MAX_DEPTH, MAX_TEXT
@@ -25,6 +26,7 @@ class Source:
         # Brackets let a rule span lines and start with blanks. A lone "\r" would count as a line end of its own.
         self._inner = text.replace("\r", " ") + "\n"
         self._lines = f"({self._inner})".split("\n")
+        self._line_starts = [0, *accumulate(len(line) + 1 for line in self._lines)]
 
     def parse(self, names: Collection[str]) -> ast.expr:
         """The expression. `names` are the spec's, for the hint about keywords."""
@@ -35,7 +37,8 @@ class Source:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore")
                 body = ast.parse(f"({self._inner})", mode="eval").body
-                if self._may_escape_brackets():
+                # Text such as `a) + (b` parses inside round brackets, but not inside square ones.
+                if self.text.find(")") < self.text.rfind("("):
                     ast.parse(f"[{self._inner}]", mode="eval")
         except SyntaxError as error:
             if "too many nested" in error.msg:
@@ -48,10 +51,6 @@ class Source:
         if isinstance(body, ast.Tuple) and not body.elts and "(" not in self.text.partition("#")[0]:
             raise self.refuse_whole("syntax", "the rule is empty", "write an expression; a scalar's shape is `()`")
         return body
-
-    def _may_escape_brackets(self) -> bool:
-        """Text such as `a) + (b` parses inside round brackets, but not inside square ones."""
-        return self.text.count(")") > 0 and self.text.count("(") > 0
 
     def _syntax_problem(self, error: SyntaxError, names: Collection[str]) -> Problem:
         line = min(max(error.lineno or 1, 1), len(self._lines))
@@ -74,8 +73,7 @@ class Source:
         return "a rule is one Python expression, such as `x.shape[:-1] + (1,)`"
 
     def _offset(self, line: int, column: int) -> int:
-        before = sum(len(text) + 1 for text in self._lines[: line - 1])
-        return min(max(before + column - 1, 0), len(self.text))
+        return min(max(self._line_starts[line - 1] + column - 1, 0), len(self.text))
 
     def _offset_of_byte(self, line: int, byte: int) -> int:
         return self._offset(line, len(self._lines[line - 1].encode()[:byte].decode()))
@@ -95,8 +93,11 @@ class Source:
         message = f"the rule, with the lets that it uses, nests deeper than the limit of {MAX_DEPTH} levels"
         return self.refuse_whole("limit", message, "simplify it")
 
+    def text_of(self, node: ast.expr) -> str:
+        start, end = self.span(node)
+        return self.text[start:end]
+
     def quote(self, node: ast.expr) -> str:
         """The text of a node for a message, on one line and cut short."""
-        start, end = self.span(node)
-        text = " ".join(self.text[start:end].split())
+        text = " ".join(self.text_of(node).split())
         return f"`{text}`" if len(text) <= 60 else f"`{text[:57]}...`"

@@ -16,6 +16,8 @@ FieldName = Literal["shape", "rank", "size", "dtype", "format", "value"]
 @dataclass(frozen=True)
 class Node:
     type: Type
+    text: str = field(default="", compare=False, repr=False, kw_only=True)
+    """The source of this expression, which compiles by itself outside generators. Empty for an implied node."""
 
     def children(self) -> Iterator["Node"]:
         """The operands. A let's tree is not a child of the references to it."""

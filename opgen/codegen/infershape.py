@@ -1,0 +1,95 @@
+"""`op_host/<name>_infershape.cpp`: the spec's checks and shape rules as GE's InferShape function.
+
+While an output has no rule, that file is a starter, and what the spec does say goes into a header that opgen owns.
+"""
+
+from collections.abc import Iterator
+
+from opgen.codegen.job import File, Job
+from opgen.codegen.rules import ContextReader, RuleBody, helpers, output_slots, shape_rule
+from opgen.codegen.rules.layout import Brackets, call, statement, text_literal
+from opgen.rules import tree
+from opgen.spec.model import Operator, Port
+
+
+def render(job: Job) -> Iterator[File]:
+    op = job.op
+    path = f"op_host/{op.name}_infershape.cpp"
+    shared = {"function": f"InferShape4{op.op}", "namespace": f"{op.op}ShapeRules"}
+    if job.layout.has_opbase and (helper := _cann_helper(op)):
+        header, function = helper
+        template = "infershape/plain.cpp.j2"
+        yield job.file("infershape", path, template, header=header, call=function, declared=_declared(op, []), **shared)
+        return
+    body = _body(op)
+    support = helpers(body, code="DescribeInputs(context)")
+    rules = {"body": body.text(), "support": support, "declared": _declared(op, body.read_values), **shared}
+    unruled = [port for port in op.outputs if shape_rule(port) is None]
+    if not unruled:
+        yield job.file("infershape", path, "infershape/rules.cpp.j2", **rules)
+        return
+    names = {"header": f"{op.name}_shape_rules.h", "prefix": op.name.upper()}
+    yield job.file("infershape", f"op_host/{names['header']}", "infershape/rules.h.j2", **rules, **names)
+    yield job.file("infershape", path, "infershape/starter.cpp.j2", starter=True, unruled=unruled, **shared, **names)
+
+
+def _resolved(node: tree.Node) -> tree.Node:
+    return _resolved(node.tree) if isinstance(node, tree.Let) else node
+
+
+def _input_whose_shape(node: tree.Node) -> str | None:
+    node = _resolved(node)
+    is_shape = isinstance(node, tree.Field) and node.name == "shape"
+    port = next(node.children()) if is_shape else None
+    return port.name if isinstance(port, tree.Port) else None
+
+
+def _cann_helper(op: Operator) -> tuple[str, str] | None:
+    """The header and the call, where one of opbase's functions says all that the spec does."""
+    if len(op.outputs) != 1 or op.outputs[0].kind != "required" or op.checks or any(attr.choices for attr in op.attrs):
+        return None
+    shape = shape_rule(op.outputs[0])
+    if shape is None:
+        return None
+    shape = _resolved(shape)
+    operands: tuple[tree.Node, ...] = (shape,)
+    if isinstance(shape, tree.Call) and shape.function == "broadcast" and isinstance(shape.args[0], tree.TupleOf):
+        operands = shape.args[0].items
+    # Those functions read the first inputs by position, which only required ones are sure to keep.
+    leading = [port.name for port in op.inputs[: len(operands)] if port.kind == "required"]
+    if not leading or [_input_whose_shape(operand) for operand in operands] != leading:
+        return None
+    if len(leading) == 1:
+        return "infershape_elewise_util.h", "InferShape4Elewise(context)"
+    count = "" if len(leading) == 2 else f", {len(leading)}"
+    return "infershape_broadcast_util.h", f"InferShape4Broadcast(context{count})"
+
+
+def _body(op: Operator) -> RuleBody:
+    body = RuleBody(op, ContextReader(op, "infershape"))
+    body.spec_checks()
+    for port in op.outputs:
+        rule = shape_rule(port)
+        if rule is None:
+            continue
+        first, count = output_slots(op, port)
+        shape = body.expression(rule)
+        what = text_literal(f"the shape of {port.name}")
+        if port.kind == "dynamic":
+            body.call("WriteShapes", "problem", "context", first, call("Counted", shape, count), what)
+        else:
+            write = "WriteShape" if port.kind == "required" else "WriteOptionalShape"
+            body.call(write, "problem", f"context->GetOutputShape({first})", shape, what)
+    return body
+
+
+def _declared(op: Operator, read: list[Port]) -> list[str]:
+    """The lines that the registration must add about data. Without them, GE hands over no input's data."""
+    indices = {
+        "InputsDataDependency": [
+            port.index for port in op.inputs if port in read or (port.value_depend and port.value_depend_scope == "all")
+        ],
+        "OutputShapeDependOnCompute": [port.index for port in op.outputs if port.depends_on_compute],
+    }
+    calls = [Brackets(f".{method}({{", tuple(map(str, ports)), "})") for method, ports in indices.items() if ports]
+    return [line for declaration in calls for line in statement("    ", declaration, end="")]

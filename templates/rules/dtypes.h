@@ -1,0 +1,111 @@
+// Dtype inference. values.h describes the format of this file.
+
+//# Variable
+// A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
+struct Variable {
+    static constexpr int64_t UNBOUND = -1;
+    bool Bound() const { return value != UNBOUND; }
+    bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
+    std::vector<int64_t> accepted;
+    int64_t value = UNBOUND;
+};
+
+//# Bind
+inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
+{
+    if (!variable.Accepts(dtype)) {
+        Refuse(problem, port, ("the prototype does not accept ge::DataType " + std::to_string(dtype)).c_str());
+    } else if (variable.Bound() && variable.value != dtype) {
+        Refuse(problem, port, "its dtype differs from one that it must share");
+    } else {
+        variable.value = dtype;
+    }
+}
+
+//# BindInput
+// Inputs are read by IR index. An absent optional one binds nothing.
+inline void BindInput(std::string& problem, Variable& variable, const gert::InferDataTypeContext* context,
+                      size_t irIndex, const char* port)
+{
+    for (size_t i = 0; i < CountInputs(context, irIndex); ++i) {
+        const ge::DataType dtype = context->GetDynamicInputDataType(irIndex, i);
+        if (dtype != ge::DT_UNDEFINED) {
+            Bind(problem, variable, dtype, port);
+        }
+    }
+}
+
+//# BindFormat
+// A format that the prototype does not list stands in for ND.
+inline void BindFormat(Variable& variable, const gert::InferDataTypeContext* context, size_t irIndex)
+{
+    const auto* desc = context->GetDynamicInputDesc(irIndex, 0);
+    if (desc != nullptr) {
+        const int64_t format = ge::GetPrimaryFormat(desc->GetOriginFormat());
+        variable.value = variable.Accepts(format) ? format : static_cast<int64_t>(ge::FORMAT_ND);
+    }
+}
+
+//# BindRule
+inline void BindRule(std::string& problem, Variable& variable, const Int& dtype, const char* port)
+{
+    if (!variable.Bound()) {
+        Bind(problem, variable, Concrete(problem, dtype, port), port);
+    }
+}
+
+//# BindGiven
+// An output always has some dtype on entry, so one that the prototype does not accept counts as none.
+inline void BindGiven(Variable& variable, const gert::InferDataTypeContext* context, size_t index)
+{
+    if (!variable.Bound() && variable.Accepts(context->GetOutputDataType(index))) {
+        variable.value = context->GetOutputDataType(index);
+    }
+}
+
+//# BindRow
+// Gives the unbound variables their values in the first row that matches the bound ones.
+inline void BindRow(const std::vector<Variable*>& variables, const std::vector<std::vector<int64_t>>& rows)
+{
+    const auto fits = [](const Variable* variable, int64_t value) {
+        return !variable->Bound() || variable->value == value;
+    };
+    for (const std::vector<int64_t>& row : rows) {
+        if (std::equal(variables.begin(), variables.end(), row.begin(), fits)) {
+            for (size_t i = 0; i < row.size(); ++i) {
+                variables[i]->value = row[i];
+            }
+            return;
+        }
+    }
+}
+
+//# WriteDtype
+inline void WriteDtype(std::string& problem, gert::InferDataTypeContext* context, size_t first, size_t count,
+                       const Variable& variable, const char* port)
+{
+    if (count > 0 && !variable.Bound()) {
+        Refuse(problem, port, "no row matches the inputs, so its dtype must be given");
+    }
+    for (size_t i = first; problem.empty() && i < first + count; ++i) {
+        if (context->SetOutputDataType(i, static_cast<ge::DataType>(variable.value)) != ge::GRAPH_SUCCESS) {
+            Refuse(problem, port, "it is missing");
+        }
+    }
+}
+
+//# WriteDtypes
+// Unless an input decides the variable, each tensor has the dtype that the rule gives it.
+inline void WriteDtypes(std::string& problem, gert::InferDataTypeContext* context, size_t first, size_t count,
+                        const Variable& variable, const Ints& dtypes, const char* port)
+{
+    if (variable.Bound()) {
+        WriteDtype(problem, context, first, count, variable, port);
+        return;
+    }
+    for (const int64_t dtype : ConcreteItems(problem, Counted(dtypes, count), port)) {
+        Variable own = variable;
+        Bind(problem, own, dtype, port);
+        WriteDtype(problem, context, first++, 1, own, port);
+    }
+}
