@@ -1,0 +1,119 @@
+"""Checks a binary.json by itself, and its ports and attrs against the def."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from opgen.adopt.audit import lints
+from opgen.adopt.audit.binary_rows import check_rows
+from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of
+from opgen.adopt.audit.pairing import Listing, Pairing, pair_up
+from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor, Def, DefPort, DefSoc, JsonPath
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.diagnostics import Finding, Related
+
+_LABEL = "binary.json"
+
+
+def check_binary_alone(binary: BinaryFile) -> Iterator[Finding]:
+    first_with_name: dict[str | None, int] = {}
+    first_with_row: dict[BinaryEntry, int] = {}
+    for number, entry in enumerate(binary.entries):
+        first = first_with_name.setdefault(entry.bin_filename, number)
+        twin = first_with_row.setdefault(replace(entry, bin_filename=None), number)
+        if first != number and entry.bin_filename:
+            position, earlier = (binary.locate(("op_list", n, "bin_filename")) for n in (number, first))
+            message = f"`{entry.bin_filename}` names two binaries"
+            yield lints.REPEATED_BIN_FILENAME.at(position, message, "rename one", [Related(earlier, "first here")])
+        elif twin != number:
+            position, earlier = (binary.locate(("op_list", n, "bin_filename")) for n in (number, twin))
+            message = f"`{entry.bin_filename}` repeats `{binary.entries[twin].bin_filename}` in all but its name"
+            yield lints.REPEATED_ROW.at(position, message, "remove or correct one", [Related(earlier, "first here")])
+    yield from _wrong_indices(binary)
+
+
+def _wrong_indices(binary: BinaryFile) -> Iterator[Finding]:
+    first_at: dict[str, JsonPath] = {}
+    for number, entry in enumerate(binary.entries):
+        for side in SIDES:
+            for index, tensor in enumerate(getattr(entry, side)):
+                if tensor and tensor.index not in (None, index):
+                    message = f"`{tensor.name}` is {side[:-1]} {index}, but has index {tensor.index}"
+                    first_at.setdefault(message, _path(number, side, index, tensor, "index"))
+    for message, path in first_at.items():
+        yield lints.WRONG_INDEX.at(binary.locate(path), message, "number inputs and outputs from 0, in every entry")
+
+
+def _path(number: int, side: Side, index: int, tensor: BinaryTensor | None, key: str) -> JsonPath:
+    return ("op_list", number, side, index, *([0] if tensor and tensor.nested else []), key)
+
+
+def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile) -> Iterator[Finding]:
+    """Entries are written by copying, so each disagreement is reported at the first entry that has it."""
+    findings: dict[str, Finding] = {}
+    fits: dict[object, bool] = {}
+    aligned = []
+    for number, entry in enumerate(binary.entries):
+        tensors = [(tensor.name, tensor.kind) if tensor else None for tensor in entry.inputs + entry.outputs]
+        signature = (len(entry.inputs), *tensors, *((attr.name, attr.type) for attr in entry.attrs))
+        if signature not in fits:
+            ports = [finding for side in SIDES for finding in _ports(opdef, soc, binary, number, side)]
+            fits[signature] = all(finding.rule != lints.PORT_MISMATCH.name for finding in ports)
+            for finding in (*ports, *_attrs(opdef, binary, number)):
+                findings.setdefault(finding.message, finding)
+        if fits[signature]:
+            aligned.append(number)
+    yield from findings.values()
+    # With this callback the kernel's rows are decided by C++, and the def's lists are only a first choice.
+    if "SetOpSelectFormat" not in opdef.callbacks:
+        yield from check_rows(soc, binary, aligned)
+
+
+def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side) -> Iterator[Finding]:
+    ports: Sequence[DefPort] = getattr(soc, side)
+    tensors: Sequence[BinaryTensor | None] = getattr(binary.entries[number], side)
+    names = [
+        (tensor and tensor.name) or (ports[index].name if index < len(ports) else "null")
+        for index, tensor in enumerate(tensors)
+    ]
+    theirs = Listing(
+        _LABEL,
+        names,
+        lambda index: binary.locate(_path(number, side, index, tensors[index], "name")),
+        lambda: binary.locate(("op_list", number, side)),
+    )
+    pairing = pair_up(side[:-1], listing_of("the def", ports, opdef.position), theirs)
+    yield from (*pairing.mismatches, *pairing.renames)
+    for mine, other in pairing.pairs:
+        port, tensor = ports[mine], tensors[other]
+        kind = tensor.kind if tensor else "absent"
+        if kind not in (None, port.kind) and (kind, port.kind) != ("absent", "optional") and port.kind != "virtual":
+            finding = lints.PORT_KIND_MISMATCH.at(
+                binary.locate(_path(number, side, other, tensor, "paramType")),
+                f"{side[:-1]} `{names[other]}` is {kind} in {_LABEL} and {port.kind} in the def",
+                "use one kind in both",
+                [Related(port.position, f"{port.kind} here")],
+            )
+            yield finding
+
+
+def _attrs(opdef: Def, binary: BinaryFile, number: int) -> Iterator[Finding]:
+    attrs, at = binary.entries[number].attrs, ("op_list", number, "attrs")
+    theirs = Listing(
+        _LABEL,
+        [attr.name or "" for attr in attrs],
+        lambda index: binary.locate((*at, index, "name")),
+        lambda: binary.locate(at),
+    )
+    pairing: Pairing = pair_up("attr", listing_of("the def", opdef.attrs, opdef.position), theirs)
+    yield from pairing.mismatches
+    yield from (error_if(False, finding) for finding in pairing.renames)
+    for mine, other in pairing.pairs:
+        ours, attr = opdef.attrs[mine], attrs[other]
+        known = ATTR_TYPES.get(attr.type or "")
+        if known is None or known.opdef != ATTR_TYPES[ours.type].opdef:
+            yield lints.ATTR_TYPE_MISMATCH.at(
+                binary.locate((*at, other, "dtype")),
+                f"attr `{attr.name}` is {attr.spelling} in {_LABEL} and {ours.type} in the def",
+                "use one type in both",
+                [Related(ours.position, f"{ours.type} here")],
+            )

@@ -1,0 +1,98 @@
+"""Reads one operator folder and runs every check on it. The def is the hub that the other files are compared with."""
+
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
+
+from opgen.adopt.audit import lints, socs
+from opgen.adopt.audit.binaries import check_binary, check_binary_alone
+from opgen.adopt.audit.defs import check_def
+from opgen.adopt.audit.protos import check_proto
+from opgen.adopt.audit.readmes import check_readme
+from opgen.adopt.folders import OperatorFolder
+from opgen.adopt.readers.binary import read_binary
+from opgen.adopt.readers.cmake import read_cmake
+from opgen.adopt.readers.ini import read_ini
+from opgen.adopt.readers.opdef import read_def
+from opgen.adopt.readers.proto import read_proto
+from opgen.adopt.readers.readme import read_readme
+from opgen.adopt.readers.records import BinaryFile, Def, FileRecord, Proto
+from opgen.diagnostics import Finding, Position, Related
+
+Record = TypeVar("Record", bound=FileRecord)
+
+
+def audit_folder(folder: OperatorFolder) -> list[Finding]:
+    return sorted(set(_Audit(folder).run()))
+
+
+class _Audit:
+    def __init__(self, folder: OperatorFolder) -> None:
+        self.folder = folder
+        self.found_by_readers: list[Finding] = []
+        self.defs = [opdef for file in self._understood(map(read_def, folder.defs)) for opdef in file.defs]
+        self.aicpu_defs = [opdef for file in self._understood(map(read_def, folder.aicpu_defs)) for opdef in file.defs]
+        self.has_every_def = all(finding.rule != lints.NOT_UNDERSTOOD.name for finding in self.found_by_readers)
+        self.protos = [proto for file in self._understood(map(read_proto, folder.protos)) for proto in file.protos]
+
+    def _understood(self, files: Iterable[Record]) -> Iterator[Record]:
+        """Keeps the findings of each file, and yields the files that were read whole."""
+        for file in files:
+            self.found_by_readers += file.faults
+            explained = {fault.position for fault in file.faults}
+            hint = "this file is not compared with the others"
+            notes = [note for note in file.unread if note.position not in explained]
+            self.found_by_readers += [lints.NOT_UNDERSTOOD.at(note.position, note.message, hint) for note in notes]
+            if not file.unread:
+                yield file
+
+    def run(self) -> Iterator[Finding]:
+        for opdef in self.defs:
+            yield from check_def(opdef)
+        for opdef in self.defs + self.aicpu_defs:
+            yield from self._against_proto(opdef)
+        for soc, paths in self.folder.binaries.items():
+            for binary in self._understood(map(read_binary, paths)):
+                yield from check_binary_alone(binary)
+                yield from self._against_binary(soc, binary)
+        for ini in self._understood(read_ini(path) for paths in self.folder.inis.values() for path in paths):
+            yield from socs.check_ini(self.defs, ini) if self.defs and self.has_every_def else ()
+        yield from self._socs()
+        for readme in self._understood(map(read_readme, filter(None, [self.folder.readme]))):
+            if self.has_every_def:
+                yield from check_readme(readme, self.defs + self.aicpu_defs, self.protos)
+        yield from self.found_by_readers
+
+    def _against_proto(self, opdef: Def) -> Iterator[Finding]:
+        proto: Proto | None = next((proto for proto in self.protos if proto.op == opdef.op), None)
+        defined = {other.op for other in self.defs + self.aicpu_defs}
+        if proto:
+            yield from check_proto(opdef, proto)
+        elif (
+            len(self.folder.protos) == len(self.protos) == 1 and self.has_every_def and self.protos[0].op not in defined
+        ):
+            yield _other_op("the prototype", self.protos[0].op, self.protos[0].position, opdef)
+
+    def _against_binary(self, soc: str, binary: BinaryFile) -> Iterator[Finding]:
+        opdef = next((opdef for opdef in self.defs if opdef.op == binary.op), None)
+        if opdef is None and self.defs and self.has_every_def:
+            yield _other_op("binary.json", binary.op, binary.locate(("op_type",)), self.defs[0])
+        elif opdef and soc in opdef.socs:
+            yield from check_binary(opdef, opdef.socs[soc], binary)
+
+    def _socs(self) -> Iterator[Finding]:
+        added = {name: soc.position for opdef in self.defs for name, soc in opdef.socs.items()}
+        configs = {**self.folder.inis, **self.folder.binaries}
+        folders = {soc: Position(str(paths[0])) for soc, paths in configs.items()}
+        cmakes = self._understood(map(read_cmake, self.folder.cmakes))
+        listed = {word.text: word.position for cmake in cmakes for word in cmake.socs or ()}
+        for named in (added, folders, listed):
+            yield from socs.check_soc_names(named)
+        if added and self.has_every_def:
+            yield from socs.check_config_folders(added, folders)
+            yield from socs.check_cmake(added, listed, self.folder.path / "op_host") if listed else ()
+
+
+def _other_op(label: str, op: str | None, position: Position, opdef: Def) -> Finding:
+    message = f"{label} is for `{op}`, but the def registers `{opdef.op}`"
+    related = [Related(opdef.position, "registered here")]
+    return lints.OP_TYPE_MISMATCH.at(position, message, "use one op type in both", related)

@@ -1,0 +1,66 @@
+"""`opgen audit` over many operator folders, with the project's settings and baseline."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from opgen.adopt.audit.folder import audit_folder
+from opgen.adopt.folders import find_folders
+from opgen.diagnostics import Finding
+from opgen.project.audit_baseline import Baseline, read_baseline
+from opgen.project.errors import CannotRun
+from opgen.project.parallel import map_items
+from opgen.project.settings import settings_for
+
+BASELINE_NAME = "opgen-baseline.json"
+
+
+@dataclass(frozen=True)
+class AuditResult:
+    folders: int
+    findings: list[Finding]
+    """Those that the baseline does not hold."""
+    accepted: int = 0
+    fixed: int = 0
+    """Entries of the baseline, in the audited folders, that no longer occur."""
+
+    def by_rule(self) -> list[tuple[str, int, int]]:
+        """Each rule with its errors and warnings, the most frequent first."""
+        errors = Counter(finding.rule for finding in self.findings if finding.severity == "error")
+        totals = Counter(sorted(finding.rule for finding in self.findings))
+        return [(rule, errors[rule], total - errors[rule]) for rule, total in totals.most_common()]
+
+
+def audit(
+    paths: Sequence[Path], config: Path | None = None, baseline_path: Path | None = None, update: bool = False
+) -> AuditResult:
+    """Raises CannotRun or BadInput. Files outside operator folders are passed over: hooks hand over such files."""
+    for path in paths:
+        if not path.exists():
+            raise CannotRun(f"{path}: no such file or folder")
+    ignored = settings_for(paths[0], config).ignore
+    baseline = _baseline(baseline_path, update)
+    folders = find_folders(paths)
+    if not folders and all(path.is_dir() for path in paths):
+        raise CannotRun("found no operator folder", "an operator folder holds op_host, op_graph or op_kernel_aicpu")
+    found = {finding for findings in map_items(audit_folder, folders, "Auditing") for finding in findings}
+    findings = sorted(finding for finding in found if finding.rule not in ignored)
+    if baseline is None:
+        return AuditResult(len(folders), findings)
+    audited = [folder.path for folder in folders]
+    if update:
+        baseline.update(findings, audited)
+        return AuditResult(len(folders), [], len(findings))
+    new = baseline.new_among(findings)
+    fixed = baseline.within(audited) - Counter(map(baseline.key, findings))
+    return AuditResult(len(folders), new, len(findings) - len(new), fixed.total())
+
+
+def _baseline(given: Path | None, update: bool) -> Baseline | None:
+    path = given or Path(BASELINE_NAME)
+    if path.exists():
+        return read_baseline(path)
+    if given and not update:
+        raise CannotRun(f"{path}: no such baseline", "write it with --update-baseline")
+    return Baseline(path, Counter()) if update else None
