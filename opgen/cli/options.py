@@ -25,3 +25,7 @@ ConfigOption = Annotated[
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print findings.")]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+LayoutOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="ops-math, ops-nn or aclnn-launch. Default: the project's, or ops-math."),
+]

@@ -13,17 +13,21 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     return ", ".join(texts)
 
 
-def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
-    """A hint that names the closest known word. Failing that, `otherwise`, or a list of the known words."""
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The known word that `word` is most likely a misspelling of."""
     import difflib
 
     by_lower = {name.lower(): name for name in known}
-    close = difflib.get_close_matches(word[:_LONGEST_SUGGESTED].lower(), by_lower, n=1)
-    if close:
-        return f"did you mean `{by_lower[close[0]]}`?"
-    if otherwise:
-        return otherwise
-    return f"use one of: {listing(by_lower.values())}" if by_lower else "remove it"
+    close = difflib.get_close_matches(word[:_LONGEST_SUGGESTED].lower(), by_lower, n=1, cutoff=cutoff)
+    return by_lower[close[0]] if close else None
+
+
+def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A hint that names the closest known word. Failing that, `otherwise`, or a list of the known words."""
+    words = list(known)
+    if (meant := closest(word, words)) is not None:
+        return f"did you mean `{meant}`?"
+    return otherwise or (f"use one of: {listing(words)}" if words else "remove it")
 
 
 def counted(number: int, noun: str) -> str:

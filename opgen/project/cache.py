@@ -52,9 +52,12 @@ class Slot:
     subject: str
     inputs: Iterable[object]
     """Everything that the result depends on, as values with a complete and stable `repr`."""
+    enabled: bool = True
 
     def read(self) -> object:
         """None unless the slot holds an intact result for these inputs."""
+        if not self.enabled:
+            return None
         try:
             stored = self._path().read_bytes()
         except OSError:
@@ -63,9 +66,10 @@ class Slot:
         return pickle.loads(payload) if seal == self._seal(payload) else None
 
     def write(self, result: object) -> None:
-        payload = pickle.dumps(result)
-        with suppress(OSError):
-            write_atomically(self._path(), self._seal(payload) + payload)
+        if self.enabled:
+            payload = pickle.dumps(result)
+            with suppress(OSError):
+                write_atomically(self._path(), self._seal(payload) + payload)
 
     def _path(self) -> Path:
         return cache_folder() / f"{self.step}/{hashlib.sha256(os.fsencode(self.subject)).hexdigest()[:32]}"

@@ -27,8 +27,8 @@ _PAGE_OPENING = """\
 <!-- Printed by `opgen explain --markdown`. The text lives in the modules named *lints.py. -->
 
 Every finding names one of these rules, and `opgen explain RULE` prints its entry. Errors fail a command; warnings
-fail it only with `--strict`. A rule is switched off for a project under `ignore` in [opgen.yaml](settings.md), or for
-one line of a spec by the comment `# opgen: ignore[rule]`. Those marked "always on" cannot be switched off.
+fail it only with `--strict`. A rule is switched off for a project under `lint.ignore` in [opgen.yaml](settings.md),
+or for one line of a spec by the comment `# opgen: ignore[rule]`. Those marked "always on" cannot be switched off.
 """
 
 

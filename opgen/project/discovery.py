@@ -6,10 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from opgen.diagnostics import Position
+from opgen.diagnostics import Position, listing
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.lints import UNREADABLE_FILE
-from opgen.project.settings import SETTINGS_NAME, read_settings, settings_file_for, settings_files_above
+from opgen.project.settings import SETTINGS_NAME, layout_named, read_settings, settings_file_for, settings_files_above
 from opgen.spec.model.settings import Settings
 
 if TYPE_CHECKING:
@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from opgen.spec.model import Operator
 
 SPEC_SUFFIXES = (".yaml", ".yml")
+_DEFAULT_FOLDER = Settings().specs[0].name
+
+_NO_SPECS_HINT = "a spec is a .yaml or .yml file; `opgen new MyOp` starts one"
 
 # The loader refuses far smaller files. This only keeps a huge one out of memory.
 _MOST_BYTES_READ = 64 * 2**20
@@ -55,15 +58,32 @@ class SpecFile:
 
         return Job(op, LAYOUTS[self.settings.layout], self.settings, self.name)
 
+    def folder_of(self, op: "Operator") -> str:
+        """Relative to the output folder."""
+        from opgen.codegen.layouts import LAYOUTS
+
+        return LAYOUTS[self.settings.layout].folder(op)
+
 
 @dataclass
 class Project:
     """The specs of one run that share their settings."""
 
     settings: Settings
+    has_settings_file: bool
     specs: list[SpecFile] = field(default_factory=list)
     folders: list[Path] = field(default_factory=list)
     """The folders that were searched for specs. Empty where every spec was named."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the run covers all of the project's specs."""
+        searched = {folder.resolve() for folder in self.folders}
+        if self.has_settings_file:
+            return all(folder.resolve() in searched for folder in self.settings.specs if folder.is_dir()) and bool(
+                searched
+            )
+        return any(folder == anchor_of(folder) / _DEFAULT_FOLDER for folder in searched)
 
 
 def anchor_of(folder: Path) -> Path:
@@ -71,7 +91,7 @@ def anchor_of(folder: Path) -> Path:
     if above := settings_files_above(folder):
         return above[-1].parent
     real = folder.resolve()
-    return next((parent.parent for parent in (real, *real.parents) if parent.name == "specs"), real)
+    return next((parent.parent for parent in (real, *real.parents) if parent.name == _DEFAULT_FOLDER), real)
 
 
 class _Search:
@@ -85,7 +105,7 @@ class _Search:
     def project(self, start: Path) -> Project:
         file = settings_file_for(start, self._config)
         if file not in self.projects:
-            self.projects[file] = Project(replace(read_settings(file), **self._overrides))
+            self.projects[file] = Project(replace(read_settings(file), **self._overrides), file is not None)
         return self.projects[file]
 
     def add_path(self, path: Path) -> None:
@@ -149,9 +169,12 @@ def specs_below(folder: Path) -> Iterator[Path]:
             yield folder / entry.name
 
 
-def find_projects(paths: Sequence[Path] | None, config: Path | None = None, **overrides: object) -> list[Project]:
-    """Without paths, the project around the current folder. `overrides` replace fields of every project's settings."""
-    search = _Search(config, overrides)
+def find_projects(
+    paths: Sequence[Path] | None, config: Path | None = None, *, out: Path | None = None, layout: str | None = None
+) -> list[Project]:
+    """Without paths, the project around the current folder. `out` and `layout` override every project's own."""
+    overrides = {"out": out, "layout": layout and layout_named(layout)}
+    search = _Search(config, {key: value for key, value in overrides.items() if value})
     for path in paths or ():
         search.add_path(path)
     if not paths:
@@ -159,14 +182,17 @@ def find_projects(paths: Sequence[Path] | None, config: Path | None = None, **ov
     return list(search.projects.values())
 
 
-def no_specs(paths: Sequence[Path] | None) -> CannotRun:
-    place = ", ".join(map(str, paths)) if paths else "the project"
-    return CannotRun(f"no specs in {place}", "a spec is a .yaml or .yml file; `opgen new MyOp` starts one")
+def require_specs(projects: Sequence[Project], paths: Sequence[Path] | None) -> int:
+    """The number of specs. A new project may have none yet, but paths that hold none are a mistake."""
+    count = sum(len(project.specs) for project in projects)
+    if paths and not count:
+        raise CannotRun(f"no specs in {listing(paths)}", _NO_SPECS_HINT)
+    return count
 
 
 def find_specs(paths: Sequence[Path] | None, config: Path | None = None) -> list[SpecFile]:
     """At least one spec, each once, in the order of the paths and then by name."""
-    specs = [spec for project in find_projects(paths, config) for spec in project.specs]
-    if not specs:
-        raise no_specs(paths)
-    return specs
+    projects = find_projects(paths, config)
+    if not require_specs(projects, paths):
+        raise CannotRun("the project has no specs", _NO_SPECS_HINT)
+    return [spec for project in projects for spec in project.specs]

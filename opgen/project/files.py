@@ -30,12 +30,12 @@ def write_atomically(path: Path, data: bytes) -> None:
         raise
 
 
-def shown(path: Path) -> str:
+def shown(path: Path | str) -> str:
     """How messages name a path: from the current folder where it lies below it."""
     try:
-        return str(path.relative_to(Path.cwd()))
+        return str(Path(path).relative_to(Path.cwd()))
     except ValueError:
-        return str(path)
+        return str(Path(path))
 
 
 def read_file(path: Path | str) -> bytes | None:

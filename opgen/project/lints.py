@@ -8,6 +8,13 @@ UNREADABLE_FILE = LintRule(
     "A file that opgen needs cannot be opened. The message gives the system's reason.",
     fatal=True,
 )
+UNKNOWN_RULE = LintRule(
+    "unknown-rule",
+    "error",
+    "The settings switch off a lint rule that does not exist. The rule that was meant is still on. `opgen explain` "
+    "lists the names.",
+    fatal=True,
+)
 DUPLICATE_FOLDER = LintRule(
     "duplicate-folder",
     "error",

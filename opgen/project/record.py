@@ -56,7 +56,7 @@ def _without_defaults(entry: Entry) -> dict[str, object]:
     return {name: getattr(entry, name) for name in Entry.__slots__ if getattr(entry, name)}
 
 
-def read_record(path: Path) -> Record:
+def read_record(path: Path | str) -> Record:
     """An empty record where there is no file. Raises BadInput."""
     data = read_file(path)
     if data is None:

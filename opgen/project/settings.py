@@ -1,10 +1,16 @@
 """Finds and loads the `opgen.yaml` that applies to a path."""
 
+import os
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
+from opgen.diagnostics import Finding, did_you_mean
+from opgen.project.catalogue import all_lint_rules
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import shown
-from opgen.spec.model.settings import Settings
+from opgen.project.lints import UNKNOWN_RULE
+from opgen.spec.model.settings import LAYOUT_NAMES, Settings
 
 SETTINGS_NAME = "opgen.yaml"
 
@@ -37,10 +43,37 @@ def read_settings(path: Path | None) -> Settings:
         return Settings()
     from opgen.spec.settings import load_settings
 
-    settings, findings = load_settings(path.read_bytes(), Path(shown(path)))
-    if settings is None:
-        raise BadInput(findings)
-    return settings
+    data, name = path.read_bytes(), shown(path)
+    settings, findings = load_settings(data, Path(name))
+    if settings is None or any(rule not in all_lint_rules() for rule in settings.ignore):
+        raise BadInput([*findings, *_unknown_rules(data, name)])
+    return replace(settings, specs=tuple(map(_without_dots, settings.specs)), out=_without_dots(settings.out))
+
+
+def _without_dots(path: Path) -> Path:
+    return Path(os.path.normpath(path))
+
+
+def _unknown_rules(data: bytes, name: str) -> Iterator[Finding]:
+    from opgen.spec.document import read_document
+    from opgen.spec.schema import SETTINGS_SCHEMA
+
+    root, _ = read_document(data, name, SETTINGS_SCHEMA, frozenset())
+    for node in root["lint"]["ignore"].each():
+        if node.text.strip().lower() not in all_lint_rules():
+            hint = did_you_mean(node.text, all_lint_rules(), "`opgen explain` lists the rules")
+            yield UNKNOWN_RULE.at(node.position, f"`{node.text}` is not a lint rule", hint)
+
+
+def layout_named(spelling: str) -> str:
+    name = spelling.strip().lower().replace("_", "-")
+    if name not in LAYOUT_NAMES:
+        raise CannotRun(f"`{spelling}` is not a layout", did_you_mean(spelling, LAYOUT_NAMES))
+    return name
+
+
+def is_switched_on(finding: Finding, settings: Settings) -> bool:
+    return finding.rule not in settings.ignore or all_lint_rules()[finding.rule].fatal
 
 
 def settings_for(start: Path, config: Path | None = None) -> Settings:

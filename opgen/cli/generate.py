@@ -1,0 +1,82 @@
+"""`opgen generate`."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opgen.cli.options import ConfigOption, LayoutOption, NoCacheOption, SpecPaths
+from opgen.cli.output import note, print_findings
+from opgen.diagnostics.wording import counted
+
+if TYPE_CHECKING:
+    from opgen.project.changes import Change
+    from opgen.project.generate import Generation
+
+_MOST_LISTED = 60
+
+
+def command(
+    paths: SpecPaths = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The output folder. Default: the project's, or `generated`.")
+    ] = None,
+    layout: LayoutOption = None,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing, and fail if any file is stale.")] = False,
+    diff: Annotated[bool, typer.Option("--diff", help="Like --check, and print what would change.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Overwrite or remove files that a person edited.")] = False,
+    prune: Annotated[
+        bool, typer.Option("--prune", help="Remove opgen's files from folders whose spec is gone or renamed.")
+    ] = False,
+    fail_on_change: Annotated[
+        bool, typer.Option("--fail-on-change", help="Write the files, then fail if any changed. For commit hooks.")
+    ] = False,
+    strict: Annotated[bool, typer.Option("--strict", help="Treat warnings as errors.")] = False,
+    config: ConfigOption = None,
+    no_cache: NoCacheOption = False,
+) -> None:
+    """Write the files that the specs yield.
+
+    Only files whose contents change are touched. Nothing at all is written while a spec has an error, or while a
+    file that would be replaced has been edited by a person. Starters are written once and are then yours.
+    """
+    from opgen.project.discovery import find_projects, require_specs
+    from opgen.project.generate import Options, generate
+
+    projects = find_projects(paths, config, out=out, layout=layout)
+    options = Options(write=not (check or diff), force=force, prune=prune, strict=strict, use_cache=not no_cache)
+    result = generate(projects, options)
+    count = sum(len(project.specs) for project in projects)
+    if not result.changes and not result.findings:
+        require_specs(projects, paths)
+    if diff:
+        sys.stdout.writelines(line for change in result.changes for line in change.diff())
+    elif not result.refused:
+        _list_changes(result.changes, options.write)
+    print_findings(result.findings, err=diff)
+    note(f"{counted(count, 'spec')}: {_outcome(result, options.write)}.")
+    stale = bool(result.changes) or result.has_orphans
+    raise typer.Exit(1 if result.failed or (stale and (fail_on_change or not options.write)) else 0)
+
+
+def _list_changes(changes: list["Change"], written: bool) -> None:
+    from opgen.project.files import shown
+
+    verbs = ("created", "updated", "removed") if written else ("missing", "stale", "obsolete")
+    for change in changes[:_MOST_LISTED]:
+        verb = verbs[2] if change.packed is None else verbs[bool(change.found)]
+        print(f"{verb:<8} {shown(change.path)}")
+    if len(changes) > _MOST_LISTED:
+        print(f"and {len(changes) - _MOST_LISTED} more")
+
+
+def _outcome(result: "Generation", written: bool) -> str:
+    if result.refused:
+        return "nothing was written, because of the findings above"
+    if result.failed:
+        return "some files were not written"
+    if not result.changes:
+        return "their files are up to date"
+    files = counted(len(result.changes), "file")
+    return f"changed {files}" if written else f"`opgen generate` would change {files}"

@@ -1,0 +1,25 @@
+"""`opgen init`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from opgen.cli.options import LayoutOption
+from opgen.cli.output import note
+
+
+def command(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project's top folder.")] = Path(),
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Where operator folders go; `.` in an operator repo. Default: generated."),
+    ] = None,
+    layout: LayoutOption = None,
+) -> None:
+    """Start a project: opgen.yaml and a folder for specs."""
+    from opgen.project.scaffold import init_project
+
+    for path in init_project(folder, out, layout):
+        print(f"created  {path}")
+    note("Next: `opgen new MyOp` starts a spec, and `opgen import PATH --out specs` makes specs of existing operators.")

@@ -1,0 +1,20 @@
+"""`opgen schema`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+
+def command(
+    settings: Annotated[bool, typer.Option("--settings", help="Print the schema of opgen.yaml instead.")] = False,
+) -> None:
+    """Print the JSON Schema of specs, for editors.
+
+    \b
+    opgen schema > opgen.schema.json
+    Then open a spec with:  # yaml-language-server: $schema=../opgen.schema.json
+    """
+    from opgen.spec.schema import SETTINGS_SCHEMA, SPEC_SCHEMA
+
+    print(json.dumps(SETTINGS_SCHEMA if settings else SPEC_SCHEMA, indent=2))

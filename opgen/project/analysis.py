@@ -1,0 +1,84 @@
+"""What a run needs to know of one spec, from the cache where the spec is unchanged."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opgen.diagnostics import Finding, Position
+from opgen.project.cache import Slot
+from opgen.project.discovery import SpecFile
+from opgen.project.errors import BadInput
+from opgen.project.files import read_file
+from opgen.project.record import digest
+from opgen.spec.model.settings import Settings
+
+if TYPE_CHECKING:
+    from opgen.spec.loader import Loaded
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A spec's hold on an operator folder."""
+
+    folder: str
+    """Relative to the output folder."""
+    position: Position
+
+
+@dataclass(frozen=True)
+class Summary:
+    findings: tuple[Finding, ...]
+    claim: Claim | None = None
+    """None where the spec has errors."""
+    reference: str = ""
+    """The Python file that the spec names, which generated files may quote."""
+    reference_digest: str = ""
+
+
+def settings_key(settings: Settings) -> str:
+    """The settings that results depend on, as text that is the same in every process."""
+    placeless = replace(settings, root=Path(), specs=(), out=Path(), templates=None, ignore=frozenset())
+    return f"{placeless!r} {sorted(settings.ignore)}"
+
+
+@dataclass
+class Analysis:
+    spec: SpecFile
+    cache_key: str | None
+    """Stands for the settings. None bypasses the cache."""
+
+    @cached_property
+    def data(self) -> bytes:
+        """Read once, so that a result is never stored under the key of a later edit."""
+        return self.spec.read()
+
+    @cached_property
+    def loaded(self) -> "Loaded":
+        return self.spec.load(self.data)
+
+    def slot(self, step: str, *inputs: object) -> Slot:
+        spec = self.spec
+        known = (self.cache_key, str(spec.path), spec.name, self.data, *inputs)
+        return Slot(step, f"{spec.anchor}/{spec.name}", known, enabled=self.cache_key is not None)
+
+    def summary(self) -> Summary:
+        try:
+            slot = self.slot("summaries")
+        except BadInput as error:
+            return Summary(error.findings)
+        known = slot.read()
+        if isinstance(known, Summary) and known.reference_digest == self._digest_beside(known.reference):
+            return known
+        op = self.loaded.op
+        if op is None:
+            return Summary(tuple(self.loaded.findings))
+        reference = op.reference[0] if op.reference else ""
+        claim = Claim(self.spec.folder_of(op), op.position)
+        summary = Summary(tuple(self.loaded.findings), claim, reference, self._digest_beside(reference))
+        slot.write(summary)
+        return summary
+
+    def _digest_beside(self, name: str) -> str:
+        data = read_file(self.spec.path.parent / name) if name else None
+        return "" if data is None else digest(data)

@@ -1,0 +1,141 @@
+"""Changes to the output folder: planned first for every operator, and made only if no plan has an error."""
+
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position
+from opgen.project.files import TEMPORARY_SUFFIX, read_file, shown, stays_inside, write_atomically
+from opgen.project.lints import BLOCKED_PATH, EDITED_FILE
+from opgen.project.record import digest
+
+
+def digest_on_disk(path: str) -> str | None:
+    data = read_file(path)
+    return None if data is None else digest(data)
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    path: str
+    """With the output folder in front."""
+    found: str | None
+    """The digest of what was there at planning; None for a new file."""
+    packed: bytes | None
+    """The new contents, compressed because a whole repo's wait in memory. None removes the file."""
+
+    @classmethod
+    def writing(cls, path: str, found: str | None, data: bytes) -> "Change":
+        return cls(path, found, zlib.compress(data, 1))
+
+    @property
+    def data(self) -> bytes:
+        return zlib.decompress(self.packed) if self.packed else b""
+
+    def diff(self) -> Iterator[str]:
+        from difflib import unified_diff
+
+        name = shown(self.path)
+        before, after = (_lines(data) for data in (read_file(self.path) or b"", self.data))
+        for line in unified_diff(
+            before, after, name if self.found else os.devnull, name if self.packed else os.devnull
+        ):
+            yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+
+def _lines(data: bytes) -> list[str]:
+    return [line.decode("utf-8-sig", "replace") for line in data.replace(b"\r\n", b"\n").splitlines(keepends=True)]
+
+
+@dataclass
+class Plan:
+    """For one folder. The changes are in an order that leaves every file's owner known if the run ends midway."""
+
+    out: str
+    folder: str
+    """Relative to `out`."""
+    changes: list[Change] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+
+    def path_of(self, relative: str) -> str:
+        return f"{self.out}/{self.folder}/{relative}" if self.folder else f"{self.out}/{relative}"
+
+    def position_of(self, relative: str) -> Position:
+        return Position(shown(self.path_of(relative)))
+
+    def refuse_blocked_paths(self) -> None:
+        """Drops the changes if any of them could land somewhere else than its path says."""
+        checked: set[str] = set()
+        blocked = [finding for change in self.changes for finding in self._obstacles(change, checked)]
+        if blocked:
+            self.findings = [finding for finding in self.findings if finding.rule != EDITED_FILE.name] + blocked
+            self.changes.clear()
+
+    def _obstacles(self, change: Change, checked: set[str]) -> Iterator[Finding]:
+        relative = change.path.removeprefix(f"{self.out}/")
+        if not stays_inside(relative):
+            yield _blocked(change.path, "the path leads out of the output folder", "use plain names in the spec")
+            return
+        path = self.out
+        for part in relative.split("/"):
+            path = f"{path}/{part}"
+            if not os.path.lexists(path):
+                return
+            if path not in checked:
+                checked.add(path)
+                yield from _obstacle(Path(path), is_folder=path != change.path)
+
+
+def _obstacle(path: Path, is_folder: bool) -> Iterator[Finding]:
+    if path.is_symlink():
+        yield _blocked(path, "opgen does not write through a symbolic link", "remove the link, or choose another --out")
+    elif is_folder and not path.is_dir():
+        yield _blocked(path, "this must be a folder, but is a file", "move it away")
+    elif not is_folder and not path.is_file():
+        yield _blocked(path, "this must be a file, but is not", "move it away")
+
+
+def _blocked(path: Path | str, message: str, hint: str) -> Finding:
+    return BLOCKED_PATH.at(Position(shown(path)), message, hint)
+
+
+def apply(plan: Plan) -> list[Finding]:
+    """Stops at a file that has changed since it was planned for: a person may be typing while a long run goes on."""
+    _remove_temporaries(plan)
+    for change in plan.changes:
+        if digest_on_disk(change.path) != change.found:
+            position = Position(shown(change.path))
+            return [EDITED_FILE.at(position, "the file changed while opgen was running", "run `opgen generate` again")]
+        if change.packed is None:
+            Path(change.path).unlink()
+            _remove_empty_folders(Path(change.path).parent, Path(plan.out))
+        else:
+            write_atomically(Path(change.path), change.data)
+    return []
+
+
+def _remove_temporaries(plan: Plan) -> None:
+    """Those of a run that was killed. The caller holds the lock, so no other run is using them."""
+    folder = Path(plan.out, plan.folder)
+    for path in folder.glob(f"**/.*{TEMPORARY_SUFFIX}" if plan.folder else f".*{TEMPORARY_SUFFIX}"):
+        path.unlink(missing_ok=True)
+
+
+def _remove_empty_folders(folder: Path, out: Path) -> None:
+    """The build takes an empty `config/<soc>` for a supported SoC."""
+    with suppress(OSError):
+        while folder != out:
+            folder.rmdir()
+            folder = folder.parent
+
+
+def net_changes(plans: Sequence[Plan]) -> list[Change]:
+    """One for each file: a record may be written twice."""
+    first: dict[str, Change] = {}
+    for change in (change for plan in plans for change in plan.changes):
+        earlier = first.get(change.path)
+        first[change.path] = Change(change.path, earlier.found, change.packed) if earlier else change
+    return list(first.values())

@@ -1,0 +1,44 @@
+"""Plans the list of all operators. It belongs to no operator's record, so its last line holds its own digest."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opgen.project.changes import Change, Plan
+from opgen.project.files import read_file
+from opgen.project.lints import EDITED_FILE
+from opgen.project.record import digest
+from opgen.spec.model.settings import Settings
+
+if TYPE_CHECKING:
+    from opgen.codegen.readme.operator_list import ListEntry
+
+_SEAL = re.compile(rb"<!-- opgen sha256 ([0-9a-f]{64}) -->\s*\Z")
+
+
+def _is_sealed(data: bytes) -> bool:
+    seal = _SEAL.search(data)
+    return seal is not None and seal[1].decode() == digest(data[: seal.start()])
+
+
+def list_plan(out: Path, entries: Sequence["ListEntry"], settings: Settings, force: bool) -> Plan:
+    from opgen.codegen.readme.operator_list import OPERATOR_LIST, operator_list
+
+    plan = Plan(str(out), "")
+    path = plan.path_of(OPERATOR_LIST)
+    present = read_file(path)
+    found = None if present is None else digest(present)
+    if any(entry.has_readme for entry in entries):
+        body = f"{operator_list(entries, settings)}\n".encode(errors="backslashreplace")
+        data = body + f"<!-- opgen sha256 {digest(body)} -->\n".encode()
+        if found != digest(data):
+            plan.changes.append(Change.writing(path, found, data))
+    elif present and not entries and _is_sealed(present):
+        plan.changes.append(Change(path, found, None))
+    if plan.changes and present is not None and not _is_sealed(present) and not force:
+        message = "the operator list was written, edited or merged by a person, and opgen would overwrite it"
+        hint = "see the difference with --diff; then move the file away or delete it, and opgen writes a new one"
+        plan.findings.append(EDITED_FILE.at(plan.position_of(OPERATOR_LIST), message, hint))
+    plan.refuse_blocked_paths()
+    return plan

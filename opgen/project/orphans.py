@@ -1,0 +1,80 @@
+"""Finds the operator folders that a renamed or deleted spec has left, and plans their removal when asked to."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from opgen.project.changes import Change, Plan, digest_on_disk
+from opgen.project.discovery import Project, anchor_of
+from opgen.project.errors import BadInput
+from opgen.project.lints import ORPHANED_FOLDER
+from opgen.project.ownership import left_behind
+from opgen.project.record import RECORD_NAME, Record, read_record
+
+# A folder that holds one of these is an operator's, so there is no operator further down.
+_OPERATOR_PARTS = frozenset((RECORD_NAME, "op_host", "op_graph", "op_kernel"))
+
+
+def orphan_plans(out: Path, projects: Sequence[Project], claimed: Collection[str], prune: bool) -> Iterator[Plan]:
+    """`projects` are those of this run that write to `out`, and `claimed` the folders of their specs."""
+    specs = [spec for project in projects for spec in project.specs]
+    names = {spec.name for spec in specs}
+    searched = [folder for project in projects for folder in project.folders]
+    anchors = {spec.anchor for spec in specs} | set(map(anchor_of, searched))
+    for folder, record in _unclaimed_records(out, claimed):
+        if record.spec in names:
+            reason = "which now claims another folder"
+        elif searched and not any((anchor / record.spec).is_file() for anchor in anchors):
+            reason = "which is gone"
+        else:
+            continue
+        plan = Plan(str(out), folder)
+        if prune:
+            _plan_removal(plan, record)
+        else:
+            message = f"the folder `{folder}` was generated from {record.spec}, {reason}"
+            hint = f"`opgen generate --prune` removes opgen's files there; to keep them as yours, delete {RECORD_NAME}"
+            plan.findings.append(ORPHANED_FOLDER.at(plan.position_of(RECORD_NAME), message, hint))
+        yield plan
+
+
+def _unclaimed_records(out: Path, claimed: Collection[str]) -> Iterator[tuple[str, Record]]:
+    by_lower = {folder.casefold(): folder for folder in claimed}
+    for folder in _recorded_folders(out, "", set(claimed)):
+        twin = out / by_lower.get(folder.casefold(), folder)
+        if folder.casefold() in by_lower and twin.is_dir() and twin.samefile(out / folder):
+            continue
+        try:
+            record = read_record(out / folder / RECORD_NAME)
+        except BadInput:
+            # Reported by the run that has its spec.
+            continue
+        # Where they differ, this is another project's output folder inside ours, or a copy.
+        if record.folder == folder:
+            yield folder, record
+
+
+def _recorded_folders(out: Path, prefix: str, claimed: Collection[str]) -> Iterator[str]:
+    try:
+        entries = {entry.name: entry for entry in os.scandir(out / prefix)}
+    except OSError:
+        return
+    if prefix and RECORD_NAME in entries:
+        yield prefix.removesuffix("/")
+    if prefix and not _OPERATOR_PARTS.isdisjoint(entries):
+        return
+    for name, entry in sorted(entries.items()):
+        if prefix + name not in claimed and not name.startswith(".") and entry.is_dir(follow_symlinks=False):
+            yield from _recorded_folders(out, f"{prefix}{name}/", claimed)
+
+
+def _plan_removal(plan: Plan, record: Record) -> None:
+    """Only what is still as opgen wrote it goes, forced or not. The record goes last."""
+    for relative, entry in record.files.items():
+        found = digest_on_disk(plan.path_of(relative))
+        if found and not entry.yours and found in (entry.sha256, entry.previous):
+            plan.changes.append(Change(plan.path_of(relative), found, None))
+        elif found:
+            plan.findings.append(left_behind(plan.position_of(relative)))
+    plan.changes.append(Change(plan.path_of(RECORD_NAME), digest_on_disk(plan.path_of(RECORD_NAME)), None))
+    plan.refuse_blocked_paths()

@@ -1,0 +1,100 @@
+"""What a spec yields, described by digests, so that an unchanged operator is checked without being rendered."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from opgen.cann.socs import SOCS
+from opgen.diagnostics import Finding, Position
+from opgen.project.analysis import Analysis, Summary
+from opgen.project.record import digest
+from opgen.project.registrations import Registration, registrations_in
+from opgen.spec.model import KINDS
+
+if TYPE_CHECKING:
+    from opgen.codegen.readme.operator_list import ListEntry
+    from opgen.codegen.render import Rendered
+
+_ALL_KINDS = (*KINDS, *(f"binary/{soc}" for soc in SOCS))
+
+
+class Output(NamedTuple):
+    path: str
+    kind: str
+    starter: bool
+    sha256: str
+    registers: tuple[Registration, ...]
+
+
+@dataclass(frozen=True)
+class Outputs:
+    files: tuple[Output, ...]
+    findings: tuple[Finding, ...]
+    wanted: frozenset[str]
+    """The kinds that are not left out, whether or not they yield a file."""
+    socs: Mapping[str, Position]
+    listed_as: "ListEntry"
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
+
+@dataclass
+class Renderer:
+    """Renders a spec at most once, and only if it is asked for something that the cache lacks."""
+
+    analysis: Analysis
+    summary: Summary
+    templates_key: str
+    licences: Mapping[str, str] = field(default_factory=dict)
+
+    def outputs(self) -> Outputs:
+        inputs = (self.templates_key, self.summary.reference_digest, sorted(self.licences.items()))
+        slot = self.analysis.slot("outputs", *inputs)
+        known = slot.read()
+        if isinstance(known, Outputs):
+            return known
+        outputs = self._describe()
+        if not outputs.failed:
+            slot.write(outputs)
+        return outputs
+
+    @cached_property
+    def contents(self) -> dict[str, bytes]:
+        return {file.path: file.text.encode(errors="backslashreplace") for file in self._rendered.files}
+
+    @cached_property
+    def _rendered(self) -> "Rendered":
+        from opgen.codegen.render import Rendered
+        from opgen.project.rendering import render_spec, with_kept_licence
+
+        spec, loaded = self.analysis.spec, self.analysis.loaded
+        assert loaded.op
+        rendered = render_spec(spec, loaded.op)
+        files = tuple(with_kept_licence(file, spec, self.licences) for file in rendered.files)
+        return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
+
+    def _describe(self) -> Outputs:
+        try:  # TEMP
+            from opgen.codegen.readme.operator_list import list_entry
+        except ImportError:
+            list_entry = bool
+
+        op = self.analysis.loaded.op
+        assert op
+        job = self.analysis.spec.job(op)
+        files = tuple(
+            Output(
+                file.path,
+                file.kind,
+                file.starter,
+                digest(self.contents[file.path]),
+                tuple(registrations_in(file.path, file.text)),
+            )
+            for file in self._rendered.files
+        )
+        wanted = frozenset(filter(job.wants, _ALL_KINDS))
+        socs = {soc.name: soc.position for soc in op.socs}
+        return Outputs(files, self._rendered.findings, wanted, socs, list_entry(job))

@@ -1,0 +1,168 @@
+"""Decides, file by file, what `generate` may do in one operator's folder. It writes nothing.
+
+A file that equals the new output is not touched. One that equals what opgen last wrote or adopted is replaced, or
+removed. Any other is a person's: that is an error, unless the run is forced.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position, Related
+from opgen.project.changes import Change, Plan, digest_on_disk
+from opgen.project.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
+from opgen.project.outputs import Output, Outputs, Renderer
+from opgen.project.record import RECORD_NAME, Entry, Record, digest
+from opgen.project.registrations import Registration, registrations_on_disk
+
+
+class FolderPlanner:
+    def __init__(self, plan: Plan, record: Record, adopted: Record, origin: Position, force: bool) -> None:
+        """`origin` is the spec's position, for findings to point back to."""
+        self._plan = plan
+        self._record = record
+        self._adopted = adopted.files
+        self._origin = origin
+        self._force = force
+        self._entries: dict[str, Entry] = {}
+        self._in_between: dict[str, Entry] = {}
+        self._changes: list[Change] = []
+        self._removed: set[str] = set()
+        self._found: dict[str, str | None] = {}
+
+    @property
+    def licences(self) -> Mapping[str, str]:
+        entries = (*self._record.files.items(), *self._adopted.items())
+        return {path: entry.license for path, entry in entries if entry.license}
+
+    def found(self, path: str) -> str | None:
+        """The digest of the file on disk."""
+        if path not in self._found:
+            self._found[path] = digest_on_disk(self._plan.path_of(path))
+        return self._found[path]
+
+    def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer) -> None:
+        yielded = {file.path for file in outputs.files}
+        # Removals come first, so that a file which moves is never registered twice.
+        for path, entry in {**self._adopted, **self._record.files}.items():
+            if path not in yielded:
+                self._plan_leftover(path, entry, entry.kind in outputs.wanted)
+        written = [file for file in outputs.files if not file.starter or self._may_start(file)]
+        rivals = list(self._rivals(written))
+        for file in outputs.files:
+            clashes = [rival for rival in rivals if any(map(rival.clashes_with, file.registers))]
+            if file not in written or (clashes and self._was_moved(file)):
+                self._keep_starter(file)
+            else:
+                self._plan.findings += [self._second_registration(file, rival) for rival in clashes]
+                self._plan_output(file, renderer)
+        self._plan_record(Record(spec_name, self._plan.folder, self._entries))
+
+    def _is_as_recorded(self, path: str) -> bool:
+        entry = self._record.files.get(path)
+        return entry is not None and self.found(path) in (entry.sha256, entry.previous)
+
+    def _is_opgens(self, path: str) -> bool:
+        adopted = self._adopted.get(path)
+        return self._is_as_recorded(path) or (adopted is not None and self.found(path) == adopted.sha256)
+
+    def _may_start(self, file: Output) -> bool:
+        """A starter goes where there is no file, or in place of an untouched one that opgen owned until now."""
+        if self.found(file.path) in (None, file.sha256):
+            return True
+        entry = self._record.files.get(file.path)
+        if entry is None or self.found(file.path) == entry.previous:
+            return entry is not None
+        return not entry.yours and self._is_as_recorded(file.path)
+
+    def _was_moved(self, file: Output) -> bool:
+        """Whether the user has renamed a starter, so that another file of theirs does its job."""
+        entry = self._record.files.get(file.path)
+        return file.starter and entry is not None and entry.yours and self.found(file.path) is None
+
+    def _keep_starter(self, file: Output) -> None:
+        if entry := self._record.files.get(file.path):
+            self._entries[file.path] = replace(entry, yours=True, previous="")
+
+    def _plan_output(self, file: Output, renderer: Renderer) -> None:
+        found = self.found(file.path)
+        entry = Entry(file.kind, file.sha256, yours=file.starter, license=renderer.licences.get(file.path, ""))
+        self._entries[file.path] = entry
+        if found == file.sha256:
+            return
+        if found and self._is_opgens(file.path):
+            self._in_between[file.path] = replace(entry, previous=found)
+        elif found and not self._force:
+            self._plan.findings.append(self._edited(file.path, file.kind, "overwrite"))
+        self._changes.append(Change.writing(self._plan.path_of(file.path), found, renderer.contents[file.path]))
+
+    def _plan_leftover(self, path: str, entry: Entry, wanted: bool) -> None:
+        """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
+        found = self.found(path)
+        recorded = path in self._record.files
+        if found is None or not (recorded or self._is_opgens(path)):
+            return
+        if not wanted:
+            if recorded:
+                last_written = found if self._is_as_recorded(path) else entry.sha256
+                self._entries[path] = replace(entry, sha256=last_written, previous="", yours=True)
+        elif entry.yours:
+            self._plan.findings.append(left_behind(self._plan.position_of(path)))
+        else:
+            if not self._is_opgens(path) and not self._force:
+                self._plan.findings.append(self._edited(path, entry.kind, "remove"))
+            self._in_between[path] = entry
+            self._removed.add(path)
+            self._changes.append(Change(self._plan.path_of(path), found, None))
+
+    def _plan_record(self, final: Record) -> None:
+        """The record is written before the files, and names their old contents too until all are replaced."""
+        in_between = replace(final, files={**final.files, **self._in_between})
+        if not in_between.files and not self._record.files:
+            return
+        if final == self._record and not self._in_between:
+            self._plan.changes += self._changes
+            return
+        path, found, first = self._plan.path_of(RECORD_NAME), self.found(RECORD_NAME), in_between.encode()
+        self._plan.changes += [Change.writing(path, found, first), *self._changes]
+        if not final.files:
+            self._plan.changes.append(Change(path, digest(first), None))
+        elif self._in_between:
+            self._plan.changes.append(Change.writing(path, digest(first), final.encode()))
+
+    def _rivals(self, written: list[Output]) -> Iterator[Registration]:
+        """What the user's files register in the libraries that opgen's files go into."""
+        parts = {file.path.partition("/")[0] for file in written if file.registers}
+        if parts:
+            passed_over = self._removed | {file.path for file in written}
+            # Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library.
+            for part in sorted(parts | {"op_host", "op_graph"}):
+                yield from registrations_on_disk(f"{self._plan.out}/{self._plan.folder}", part, passed_over)
+
+    def _edited(self, path: str, kind: str, verb: str) -> Finding:
+        entry = self._record.files.get(path) or self._adopted.get(path)
+        if entry is None:
+            message = "opgen did not write this file, and would overwrite it"
+        elif entry.yours:
+            message = "this file was yours to edit, but the spec now defines all of it"
+        else:
+            since = "wrote" if path in self._record.files else "adopted"
+            message = f"this file was edited since opgen {since} it, and opgen would {verb} it"
+        hint = (
+            f"see the difference with --diff; then put the edit in the spec and {verb} the file with --force, "
+            f"or keep the file with `generate: {{except: [{kind}]}}` in the spec"
+        )
+        return EDITED_FILE.at(self._plan.position_of(path), message, hint, [Related(self._origin, "its spec")])
+
+    def _second_registration(self, file: Output, rival: Registration) -> Finding:
+        return SECOND_REGISTRATION.at(
+            replace(rival.position, path=self._plan.position_of(rival.position.path).path),
+            f"this already registers the {rival.what} of `{rival.op}`, which {Path(file.path).name} would do again",
+            f"remove this registration, or keep it with `generate: {{except: [{file.kind}]}}` in the spec",
+            [Related(self._origin, "the spec")],
+        )
+
+
+def left_behind(position: Position) -> Finding:
+    message = "no spec yields this file any longer; it is yours, so opgen leaves it"
+    return LEFT_BEHIND.at(position, message, "delete it unless you still need it: the build may still compile it")

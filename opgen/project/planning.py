@@ -1,0 +1,83 @@
+"""Plans `generate` for one spec. This is the part of the work that runs in worker processes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opgen.diagnostics import Finding, Position, Related, listing
+from opgen.project.analysis import Analysis, Claim
+from opgen.project.changes import Plan
+from opgen.project.discovery import SpecFile
+from opgen.project.errors import BadInput
+from opgen.project.files import shown
+from opgen.project.lints import STALE_CMAKE_SOCS
+from opgen.project.outputs import Outputs, Renderer
+from opgen.project.ownership import FolderPlanner
+from opgen.project.record import RECORD_NAME, adopted_path, read_record
+from opgen.project.settings import is_switched_on
+
+if TYPE_CHECKING:
+    from opgen.codegen.readme.operator_list import ListEntry
+
+
+@dataclass(frozen=True)
+class Task:
+    spec: SpecFile
+    cache_key: str | None
+    templates_key: str
+    force: bool
+
+
+@dataclass
+class Planned:
+    plan: Plan
+    claim: Claim | None
+    last_spec: str | None = None
+    """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
+    listed_as: "ListEntry | None" = None
+
+
+def plan_spec(task: Task) -> Planned:
+    spec = task.spec
+    analysis = Analysis(spec, task.cache_key)
+    summary = analysis.summary()
+    plan = Plan(str(spec.settings.out), summary.claim.folder if summary.claim else "", [], list(summary.findings))
+    if summary.claim is None:
+        return Planned(plan, None)
+    try:
+        record, adopted = read_record(plan.path_of(RECORD_NAME)), read_record(adopted_path(spec.path))
+    except BadInput as error:
+        plan.findings += error.findings
+        return Planned(plan, summary.claim)
+    planner = FolderPlanner(plan, record, adopted, summary.claim.position, task.force)
+    renderer = Renderer(analysis, summary, task.templates_key, planner.licences)
+    outputs = renderer.outputs()
+    plan.findings += outputs.findings
+    if not outputs.failed:
+        planner.plan(spec.name, outputs, renderer)
+        plan.refuse_blocked_paths()
+        for file in outputs.files:
+            if file.kind == "cmake" and file.starter and planner.found(file.path) not in (None, file.sha256):
+                plan.findings += _stale_socs(Path(plan.path_of(file.path)), outputs, summary.claim.position)
+    plan.findings = [finding for finding in plan.findings if is_switched_on(finding, spec.settings)]
+    return Planned(plan, summary.claim, record.spec if record.folder == plan.folder else "", outputs.listed_as)
+
+
+def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    from opgen.adopt.readers.cmake import read_cmake
+
+    words = read_cmake(Path(shown(path))).socs
+    if words is None:
+        return
+    listed = {word.text.lower() for word in words}
+    if missing := [soc for soc in outputs.socs if soc not in listed]:
+        position = words[0].position if words else Position(shown(path))
+        related = [Related(outputs.socs[missing[0]], "the spec has it")]
+        hint = "add it to the list, or delete the file to get a fresh starter"
+        yield STALE_CMAKE_SOCS.at(position, f"the SoC list lacks {listing(missing)}", hint, related)
+    for word in words:
+        if word.text.lower() not in outputs.socs:
+            message = f"the SoC list has {word.text}, which the spec lacks"
+            hint = "take it off the list, or add it to the spec's `socs`"
+            yield STALE_CMAKE_SOCS.at(word.position, message, hint, [Related(origin, "the spec")])

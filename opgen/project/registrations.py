@@ -1,0 +1,70 @@
+"""Finds what C++ sources register with CANN, so that `generate` never adds a second registration."""
+
+import os
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from opgen.diagnostics import Position
+from opgen.project.files import read_file
+
+SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
+
+_INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
+_MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
+_SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
+_ARCH = re.compile(r"(?:^|/)(arch\d+)/")
+
+_WHAT = {
+    "REG_OP": "prototype",
+    "OP_ADD": "def",
+    "InferShape": "shape inference",
+    "InferDataType": "dtype inference",
+    "Tiling": "tiling function",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Registration:
+    what: str
+    op: str
+    position: Position
+    """Its path is relative to the operator's folder."""
+
+    def clashes_with(self, other: "Registration") -> bool:
+        if (self.what, self.op) != (other.what, other.op):
+            return False
+        # The build takes only the arch folder of the SoC that it is for.
+        archs = {match[1] for side in (self, other) if (match := _ARCH.search(side.position.path))}
+        return len(archs) < 2
+
+
+def registrations_in(path: str, text: str) -> Iterator[Registration]:
+    if not path.endswith(SOURCE_SUFFIXES) or not ("REG_OP" in text or "OP_ADD" in text or "IMPL_OP" in text):
+        return
+    code = _INERT.sub(_blank, text)
+    for macro in _MACRO.finditer(code):
+        line, column = code.count("\n", 0, macro.start()) + 1, macro.start() - code.rfind("\n", 0, macro.start())
+        position = Position(path, line, column, len(macro[1]))
+        chain = code[macro.end() :].partition(";")[0]
+        for name in [macro[1]] if macro[1] in _WHAT else _SETTER.findall(chain):
+            yield Registration(_WHAT[name], macro[2], position)
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n".join(" " * len(line) for line in match[0].split("\n"))
+
+
+def registrations_on_disk(folder: str, relative: str, passed_over: Container[str]) -> Iterator[Registration]:
+    """Of the sources below `relative`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
+    try:
+        entries = sorted(os.scandir(f"{folder}/{relative}"), key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return
+    for entry in entries:
+        path = f"{relative}/{entry.name}"
+        if entry.is_dir(follow_symlinks=False):
+            if entry.name not in ("config", "tests"):
+                yield from registrations_on_disk(folder, path, passed_over)
+        elif path not in passed_over and path.endswith(SOURCE_SUFFIXES):
+            yield from registrations_in(path, (read_file(entry.path) or b"").decode("utf-8-sig", "replace"))
