@@ -17,6 +17,14 @@ class Dtype:
     family: Family
     aliases: tuple[str, ...] = ()
 
+    def holds(self, value: complex) -> bool:
+        """Whether a number can be stored without wrapping or losing a part. Floats may round."""
+        if self.family in ("int", "uint", "bool") and self.bits is not None:
+            count = 2 if self.family == "bool" else 2**self.bits
+            lowest = -count // 2 if self.family == "int" else 0
+            return value.imag == 0 and value.real % 1 == 0 and lowest <= value.real < lowest + count
+        return (self.family == "complex" or value.imag == 0) and not (isinstance(value, int) and abs(value) >= 2**1023)
+
 
 _TABLE = (
     Dtype("float32", "DT_FLOAT", 0, 32, "float", ("fp32", "f32", "dt_float32")),

@@ -36,3 +36,8 @@ def find_soc(spelling: str) -> str | None:
     """The canonical name for a SoC in any letter case."""
     name = spelling.strip().lower()
     return name if name in SOCS else None
+
+
+def arch_of(soc: str) -> str:
+    """The SoC's source folder. A chip that is newer than this table is taken to be of the newest architecture."""
+    return SOCS[soc].arch if soc in SOCS else "arch35"

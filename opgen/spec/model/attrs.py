@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from opgen.diagnostics import Position
 
-AttrValue: TypeAlias = "bool | int | float | str | tuple[AttrValue, ...]"
+AttrValue: TypeAlias = bool | int | float | str | tuple["AttrValue", ...]
 """A list is a tuple, a dtype is its name, and a float is as written: CANN rounds it to float32."""
 
 _ZERO: dict[str, AttrValue] = {"int": 0, "float": 0.0, "bool": False, "string": "", "dtype": "float32"}

@@ -70,6 +70,7 @@ class OpDefExtras:
 
 @dataclass(frozen=True)
 class HostCpu:
+    position: Position = field(compare=False, repr=False)
     builtin: bool = False
     """The op type is one of CANN's own, so no prototype is emitted."""
     languages: tuple[Literal["cpp", "python"], ...] = ("cpp",)
@@ -100,6 +101,8 @@ class Operator:
     generate: Selection
     proto: ProtoExtras
     opdef: OpDefExtras
+    kernel: Literal["vector", "simt"] | None
+    """The style preferred where `value` compiles to both."""
     host_cpu: HostCpu | None
     position: Position = field(compare=False, repr=False)
     """Of the op type. Its path is the spec's."""

@@ -1,12 +1,26 @@
 """What a spec says about tiling: the data handed to the kernel, the key that selects it, and the workspace."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Position
+from opgen.rules import Rule, tree
 
-if TYPE_CHECKING:
-    from opgen.rules import Rule
+KeyValue = int | str
+"""An integer for a uint or a bool, a name for a dtype or a format."""
+
+TILE_FIELD = "ubFactor"
+SPLIT_FIELDS = {
+    "totalNum": "The elements that the cores share.",
+    "usedCoreNum": "The cores that get any.",
+    "blockFactor": "The elements of each core but the last. Core i starts at i * blockFactor.",
+    "tailBlockFactor": "The elements of the last core.",
+    TILE_FIELD: "The elements that each UB buffer holds. A core's last tile may have fewer.",
+}
+"""The int64 fields that open every tiling struct, with their meaning."""
 
 
 @dataclass(frozen=True)
@@ -15,7 +29,7 @@ class TilingField:
     dtype: str
     length: int | None
     """For an array."""
-    value: "Rule | None"
+    value: Rule | None
     """None leaves the field to the starter."""
     doc: str
     position: Position = field(compare=False, repr=False)
@@ -28,17 +42,41 @@ class KeyArgument:
     name: str
     type: Literal["uint", "bool", "dtype", "format"]
     bits: int
-    values: tuple[int, ...] | tuple[str, ...]
-    """Integers for `uint` and `bool`, names for `dtype` and `format`."""
-    value: "Rule | None"
-    """None leaves the choice to the starter."""
+    values: tuple[KeyValue, ...]
+    """Empty for a port's dtype that the spec leaves to the rows."""
+    value: Rule | None
+    """It gives an integer, for a dtype or format GE's. None leaves the choice to the starter."""
     doc: str
     position: Position = field(compare=False, repr=False)
+
+    def number(self, value: KeyValue) -> int:
+        """What the argument's rule gives for one of its values."""
+        if isinstance(value, int):
+            return value
+        return DTYPES[value].value if self.type == "dtype" else FORMATS[value]
+
+    @property
+    def dtype_of(self) -> tuple[str, str] | None:
+        """The side and name of a port, where this is a dtype argument whose rule is just that port's dtype."""
+        match self.value and self.value.tree:
+            case tree.Call(args=(tree.Field(name="dtype", port=tree.Port() as port),)) if self.type == "dtype":
+                return port.side, port.name
+        return None
+
+
+KeyChoice = Mapping[str, tuple[KeyValue, ...]]
+"""Values by the name of their key argument. It stands for their product, with all the values of those left out."""
 
 
 @dataclass(frozen=True)
 class Tiling:
     data: tuple[TilingField, ...] = ()
     key: tuple[KeyArgument, ...] = ()
-    workspace: "Rule | None" = None
+    workspace: Rule | None = None
     """Bytes that the kernel needs beyond the system's own workspace."""
+    select: tuple[KeyChoice, ...] = ()
+    """The keys that a kernel is compiled for. Empty selects every one."""
+    split: Literal["elementwise", "custom"] | None = None
+    """None leaves it to what the spec's values show."""
+    ub_scratch: int = 0
+    """Bytes of UB that one element of a tile takes beyond the buffers that opgen counts."""

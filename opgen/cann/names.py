@@ -1,0 +1,35 @@
+"""Names that CANN's macros and tools accept, but that break the C++ they or opgen generate."""
+
+import re
+
+CPP_KEYWORDS = frozenset(
+    """
+    alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class compl
+    concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype default delete
+    do double dynamic_cast else enum explicit export extern false float for friend goto if inline int long mutable
+    namespace new noexcept not not_eq nullptr operator or or_eq private protected public register reinterpret_cast
+    requires return short signed sizeof static static_assert static_cast struct switch template this thread_local throw
+    true try typedef typeid typename union unsigned using virtual void volatile wchar_t while xor xor_eq
+    """.split()  # noqa: SIM905
+)
+
+MACROS = frozenset(("NULL", "EOF", "NAN", "INFINITY", "errno", "assert", "linux", "unix", "GM_ADDR"))
+
+GENERATED_PARAMETERS = {
+    "workspace": "the kernel's entry",
+    "tiling": "the kernel's entry",
+    "workspaceSize": "the aclnn API",
+    "workspace_size": "the aclnn API",
+    "executor": "the aclnn API",
+}
+"""Parameters that stand beside the ports, with the function that has them."""
+
+TAKEN_OP_TYPES = frozenset(("N", "OpDef", "OpReg", "Operator", "OpAICoreConfig", "TensorType", "TensorDesc", "Graph"))
+"""An op type becomes a class, and these would hide a name that `REG_OP` or the def needs."""
+
+_WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]|V\d)")
+
+
+def snake_case(op_type: str) -> str:
+    """The folder that CANN's repos give an op type: `AddV2` is `add_v2`, and `Conv2DV2` is `conv2d_v2`."""
+    return _WORD_START.sub("_", op_type).lower()

@@ -1,0 +1,84 @@
+"""Finds what a well-formed spec can still say that CANN's library would silently change, or `op_build` fail on."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.dtypes import DTYPES
+from opgen.diagnostics import listing
+from opgen.spec import lints
+from opgen.spec.model import Operator, Port, Row
+from opgen.spec.report import Report
+
+
+def _check_settings(port: Port, op: Operator, rows: Sequence[Row], report: Report) -> None:
+    def conflict(message: str, hint: str) -> None:
+        report.add(lints.CONFLICTING_SETTINGS, port.position, f"`{port.name}` {message}", hint)
+
+    if port.scalar and port.value_depend:
+        conflict("is both a scalar and value-dependent", "keep one of `scalar` and `value_depend`")
+    if port.scalar_to and not port.scalar:
+        conflict("has `scalar_to` but is not a scalar", "add `scalar: single`")
+    if port.value_depend_scope != "all" and not port.value_depend:
+        conflict("has `value_depend_scope` but is not value-dependent", "add `value_depend`")
+    if isinstance(port.init_value, tuple) and rows and len(port.init_value) != len(rows):
+        conflict(f"has {len(port.init_value)} init values for {len(rows)} rows", "give one, or one per row")
+    if port.follow:
+        followed = op.input(port.follow.port)
+        if followed.follow or (followed.name == port.name and not port.is_output):
+            conflict(f"follows `{followed.name}`, which follows a port itself", "follow the first port directly")
+        for aspect in ("dtype", "format"):
+            own, other = getattr(port, aspect).name, getattr(followed, aspect).name
+            if port.follow.aspect in ("all", aspect) and any(row[own] != row[other] for row in rows):
+                conflict(f"follows `{followed.name}` but differs from it in {aspect}", "share one variable")
+
+
+def _check_format_stays(port: Port, rows: Sequence[Row], report: Report) -> None:
+    formats = sorted({port.format_in(row) for row in rows} - {"ND"})
+    if formats:
+        why = "is a scalar" if port.scalar else "is value-dependent"
+        message = f"`{port.name}` {why}, so CANN replaces its format {listing(formats)} with ND"
+        report.add(lints.FORMAT_FORCED_TO_ND, port.position, message, "remove its `format`")
+
+
+def _check_aclnn_can_pass(
+    dependent: Sequence[Port], ports: Sequence[Port], rows: Sequence[Row], report: Report
+) -> None:
+    """The aclnn API passes a value-dependent input as an array of floats, bools or int64."""
+    integers = []
+    for port in dependent:
+        dtypes = {port.dtype_in(row) for row in rows}
+        if all(DTYPES[dtype].family in ("int", "uint") for dtype in dtypes):
+            integers.append(port)
+        elif dtypes not in ({"float32"}, {"bool"}):
+            message = f"`{port.name}` is value-dependent, and its rows have {listing(sorted(dtypes))}"
+            report.add(
+                lints.VALUE_DEPEND_DTYPES, port.position, message, "use only float32, only bool or only integers"
+            )
+    variables = {port.dtype.name for port in integers}
+    others = [port.dtype.name for port in ports if port.dtype.name not in variables]
+    twins = {tuple(row[name] for name in others) for row in rows if all(row[name] == "int64" for name in variables)}
+    lone = next((row for row in rows if tuple(row[name] for name in others) not in twins), None)
+    if lone is not None:
+        port = next(port for port in integers if port.dtype_in(lone) != "int64")
+        message = f"`{port.name}` is value-dependent, and a row with {port.dtype_in(lone)} has no int64 twin"
+        report.add(lints.VALUE_DEPEND_DTYPES, port.position, message, f"add the same row with int64 for `{port.name}`")
+
+
+def _check_attr_positions(op: Operator, report: Report) -> None:
+    for attr, following in pairwise(op.attrs):
+        if ATTR_TYPES[attr.type].opdef is None and ATTR_TYPES[following.type].opdef is not None:
+            message = f"a def cannot declare the {attr.type} attr `{attr.name}`, so `{following.name}` would move up"
+            report.add(lints.ATTR_NOT_IN_DEF, attr.position, message, "move it after the other attrs")
+
+
+def check_pitfalls(op: Operator, report: Report) -> None:
+    for ports, rows in [(soc.inputs + soc.outputs, soc.rows) for soc in op.socs] or [(op.ports, op.rows)]:
+        for port in ports:
+            _check_settings(port, op, rows, report)
+            if port.value_depend or port.scalar:
+                _check_format_stays(port, rows, report)
+        if op.socs and (dependent := [port for port in ports if port.value_depend]):
+            _check_aclnn_can_pass(dependent, ports, rows, report)
+    if op.generate.wants("def"):
+        _check_attr_positions(op, report)

@@ -1,0 +1,32 @@
+"""What the later sections of a spec refer to."""
+
+from dataclasses import dataclass
+
+from opgen.spec.model import Attr, AttrValue, Port
+from opgen.spec.nodes import Node
+from opgen.spec.read.attrs import read_attr_value
+from opgen.spec.read.names import report_unknown
+from opgen.spec.read.rows import RowReader
+from opgen.spec.report import Report
+
+
+@dataclass(frozen=True)
+class Declared:
+    root: Node
+    op: str
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    attrs: tuple[Attr, ...]
+    rows: RowReader
+    report: Report
+
+    def attr_values(self, section: Node) -> dict[str, AttrValue]:
+        """Reads a map from attr names to values."""
+        types = {attr.name: attr.type for attr in self.attrs}
+        values = {}
+        for name, node in section.items():
+            if name not in self.root["attrs"]:
+                report_unknown(name, node.label, "an attr", types, self.report)
+            elif node and name in types and (value := read_attr_value(node, types[name], self.report)) is not None:
+                values[name] = value
+        return values

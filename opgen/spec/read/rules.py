@@ -1,0 +1,112 @@
+"""Compiles a spec's rules, and turns their problems into findings at the right column."""
+
+import keyword
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from opgen.cann.dtypes import DTYPES
+from opgen.rules import Rule, RuleError, Scope, Want
+from opgen.spec import lints
+from opgen.spec.model import Attr, Check, Port
+from opgen.spec.nodes import Node
+from opgen.spec.report import Report
+
+_LINT_RULES = {
+    "syntax": lints.RULE_SYNTAX,
+    "unknown-name": lints.UNKNOWN_NAME,
+    "type": lints.RULE_TYPE,
+    "limit": lints.LIMIT_EXCEEDED,
+}
+
+
+def _doubtful_names(root: Node, attrs: Sequence[Attr]) -> set[str]:
+    """Names whose declaration has a finding already. A rule that uses one would only repeat it."""
+    ports = [*root["inputs"].items(), *root["outputs"].items()]
+    return (
+        {name for name, node in ports if not node or ("kind" in node and not node["kind"])}
+        | ({name for name, _ in root["attrs"].items()} - {attr.name for attr in attrs})
+        | {name for name, node in root["let"].items() if not node}
+    )
+
+
+class RuleReader:
+    def __init__(self, root: Node, ports: Sequence[Port], attrs: Sequence[Attr], report: Report) -> None:
+        def kinds(is_output: bool) -> dict[str, str]:
+            chosen = [port for port in ports if port.is_output == is_output]
+            return {port.name: "optional" if port.kind == "virtual" else port.kind for port in chosen}
+
+        dtypes = {port.name: port.dtype.values or tuple(DTYPES) for port in ports if not port.is_output}
+        self._scope = Scope(kinds(False), kinds(True), {attr.name: attr.type for attr in attrs}, dtypes)
+        self._root = root
+        self._report = report
+        self._doubtful = _doubtful_names(root, attrs)
+        self._lacks_section = any(key in root and not root[key] for key in ("inputs", "outputs", "attrs", "let"))
+        self.compiled: list[Rule] = []
+        self.lets: dict[str, Rule] = {}
+        declared = {port.name for port in ports} | {attr.name for attr in attrs}
+        for name, node in root["let"].items():
+            if node and name not in declared and (rule := self._attempt(node, self._scope.define, name, node.text)):
+                self.lets[name] = rule
+
+    def compile(self, node: Node, want: Want) -> Rule | None:
+        """None where the key is absent or the rule has a finding."""
+        rule = self._attempt(node, self._scope.compile, node.text, want) if node else None
+        if rule is not None:
+            self.compiled.append(rule)
+        return rule
+
+    def checks(self) -> tuple[Check, ...]:
+        checks = []
+        for item in self._root["checks"].each():
+            node = item["rule"] if item.is_map else item
+            if rule := self.compile(node, Want.CHECK):
+                checks.append(Check(rule, item["message"].text.strip() or None, node.position))
+        return tuple(checks)
+
+    def with_rules(self, port: Port, inputs: Sequence[Port]) -> Port:
+        """The output with its `shape`, `dtype_from` and `value`."""
+        node, many = self._root["outputs"][port.name], port.kind == "dynamic"
+        if port.name in self._doubtful:
+            return port
+        shape = node["shape"]
+        same_kind = any(other.name == port.name and other.kind == port.kind for other in inputs)
+        if "shape" not in node and same_kind and port.kind in ("required", "dynamic"):
+            shape = replace(node.label, text=_own_shape(port))
+        return replace(
+            port,
+            shape=self.compile(shape, Want.SHAPES if many else Want.SHAPE),
+            dtype_from=self.compile(node["dtype_from"], Want.DTYPES if many else Want.DTYPE),
+            value=self.compile(node["value"], Want.VALUES if many else Want.VALUE),
+        )
+
+    def report_unused_lets(self) -> None:
+        used = {name for rule in self.compiled for name in rule.lets}
+        for name in self.lets:
+            if name not in used and not self._report.failed:
+                label = self._root["let"][name].label
+                self._report.add(lints.UNUSED_NAME, label, f"no rule uses `{name}`", "use it or remove it")
+
+    def _attempt(self, node: Node, build: Callable[..., Rule], *arguments: object) -> Rule | None:
+        try:
+            return build(*arguments)
+        except RuleError as error:
+            is_doubtful = self._lacks_section or not self._doubtful.isdisjoint(re.findall(r"\w+", node.text))
+            for problem in error.problems:
+                if problem.kind == "syntax" and node.in_flow and not node.style and _is_unbalanced(node.text):
+                    hint = "quote it: inside `[...]` or `{...}` a comma ends the value"
+                    self._report.add(lints.UNQUOTED_COMMA, node, "the rule is cut at a comma", hint)
+                elif problem.kind in ("syntax", "limit") or not is_doubtful:
+                    position = self._report.within(node, problem.start, problem.end)
+                    self._report.add(_LINT_RULES[problem.kind], position, problem.message, problem.hint)
+            return None
+
+
+def _is_unbalanced(text: str) -> bool:
+    return text.count("(") != text.count(")")
+
+
+def _own_shape(port: Port) -> str:
+    """An in-place output has its input's shape unless the spec says otherwise."""
+    name = f"{port.name}_" if keyword.iskeyword(port.name) else port.name
+    return f"tuple(each.shape for each in {name})" if port.kind == "dynamic" else f"{name}.shape"

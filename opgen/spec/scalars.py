@@ -1,0 +1,39 @@
+"""Reads a scalar's text as the type that its key expects. Each reader gives None for text that is not of its type."""
+
+import re
+
+_BOOLS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_SPECIAL_FLOAT = re.compile(r"([+-]?)\.(inf|nan)", re.IGNORECASE)
+
+NULLS = ("", "~", "null", "Null", "NULL")
+
+
+def to_bool(text: str) -> bool | None:
+    return _BOOLS.get(text.strip().lower())
+
+
+def to_int(text: str) -> int | None:
+    # Decimal, as `010` is ten to anyone who writes it in a spec.
+    try:
+        return int(text, 16 if "x" in text.lower() else 10)
+    except ValueError:
+        return None
+
+
+def to_float(text: str) -> float | None:
+    try:
+        return float(_SPECIAL_FLOAT.sub(r"\1\2", text))
+    except ValueError:
+        return None
+
+
+def to_number(text: str) -> int | float | None:
+    whole = to_int(text)
+    return to_float(text) if whole is None else whole
+
+
+def to_complex(text: str) -> complex | None:
+    try:
+        return complex(text.replace(" ", ""))
+    except ValueError:
+        return None

@@ -1,0 +1,35 @@
+"""The schema of `cases`."""
+
+from opgen.spec.schema.parts import attr_value, either, integer, list_of, named, record, text
+from opgen.spec.schema.ports import DTYPE, FORMAT
+
+_DIM = integer("A dim: -1 is unknown, and a lone -2 is an unknown rank.", minimum=-2)
+_SHAPE = list_of("The shape.", _DIM, may_be_empty=True)
+_TENSOR = record(
+    "A tensor.",
+    {
+        "shape": _SHAPE,
+        "dtype": DTYPE,
+        "format": FORMAT,
+        "data": attr_value("The elements: nested lists, or one flat list beside `shape`."),
+    },
+)
+_PORT = either(
+    "A shape or a map; for a dynamic port, a list of those.",
+    _TENSOR,
+    list_of("", either("A dim, or one tensor of a dynamic port.", _DIM, _SHAPE, _TENSOR), may_be_empty=True),
+)
+
+CASES = named(
+    "Named examples. They run in Python and become the C++ unit tests.",
+    record(
+        "A call, and what it must give.",
+        {
+            "inputs": named("The inputs. Dtypes and formats left out come from the first row that fits.", _PORT),
+            "attrs": named("The attrs that the call sets.", attr_value("The value.")),
+            "output_dtypes": named("The dtypes that the caller gives to outputs.", DTYPE),
+            "expect": either("The outputs, or `error` if the call is refused.", text("", ["error"]), named("", _PORT)),
+        },
+    ),
+    most=None,
+)

@@ -1,0 +1,127 @@
+"""The schema of a whole spec."""
+
+from opgen.cann.flags import FLAGS
+from opgen.cann.socs import SOCS
+from opgen.spec.schema import ports
+from opgen.spec.schema.binary import BINARY
+from opgen.spec.schema.cases import CASES
+from opgen.spec.schema.kernels import KERNEL_KEYS
+from opgen.spec.schema.parts import (
+    SELECTION,
+    any_text,
+    document,
+    either,
+    flag,
+    list_of,
+    named,
+    one_or_more,
+    record,
+    text,
+    word,
+)
+from opgen.spec.schema.tiling import TILING
+
+_FLAGS = {
+    name: {
+        "description": f"`{entry.method}`: on, off or `unset`. Default: {'on' if entry.default else 'off'}.",
+        "type": ["boolean", "string", "null"],
+        "enum": [True, False, None, "on", "off", "unset"],
+    }
+    for name, entry in FLAGS.items()
+}
+_CONFIG = record(
+    "The AI Core flags and op-info entries.",
+    _FLAGS | {"extend": named("`ExtendCfgInfo` entries, such as `opFile.value`.", any_text("The entry's text."))},
+)
+
+_SOC = record(
+    "This SoC's own settings. Each replaces the top-level one.",
+    {"rows": ports.ROWS, "config": _CONFIG, "binary": BINARY, "inputs": ports.SOC_INPUTS, "outputs": ports.SOC_OUTPUTS},
+)
+_SOC_NAME = text("A SoC.", [soc.name for soc in SOCS.values() if not soc.renamed_to])
+_SOCS = either(
+    "The SoCs that have a kernel: a list, or a map from each to its own settings.",
+    _SOC_NAME,
+    list_of("", _SOC_NAME, may_be_empty=True),
+    named("", _SOC, most=32) | {"propertyNames": _SOC_NAME},
+)
+
+_CHECK = either(
+    "A rule, or a rule and a message.",
+    text(""),
+    record("", {"rule": text("The condition."), "message": any_text("What a refused caller is told.")}, ("rule",)),
+)
+
+_VARIABLES = list_of("The dtype variables.", text("A dtype variable."))
+_PROTO = record(
+    "The rarer parts of `REG_OP`.",
+    {
+        "symbols": either(
+            'The variables that become `"T"` symbols with `DATATYPE`, or true for all of `types`. This changes '
+            "GE's own dtype inference.",
+            flag(""),
+            _VARIABLES,
+        ),
+        "promote": named("Symbols whose dtype is promoted from other symbols (`Promote`).", _VARIABLES),
+        "guard": flag("Guard the `REG_OP` with `OPS_PROTO_DEF_<OP>`."),
+    },
+)
+
+_CALLBACKS = {
+    "check_support": "SetCheckSupport",
+    "select_format": "SetOpSelectFormat",
+    "support_info": "SetOpSupportInfo",
+    "spec_info": "SetOpSpecInfo",
+    "generalize": "SetParamGeneralize",
+}
+_OPDEF = record(
+    "The rarer parts of `OpDef`.",
+    {
+        "strict_formats": flag("The aclnn API matches formats strictly (`FormatMatchMode`)."),
+        "fallback": flag("Generate the graph mode's fallback to the aclnn API (`EnableFallBack`)."),
+        "launch_when_empty": flag("Launch the kernel even if every output is empty."),
+        "hccl_groups": one_or_more("The string attrs that name HCCL groups (`MC2`).", text("An attr.")),
+        "hccl_servers": named(
+            "The HCCL server type, by SoC or for `default`.", word("A server type.", "aicpu", "aicore", "ccu")
+        ),
+        "callbacks": record(
+            "C++ functions in namespace `ops` that the def declares and you define in a file of your own.",
+            {name: text(f"The function for `{method}`.") for name, method in _CALLBACKS.items()},
+        ),
+        "aicpu": named("Op-info entries for the AI CPU engine, such as `opInfo.engine`.", any_text("The text.")),
+    },
+)
+
+SPEC_SCHEMA = document(
+    "opgen spec",
+    record(
+        "One CANN operator.",
+        {
+            "op": text("The op type, such as `AddV2`."),
+            "name": text("The operator's folder and the stem of its files. Default: the snake case of `op`."),
+            "category": text("The folder that holds the operator's folder, such as `math`."),
+            "summary": any_text("One sentence on what the operator does."),
+            "description": any_text("More on what the operator does."),
+            "types": ports.TYPES,
+            "formats": ports.FORMAT_VARIABLES,
+            "inputs": ports.INPUTS,
+            "outputs": ports.OUTPUTS,
+            "attrs": ports.ATTRS,
+            "let": named("Named rules, in order. Each is evaluated only when it is needed.", any_text("A rule.")),
+            "checks": list_of("Conditions on a call, checked in order.", _CHECK, may_be_empty=True),
+            "socs": _SOCS,
+            "rows": ports.ROWS,
+            "unknown_shape_format": word("The default for every port's `unknown_shape_format`.", "same", "unset"),
+            "config": _CONFIG,
+            "binary": BINARY,
+            "tiling": TILING,
+            **KERNEL_KEYS,
+            "proto": _PROTO,
+            "opdef": _OPDEF,
+            "reference": text("`file.py:function` beside the spec, for what `value` cannot say."),
+            "cases": CASES,
+            "generate": SELECTION,
+        },
+        required=("op",),
+    ),
+)

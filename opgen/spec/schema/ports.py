@@ -1,0 +1,135 @@
+"""The schema of variables, ports, rows and attrs."""
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.dtypes import DTYPES, GROUPS
+from opgen.cann.formats import FORMATS
+from opgen.spec.schema.parts import (
+    Schema,
+    any_text,
+    attr_value,
+    either,
+    flag,
+    integer,
+    list_of,
+    named,
+    one_or_more,
+    record,
+    text,
+    word,
+)
+
+DTYPE = text("A dtype.", DTYPES)
+FORMAT = text("A format.", FORMATS)
+_DTYPE_OR_GROUP = text(
+    "A dtype, or one of GE's groups.", [*DTYPES, *(f"{name}()" if name == "FLOAT" else name for name in GROUPS)]
+)
+_SINCE = integer("The version of the aclnn API that added it (`Version`).", maximum=2**32 - 1)
+
+TYPES = named(
+    "Dtype variables. Ports that share one agree in every call.",
+    one_or_more("The dtypes that the prototype accepts.", _DTYPE_OR_GROUP),
+)
+FORMAT_VARIABLES = named(
+    "Format variables. Ports that share one agree in every call.", one_or_more("The formats accepted.", FORMAT)
+)
+
+ROW = named(
+    "Stands for the product of its lists: the first variable varies slowest, and unbound ones take all their values.",
+    one_or_more("One value, a list of values, or another variable to be tied to.", text("A dtype or a format.")),
+    most=None,
+)
+ROWS = list_of("The combinations that the kernels implement. Absent means every combination.", ROW)
+
+_TYPED_INIT_VALUE = record(
+    "A value and its dtype.",
+    {"dtype": DTYPE, "value": {"description": "The value.", "type": "number"}},
+    required=("dtype", "value"),
+)
+
+_SETTINGS: dict[str, Schema] = {
+    "kind": word(
+        "Whether the port may be absent or holds a list of tensors. A `virtual` one is hidden from the aclnn API.",
+        *("required", "optional", "dynamic", "virtual"),
+    ),
+    "contiguous": word(
+        "`auto` makes a strided tensor contiguous before the kernel; `ignore` hands it over as it is.",
+        *("auto", "ignore", "unset"),
+    ),
+    "unknown_shape_format": text(
+        "The format while shapes are unknown: `same` as `format`, `unset`, a format, or a format variable.",
+        ["same", "unset", "ND"],
+    ),
+}
+_INPUT_SETTINGS = _SETTINGS | {
+    "value_depend": word(
+        "Host code reads the tensor's data. A rule that uses `.value` implies `optional`.",
+        *("optional", "required", "unset"),
+    ),
+    "value_depend_scope": word("Whether inference and tiling read the data, or tiling alone.", "all", "tiling"),
+    "scalar": word("The aclnn API takes a scalar, or a list of scalars, for it.", "single", "list", "unset"),
+    "scalar_to": text("The dtype, or the input whose dtype, the scalar is converted to."),
+}
+_OUTPUT_SETTINGS = _SETTINGS | {
+    "init_value": either(
+        "What the output holds before the kernel starts: an integer, `{dtype, value}`, one of those per row, or "
+        "`unset`.",
+        integer("", maximum=2**64 - 1),
+        text(""),
+        _TYPED_INIT_VALUE,
+        list_of("", _TYPED_INIT_VALUE),
+    ),
+}
+
+_PORT: dict[str, Schema] = {
+    "dtype": one_or_more(
+        "A variable, one dtype, or a list, which declares a variable named after the port.", _DTYPE_OR_GROUP
+    ),
+    "format": one_or_more("A variable, one format, or a list, which declares `<port>.format`. Default: ND.", FORMAT),
+    "doc": any_text("What the tensor is."),
+    "since": _SINCE,
+    "follow": either(
+        "An input whose dtype, format and shape `op_build` copies to this port (`Follow`).",
+        text(""),
+        record(
+            "",
+            {"port": text("The input."), "aspect": word("What is copied.", "all", "dtype", "format", "shape")},
+            required=("port",),
+        ),
+    ),
+    "bin_query_dtype": text("The dtype, or the variable, by which a binary is looked up instead of `dtype`."),
+    "bin_query_format": text("The format, or the variable, by which a binary is looked up instead of `format`."),
+}
+
+INPUTS = named("The inputs, in order.", record("An input.", _PORT | _INPUT_SETTINGS, required=("dtype",)))
+OUTPUTS = named(
+    "The outputs, in order. One that is named like an input is in place, and shares its variables.",
+    record(
+        "An output.",
+        _PORT
+        | _OUTPUT_SETTINGS
+        | {
+            "shape": text("A rule that gives the shape; for a dynamic output, a tuple of shapes."),
+            "dtype_from": any_text("A rule that gives the dtype. An integer is GE's enum value."),
+            "value": any_text("What the output holds, in NumPy's vocabulary."),
+        },
+    ),
+)
+
+SOC_INPUTS = named("Input settings that differ on this SoC.", record("The settings that differ.", _INPUT_SETTINGS))
+SOC_OUTPUTS = named("Output settings that differ on this SoC.", record("The settings that differ.", _OUTPUT_SETTINGS))
+
+ATTRS = named(
+    "The attrs, in order: CANN reads them by position.",
+    record(
+        "An attr.",
+        {
+            "type": text("The attr's type.", ATTR_TYPES),
+            "default": attr_value("The value of a call that leaves it out. Without one, the attr is required."),
+            "choices": list_of("The values allowed; for a list, those allowed for each item.", any_text("A value.")),
+            "required": flag("Only for a required attr with a default, or an optional one without."),
+            "doc": any_text("What the attr means."),
+            "since": _SINCE,
+        },
+        required=("type",),
+    ),
+)

@@ -1,0 +1,25 @@
+"""The schema of `opgen.yaml`."""
+
+from opgen.spec.model.settings import LAYOUT_NAMES
+from opgen.spec.schema.parts import SELECTION, document, list_of, one_or_more, record, text, word
+
+SETTINGS_SCHEMA = document(
+    "opgen settings",
+    record(
+        "A project's settings. Paths are relative to this file.",
+        {
+            "specs": one_or_more("The folders that hold specs. Default: `specs`.", text("A folder.")),
+            "out": text("The folder that operator folders are written into. Default: `generated`."),
+            "layout": word("The convention of the repo that the files go into. Default: ops-math.", *LAYOUT_NAMES),
+            "license_header": text("Text that opens each generated file, without comment marks."),
+            "templates": text("A folder of templates that replace the built-in ones of the same name."),
+            "lint": record(
+                "Lint settings.",
+                {"ignore": list_of("The lint rules that are switched off.", text("A lint rule."), may_be_empty=True)},
+            ),
+            "generate": SELECTION,
+            "readme_language": word("The language of operators' READMEs. Default: en.", "en", "zh"),
+            "torch_namespace": text("The namespace of the PyTorch plugin's operators. Default: `opgen_ops`."),
+        },
+    ),
+)

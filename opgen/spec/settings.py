@@ -1,0 +1,31 @@
+"""`opgen.yaml` to `Settings`."""
+
+from pathlib import Path
+
+from opgen.diagnostics import Finding
+from opgen.spec.document import read_document
+from opgen.spec.model.settings import Settings
+from opgen.spec.read.names import check_identifier
+from opgen.spec.read.selection import read_selection
+from opgen.spec.schema import SETTINGS_SCHEMA
+
+
+def load_settings(data: bytes, path: Path) -> tuple[Settings | None, tuple[Finding, ...]]:
+    root, report = read_document(data, str(path), SETTINGS_SCHEMA, frozenset())
+    defaults, folder = Settings(), path.parent
+    if namespace := root["torch_namespace"]:
+        check_identifier(namespace.text, namespace, report)
+    specs = [node.value for node in root["specs"].each()] or defaults.specs
+    settings = Settings(
+        root=folder,
+        specs=tuple(folder / entry for entry in specs),
+        out=folder / root.get("out", defaults.out),
+        layout=root.get("layout", defaults.layout),
+        license_header=root.get("license_header", "").strip("\n"),
+        templates=folder / root.get("templates") if root["templates"] else None,
+        ignore=frozenset(node.text.strip().lower() for node in root["lint"]["ignore"].each()),
+        generate=read_selection(root["generate"], None, report),
+        readme_language=root.get("readme_language", defaults.readme_language),
+        torch_namespace=root.get("torch_namespace", defaults.torch_namespace),
+    )
+    return None if report.failed else settings, report.findings

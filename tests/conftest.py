@@ -1,0 +1,54 @@
+import os
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from opgen.codegen.job import Job
+from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.render import render as render_job
+from opgen.spec.loader import load_spec
+from opgen.spec.model.settings import Settings
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("OPGEN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+def _loaded(text):
+    return load_spec(textwrap.dedent(text).lstrip("\n").encode(), "spec.yaml")
+
+
+@pytest.fixture(scope="session")
+def lint():
+    return lambda text: list(_loaded(text).findings)
+
+
+@pytest.fixture(scope="session")
+def load():
+    def load(text):
+        loaded = _loaded(text)
+        assert loaded.op is not None, "\n".join(f"{finding} ({finding.hint})" for finding in loaded.findings)
+        return loaded.op
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def render(load):
+    def render(text, layout="ops-math", **settings):
+        job = Job(load(text), LAYOUTS[layout], Settings(layout=layout, **settings), "spec.yaml")
+        return {file.path: file.text for file in render_job(job).files}
+
+    return render
+
+
+@pytest.fixture(scope="session")
+def cann_sources():
+    """The folder that holds checkouts of CANN's repos."""
+    if "OPGEN_CANN_SOURCES" not in os.environ:
+        pytest.skip("OPGEN_CANN_SOURCES is not set")
+    return Path(os.environ["OPGEN_CANN_SOURCES"])
