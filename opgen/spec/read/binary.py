@@ -112,13 +112,16 @@ class _Reader:
         rows = self._rows_with(values)
         exact = [BinaryPort(absent=settings.absent) for settings in binary.inputs + binary.outputs]
         other = next(
-            (row for row in rows if lookup_key(row, self._ports, exact) != lookup_key(rows[0], self._ports, exact)), None
+            (row for row in rows if lookup_key(row, self._ports, exact) != lookup_key(rows[0], self._ports, exact)),
+            None,
         )
         if not rows:
             message = f"`{binary.filename}` is for a combination that is not among the SoC's rows"
             hint = "add it to `rows`, or list this binary only under the SoCs that have the row"
         elif other is not None:
-            message = f"`{binary.filename}` fits several rows, such as {{{describe(other, self._declared.rows.variables)}}}"
+            message = (
+                f"`{binary.filename}` fits several rows, such as {{{describe(other, self._declared.rows.variables)}}}"
+            )
             hint = f"also give {listing(f'`{name}`' for name in other if other[name] != rows[0][name])}"
         else:
             return rows[0]

@@ -10,9 +10,7 @@ _MATCHING = {
 }
 _ATTRS = named("The attr values to build for. An attr that is left out matches any value.", attr_value("The value."))
 
-_FILE = named(
-    "Values for enough variables to single out one row.", text("A dtype or a format."), most=None
-) | {
+_FILE = named("Values for enough variables to single out one row.", text("A dtype or a format."), most=None) | {
     "properties": {
         "with": record(
             "Settings for this binary alone.",

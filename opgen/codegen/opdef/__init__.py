@@ -1,0 +1,154 @@
+"""The `OpDef`: the operator's ports with the rows of its first SoC, its attrs, and a config for each SoC.
+
+The build greps this file, so `AddConfig("<soc>"` is literal and on one line, and prose stays out of it. A SoC whose
+port differs restates that whole port, as CANN resets what an override leaves out.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.flags import FLAGS
+from opgen.codegen.attr_values import cpp_call, needs_cmath
+from opgen.codegen.comments import WIDTH
+from opgen.codegen.cpp import fill, pascal_case, string_literal
+from opgen.codegen.job import File, Job
+from opgen.codegen.opdef.ports import INDENT, Chain, Columns, as_override, chain
+from opgen.spec.model import Attr, Config, Operator, Port
+
+_DEFAULT_CONFIG = Config({name: flag.default for name, flag in FLAGS.items()}, {})
+_CHECK_PARAMETERS = ("const ge::Operator& op", "ge::AscendString& result")
+_HOOKS = {
+    "check_support": ("SetCheckSupport", _CHECK_PARAMETERS),
+    "select_format": ("SetOpSelectFormat", _CHECK_PARAMETERS),
+    "support_info": ("SetOpSupportInfo", _CHECK_PARAMETERS),
+    "spec_info": ("SetOpSpecInfo", _CHECK_PARAMETERS),
+    "generalize": (
+        "SetParamGeneralize",
+        ("const ge::Operator& op", "const ge::AscendString& config", "ge::AscendString& result"),
+    ),
+}
+
+
+@dataclass
+class _SharedConfig:
+    """The SoCs that one `OpAICoreConfig` serves."""
+
+    config: Config
+    overrides: list[Chain]
+    socs: list[str] = field(default_factory=list)
+
+
+def _base_port(op: Operator, port: Port) -> Port:
+    """An override cannot take `ValueDepend` away, so the operator's own port has it only if every SoC's does."""
+    twins = [(soc.outputs if port.is_output else soc.inputs)[port.index] for soc in op.socs]
+    return port if all(twin.value_depend for twin in twins) else replace(port, value_depend=None)
+
+
+def _shared_configs(op: Operator, base: list[Chain]) -> list[_SharedConfig]:
+    configs: list[_SharedConfig] = []
+    for soc in op.socs:
+        chains = [chain(op, port, soc.rows) for port in (*soc.inputs, *soc.outputs)]
+        overrides = [
+            as_override(own, inherited) for own, inherited in zip(chains, base, strict=True) if own != inherited
+        ]
+        shared = next((other for other in configs if (other.config, other.overrides) == (soc.config, overrides)), None)
+        if shared is None:
+            shared = _SharedConfig(soc.config, overrides)
+            configs.append(shared)
+        shared.socs.append(soc.name)
+    return configs
+
+
+def _statement(subject: str, calls: list[str]) -> str:
+    """A chain of calls: on one line if it fits, else one call a line."""
+    one_line = f"{INDENT}{subject}.{'.'.join(calls)};"
+    if len(one_line) <= WIDTH:
+        return one_line
+    return f"{INDENT}{subject}." + f"\n{INDENT}    .".join(calls) + ";"
+
+
+def _extend(key: str, value: str) -> str:
+    return f"ExtendCfgInfo({string_literal(key)}, {string_literal(value)})"
+
+
+def _config_block(shared: _SharedConfig, columns: Columns, is_alone: bool) -> list[str]:
+    if shared.config == _DEFAULT_CONFIG and not shared.overrides:
+        return [f"{INDENT}this->AICore().AddConfig({string_literal(soc)});" for soc in shared.socs]
+    suffix = pascal_case(shared.socs[0])
+    name = "aicoreConfig" if is_alone else f"config{suffix}"
+    flags = shared.config.flags
+    calls = [f"{flag.method}({str(flags[key]).lower()})" for key, flag in FLAGS.items() if key in flags]
+    calls += [_extend(key, value) for key, value in shared.config.extend.items()]
+    return [
+        *columns.declare(shared.overrides, suffix),
+        f"{INDENT}OpAICoreConfig {name};",
+        *(columns.statement(f"{name}.", override) for override in shared.overrides),
+        *([_statement(name, calls)] if calls else []),
+        *(f"{INDENT}this->AICore().AddConfig({string_literal(soc)}, {name});" for soc in shared.socs),
+    ]
+
+
+def _attr_statement(attr: Attr) -> str:
+    subject = f"{INDENT}this->Attr({string_literal(attr.name)}).AttrType({'REQUIRED' if attr.required else 'OPTIONAL'})"
+    method = f".{ATTR_TYPES[attr.type].opdef}("
+    closing = f").Version({attr.since});" if attr.since else ");"
+    if attr.default is None:
+        return subject + method + closing
+    one_line = cpp_call(subject + method, attr.type, attr.default, closing, "ge::")
+    if len(one_line) <= WIDTH:
+        return one_line
+    return f"{subject}\n" + cpp_call(f"{INDENT}    {method}", attr.type, attr.default, closing, "ge::")
+
+
+def _extra_statements(op: Operator) -> Iterator[str]:
+    extras = op.opdef
+    for hook, function in extras.callbacks.items():
+        yield f"{INDENT}this->AICore().{_HOOKS[hook][0]}({function});"
+    if extras.launch_when_empty:
+        yield f"{INDENT}this->AICore().LaunchWithZeroEleOutputTensors(true);"
+    if extras.aicpu:
+        yield _statement("this->AICPU()", [_extend(key, value) for key, value in extras.aicpu.items()])
+    groups = [string_literal(group) for group in extras.hccl_groups]
+    if len(groups) == 1:
+        yield f"{INDENT}this->MC2().HcclGroup({groups[0]});"
+    elif groups:
+        yield fill(f"{INDENT}this->MC2().HcclGroup({{", groups, "});")
+    for soc, server in extras.hccl_servers.items():
+        where = "" if soc == "default" else f", {string_literal(soc)}"
+        yield f"{INDENT}this->MC2().HcclServerType(HcclServerType::{server.upper()}{where});"
+    if extras.strict_formats:
+        yield f"{INDENT}this->FormatMatchMode(FormatCheckOption::STRICT);"
+    if extras.fallback:
+        yield f"{INDENT}this->EnableFallBack();"
+
+
+def _callback_declarations(op: Operator) -> list[str]:
+    declarations = (
+        fill(f"ge::graphStatus {name}(", _HOOKS[hook][1], ");") for hook, name in op.opdef.callbacks.items()
+    )
+    return list(dict.fromkeys(declarations))
+
+
+def render(job: Job) -> Iterator[File]:
+    op = job.op
+    rows = op.socs[0].rows if op.socs else op.rows
+    base = [chain(op, _base_port(op, port), rows) for port in op.ports]
+    configs = _shared_configs(op, base)
+    columns = Columns([*base, *(override for shared in configs for override in shared.overrides)])
+    declarations = columns.declare(base)
+    blocks = [
+        [columns.statement("this->", each) for each in base],
+        [_attr_statement(attr) for attr in op.attrs if ATTR_TYPES[attr.type].opdef],
+        *(_config_block(shared, columns, is_alone=len(configs) == 1) for shared in configs),
+        list(_extra_statements(op)),
+    ]
+    yield job.file(
+        "def",
+        f"op_host/{op.name}_def.cpp",
+        "opdef/def.cpp.j2",
+        needs_cmath=any(needs_cmath(attr.default) for attr in op.attrs),
+        callbacks=_callback_declarations(op),
+        columns=declarations,
+        blocks=["\n".join(block) for block in blocks if block],
+    )

@@ -1,0 +1,173 @@
+"""A port's chain of calls in an `OpDef`. Each dtype or format list is a column of the table of rows."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from opgen.codegen.comments import WIDTH
+from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, pascal_case, string_literal
+from opgen.spec.model import InitValue, Operator, Port, Row, Variable
+
+INDENT = " " * 8
+_CHAIN_INDENT = " " * 12
+_LONGEST_REPEATED_INLINE = 2
+_INT64_MAX = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Column:
+    cpp_type: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Call:
+    method: str
+    argument: str | Column = ""
+
+
+@dataclass(frozen=True)
+class Chain:
+    """Everything that a def says about one port."""
+
+    is_output: bool
+    name: str
+    calls: tuple[Call, ...]
+
+    @property
+    def columns(self) -> list[Column]:
+        return [call.argument for call in self.calls if isinstance(call.argument, Column)]
+
+
+def _column(variable: Variable, rows: Sequence[Row]) -> Column:
+    if variable.sort == "dtype":
+        return Column("ge::DataType", tuple(ge_dtype(row[variable.name]) for row in rows))
+    return Column("ge::Format", tuple(ge_format(row[variable.name]) for row in rows))
+
+
+def _scalar_var(init: InitValue) -> str:
+    # ScalarVar has a constructor for each C++ type, and the literal's type picks it.
+    if isinstance(init.value, float):
+        number = float_literal(init.value)
+    elif init.value > _INT64_MAX:
+        number = f"uint64_t{{{init.value}U}}"
+    else:
+        number = int_literal(init.value)
+    return f"ScalarVar(ScalarType::{(init.dtype or 'uint64').upper()}, {number})"
+
+
+def _init_value(init: InitValue | tuple[InitValue, ...]) -> str | Column:
+    if isinstance(init, tuple):
+        # Braces alone are ambiguous between the overloads.
+        return Column("ScalarVar", tuple(map(_scalar_var, init)))
+    if init.dtype is None:
+        return f"{init.value}U" if init.value > _INT64_MAX else str(init.value)
+    return _scalar_var(init)
+
+
+def _column_calls(port: Port, rows: Sequence[Row]) -> Iterator[Call]:
+    variables = {
+        "DataType": port.dtype,
+        "DataTypeForBinQuery": port.bin_query_dtype,
+        "Format": port.format,
+        "FormatForBinQuery": port.bin_query_format,
+        "UnknownShapeFormat": port.unknown_shape_format,
+    }
+    return (Call(method, _column(variable, rows)) for method, variable in variables.items() if variable)
+
+
+def _setting_calls(op: Operator, port: Port) -> Iterator[Call]:
+    if port.value_depend:
+        scope = ", DependScope::TILING" if port.value_depend_scope == "tiling" else ""
+        yield Call("ValueDepend", port.value_depend.upper() + scope)
+    if port.contiguous:
+        yield Call("AutoContiguous" if port.contiguous == "auto" else "IgnoreContiguous")
+    if port.scalar:
+        yield Call("Scalar" if port.scalar == "single" else "ScalarList")
+    if port.scalar_to:
+        is_port = any(other.name == port.scalar_to for other in op.inputs)
+        yield Call("To", string_literal(port.scalar_to) if is_port else ge_dtype(port.scalar_to))
+    if port.follow:
+        aspect = "" if port.follow.aspect == "all" else f", FollowType::{port.follow.aspect.upper()}"
+        yield Call("Follow", string_literal(port.follow.port) + aspect)
+    if port.init_value is not None:
+        yield Call("InitValue", _init_value(port.init_value))
+    if port.depends_on_compute:
+        yield Call("OutputShapeDependOnCompute")
+    if port.since:
+        yield Call("Version", str(port.since))
+
+
+def chain(op: Operator, port: Port, rows: Sequence[Row]) -> Chain:
+    calls = (Call("ParamType", port.kind.upper()), *_column_calls(port, rows), *_setting_calls(op, port))
+    return Chain(port.is_output, port.name, calls)
+
+
+def as_override(own: Chain, base: Chain) -> Chain:
+    """An override resets most of what it does not state, but inherits `UnknownShapeFormat` unless that is emptied."""
+    inherited = {call.method for call in base.calls} - {call.method for call in own.calls}
+    if "UnknownShapeFormat" not in inherited:
+        return own
+    return Chain(own.is_output, own.name, (*own.calls, Call("UnknownShapeFormat", "{}")))
+
+
+class Columns:
+    """Gives a name to each list that is long or repeated, and declares it before its first use."""
+
+    def __init__(self, chains: Iterable[Chain]) -> None:
+        self._uses = Counter(column for each in chains for column in each.columns)
+        self._names: dict[Column, str] = {}
+
+    def _deserves_name(self, column: Column) -> bool:
+        if column.cpp_type == "ScalarVar":
+            return True
+        is_long = len(column.items) > _LONGEST_REPEATED_INLINE
+        return is_long and (self._uses[column] > 1 or len(set(column.items)) == 1)
+
+    def _new_name(self, column: Column, port: str, suffix: str) -> str:
+        noun = {"ge::DataType": "Dtypes", "ge::Format": "Formats", "ScalarVar": "InitValues"}[column.cpp_type]
+        is_uniform = len(set(column.items)) == 1 and column.cpp_type != "ScalarVar"
+        words = pascal_case(column.items[0].partition("_")[2].lower() if is_uniform else port)
+        stem = words[:1].lower() + words[1:] + noun + suffix
+        stem = stem if stem[0].isalpha() else f"port{stem}"
+        name, count = stem, 1
+        while name in self._names.values():
+            count += 1
+            name = f"{stem}{count}"
+        return name
+
+    def declare(self, chains: Iterable[Chain], suffix: str = "") -> list[str]:
+        """The declarations that these chains need and earlier ones did not."""
+        declarations = []
+        for each in chains:
+            for column in each.columns:
+                if column not in self._names and self._deserves_name(column):
+                    self._names[column] = self._new_name(column, each.name, suffix)
+                    declarations.append(_declaration(self._names[column], column))
+        return declarations
+
+    def statement(self, owner: str, each: Chain) -> str:
+        """The chain as a statement on `owner`, which is `this->` or a config and a dot."""
+        lines = [f"{INDENT}{owner}{'Output' if each.is_output else 'Input'}({string_literal(each.name)})"]
+        for call in each.calls:
+            opening = f"{_CHAIN_INDENT}.{call.method}("
+            closing = ");" if call is each.calls[-1] else ")"
+            if isinstance(call.argument, str):
+                lines.append(opening + call.argument + closing)
+            elif call.argument in self._names:
+                lines.append(opening + self._names[call.argument] + closing)
+            else:
+                lines.append(fill(opening + "{", call.argument.items, "}" + closing))
+        return "\n".join(lines)
+
+
+def _declaration(name: str, column: Column) -> str:
+    opening = f"{INDENT}const std::vector<{column.cpp_type}> {name}"
+    if len(set(column.items)) == 1:
+        repeated = f"{opening}({len(column.items)}, {column.items[0]});"
+        if len(repeated) <= WIDTH:
+            return repeated
+    one_line = f"{opening} = {{{', '.join(column.items)}}};"
+    if len(one_line) <= WIDTH:
+        return one_line
+    return f"{opening} = {{\n" + fill(_CHAIN_INDENT, column.items, "};")
