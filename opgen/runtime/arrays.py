@@ -1,0 +1,67 @@
+"""NumPy arrays and CANN's dtypes."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from opgen.cann.dtypes import DTYPES, find_dtype
+from opgen.runtime.calls import CallError
+from opgen.runtime.values import support
+
+Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Arrays: TypeAlias = "dict[str, Array | list[Array]]"
+"""By port. A dynamic port has a list, and an absent optional input is left out."""
+
+
+class Unsupported(CallError):
+    """A call that is valid, but that this installation cannot compute."""
+
+
+def numpy_dtype(name: str) -> "np.dtype[Any]":
+    if DTYPES[name].family in ("opaque", "quantized"):
+        raise Unsupported(f"NumPy has no form of the dtype {name}")
+    try:
+        dtype: np.dtype[Any] = support._numpy_dtype(name)
+    except ImportError:
+        raise Unsupported(f"the dtype {name} needs an extra package: pip install 'opgen[hifloat8]'") from None
+    except (AttributeError, TypeError):
+        raise Unsupported(f"the installed NumPy and ml_dtypes have no form of the dtype {name}") from None
+    return dtype
+
+
+def has_numpy_dtype(name: str) -> bool:
+    try:
+        numpy_dtype(name)
+    except Unsupported:
+        return False
+    return True
+
+
+def dtype_of(array: Array) -> str | None:
+    """None where CANN has no such dtype."""
+    return find_dtype(array.dtype.name)
+
+
+def converted(data: Any, dtype: str) -> Array:
+    """As `value` converts a result to its output's dtype."""
+    numpy_dtype(dtype)
+    with np.errstate(all="ignore"):
+        array: Array = support._astype(data, dtype)
+    return array
+
+
+def widened(array: Array) -> Array:
+    """In the dtype that `value` computes it in, which all of NumPy's functions take."""
+    with np.errstate(all="ignore"):
+        wide: Array = support._wide(array)
+    return wide
+
+
+def from_numbers(numbers: Any, shape: tuple[int, ...], dtype: str) -> Array:
+    """Python's numbers as an array. Integers do not pass through floats, which would round the largest."""
+    target = numpy_dtype(dtype)
+    exact = target if target.kind in "iu" and all(isinstance(number, int) for number in numbers) else None
+    try:
+        return converted(np.array(numbers, exact), dtype).reshape(shape)
+    except (OverflowError, ValueError) as error:
+        raise CallError(f"the data does not fit {dtype}{list(shape)}: {error}") from None

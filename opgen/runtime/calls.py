@@ -1,0 +1,137 @@
+"""A call of an operator, described without its data, and the error that refuses one."""
+
+import math
+import operator
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from opgen.cann.dtypes import DTYPES, find_dtype
+from opgen.cann.formats import FORMATS, find_format
+from opgen.diagnostics import Position, did_you_mean
+from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
+from opgen.rules.limits import INT_MAX
+from opgen.spec.model import AttrValue
+
+_Tensor = TypeVar("_Tensor")
+
+
+class CallError(ValueError):
+    """A call that the spec refuses. `position` is the part of the spec, or of its reference, that refused it."""
+
+    def __init__(self, message: str, position: Position | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.position = position
+
+
+def dtype_named(spelling: Any) -> str:
+    """The canonical name for any spelling of a dtype, or for a NumPy dtype."""
+    text = str(getattr(spelling, "__name__", spelling))
+    name = find_dtype(text)
+    if name is None:
+        raise CallError(f"`{text}` is not a dtype; {did_you_mean(text, DTYPES)}")
+    return name
+
+
+def format_named(spelling: Any) -> str:
+    name = find_format(str(spelling))
+    if name is None:
+        raise CallError(f"`{spelling}` is not a format; {did_you_mean(str(spelling), FORMATS)}")
+    return name
+
+
+def _checked_shape(shape: Any) -> tuple[int, ...]:
+    try:
+        dims = tuple(map(operator.index, shape))
+    except TypeError:
+        raise CallError(f"a shape is a sequence of integers, not {shape!r}") from None
+    if dims != UNKNOWN_RANK and dims and not UNKNOWN_DIM <= min(dims) <= max(dims) <= INT_MAX:
+        raise CallError(f"{list(dims)} is not a shape: a dim is -1 or 0 to 2**63 - 1, and an unknown rank is [-2]")
+    return dims
+
+
+def _flat_integers(value: Any) -> Iterator[int]:
+    plain = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(plain, list | tuple | range):
+        for item in plain:
+            yield from _flat_integers(item)
+    elif isinstance(plain, int):
+        yield int(plain)
+    else:
+        raise CallError(f"a tensor's value holds integers, not {plain!r}")
+
+
+@dataclass(frozen=True)
+class TensorDesc:
+    """What is known of a tensor before it runs. In `shape`, -1 is an unknown dim and (-2,) an unknown rank.
+
+    `value` holds the integers of a constant input, for rules that read them.
+    """
+
+    shape: tuple[int, ...]
+    dtype: str
+    format: str = "ND"
+    value: tuple[int, ...] | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "shape", _checked_shape(self.shape))
+        if not (isinstance(self.dtype, str) and self.dtype in DTYPES):
+            object.__setattr__(self, "dtype", dtype_named(self.dtype))
+        if self.format != "ND":
+            object.__setattr__(self, "format", format_named(self.format))
+        if self.value is not None:
+            object.__setattr__(self, "value", tuple(_flat_integers(self.value)))
+
+    def __repr__(self) -> str:
+        value = "" if self.value is None else f", value={self.value}"
+        return f"TensorDesc(shape={self.shape}, dtype={self.dtype!r}, format={self.format!r}{value})"
+
+    def __str__(self) -> str:
+        return f"{self.dtype}{list(self.shape)}" + ("" if self.format == "ND" else f" {self.format}")
+
+    @property
+    def is_concrete(self) -> bool:
+        return min(self.shape, default=0) >= 0
+
+    @property
+    def size(self) -> int:
+        """The number of elements of a concrete shape."""
+        return math.prod(self.shape)
+
+
+Descs = Mapping[str, TensorDesc | tuple[TensorDesc, ...]]
+"""By port. A dynamic port has a tuple, and an absent optional input is left out."""
+
+
+@dataclass(frozen=True)
+class Call:
+    inputs: Descs
+    attrs: Mapping[str, AttrValue] = field(default_factory=dict)
+    output_dtypes: Mapping[str, str] = field(default_factory=dict)
+    """The dtypes that the caller gives to outputs."""
+
+
+def tensors_of(entry: _Tensor | tuple[_Tensor, ...] | list[_Tensor] | None) -> tuple[_Tensor, ...]:
+    """The tensors that one port has in a call."""
+    if entry is None:
+        return ()
+    return tuple(entry) if isinstance(entry, (tuple, list)) else (entry,)
+
+
+def labelled(ports: Mapping[str, _Tensor | tuple[_Tensor, ...] | list[_Tensor]]) -> Iterator[tuple[str, _Tensor]]:
+    """Every tensor with its name in messages: `x`, or `x[0]` on a dynamic port."""
+    for name, entry in ports.items():
+        if isinstance(entry, (tuple, list)):
+            yield from ((f"{name}[{index}]", tensor) for index, tensor in enumerate(entry))
+        else:
+            yield name, entry
+
+
+def shape_fits(concrete: tuple[int, ...], inferred: tuple[int, ...]) -> bool:
+    """Whether a concrete shape is one of those that an inferred shape stands for."""
+    if inferred == UNKNOWN_RANK:
+        return True
+    return len(concrete) == len(inferred) and all(
+        expected in (dim, UNKNOWN_DIM) for dim, expected in zip(concrete, inferred, strict=True)
+    )

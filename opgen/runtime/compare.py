@@ -1,0 +1,114 @@
+"""Judges a result against the reference, element by element."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from opgen.cann.dtypes import DTYPES
+from opgen.diagnostics.wording import counted
+from opgen.runtime.arrays import Array, dtype_of, widened
+
+_WORST_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """An element passes where |actual - expected| <= absolute + relative * |expected|."""
+
+    relative: float = 0.0
+    absolute: float = 0.0
+
+    def __str__(self) -> str:
+        return f"rtol {self.relative:g}, atol {self.absolute:g}" if self.relative or self.absolute else "exact"
+
+
+# For the narrow floats this is one step of the dtype, which is what a float32 result on the other side of a tie costs.
+_TOLERANCES = {
+    "double": Tolerance(1e-12, 1e-12),
+    "float32": Tolerance(1e-5, 1e-5),
+    "float16": Tolerance(2**-10, 1e-4),
+    "bfloat16": Tolerance(2**-7, 1e-3),
+    "complex128": Tolerance(1e-12, 1e-12),
+    "complex64": Tolerance(1e-5, 1e-5),
+    "complex32": Tolerance(2**-10, 1e-4),
+    "hifloat8": Tolerance(2**-3, 2**-9),
+    "float8_e4m3fn": Tolerance(2**-3, 2**-9),
+    "float8_e5m2": Tolerance(2**-2, 2**-16),
+}
+
+
+def tolerance_for(dtype: str) -> Tolerance:
+    return _TOLERANCES.get(dtype, Tolerance())
+
+
+@dataclass(frozen=True)
+class Difference:
+    index: tuple[int, ...]
+    actual: complex
+    expected: complex
+
+    def __str__(self) -> str:
+        error = abs(self.actual - self.expected)
+        return (
+            f"at {list(self.index)}: got {_number(self.actual)}, expected {_number(self.expected)}, off by {error:.3g}"
+        )
+
+
+def _number(number: complex) -> str:
+    return str(number) if isinstance(number, int) else f"{number:.9g}"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tolerance: Tolerance
+    size: int = 0
+    wrong: int = 0
+    largest_error: float = 0.0
+    worst: tuple[Difference, ...] = ()
+    mismatch: str = ""
+    """Says how shapes or dtypes differ, where no element could be compared."""
+
+    @property
+    def passed(self) -> bool:
+        return not self.wrong and not self.mismatch
+
+    def describe(self) -> str:
+        if self.mismatch:
+            return self.mismatch
+        elements = counted(self.size, "element")
+        if self.passed:
+            return f"matches in {elements} ({self.tolerance}; the largest error is {self.largest_error:.3g})"
+        worst = [f"  {difference}" for difference in self.worst]
+        return "\n".join([f"differs in {self.wrong} of {elements} ({self.tolerance}); the worst:", *worst])
+
+
+def _errors(actual: Array, expected: Array) -> Array:
+    """Zero where both are NaN or the same infinity, and infinite where only one is."""
+    if actual.dtype.kind in "iub":
+        # Unsigned arithmetic is exact over the whole range of int64, which floats are not.
+        larger, smaller = np.maximum(actual, expected).astype(np.uint64), np.minimum(actual, expected).astype(np.uint64)
+        return (larger - smaller).astype(np.float64)
+    errors: Array = np.abs(actual - expected)
+    errors[np.isnan(errors)] = np.inf
+    errors[(actual == expected) | (np.isnan(actual) & np.isnan(expected))] = 0
+    return errors
+
+
+def compare(actual: Array, expected: Array, tolerance: Tolerance | None = None) -> Comparison:
+    dtype = str(dtype_of(expected))
+    tolerance = tolerance or tolerance_for(dtype)
+    if actual.shape != expected.shape or dtype_of(actual) != dtype:
+        found = f"{dtype_of(actual) or actual.dtype}{list(actual.shape)}"
+        return Comparison(tolerance, mismatch=f"is {found}, but {dtype}{list(expected.shape)} is expected")
+    got, wanted = widened(actual).ravel(), widened(expected).ravel()
+    with np.errstate(all="ignore"):
+        errors = _errors(got, wanted)
+        magnitudes = np.abs(wanted if DTYPES[dtype].family in ("float", "complex") else wanted.astype(np.float64))
+        allowed = tolerance.absolute + tolerance.relative * np.nan_to_num(magnitudes, nan=0.0, posinf=0.0)
+        wrong = np.flatnonzero(errors > allowed)
+        excess = errors[wrong] / np.where(allowed[wrong] > 0, allowed[wrong], 1)
+    worst = tuple(
+        Difference(tuple(map(int, np.unravel_index(flat, expected.shape))), got[flat].item(), wanted[flat].item())
+        for flat in wrong[np.argsort(-excess, kind="stable")[:_WORST_SHOWN]]
+    )
+    return Comparison(tolerance, expected.size, wrong.size, float(errors.max(initial=0)), worst)

@@ -1,0 +1,177 @@
+"""Executes a call: it is checked against the spec going in, and its results against inference coming out."""
+
+import functools
+import math
+import warnings
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from opgen.rules.evaluate import UNKNOWN_RANK
+from opgen.rules.limits import MAX_LENGTH
+from opgen.runtime.arrays import Array, Arrays, Unsupported, converted, dtype_of, numpy_dtype
+from opgen.runtime.binding import complete_variables, port_named
+from opgen.runtime.calls import Call, CallError, TensorDesc, format_named, labelled, shape_fits, tensors_of
+from opgen.runtime.candidates import constant_inputs, holds_integers
+from opgen.runtime.inference import Inferred, infer_call
+from opgen.runtime.memory import require_memory
+from opgen.runtime.reference import call_reference
+from opgen.runtime.values import support
+from opgen.runtime.values.functions import (
+    TABLES,
+    dynamic_indices,
+    function_source,
+    has_values,
+    is_executable,
+    reads_outputs,
+    values_of,
+)
+from opgen.spec.model import Operator, Port
+
+__all__ = ["NoResult", "as_arrays", "describe_call", "execute", "is_executable"]
+
+_NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueError)
+
+
+class NoResult(CallError):
+    """A `value` has no result for this data, as for an index out of range or the maximum of nothing."""
+
+
+def _as_array(port: Port, given: Any) -> Array:
+    try:
+        array = np.asarray(given)
+    except (TypeError, ValueError) as error:
+        raise CallError(f"input `{port.name}` is not an array: {error}", port.position) from None
+    if dtype_of(array) is None:
+        message = f"input `{port.name}` has the NumPy dtype {array.dtype}, which is none of CANN's"
+        raise CallError(message, port.position)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
+
+
+def as_arrays(op: Operator, given: Mapping[str, Any]) -> Arrays:
+    """The inputs as a user gives them, where None is an absent one."""
+    arrays: Arrays = {}
+    for name, entry in given.items():
+        port = port_named(op, op.inputs, name)
+        if entry is not None:
+            is_list = port.kind == "dynamic" and isinstance(entry, list | tuple)
+            arrays[name] = [_as_array(port, each) for each in entry] if is_list else _as_array(port, entry)
+    return arrays
+
+
+def describe_call(
+    op: Operator, arrays: Arrays, attrs: Mapping[str, Any], formats: Mapping[str, str], output_dtypes: Mapping[str, str]
+) -> Call:
+    """Arrays have no format, so one that is not given comes from the first row that fits."""
+    stated = {name: format_named(spelling) for name, spelling in formats.items()}
+    known = {port_named(op, op.inputs, name).format.name: tensor_format for name, tensor_format in stated.items()}
+    dtypes = {op.input(name).dtype.name: str(dtype_of(each)) for name in arrays for each in tensors_of(arrays[name])}
+    variables = complete_variables(op, known | dtypes)
+    constants = constant_inputs(op)
+
+    def described(name: str, array: Array) -> TensorDesc:
+        dtype = str(dtype_of(array))
+        is_constant = name in constants and holds_integers(dtype) and array.size <= MAX_LENGTH
+        value = tuple(map(int, array.flat)) if is_constant else None
+        return TensorDesc(array.shape, dtype, stated.get(name) or op.input(name).format_in(variables), value)
+
+    inputs = {
+        name: tuple(described(name, each) for each in entry) if isinstance(entry, list) else described(name, entry)
+        for name, entry in arrays.items()
+    }
+    return Call(inputs, attrs, output_dtypes)
+
+
+@functools.lru_cache(maxsize=64)
+def _compiled(source: str) -> Callable[..., list[Any]]:
+    """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
+    namespace: dict[str, Any] = {**vars(support), **TABLES, "functools": functools}
+    exec(compile(source, "<value>", "exec"), namespace)
+    function: Callable[..., list[Any]] = namespace["_values"]
+    return function
+
+
+def _output_placeholders(inferred: Inferred) -> list[Any]:
+    op = inferred.bound.op
+    shapes = []
+    for port in op.outputs:
+        descs = tensors_of(inferred.outputs[port.name])
+        known = [desc.shape if desc.is_concrete else () for desc in descs]
+        shapes.append(known if port.kind == "dynamic" else known[0])
+    dtypes = [inferred.dtype_of(port) for port in op.outputs]
+    formats = [port.format_in(inferred.variables) for port in op.outputs]
+    return support._placeholders(shapes, dtypes, formats, dynamic_indices(op.outputs))
+
+
+def _compute_values(inferred: Inferred, arrays: Arrays) -> list[Any]:
+    op, descs = inferred.bound.op, inferred.bound.inputs
+    formats = [next((desc.format for desc in tensors_of(descs.get(port.name))), "ND") for port in op.inputs]
+    inputs = support._tensors([arrays.get(port.name) for port in op.inputs], formats, dynamic_indices(op.inputs))
+    outputs = [_output_placeholders(inferred)] if reads_outputs(values_of(op)) else []
+    function = _compiled(function_source(op, "_values", values_of(op)))
+    try:
+        # NaN and infinity are results like any other.
+        with np.errstate(all="ignore"), warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)
+            return function(*inputs, *inferred.bound.attrs.values(), *outputs)
+    except _NUMPY_ERRORS as error:
+        names = " and ".join(f"`{port.name}`" for port in op.outputs)
+        given = ", ".join(f"{label} is {desc}" for label, desc in labelled(descs))
+        raise NoResult(f"the value of {names}: {str(error).strip()} ({given})", op.outputs[0].position) from None
+
+
+def _checked(port: Port, result: Any, desc: TensorDesc, source: str) -> Array:
+    if result is None:
+        raise CallError(f"the {source} gives nothing for `{port.name}`", port.position)
+    array = converted(result, desc.dtype) if source == "value" else np.asarray(result)
+    dtype = dtype_of(array) or array.dtype
+    if dtype != desc.dtype or not shape_fits(array.shape, desc.shape):
+        message = f"the {source} gives `{port.name}` as {dtype}{list(array.shape)}, but the rules infer {desc}"
+        raise CallError(message, port.position)
+    return array
+
+
+def _results(port: Port, entry: Any, inferred: Inferred, source: str) -> list[Array]:
+    descs = tensors_of(inferred.outputs[port.name])
+    if port.kind != "dynamic":
+        return [_checked(port, entry, descs[0], source)]
+    if not isinstance(entry, list | tuple):
+        raise CallError(f"the {source} must give the dynamic output `{port.name}` a list", port.position)
+    if not descs and (port.shape is None or port.depends_on_compute):
+        descs = (TensorDesc(UNKNOWN_RANK, inferred.dtype_of(port)),) * len(entry)
+    if len(entry) != len(descs):
+        message = f"the {source} gives `{port.name}` {len(entry)} tensors, but the rules infer {len(descs)}"
+        raise CallError(message, port.position)
+    return [_checked(port, result, desc, source) for result, desc in zip(entry, descs, strict=True)]
+
+
+def _check_room(inferred: Inferred) -> None:
+    descs = [desc for _, desc in labelled(inferred.outputs)]
+    sizes = [math.prod(max(dim, 1) if dim else 0 for dim in desc.shape) for desc in descs]
+    needed = sum(size * numpy_dtype(desc.dtype).itemsize for size, desc in zip(sizes, descs, strict=True))
+    require_memory(needed, "the outputs")
+
+
+def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
+    """`call` describes `arrays`. No input is written to, and no result shares memory with another array."""
+    if not is_executable(op):
+        missing = next(
+            (f"output `{port.name}` has no `value`" for port in op.outputs if not port.value), "it has no outputs"
+        )
+        raise Unsupported(f"{op.op} cannot run: {missing}, and the spec names no `reference`", op.position)
+    inferred = infer_call(op, call)
+    _check_room(inferred)
+    source = "value" if has_values(op) and not op.reference else "reference"
+    entries = _compute_values(inferred, arrays) if source == "value" else call_reference(inferred, arrays, spec_dir)
+    others = [array for _, array in labelled(arrays)]
+    outputs: Arrays = {}
+    for port, entry in zip(op.outputs, entries, strict=True):
+        owned = []
+        for array in _results(port, entry, inferred, source):
+            is_own = array.flags.writeable and not any(np.may_share_memory(array, other) for other in others)
+            owned.append(array if is_own else array.copy())
+            others.append(owned[-1])
+        outputs[port.name] = owned if port.kind == "dynamic" else owned[0]
+    return outputs

@@ -1,0 +1,87 @@
+"""Loads and calls a spec's `reference`, and traces its failures to its own lines."""
+
+import sys
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from opgen.diagnostics import Position, did_you_mean
+from opgen.runtime.arrays import Arrays, numpy_dtype
+from opgen.runtime.calls import CallError, tensors_of
+from opgen.runtime.inference import Inferred
+from opgen.runtime.values import support
+from opgen.runtime.values.functions import dynamic_indices
+from opgen.spec.model import Operator
+
+
+@contextmanager
+def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
+    try:
+        yield
+    except SyntaxError as error:
+        position = Position(error.filename or str(path), error.lineno or 1, error.offset or 1)
+        raise CallError(f"the reference has a syntax error at {path}:{position.line}: {error.msg}", position) from error
+    except (Exception, SystemExit) as error:
+        frames = [
+            frame
+            for frame in traceback.extract_tb(error.__traceback__)
+            if Path(frame.filename).resolve() == path.resolve()
+        ]
+        what = f"{type(error).__name__}: {error}"
+        if not frames:
+            raise CallError(f"the reference in {path} cannot be called: {what}", op.position) from error
+        line = frames[-1].lineno or 1
+        position = Position(str(path), line, (getattr(frames[-1], "colno", None) or 0) + 1)
+        raise CallError(f"the reference raised {what} ({path}:{line}: {frames[-1].line})", position) from error
+
+
+@lru_cache(maxsize=32)
+def _module(path: Path, source: bytes) -> ModuleType:
+    """Compiled from the source, so that an edit is seen and no __pycache__ appears among the specs."""
+    spec = spec_from_file_location(f"opgen_reference_{abs(hash(path))}", path)
+    if spec is None:
+        raise ImportError(f"{path.name} is not a Python file")
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def _function(op: Operator, path: Path, name: str) -> Callable[..., Any]:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise CallError(f"cannot read the reference {path}: {error.strerror}", op.position) from None
+    with _blamed_on(path, op):
+        module = _module(path.resolve(), source)
+    functions: dict[str, Callable[..., Any]] = {key: item for key, item in vars(module).items() if callable(item)}
+    if name not in functions:
+        raise CallError(f"{path} has no function `{name}`; {did_you_mean(name, functions, 'define it')}", op.position)
+    return functions[name]
+
+
+def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path) -> list[Any]:
+    """One result for each output. The function gets copies, so it may write to an in-place input."""
+    op, descs = inferred.bound.op, inferred.bound.inputs
+    assert op.reference is not None
+    path = spec_dir / op.reference[0]
+    function = _function(op, path, op.reference[1])
+    copies = {
+        name: [array.copy() for array in entry] if isinstance(entry, list) else entry.copy()
+        for name, entry in arrays.items()
+    }
+    keywords = {
+        "input_formats": [next((desc.format for desc in tensors_of(descs.get(port.name))), "ND") for port in op.inputs],
+        "output_dtypes": [numpy_dtype(inferred.dtype_of(port)).name for port in op.outputs],
+        **inferred.bound.attrs,
+    }
+    with _blamed_on(path, op):
+        result = support._call_reference(function, {port.name: copies.get(port.name) for port in op.inputs}, keywords)
+    try:
+        return support._by_output(result, [port.name for port in op.outputs], dynamic_indices(op.outputs))
+    except ValueError as error:
+        raise CallError(f"the reference `{op.reference[1]}` does not fit the spec: {error}", op.position) from None

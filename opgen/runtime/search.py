@@ -1,0 +1,146 @@
+"""Searches for a call that the rules accept, choosing its inputs and attrs one at a time.
+
+What is not chosen yet is unknown to the rules. As evaluation is sound, a rule that fails then fails for every way to
+go on, and the search returns at once to the last choice which that rule reads.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from opgen.rules import EvaluationError, Rule, tree
+from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo, Variables
+from opgen.rules.operations import UNKNOWN, Value
+from opgen.runtime.calls import Call, tensors_of
+from opgen.runtime.candidates import Candidates
+from opgen.runtime.inference import rule_view
+from opgen.spec.model import Attr, Operator, Port, Row
+
+_MOST_OUTPUT_DIM = 1 << 16
+
+
+class _PartialEvaluator(Evaluator):
+    def __init__(self, op: Operator, chosen: Mapping[str, Any], outputs: Mapping[str, TensorInfo]) -> None:
+        inputs = {port.name: rule_view(chosen[port.name]) for port in op.inputs if chosen.get(port.name) is not None}
+        super().__init__(inputs, chosen, outputs)
+        self._chosen = chosen
+
+    def evaluate(self, node: tree.Node, variables: Variables) -> Value:
+        names_a_choice = isinstance(node, tree.Attr | tree.IsAbsent) or (
+            isinstance(node, tree.Port) and node.side == "input"
+        )
+        if names_a_choice and getattr(node, "name", None) not in self._chosen:
+            return UNKNOWN
+        return super().evaluate(node, variables)
+
+
+@dataclass(frozen=True)
+class _Condition:
+    rule: Rule
+    test: Callable[[Evaluator], bool]
+
+    @property
+    def reads(self) -> frozenset[str]:
+        return self.rule.inputs | self.rule.attrs
+
+    def holds(self, scope: Evaluator) -> bool:
+        try:
+            return self.test(scope)
+        except EvaluationError:
+            return False
+
+
+def _passes(rule: Rule, scope: Evaluator) -> bool:
+    return scope.passes(rule)
+
+
+def _gives_dtype(rule: Rule, dtype: str, scope: Evaluator) -> bool:
+    return all(each in (dtype, UNKNOWN) for each in tensors_of(scope.result(rule)))
+
+
+def _gives_elements(rule: Rule, port: Port, scope: Evaluator) -> bool:
+    """An empty or huge output would make a poor sample."""
+    shapes = scope.shapes(rule) if port.kind == "dynamic" else [scope.shape(rule)]
+    return shapes is None or (bool(shapes) and all(0 != dim <= _MOST_OUTPUT_DIM for shape in shapes for dim in shape))
+
+
+def _conditions(op: Operator, row: Row) -> Iterator[_Condition]:
+    for port in op.outputs:
+        if port.dtype_from and not port.dtype.fixed and not any(op.binders(port.dtype)):
+            yield _Condition(port.dtype_from, partial(_gives_dtype, port.dtype_from, port.dtype_in(row)))
+    yield from (_Condition(check.rule, partial(_passes, check.rule)) for check in op.checks)
+    for port in op.outputs:
+        if port.shape:
+            yield _Condition(port.shape, partial(_gives_elements, port.shape, port))
+
+
+def _order(op: Operator) -> list[Port | Attr]:
+    """Optional inputs come last, so that they are present unless no attr allows it."""
+    optional = [port for port in op.inputs if port.kind in ("optional", "virtual")]
+    required = [port for port in op.inputs if port.kind not in ("optional", "virtual")]
+    return [*required, *op.attrs, *optional]
+
+
+class Search:
+    """One search, for the dtypes and formats of one row. `steps` counts down with each choice that is tried."""
+
+    def __init__(self, op: Operator, row: Row, candidates: Candidates, steps: int) -> None:
+        self.steps = steps
+        self._op = op
+        self._row = row
+        self._candidates = candidates
+        self._slots = _order(op)
+        conditions = list(_conditions(op, row))
+        self._conditions = {
+            slot.name: [condition for condition in conditions if slot.name in condition.reads] for slot in self._slots
+        }
+        self._outputs = {
+            port.name: TensorInfo(UNKNOWN_RANK, port.dtype_in(row), port.format_in(row))
+            for port in op.outputs
+            if port.kind != "dynamic"
+        }
+        self._chosen: dict[str, Any] = {}
+
+    def find(self) -> Call | None:
+        if self._choose(0) is not None:
+            return None
+        chosen = self._chosen
+        return Call(
+            inputs={port.name: chosen[port.name] for port in self._op.inputs if chosen[port.name] is not None},
+            attrs={attr.name: chosen[attr.name] for attr in self._op.attrs if chosen[attr.name] != attr.when_absent},
+        )
+
+    def _options(self, slot: Port | Attr) -> Iterator[Any]:
+        if isinstance(slot, Port):
+            return self._candidates.for_input(slot, self._row, dict(self._chosen))
+        return self._candidates.for_attr(slot, self._row)
+
+    def _objection(self, name: str) -> frozenset[str] | None:
+        """What a rule that fails after this choice reads."""
+        scope = _PartialEvaluator(self._op, self._chosen, self._outputs)
+        return next((condition.reads for condition in self._conditions[name] if not condition.holds(scope)), None)
+
+    def _choose(self, index: int) -> frozenset[str] | None:
+        """Makes the choices from `index` on. Gives None on success, or else the names of the choices to blame."""
+        if index == len(self._slots):
+            return None
+        slot = self._slots[index]
+        blamed: frozenset[str] = frozenset()
+        tried = set()
+        for option in self._options(slot):
+            if option in tried:
+                continue
+            tried.add(option)
+            self.steps -= 1
+            if self.steps < 0:
+                return frozenset()
+            self._chosen[slot.name] = option
+            objection = self._objection(slot.name) or self._choose(index + 1)
+            if objection is None:
+                return None
+            del self._chosen[slot.name]
+            if slot.name not in objection:
+                return objection
+            blamed |= objection
+        return blamed

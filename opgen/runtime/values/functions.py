@@ -1,0 +1,86 @@
+"""Whole Python functions from an operator's rules. Each takes the inputs, then the attrs, in the spec's order."""
+
+from collections.abc import Iterator, Sequence
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS
+from opgen.rules import tree
+from opgen.rules.tree import Node
+from opgen.runtime.values.printer import OUTPUTS, Printer
+from opgen.spec.model import Operator, Port
+
+TABLES = {
+    "_DTYPE_NAMES": {dtype.value: dtype.name for dtype in DTYPES.values()},
+    "_DTYPE_NUMBERS": {dtype.name: dtype.value for dtype in DTYPES.values()},
+    "_FORMAT_NUMBERS": FORMATS,
+}
+"""The constants that printed source may name, beside the support functions."""
+
+
+def _always_evaluated(node: Node) -> Iterator[Node]:
+    match node:
+        case tree.If():
+            yield node.condition
+        case tree.Logic():
+            yield node.operands[0]
+        case tree.Generator() | tree.Quantifier():
+            yield node.source
+        case tree.Let():
+            yield node.tree
+        case _:
+            yield from node.children()
+
+
+def _eager_lets(roots: Sequence[Node]) -> set[str]:
+    """The lets that every call computes."""
+    eager: set[str] = set()
+    pending = list(roots)
+    for node in pending:
+        if isinstance(node, tree.Let):
+            if node.name in eager:
+                continue
+            eager.add(node.name)
+        pending.extend(_always_evaluated(node))
+    return eager
+
+
+def reads_outputs(results: Sequence[Node | str]) -> bool:
+    nodes = (node for result in results if isinstance(result, Node) for node in tree.walk(result))
+    return any(isinstance(node, tree.Port) and node.side == "output" for node in nodes)
+
+
+def function_source(op: Operator, name: str, results: Sequence[Node | str]) -> str:
+    """A function that returns the results as a list. A result is a tree, or Python text."""
+    roots = [result for result in results if isinstance(result, Node)]
+    used = {node.name for root in roots for node in tree.walk(root) if isinstance(node, tree.Let)}
+    lazy = used - _eager_lets(roots)
+    printer = Printer(op, lazy)
+    parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
+    lines = [f"def {name}({', '.join(parameters + [OUTPUTS] * reads_outputs(results))}):"]
+    for let, rule in op.lets.items():
+        if let in used:
+            text = printer.text(rule.tree)
+            lines.append(
+                f"    {printer.name(let)} = {f'functools.lru_cache()(lambda: {text})' if let in lazy else text}"
+            )
+    texts = [printer.text(result) if isinstance(result, Node) else result for result in results]
+    if len(texts) == 1:
+        return "\n".join([*lines, f"    return [{texts[0]}]"])
+    return "\n".join([*lines, "    return [", *(f"        {text}," for text in texts), "    ]"])
+
+
+def values_of(op: Operator) -> list[Node | str]:
+    """For an operator whose outputs all have a `value`."""
+    return [port.value.tree for port in op.outputs if port.value]
+
+
+def has_values(op: Operator) -> bool:
+    return bool(op.outputs) and all(port.value for port in op.outputs)
+
+
+def is_executable(op: Operator) -> bool:
+    return op.reference is not None or has_values(op)
+
+
+def dynamic_indices(ports: Sequence[Port]) -> tuple[int, ...]:
+    return tuple(port.index for port in ports if port.kind == "dynamic")

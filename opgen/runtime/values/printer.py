@@ -1,0 +1,281 @@
+"""Prints rule trees as Python expressions on concrete arrays. Needs no NumPy itself.
+
+Data is widened where arithmetic reads it, not where it enters, so a value that only moves elements keeps their bits.
+Arithmetic is printed with operators, for which NumPy reuses its temporaries.
+"""
+
+import builtins
+import keyword
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import IntEnum
+
+from opgen.rules import tree
+from opgen.rules.tree import Node
+from opgen.rules.types import FLOAT, TENSOR
+from opgen.spec.model import Operator
+
+OUTPUTS = "_outputs"
+"""The parameter through which a printed function sees the outputs."""
+
+
+class _Binds(IntEnum):
+    """Python's precedence."""
+
+    IF = 0
+    OR = 1
+    AND = 2
+    NOT = 3
+    COMPARE = 4
+    BIT_OR = 5
+    BIT_XOR = 6
+    BIT_AND = 7
+    SHIFT = 8
+    SUM = 9
+    PRODUCT = 10
+    UNARY = 11
+    ATOM = 12
+
+
+@dataclass(frozen=True)
+class _Code:
+    text: str
+    binds: int = _Binds.ATOM
+
+    def at(self, binds: int) -> str:
+        return self.text if self.binds >= binds else f"({self.text})"
+
+
+_OPERATORS = {
+    "add": ("+", _Binds.SUM),
+    "subtract": ("-", _Binds.SUM),
+    "multiply": ("*", _Binds.PRODUCT),
+    "divide": ("/", _Binds.PRODUCT),
+    "floor_divide": ("//", _Binds.PRODUCT),
+    "remainder": ("%", _Binds.PRODUCT),
+    "equal": ("==", _Binds.COMPARE),
+    "not_equal": ("!=", _Binds.COMPARE),
+    "less": ("<", _Binds.COMPARE),
+    "less_equal": ("<=", _Binds.COMPARE),
+    "greater": (">", _Binds.COMPARE),
+    "greater_equal": (">=", _Binds.COMPARE),
+    "bitwise_and": ("&", _Binds.BIT_AND),
+    "bitwise_or": ("|", _Binds.BIT_OR),
+    "bitwise_xor": ("^", _Binds.BIT_XOR),
+    "left_shift": ("<<", _Binds.SHIFT),
+    "right_shift": (">>", _Binds.SHIFT),
+}
+_TUPLE_OPERATORS = {"concat": ("+", _Binds.SUM), "repeat": ("*", _Binds.PRODUCT), "in": ("in", _Binds.COMPARE)}
+
+_OPERATIONS = {
+    **{name: f"{name}({{}})" for name in ("abs", "len", "min", "max", "sum")},
+    **{name: f"_{name}({{}})" for name in ("reduce", "wrap", "ceil_div", "window")},
+    "prod": "math.prod({})",
+    "range": "tuple(range({}))",
+    "broadcast": "np.broadcast_shapes(*{})",
+    "bool_to_int": "int({})",
+    "int_to_float": "float({})",
+    "int_to_dtype": "_DTYPE_NAMES[{}]",
+    "dtype_to_int": "_DTYPE_NUMBERS[{}]",
+    "format_to_int": "_FORMAT_NUMBERS[{}]",
+}
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_MOVING = _names("""
+    take take_along_axis transpose swapaxes reshape broadcast_to expand_dims squeeze flip roll tile repeat pad
+    concatenate stack split where astype full zeros ones
+""")
+_GIVING_FLOATS = _names("""
+    sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sigmoid erf sin cos tan arcsin arccos arctan sinh cosh tanh
+    arctan2 rint
+""")
+_REDUCING = _names("sum prod mean var std max min all any")
+_SUPPORTED = _names("take take_along_axis pad where astype full zeros ones rsqrt sigmoid erf")
+_SHAPING = _names("full zeros ones arange broadcast_to reshape tile repeat expand_dims stack pad")
+_WORKING_DTYPES = _names("float32 double bool complex64 complex128 int8 int16 int32 int64 uint8 uint16 uint32 uint64")
+_RESERVED = frozenset((*dir(builtins), *keyword.kwlist, "np", "math", "functools"))
+
+
+def literal(value: object) -> str:
+    """A number, string or nested tuple as Python source, which needs `math` for infinity and NaN."""
+    if isinstance(value, tuple):
+        return tuple_text(map(literal, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        return "math.nan" if math.isnan(value) else "math.inf" if value > 0 else "-math.inf"
+    text = repr(value)
+    return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+
+
+def tuple_text(items: Iterable[str]) -> str:
+    texts = list(items)
+    return f"({texts[0]},)" if len(texts) == 1 else f"({', '.join(texts)})"
+
+
+class Printer:
+    """`lazy` names the lets that are functions, because some calls must not compute them."""
+
+    def __init__(self, op: Operator, lazy: Collection[str] = ()) -> None:
+        self._op = op
+        self._lazy = lazy
+        self._spec_names = {*(each.name for each in op.inputs), *(each.name for each in op.attrs), *op.lets}
+        self._numbers: dict[str, bool] = {}
+
+    def name(self, name: str) -> str:
+        """The local for a name of the spec. No support function ends in an underscore."""
+        local = name if name.isidentifier() else "".join(char if char.isalnum() else "_" for char in f"_{name}")
+        if local != name or name in _RESERVED or name.startswith("_"):
+            local += "_"
+            while local in self._spec_names:
+                local += "_"
+        return local
+
+    def text(self, node: Node) -> str:
+        return self._code(node).text
+
+    def _code(self, node: Node) -> _Code:
+        match node:
+            case tree.Const():
+                text = literal(node.value)
+                return _Code(text, _Binds.UNARY if text.startswith("-") else _Binds.ATOM)
+            case tree.Port():
+                return _Code(self._port(node))
+            case tree.Attr() | tree.Variable():
+                return _Code(self.name(node.name))
+            case tree.Let():
+                return _Code(self.name(node.name) + ("()" if node.name in self._lazy else ""))
+            case tree.IsAbsent():
+                return _Code(f"{self.name(node.name)} is None", _Binds.COMPARE)
+            case tree.Field():
+                return _Code(f"{self._atom(node.port)}.{node.name}")
+            case tree.Data():
+                return _Code(f"{self._atom(node.port)}.data")
+            case tree.TupleOf():
+                return _Code(tuple_text(map(self.text, node.items)))
+            case tree.Call():
+                return self._operation(node)
+            case tree.Logic():
+                binds = _Binds.AND if node.operator == "and" else _Binds.OR
+                return _Code(f" {node.operator} ".join(self._code(each).at(binds) for each in node.operands), binds)
+            case tree.If():
+                then, condition = (self._code(each).at(_Binds.OR) for each in (node.then, node.condition))
+                return _Code(f"{then} if {condition} else {self.text(node.otherwise)}", _Binds.IF)
+            case tree.Generator():
+                condition = f" if {self._code(node.condition).at(_Binds.OR)}" if node.condition else ""
+                return _Code(f"tuple({self.text(node.element)} {self._loop(node)}{condition})")
+            case tree.Quantifier():
+                return _Code(f"{'all' if node.operator == 'and' else 'any'}({self.text(node.test)} {self._loop(node)})")
+            case tree.ValueCall():
+                return self._value_call(node)
+            case tree.Subscript():
+                indices = ", ".join(map(self._index, node.indices))
+                return _Code(f"{self._array(node.tensor).at(_Binds.ATOM)}[{indices or '()'}]")
+        raise TypeError(f"a concrete call has no value for {node!r}")
+
+    def _atom(self, node: Node) -> str:
+        return self._code(node).at(_Binds.ATOM)
+
+    def _port(self, node: tree.Port) -> str:
+        if node.side == "output":
+            return f"{OUTPUTS}[{next(port.index for port in self._op.outputs if port.name == node.name)}]"
+        if self._op.input(node.name).kind in ("optional", "virtual"):
+            return f"_given({self.name(node.name)}, {literal(node.name)})"
+        return self.name(node.name)
+
+    def _loop(self, node: tree.Generator | tree.Quantifier) -> str:
+        return f"for {self.name(node.variable)} in {self._code(node.source).at(_Binds.OR)}"
+
+    def _index(self, index: Node | tree.Span | str | None) -> str:
+        if isinstance(index, tuple):
+            return ":".join(self._code(bound).at(_Binds.OR) if bound else "" for bound in index).removesuffix(":")
+        return self.text(index) if isinstance(index, Node) else str(index)
+
+    def _slice(self, items: Node, start: Node, stop: Node, step: Node) -> _Code:
+        """A tree spells out the bounds that were left out."""
+        if not (isinstance(step, tree.Const) and step.value == 1):
+            return _Code(f"{self._atom(items)}[{self._index((start, stop, step))}]")
+        from_start = isinstance(start, tree.Const) and start.value == 0
+        to_end = isinstance(stop, tree.Const) and stop.value == 2**63 - 1
+        bounds = self._index((None if from_start else start, None if to_end else stop, None))
+        return _Code(f"{self._atom(items)}[{bounds}]")
+
+    def _operation(self, node: tree.Call) -> _Code:
+        if node.function == "slice":
+            return self._slice(*node.args)
+        args = [self._code(arg) for arg in node.args]
+        operator = _OPERATORS.get(node.function) or _TUPLE_OPERATORS.get(node.function)
+        if operator and operator[1] == _Binds.COMPARE and node.args[0].type.innermost == FLOAT:
+            args = [_Code(f"_float32({arg.text})") for arg in args]
+        if operator:
+            return _infix(*operator, *args)
+        if node.function == "not":
+            return _Code(f"not {args[0].at(_Binds.NOT)}", _Binds.NOT)
+        if node.function == "negative":
+            return _Code(f"-{args[0].at(_Binds.UNARY)}", _Binds.UNARY)
+        if node.function == "index":
+            return _Code(f"{args[0].at(_Binds.ATOM)}[{args[1].text}]")
+        return _Code(_OPERATIONS[node.function].format(", ".join(arg.text for arg in args)))
+
+    def _is_number(self, node: Node) -> bool:
+        """Whether a tensor is computed from numbers alone. It stays a Python number, which never widens an array."""
+        if isinstance(node, tree.Let) and node.type == TENSOR:
+            if node.name not in self._numbers:
+                self._numbers[node.name] = self._is_number(node.tree)
+            return self._numbers[node.name]
+        if isinstance(node, tree.ValueCall):
+            return node.function not in _SHAPING | {"astype"} and all(map(self._is_number, node.args))
+        return node.type.kind in ("bool", "int", "float")
+
+    def _is_wide(self, node: Node) -> bool:
+        match node:
+            case tree.Let():
+                return self._is_wide(node.tree)
+            case tree.Data():
+                ports = (self._op.input(name) for _, name in node.port.type.ports)
+                return all(_WORKING_DTYPES.issuperset(port.dtype.values) for port in ports)
+            case tree.ValueCall():
+                return node.function not in _MOVING
+        return not node.type.holds_tensor
+
+    def _array(self, node: Node) -> _Code:
+        """A tuple of numbers may stand for a tensor, also as one branch of a conditional."""
+        is_tuple = node.type.element is not None and not node.type.holds_tensor
+        has_tuple = isinstance(node, tree.If) and any(each.type.element for each in (node.then, node.otherwise))
+        return _Code(f"np.asarray({self.text(node)})") if is_tuple or has_tuple else self._code(node)
+
+    def _operand(self, node: Node, as_floats: bool) -> _Code:
+        is_floats = self._is_number(node) or (isinstance(node, tree.ValueCall) and node.function in _GIVING_FLOATS)
+        if as_floats and not is_floats:
+            return _Code(f"_floats({self._array(node).text})")
+        return self._array(node) if self._is_wide(node) else _Code(f"_wide({self._array(node).text})")
+
+    def _value_call(self, node: tree.ValueCall) -> _Code:
+        name = node.function
+        if name in _MOVING:
+            args = [self._code(arg) for arg in node.args]
+        else:
+            args = [self._operand(arg, name in _GIVING_FLOATS) for arg in node.args]
+        is_number = self._is_number(node)
+        if name in _OPERATORS and not is_number:
+            return _infix(*_OPERATORS[name], *args)
+        if name in ("negative", "power") and not is_number:
+            operands = [arg.at(_Binds.ATOM) for arg in args]
+            return _Code(f"-{operands[0]}" if name == "negative" else " ** ".join(operands), _Binds.UNARY)
+        texts = [arg.text for arg in args] + [f"{word}={self.text(value)}" for word, value in node.keywords]
+        if name in ("concatenate", "stack"):
+            texts[0] = f"_alike({texts[0]})"
+        function = f"_{name}" if name in _SUPPORTED else f"np.{name}"
+        if name in _REDUCING:
+            function, texts = "_along", [function, *texts]
+        call = f"{function}({', '.join(texts)})"
+        return _Code(f"np.asarray({call}).item()" if is_number else call)
+
+
+def _infix(symbol: str, binds: int, left: _Code, right: _Code) -> _Code:
+    # Comparisons would chain.
+    left_binds = binds + 1 if binds == _Binds.COMPARE else binds
+    return _Code(f"{left.at(left_binds)} {symbol} {right.at(binds + 1)}", binds)

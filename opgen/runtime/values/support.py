@@ -1,0 +1,283 @@
+"""What the printed source calls. The kind `golden` copies from this file the definitions that an operator uses.
+
+So it imports nothing of opgen's, its names stay clear of a spec's by their underscore, and it keeps to what older
+Pythons run.
+"""
+
+from __future__ import annotations
+
+import importlib
+import inspect
+import math
+from typing import Any
+
+import numpy as np
+
+_EXTRA_DTYPES = {
+    "bfloat16": "ml_dtypes.bfloat16",
+    "complex32": "ml_dtypes.complex32",
+    "float8_e5m2": "ml_dtypes.float8_e5m2",
+    "float8_e4m3fn": "ml_dtypes.float8_e4m3fn",
+    "float8_e8m0": "ml_dtypes.float8_e8m0fnu",
+    "float6_e3m2": "ml_dtypes.float6_e3m2fn",
+    "float6_e2m3": "ml_dtypes.float6_e2m3fn",
+    "float4_e2m1": "ml_dtypes.float4_e2m1fn",
+    "int4": "ml_dtypes.int4",
+    "int2": "ml_dtypes.int2",
+    "uint2": "ml_dtypes.uint2",
+    "uint1": "ml_dtypes.uint1",
+    "hifloat8": "en_dtypes.hifloat8",
+    "float4_e1m2": "en_dtypes.float4_e1m2",
+}
+
+
+def _dtype_name(dtype: Any) -> str:
+    """CANN's name for a NumPy dtype, or for the name of one."""
+    name = str(getattr(dtype, "__name__", dtype))
+    renamed = {path.split(".")[1]: known for known, path in _EXTRA_DTYPES.items()}
+    return {"float64": "double", **renamed}.get(name, name)
+
+
+def _numpy_dtype(dtype: Any) -> Any:
+    name = _dtype_name(dtype)
+    if name not in _EXTRA_DTYPES:
+        return np.dtype(name)
+    module, attribute = _EXTRA_DTYPES[name].split(".")
+    return np.dtype(getattr(importlib.import_module(module), attribute))
+
+
+def _working_dtype(dtype: Any) -> Any:
+    """The dtype in which another is computed."""
+    if dtype != np.float16 and dtype.type.__module__ == "numpy":
+        return dtype
+    return np.int8 if "int" in dtype.name else np.complex64 if "complex" in dtype.name else np.float32
+
+
+def _wide(a: Any) -> Any:
+    return a.astype(_working_dtype(a.dtype), copy=False) if hasattr(a, "dtype") else a
+
+
+def _floats(a: Any) -> Any:
+    """NumPy would compute on one-byte integers in float16."""
+    a = _wide(a)
+    return a.astype(np.float32) if getattr(a, "itemsize", None) == 1 else a
+
+
+def _astype(a: Any, dtype: Any) -> Any:
+    """Rounds once, and keeps every bit of what has that dtype already."""
+    a, dtype = np.asarray(a), _numpy_dtype(dtype)
+    if a.dtype == dtype:
+        return a
+    a = _wide(a)
+    if a.dtype.kind == "c" and "complex" not in dtype.name and dtype != np.bool_:
+        a = a.real
+    if dtype.type.__module__ != "numpy":
+        a = a.astype(_working_dtype(dtype), copy=False)
+    return a.astype(dtype, copy=False)
+
+
+class _Tensor:
+    """An array, with the fields that rules read."""
+
+    def __init__(self, data: Any, layout: str) -> None:
+        self.data = np.asarray(data)
+        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.format = layout
+
+    @property
+    def dtype(self) -> str:
+        return _dtype_name(self.data.dtype)
+
+    @property
+    def value(self) -> tuple[int, ...]:
+        return tuple(int(item) for item in self.data.flat)
+
+
+def _first(entry: Any) -> Any:
+    """TTK describes a dynamic port by one item, or by one for each tensor."""
+    return entry[0] if isinstance(entry, (list, tuple)) else entry
+
+
+def _tensors(arrays: Any, formats: Any, dynamic: Any = ()) -> list[Any]:
+    """One entry for each port: a tensor, None, or a tuple where its index is in `dynamic`."""
+    ports: list[Any] = []
+    for index, entry in enumerate(arrays):
+        layout = _first(formats[min(index, len(formats) - 1)])
+        if index in dynamic:
+            ports.append(tuple(_Tensor(each, layout) for each in entry))
+        else:
+            ports.append(None if entry is None else _Tensor(entry, layout))
+    return ports
+
+
+def _placeholders(shapes: Any, dtypes: Any, formats: Any, dynamic: Any = ()) -> list[Any]:
+    """Outputs as rules see them, which is without data. A shape of None is one that no rule reads."""
+    arrays: list[Any] = []
+    for index, shape in enumerate(shapes):
+        element = np.zeros((), _numpy_dtype(_first(dtypes[index])))
+        if index in dynamic:
+            arrays.append([np.broadcast_to(element, each) for each in shape or ()])
+        else:
+            arrays.append(np.broadcast_to(element, shape or ()))
+    return _tensors(arrays, formats, dynamic)
+
+
+def _given(tensor: Any, name: str) -> Any:
+    if tensor is None:
+        raise ValueError(f"the optional input `{name}` is absent; test `{name} is None` first")
+    return tensor
+
+
+def _first_row(rows: Any, arrays: Any) -> Any:
+    """The formats of the inputs and the dtypes of the outputs in the first row that has these inputs."""
+    present = [(index, _first(entry)) for index, entry in enumerate(arrays) if entry is not None]
+    for dtypes, formats, output_dtypes in rows:
+        if all(_dtype_name(np.asarray(array).dtype) == dtypes[index] for index, array in present):
+            return formats, output_dtypes
+    return rows[0][1], None
+
+
+def _flat(entries: Any) -> list[Any]:
+    return [item for entry in entries for item in (entry if isinstance(entry, (list, tuple)) else [entry])]
+
+
+def _stored(results: Any, dtypes: Any) -> list[Any]:
+    """Every output tensor in its dtype, in one list."""
+    if dtypes is None:
+        raise ValueError("no row has inputs of these dtypes, so give output_dtypes")
+    arrays, each = _flat(results), _flat(dtypes)
+    if len(each) != len(arrays):
+        each = [_first(dtypes[index]) for index, entry in enumerate(results) for _ in _flat([entry])]
+    return [_astype(array, each[index]) for index, array in enumerate(arrays)]
+
+
+def _float32(number: Any) -> Any:
+    """CANN holds a float attr in 32 bits."""
+    return tuple(map(_float32, number)) if isinstance(number, (list, tuple)) else float(np.float32(number))
+
+
+def _tuples(items: Any) -> Any:
+    return tuple(map(_tuples, items)) if isinstance(items, (list, tuple)) else items
+
+
+def _dtype_attr(dtype: Any, names: dict[int, str]) -> Any:
+    """TTK passes a dtype as its number in GE."""
+    if isinstance(dtype, (list, tuple)):
+        return tuple(_dtype_attr(each, names) for each in dtype)
+    return names[dtype] if isinstance(dtype, int) else _dtype_name(dtype)
+
+
+def _wrap(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise ValueError(f"axis {axis} is out of range for rank {rank}")
+    return axis % rank
+
+
+def _axes(axes: Any, rank: int) -> tuple[int, ...]:
+    """A repeated axis counts once, and a scalar accepts axis 0."""
+    return tuple(sorted({_wrap(axis, rank) for axis in _flat([axes]) if rank or axis}))
+
+
+def _reduce(shape: Any, axes: Any, keep_dims: bool) -> tuple[int, ...]:
+    axes = _axes(axes, len(shape))
+    return tuple(1 if axis in axes else dim for axis, dim in enumerate(shape) if keep_dims or axis not in axes)
+
+
+def _ceil_div(a: int, b: int) -> int:
+    return -(-a // b)
+
+
+def _window(size: int, kernel: int, stride: int, dilation: int, pad_before: int, pad_after: int) -> int:
+    return (size + pad_before + pad_after - dilation * (kernel - 1) - 1) // stride + 1
+
+
+def _along(reduction: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    return reduction(a, axis=None if axis is None else _axes(axis, np.ndim(a)), keepdims=keepdims)
+
+
+def _alike(arrays: Any) -> Any:
+    """Operands of one dtype stay as they are, so that a copy of them keeps every bit."""
+    if len({str(getattr(array, "dtype", "")) for array in arrays}) == 1:
+        return arrays
+    return [_wide(array) for array in arrays]
+
+
+def _where(condition: Any, a: Any, b: Any) -> Any:
+    return np.where(_wide(condition), *_alike((a, b)))
+
+
+def _indices(indices: Any, size: int) -> Any:
+    indices = np.asarray(_wide(indices))
+    if indices.size and indices.dtype.kind not in "iu":
+        raise TypeError(f"indices must be integers, not {indices.dtype}")
+    for index in (int(indices.min()), int(indices.max())) if indices.size else ():
+        if not -size <= index < size:
+            raise IndexError(f"index {index} is out of range for an axis of size {size}")
+    return indices.astype(np.intp, copy=False)
+
+
+def _take(a: Any, indices: Any, axis: int | None = None) -> Any:
+    size = np.size(a) if axis is None else np.shape(a)[_wrap(axis, np.ndim(a))]
+    return np.take(a, _indices(indices, size), axis)
+
+
+def _take_along_axis(a: Any, indices: Any, axis: int) -> Any:
+    return np.take_along_axis(a, _indices(indices, np.shape(a)[_wrap(axis, np.ndim(a))]), axis)
+
+
+def _pad(a: Any, pad_width: Any, constant_values: Any = 0) -> Any:
+    """A constant that the dtype cannot hold must not be rounded before the output is."""
+    return np.pad(a if constant_values == 0 else _wide(a), pad_width, constant_values=constant_values)
+
+
+def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
+    return np.full(shape, fill_value if dtype is None else _astype(fill_value, dtype))
+
+
+def _zeros(shape: Any, dtype: Any = "float32") -> Any:
+    return _full(shape, 0, dtype)
+
+
+def _ones(shape: Any, dtype: Any = "float32") -> Any:
+    return _full(shape, 1, dtype)
+
+
+def _rsqrt(a: Any) -> Any:
+    return 1 / np.sqrt(a)
+
+
+def _sigmoid(a: Any) -> Any:
+    return 1 / (1 + np.exp(-1.0 * a))
+
+
+def _erf(a: Any) -> Any:
+    a = np.asarray(a * 1.0)
+    return np.fromiter(map(math.erf, a.flat), a.dtype, a.size).reshape(a.shape)
+
+
+def _call_reference(function: Any, inputs: dict[str, Any], keywords: dict[str, Any]) -> Any:
+    """Passes the inputs by name where the function has all their names, and of `keywords` those that it takes."""
+    parameters = inspect.signature(function).parameters
+    takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
+    named = {name for name, each in parameters.items() if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)}
+    given = {}
+    for name, value in keywords.items():
+        spelling = f"{name}_" if f"{name}_" in named and name not in named else name
+        if takes_any or spelling in named:
+            given[spelling] = value
+    if named.issuperset(inputs):
+        return function(**inputs, **given)
+    return function(*inputs.values(), **given)
+
+
+def _by_output(result: Any, names: Any, dynamic: Any = ()) -> list[Any]:
+    """What a reference returned, as one entry for each output."""
+    if isinstance(result, dict):
+        if set(result) != set(names):
+            raise ValueError(f"it returned {list(result)}, but the outputs are {list(names)}")
+        return [result[name] for name in names]
+    is_sequence = isinstance(result, (list, tuple))
+    entries = list(result) if is_sequence and not (len(names) == 1 and dynamic) else [result]
+    if names and len(entries) != len(names):
+        raise ValueError(f"it returned {len(entries)} results, but the outputs are {list(names)}")
+    return entries[: len(names)]
