@@ -6,7 +6,7 @@ from dataclasses import replace
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.binary_rows import check_rows
 from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of
-from opgen.adopt.audit.pairing import Listing, Pairing, pair_up
+from opgen.adopt.audit.pairing import Listing, pair_up
 from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor, Def, DefPort, DefSoc, JsonPath
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.diagnostics import Finding, Related
@@ -87,13 +87,12 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side)
         port, tensor = ports[mine], tensors[other]
         kind = tensor.kind if tensor else "absent"
         if kind not in (None, port.kind) and (kind, port.kind) != ("absent", "optional") and port.kind != "virtual":
-            finding = lints.PORT_KIND_MISMATCH.at(
+            yield lints.PORT_KIND_MISMATCH.at(
                 binary.locate(_path(number, side, other, tensor, "paramType")),
                 f"{side[:-1]} `{names[other]}` is {kind} in {_LABEL} and {port.kind} in the def",
                 "use one kind in both",
                 [Related(port.position, f"{port.kind} here")],
             )
-            yield finding
 
 
 def _attrs(opdef: Def, binary: BinaryFile, number: int) -> Iterator[Finding]:
@@ -104,7 +103,7 @@ def _attrs(opdef: Def, binary: BinaryFile, number: int) -> Iterator[Finding]:
         lambda index: binary.locate((*at, index, "name")),
         lambda: binary.locate(at),
     )
-    pairing: Pairing = pair_up("attr", listing_of("the def", opdef.attrs, opdef.position), theirs)
+    pairing = pair_up("attr", listing_of("the def", opdef.attrs, opdef.position), theirs)
     yield from pairing.mismatches
     yield from (error_if(False, finding) for finding in pairing.renames)
     for mine, other in pairing.pairs:

@@ -18,7 +18,8 @@ def check_def(opdef: Def) -> Iterator[Finding]:
 def _added_ports(opdef: Def, soc: DefSoc) -> Iterator[Finding]:
     for side in SIDES:
         names = [port.name for port in getattr(opdef, side)]
-        for port in getattr(soc, side)[len(names) :]:
+        # Some defs declare their ports only in their configs.
+        for port in getattr(soc, side)[len(names) :] if opdef.inputs or opdef.outputs else ():
             message = f"this override adds the {side[:-1]} `{port.name}`, which the def does not declare"
             related = [Related(opdef.position, f"the def has {', '.join(names) or f'no {side}'}")]
             yield lints.PORT_MISMATCH.at(port.position, message, did_you_mean(port.name, names), related)

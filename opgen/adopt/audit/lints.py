@@ -34,7 +34,7 @@ ATTR_MISMATCH = LintRule(
     "attr-mismatch",
     "error",
     "The def has other attrs than the prototype or a binary.json, or has them in another order. Tiling and inference "
-    "read attrs by position.",
+    "read attrs by position. It is a warning where the def only lacks optional attrs at the end.",
 )
 ATTR_NAME_MISMATCH = LintRule(
     "attr-name-mismatch",
@@ -58,7 +58,8 @@ ATTR_DEFAULT_MISMATCH = LintRule(
     "attr-default-mismatch",
     "error",
     "An optional attr has another default in the def than in the prototype, so the result depends on how the operator "
-    "is called. It is a warning where the def states no default, and so holds the type's zero.",
+    "is called. It is a warning where the def states no default, and so holds the type's zero, or where two "
+    "floats differ only by rounding.",
 )
 DTYPE_NOT_IN_PROTOTYPE = LintRule(
     "dtype-not-in-prototype",
@@ -79,7 +80,8 @@ REPEATED_ROW = LintRule(
 BINARY_ROW_NOT_IN_DEF = LintRule(
     "binary-row-not-in-def",
     "error",
-    "A binary.json builds a kernel for dtypes or formats that are not a row of the def for that SoC.",
+    "A binary.json builds a kernel for dtypes or formats that are not a row of the def for that SoC. It is a "
+    "warning where only optional ports differ.",
 )
 DEF_ROW_WITHOUT_BINARY = LintRule(
     "def-row-without-binary",

@@ -1,40 +1,58 @@
 """Compares a def with its prototype."""
 
 import json
+import math
 from collections.abc import Iterator
 
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of, variants_of
-from opgen.adopt.audit.pairing import Pairing, pair_up
+from opgen.adopt.audit.pairing import pair_up
+from opgen.adopt.readers.cpp.standard import to_float32
+from opgen.adopt.readers.names import dtype_meant
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort, Value
 from opgen.cann.attrs import ATTR_TYPES
-from opgen.cann.dtypes import DTYPES, find_dtype
+from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.diagnostics import Finding, Related, listing
 
 
 def check_proto(opdef: Def, proto: Proto) -> Iterator[Finding]:
-    label = "the def" if opdef.socs or not opdef.aicpu else "the AI CPU def"
-
-    def paired(role: str) -> Pairing:
-        ours = listing_of(label, getattr(opdef, f"{role}s"), opdef.position)
-        return pair_up(role, ours, listing_of("the prototype", getattr(proto, f"{role}s"), proto.position))
-
+    is_aicpu = bool(opdef.aicpu and not opdef.socs)
+    label = "the AI CPU def" if is_aicpu else "the def"
     for side in SIDES:
-        pairing = paired(side[:-1])
-        ports, declared = getattr(opdef, side), getattr(proto, side)
-        by_name = any(port.kind == "dynamic" for port in declared)
-        yield from pairing.mismatches
-        yield from (error_if(by_name, finding) for finding in pairing.renames)
-        for mine, other in pairing.pairs:
-            variants = variants_of(opdef, side, ports[mine].name)
-            yield from _kinds(label, side, variants, declared[other])
-            yield from _dtypes(label, variants, declared[other], proto)
-    # AI CPU kernels read attrs from the node, so their defs need not declare any.
-    if opdef.socs or opdef.attrs:
-        pairing = paired("attr")
-        yield from (*pairing.mismatches, *pairing.renames)
-        for mine, other in pairing.pairs:
-            yield from _attr(label, opdef.attrs[mine], proto.attrs[other])
+        yield from _ports(label, side, opdef, proto)
+    if not is_aicpu:
+        yield from _attrs(label, opdef, proto)
+    elif opdef.attrs:
+        # AI CPU kernels read attrs from the node by name, so their defs need not declare any.
+        yield from (error_if(False, finding) for finding in _attrs(label, opdef, proto))
+
+
+def _ports(label: str, side: Side, opdef: Def, proto: Proto) -> Iterator[Finding]:
+    # Some defs declare their ports only in their configs.
+    owner = opdef if opdef.inputs or opdef.outputs else next(iter(opdef.socs.values()), opdef)
+    ports, declared = getattr(owner, side), getattr(proto, side)
+    pairing = pair_up(
+        side[:-1], listing_of(label, ports, opdef.position), listing_of("the prototype", declared, proto.position)
+    )
+    yield from pairing.mismatches
+    yield from (error_if(any(port.kind == "dynamic" for port in declared), finding) for finding in pairing.renames)
+    for mine, other in pairing.pairs:
+        variants = variants_of(opdef, side, ports[mine].name)
+        yield from _kinds(label, side, variants, declared[other])
+        yield from _dtypes(label, variants, declared[other], proto)
+
+
+def _attrs(label: str, opdef: Def, proto: Proto) -> Iterator[Finding]:
+    pairing = pair_up(
+        "attr", listing_of(label, opdef.attrs, opdef.position), listing_of("the prototype", proto.attrs, proto.position)
+    )
+    count = len(opdef.attrs)
+    keeps_positions = pairing.pairs == [(index, index) for index in range(count)]
+    only_lacks_optional = keeps_positions and not any(attr.required for attr in proto.attrs[count:])
+    yield from (error_if(not only_lacks_optional, finding) for finding in pairing.mismatches)
+    yield from pairing.renames
+    for mine, other in pairing.pairs:
+        yield from _attr(label, opdef.attrs[mine], proto.attrs[other])
 
 
 def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort) -> Iterator[Finding]:
@@ -52,8 +70,8 @@ def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort)
 def _dtypes(label: str, variants: list[DefPort], declared: ProtoPort, proto: Proto) -> Iterator[Finding]:
     symbol = proto.symbols.get(declared.symbol or "")
     written = symbol.accepts if symbol else declared.accepts
-    # A name that does not exist has its own finding. Here it counts as the dtype that it stands for, if that is plain.
-    accepted = {find_dtype(name) or name for name in written}
+    # A name that does not exist has its own finding. Here it counts as the dtype that was probably meant.
+    accepted = {name if name in DTYPES else dtype_meant(name) for name in written}
     excluded = {dtype: port for port in variants for dtype in port.dtypes if dtype not in accepted and dtype in DTYPES}
     if accepted and excluded:
         yield lints.DTYPE_NOT_IN_PROTOTYPE.at(
@@ -81,10 +99,15 @@ def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
         finding = lints.ATTR_KIND_MISMATCH.at(declared.position, differs(f"is {theirs}", ours), hint, here(ours))
         yield error_if(attr.required, finding)
     elif declared.default is not None and _as_in_def(declared.type, declared.default) != attr.default:
-        ours = _shown(attr.default)
+        as_dtype = declared.type == "dtype" and isinstance(attr.default, int) and DTYPE_BY_VALUE.get(attr.default)
+        ours = _shown(as_dtype.name if as_dtype else attr.default)
         message = differs(f"defaults to {_shown(declared.default)}", f"to {ours}")
         finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", here(ours))
-        yield error_if(attr.default_written, finding)
+        yield error_if(attr.default_written and not _is_rounding(declared.default, attr.default), finding)
+
+
+def _is_rounding(one: object, other: object) -> bool:
+    return isinstance(one, float) and isinstance(other, float) and math.isclose(one, other, rel_tol=1e-6)
 
 
 def _as_in_def(attr_type: str, value: Value) -> Value:
@@ -96,4 +119,7 @@ def _as_in_def(attr_type: str, value: Value) -> Value:
 def _shown(value: "Value | None") -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(_shown, value))}]"
-    return f"{value:.7g}" if isinstance(value, float) else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, float):
+        short = f"{value:.6g}"
+        return short if to_float32(float(short)) == value else f"{value:.9g}"
+    return json.dumps(value, ensure_ascii=False)

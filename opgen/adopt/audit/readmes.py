@@ -15,13 +15,14 @@ from opgen.diagnostics.wording import closest
 
 _API_FILES = ("op_api/aclnn*.h", "op_host/op_api/aclnn*.h", "docs/aclnn*.md")
 _API_SIGNATURE = re.compile(r"GetWorkspaceSize\s*\(([^()]*)\)")
-_API_STYLE = re.compile(r"self.*|[a-z][a-z0-9]*(?:[A-Z][a-z0-9]+)+")
+_API_STYLE = re.compile(r"self.*|.*_optional|[a-z][a-z0-9]*(?:[A-Z][a-z0-9]+)+")
 _LOOKS_LIKE_A_DTYPE = re.compile(r"(?:DT_)?[A-Z]+\d+\w*", re.IGNORECASE)
 
 
 def check_readme(readme: ReadmeFile, defs: Sequence[Def], protos: Sequence[Proto]) -> Iterator[Finding]:
     operators: list[Def | Proto] = [*defs, *protos]
     names = [item.name for op in operators for items in (op.inputs, op.outputs, op.attrs) for item in items]
+    names += [port.name for opdef in defs for soc in opdef.socs.values() for port in soc.ports]
     for table in readme.tables:
         for row in table:
             yield from _unknown_words(row)
@@ -43,7 +44,9 @@ def check_readme(readme: ReadmeFile, defs: Sequence[Def], protos: Sequence[Proto
 
 def _api_names(folder: Path) -> set[str]:
     texts = (open_source(path).text for pattern in _API_FILES for path in folder.glob(pattern) if path.is_file())
-    return {word for text in texts for found in _API_SIGNATURE.findall(text) for word in re.findall(r"\w+", found)}
+    return {"out"} | {
+        word for text in texts for found in _API_SIGNATURE.findall(text) for word in re.findall(r"\w+", found)
+    }
 
 
 def _unknown_words(row: ReadmeRow) -> Iterator[Finding]:

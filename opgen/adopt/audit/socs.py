@@ -35,10 +35,10 @@ def check_config_folders(added: Named, folders: Named) -> Iterator[Finding]:
 
 
 def check_cmake(added: Named, listed: Named, host: Path) -> Iterator[Finding]:
-    for soc, position in listed.items():
-        if soc not in added:
-            message, hint = f"CMakeLists.txt lists {soc}, which the def does not add", "list the same SoCs in both"
-            yield error_if(False, lints.SOC_MISMATCH.at(position, message, hint, _the_def_has(added)))
+    if surplus := [soc for soc in listed if soc not in added]:
+        message = f"CMakeLists.txt lists {listing(surplus)}, which the def does not add"
+        finding = lints.SOC_MISMATCH.at(listed[surplus[0]], message, "list the same SoCs in both", _the_def_has(added))
+        yield error_if(False, finding)
     for soc, position in added.items():
         if soc not in listed:
             finding = lints.SOC_MISMATCH.at(

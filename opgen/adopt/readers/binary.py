@@ -3,18 +3,20 @@
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from opgen.adopt.readers import lints, names
 from opgen.adopt.readers.json_positions import Locator, RepeatedKeys, keep_repeats
 from opgen.adopt.readers.records import BinaryAttr, BinaryEntry, BinaryFile, BinaryTensor, JsonPath, Note
-from opgen.adopt.readers.source import Source, open_source
+from opgen.adopt.readers.source import MOST_NAMES, Source, open_source
 from opgen.cann.attrs import find_attr_type
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Position, Related, did_you_mean
+from opgen.diagnostics.wording import closest
+
+MOST_BYTES = 10_000_000
 
 # The keys that the records have fields for, with their types. `object` allows any.
 _FILE = {"op_type": str, "op_list": list, "optional_input_mode": str, "optional_output_mode": str}
@@ -39,7 +41,7 @@ _TYPE_NAMES = {str: "a string", list: "a list", int: "an integer", dict: "an obj
 
 
 def read_binary(path: Path, text: str | None = None) -> BinaryFile:
-    source = open_source(path, text)
+    source = open_source(path, text, MOST_BYTES)
     if source.unread:
         return BinaryFile(**source.notes())
     try:
@@ -85,7 +87,11 @@ class _Reader:
         )
 
     def _items(self, fields: dict[str, Any], at: JsonPath, key: str) -> Iterator[tuple[Any, JsonPath]]:
-        return ((item, (*at, key, index)) for index, item in enumerate(fields.get(key, ())))
+        items = fields.get(key, ())
+        if key != "op_list" and len(items) > MOST_NAMES:
+            self._invalid((*at, key), f"`{key}` has more than {MOST_NAMES} items", "list each port or attr once")
+            items = ()
+        return ((item, (*at, key, index)) for index, item in enumerate(items))
 
     def _entry(self, written: Any, at: JsonPath) -> BinaryEntry:
         fields = self._fields(written, at, _ENTRY, ("bin_filename",))
@@ -168,8 +174,8 @@ class _Reader:
     def _report_unknown(self, key: str, at: JsonPath, absent: list[str]) -> None:
         if key in _RARE_KEYS or key.startswith("_") or not self._is_new(f"key {key}"):
             return
-        close = get_close_matches(key[:100], absent, n=1, cutoff=0.75)
-        hint = f"did you mean `{close[0]}`?" if close else "remove it"
+        close = closest(key, absent, cutoff=0.75)
+        hint = f"did you mean `{close}`?" if close else "remove it"
         finding = lints.UNKNOWN_JSON_KEY.at(self.locate((*at, key)), f"the build does not read `{key}`", hint)
         self.source.faults.append(finding if close else replace(finding, severity="warning"))
 

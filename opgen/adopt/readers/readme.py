@@ -18,6 +18,7 @@ _MARKDOWN_CELL = re.compile(r"\|((?:\\.|[^|\\])*)")
 _MARKUP = re.compile(r"<sup>[^<]*</sup>|</?[A-Za-z][^<>]*>|&\w+;|[`*]")
 _WORD = re.compile(r"[A-Za-z](?:\\?\w)*", re.ASCII)
 _LIST = re.compile(r"[\w\\\s,，、/;；.。|-]*", re.ASCII)
+_REMARK = re.compile(r"[(（][\w\s]*[)）]|[\u4e00-\u9fff]+")
 _PROSE = re.compile(r"\b(?:same|as|of|like|any|all|see)\b", re.IGNORECASE)
 
 _COLUMNS = {
@@ -101,9 +102,9 @@ def _rows(source: Source, table: _Table) -> Iterator[ReadmeRow]:
     for row in table[1:]:
         cells = {column: row[index] if index < len(row) else _Cell(0, "") for column, index in columns.items()}
         name, dtypes = cells["name"], cells.get("dtypes", _Cell(0, ""))
-        names = _words(source, name)
-        # A cell may list several ports, or put a remark after one name.
-        for word in names if _LIST.fullmatch(name.text) else names[:1]:
+        # A cell may list several ports. One that holds a formula names none.
+        listed = name._replace(text=_blanked(_REMARK, name.text))
+        for word in _words(source, listed) if _LIST.fullmatch(listed.text) else ():
             yield ReadmeRow(
                 word,
                 _role(cells["role"].text.lower()),

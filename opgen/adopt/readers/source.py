@@ -11,7 +11,9 @@ from opgen.adopt.readers.records import Note
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.source import decode
 
-MOST_BYTES = 8_000_000
+MOST_BYTES = 1_000_000
+MOST_NAMES = 500
+"""Ports, attrs or SoCs of one operator."""
 
 _OPENING_COMMENT = re.compile(r"\s*(/\*.*?\*/|(?://[^\n]*\n)+|(?:[#;][^\n]*\n)+)", re.DOTALL)
 _LICENCE_WORDS = re.compile(r"copyright|licen[cs]e|版权", re.IGNORECASE)
@@ -54,16 +56,16 @@ class Source:
         )
 
 
-def open_source(path: Path, text: str | None = None) -> Source:
+def open_source(path: Path, text: str | None = None, most_bytes: int = MOST_BYTES) -> Source:
     """The file, or `text` under its name. One that cannot be read is empty and has the reason in `unread`."""
     try:
         if text is None:
             with path.open("rb") as file:
-                data = file.read(MOST_BYTES + 1)
+                data = file.read(most_bytes + 1)
         else:
             data = text.encode(errors="replace")
-        if len(data) > MOST_BYTES:
-            return _refused(path, f"the file is larger than {MOST_BYTES:,} bytes")
+        if len(data) > most_bytes:
+            return _refused(path, f"the file is larger than {most_bytes:,} bytes")
         return Source(str(path), decode(data))
     except OSError as error:
         return _refused(path, f"cannot read the file: {error.strerror}")

@@ -17,7 +17,7 @@ from opgen.adopt.readers.cpp.values import Budget, Type, Unsupported
 from opgen.adopt.readers.opdef import rows
 from opgen.adopt.readers.opdef.library import Config, OpDef, library_for
 from opgen.adopt.readers.records import Def, DefAttr, DefFile, DefSoc, Note
-from opgen.adopt.readers.source import Source, excerpt, open_source
+from opgen.adopt.readers.source import MOST_NAMES, Source, excerpt, open_source
 from opgen.adopt.readers.values import zero_of
 from opgen.diagnostics import Position
 
@@ -79,6 +79,9 @@ class _Reader:
             raise Unsupported(f"`{op}` is not a subclass of `OpDef` in this file or a header beside it")
         opdef = instance.base
         self._add_registered_configs(opdef)
+        overrides = sum(len(config.ports.all()) for config, _ in opdef.configs.values())
+        if max(len(opdef.ports.all()), len(opdef.attrs), len(opdef.configs), overrides) > MOST_NAMES:
+            raise Unsupported(f"the def has more than {MOST_NAMES} ports, attrs, SoCs or overrides")
         rows.apply_follow(opdef.ports)
         expands = opdef.configs and not rows.misalignment(opdef.ports)
         inputs, outputs = rows.resolve(opdef.ports, self.budget) if expands else rows.as_written(opdef.ports)

@@ -108,7 +108,7 @@ def resolve(ports: Ports, budget: Budget) -> Resolved:
     sizes += [len(port.values[axis].items) for port, axis in factors]
     if prod(sizes) > MOST_ROWS:
         raise Unsupported(f"the def has more than {MOST_ROWS:,} rows")
-    budget.spend_on_items(prod(sizes) * len(ports.all()) // 10)
+    budget.spend((10 + prod(sizes) // 20) * len(ports.all()))
     row_picks, *factor_picks = zip(*product(*map(range, sizes)), strict=True)
     picks = {(id(port), axis): pick for (port, axis), pick in zip(factors, factor_picks, strict=True)}
 

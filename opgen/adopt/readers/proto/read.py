@@ -11,7 +11,7 @@ from opgen.adopt.readers.proto.clauses import END, Chain
 from opgen.adopt.readers.proto.prose import with_prose
 from opgen.adopt.readers.proto.scan import Call, Token, call_at, scan
 from opgen.adopt.readers.records import Note, Proto, ProtoFile
-from opgen.adopt.readers.source import Source, excerpt, open_source
+from opgen.adopt.readers.source import MOST_NAMES, Source, excerpt, open_source
 from opgen.diagnostics import did_you_mean
 
 _STANDARD_INCLUDE = re.compile(r'<.*>|"(?:graph/)?(?:operator_reg|operator|types)\.h"')
@@ -117,6 +117,9 @@ class _Reader:
         )
         index = opening.end
         while index < len(self.code) and self.code[index].text == "." and (clause := call_at(self.code, index + 1)):
+            if len(chain.declared) >= MOST_NAMES:
+                chain.malformed(clause.name, f"`{name.text}` has more than {MOST_NAMES} clauses", "split the operator")
+                return chain.proto, len(self.code)
             chain.add(clause)
             index = clause.end
             if clause.name.text == END:
