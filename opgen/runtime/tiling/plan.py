@@ -1,34 +1,92 @@
-"""What tiling must do for one SoC: which split it makes, and which fields it hands to the kernel."""
+"""What tiling must do for an operator: the fields it fills, the calls it refuses, and each SoC's split."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Literal
 
-from opgen.spec.model import Row
+from opgen.cann.dtypes import DTYPES
+from opgen.runtime.lowering.plan import DevicePlan, device_plan, is_elementwise
+from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
+from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
 
-if TYPE_CHECKING:
-    from opgen.rules import Rule
-
-
-@dataclass(frozen=True)
-class KernelField:
-    """A field of the tiling data that a generated kernel reads. It stays zero when the output is empty."""
-
-    name: str
-    dtype: str
-    value: "Rule"
-    length: int | None = None
-    doc: str = ""
+_DOUBLE_BUFFER = 2
+_WIDEST_BITS = 64
 
 
 @dataclass(frozen=True)
-class KernelNeeds:
-    """What a generated device kernel asks of tiling."""
-
-    fields: tuple[KernelField, ...] = ()
-    threads: int = 0
-    """The threads in a block of a SIMT kernel; 0 for a vector kernel."""
-    ub_bits: Callable[[Row], int] | None = None
-    """For a vector kernel, the UB that one element of a tile takes in all its buffers."""
+class SocPlan:
+    soc: SocSpec
+    style: Literal["elementwise", "simt", "plain"]
+    """Only an element-wise split has tiles. A plain one is a beginning for the user's own."""
+    ub_bytes: tuple[int, ...]
+    """For each row, the UB that one element of a tile takes in all its buffers; 0 without tiles."""
     ub_reserved: int = 0
-    """Bytes of UB that tiling leaves alone: scratch for a vector kernel, the data cache for a SIMT kernel."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    op: Operator
+    socs: dict[str, SocPlan]
+    fields: tuple[TilingField, ...]
+    """The generated kernel's, then the spec's. They follow the split's own in the struct."""
+    kernel_checks: tuple[Check, ...]
+
+    @property
+    def has_tiles(self) -> bool:
+        return any(soc.style == "elementwise" for soc in self.socs.values())
+
+    def is_complete(self, soc: str) -> bool:
+        """Whether nothing is left for a starter to decide."""
+        fields_are_given = all(field.value is not None for field in self.fields)
+        key_is_given = not any(map(is_left_to_starter, key_arguments(self.op)))
+        return self.socs[soc].style != "plain" and fields_are_given and key_is_given
+
+
+def has_fixed_shape(port: Port) -> bool:
+    """Whether tiling sees the port's real shape. For a shape that the kernel decides, it sees at best a bound."""
+    return not port.depends_on_compute
+
+
+def obeys_dtype_rule(op: Operator, port: Port) -> bool:
+    """Whether `dtype_from` decides the output's dtype. A fixed dtype or an input's comes first."""
+    return bool(port.dtype_from) and not port.dtype.fixed and not any(op.binders(port.dtype))
+
+
+def measured_ports(op: Operator) -> tuple[Port, ...]:
+    """The ports whose largest tensor is split among the cores."""
+    outputs = tuple(filter(has_fixed_shape, op.outputs))
+    return outputs if outputs and outputs == op.outputs else op.inputs + outputs
+
+
+def _usual_ub_bytes(op: Operator, row: Row) -> int:
+    """Two buffers for each port, and a float32 copy of each narrower float."""
+    total = 0
+    for port in op.ports:
+        dtype = DTYPES[port.dtype_in(row)]
+        bits = dtype.bits or _WIDEST_BITS
+        total += _DOUBLE_BUFFER * -(-bits // 8)
+        if dtype.family == "float" and bits < 32:
+            total += 4
+    return total
+
+
+def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
+    no_tiles = (0,) * len(soc.rows)
+    scratch = op.tiling.ub_scratch
+    if kernel and kernel.style == "simt":
+        return SocPlan(soc, "simt", no_tiles, kernel.ub_reserved)
+    if kernel:
+        ub_bytes = tuple(kernel.ub_bytes(row) + scratch for row in soc.rows)
+        return SocPlan(soc, "elementwise", ub_bytes, kernel.ub_reserved)
+    if op.tiling.split == "elementwise" or (op.tiling.split is None and is_elementwise(op)):
+        return SocPlan(soc, "elementwise", tuple(_usual_ub_bytes(op, row) + scratch for row in soc.rows))
+    return SocPlan(soc, "plain", no_tiles)
+
+
+def plan_tiling(op: Operator) -> Plan:
+    kernels = {soc.name: device_plan(op, soc.name) for soc in op.socs}
+    # All SoCs share one struct, and so what the generated kernels ask of it.
+    generated = [kernel for kernel in kernels.values() if kernel]
+    fields = {field.name: field for kernel in generated for field in kernel.fields}
+    checks = {check.rule.text: check for kernel in generated for check in kernel.checks}
+    socs = {soc.name: _soc_plan(op, soc, kernels[soc.name]) for soc in op.socs}
+    return Plan(op, socs, (*fields.values(), *op.tiling.data), tuple(checks.values()))

@@ -1,0 +1,56 @@
+"""The `tiling` kind: the data and key headers, and for each arch folder a checks header and the tiling function.
+
+`opgen.runtime.tiling` computes the same results in Python.
+"""
+
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+
+from opgen.codegen.comments import WIDTH, cpp_comment_lines
+from opgen.codegen.job import File, Job
+from opgen.codegen.tiling.checks import render_checks_header
+from opgen.codegen.tiling.data import render_data_header
+from opgen.codegen.tiling.functions import rule_functions
+from opgen.codegen.tiling.key import render_key_header
+from opgen.codegen.tiling.paths import Target, targets
+from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
+from opgen.runtime.tiling.plan import Plan, plan_tiling
+
+
+def _todo(plan: Plan, target: Target) -> list[str]:
+    """What the starter's comment asks of its owner."""
+    notes = []
+    if any(plan.socs[soc.name].style == "plain" for soc in target.socs):
+        notes.append(
+            "TODO: the elements are now shared evenly among the cores. If the kernel works otherwise, set "
+            "plan.blockDim and plan.data here, from plan.platform and the context. Declare more fields under "
+            "`tiling.data` in the spec."
+        )
+    unset = [f"plan.data.{field.name}" for field in plan.fields if field.value is None]
+    unset += [f"plan.key.{argument.name}" for argument in key_arguments(plan.op) if is_left_to_starter(argument)]
+    if unset:
+        notes.append(f"TODO: set {', '.join(unset)}.")
+    return cpp_comment_lines("\n".join(notes), WIDTH - 7)
+
+
+def _render_source(job: Job, plan: Plan, target: Target) -> File:
+    return job.file(
+        "tiling",
+        target.source,
+        "tiling/tiling.cpp.j2",
+        starter=not all(plan.is_complete(soc.name) for soc in target.socs),
+        checks_header=PurePosixPath(target.checks_header).name,
+        todo=_todo(plan, target),
+    )
+
+
+def render(job: Job) -> Iterator[File]:
+    if not (job.op.socs and job.op.ports):
+        return
+    plan = plan_tiling(job.op)
+    yield render_data_header(job, plan)
+    yield render_key_header(job)
+    functions = rule_functions(plan)
+    for target in targets(job):
+        yield render_checks_header(job, plan, target, functions)
+        yield _render_source(job, plan, target)

@@ -1,0 +1,40 @@
+"""The data header: the plain struct that host and kernel share."""
+
+from dataclasses import dataclass
+
+from opgen.codegen.comments import WIDTH, cpp_comment_lines
+from opgen.codegen.job import File, Job
+from opgen.codegen.tiling.paths import data_header, data_struct
+from opgen.runtime.tiling.plan import Plan
+from opgen.spec.model import TilingField
+from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD
+
+
+@dataclass(frozen=True)
+class _Member:
+    declaration: str
+    comment: list[str]
+
+
+def field_type(field: TilingField) -> str:
+    return "float" if field.dtype == "float32" else f"{field.dtype}_t"
+
+
+def split_fields(plan: Plan) -> list[str]:
+    return [name for name in SPLIT_FIELDS if name != TILE_FIELD or plan.has_tiles]
+
+
+def _member(declaration: str, doc: str) -> _Member:
+    return _Member(declaration, cpp_comment_lines(doc, WIDTH - 7))
+
+
+def _declared(field: TilingField) -> _Member:
+    if field.length is not None:
+        return _member(f"{field_type(field)} {field.name}[{field.length}] = {{}}", field.doc)
+    return _member(f"{field_type(field)} {field.name} = 0", field.doc)
+
+
+def render_data_header(job: Job, plan: Plan) -> File:
+    members = [_member(f"int64_t {name} = 0", SPLIT_FIELDS[name]) for name in split_fields(plan)]
+    members += map(_declared, plan.fields)
+    return job.file("tiling", data_header(job.op), "tiling/data.h.j2", struct=data_struct(job.op), members=members)

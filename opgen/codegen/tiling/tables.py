@@ -1,0 +1,78 @@
+"""The tables of the checks header: the ports, and the rows of each SoC that shares the tiling function."""
+
+from dataclasses import dataclass
+
+from opgen.cann.platforms import platform_of
+from opgen.codegen.comments import WIDTH
+from opgen.codegen.cpp import fill, ge_dtype, ge_format, string_literal
+from opgen.runtime.tiling.plan import SocPlan, has_fixed_shape, measured_ports
+from opgen.spec.model import Operator
+
+_KINDS = {"required": "REQUIRED", "optional": "OPTIONAL", "virtual": "OPTIONAL", "dynamic": "DYNAMIC"}
+
+
+@dataclass(frozen=True)
+class _RowTable:
+    name: str
+    rows: tuple[str, ...]
+
+
+def _flag(value: bool) -> str:
+    return "true" if value else "false"
+
+
+def _port_entries(op: Operator) -> list[str]:
+    measured = measured_ports(op)
+    return [
+        f"{{{string_literal(port.name)}, {_flag(port.is_output)}, {port.index}, PortKind::{_KINDS[port.kind]}, "
+        f"{_flag(has_fixed_shape(port))}, {_flag(port in measured)}}}"
+        for port in op.ports
+    ]
+
+
+def _row_entry(columns: list[list[str]], tail: list[str]) -> str:
+    one_line = "    {" + ", ".join([*("{" + ", ".join(column) + "}" for column in columns), *tail]) + "}"
+    if len(one_line) < WIDTH:
+        return one_line
+    parts = [fill("     {", column, "}  ").strip() for column in columns]
+    return "    {" + ",\n     ".join([*parts, *tail]) + "}"
+
+
+def _row_entries(plan: SocPlan, has_formats: bool, has_tiles: bool) -> tuple[str, ...]:
+    ports = plan.soc.inputs + plan.soc.outputs
+    entries = []
+    for row, ub_bytes in zip(plan.soc.rows, plan.ub_bytes, strict=True):
+        columns = [[ge_dtype(port.dtype_in(row)) for port in ports]]
+        if has_formats:
+            columns.append([ge_format(port.format_in(row)) for port in ports])
+        entries.append(_row_entry(columns, [str(ub_bytes)] if has_tiles else []))
+    return tuple(entries)
+
+
+def _has_formats(plan: SocPlan) -> bool:
+    return any(port.format_in(row) != "ND" for port in plan.soc.inputs + plan.soc.outputs for row in plan.soc.rows)
+
+
+def table_values(op: Operator, plans: list[SocPlan]) -> dict[str, object]:
+    """What tables.h.j2 lays out. SoCs that differ in nothing become one entry, which needs no look-up."""
+    has_formats = any(map(_has_formats, plans))
+    has_tiles = any(plan.style == "elementwise" for plan in plans)
+    has_simt = any(plan.style == "simt" for plan in plans)
+    tables: dict[tuple[str, ...], _RowTable] = {}
+    socs: dict[str, tuple[str, ...]] = {}
+    for plan in plans:
+        rows = _row_entries(plan, has_formats, has_tiles)
+        table = tables.setdefault(rows, _RowTable(f"{plan.soc.name.upper()}_ROWS", rows))
+        simt = [_flag(plan.style == "simt")] if has_simt else []
+        socs[platform_of(plan.soc.name).short_name] = (table.name, str(len(rows)), str(plan.ub_reserved), *simt)
+    if len(set(socs.values())) == 1:
+        socs = {"this SoC" if len(socs) > 1 else next(iter(socs)): next(iter(socs.values()))}
+    return {
+        "ports": _port_entries(op),
+        "row_tables": list(tables.values()),
+        "socs": [fill("    {", [string_literal(name), *facts], "}") for name, facts in socs.items()],
+        "has_formats": has_formats,
+        "has_tiles": has_tiles,
+        "has_simt": has_simt,
+        "has_untiled_socs": any(plan.style != "elementwise" for plan in plans),
+    }

@@ -1,0 +1,157 @@
+"""Calls as entries of constant C++ tables, which compile far faster than a test function for each."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from opgen.codegen.attr_values import cpp_value
+from opgen.codegen.cpp import ge_dtype, ge_format, int_literal, string_literal
+from opgen.codegen.job import File, Job
+from opgen.codegen.rules.layout import Brackets, Code, statement, text_literal
+from opgen.rules.limits import INT_MAX
+from opgen.runtime.binding import bind
+from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
+from opgen.runtime.trials import Trial
+from opgen.spec.model import Attr, AttrValue, Operator, Port
+
+_INTS = ("std::initializer_list<int64_t>", "std::vector<int64_t>")
+_ATTR_TYPES = {
+    "int": ("int64_t", "int64_t"),
+    "dtype": ("int64_t", "int64_t"),
+    "float": ("float", "float"),
+    "bool": ("bool", "bool"),
+    "string": ("const char*", "std::string"),
+    "list_int": _INTS,
+    "list_dtype": _INTS,
+    "list_float": ("std::initializer_list<float>", "std::vector<float>"),
+    "list_bool": ("std::initializer_list<bool>", "std::vector<bool>"),
+    "list_list_int": ("std::initializer_list<std::initializer_list<int64_t>>", "std::vector<std::vector<int64_t>>"),
+}
+"""An attr's type in the table, and as the harnesses take it. They take no others: those are passed as empty lists."""
+
+
+@dataclass(frozen=True)
+class _AttrMember:
+    name: str
+    stored: str
+    passed: str
+
+    @property
+    def expression(self) -> str:
+        """The member of `attrs` as the harnesses take it."""
+        member = f"attrs.{self.name}"
+        if self.passed == self.stored:
+            return member
+        return f"{self.passed}({member})" if self.stored == "const char*" else f"ToVector({member})"
+
+
+def calls_header(op: Operator) -> str:
+    return f"tests/ut/op_host/{op.name}_spec_calls.h"
+
+
+def attr_members(op: Operator) -> list[_AttrMember]:
+    return [_AttrMember(attr.name, *_ATTR_TYPES.get(attr.type, _INTS)) for attr in op.attrs]
+
+
+def render_calls_header(job: Job) -> File:
+    op = job.op
+    return job.file(
+        "ut",
+        calls_header(op),
+        "ut/calls.h.j2",
+        attrs=attr_members(op),
+        has_lists=any(member.passed.startswith("std::vector") for member in attr_members(op)),
+        input_names=_names("INPUT_NAMES", op.inputs),
+        output_names=_names("OUTPUT_NAMES", op.outputs),
+    )
+
+
+def _names(constant: str, ports: Iterable[Port]) -> str:
+    names = braced(string_literal(port.name) for port in ports)
+    return "\n".join(statement(f"constexpr std::initializer_list<const char*> {constant} = ", names))
+
+
+def _attr_value(attr: Attr, call: Call) -> AttrValue | None:
+    return call.attrs.get(attr.name, attr.when_absent)
+
+
+def has_foreign_dtypes(op: Operator, call: Call) -> bool:
+    """Whether an input has a dtype that the prototype lacks, or differs from another that shares its variable."""
+    seen: dict[str, str] = {}
+    return any(
+        not port.dtype.accepts(desc.dtype) or seen.setdefault(port.dtype.name, desc.dtype) != desc.dtype
+        for port in op.inputs
+        for desc in tensors_of(call.inputs.get(port.name))
+    )
+
+
+def without_choices(op: Operator) -> Operator:
+    return replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
+
+
+def is_expressible(op: Operator, trial: Trial) -> bool:
+    """Whether the harnesses can make the call. One that lacks a required port or attr never gets past GE itself."""
+    for attr in op.attrs:
+        value = _attr_value(attr, trial.call)
+        if value is None or (value and attr.type not in _ATTR_TYPES):
+            return False
+    if trial.outputs is not None or has_foreign_dtypes(op, trial.call):
+        return True
+    try:
+        bind(without_choices(op), trial.call)
+    except CallError:
+        return False
+    return True
+
+
+def braced(items: Iterable[Code]) -> Code:
+    return Brackets("{", tuple(items), "}")
+
+
+def _wrapped(value: int) -> str:
+    """An unsigned value by its bits."""
+    return int_literal(value - 2**64 if value > INT_MAX else value)
+
+
+def _tensor(port: Port, desc: TensorDesc) -> Code:
+    parts: list[Code] = [string_literal(port.name), braced(map(str, desc.shape)), ge_dtype(desc.dtype)]
+    if desc.format != "ND" or desc.value is not None:
+        parts.append(ge_format(desc.format))
+    if desc.value is not None:
+        parts += ["CONSTANT", braced(map(_wrapped, desc.value))]
+    return braced(parts)
+
+
+def _tensors(ports: Iterable[Port], descs: Descs) -> Code:
+    return braced(_tensor(port, desc) for port in ports for desc in tensors_of(descs.get(port.name)))
+
+
+def _attr(attr_type: str, value: AttrValue | None) -> Code:
+    if attr_type not in _ATTR_TYPES or value is None:
+        return "{}"
+    if isinstance(value, tuple):
+        return braced(_attr(attr_type.removeprefix("list_"), item) for item in value)
+    return (
+        text_literal(value) if isinstance(value, str) and attr_type == "string" else cpp_value(attr_type, value, "ge::")
+    )
+
+
+def call_members(op: Operator, call: Call, outputs: Descs) -> list[Code]:
+    """The inputs, outputs and attrs of a table entry."""
+    members = [_tensors(op.inputs, call.inputs), _tensors(op.outputs, outputs)]
+    if op.attrs:
+        members.append(braced(_attr(attr.type, _attr_value(attr, call)) for attr in op.attrs))
+    return members
+
+
+def table_entries(cases: Iterable[tuple[str, list[Code]]]) -> list[str]:
+    """Each case after its name. gtest takes only ASCII letters, digits and `_` in a name, and no name twice."""
+    entries = []
+    taken = set()
+    for number, (name, parts) in enumerate(cases, 1):
+        plain = re.sub(r"[^A-Za-z0-9_]", "_", name)
+        while plain in taken or not plain.strip("_"):
+            plain += f"_{number}"
+        taken.add(plain)
+        entries.append("\n".join(statement("    ", braced([string_literal(plain), *parts]), end=",")))
+    return entries

@@ -1,0 +1,106 @@
+"""The gtest file for dtype and shape inference, which it runs in GE's order.
+
+The repos' op_host tests do not link `op_graph`, so the file includes the dtype inference that it tests.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from opgen.codegen.cpp import ge_dtype, string_literal
+from opgen.codegen.job import File, Job
+from opgen.codegen.rules import shape_rule
+from opgen.codegen.rules.layout import Code
+from opgen.codegen.ut.calls import attr_members, braced, call_members, table_entries, without_choices
+from opgen.runtime.calls import CallError, Descs, tensors_of
+from opgen.runtime.inference import infer
+from opgen.runtime.trials import Trial
+from opgen.spec.model import Operator
+
+_ANY_VALUE = {"ops-math": "Ops::Math::AnyValue", "ops-nn": "Ops::NN::AnyValue"}
+
+
+def _with_inferred_dtypes(op: Operator, trial: Trial) -> Descs | None:
+    """The outputs of a refused call as shape inference meets them, or None where dtype inference refuses it."""
+    shapeless = tuple(replace(port, shape=None) for port in op.outputs)
+    try:
+        typed = infer(replace(without_choices(op), checks=(), outputs=shapeless), trial.call)
+    except CallError:
+        return None
+    outputs = dict(trial.given_outputs)
+    for name, entry in typed.items():
+        if not isinstance(entry, tuple) or entry:
+            outputs[name] = entry
+    return outputs
+
+
+def _unstated_shapes(op: Operator, trial: Trial, outputs: Descs) -> int:
+    """How many tensors, from the last, have a shape that neither a rule nor the case's author states."""
+    stated = (trial.case and trial.case.expect) or {}
+    unknown = 0
+    for port in op.outputs:
+        expected = tensors_of(stated.get(port.name))
+        if unknown or not (shape_rule(port) or (expected and all(each.shape is not None for each in expected))):
+            unknown += len(tensors_of(outputs.get(port.name)))
+    return unknown
+
+
+@dataclass(frozen=True)
+class _Tested:
+    """The stages that opgen writes or has started."""
+
+    dtypes: bool
+    shapes: bool
+
+
+def _verdict(op: Operator, trial: Trial, tested: _Tested) -> tuple[str | None, Descs]:
+    """None where the tested stages have nothing to show."""
+    if trial.outputs is None:
+        outputs = _with_inferred_dtypes(op, trial)
+        if outputs is None:
+            return "DTYPES_REFUSED" if tested.dtypes else None, trial.given_outputs
+        return "SHAPES_REFUSED" if tested.shapes else None, outputs
+    # A starter's own code may refuse any call but those that the author vouches for.
+    if tested.shapes and (trial.case or all(map(shape_rule, op.outputs))):
+        return "ACCEPTED", trial.outputs
+    return "DTYPES_ACCEPTED" if tested.dtypes else None, trial.outputs
+
+
+def _members(op: Operator, trial: Trial, verdict: str, outputs: Descs) -> list[Code]:
+    members = [f"Verdict::{verdict}", *call_members(op, trial.call, outputs)]
+    given = [braced([string_literal(name), "{}", ge_dtype(dtype)]) for name, dtype in trial.call.output_dtypes.items()]
+    unstated = _unstated_shapes(op, trial, outputs) if verdict == "ACCEPTED" else 0
+    if given or unstated:
+        members.append(braced(given))
+    return [*members, str(unstated)] if unstated else members
+
+
+def _cases(op: Operator, trials: list[Trial], tested: _Tested) -> Iterator[tuple[str, list[Code]]]:
+    rows_seen = set()
+    for trial in trials:
+        # Inference does not depend on the SoC, so a row is tested once.
+        if trial.purpose == "row" and trial.row:
+            row = frozenset(trial.row.items())
+            if row in rows_seen:
+                continue
+            rows_seen.add(row)
+        verdict, outputs = _verdict(op, trial, tested)
+        if verdict:
+            yield trial.name, _members(op, trial, verdict, outputs)
+
+
+def render_inference_test(job: Job, trials: list[Trial]) -> File | None:
+    op = job.op
+    tested = _Tested(job.wants("graph_infer") and bool(op.outputs), job.wants("infershape"))
+    cases = table_entries(_cases(op, trials, tested))
+    if not cases:
+        return None
+    return job.file(
+        "ut",
+        f"tests/ut/op_host/test_{op.name}_spec_infershape.cpp",
+        "ut/inference.cpp.j2",
+        cases=cases,
+        attrs=attr_members(op),
+        any_value=_ANY_VALUE[job.layout.harness],
+        tests_dtypes=tested.dtypes,
+        tests_shapes=tested.shapes,
+    )

@@ -1,0 +1,102 @@
+"""The gtest file for one tiling function.
+
+`ExecuteTestCase` fakes only the SoC of the build, and a test cannot learn which that is. So the file fakes each SoC's
+platform itself. Of a starter it asks only what the spec states, so that it keeps passing once the starter is filled in.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from opgen.cann.platforms import platform_of
+from opgen.codegen.cpp import float_literal, int_literal
+from opgen.codegen.job import File, Job
+from opgen.codegen.rules.layout import Code
+from opgen.codegen.tiling.data import field_type, split_fields
+from opgen.codegen.tiling.paths import Target, data_header, data_struct
+from opgen.codegen.ut.calls import braced, call_members, calls_header, table_entries
+from opgen.runtime.tiling.compute import FieldValue, Tiled
+from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
+from opgen.runtime.tiling.plan import Plan
+from opgen.runtime.tiling.trials import tiling_trials
+from opgen.runtime.trials import Trial
+
+_GET_CONTEXT = {"ops-math": "GetContext()", "ops-nn": "GetContext<gert::TilingContext>()"}
+
+
+@dataclass(frozen=True)
+class _Result:
+    """One thing that the test compares."""
+
+    name: str
+    type: str
+    actual: str
+    expected: Callable[[Tiled], Code]
+    length: int | None = None
+
+
+def _field_code(value: FieldValue) -> Code:
+    if isinstance(value, tuple):
+        items = list(value)
+        while items and items[-1] == 0:
+            items.pop()
+        return braced(map(int_literal, items))
+    assert value is not None
+    return float_literal(value) if isinstance(value, float) else int_literal(value)
+
+
+def _field(name: str, cpp_type: str, length: int | None = None) -> _Result:
+    return _Result(name, cpp_type, f"data.{name}", lambda tiled: _field_code(tiled.data[name]), length)
+
+
+def _context_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
+    op = plan.op
+    if is_complete or (op.tiling.key and not any(map(is_left_to_starter, key_arguments(op)))):
+        yield _Result("key", "uint64_t", "context->GetTilingKey()", lambda tiled: f"{tiled.key}U")
+    if is_complete:
+        yield _Result("blockDim", "uint32_t", "context->GetBlockDim()", lambda tiled: str(tiled.blocks))
+    if is_complete or op.tiling.workspace:
+        yield _Result("workspace", "size_t", "context->GetWorkspaceSizes(1)[0]", lambda tiled: f"{tiled.workspace}U")
+
+
+def _data_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
+    if is_complete:
+        yield from (_field(name, "int64_t") for name in split_fields(plan))
+    for field in plan.fields if is_complete else plan.op.tiling.data:
+        if field.value:
+            yield _field(field.name, field_type(field), field.length)
+
+
+def _cases(
+    plan: Plan, target: Target, trials: list[Trial], groups: list[list[_Result]]
+) -> Iterator[tuple[str, list[Code]]]:
+    for soc in target.socs:
+        for trial in tiling_trials(plan, soc.name, trials):
+            tiled = trial.tiled
+            status = "ge::GRAPH_SUCCESS" if trial.is_accepted else "ge::GRAPH_FAILED"
+            parts = [f"&{soc.name.upper()}_CHIP", status, *call_members(plan.op, trial.call, trial.outputs)]
+            if tiled:
+                parts += [braced(result.expected(tiled) for result in group) for group in groups if group]
+            yield f"{soc.name}_{trial.name.removeprefix(soc.name + '_')}", parts
+
+
+def render_tiling_test(job: Job, plan: Plan, target: Target, trials: list[Trial]) -> File | None:
+    op = job.op
+    is_complete = all(plan.is_complete(soc.name) for soc in target.socs)
+    launch, data = list(_context_results(plan, is_complete)), list(_data_results(plan, is_complete))
+    cases = table_entries(_cases(plan, target, trials, [launch, data]))
+    if not cases:
+        return None
+    up = "../" * target.test.count("/")
+    return job.file(
+        "ut",
+        target.test,
+        "ut/tiling.cpp.j2",
+        calls_header=("../" if target.arch else "") + calls_header(op).rpartition("/")[2],
+        data_header=up + data_header(op),
+        struct=data_struct(op),
+        chips={soc.name.upper(): platform_of(soc.name) for soc in target.socs},
+        get_context=_GET_CONTEXT[job.layout.harness],
+        launch=launch,
+        data=data,
+        cases=cases,
+    )

@@ -1,0 +1,53 @@
+"""Divides a flat run of elements among cores, and each core's share into tiles that fit UB.
+
+templates/tiling/split.h.j2 is the same arithmetic in C++.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+CORE_ALIGN = 512
+"""Each core starts at a multiple of this many elements, so that no two cores write to one 512-byte cache line."""
+
+TILE_ALIGN = 256
+"""A tile is a multiple of this many elements: whole 256-byte vectors in any dtype, and whole 32-byte blocks of mask."""
+
+
+@dataclass(frozen=True)
+class Split:
+    """Lengths are in elements. All are 0 for an empty tensor; `per_tile` also where the split has no tiles."""
+
+    total: int = 0
+    cores: int = 0
+    per_core: int = 0
+    last_core: int = 0
+    per_tile: int = 0
+
+    def tiles(self) -> Iterator[tuple[int, int, int]]:
+        """The core, first element and length of each piece that a kernel works on."""
+        for core in range(self.cores):
+            first = core * self.per_core
+            end = first + (self.last_core if core == self.cores - 1 else self.per_core)
+            step = self.per_tile or self.per_core
+            for start in range(first, end, step):
+                yield core, start, min(step, end - start)
+
+
+def _ceil_div(dividend: int, divisor: int) -> int:
+    return -(-dividend // divisor)
+
+
+def largest_tile(ub_size: int, bytes_per_element: int) -> int:
+    """0 where not even the smallest tile fits."""
+    return max(ub_size, 0) // bytes_per_element // TILE_ALIGN * TILE_ALIGN
+
+
+def split_elements(total: int, cores: int, most_per_tile: int = 0) -> Split:
+    if total == 0:
+        return Split()
+    chunks = _ceil_div(total, CORE_ALIGN)
+    chunks_per_core = _ceil_div(chunks, cores)
+    used = _ceil_div(chunks, chunks_per_core)
+    per_core = total if used == 1 else chunks_per_core * CORE_ALIGN
+    per_tile = min(most_per_tile, _ceil_div(per_core, TILE_ALIGN) * TILE_ALIGN)
+    return Split(total, used, per_core, total - (used - 1) * per_core, per_tile)
