@@ -17,9 +17,14 @@ from opgen.spec.model import Operator, Port, Variable
 def render(job: Job) -> Iterator[File]:
     op = job.op
     if op.outputs:
-        body = _Inference(op).body
+        body = dtype_body(op)
         path = f"op_graph/{op.name}_graph_infer.cpp"
         yield job.file("graph_infer", path, "graph_infer/graph_infer.cpp.j2", body=body.text(), support=helpers(body))
+
+
+def dtype_body(op: Operator) -> RuleBody:
+    """Writes the dtype of every output to an InferDataTypeContext."""
+    return _Inference(op).body
 
 
 def _enumerators(variable: Variable, values: tuple[str, ...]) -> tuple[str, ...]:
@@ -40,7 +45,7 @@ class _Inference:
         for port in op.inputs:
             self.body.call("BindInput", "problem", self._locals[port.dtype], "context", str(port.index), _label(port))
         open_outputs = [port for port in op.outputs if not self._is_settled(port.dtype)]
-        for port in open_outputs:
+        for port in sorted(open_outputs, key=lambda port: port.dtype_from is None):
             self._bind_output(port)
         ruled = {port.dtype for port in open_outputs if port.dtype_from and port.kind != "dynamic"}
         if any(port.dtype not in ruled and not port.dtype_from for port in open_outputs):

@@ -9,6 +9,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.rules import ContextReader, RuleBody, helpers, output_slots, shape_rule
 from opgen.codegen.rules.layout import Brackets, call, statement, text_literal
 from opgen.rules import tree
+from opgen.rules.types import BOOL
 from opgen.spec.model import Operator, Port
 
 
@@ -21,7 +22,7 @@ def render(job: Job) -> Iterator[File]:
         template = "infershape/plain.cpp.j2"
         yield job.file("infershape", path, template, header=header, call=function, declared=_declared(op, []), **shared)
         return
-    body = _body(op)
+    body = shape_body(op)
     support = helpers(body, code="DescribeInputs(context)")
     rules = {"body": body.text(), "support": support, "declared": _declared(op, body.read_values), **shared}
     unruled = [port for port in op.outputs if shape_rule(port) is None]
@@ -65,13 +66,16 @@ def _cann_helper(op: Operator) -> tuple[str, str] | None:
     return "infershape_broadcast_util.h", f"InferShape4Broadcast(context{count})"
 
 
-def _body(op: Operator) -> RuleBody:
+def shape_body(op: Operator) -> RuleBody:
+    """Runs the checks on an InferShapeContext, and writes each output that has a `shape_rule`."""
     body = RuleBody(op, ContextReader(op, "infershape"))
     body.spec_checks()
     for port in op.outputs:
         rule = shape_rule(port)
         if rule is None:
             continue
+        if port.shape is None and op.input(port.name).kind == "optional":
+            rule = tree.If(rule.type, tree.IsAbsent(BOOL, port.name), tree.Unknown(rule.type), rule)
         first, count = output_slots(op, port)
         shape = body.expression(rule)
         what = text_literal(f"the shape of {port.name}")

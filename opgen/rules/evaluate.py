@@ -24,6 +24,8 @@ from opgen.rules.types import DTYPE, FLOAT, Type
 UNKNOWN_DIM = -1
 UNKNOWN_RANK = (-2,)
 
+_STEPS_PER_NODE = 10
+
 Variables = Mapping[str, Value]
 
 
@@ -93,6 +95,7 @@ class Evaluator:
         raise EvaluationError("tensors are not available during inference")
 
     def evaluate(self, node: tree.Node, variables: Variables) -> Value:
+        self._spend(_STEPS_PER_NODE)
         match node:
             case tree.Const():
                 return node.value
@@ -109,11 +112,11 @@ class Evaluator:
             case tree.Let():
                 return self._let(node)
             case tree.Field():
-                return _field(self.evaluate(node.port, variables), node.name)
+                return self._counted(_field(self.evaluate(node.port, variables), node.name))
             case tree.TupleOf():
                 return tuple(self._each(node.items, variables))
             case tree.Call():
-                return OPERATIONS[node.function](*self._each(node.args, variables))
+                return self._call(node, variables)
             case tree.Logic():
                 return self._logic(node.operator, [(operand, variables) for operand in node.operands])
             case tree.If():
@@ -138,6 +141,22 @@ class Evaluator:
     def _each(self, nodes: Sequence[tree.Node], variables: Variables) -> list[Value]:
         return [self.evaluate(node, variables) for node in nodes]
 
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        if self._steps > MAX_STEPS:
+            raise _TooMuchWork(f"the rules need more than the limit of {MAX_STEPS:,} steps")
+
+    def _counted(self, value: Value) -> Value:
+        if isinstance(value, tuple):
+            self._spend(sum(len(item) + 1 if isinstance(item, tuple) else 1 for item in value))
+        return value
+
+    def _call(self, node: tree.Call, variables: Variables) -> Value:
+        args = self._each(node.args, variables)
+        if node.function in ("index", "len"):
+            return OPERATIONS[node.function](*args)
+        return self._counted(OPERATIONS[node.function](*map(self._counted, args)))
+
     def _port(self, node: tree.Port) -> Value:
         port = self._ports[node.side].get(node.name)
         if port is None and node.side == "output":
@@ -151,7 +170,7 @@ class Evaluator:
         value = self._attrs.get(node.name)
         if value is None:
             raise EvaluationError(f"attr `{node.name}` has no value")
-        return _attr_value(value, node.type)
+        return self._counted(_attr_value(value, node.type))
 
     def _let(self, node: tree.Let) -> Value:
         if node.name in self._failed_lets:
@@ -193,15 +212,13 @@ class Evaluator:
         if isinstance(then, EvaluationError):
             return self.evaluate(node.otherwise, variables)
         otherwise = self._attempt(node.otherwise, variables)
-        return then if isinstance(otherwise, EvaluationError) else join(then, otherwise)
+        return then if isinstance(otherwise, EvaluationError) else join(self._counted(then), otherwise)
 
     def _bindings(self, node: tree.Generator | tree.Quantifier, variables: Variables) -> list[Variables] | None:
         items = self.evaluate(node.source, variables)
         if items is UNKNOWN:
             return None
-        self._steps += len(items)
-        if self._steps > MAX_STEPS:
-            raise _TooMuchWork(f"generators visit more items than the limit of {MAX_STEPS:,}")
+        self._spend(len(items))
         return [{**variables, node.variable: item} for item in items]
 
     def _generator(self, node: tree.Generator, variables: Variables) -> Value:

@@ -10,8 +10,8 @@ MAX_GENERATOR_DEPTH = 3
 MAX_TUPLE_DEPTH = 2
 MAX_LENGTH = 4096
 """Items in a tuple that a rule computes or reads with `.value`."""
-MAX_STEPS = 1_000_000
-"""Items that all generators of one call may visit. Only Python counts them, so that no command hangs."""
+MAX_STEPS = 4_000_000
+"""Work in one call: ten steps for an operation, one for a tuple's item. Python counts it, so that no command hangs."""
 MAX_RANK = 25
 """What a `gert::Shape` holds."""
 

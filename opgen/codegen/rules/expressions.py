@@ -92,7 +92,9 @@ def literal(value: Value, value_type: Type, ge_enums: bool = True) -> Code:
 def attr_literal(value: Value, value_type: Type) -> Code:
     """An attr's value as a rule sees it, which for a float is in the 32 bits that CANN stores."""
     if value_type == FLOAT:
-        return f"Float({cpp.float_literal(value if math.isfinite(to_float32(value)) else to_float32(value))})"
+        stored = to_float32(value)
+        # The compiler warns of a literal that becomes zero or infinite.
+        return f"Float({cpp.float_literal(value if 0 < abs(stored) < math.inf else stored)})"
     if value_type.element == FLOAT:
         return Brackets("Tuple<Float>{", tuple(attr_literal(item, FLOAT) for item in value), "}")
     return literal(value, value_type)

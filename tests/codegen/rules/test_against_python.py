@@ -1,0 +1,192 @@
+"""Python and compiled C++ give the same result for every rule and call, with no undefined behaviour."""
+
+import random
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS
+from opgen.codegen.rules import RuleBody, helpers
+from opgen.codegen.rules.expressions import type_name
+from opgen.codegen.rules.layout import call as cpp_call
+from opgen.rules import EvaluationError, Want
+from opgen.rules.operations import UNKNOWN, to_float32
+from opgen.rules.types import type_of_attr
+from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call
+from tests.support.shipped_rules import SPECS, calls_near_cases, inferred_shapes, operator_in
+
+pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+
+SEED = 1
+RANDOM_RULES = 160
+CALLS_PER_RULE = 40
+CALLS_PER_SPEC = 150
+
+# Every pair of these meets every operator, since random rules seldom put two extremes together.
+EDGES = (*EXTREMES, -7, -2, -1, 0, 1, 2, 3, 5, 42, 43)
+ON_EDGES = (
+    *(f"n {operator} m" for operator in ("+", "-", "*", "//", "%", "/")),
+    *("-n", "abs(n)", "ceil_div(n, m)", "wrap(n, m)", "window(n, 3, m, 2, 1, n)", "(1, 2, 3)[n]"),
+    *("(1, 2, 3)[n:m]", "(1, 2, 3)[n::m]", "(1, 2, 3)[:n:m]", "len(range(n, m))", "range(n, 0, m)[-2:]"),
+    *(
+        "range(n, 9223372036854775807, m)[:3]",
+        "len((1, 2) * n + (3,) * m)",
+        "len(() * n)",
+        "reduce((2, 3), (n, m), True)",
+    ),
+)
+
+
+@dataclass(frozen=True)
+class TextReader:
+    op: object
+
+    def port(self, port, reads_value):
+        tensors = f"call.ports[{self.op.ports.index(port)}]"
+        return tensors if port.kind == "dynamic" else f"Only({tensors})"
+
+    def attr(self, attr):
+        return f"Parsed<{type_name(type_of_attr(attr.type))}>(call.attrs[{attr.index}])"
+
+
+@dataclass(frozen=True)
+class Subject:
+    """One C++ function, and the calls to make of it with what Python gives for them."""
+
+    label: str
+    op: object
+    body: RuleBody
+    results: list[tuple[RuleCall, str]]
+
+
+def show(value):
+    if value is UNKNOWN:
+        return "?"
+    if isinstance(value, tuple | list):
+        return f"({''.join(f'{show(item)},' for item in value)})"
+    if isinstance(value, str):
+        return str(DTYPES[value].value)
+    return f"{value:.17g}" if isinstance(value, float) else str(int(value))
+
+
+def rule_subject(op, rule, calls):
+    def result(call):
+        try:
+            return show(call.evaluator().result(rule))
+        except EvaluationError:
+            return "error"
+
+    body = RuleBody(op, TextReader(op), reserved=["call"], ge_enums=False)
+    shown = body.declare("std::string", "shown", cpp_call("Show", body.expression(rule)))
+    body.add(f"return {shown};")
+    return Subject(rule.text, op, body, [(call, result(call)) for call in calls])
+
+
+def spec_subject(op, calls):
+    body = RuleBody(op, TextReader(op), reserved=["call", "all"], ge_enums=False)
+    body.spec_checks()
+    body.add("std::vector<std::vector<int64_t>> all;")
+    for port in op.outputs:
+        if port.shape is not None:
+            dims = body.dims(port.shape, "dims", port.name)
+            is_dynamic = port.kind == "dynamic"
+            body.add(
+                f"all.insert(all.end(), {dims}.begin(), {dims}.end());" if is_dynamic else f"all.push_back({dims});"
+            )
+    body.add('return problem.empty() ? Show(all) : "error";')
+    shapes = [(call, inferred_shapes(op, call)) for call in calls]
+    return Subject(op.op, op, body, [(call, "error" if found is None else show(found)) for call, found in shapes])
+
+
+def encode(value, is_dtype=False):
+    if isinstance(value, tuple | list):
+        return " ".join([str(len(value)), *(encode(item, is_dtype) for item in value)])
+    if hasattr(value, "shape"):
+        return f"{encode(value.shape)} {encode(value.value or ())} {show(value.dtype)} {FORMATS[value.format]}"
+    if isinstance(value, float):
+        return repr(to_float32(value))
+    return value if isinstance(value, str) and not is_dtype else show(value)
+
+
+def request(index, op, call):
+    ports = [(call.outputs if port.is_output else call.inputs).get(port.name, []) for port in op.ports]
+    lines = [encode(port if isinstance(port, list) else [port]) for port in ports]
+    lines += [encode(call.attrs[attr.name], attr.type.endswith("dtype")) for attr in op.attrs]
+    return "\n".join([f"{index} {len(op.ports)} {len(op.attrs)}", *lines, ""])
+
+
+def program(subjects):
+    driver = (Path(__file__).parent / "driver.inc").read_text()
+    support = helpers(*(subject.body for subject in subjects), code=driver)
+    includes = "".join(f"#include <{name}>\n" for name in (*support.includes, "iostream", "sstream"))
+    functions = "".join(
+        f"std::string Rule{index}([[maybe_unused]] const Call& call)\n{{\n{subject.body.text()}\n}}\n"
+        for index, subject in enumerate(subjects)
+    )
+    table = ",\n".join(f"Rule{index}" for index in range(len(subjects)))
+    return f"{includes}namespace {{\n{support.text}\n{driver}{functions}}}\nint main() {{ Serve({{{table}}}); }}\n"
+
+
+@pytest.fixture(scope="module")
+def subjects(load):
+    op = load(SPEC)
+    scope = op.outputs[0].shape.scope
+    rng = random.Random(SEED)
+    writer = RuleWriter(SEED)
+    writer.define_lets(scope, 8)
+
+    def half_hidden(calls):
+        return [hide(call, rng) if index % 2 else call for index, call in enumerate(calls)]
+
+    found = []
+    for index in range(RANDOM_RULES):
+        text = writer.expression(rng.choice(("int", "bool", "ints", "ints", "shapes", "float", "dtype")), 1 + index % 3)
+        calls = half_hidden(random_call(rng) for _ in range(CALLS_PER_RULE))
+        found.append(rule_subject(op, scope.define("subject", text), calls))
+    base = random_call(rng)
+    pairs = [RuleCall(base.inputs, {**base.attrs, "n": n, "m": m}) for n in EDGES for m in EDGES]
+    found += [rule_subject(op, scope.define("subject", text), pairs) for text in ON_EDGES]
+    found.append(rule_subject(op, scope.compile("n", Want.DTYPE), pairs))
+    return found + [
+        spec_subject(op, half_hidden(calls_near_cases(op, rng, CALLS_PER_SPEC))) for op in map(operator_in, SPECS)
+    ]
+
+
+def test_the_calls_reach_results_unknowns_and_errors(subjects):
+    results = [result for subject in subjects[:RANDOM_RULES] for _, result in subject.results]
+    errors = results.count("error")
+    unknowns = sum("?" in result for result in results)
+
+    assert len(results) >= 5000
+    assert min(errors, unknowns) > len(results) // 20
+    assert errors + unknowns < len(results) * 0.6
+
+
+def test_printed_rules_fit_the_width(subjects):
+    assert [line for line in program(subjects).splitlines() if len(line) > 120] == []
+
+
+def test_compiled_rules_agree_with_python(subjects, tmp_path):
+    source = tmp_path / "rules.cpp"
+    source.write_text(program(subjects))
+    warnings = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
+    checks = ["-fsanitize=undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-fno-exceptions"]
+    command = ["g++", "-std=c++17", "-O0", *warnings, *checks, source, "-o", tmp_path / "rules"]
+    built = subprocess.run(command, capture_output=True, text=True)
+    assert built.returncode == 0, built.stderr[:5000]
+    trials = [(index, subject, *result) for index, subject in enumerate(subjects) for result in subject.results]
+    requests = "".join(request(index, subject.op, call) for index, subject, call, _ in trials)
+
+    ran = subprocess.run([tmp_path / "rules"], input=requests, capture_output=True, text=True)
+
+    assert (ran.returncode, ran.stderr) == (0, "")
+    disagreements = [
+        f"{subject.label}: Python gives {expected[:80]} and C++ {actual[:80]} for {call}"
+        for (_, subject, call, expected), actual in zip(trials, ran.stdout.splitlines(), strict=True)
+        if actual != expected
+    ]
+    assert disagreements[:5] == []

@@ -1,0 +1,72 @@
+"""The shipped specs, and random calls near their cases, for tests of the rules in them."""
+
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from opgen.rules import EvaluationError
+from opgen.rules.evaluate import TensorInfo
+from opgen.runtime.binding import bind
+from opgen.runtime.trials import case_trials
+from opgen.spec.loader import load_spec
+from tests.support.random_rules import RuleCall, random_dim, random_int
+
+SPECS = sorted((Path(__file__).parents[2] / "specs").rglob("*.yaml"))
+
+
+@cache
+def operator_in(path):
+    loaded = load_spec(path.read_bytes(), path.name)
+    assert loaded.op is not None, loaded.findings
+    return loaded.op
+
+
+def _infos(descs):
+    def info(desc):
+        return TensorInfo(desc.shape, desc.dtype, desc.format, desc.value)
+
+    return {name: [*map(info, port)] if isinstance(port, tuple) else info(port) for name, port in descs.items()}
+
+
+def calls_near_cases(op, rng, count):
+    """Concrete calls: the spec's valid cases, with now and then another dim, rank, integer or choice."""
+
+    def number(value, other):
+        return other(rng) if rng.random() < 0.07 else value
+
+    def tensor(info):
+        if info.value is not None:
+            return replace(info, value=tuple(number(item, random_int) for item in info.value))
+        shape = tuple(random_dim(rng) if dim < 0 else number(dim, random_dim) for dim in info.shape)
+        return replace(info, shape=shape[1:] if rng.random() < 0.04 else shape)
+
+    def attr(declared, value):
+        if declared.choices and not isinstance(value, tuple):
+            return rng.choice((value, value, rng.choice(declared.choices)))
+        if declared.type == "list_int":
+            return tuple(number(item, random_int) for item in value)
+        if declared.type == "bool":
+            return value != (rng.random() < 0.2)
+        return number(value, random_int) if declared.type == "int" else value
+
+    trials = [trial for trial in case_trials(op) if trial.outputs is not None]
+    for _ in range(count if trials else 0):
+        trial = rng.choice(trials)
+        bound = bind(op, trial.call)
+        attrs = {declared.name: attr(declared, bound.attrs[declared.name]) for declared in op.attrs}
+        yield RuleCall(_infos(bound.inputs), attrs, _infos(trial.outputs)).with_tensors(tensor)
+
+
+def inferred_shapes(op, call):
+    """The shapes of each output that has a rule, in one list; None where the call is refused."""
+    evaluator = call.evaluator()
+    try:
+        if not all(evaluator.passes(check.rule) for check in op.checks):
+            return None
+        shapes = []
+        for port in op.outputs:
+            if port.shape is not None:
+                shapes += evaluator.shapes(port.shape) if port.kind == "dynamic" else [evaluator.shape(port.shape)]
+        return shapes
+    except EvaluationError:
+        return None
