@@ -10,8 +10,9 @@ from opgen.codegen.job import File, Job
 
 
 def _aclnn_type(job: Job) -> str:
-    """`aclnn` has `op_build` derive the aclnn API from the def, which would clash with an API in `op_api`."""
-    return "aclnn" if job.op.socs and not job.wants("op_api") else "aclnn_exclude"
+    """`aclnn` has `op_build` derive the API from the def. That fails on nested lists, and clashes with `op_api`."""
+    can_derive = job.op.socs and all(attr.type != "list_list_int" for attr in job.op.attrs)
+    return "aclnn" if can_derive and not job.wants("op_api") else "aclnn_exclude"
 
 
 def render(job: Job) -> Iterator[File]:

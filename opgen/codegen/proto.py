@@ -19,6 +19,7 @@ _INPUT_CLAUSES = {"optional": "OPTIONAL_INPUT", "dynamic": "DYNAMIC_INPUT"}
 _SPEAKS_OF_DTYPES = re.compile(r"type|类型|float|int\d|bool", re.IGNORECASE)
 _SPEAKS_OF_DEFAULT = re.compile(r"default|required|默认|必选", re.IGNORECASE)
 _SECTION = re.compile(r"^(?=@(?:par|attention|see)\b)", re.MULTILINE)
+_BARE_HEADING = re.compile(r"^(?:(Constraints:)|Restrictions:|Third-party framework compatibility:?)$", re.MULTILINE)
 _TEXT_WIDTH = WIDTH - len(" * ")
 
 
@@ -105,8 +106,9 @@ def _item_list(title: str, items: list[tuple[str, str]]) -> list[str]:
 
 
 def _doc_comment(op: Operator) -> list[str]:
-    """The comment's lines. Doxygen sections in the description follow the ports, as in CANN's own headers."""
-    introduction, *sections = _SECTION.split(op.description, maxsplit=1)
+    """The comment's lines. The description's sections, under CANN's usual headings, follow the ports."""
+    tagged = _BARE_HEADING.sub(lambda heading: f"@{'attention' if heading[1] else 'par'} {heading[0]}", op.description)
+    introduction, *sections = _SECTION.split(tagged, maxsplit=1)
     blocks = [
         cpp_comment_lines(f"@brief {op.summary.strip() or op.op}", _TEXT_WIDTH),
         cpp_comment_lines(introduction.strip(), _TEXT_WIDTH),

@@ -58,7 +58,7 @@ outputs:
     dtype: T1
     kind: dynamic
     follow: {port: alpha, aspect: dtype}
-    init_value: [{dtype: float16, value: 0.5}, {dtype: float32, value: 1}, {dtype: float32, value: 2}]
+    init_value: [{dtype: float16, value: 0.5}, {dtype: float32, value: 1}, {dtype: float32, value: 1}]
 
 rows:
   - {T1: float16, T2: T1, T3: T1, Q: int8, F: FRACTAL_NZ, U: NCHW, many: int8, hidden: bool}

@@ -1,0 +1,106 @@
+"""Times `opgen audit` and `opgen import` on CANN's operator repos, and measures what the import adopts.
+
+OPGEN_CANN_SOURCES names the folder that holds checkouts of ops-math and ops-nn. They are only read.
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from opgen.adopt.folders import find_folders
+from opgen.spec.write import dump_spec
+
+REPOS = ("ops-math", "ops-nn")
+MOST_SECONDS = {"audit": 15, "import": 60}
+MOST_MEGABYTES = 500
+_SAMPLE_SECONDS = 0.05
+
+
+def _resident_megabytes(pid: int) -> float:
+    """Of the process and its workers together. Pages that they share count once for each, so this errs upwards."""
+    try:
+        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
+        workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    except OSError:
+        return 0
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(_resident_megabytes(int(worker)) for worker in workers)
+
+
+def measure(*arguments: str | Path) -> tuple[float, float]:
+    """Seconds and peak megabytes of one opgen command."""
+    command = [sys.executable, "-c", "from opgen.cli.main import main; main()", *map(str, arguments)]
+    started, peak = time.perf_counter(), 0.0
+    with (
+        tempfile.TemporaryFile("w+") as errors,
+        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors) as run,
+    ):
+        while run.poll() is None:
+            peak = max(peak, _resident_megabytes(run.pid))
+            time.sleep(_SAMPLE_SECONDS)
+        errors.seek(0)
+        log = errors.read()
+    if run.returncode not in (0, 1) or "Traceback" in log:
+        sys.exit(f"opgen {arguments[0]} failed:\n{log}")
+    return time.perf_counter() - started, peak
+
+
+def _lines_without_prose(spec: Path) -> int:
+    document: dict[str, Any] = yaml.safe_load(spec.read_text(encoding="utf-8"))
+    for key in ("summary", "description"):
+        document.pop(key, None)
+    for section in ("inputs", "outputs", "attrs"):
+        for entry in document.get(section, {}).values():
+            entry.pop("doc", None)
+    return dump_spec(document).count("\n")
+
+
+def _adopted_kinds(specs: Path) -> Iterator[str]:
+    for record in specs.rglob("*.adopted.json"):
+        files = json.loads(record.read_text(encoding="utf-8"))["files"]
+        yield from (entry["kind"].partition("/")[0] for path, entry in files.items() if not path.endswith(".ini"))
+
+
+def report_adoption(repos: list[Path], specs: Path) -> None:
+    folders = [folder for folder in find_folders(repos) if folder.defs]
+    present = {
+        "def": sum(len(folder.defs) for folder in folders),
+        "proto": sum(len(folder.protos) for folder in folders),
+        "binary": sum(len(paths) for folder in folders for paths in folder.binaries.values()),
+    }
+    adopted = Counter(_adopted_kinds(specs))
+    for kind, total in present.items():
+        print(f"{kind:<7} {adopted[kind]:>5} of {total} adopted ({adopted[kind] / total:.1%})")
+    lengths = [_lines_without_prose(spec) for spec in specs.rglob("*.yaml")]
+    print(f"specs   {len(lengths):>5}, with a median of {statistics.median(lengths):g} lines without prose")
+
+
+def main() -> int:
+    if "OPGEN_CANN_SOURCES" not in os.environ:
+        print("Skipped: set OPGEN_CANN_SOURCES to the folder that holds ops-math and ops-nn.")
+        return 0
+    repos = [Path(os.environ["OPGEN_CANN_SOURCES"], name) for name in REPOS]
+    with tempfile.TemporaryDirectory() as scratch:
+        imports = [measure("import", repo, "--out", Path(scratch, repo.name)) for repo in repos]
+        results = {
+            "audit": measure("audit", *repos),
+            "import": (sum(seconds for seconds, _ in imports), max(megabytes for _, megabytes in imports)),
+        }
+        for name, (seconds, megabytes) in results.items():
+            limits = f"at most {MOST_SECONDS[name]} s and {MOST_MEGABYTES} MB"
+            print(f"{name:<7} {seconds:>5.1f} s  {megabytes:>4.0f} MB  ({limits})")
+        report_adoption(repos, Path(scratch))
+    return any(seconds > MOST_SECONDS[name] or size > MOST_MEGABYTES for name, (seconds, size) in results.items())
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Turns existing operators into specs, and proves which of their files a spec reproduces."""

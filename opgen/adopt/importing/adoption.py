@@ -1,0 +1,86 @@
+"""Decides, file by file, whether opgen may replace a hand-written file: only if CANN would see no change."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from opgen.adopt.importing.proof import binary_difference, def_difference, difference, grep_difference, proto_difference
+from opgen.adopt.importing.result import Fate, Verdict
+from opgen.adopt.importing.spelling import misspelt_dtypes
+from opgen.adopt.readers.binary import read_binary
+from opgen.adopt.readers.ini import read_ini
+from opgen.adopt.readers.opdef import read_def
+from opgen.adopt.readers.proto import read_proto
+from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile, ProtoFile
+from opgen.adopt.readers.source import open_source
+from opgen.cann.dtypes import DTYPES
+from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.render import render
+from opgen.diagnostics import listing
+from opgen.spec.model import Operator
+from opgen.spec.model.settings import Settings
+
+
+def path_in(folder: Path, record: FileRecord) -> str:
+    return Path(record.path).relative_to(folder).as_posix()
+
+
+def obstacle(kind: str, folder: Path, record: FileRecord) -> Verdict | None:
+    """What rules a file out whatever the spec says."""
+    for notes, fate in ((record.unread, Fate.UNREAD), (record.extras, Fate.SAYS_MORE)):
+        if notes:
+            return Verdict(kind, fate, path_in(folder, record), str(notes[0]))
+    return None
+
+
+def _change(old: FileRecord, new: File, path: Path) -> str | None:
+    """How the meaning of the file at `path` would change if it held the new text."""
+    if isinstance(old, DefFile):
+        defs = read_def(path, new.text)
+        if defs.unread or len(defs.defs) != len(old.defs):
+            return "opgen cannot read back what it would write"
+        return def_difference(old.defs[0], defs.defs[0]) or grep_difference(open_source(path).text, new.text)
+    if isinstance(old, ProtoFile):
+        return proto_difference(old.protos[0], next(iter(read_proto(path, new.text).protos), None))
+    if isinstance(old, BinaryFile):
+        return binary_difference(old, read_binary(path, new.text))
+    assert isinstance(old, IniFile)
+    return difference(old, read_ini(path, new.text))
+
+
+def _corrections(record: FileRecord) -> str:
+    names = misspelt_dtypes(record.protos[0]) if isinstance(record, ProtoFile) else {}
+    return listing(f"`{name}` will become `{DTYPES[meant].enum}`" for name, meant in names.items())
+
+
+class Judge:
+    """Holds the declarations that a spec yields."""
+
+    def __init__(self, op: Operator, folder: Path) -> None:
+        settings = Settings()
+        self._folder = folder
+        self._files = render(Job(op, LAYOUTS[settings.layout], settings, "spec")).files
+
+    def verdict(self, kind: str, record: FileRecord) -> Verdict:
+        path = path_in(self._folder, record)
+        if refusal := obstacle(kind, self._folder, record):
+            return refusal
+        # Other files include it, and the build looks for it, by its name.
+        new = next(file for file in self._files if file.kind == kind and file.path.endswith(Path(path).suffix))
+        if new.path != path:
+            return Verdict(kind, Fate.MISNAMED, path, f"opgen would write {new.path}")
+        if change := _change(record, new, Path(record.path)):
+            return Verdict(kind, Fate.DISAGREES, path, change)
+        return Verdict(kind, Fate.ADOPTED, path, _corrections(record), record.licence)
+
+    def verdicts(self, kind: str, chosen: FileRecord | None, records: Sequence[FileRecord]) -> Iterator[Verdict]:
+        """For all files of a kind, of which the spec was made from `chosen`."""
+        if not records:
+            yield Verdict(kind, Fate.ABSENT)
+        for record in records:
+            if record is chosen:
+                yield self.verdict(kind, record)
+            else:
+                reason = "it does not declare this operator, or another file does"
+                other = Verdict(kind, Fate.FOREIGN, path_in(self._folder, record), reason)
+                yield obstacle(kind, self._folder, record) or other

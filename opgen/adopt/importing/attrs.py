@@ -1,0 +1,62 @@
+"""The `attrs` of a spec, from a def's attrs and what the prototype adds: prose, and which integers are dtypes."""
+
+import math
+
+from opgen.adopt.readers.cpp.standard import to_float32
+from opgen.adopt.readers.records import DefAttr, Proto, ProtoAttr, Value
+from opgen.adopt.readers.values import zero_of
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.dtypes import DTYPE_BY_VALUE
+from opgen.spec.write import Document
+
+_FLOAT32_DIGITS = 9
+
+
+def _shortest(value: Value) -> Value:
+    """A float with the fewest digits that give the same float32."""
+    if isinstance(value, tuple):
+        return tuple(map(_shortest, value))
+    if not isinstance(value, float) or not math.isfinite(value):
+        return value
+    rounded = (float(f"{value:.{digits}g}") for digits in range(1, _FLOAT32_DIGITS + 1))
+    return next(number for number in rounded if to_float32(number) == to_float32(value))
+
+
+def as_dtypes(value: Value) -> "Value | None":
+    """GE's enum values as names; None if one is not a dtype."""
+    if isinstance(value, tuple):
+        names = tuple(name for item in value if (name := as_dtypes(item)) is not None)
+        return names if len(names) == len(value) else None
+    return DTYPE_BY_VALUE[value].name if isinstance(value, int) and value in DTYPE_BY_VALUE else None
+
+
+def _typed(attr: DefAttr, twin: ProtoAttr | None) -> "tuple[str, Value | None]":
+    """The type and default. A def can only declare a dtype as an integer."""
+    default = attr.default
+    # A required attr that states no default holds the zero all the same.
+    if attr.required and default == zero_of(attr.type):
+        default = None
+    if twin and twin.type != attr.type == ATTR_TYPES[twin.type].op_info:
+        named = None if default is None else as_dtypes(default)
+        if default is None or named is not None:
+            return twin.type, named
+    return attr.type, default
+
+
+def attrs_section(attrs: tuple[DefAttr, ...], proto: Proto | None) -> Document:
+    twins = {attr.name: attr for attr in proto.attrs if attr.type in ATTR_TYPES} if proto else {}
+    section: Document = {}
+    for attr in attrs:
+        twin = twins.get(attr.name)
+        attr_type, default = _typed(attr, twin)
+        entry: Document = {"type": attr_type}
+        if default is not None:
+            entry["default"] = _shortest(default)
+        if attr.required != (default is None):
+            entry["required"] = attr.required
+        if attr.version:
+            entry["since"] = attr.version
+        if doc := (twin.doc if twin else "") or attr.comment:
+            entry["doc"] = doc
+        section[attr.name] = entry
+    return section

@@ -1,0 +1,159 @@
+"""Imports one operator folder. The def is the source of the spec; the other files add to it where they agree."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from opgen.adopt.folders import OperatorFolder
+from opgen.adopt.importing.adoption import Judge, obstacle, path_in
+from opgen.adopt.importing.binary import Disagreement, binary_section
+from opgen.adopt.importing.document import SpecDraft
+from opgen.adopt.importing.inference import recover_shape
+from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
+from opgen.adopt.importing.result import Fate, Imported, Verdict, checked
+from opgen.adopt.importing.spelling import respelt
+from opgen.adopt.importing.table import tabulate
+from opgen.adopt.readers.binary import read_binary
+from opgen.adopt.readers.ini import read_ini
+from opgen.adopt.readers.opdef import read_def
+from opgen.adopt.readers.proto import read_proto
+from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile
+from opgen.diagnostics import Position
+from opgen.spec.model import Operator, SocSpec
+from opgen.spec.write import dump_spec
+
+_DECLARATIONS = ["proto", "def", "binary"]
+_KEY_MODES = {"1": 1, "2": 2, "None": "none"}
+
+
+def _main_def(folder: OperatorFolder, files: Sequence[DefFile]) -> DefFile:
+    """The one that the build looks for, or else the first that registers an operator."""
+    usable = [file for file in files if file.defs]
+    if not usable:
+        note = next((note for file in files for note in file.unread), None)
+        position = note.position if note else Position(files[0].path)
+        message = note.message if note else "the file registers no operator with `OP_ADD`"
+        raise CannotImport(CANNOT_IMPORT.at(position, message, "correct the def, or write this spec by hand"))
+    usual_name = f"{folder.path.resolve().name}_def.cpp"
+    return next((file for file in usable if Path(file.path).name == usual_name), usable[0])
+
+
+@dataclass(frozen=True)
+class _Binaries:
+    """One SoC's files, from which the spec has taken a `binary` section."""
+
+    soc: str
+    json: BinaryFile
+    ini: IniFile | None
+
+
+def _telling_ini(folder: OperatorFolder, op: Operator, soc: str) -> IniFile | None:
+    """The SoC's ini, if it picks another mode than the build's own and says nothing else. Any other stays as it is."""
+    path = folder.path / "op_host" / "config" / soc / f"{op.name}_simplified_key.ini"
+    if path not in folder.inis.get(soc, ()):
+        return None
+    ini = read_ini(path)
+    sections = [(section.name, dict(section.values)) for section in ini.sections]
+    return ini if not ini.unread and any(sections == [(op.op, {"default": mode})] for mode in _KEY_MODES) else None
+
+
+class _Import:
+    def __init__(self, folder: OperatorFolder, name: str) -> None:
+        self._folder = folder
+        self._def_files = [read_def(path) for path in folder.defs]
+        self._def_file = _main_def(folder, self._def_files)
+        definition = self._def_file.defs[0]
+        self._origin = definition.position
+        self._proto_files = [read_proto(path) for path in folder.protos]
+        declared = ((file, proto) for file in self._proto_files for proto in file.protos if proto.op == definition.op)
+        found = next(declared, None)
+        self._proto_file = found[0] if found else None
+        proto = respelt(found[1]) if found else None
+        self._draft = SpecDraft(definition, tabulate(definition), proto, name, recover_shape(folder.path, definition))
+        self._draft.generate = _DECLARATIONS
+        self._refusals: list[Verdict] = []
+
+    def _load(self) -> Operator:
+        return checked(self._draft.document(), self._origin)
+
+    def _refuse(self, soc: str, record: FileRecord, fate: Fate, reason: str) -> None:
+        self._refusals.append(Verdict(f"binary/{soc}", fate, path_in(self._folder.path, record), reason))
+
+    def _take_binaries(self, op: Operator, soc: SocSpec, file: BinaryFile) -> _Binaries | None:
+        if refusal := obstacle(f"binary/{soc.name}", self._folder.path, file):
+            self._refusals.append(refusal)
+            return None
+        try:
+            section = binary_section(file, op, soc)
+        except Disagreement as disagreement:
+            self._refuse(soc.name, file, Fate.DISAGREES, str(disagreement))
+            return None
+        if ini := _telling_ini(self._folder, op, soc.name):
+            section["simplified_key_mode"] = _KEY_MODES[ini.sections[0].values["default"]]
+        self._draft.socs[soc.name]["binary"] = section
+        return _Binaries(soc.name, file, ini)
+
+    def _read_binaries(self, op: Operator) -> list[_Binaries]:
+        taken = []
+        for soc, paths in self._folder.binaries.items():
+            for file in map(read_binary, paths):
+                if soc not in self._draft.socs:
+                    self._refuse(soc, file, Fate.DISAGREES, f"the def has no config for {soc}")
+                elif Path(file.path).name != f"{op.name}_binary.json":
+                    self._refuse(soc, file, Fate.MISNAMED, f"opgen would write {op.name}_binary.json")
+                elif binaries := self._take_binaries(op, op.soc(soc), file):
+                    taken.append(binaries)
+        return taken
+
+    def _without_unsayable(self, candidates: list[_Binaries]) -> list[_Binaries]:
+        """Tries each SoC's section alone, and drops those that a spec refuses."""
+        sections = {each.soc: self._draft.socs[each.soc].pop("binary") for each in candidates}
+        kept = []
+        for each in candidates:
+            self._draft.socs[each.soc]["binary"] = sections[each.soc]
+            try:
+                self._load()
+                kept.append(each)
+            except CannotImport as refusal:
+                del self._draft.socs[each.soc]["binary"]
+                self._refuse(each.soc, each.json, Fate.SAYS_MORE, refusal.findings[0].message)
+        return kept
+
+    def _verdicts(self) -> list[Verdict]:
+        op = self._load()
+        candidates = self._read_binaries(op)
+        try:
+            op = self._load() if candidates else op
+        except CannotImport:
+            candidates = self._without_unsayable(candidates)
+            op = self._load()
+        judge = Judge(op, self._folder.path)
+        verdicts = [
+            *judge.verdicts("proto", self._proto_file, self._proto_files),
+            *judge.verdicts("def", self._def_file, self._def_files),
+        ]
+        for each in candidates:
+            verdicts.append(judge.verdict(f"binary/{each.soc}", each.json))
+            if verdicts[-1].is_refusal:
+                del self._draft.socs[each.soc]["binary"]
+            elif each.ini:
+                verdicts.append(judge.verdict(f"binary/{each.soc}", each.ini))
+        absent = [
+            Verdict(f"binary/{soc.name}", Fate.ABSENT) for soc in op.socs if soc.name not in self._folder.binaries
+        ]
+        return [*verdicts, *self._refusals, *absent]
+
+    def run(self, name: str) -> Imported:
+        verdicts = self._verdicts()
+        adopted = list(dict.fromkeys(verdict.kind for verdict in verdicts if verdict.fate is Fate.ADOPTED))
+        if all(f"binary/{soc}" in adopted for soc in self._draft.socs):
+            adopted = [*(kind for kind in adopted if "/" not in kind), "binary"]
+        self._draft.generate = adopted
+        remarks = [f"Not adopted: {verdict.path}: {verdict.reason}" for verdict in verdicts if verdict.is_refusal]
+        text = dump_spec(self._draft.document(), closing_comments=remarks)
+        return Imported(self._origin, name, text, tuple(verdicts), self._folder.path)
+
+
+def import_folder(folder: OperatorFolder, name: str) -> Imported:
+    """`name` is the folder's `<category>/<name>`, and the folder has a def. Raises CannotImport."""
+    return _Import(folder, name).run(name)

@@ -1,0 +1,56 @@
+"""Recovers a shape rule where the hand-written inference does nothing but call one of CANN's two helpers."""
+
+import keyword
+import re
+from pathlib import Path
+
+from opgen.adopt.readers.cpp.tokens import tokenize
+from opgen.adopt.readers.records import Def
+from opgen.adopt.readers.source import open_source
+
+_HELPER = r"(?:Ops::)?(?:Base::)?InferShape4(?P<helper>Elewise|Broadcast)"
+_CONTEXT = r"\((?:gert::)?InferShapeContext\*(?P<context>\w+)\)"
+_LOG = r'OP_LOG[DI]\((?:"(?:\\.|[^"\\])*"|[^";])*\);'
+
+
+def _squeezed(path: Path) -> str:
+    """The code without comments, and with a space only between two words."""
+    code = "".join(tokenize(open_source(path).text))
+    return re.sub(r" ?([^\w ]) ?", r"\1", " ".join(code.split()))
+
+
+def _constant(code: str, name: str) -> int | None:
+    match = re.search(rf"\bconst(?:expr)? [\w: ]+ {name}=(\d{{1,3}})[uUlL]*;", code)
+    return int(name) if re.fullmatch(r"\d{1,3}", name) else int(match[1]) if match else None
+
+
+def _inputs_read(code: str, op_type: str) -> int | None:
+    """How many of the first inputs are broadcast to give the first output's shape."""
+    registered = re.search(rf"\bIMPL_OP(?:_INFERSHAPE)?\({op_type}\)[^;]*?\.InferShape\(([\w:]+)\)", code)
+    if registered is None:
+        return None
+    function = registered[1]
+    if re.search(rf"\b{function}{_CONTEXT}\{{", code):
+        body = rf"\{{(?:{_LOG})*return {_HELPER}\((?P=context)(?:,(?P<count>\w+))?\);\}}"
+        call = re.search(rf"\b{function}{_CONTEXT}{body}", code)
+    else:
+        call = re.fullmatch(_HELPER, function)
+    if call is None:
+        return None
+    if count := call.groupdict().get("count"):
+        return _constant(code, count)
+    return 1 if call["helper"] == "Elewise" else 2
+
+
+def recover_shape(folder: Path, definition: Def) -> str | None:
+    """The rule for the first output, which is the only one that the helpers set."""
+    counts = [
+        _inputs_read(_squeezed(path), re.escape(definition.op)) for path in folder.glob("op_host/*_infershape*.cpp")
+    ]
+    count = next(filter(None, counts), 0)
+    inputs = definition.inputs[:count]
+    ports = (*inputs, *definition.outputs[:1])
+    if not count or len(ports) != count + 1 or any(port.kind != "required" for port in ports):
+        return None
+    shapes = [f"{port.name}_.shape" if keyword.iskeyword(port.name) else f"{port.name}.shape" for port in inputs]
+    return shapes[0] if count == 1 else f"broadcast({', '.join(shapes)})"

@@ -1,0 +1,47 @@
+"""Imports the JSON that describes operators to msopgen, Huawei's project generator."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from opgen.adopt.importing.document import SpecDraft
+from opgen.adopt.importing.lints import CannotImport
+from opgen.adopt.importing.msopgen.nodes import JsonNode, open_json
+from opgen.adopt.importing.msopgen.operator import read_operator
+from opgen.adopt.importing.result import Imported, checked
+from opgen.adopt.importing.table import tabulate
+from opgen.adopt.readers.records import DefSoc
+from opgen.cann.flags import FLAGS
+from opgen.cann.names import snake_case
+from opgen.diagnostics import Finding
+from opgen.spec.write import dump_spec
+
+_DEFAULT_CONFIG = {flag.op_info: str(flag.default).lower() for flag in FLAGS.values()}
+
+
+def _import_operator(node: JsonNode, socs: Sequence[str]) -> Imported:
+    definition = read_operator(node)
+    definition = replace(
+        definition, socs=dict.fromkeys(socs, DefSoc(_DEFAULT_CONFIG, definition.inputs, definition.outputs))
+    )
+    name = snake_case(definition.op)
+    document = SpecDraft(definition, tabulate(definition), None, name, None).document()
+    checked(document, definition.position)
+    return Imported(definition.position, name, dump_spec(document))
+
+
+def import_msopgen(path: Path, socs: Sequence[str]) -> Iterator[Imported | Finding]:
+    """A spec for each operator of the file, or its errors. The JSON names no SoC: msopgen takes that as an option."""
+    try:
+        root = open_json(path)
+    except CannotImport as refusal:
+        yield from refusal.findings
+        return
+    operators = root.items() if isinstance(root.value, list) else [root]
+    if not operators:
+        yield root.finding("the file describes no operator", "add an object with `op`, `input_desc` and `output_desc`")
+    for node in operators:
+        try:
+            yield _import_operator(node, socs)
+        except CannotImport as refusal:
+            yield from refusal.findings

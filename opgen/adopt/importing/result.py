@@ -1,0 +1,61 @@
+"""What importing one operator gives."""
+
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
+from opgen.diagnostics import Position
+from opgen.spec.loader import load_spec
+from opgen.spec.model import Operator
+from opgen.spec.write import Document, dump_spec
+
+
+class Fate(Enum):
+    ADOPTED = "adopted"
+    ABSENT = "absent"
+    DISAGREES = "faulty or at odds with the def"
+    SAYS_MORE = "more than a spec can say"
+    UNREAD = "not understood"
+    FOREIGN = "for another operator"
+    MISNAMED = "named differently"
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether opgen takes one hand-written file over."""
+
+    kind: str
+    """`proto`, `def` or `binary/<soc>`."""
+    fate: Fate
+    path: str = ""
+    """Inside the operator's folder."""
+    reason: str = ""
+    """Why it is not adopted; or what regenerating an adopted file will correct."""
+    licence: str = ""
+
+    @property
+    def is_refusal(self) -> bool:
+        return self.fate not in (Fate.ADOPTED, Fate.ABSENT)
+
+
+@dataclass(frozen=True)
+class Imported:
+    origin: Position
+    """Of the op type in the def or in the JSON file."""
+    folder: str
+    """`<category>/<name>`."""
+    text: str
+    verdicts: tuple[Verdict, ...] = ()
+    source_folder: Path | None = None
+
+
+def checked(document: Document, origin: Position) -> Operator:
+    """What the document's text loads as. Raises CannotImport with the spec's errors, placed at `origin`."""
+    loaded = load_spec(dump_spec(document).encode(), origin.path)
+    if loaded.op is None:
+        errors = (finding for finding in loaded.findings if finding.severity == "error")
+        raise CannotImport(
+            *(CANNOT_IMPORT.at(origin, f"{error.message} [{error.rule}]", error.hint) for error in errors)
+        )
+    return loaded.op

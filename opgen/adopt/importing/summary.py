@@ -1,0 +1,26 @@
+"""What an import did with the hand-written files, as lines of text."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from opgen.adopt.importing.result import Fate, Imported
+
+_KINDS = ("def", "proto", "binary")
+
+
+def remarks(operators: Sequence[Imported]) -> Iterator[str]:
+    """One for each file that is not adopted, or that regenerating will correct."""
+    for imported in operators:
+        for verdict in imported.verdicts:
+            if verdict.reason and imported.source_folder:
+                outcome = "not adopted" if verdict.is_refusal else "adopted"
+                yield f"{imported.source_folder / verdict.path}: {outcome}: {verdict.reason}"
+
+
+def tally(operators: Sequence[Imported]) -> list[str]:
+    """A table of the number of files, by kind and by what became of them."""
+    verdicts = (verdict for imported in operators for verdict in imported.verdicts if not verdict.path.endswith(".ini"))
+    counts = Counter((verdict.fate, verdict.kind.partition("/")[0]) for verdict in verdicts)
+    rows = [([counts[fate, kind] for kind in _KINDS], fate.value) for fate in Fate]
+    lines = ["".join(f"{number:>7}" for number in numbers) + f"  {label}" for numbers, label in rows if any(numbers)]
+    return ["".join(f"{kind:>7}" for kind in _KINDS), *lines] if lines else []

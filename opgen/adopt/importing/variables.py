@@ -1,0 +1,167 @@
+"""Finds a table's variables: ports share one where they agree in every row and the prototype treats them alike."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from opgen.adopt.importing.table import Table
+from opgen.adopt.readers.records import DefPort, Proto, ProtoPort
+from opgen.cann.dtypes import DTYPES, GROUPS, find_dtype, find_group
+from opgen.cann.formats import find_format
+from opgen.codegen.cpp import pascal_case
+from opgen.spec.model import Row
+
+Slot = tuple[int, str]
+"""A port's place in the table, and the key of the spec that holds the variable, such as `dtype`."""
+
+_FIELDS = {
+    "dtype": ("dtypes", "dtypes"),
+    "format": ("formats", "formats"),
+    "unknown_shape_format": ("unknown_shape_formats", "formats"),
+    "bin_query_dtype": ("dtypes_for_bin", "dtypes"),
+    "bin_query_format": ("formats_for_bin", "formats"),
+}
+
+
+@dataclass
+class Draft:
+    """A variable of the spec in the making."""
+
+    is_dtype: bool
+    column: tuple[str, ...]
+    written: tuple[str, ...]
+    """The dtypes, groups or formats to declare."""
+    symbol: str | None = None
+    slots: list[Slot] = field(default_factory=list)
+    name: str = ""
+    is_declared: bool = False
+    """Whether it stands in `types` or `formats`, and not in its port."""
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        if not self.is_dtype:
+            return self.written
+        return tuple(dict.fromkeys(value for entry in self.written for value in GROUPS.get(entry, (entry,))))
+
+    @property
+    def spelling(self) -> str | list[str]:
+        """Its values in a spec, where a bare FLOAT would be float32."""
+        words = [f"{word}()" if word == "FLOAT" else word for word in self.written]
+        return words[0] if len(self.values) == 1 else words
+
+
+def twin_in(proto: Proto | None, table: Table, place: int) -> ProtoPort | None:
+    """The prototype's port of the same name."""
+    ports = () if proto is None else proto.outputs if table.is_output(place) else proto.inputs
+    return next((port for port in ports if port.name == table.ports[place].name), None)
+
+
+def _distinct(values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+def _accepted(column: tuple[str, ...], written: Sequence[str]) -> tuple[str, ...]:
+    """The prototype's dtypes if they cover the column. If they are the same, the def's order saves writing `rows`."""
+    known = _distinct([entry for entry in written if entry in DTYPES or entry in GROUPS])
+    values = {value for entry in known for value in GROUPS.get(entry, (entry,))}
+    has_group = any(entry in GROUPS for entry in known)
+    return known if values > set(column) or (has_group and values == set(column)) else _distinct(column)
+
+
+def _usable_symbols(table: Table, proto: Proto | None) -> dict[int, str]:
+    """The symbol of each port that has one. None at all, unless the ports of each symbol agree in every row."""
+    if proto is None:
+        return {}
+    twins = {place: twin_in(proto, table, place) for place in range(len(table.ports))}
+    symbols = {place: twin.symbol for place, twin in twins.items() if twin and twin.symbol}
+    columns = {(symbol, table.column(place, "dtypes", "dtypes")) for place, symbol in symbols.items()}
+    promoted = {source for symbol in proto.symbols.values() for source in symbol.promotes}
+    is_usable = promoted <= set(symbols.values()) == set(proto.symbols) and len(columns) == len(proto.symbols)
+    return symbols if is_usable else {}
+
+
+def _needs_variable(key: str, port: DefPort) -> bool:
+    column = getattr(port, _FIELDS[key][0])
+    return bool(column) and (key != "unknown_shape_format" or column != port.formats)
+
+
+def _drafts(table: Table, proto: Proto | None) -> Iterator[Draft]:
+    """One for each slot. An in-place output has none of its own for its dtype and format."""
+    symbols = _usable_symbols(table, proto)
+    for key, fields in _FIELDS.items():
+        for place, port in enumerate(table.ports):
+            in_place = table.is_output(place) and table.input_place(port.name) is not None
+            if in_place and key in ("dtype", "format"):
+                continue
+            if not any(_needs_variable(key, ports[place]) for ports in table.socs.values()):
+                continue
+            column = table.column(place, *fields)
+            twin = twin_in(proto, table, place) if key == "dtype" else None
+            symbol = symbols.get(place) if twin else None
+            declared = proto.symbols.get(twin.symbol or "", twin) if proto and twin else None
+            written = _accepted(column, declared.written) if declared else _distinct(column)
+            yield Draft(key.endswith("dtype"), column, written, symbol, [(place, key)])
+
+
+def _shared_name(draft: Draft, table: Table, taken: set[str]) -> str:
+    letter = "T" if draft.is_dtype else "F"
+    stem = letter + pascal_case(table.ports[draft.slots[0][0]].name)
+    numbered = (f"{stem}{number}" for number in count(2))
+    return next(name for names in ([letter, stem], numbered) for name in names if name not in taken)
+
+
+def _reads_as_value(name: str) -> bool:
+    return bool(find_dtype(name) or find_group(name) or find_format(name))
+
+
+class Variables:
+    def __init__(self, table: Table, proto: Proto | None) -> None:
+        self._table = table
+        merged: dict[object, Draft] = {}
+        for draft in _drafts(table, proto):
+            first = merged.setdefault((draft.column, frozenset(draft.values), draft.symbol), draft)
+            if first is not draft:
+                first.slots += draft.slots
+        self._by_slot = {slot: draft for draft in merged.values() for slot in draft.slots}
+        taken = {port.name for port in table.ports} | {draft.symbol for draft in merged.values() if draft.symbol}
+        for draft in merged.values():
+            self._name(draft, taken)
+            taken.add(draft.name)
+        # The order in which a spec declares them: `types`, `formats`, and then port by port.
+        declared = sorted((draft for draft in merged.values() if draft.is_declared), key=lambda each: not each.is_dtype)
+        inline = sorted((draft for draft in merged.values() if not draft.is_declared), key=lambda each: each.slots[0])
+        self.drafts = [*declared, *(draft for draft in inline if len(draft.values) > 1)]
+
+    def _name(self, draft: Draft, taken: set[str]) -> None:
+        place, key = draft.slots[0]
+        port = self._table.ports[place].name
+        # A row could not tell a variable such as `bool` or `nd` from the value.
+        fits_in_port = len(draft.slots) == 1 and key in ("dtype", "format") and not _reads_as_value(port)
+        draft.is_declared = bool(draft.symbol) or (len(draft.values) > 1 and not fits_in_port)
+        if draft.is_declared:
+            draft.name = draft.symbol or _shared_name(draft, self._table, taken)
+        else:
+            draft.name = port if draft.is_dtype else f"{port}.format"
+
+    def section(self, is_dtype: bool) -> dict[str, str | list[str]]:
+        """`types` or `formats`."""
+        return {draft.name: draft.spelling for draft in self.drafts if draft.is_declared and draft.is_dtype == is_dtype}
+
+    def reference(self, place: int, key: str) -> str | list[str] | None:
+        """What a port says under `key`."""
+        draft = self._by_slot.get((place, key))
+        if draft is None:
+            return None
+        return draft.name if draft.is_declared else draft.spelling
+
+    def rows(self) -> dict[str, list[Row]]:
+        """By SoC."""
+        rows: dict[str, list[Row]] = {}
+        start = 0
+        for soc in self._table.socs:
+            places = range(start, start + self._table.row_count(soc))
+            every = ({draft.name: draft.column[place] for draft in self.drafts} for place in places)
+            # Rows that differ only in an in-place output have become the same.
+            rows[soc] = list({tuple(row.values()): row for row in every}.values())
+            start = places.stop
+        return rows

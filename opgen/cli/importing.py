@@ -1,0 +1,53 @@
+"""`opgen import`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opgen.cli.output import report
+from opgen.diagnostics.wording import counted
+from opgen.project.files import shown
+
+if TYPE_CHECKING:
+    from opgen.project.importing import ImportResult
+
+
+def command(
+    paths: Annotated[
+        list[Path],
+        typer.Argument(metavar="PATH...", help="Repos, operator folders or msopgen JSON files.", show_default=False),
+    ],
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Where to write the specs. Default: the project's spec folder.")
+    ] = None,
+    soc: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A SoC for operators from msopgen JSON. May be repeated.")
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace specs that exist.")] = False,
+) -> None:
+    """Turn existing operators into specs.
+
+    Changes no file of theirs. A spec adopts a def, prototype or binary.json only if regenerating it changes nothing
+    that CANN sees.
+    """
+    from opgen.adopt.importing.summary import remarks
+    from opgen.project.importing import import_operators
+
+    result = import_operators(paths, out, soc or [], force)
+    for remark in remarks(result.imported):
+        print(remark)
+    report(result.findings, summary=_summary(result))
+
+
+def _summary(result: "ImportResult") -> str:
+    from opgen.adopt.importing.summary import tally
+
+    lines = tally(result.imported)
+    if lines and len(result.roots) == 1:
+        arguments = shlex.join([shown(result.out), "--out", shown(result.roots[0])])
+        lines += ["", f"To regenerate the adopted files in place: opgen generate {arguments}"]
+    if result.without_def:
+        lines.append(f"Passed over {counted(result.without_def, 'folder')} with no AI Core def.")
+    return "\n".join([*lines, f"Imported {counted(len(result.imported), 'operator')} into {shown(result.out)}"])

@@ -1,0 +1,124 @@
+"""`import` over many operators. It writes specs, each with a record of the files that it adopts, and nothing else."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from opgen.adopt.folders import OperatorFolder, find_folders
+from opgen.adopt.importing.folder import import_folder
+from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
+from opgen.adopt.importing.msopgen import import_msopgen
+from opgen.adopt.importing.result import Fate, Imported
+from opgen.cann.socs import SOCS, find_soc
+from opgen.diagnostics import Finding, Position, Related, did_you_mean
+from opgen.project.errors import CannotRun
+from opgen.project.files import read_file, shown, write_atomically
+from opgen.project.parallel import map_items
+from opgen.project.record import adopted_entry, adopted_path, digest, write_adopted
+from opgen.project.settings import settings_for
+
+
+@dataclass
+class ImportResult:
+    out: Path
+    imported: list[Imported] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    without_def: int = 0
+    """Operator folders that were passed over, as they have no AI Core def."""
+    roots: list[Path] = field(default_factory=list)
+    """The folders that the specs' categories start from."""
+
+
+def _root_of(folder: Path, given: Sequence[Path]) -> Path:
+    """The repo that holds the folder; failing that, the path it was found under, if that leaves it a category."""
+    repo = next(
+        (above for above in folder.parents if (above / "build.sh").is_file() and (above / "cmake").is_dir()), None
+    )
+    above_category = folder.parents[1:]
+    return repo or next((path for path in given if path in above_category), folder.parent.parent)
+
+
+def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
+    folder, root = item
+    try:
+        return [import_folder(folder, _absolute(folder.path).relative_to(root).as_posix())]
+    except CannotImport as refusal:
+        return list(refusal.findings)
+
+
+def _absolute(path: Path) -> Path:
+    # Links stay as they are: `generate` reaches the folder by the same names.
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _is_msopgen_json(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() == ".json" and "op_host" not in path.parts[-4:]
+
+
+def _soc_named(spelling: str) -> str:
+    soc = find_soc(spelling.lower().removeprefix("ai_core-"))
+    if soc is None:
+        raise CannotRun(f"`{spelling}` is not a SoC", did_you_mean(spelling, SOCS))
+    return soc
+
+
+def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) -> Iterator[Imported | Finding]:
+    json_files = [path for path in dict.fromkeys(paths) if _is_msopgen_json(path)]
+    others = [path for path in paths if path not in json_files]
+    found = find_folders(others)
+    given = list(map(_absolute, others))
+    items = [(folder, _root_of(_absolute(folder.path), given)) for folder in found if folder.defs]
+    if not items and not json_files:
+        raise CannotRun("found no operator with a def", "name a repo, a folder with op_host/*_def.cpp, or msopgen JSON")
+    if socs and not json_files:
+        raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
+    result.without_def = len(found) - len(items)
+    result.roots = list(dict.fromkeys(root for _, root in items))
+    for path in json_files:
+        yield from import_msopgen(path, socs)
+    for outcomes in map_items(_import_folder, items, "Importing"):
+        yield from outcomes
+
+
+def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:
+    data = imported.text.encode()
+    existing = read_file(spec)
+    is_same = existing is not None and digest(existing) == digest(data)
+    if os.path.lexists(spec) and not is_same and not force:
+        hint = "import into another folder to compare, or use --force to replace it"
+        return SPEC_EXISTS.at(Position(shown(spec)), "this spec exists, and importing would change it", hint)
+    entries = {
+        verdict.path: adopted_entry(verdict.kind, (imported.source_folder / verdict.path).read_bytes(), verdict.licence)
+        for verdict in imported.verdicts
+        if verdict.fate is Fate.ADOPTED and imported.source_folder
+    }
+    # The record comes first, so that a run that is killed leaves no spec without it.
+    if entries or adopted_path(spec).exists():
+        write_adopted(spec, entries)
+    if not is_same:
+        write_atomically(spec, data)
+    return None
+
+
+def import_operators(paths: Sequence[Path], out: Path | None, socs: Sequence[str], force: bool) -> ImportResult:
+    """Raises CannotRun."""
+    for path in paths:
+        if not path.exists():
+            raise CannotRun(f"{path}: no such file or folder")
+    result = ImportResult(out or settings_for(Path()).specs[0])
+    origins: dict[str, Position] = {}
+    for outcome in _outcomes(paths, [_soc_named(soc) for soc in socs], result):
+        if isinstance(outcome, Finding):
+            result.findings.append(outcome)
+        elif outcome.folder in origins:
+            other = Related(origins[outcome.folder], "this one came first")
+            message = f"another operator of this run also gives {outcome.folder}.yaml"
+            result.findings.append(SPEC_EXISTS.at(outcome.origin, message, "import it into another folder", [other]))
+        else:
+            origins[outcome.folder] = outcome.origin
+            if refusal := _write(outcome, result.out / f"{outcome.folder}.yaml", force):
+                result.findings.append(refusal)
+            else:
+                result.imported.append(outcome)
+    return result

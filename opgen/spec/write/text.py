@@ -1,0 +1,140 @@
+"""Lays a document out: one port, attr or row to a line, and short collections in flow style."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from opgen.spec.write.scalars import is_plain, scalar
+
+Document = dict[str, Any]
+
+WIDTH = 120
+_STEP = "  "
+_LONGEST_REPEATED = 60
+_ONE_ENTRY_A_LINE = frozenset({"types", "formats", "inputs", "outputs", "attrs", "let", "checks", "rows", "cases"})
+_OPENS_PARAGRAPH = (("types", "formats", "inputs", "attrs", "outputs"), ("socs", "rows", "config", "binary"))
+_PROSE = ("summary", "description")
+# A line break stands for one space, so text breaks only at a single space.
+_BREAK = re.compile(r"(?<=[^\s\\]) (?=[^\s#])")
+
+
+def _flow(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{scalar(key, True)}: {_flow(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_flow, value)) + "]"
+    return scalar(value, True)
+
+
+def _fill(opening: str, words: Iterable[str], margin: str) -> list[str]:
+    """`opening`, then the words with a space before each, continued at `margin`."""
+    lines = [opening]
+    for index, word in enumerate(words):
+        if index and len(lines[-1]) + 1 + len(word) > WIDTH:
+            lines.append(margin + word)
+        else:
+            lines[-1] += f" {word}" if lines[-1].strip() else word
+    return lines
+
+
+def _flow_words(value: object) -> list[str]:
+    """The flow form in pieces between which a line may break: between a map's entries, and within a long list."""
+    text = _flow(value)
+    if len(text) <= WIDTH - 20 or not isinstance(value, Mapping | list | tuple):
+        return [text]
+    words: list[str] = []
+    keys = [f"{scalar(key, True)}: " for key in value] if isinstance(value, Mapping) else [""] * len(value)
+    for key, item in zip(keys, value.values() if isinstance(value, Mapping) else value, strict=True):
+        pieces = _flow_words(item)
+        pieces[0] = key + pieces[0]
+        pieces[-1] += ","
+        words += pieces
+    words[0] = text[0] + words[0]
+    words[-1] = words[-1][:-1] + text[-1]
+    return words
+
+
+def _prose(head: str, text: str, margin: str) -> list[str]:
+    lines = text.split("\n")
+    is_tidy = text == text.strip() and all(line.isprintable() and line == line.rstrip() for line in lines)
+    if len(lines) > 1 and is_tidy:
+        return [f"{head} |-", *(margin + line if line else "" for line in lines)]
+    if is_tidy and not is_plain(text, False) and len(head) + len(text) + 3 > WIDTH:
+        return [f"{head} >-", *_fill(margin, _BREAK.split(text), margin)]
+    return _fill(head, _BREAK.split(scalar(text, False)), margin)
+
+
+def _documented(head: str, entry: Mapping[str, Any], margin: str) -> list[str]:
+    """A port or attr whose `doc` is too long for its line: the facts stay together, and the prose follows them."""
+    facts = _flow_words({key: value for key, value in entry.items() if key != "doc"})
+    facts[-1] = facts[-1][:-1] + ","
+    doc = _BREAK.split(scalar(entry["doc"], True) + "}")
+    return [*_fill(head, facts, margin), *_fill(f"{margin}doc:", doc, margin + _STEP)]
+
+
+def _is_table(value: Mapping[str, Any] | list[Any] | tuple[Any, ...]) -> bool:
+    items = value.values() if isinstance(value, Mapping) else value
+    return any(isinstance(item, Mapping) or _holds_maps(item) for item in items)
+
+
+def _holds_maps(value: object) -> bool:
+    return isinstance(value, list | tuple) and any(isinstance(item, Mapping) for item in value)
+
+
+def _entry(head: str, value: object, margin: str, as_block: bool = False) -> list[str]:
+    """`head` is an indented `key:` or `-`; what continues it is indented to `margin`."""
+    if not isinstance(value, Mapping | list | tuple):
+        return [f"{head} {scalar(value, False)}"]
+    one_line = f"{head} {_flow(value)}"
+    if not value or (len(one_line) <= WIDTH and not as_block):
+        return [one_line]
+    if not as_block and isinstance(value, Mapping) and "doc" in value and len(value) > 1:
+        return _documented(head, value, margin)
+    if not as_block and not _is_table(value):
+        return _fill(head, _flow_words(value), margin)
+    if isinstance(value, Mapping):
+        children = [(f"{margin}{scalar(key, False)}:", item) for key, item in value.items()]
+    else:
+        children = [(f"{margin}-", item) for item in value]
+    return [head, *(line for child, item in children for line in _entry(child, item, margin + _STEP))]
+
+
+def _soc_lines(socs: Mapping[str, Mapping[str, Any]]) -> list[str]:
+    """The settings of each SoC. Long ones that an earlier SoC has too are written once, and then as an alias."""
+    texts = [(key, _flow(value)) for settings in socs.values() for key, value in settings.items()]
+    anchors: dict[tuple[str, str], str] = {}
+    lines = ["socs:"]
+    for soc, settings in socs.items():
+        if len(_flow(settings)) <= _LONGEST_REPEATED:
+            lines.append(f"{_STEP}{scalar(soc, False)}: {_flow(settings)}")
+            continue
+        lines.append(f"{_STEP}{scalar(soc, False)}:")
+        for key, value in settings.items():
+            head, text = f"{_STEP * 2}{key}:", (key, _flow(value))
+            if text in anchors:
+                lines.append(f"{head} *{anchors[text]}")
+                continue
+            if texts.count(text) > 1 and len(text[1]) > _LONGEST_REPEATED:
+                anchors[text] = f"{key}{len(anchors) + 1}"
+                head += f" &{anchors[text]}"
+            lines += _entry(head, value, _STEP * 3, as_block=key == "rows" and len(value) > 1)
+    return lines
+
+
+def dump_spec(document: Mapping[str, Any], closing_comments: Iterable[str] = ()) -> str:
+    """YAML that any reader loads back as `document`, with tuples as lists."""
+    openers = {next((key for key in document if key in group), None) for group in _OPENS_PARAGRAPH}
+    lines: list[str] = []
+    for key, value in document.items():
+        if key in openers and lines:
+            lines.append("")
+        if key in _PROSE:
+            lines += _prose(f"{key}:", value, _STEP)
+        elif key == "socs" and isinstance(value, Mapping):
+            lines += _soc_lines(value)
+        else:
+            lines += _entry(f"{key}:", value, _STEP, as_block=key in _ONE_ENTRY_A_LINE)
+    for comment in closing_comments:
+        printable = "".join(char if char.isprintable() else " " for char in comment)
+        lines += _fill("#", printable.split(), "#   ")
+    return "\n".join(lines) + "\n"
