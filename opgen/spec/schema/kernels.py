@@ -1,9 +1,13 @@
 """The schema of the keys that choose kernels."""
 
-from opgen.spec.schema.parts import Schema, either, flag, one_or_more, record, word
+from opgen.spec.schema.parts import Schema, either, flag, list_of, record, word
 
 KERNEL_KEYS: dict[str, Schema] = {
-    "kernel": word("The style of kernel that `value` compiles to. Default: vector where it can.", "vector", "simt"),
+    "kernel": word(
+        "The style of kernel that `value` compiles to, on the SoCs that have both. Default: vector where it can.",
+        "vector",
+        "simt",
+    ),
     "host_cpu": either(
         "Also ship the operator for the host's CPU, so that GE can fold it into constants or run it there.",
         flag(""),
@@ -11,7 +15,7 @@ KERNEL_KEYS: dict[str, Schema] = {
             "",
             {
                 "builtin": flag("The op type is one of CANN's own, so no prototype is emitted."),
-                "languages": one_or_more("The forms to write. Default: cpp.", word("A form.", "cpp", "python")),
+                "languages": list_of("The forms to write. Default: [cpp].", word("A form.", "cpp", "python")),
             },
         ),
     ),

@@ -1,0 +1,288 @@
+"""`host_cpu/`: the operator for the host's CPU, as a GE custom op in C++ or in Python.
+
+The class, with its checks, inference and registration, is always opgen's. What it computes is a header of its own:
+compiled from `value`, or else a starter.
+"""
+
+import keyword
+from collections.abc import Iterator
+
+from opgen.cann.dtypes import DTYPES
+from opgen.codegen.comments import WIDTH, cpp_comment_lines
+from opgen.codegen.cpp import fill, ge_dtype
+from opgen.codegen.graph_infer import dtype_body
+from opgen.codegen.infershape import shape_body
+from opgen.codegen.job import File, Job
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
+from opgen.codegen.proto import proto_path
+from opgen.codegen.rules import ContextReader, RuleBody, helpers, shape_rule
+from opgen.codegen.rules.layout import Code, call
+from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
+from opgen.codegen.values.names import Names, formulas, unique
+from opgen.diagnostics import Finding
+from opgen.rules import Want
+from opgen.runtime.lowering.expr import Unsupported
+from opgen.runtime.lowering.lower import Program
+from opgen.spec.model import Attr, Operator, Port, Row
+
+_HOST_TYPES = {
+    # A dtype that is only ever copied needs no more than its size.
+    **{name: f"uint{dtype.bits}_t" for name, dtype in DTYPES.items() if dtype.bits in (8, 16, 32, 64)},
+    **{name: f"{name}_t" for name, dtype in DTYPES.items() if dtype.family == "int" and (dtype.bits or 0) >= 8},
+    **{"bool": "bool", "float16": "Float16", "bfloat16": "BFloat16", "float32": "float", "double": "double"},
+    **{"complex64": "std::complex<float>", "complex128": "std::complex<double>"},
+}
+_PARAMETERS = {
+    "int": (Want.INT, "int64_t"),
+    "bool": (Want.INT, "int64_t"),
+    "float": (Want.FLOAT, "double"),
+    "shape": (Want.INTS, "std::vector<int64_t>"),
+}
+_PYTHON_INPUTS = {"required": "Tensor", "optional": "Optional[Tensor]", "dynamic": "List[Tensor]"}
+_PYTHON_ATTRS = {
+    "int": "int",
+    "float": "float",
+    "bool": "bool",
+    "string": "str",
+    "dtype": "DataType",
+    "tensor": "Tensor",
+}
+_ANY_DTYPE = "ge::DT_UNDEFINED"
+
+
+def source_path(op: Operator) -> str:
+    return f"host_cpu/{op.name}_host_cpu.cpp"
+
+
+def render(job: Job) -> Iterator[File | Finding]:
+    languages = job.op.host_cpu.languages if job.op.host_cpu else ()
+    if "cpp" in languages:
+        yield from _render_cpp(job)
+    if "python" in languages:
+        yield from _render_python(job)
+
+
+def _render_cpp(job: Job) -> Iterator[File | Finding]:
+    op = job.op
+    program = names = None
+    try:
+        program = Program(op, widest="double")
+        names = _names(program)
+    except Unsupported as error:
+        if program is not None:
+            hint = f"change the rows or the value, or fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
+            message = f"the Host CPU computation is a starter: {error.reason}"
+            yield KERNEL_NOT_GENERATED.at(op.host_cpu.position if op.host_cpu else op.position, message, hint)
+        header, program = _starter(job, error.reason), None
+    else:
+        header = _compute_header(job, program, names)
+    yield header
+    yield _source(job, header, program, names)
+    proto = proto_path(op) if _has_proto(job) else None
+    yield job.file("host_cpu", "host_cpu/CMakeLists.txt", "host_cpu/CMakeLists.txt.j2", proto=proto)
+
+
+def _has_proto(job: Job) -> bool:
+    return job.wants("proto") and not (job.op.host_cpu and job.op.host_cpu.builtin)
+
+
+def _allocates(op: Operator) -> bool:
+    """Whether the spec says enough for the class to allocate every output."""
+    return all(port.kind == "required" and shape_rule(port) and not port.depends_on_compute for port in op.outputs)
+
+
+def _names(program: Program) -> Names:
+    op = program.op
+    if any(port.value and port.value.output_shapes for port in op.outputs):
+        raise Unsupported("it reads the shape of an output")
+    ports = [*program.inputs_read(op.rows), *op.outputs]
+    for dtype in {port.dtype_in(row): None for row in op.rows for port in ports}:
+        if dtype not in _HOST_TYPES or DTYPES[dtype].family == "opaque":
+            raise Unsupported(f"the elements of {dtype} are not plain bytes")
+    return Names(op, ports, op.rows, _HOST_TYPES, {})
+
+
+def _starter(job: Job, reason: str) -> File:
+    path = f"host_cpu/{job.op.name}_execute.h"
+    return job.file(
+        "host_cpu",
+        path,
+        "host_cpu/starter.h.j2",
+        starter=True,
+        comment=cpp_comment_lines(f"opgen could not write this function: {reason}.", WIDTH - 3),
+        allocates=_allocates(job.op),
+        where=f"fill in {path}",
+    )
+
+
+def _field(name: str, kind: str) -> str:
+    return f"{name}Dims" if kind == "shape" else name
+
+
+def _compute_header(job: Job, program: Program, names: Names) -> File:
+    stretches = element_stretches(program, names)
+    body = element_lines(program, names, HOST, depth=3 if stretches else 2)
+    text = "\n".join([*body, *(_HOST_TYPES[each.port.dtype_in(row)] for each in names.ports for row in names.rows)])
+    pointers = [f"{'const ' * (not each.is_output)}{each.type}* {each.stem}Data" for each in names.ports]
+    return job.file(
+        "host_cpu",
+        f"host_cpu/{job.op.name}_compute.h",
+        "host_cpu/compute.h.j2",
+        names=names,
+        formulas=formulas(job.op),
+        fields=[(_PARAMETERS[each.kind][1], _field(each.name, each.kind)) for each in program.parameters],
+        signature=fill(
+            "inline bool Compute(",
+            [*pointers, "int64_t total", "[[maybe_unused]] const Parameters& parameters"],
+            ")",
+            4,
+        ),
+        stretches=stretches,
+        run_length=fill(
+            "    const int64_t length = std::min({", [f"{s.operand}Run.length" for s in stretches], "});", 8
+        ),
+        body=body,
+        called=helpers_called(body),
+        dialect=HOST,
+        has_narrow="Float16" in text,
+        has_complex="std::complex" in text,
+    )
+
+
+class _Reader:
+    """Reads from a HostCpuOpExecutionContext named `context`, and outputs' dtypes from the `row` of the call."""
+
+    def __init__(self, op: Operator) -> None:
+        self._op = op
+
+    def port(self, port: Port, reads_value: bool) -> Code:
+        if port.is_output:
+            tensor = call("Tensor", "Missing{}", f"row.dtypes[{len(self._op.inputs) + port.index}]", "Missing{}")
+            return "Missing{}" if port.kind == "dynamic" else tensor
+        read = "ReadHostInputs" if port.kind == "dynamic" else "ReadHostInput"
+        described = call(read, "context", str(port.index), str(reads_value).lower())
+        return call("Optional", described) if port.kind == "optional" else described
+
+    def attr(self, attr: Attr) -> Code:
+        return ContextReader(self._op, "tiling").attr(attr)
+
+
+def _dtypes_body(op: Operator) -> RuleBody:
+    """Fills `given`. An output whose dtype follows from the inputs' leaves the choice to the row."""
+    body = RuleBody(op, _Reader(op), reserved=["given"])
+    for port in op.inputs:
+        body.add(f"given[{port.index}] = InputDtype(context, {port.index});")
+    for port in op.outputs:
+        slot = f"given[{len(op.inputs) + port.index}]"
+        if (
+            port.dtype.fixed
+            or port.kind == "dynamic"
+            or any(each.kind == "required" for each in op.binders(port.dtype))
+        ):
+            body.add(f"{slot} = {_ANY_DTYPE};")
+        elif port.dtype_from:
+            dtype = body.concrete(port.dtype_from, f"{port.name}_dtype", f"the dtype of {port.name}")
+            body.add(f"{slot} = static_cast<ge::DataType>({dtype});")
+        else:
+            body.add(f"{slot} = OutputDtype(context, {port.index});")
+    return body
+
+
+def _execute_body(op: Operator, program: Program | None) -> RuleBody:
+    body = RuleBody(op, _Reader(op), reserved=["row", "parameters", "outputs"])
+    body.spec_checks()
+    for check in program.checks if program else ():
+        body.check(check.rule, check.message or "")
+    shapes = {
+        port: body.dims(rule, f"{port.name}_shape", f"the shape of {port.name}")
+        for port in op.outputs
+        if _allocates(op) and (rule := shape_rule(port))
+    }
+    if program:
+        body.add("Parameters parameters;")
+        for each in program.parameters:
+            derived = program.shapes.derive(each.text, _PARAMETERS[each.kind][0])
+            field = _field(each.name, each.kind)
+            body.add(f"parameters.{field} = {body.concrete(derived, f'{field}_value', derived.one_line)};")
+    if shapes:
+        body.add(f"gert::Tensor* outputs[{len(shapes)}] = {{}};")
+    for port, dims in shapes.items():
+        if port.in_place:
+            allocation = call("Reuse", "problem", "context", str(port.index), str(op.input(port.name).index), dims)
+        else:
+            dtype = f"row.dtypes[{len(op.inputs) + port.index}]"
+            allocation = call("Allocate", "problem", "context", str(port.index), dims, dtype)
+        body.call(f"outputs[{port.index}] = {allocation.opening[:-1]}", *allocation.items)
+    return body
+
+
+def _row_entry(op: Operator, row: Row, names: Names | None) -> str:
+    dtypes = [ge_dtype(port.dtype_in(row)) for port in op.ports]
+    if names is None:
+        return fill("    {{", dtypes, "}},", 6)
+    types = names.arguments(lambda variable: _HOST_TYPES[row[variable.name]])
+    return fill("    {{", [*dtypes[:-1], f"{dtypes[-1]}}}", *f"Launch{types}".split(", ")], "},", 6)
+
+
+def _source(job: Job, header: File, program: Program | None, names: Names | None) -> File:
+    op = job.op
+    dtypes, execute = _dtypes_body(op), _execute_body(op, program)
+    infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)
+    inference = [shape_body(op), dtype_body(op)] if infers else []
+    bodies = [dtypes, execute, *inference]
+    called = helpers_called([dtypes.text(), execute.text()])
+    glue = job.text("host_cpu/tensors.h.j2", called=called, is_generated=program is not None)
+    arguments = [
+        f"outputs[{each.port.index}]->GetData<{each.type}>()"
+        if each.is_output
+        else f"InputData<{each.type}>(context, {each.port.index})"
+        for each in (names.ports if names else ())
+    ]
+    return job.file(
+        "host_cpu",
+        source_path(op),
+        "host_cpu/host_cpu.cpp.j2",
+        proto=f"../{proto_path(op)}" if _has_proto(job) else None,
+        header=header.path.rpartition("/")[2],
+        support=helpers(*bodies, code=glue),
+        glue=glue,
+        names=names,
+        launch=fill("    return Compute(", [*arguments, "outputs[0]->GetShapeSize()", "parameters"], ");", 8),
+        port_names=", ".join(port.name for port in op.ports),
+        rows=list(dict.fromkeys(_row_entry(op, row, names) for row in op.rows)),
+        dtypes=dtypes.text(),
+        execute=execute.text(),
+        inference=[body.text() for body in inference],
+    )
+
+
+def _python_attr_type(attr_type: str) -> str:
+    item = attr_type.removeprefix("list_")
+    return _PYTHON_ATTRS[item] if item == attr_type else f"List[{_python_attr_type(item)}]"
+
+
+def _render_python(job: Job) -> Iterator[File | Finding]:
+    """GE binds inputs by position, and attrs, which must be keyword-only, by their exact names."""
+    op = job.op
+    for attr in op.attrs:
+        if keyword.iskeyword(attr.name):
+            message = f"no Python form is written: GE passes attrs by name, and `{attr.name}` is a Python keyword"
+            yield KERNEL_NOT_GENERATED.at(attr.position, message, "rename the attr, or keep to `cpp`")
+            return
+    taken = {*keyword.kwlist, *(attr.name for attr in op.attrs)}
+    parameters = [unique("self", taken)]
+    parameters += [f"{unique(port.name, taken)}: {_PYTHON_INPUTS.get(port.kind, 'Tensor')}" for port in op.inputs]
+    parameters += ["*"] * bool(op.attrs) + [f"{attr.name}: {_python_attr_type(attr.type)}" for attr in op.attrs]
+    annotations = " ".join(parameter.partition(":")[2] for parameter in parameters)
+    path = f"host_cpu/{op.name}_op.py"
+    yield job.file(
+        "host_cpu",
+        path,
+        "host_cpu/op.py.j2",
+        starter=True,
+        signature=fill("    def execute(", parameters, ") -> None:", 8),
+        typing=[name for name in ("List", "Optional") if name in annotations],
+        has_dtype="DataType" in annotations,
+        has_tensor="Tensor" in annotations,
+        message=f"fill in {path}",
+    )

@@ -1,0 +1,254 @@
+"""The device kernel: its entry function, and a vector kernel, a SIMT kernel or a starter for each arch.
+
+The build compiles `op_kernel/<opFile.value>.cpp` once per row, with `DTYPE_<PORT>` defined, and calls the function
+`opInterface.value`. An entry that reaches any generated kernel is opgen's; one that reaches none is itself the starter.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from posixpath import dirname, relpath
+
+from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, instructions_of
+from opgen.cann.names import snake_case
+from opgen.cann.socs import arch_of
+from opgen.codegen.comments import WIDTH, cpp_comment_lines
+from opgen.codegen.cpp import fill
+from opgen.codegen.job import File, Job
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
+from opgen.codegen.tiling.key import template_parameters
+from opgen.codegen.tiling.paths import data_header, data_struct, key_header
+from opgen.codegen.values.element import SIMT, element_lines, helpers_called
+from opgen.codegen.values.names import INDENT, Names, formulas, unique
+from opgen.codegen.values.tile import tile_lines
+from opgen.diagnostics import Finding, listing
+from opgen.runtime.lowering.plan import (
+    MAX_RANK,
+    QUEUE_DEPTH,
+    SIMT_THREADS,
+    DevicePlan,
+    Kernels,
+    is_elementwise,
+    kernels_of,
+)
+from opgen.spec.model import Operator, Port, Row, SocSpec, Variable
+
+_AS_BYTES = dict.fromkeys(BYTE_FLOATS, "uint8_t")
+_STAND_INS = {
+    "vector": {**_AS_BYTES, "bool": "uint8_t"},
+    "simt": {**_AS_BYTES, "double": "uint64_t", "complex32": "uint32_t", "complex64": "float2"},
+}
+_IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
+
+
+@dataclass(frozen=True)
+class Entry:
+    file: str
+    """Relative to the operator's folder."""
+    function: str
+    socs: tuple[SocSpec, ...]
+
+
+@dataclass(frozen=True)
+class _Branch:
+    """What an entry does on one NPU architecture."""
+
+    directive: str
+    header: str
+    call: str
+    is_generated: bool
+
+
+def entries(op: Operator) -> list[Entry]:
+    by_entry: dict[tuple[str, str], list[SocSpec]] = {}
+    for soc in op.socs:
+        file, function = (
+            soc.config.extend.get(key, snake_case(op.op)) for key in ("opFile.value", "opInterface.value")
+        )
+        by_entry.setdefault((file, function), []).append(soc)
+    return [Entry(f"op_kernel/{file}.cpp", function, tuple(socs)) for (file, function), socs in by_entry.items()]
+
+
+def dtype_macro(port: Port) -> str:
+    return f"DTYPE_{port.name.upper()}{'_REF' * port.in_place}"
+
+
+def _macro_of(op: Operator, variable: Variable) -> str:
+    """The build defines no macro for an absent input."""
+    return dtype_macro(next(port for port in op.ports if port.dtype == variable and port.kind == "required"))
+
+
+def entry_ports(op: Operator) -> list[Port]:
+    return [port for port in op.ports if port.kind != "virtual"]
+
+
+def render(job: Job) -> Iterator[File | Finding]:
+    writer = _Writer(job)
+    files: dict[str, File] = {}
+    for entry in entries(job.op):
+        if problem := _entry_problem(entry, files):
+            hint = "give `opFile.value` and `opInterface.value` plain names, one function to a file"
+            yield KERNEL_NOT_GENERATED.at(entry.socs[0].position, f"no kernel is written: {problem}", hint)
+        else:
+            files.update((file.path, file) for file in writer.files(entry))
+    yield from files.values()
+    if job.wants("tiling") and job.op.tiling.split != "custom":
+        yield from _warnings(kernels_of(job.op))
+
+
+def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
+    if not _IDENTIFIER.fullmatch(entry.function) or not re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", entry.file):
+        return f"`{entry.function}` in `{entry.file}` cannot be its entry"
+    return f"another SoC has a different entry function in `{entry.file}`" if entry.file in written else None
+
+
+def _warnings(kernels: Kernels) -> Iterator[Finding]:
+    op = kernels.op
+    for arch, reason in kernels.reasons.items():
+        socs = [soc for soc in op.socs if arch_of(soc.name) == arch]
+        names = listing(soc.name for soc in socs)
+        if arch in kernels.plans and op.kernel:
+            message = f"{names} gets a {kernels.plans[arch].style} kernel: {reason}"
+            yield KERNEL_NOT_GENERATED.at(socs[0].position, message, "remove `kernel`, or change the value")
+        elif arch not in kernels.plans and (op.kernel or is_elementwise(op)):
+            hint = f"change the rows or the value, or fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
+            yield KERNEL_NOT_GENERATED.at(socs[0].position, f"the kernel for {names} is a starter: {reason}", hint)
+
+
+class _Writer:
+    def __init__(self, job: Job) -> None:
+        self._job, self._op = job, job.op
+        self._kernels = kernels_of(job.op)
+        self._has_tiling = job.wants("tiling")
+        self._names = {
+            plan: Names(job.op, plan.ports, plan.rows, DEVICE_TYPES, _STAND_INS[plan.style])
+            for plan in self._kernels.plans.values()
+        }
+        self._key = template_parameters(job.op) if self._has_tiling else []
+        taken = {"workspace", "tiling", "tilingData", "shapeOut", *DEVICE_TYPES.values()}
+        taken.update(parameter.split()[-1] for parameter in self._key)
+        self._addresses = {
+            (port.is_output, port.index): unique(port.name + "_ref" * port.in_place, taken)
+            for port in entry_ports(job.op)
+        }
+        # An output whose shape the kernel decides adds an address, where the kernel writes that shape.
+        extra = ["shapeOut"] * any(port.depends_on_compute for port in job.op.outputs)
+        self._all_addresses = [*self._addresses.values(), *extra, "workspace"]
+
+    def files(self, entry: Entry) -> Iterator[File]:
+        archs = {arch_of(soc.name): soc for soc in entry.socs}
+        plans = {arch: self._kernels.plans.get(arch) if self._has_tiling else None for arch in archs}
+        if not any(plans.values()):
+            yield self._entry(entry, [], starter=self._starter_notes(entry.file, list(archs)))
+            return
+        # Generated kernels come first, so that a starter, whose architecture may be unknown, is the `#else`.
+        by_plan = {plan: arch for arch, plan in sorted(plans.items(), key=lambda item: item[1] is None)}
+        branches = []
+        for number, (plan, arch) in enumerate(by_plan.items()):
+            header = self._generated(plan) if plan else self._starter(arch)
+            yield header
+            directive = "#else" if number else self._test_of(archs[arch]) * (len(by_plan) > 1)
+            branches.append(_Branch(directive, _include(header.path, entry.file), self._call(plan), bool(plan)))
+        yield self._entry(entry, branches, starter=None)
+
+    @staticmethod
+    def _test_of(soc: SocSpec) -> str:
+        instructions = instructions_of(soc.name)
+        assert instructions is not None
+        return f"#if defined(__NPU_ARCH__) && __NPU_ARCH__ == {instructions.npu_arch}"
+
+    def _entry(self, entry: Entry, branches: list[_Branch], starter: dict[str, object] | None) -> File:
+        parameters = [f"GM_ADDR {name}" for name in (*self._all_addresses, "tiling")]
+        headers = [data_header(self._op), key_header(self._op)] * self._has_tiling
+        return self._job.file(
+            "kernel",
+            entry.file,
+            "kernel/entry.cpp.j2",
+            starter=starter is not None,
+            headers=[_include(header, entry.file) for header in headers],
+            key=fill("template <", self._key, ">") if self._key else "",
+            signature=fill(f"__global__ __aicore__ void {entry.function}(", parameters, ")", len(INDENT)),
+            struct=data_struct(self._op) if self._has_tiling else None,
+            branches=branches,
+            todo=starter,
+        )
+
+    def _call(self, plan: DevicePlan | None) -> str:
+        if plan is None:
+            return fill(f"{INDENT}Ns{self._op.op}::Run(", [*self._all_addresses, "tilingData"], ");", 2 * len(INDENT))
+        names = self._names[plan]
+        types = names.arguments(lambda variable: _macro_of(self._op, variable))
+        addresses = [self._addresses[each.is_output, each.port.index] for each in names.ports]
+        opening = f"{INDENT}Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
+        return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
+
+    def _header(self, archs: set[str], suffix: str, template: str, starter: bool, /, **values: object) -> File:
+        folder = f"{min(archs)}/" if len(archs) == 1 and self._job.layout.arch_folders else ""
+        path = f"op_kernel/{folder}{self._op.name}_{suffix}.h"
+        return self._job.file(
+            "kernel",
+            path,
+            template,
+            starter=starter,
+            guard=f"{self._op.name}_{suffix}_H_".upper(),
+            data_header=_include(data_header(self._op), path),
+            struct=data_struct(self._op),
+            fill=fill,
+            **values,
+        )
+
+    def _generated(self, plan: DevicePlan) -> File:
+        names, style = self._names[plan], plan.style
+        archs = {arch_of(soc.name) for soc in plan.socs}
+        has_namesake = sum(other.style == style for other in self._names) > 1 and not self._job.layout.arch_folders
+        suffix = f"{style}_{min(archs)}" if has_namesake else style
+        values = self._simt_values(names) if style == "simt" else self._vector_values(names)
+        return self._header(
+            archs, suffix, f"kernel/{style}.h.j2", False, names=names, formulas=formulas(self._op), **values
+        )
+
+    def _simt_values(self, names: Names) -> dict[str, object]:
+        body = element_lines(self._kernels.program, names, SIMT, depth=2)
+        return {
+            "body": body,
+            "called": helpers_called(body),
+            "dialect": SIMT,
+            "threads": SIMT_THREADS,
+            "max_rank": MAX_RANK,
+            "pointers": [f"__gm__ {each.type}* {each.stem}Gm" for each in names.ports],
+            "arguments": [f"reinterpret_cast<__gm__ {each.type}*>({each.stem}Addr)" for each in names.ports],
+            "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
+        }
+
+    def _vector_values(self, names: Names) -> dict[str, object]:
+        schedule = self._kernels.schedule
+
+        def scratch(row: Row, depth: int) -> list[str]:
+            size = schedule(row).scratch_bytes
+            return [f"{INDENT * depth}pipe.InitBuffer(scratch_, tileLength_ * {size});"] * bool(size)
+
+        return {
+            "body": names.branches(lambda row, depth: tile_lines(schedule(row), names, row, depth), depth=2),
+            "scratch": names.branches(scratch, depth=2),
+            "queue_depth": QUEUE_DEPTH,
+            "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
+            "arguments": [f"{each.stem}Addr" for each in names.ports],
+        }
+
+    def _starter(self, arch: str) -> File:
+        parameters = [f"GM_ADDR {name}" for name in self._all_addresses]
+        notes = self._starter_notes(f"{self._op.name}_kernel.h", [arch])
+        return self._header({arch}, "kernel", "kernel/starter.h.j2", True, parameters=parameters, todo=notes)
+
+    def _starter_notes(self, path: str, archs: list[str]) -> dict[str, object]:
+        reasons = [self._kernels.reasons[arch] for arch in archs] if self._has_tiling else ["it writes no tiling here"]
+        why = f"opgen could not write this kernel: {'; '.join(dict.fromkeys(reasons))}."
+        return {
+            "comment": cpp_comment_lines(why, WIDTH - 7),
+            "message": f"{self._op.op} has no kernel yet.\n",
+            "where": f"Fill in {path}.\n",
+        }
+
+
+def _include(header: str, source: str) -> str:
+    return relpath(f"/{header}", f"/{dirname(source)}")

@@ -1,0 +1,311 @@
+"""Prints the statements that compute and store element `i` of the outputs, for the host's CPU or a SIMT thread."""
+
+import re
+from collections import ChainMap, Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
+from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal, unique
+from opgen.runtime.lowering.builder import ON_FLOATS
+from opgen.runtime.lowering.expr import Expr, Stretch, Take, walk
+from opgen.runtime.lowering.lower import Program
+from opgen.runtime.lowering.promotion import NARROW_FLOATS
+from opgen.spec.model import Row
+
+_CONDITIONAL, _LOGIC, _COMPARISON, _SUM, _PRODUCT, _UNARY, _ATOM = range(7)
+_OPERATORS = {
+    **{"add": ("+", _SUM), "subtract": ("-", _SUM), "multiply": ("*", _PRODUCT), "divide": ("/", _PRODUCT)},
+    **{"equal": ("==", _COMPARISON), "not_equal": ("!=", _COMPARISON), "logical_xor": ("!=", _COMPARISON)},
+    **{"less": ("<", _COMPARISON), "less_equal": ("<=", _COMPARISON)},
+    **{"greater": (">", _COMPARISON), "greater_equal": (">=", _COMPARISON)},
+    **{"logical_and": ("&&", _LOGIC), "logical_or": ("||", _LOGIC)},
+}
+_ON_INTEGERS = {
+    **{"add": "WrapAdd", "subtract": "WrapSubtract", "multiply": "WrapMultiply", "negative": "WrapNegate"},
+    **{"abs": "WrapAbs", "power": "WrapPower", "left_shift": "ShiftLeft", "right_shift": "ShiftRight"},
+    **{"floor_divide": "FloorDivide", "remainder": "Remainder", "fmod": "TruncatedRemainder"},
+    **{"maximum": "Maximum", "minimum": "Minimum"},
+}
+_BIT_OPERATORS = {"bitwise_and": "&", "bitwise_or": "|", "bitwise_xor": "^"}
+_FLOAT_HELPERS = {
+    **{"floor_divide": "FloatFloorDivide", "remainder": "FloatRemainder"},
+    **{"maximum": "Maximum", "minimum": "Minimum"},
+}
+_ON_FLOAT2 = {
+    **{"add": "ComplexAdd", "subtract": "ComplexSubtract"},
+    **{"multiply": "ComplexMultiply", "negative": "ComplexNegate"},
+}
+MATH_FUNCTIONS = {
+    **{name: name.replace("arc", "a") for name in (*ON_FLOATS, "floor", "ceil", "trunc", "fmod")},
+    **{"abs": "fabs", "power": "pow"},
+}
+"""Their names in C's math library, to which SIMT adds an `f`."""
+
+_HELPER_NEEDS = {
+    "WrapAbs": ("WrapNegate",),
+    "WrapPower": ("WrapMultiply",),
+    "FloorDivide": ("WrapNegate",),
+    "Remainder": ("TruncatedRemainder",),
+}
+_MOVES = ("where", "choice", "take")
+
+Printed = tuple[Code, int]
+"""With its precedence."""
+
+
+@dataclass(frozen=True)
+class Dialect:
+    is_simt: bool
+    data_suffix: str
+    """Of the pointer to a port's elements."""
+    parameters: str
+    """The struct that holds the parameters."""
+
+    def math(self, name: str) -> str:
+        return f"{name}f" if self.is_simt else f"std::{name}"
+
+
+HOST = Dialect(is_simt=False, data_suffix="Data", parameters="parameters")
+SIMT = Dialect(is_simt=True, data_suffix="Gm", parameters="tiling")
+
+
+def element_lines(program: Program, names: Names, dialect: Dialect, depth: int) -> list[str]:
+    lines = []
+    if dialect.is_simt:
+        for stretch in element_stretches(program, names):
+            result, operand = f"tiling.{stretch.result}", f"tiling.{stretch.operand}"
+            offset = call("BroadcastPlace", "i", f"{result}Dims", f"{operand}Dims")
+            code = Chain("?", (f"{operand}Size == {result}Size", Chain(":", ("i", offset))))
+            lines += statement(f"{INDENT * depth}const int64_t {stretch.operand}Place = ", code)
+    return lines + names.branches(lambda row, at: _Printer(names, dialect, row, at).lines(program.results(row)), depth)
+
+
+def element_stretches(program: Program, names: Names) -> list[Stretch]:
+    """How operands are broadcast to the outputs' own shape."""
+    exprs = walk(result for row in names.rows for result in program.results(row))
+    direct = (expr.value for expr in exprs if expr.op == "broadcast" and expr.args[0].op == "element")
+    return list(dict.fromkeys(stretch for stretch in direct if isinstance(stretch, Stretch)))
+
+
+def helpers_called(lines: Sequence[str]) -> set[str]:
+    """The functions of templates/values/helpers.h.j2 that the lines need."""
+    called = set(re.findall(r"\b[A-Z]\w+(?=[(<])", "\n".join(lines)))
+    return called.union(*(_HELPER_NEEDS.get(name, ()) for name in called))
+
+
+def _operand(printed: Printed, least: int) -> Code:
+    code, precedence = printed
+    return code if precedence >= least else Brackets("(", (code,), ")")
+
+
+def _prefixed(operator: str, printed: Printed) -> Printed:
+    return Brackets(operator, (_operand(printed, _ATOM),), ""), _UNARY
+
+
+class _Printer:
+    def __init__(self, names: Names, dialect: Dialect, row: Row, depth: int) -> None:
+        self._names, self._dialect, self._row, self._depth = names, dialect, row, depth
+        self._lines: list[str] = []
+        self._locals: ChainMap[object, str] = ChainMap()
+        self._taken: set[str] = set()
+        self._uses: Counter[Expr] = Counter()
+
+    def lines(self, results: Sequence[Expr]) -> list[str]:
+        self._uses.update(results)
+        for expr in walk(results):
+            self._uses.update(expr.args[1:] if expr.op == "take" else expr.args)
+        pairs = list(zip(results, self._names.outputs, strict=True))
+        values = [self._stored(result, output.type)[0] for result, output in pairs]
+        if len(values) > 1:
+            # An output may share its memory with an input that another output still reads.
+            values = [self._declare(f"{pair[1].stem}Result", value) for pair, value in zip(pairs, values, strict=True)]
+        for output, value in zip(self._names.outputs, values, strict=True):
+            self._add(f"{output.stem}{self._dialect.data_suffix}[i] = ", value)
+        return self._lines
+
+    def _add(self, start: str, code: Code = "", end: str = ";") -> None:
+        self._lines += statement(INDENT * self._depth + start, code, end)
+
+    def _declare(self, name: str, code: Code, cpp_type: str = "const auto") -> str:
+        local = unique(name, self._taken)
+        self._add(f"{cpp_type} {local} = ", code)
+        return local
+
+    @contextmanager
+    def _block(self) -> Iterator[None]:
+        self._depth, self._locals = self._depth + 1, self._locals.new_child()
+        yield
+        self._depth, self._locals = self._depth - 1, self._locals.parents
+
+    def _type(self, expr: Expr) -> str:
+        """An element that is only passed on keeps the type of its port."""
+        if expr.op == "load":
+            return self._names.input(expr.value).type
+        if expr.op in _MOVES and len(types := {self._type(arg) for arg in expr.args[1:]}) == 1:
+            return types.pop()
+        return self._names.computed(expr.dtype, self._row)
+
+    def _stored(self, expr: Expr, cpp_type: str) -> Printed:
+        if expr.op == "cast" and expr.dtype in NARROW_FLOATS:
+            return call(f"Narrow<{cpp_type}>", self._number(expr.args[0])[0]), _ATOM
+        if expr.dtype == "float32" and self._names.may_be_narrow(cpp_type) and self._type(expr) != cpp_type:
+            return call(f"Narrow<{cpp_type}>", self._number(expr)[0]), _ATOM
+        return self._print(expr)
+
+    def _number(self, expr: Expr) -> Printed:
+        """Widens a float32 as well where other rows have narrow floats, so that those rows share these lines."""
+        if expr.dtype == "float32" and self._names.may_be_narrow(self._type(expr)):
+            return self._shared(expr, widened=True)
+        return self._print(expr)
+
+    def _print(self, expr: Expr) -> Printed:
+        return self._shared(expr, widened=False)
+
+    def _shared(self, expr: Expr, widened: bool) -> Printed:
+        if (expr, widened) in self._locals:
+            return self._locals[expr, widened], _ATOM
+        printed = (call("Widen", self._compute(expr)[0]), _ATOM) if widened else self._compute(expr)
+        is_name = isinstance(printed[0], str) and expr.op != "index_place"
+        if self._uses[expr] < 2 or is_name:
+            return printed
+        load = expr.args[0] if expr.op == "cast" else expr
+        name = f"{self._names.input(load.value).stem}Value" if load.op == "load" else "shared"
+        self._locals[expr, widened] = self._declare(name, printed[0])
+        return self._locals[expr, widened], _ATOM
+
+    def _field(self, name: object) -> str:
+        return f"{self._dialect.parameters}.{name}"
+
+    def _compute(self, expr: Expr) -> Printed:
+        match expr.op:
+            case "element":
+                return "i", _ATOM
+            case "parameter":
+                return self._field(expr.value), _ATOM
+            case "literal":
+                return self._literal(expr)
+            case "load":
+                pointer = self._names.input(expr.value).stem + self._dialect.data_suffix
+                return Brackets(f"{pointer}[", (self._print(expr.args[0])[0],), "]"), _ATOM
+            case "broadcast" | "index_place" | "table_place":
+                return self._place(expr)
+            case "take":
+                return self._take(expr)
+            case "choice":
+                return self._choice(expr)
+            case "cast":
+                return self._cast(expr.args[0], expr)
+            case "where":
+                condition = _operand(self._print(expr.args[0]), _COMPARISON)
+                then, otherwise = (_operand(self._moved(arg, expr), _LOGIC) for arg in expr.args[1:])
+                return Chain("?", (condition, Chain(":", (then, otherwise)))), _CONDITIONAL
+        return self._function(expr, [self._number(arg) for arg in expr.args])
+
+    def _moved(self, branch: Expr, whole: Expr) -> Printed:
+        return self._print(branch) if self._type(branch) == self._type(whole) else self._number(branch)
+
+    def _literal(self, expr: Expr) -> Printed:
+        assert isinstance(expr.value, int | float)
+        if expr.dtype == "bool":
+            return str(bool(expr.value)).lower(), _ATOM
+        if expr.is_integer:
+            return integer_literal(int(expr.value), self._type(expr)), _ATOM
+        is_double = expr.dtype == "double" and abs(expr.value) < float("inf")
+        text = repr(float(expr.value)) if is_double else float32_literal(expr.value)
+        if expr.dtype == "double" and not is_double:
+            return f"static_cast<double>({text})", _ATOM
+        return text, _UNARY if text.startswith("-") else _ATOM
+
+    def _place(self, expr: Expr) -> Printed:
+        place = self._print(expr.args[0])
+        if isinstance(expr.value, Stretch):
+            return self._broadcast(place[0], expr.value, is_element=expr.args[0].op == "element")
+        assert isinstance(expr.value, Take)
+        if expr.value.inner_size is None:
+            return self._position(expr), _ATOM
+        at = place[0] if isinstance(place[0], str) else self._declare("place", place[0])
+        inner, count = self._field(expr.value.inner_size), self._field(expr.value.index_count)
+        if expr.op == "index_place":
+            return Chain("%", (f"{at} / {inner}", count)), _PRODUCT
+        outer = self._declare("outer", Chain("/", (at, inner, count)), "const int64_t")
+        row = f"({outer} * {self._field(expr.value.axis_size)} + {self._position(expr)})"
+        return Chain("+", (Chain("*", (row, inner)), f"{at} % {inner}")), _SUM
+
+    def _broadcast(self, place: Code, stretch: Stretch, is_element: bool) -> Printed:
+        if is_element:
+            return f"{stretch.operand}Place" if self._dialect.is_simt else f"{stretch.operand}Run.At(i)", _ATOM
+        shapes = (self._field(f"{name}Dims") for name in (stretch.result, stretch.operand))
+        return call("BroadcastPlace", place, *shapes), _ATOM
+
+    def _position(self, table_place: Expr) -> str:
+        """Declares the index, counted from the front, or -1 where it is out of range."""
+        assert isinstance(table_place.value, Take)
+        if table_place not in self._locals:
+            index = self._print(table_place.args[1])[0]
+            code = call("Position", index, self._field(table_place.value.axis_size))
+            self._locals[table_place] = self._declare("position", code, "const int64_t")
+        return self._locals[table_place]
+
+    def _take(self, expr: Expr) -> Printed:
+        position = self._position(expr.args[0])
+        if not self._dialect.is_simt:
+            self._add(f"if ({position} < 0) {{", end="")
+            self._add(f"{INDENT}return false")
+            self._add("}", end="")
+            return self._print(expr.args[1])
+        taken = self._declare("taken", "{}", self._type(expr))
+        self._add(f"if ({position} >= 0) {{", end="")
+        with self._block():
+            self._add(f"{taken} = ", self._print(expr.args[1])[0])
+        self._add("}", end="")
+        self._locals[expr, False] = taken
+        return taken, _ATOM
+
+    def _choice(self, expr: Expr) -> Printed:
+        condition = self._print(expr.args[0])[0]
+        chosen = self._declare("chosen", "{}", self._type(expr))
+        self._add("if (", condition, ") {")
+        for branch, closing in zip(expr.args[1:], ("} else {", "}"), strict=True):
+            with self._block():
+                self._add(f"{chosen} = ", self._moved(branch, expr)[0])
+            self._add(closing, end="")
+        self._locals[expr, False] = chosen
+        return chosen, _ATOM
+
+    def _cast(self, operand: Expr, expr: Expr) -> Printed:
+        if operand.dtype in NARROW_FLOATS:
+            return call("Widen", self._print(operand)[0]), _ATOM
+        value, cpp_type = self._number(operand), self._type(expr)
+        if expr.dtype == "bool":
+            return Chain("!=", (_operand(value, _SUM), "0")), _COMPARISON
+        if expr.family == "complex" and self._dialect.is_simt:
+            return call("make_float2", call("static_cast<float>", value[0]), "0.0f"), _ATOM
+        if expr.dtype in NARROW_FLOATS:
+            return call(f"Narrow<{cpp_type}>", value[0]), _ATOM
+        function = "Truncate" if expr.is_integer and operand.family == "float" else "static_cast"
+        return call(f"{function}<{cpp_type}>", value[0]), _ATOM
+
+    def _function(self, expr: Expr, args: list[Printed]) -> Printed:
+        op, first = expr.op, expr.args[0]
+        codes = [code for code, _ in args]
+        if first.is_integer and op in _ON_INTEGERS:
+            return call(_ON_INTEGERS[op], *codes), _ATOM
+        if op in (*_BIT_OPERATORS, "invert"):
+            operands = tuple(_operand(arg, _UNARY) for arg in args)
+            bits = Chain(_BIT_OPERATORS[op], operands) if op in _BIT_OPERATORS else _prefixed("~", args[0])[0]
+            return call(f"static_cast<{self._type(expr)}>", bits), _ATOM
+        if first.family == "complex" and self._dialect.is_simt:
+            return call(_ON_FLOAT2[op], *codes), _ATOM
+        if op in ("negative", "logical_not"):
+            return _prefixed("-" if op == "negative" else "!", args[0])
+        if op in _OPERATORS:
+            symbol, precedence = _OPERATORS[op]
+            # Compilers warn of `a && b || c`, `a < b == c` and `!a == b`.
+            left = precedence if precedence >= _SUM else _ATOM if first.dtype == "bool" else _SUM
+            left = _COMPARISON if precedence == _LOGIC else left
+            return Chain(symbol, (_operand(args[0], left), _operand(args[1], precedence + 1))), precedence
+        if first.family == "complex":
+            return call(f"std::{op}", *codes), _ATOM
+        return call(_FLOAT_HELPERS.get(op) or self._dialect.math(MATH_FUNCTIONS[op]), *codes), _ATOM

@@ -1,0 +1,170 @@
+"""The C++ names of a kernel's ports and types, and the branches that tell its rows apart."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from opgen.codegen.comments import WIDTH, cpp_comment_lines
+from opgen.codegen.cpp import float_literal, int_literal, pascal_case
+from opgen.codegen.rules.layout import Brackets, Chain, Code, statement
+from opgen.rules.operations import to_float32
+from opgen.runtime.lowering.lower import camel_case
+from opgen.runtime.lowering.promotion import NARROW_FLOATS
+from opgen.spec.model import Operator, Port, Row, Variable
+
+INDENT = " " * 4
+
+
+def unique(name: str, taken: set[str]) -> str:
+    """Claims `name`, or the first free one with a number after it."""
+    free = next(each for each in (f"{name}{n if n > 1 else ''}" for n in range(1, len(taken) + 2)) if each not in taken)
+    taken.add(free)
+    return free
+
+
+def formulas(op: Operator) -> list[str]:
+    """Comment lines that say what each output holds."""
+    texts = [f"{port.name} = {port.value.one_line}" for port in op.outputs if port.value]
+    return cpp_comment_lines("\n".join(texts), WIDTH - 3)
+
+
+def float32_literal(value: float) -> str:
+    """With the fewest digits that give the same float. Kernels have no <cmath>, and so no INFINITY."""
+    value = to_float32(value)
+    if not math.isfinite(value):
+        return '__builtin_nanf("")' if math.isnan(value) else "-" * (value < 0) + "__builtin_inff()"
+    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 10))
+    return float_literal(next(each for each in shortened if to_float32(each) == value))
+
+
+def integer_literal(value: int, cpp_type: str) -> str:
+    return f"static_cast<{cpp_type}>({f'{value}ULL' if value >= 2**63 else int_literal(value)})"
+
+
+@dataclass(frozen=True)
+class KernelPort:
+    port: Port
+    stem: str
+    """Every name made from it has a suffix, so it cannot clash with anything else."""
+    type: str
+    """Of an element in memory."""
+
+    @property
+    def is_output(self) -> bool:
+        return self.port.is_output
+
+
+class Names:
+    """Each dtype variable that has several values in these rows is a template parameter.
+
+    `spellings` gives each dtype's C++ type. `stand_ins` gives the type that holds it in memory, where that differs.
+    """
+
+    def __init__(
+        self,
+        op: Operator,
+        ports: Sequence[Port],
+        rows: Sequence[Row],
+        spellings: Mapping[str, str],
+        stand_ins: Mapping[str, str],
+    ) -> None:
+        self.rows = rows
+        self._spellings, self._all_stand_ins = spellings, stand_ins
+        self._dtypes = {port.dtype: list(dict.fromkeys(port.dtype_in(row) for row in rows)) for port in ports}
+        taken: set[str] = set()
+        self.parameters: dict[Variable, str] = {
+            variable: unique(_type_name(variable.name), taken)
+            for variable, dtypes in self._dtypes.items()
+            if len(dtypes) > 1
+        }
+        stems = {(port.is_output, port.index): unique(_stem(port), taken) for port in op.ports}
+        self.ports = [KernelPort(port, stems[port.is_output, port.index], self._stored(port.dtype)) for port in ports]
+        self.inputs = [each for each in self.ports if not each.is_output]
+        self.outputs = [each for each in self.ports if each.is_output]
+
+    @property
+    def template(self) -> str:
+        """The line that opens a template, or nothing."""
+        return f"template <{', '.join(f'typename {name}' for name in self.parameters.values())}>" * bool(
+            self.parameters
+        )
+
+    @property
+    def stand_ins(self) -> dict[str, str]:
+        """The specialisations of `Stored` that the template parameters need."""
+        dtypes = (dtype for variable in self.parameters for dtype in self._dtypes[variable])
+        return {self._spellings[dtype]: self._all_stand_ins[dtype] for dtype in dtypes if dtype in self._all_stand_ins}
+
+    def arguments(self, spell: Callable[[Variable], str] | None = None) -> str:
+        """`<T, U>` or nothing. With `spell`, its text for each variable instead of the parameter's name."""
+        items = [spell(variable) if spell else name for variable, name in self.parameters.items()]
+        return f"<{', '.join(items)}>" * bool(items)
+
+    def input(self, name: object) -> KernelPort:
+        return next(each for each in self.inputs if each.port.name == name)
+
+    def may_be_narrow(self, cpp_type: str) -> bool:
+        """Whether this names a template parameter that is float16 or bfloat16 in some row."""
+        variables = (variable for variable in self.parameters if self._stored(variable) == cpp_type)
+        return any(dtype in NARROW_FLOATS for variable in variables for dtype in self._dtypes[variable])
+
+    def computed(self, dtype: str, row: Row) -> str:
+        """The type of a computed value. It names a parameter where it can, so that more rows share their code."""
+        if dtype not in ("bool", "float32", *NARROW_FLOATS):
+            for variable in self.parameters:
+                if row[variable.name] == dtype:
+                    return self._stored(variable)
+        return self._plain(dtype)
+
+    def branches(self, print_row: Callable[[Row, int], list[str]], depth: int) -> list[str]:
+        """Lines that run each row's own lines, which `print_row` indents to the depth that it is given."""
+        by_types = {tuple(row[variable.name] for variable in self.parameters): row for row in self.rows}
+        groups: dict[tuple[str, ...], list[Row]] = {}
+        for row in by_types.values():
+            groups.setdefault(tuple(print_row(row, depth + 1)), []).append(row)
+        if len(groups) == 1:
+            return print_row(self.rows[0], depth)
+        telling = self._telling_variables(list(groups.values()))
+        margin = INDENT * depth
+        lines: list[str] = []
+        # The group that does nothing, or else the largest, needs no condition.
+        *tested, (last, _) = sorted(groups.items(), key=lambda group: (not group[0], len(group[1])))
+        for body, rows in tested:
+            opening = f"{margin}{'} else ' * bool(lines)}if constexpr ("
+            lines += [*statement(opening, self._condition(rows, telling), ") {"), *body]
+        return [*lines, *[f"{margin}}} else {{"] * bool(last), *last, f"{margin}}}"]
+
+    def _telling_variables(self, groups: Sequence[Sequence[Row]]) -> list[Variable]:
+        for variable in self.parameters:
+            dtypes = [dtype for rows in groups for dtype in {row[variable.name] for row in rows}]
+            if len(dtypes) == len(set(dtypes)):
+                return [variable]
+        return list(self.parameters)
+
+    def _condition(self, rows: Sequence[Row], variables: Sequence[Variable]) -> Code:
+        cases = dict.fromkeys(
+            tuple(f"std::is_same_v<{self.parameters[each]}, {self._spellings[row[each.name]]}>" for each in variables)
+            for row in rows
+        )
+        tests: list[Code] = [Chain("&&", case) for case in cases]
+        if len(tests) > 1 and len(variables) > 1:
+            tests = [Brackets("(", (test,), ")") for test in tests]
+        return Chain("||", tuple(tests))
+
+    def _plain(self, dtype: str) -> str:
+        return self._all_stand_ins.get(dtype) or self._spellings[dtype]
+
+    def _stored(self, variable: Variable) -> str:
+        if variable not in self.parameters:
+            return self._plain(self._dtypes[variable][0])
+        has_stand_in = any(dtype in self._all_stand_ins for dtype in self._dtypes[variable])
+        return f"Stored<{self.parameters[variable]}>" if has_stand_in else self.parameters[variable]
+
+
+def _stem(port: Port) -> str:
+    return camel_case(port.name) + "Out" * port.in_place
+
+
+def _type_name(variable: str) -> str:
+    name = pascal_case("".join(char if char.isascii() and char.isalnum() else "_" for char in variable))
+    return name if name.rstrip("0123456789") == "T" else f"{name}Type" if name[:1].isalpha() else f"Type{name}"

@@ -1,0 +1,73 @@
+"""Prints the vector calls that compute one tile."""
+
+from opgen.codegen.rules.layout import call, statement
+from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
+from opgen.runtime.lowering.expr import Expr
+from opgen.runtime.lowering.vector import Buffer, Schedule, Step
+from opgen.spec.model import Row
+
+_MASK_CALLS = ("And", "Or", "Not")
+
+
+def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int) -> list[str]:
+    margin = INDENT * depth
+    lines, offset = [], 0
+    for buffer in schedule.temporaries:
+        is_bytes = buffer.dtype == "bool" or buffer.is_work_space
+        cpp_type = "uint8_t" if is_bytes else names.computed(buffer.dtype, row)
+        length = f"tileLength_ * {buffer.bytes_per_element}" if buffer.is_work_space else "tileLength_"
+        take = call(f"scratch_.GetWithOffset<{cpp_type}>", length, f"tileLength_ * {offset}" if offset else "0")
+        lines += statement(f"{margin}AscendC::LocalTensor<{cpp_type}> {_name(buffer, names)} = ", take)
+        offset += buffer.bytes_per_element
+    if any(_count(step) != "count" for step in schedule.steps):
+        lines.append(f"{margin}// Compare and DataCopy work on whole blocks. The buffers have room for the padding.")
+        lines.append(f"{margin}const int32_t padded = (count + 63) / 64 * 64;")
+    for step in schedule.steps:
+        lines += statement(margin, call(f"AscendC::{step.call}", *_arguments(step, names, row)))
+        if len(schedule.steps) > 1:
+            lines.append(f"{margin}AscendC::PipeBarrier<PIPE_V>();")
+    return lines
+
+
+def _name(buffer: Buffer, names: Names) -> str:
+    if buffer.role == "temporary":
+        return ("mask" if buffer.dtype == "bool" else "work" if buffer.is_work_space else "tmp") + buffer.name
+    ports = names.inputs if buffer.role == "input" else names.outputs
+    return next(f"{each.stem}Local" for each in ports if each.port.name == buffer.name)
+
+
+def _combines_masks(step: Step) -> bool:
+    return step.call in _MASK_CALLS and step.result.dtype == "bool"
+
+
+def _count(step: Step) -> str:
+    if _combines_masks(step):
+        return "padded / 16"
+    return "padded" if step.call in ("Compare", "DataCopy") else "count"
+
+
+def _scalar(expr: Expr, cpp_type: str) -> str:
+    if expr.op == "literal":
+        assert isinstance(expr.value, int | float)
+        return integer_literal(int(expr.value), cpp_type) if expr.is_integer else float32_literal(expr.value)
+    return (
+        f"tiling_->{expr.value}"
+        if expr.op == "parameter"
+        else f"static_cast<{cpp_type}>(tiling_->{expr.args[0].value})"
+    )
+
+
+def _arguments(step: Step, names: Names, row: Row) -> list[str]:
+    view = ".ReinterpretCast<uint16_t>()" * _combines_masks(step)
+    operands = [
+        _name(operand, names) + view
+        if isinstance(operand, Buffer)
+        else _scalar(operand, names.computed(operand.dtype, row))
+        for operand in (step.result, *step.operands)
+    ]
+    modes = {
+        "Cast": [f"AscendC::RoundMode::{step.mode}"],
+        "Compare": [f"AscendC::CMPMODE::{step.mode}"],
+        "Select": ["AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE"],
+    }
+    return [*operands, *modes.get(step.call, []), _count(step)]

@@ -1,0 +1,95 @@
+"""The lowered form of a value: what one element of an output is, with every conversion explicit.
+
+Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op` is one of:
+
+| op          | args                       | value                                                      |
+|-------------|----------------------------|------------------------------------------------------------|
+| element     |                            | The flat position of the output element.                   |
+| broadcast   | place                      | A `Stretch`: that position in an operand of smaller shape. |
+| index_place | place                      | A `Take`: the position of the index that it uses.          |
+| table_place | place, index               | A `Take`: the position that the index selects.             |
+| take        | table_place, element there | A `Take`. The element is read only if the index is valid.  |
+| load        | place                      | The input's name.                                          |
+| literal     |                            | The number.                                                |
+| parameter   |                            | The name of a `Parameter`.                                 |
+| choice      | condition, then, otherwise | Only the branch that is taken may be computed.             |
+| cast        | operand                    |                                                            |
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from opgen.cann.dtypes import DTYPES
+
+PLACE = "int64"
+"""The dtype of a flat position."""
+
+
+class Unsupported(Exception):
+    """A value is beyond a back end. `reason` is a clause, such as "`sum` is not element-wise"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Something that the host computes once per call, by a rule."""
+
+    name: str
+    kind: Literal["int", "float", "bool", "shape"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """The names of two shape parameters."""
+
+    result: str
+    operand: str
+
+
+@dataclass(frozen=True)
+class Take:
+    """The names of int parameters. `take` without an axis has only `axis_size`."""
+
+    axis_size: str
+    inner_size: str | None = None
+    index_count: str | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Expr:
+    """Equal expressions of one row are the same object, so they compare by identity."""
+
+    op: str
+    dtype: str
+    args: tuple["Expr", ...] = ()
+    value: bool | int | float | str | Stretch | Take | None = None
+    weak: bool = False
+    """A Python number, which takes the dtype of the tensor that it meets."""
+
+    @property
+    def family(self) -> str:
+        return DTYPES[self.dtype].family
+
+    @property
+    def is_integer(self) -> bool:
+        return self.family in ("int", "uint")
+
+
+def walk(roots: Iterable[Expr]) -> Iterator[Expr]:
+    """Each expression once, operands first."""
+    seen: set[Expr] = set()
+
+    def visit(expr: Expr) -> Iterator[Expr]:
+        if expr not in seen:
+            seen.add(expr)
+            for arg in expr.args:
+                yield from visit(arg)
+            yield expr
+
+    for root in roots:
+        yield from visit(root)
