@@ -27,6 +27,7 @@ _TABLE = (
     Soc("kirin9030", "arch22"),
     Soc("kirinx90", "arch22"),
     Soc("mc62", "arch35"),
+    Soc("mc62cm12a", "arch35", renamed_to="mc62"),
 )
 
 SOCS = {soc.name: soc for soc in _TABLE}

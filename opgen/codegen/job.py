@@ -8,6 +8,9 @@ from opgen.codegen.templates import environment
 from opgen.spec.model import Operator
 from opgen.spec.model.settings import Settings
 
+# A def or inference of its own would overwrite CANN's.
+_KINDS_FOR_BUILT_IN_OP = ("host_cpu", "golden", "readme")
+
 
 @dataclass(frozen=True)
 class File:
@@ -35,6 +38,8 @@ class Job:
         if family not in (*self.layout.kinds, *self.layout.optional_kinds):
             return False
         by_project = self.settings.generate.wants(kind, by_default=family in self.layout.kinds)
+        if self.op.host_cpu and self.op.host_cpu.builtin and not self.op.socs:
+            by_project = by_project and family in _KINDS_FOR_BUILT_IN_OP
         return self.op.generate.wants(kind, by_default=by_project)
 
     def text(self, template: str, /, **values: object) -> str:

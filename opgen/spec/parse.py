@@ -14,6 +14,7 @@ from opgen.spec.report import Report
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
 _CHARS_PER_VALUE = 32
+_TOO_DEEP = (f"values are nested more than {MAX_DEPTH} deep", "look for a bracket that is never closed")
 
 
 class _Refused(Exception):
@@ -84,8 +85,7 @@ class _Composer:
     def _grow(self, where: Node, size: int, depth: int) -> None:
         self._size += size
         if depth > MAX_DEPTH:
-            message = f"values are nested more than {MAX_DEPTH} deep"
-            raise _Refused(lints.LIMIT_EXCEEDED, where, message, "look for a bracket that is never closed")
+            raise _Refused(lints.LIMIT_EXCEEDED, where, *_TOO_DEEP)
         if self._size > MAX_VALUES:
             message = f"the file holds more than {MAX_VALUES:,} values once aliases are expanded"
             raise _Refused(lints.LIMIT_EXCEEDED, where, message, "use fewer aliases of aliases, or less case data")
@@ -130,8 +130,13 @@ def _report_syntax(error: yaml.MarkedYAMLError, report: Report) -> None:
     problem, context = error.problem or "", error.context or ""
     mark = error.context_mark if "simple key" in context else error.problem_mark
     line, column = (min(mark.line, len(report.lines) - 1), mark.column) if mark else (0, 0)
-    hint = _syntax_hint(report.lines[line], problem, context)
-    report.add(lints.YAML_SYNTAX, Position(report.path, line + 1, column + 1), f"{problem} {context}".strip(), hint)
+    position = Position(report.path, line + 1, column + 1)
+    if "nesting depth" in problem:
+        # The scanner looks ahead, so it can meet its own limit before the composer meets ours.
+        report.add(lints.LIMIT_EXCEEDED, position, *_TOO_DEEP)
+    else:
+        hint = _syntax_hint(report.lines[line], problem, context)
+        report.add(lints.YAML_SYNTAX, position, f"{problem} {context}".strip(), hint)
 
 
 def parse(text: str, report: Report) -> Node | None:

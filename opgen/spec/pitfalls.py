@@ -23,10 +23,17 @@ def _check_settings(port: Port, op: Operator, rows: Sequence[Row], report: Repor
         conflict("has `value_depend_scope` but is not value-dependent", "add `value_depend`")
     if isinstance(port.init_value, tuple) and rows and len(port.init_value) != len(rows):
         conflict(f"has {len(port.init_value)} init values for {len(rows)} rows", "give one, or one per row")
+    elif isinstance(port.init_value, tuple):
+        pairs = {(port.dtype_in(row), value) for row, value in zip(rows, port.init_value, strict=False)}
+        if len(pairs) > len(dict(pairs)):
+            conflict("has different init values in rows of one dtype", "make them equal: `op_build` keys them by dtype")
     if port.follow:
         followed = op.input(port.follow.port)
         if followed.follow or (followed.name == port.name and not port.is_output):
             conflict(f"follows `{followed.name}`, which follows a port itself", "follow the first port directly")
+        twin = next((output.follow for output in op.outputs if output.name == followed.name), None)
+        if twin and twin.aspect != port.follow.aspect:
+            conflict(f"follows another aspect than the in-place output `{followed.name}`", "use one `aspect` for both")
         for aspect in ("dtype", "format"):
             own, other = getattr(port, aspect).name, getattr(followed, aspect).name
             if port.follow.aspect in ("all", aspect) and any(row[own] != row[other] for row in rows):

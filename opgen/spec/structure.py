@@ -48,7 +48,7 @@ def _typed_scalar(node: Node, schema: Schema) -> object:
     for name in types:
         if name in _READERS and (value := _READERS[name](node.text)) is not None:
             return value
-    words = (word for word in schema.get("enum", ()) if isinstance(word, str))
+    words = (word for word in schema.get("then", schema).get("enum", ()) if isinstance(word, str))
     return next((word for word in words if _folded(word) == _folded(node.text)), node.text)
 
 

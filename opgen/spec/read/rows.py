@@ -49,14 +49,12 @@ class RowReader:
                 rows.append(row)
         return tuple(rows)
 
-    def expand(self, entry: Node, count_so_far: int, skip: str = "") -> Iterator[Row]:
-        """The rows of one entry, whose key `skip` is not a variable. A faulty entry has none."""
+    def expand(self, entry: Node, count_so_far: int) -> Iterator[Row]:
+        """The rows of one entry. A faulty entry has none."""
         choices: dict[str, Sequence[str]] = {}
         ties: dict[str, Node] = {}
         is_sound = True
         for name, node in entry.items():
-            if name == skip:
-                continue
             if name not in self._by_name:
                 self._report_unknown_variable(name, node)
                 is_sound = False

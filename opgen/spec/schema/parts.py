@@ -63,7 +63,11 @@ def either(description: str, *choices: Schema) -> Schema:
 
 
 def one_or_more(description: str, item: Schema) -> Schema:
-    return either(description, item, list_of(description, item))
+    schema = either(description, item, list_of(description, item))
+    if "enum" in item:
+        # Unlike other keywords, `enum` would also apply to the list.
+        schema |= {"if": {"type": "string"}, "then": {"enum": schema.pop("enum")}}
+    return schema
 
 
 def attr_value(description: str) -> Schema:
