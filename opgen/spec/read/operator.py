@@ -52,7 +52,7 @@ def read_operator(root: Node, report: Report) -> Operator:
     """The model is only sound if the report has no error."""
     op_type, name, category = read_identity(root, report)
     check_declared_names(root, report)
-    if not any(root[key].value or (key in root and not root[key]) for key in ("inputs", "outputs")):
+    if not any(root[key].value or (key in root and not root[key]) for key in ("inputs", "outputs", "attrs")):
         report.add(lints.MISSING_KEY, root["op"] or root, "the operator has no ports", "add `inputs` or `outputs`")
     variables = Variables(root, report)
     port_reader = PortReader(root, variables, report)
@@ -62,7 +62,7 @@ def read_operator(root: Node, report: Report) -> Operator:
     rules = RuleReader(root, inputs + outputs, attrs, report)
     checks = rules.checks()
     outputs = tuple(rules.with_rules(port, inputs) for port in outputs)
-    tiling = read_tiling(root["tiling"], rules, report)
+    tiling = read_tiling(root["tiling"], rules, report, [port.name for port in inputs + outputs])
     rules.report_unused_lets()
     inputs = _with_data_dependence(inputs, rules)
 
