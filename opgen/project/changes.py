@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
-from opgen.project.files import TEMPORARY_SUFFIX, read_file, shown, stays_inside, write_atomically
+from opgen.project.files import TEMPORARY_SUFFIX, entries_of, read_file, shown, stays_inside, write_atomically
 from opgen.project.lints import BLOCKED_PATH, EDITED_FILE
 from opgen.project.record import digest
 
@@ -66,8 +66,10 @@ class Plan:
     def position_of(self, relative: str) -> Position:
         return Position(shown(self.path_of(relative)))
 
-    def refuse_blocked_paths(self) -> None:
-        """Drops the changes if any of them could land somewhere else than its path says."""
+    def finish(self) -> None:
+        """Clears up after a killed run, and drops the changes if one could land somewhere else than its path says."""
+        temporaries = [entry.name for entry in entries_of(self.path_of("")) if entry.name.endswith(TEMPORARY_SUFFIX)]
+        self.changes[:0] = [Change(path, digest_on_disk(path), None) for path in map(self.path_of, temporaries)]
         checked: set[str] = set()
         blocked = [finding for change in self.changes for finding in self._obstacles(change, checked)]
         if blocked:
@@ -104,31 +106,24 @@ def _blocked(path: Path | str, message: str, hint: str) -> Finding:
 
 def apply(plan: Plan) -> list[Finding]:
     """Stops at a file that has changed since it was planned for: a person may be typing while a long run goes on."""
-    _remove_temporaries(plan)
     for change in plan.changes:
         if digest_on_disk(change.path) != change.found:
             position = Position(shown(change.path))
             return [EDITED_FILE.at(position, "the file changed while opgen was running", "run `opgen generate` again")]
         if change.packed is None:
-            Path(change.path).unlink()
+            Path(change.path).unlink(missing_ok=True)
             _remove_empty_folders(Path(change.path).parent, Path(plan.out))
         else:
-            write_atomically(Path(change.path), change.data)
+            write_atomically(change.path, change.data, staging=plan.path_of(""))
     return []
-
-
-def _remove_temporaries(plan: Plan) -> None:
-    """Those of a run that was killed. The caller holds the lock, so no other run is using them."""
-    folder = Path(plan.out, plan.folder)
-    for path in folder.glob(f"**/.*{TEMPORARY_SUFFIX}" if plan.folder else f".*{TEMPORARY_SUFFIX}"):
-        path.unlink(missing_ok=True)
 
 
 def _remove_empty_folders(folder: Path, out: Path) -> None:
     """The build takes an empty `config/<soc>` for a supported SoC."""
     with suppress(OSError):
         while folder != out:
-            folder.rmdir()
+            with suppress(FileNotFoundError):
+                folder.rmdir()
             folder = folder.parent
 
 
@@ -138,4 +133,4 @@ def net_changes(plans: Sequence[Plan]) -> list[Change]:
     for change in (change for plan in plans for change in plan.changes):
         earlier = first.get(change.path)
         first[change.path] = Change(change.path, earlier.found, change.packed) if earlier else change
-    return list(first.values())
+    return [change for change in first.values() if change.found or change.packed]

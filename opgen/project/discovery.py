@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from opgen.diagnostics import Position, listing
 from opgen.project.errors import BadInput, CannotRun
+from opgen.project.files import entries_of
 from opgen.project.lints import UNREADABLE_FILE
 from opgen.project.settings import SETTINGS_NAME, layout_named, read_settings, settings_file_for, settings_files_above
 from opgen.spec.model.settings import Settings
@@ -158,8 +159,7 @@ def _holds_project(path: Path, settings: Settings) -> bool:
 
 def specs_below(folder: Path) -> Iterator[Path]:
     """Hidden files and folders are passed over, and so is a subfolder that is a project of its own."""
-    entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
-    for entry in entries:
+    for entry in entries_of(folder):
         if entry.name.startswith(".") or entry.name == SETTINGS_NAME:
             continue
         if entry.is_dir(follow_symlinks=False):

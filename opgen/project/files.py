@@ -1,8 +1,12 @@
-"""Writing a file so that no reader, and no later run, ever sees half of it."""
+"""Reading files, and writing them so that no reader and no later run ever sees half of one.
+
+A large repo has tens of thousands of generated files, so these functions take paths as text and call `os` directly.
+"""
+
+# ruff: noqa: PTH101, PTH103, PTH105, PTH108, PTH112, PTH116, PTH120, PTH123
 
 import os
 import re
-import shutil
 import stat
 from contextlib import suppress
 from pathlib import Path
@@ -13,21 +17,46 @@ TEMPORARY_SUFFIX = ".opgen-tmp"
 _LEADS_OUTSIDE = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|[\\:\0]")
 
 
-def write_atomically(path: Path, data: bytes) -> None:
-    """Creates the folders that are missing. A file that is replaced keeps its permissions."""
-    temporary = path.with_name(f".{os.urandom(6).hex()}{TEMPORARY_SUFFIX}")
+def write_atomically(path: Path | str, data: bytes, staging: str = "") -> None:
+    """Creates the folders that are missing. A file that is replaced keeps its permissions.
+
+    The data first goes to a temporary file in `staging`, a folder above `path`, or else beside it.
+    """
+    folder = os.path.dirname(path) or "."
+    temporary = f"{staging or folder}/.{os.urandom(6).hex()}{TEMPORARY_SUFFIX}"
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        temporary.write_bytes(data)
+        if not os.path.isdir(folder):
+            os.makedirs(folder, exist_ok=True)
+        with open(temporary, "xb") as file:
+            file.write(data)
         with suppress(FileNotFoundError):
-            shutil.copymode(path, temporary)
-        temporary.replace(path)
+            os.chmod(temporary, stat.S_IMODE(os.stat(path).st_mode))
+        os.replace(temporary, path)
     except BaseException as error:
         with suppress(OSError):
-            temporary.unlink()
+            os.unlink(temporary)
         if isinstance(error, OSError):
             raise OSError(error.errno, error.strerror, str(path)) from error
         raise
+
+
+def read_file(path: Path | str) -> bytes | None:
+    """None where no regular file is there. A pipe or a device would block the read."""
+    try:
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            return None
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
+    """By name. Empty where no folder is there."""
+    try:
+        return sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
 
 
 def shown(path: Path | str) -> str:
@@ -36,17 +65,6 @@ def shown(path: Path | str) -> str:
         return str(Path(path).relative_to(Path.cwd()))
     except ValueError:
         return str(Path(path))
-
-
-def read_file(path: Path | str) -> bytes | None:
-    """None where no regular file is there. A pipe or a device would block the read."""
-    try:
-        if not stat.S_ISREG(os.stat(path).st_mode):  # noqa: PTH116
-            return None
-        with open(path, "rb", buffering=0) as file:  # noqa: PTH123
-            return file.read()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
 
 
 def stays_inside(relative: str) -> bool:

@@ -19,7 +19,6 @@ from opgen.project.operator_list import list_plan
 from opgen.project.orphans import orphan_plans
 from opgen.project.parallel import map_items
 from opgen.project.planning import Planned, Task, plan_spec
-from opgen.project.settings import is_switched_on
 
 
 @dataclass(frozen=True)
@@ -113,8 +112,8 @@ def _plans_for_out(projects: Sequence[Project], results: Sequence[Planned], opti
     if options.prune or any(project.folders for project in projects) or not all(each.last_spec for each in results):
         claimed = {planned.plan.folder for planned in results}
         for plan in orphan_plans(settings.out, projects, claimed, options.prune):
-            yield replace(plan, findings=[finding for finding in plan.findings if is_switched_on(finding, settings)])
-    if all(project.is_whole for project in projects) and all(r.listed_as is not True for r in results):  # TEMP
+            yield replace(plan, findings=[finding for finding in plan.findings if finding.rule not in settings.ignore])
+    if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
         yield list_plan(settings.out, entries, settings, options.force)
 

@@ -8,11 +8,11 @@ UNREADABLE_FILE = LintRule(
     "A file that opgen needs cannot be opened. The message gives the system's reason.",
     fatal=True,
 )
-UNKNOWN_RULE = LintRule(
-    "unknown-rule",
+INVALID_IGNORE = LintRule(
+    "invalid-ignore",
     "error",
-    "The settings switch off a lint rule that does not exist. The rule that was meant is still on. `opgen explain` "
-    "lists the names.",
+    "The settings switch off a lint rule that does not exist, or one that is always on. `opgen explain` lists "
+    "the rules.",
     fatal=True,
 )
 DUPLICATE_FOLDER = LintRule(

@@ -40,5 +40,5 @@ def list_plan(out: Path, entries: Sequence["ListEntry"], settings: Settings, for
         message = "the operator list was written, edited or merged by a person, and opgen would overwrite it"
         hint = "see the difference with --diff; then move the file away or delete it, and opgen writes a new one"
         plan.findings.append(EDITED_FILE.at(plan.position_of(OPERATOR_LIST), message, hint))
-    plan.refuse_blocked_paths()
+    plan.finish()
     return plan

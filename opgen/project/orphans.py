@@ -77,4 +77,4 @@ def _plan_removal(plan: Plan, record: Record) -> None:
         elif found:
             plan.findings.append(left_behind(plan.position_of(relative)))
     plan.changes.append(Change(plan.path_of(RECORD_NAME), digest_on_disk(plan.path_of(RECORD_NAME)), None))
-    plan.refuse_blocked_paths()
+    plan.finish()

@@ -69,18 +69,17 @@ class Renderer:
     def _rendered(self) -> "Rendered":
         from opgen.codegen.render import Rendered
         from opgen.project.rendering import render_spec, with_kept_licence
+        from opgen.project.template_cache import cache_templates
 
         spec, loaded = self.analysis.spec, self.analysis.loaded
         assert loaded.op
+        cache_templates(spec.settings.templates, enabled=self.analysis.cache_key is not None)
         rendered = render_spec(spec, loaded.op)
         files = tuple(with_kept_licence(file, spec, self.licences) for file in rendered.files)
         return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
 
     def _describe(self) -> Outputs:
-        try:  # TEMP
-            from opgen.codegen.readme.operator_list import list_entry
-        except ImportError:
-            list_entry = bool
+        from opgen.codegen.readme.operator_list import list_entry
 
         op = self.analysis.loaded.op
         assert op

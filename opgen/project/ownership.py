@@ -12,7 +12,7 @@ from opgen.diagnostics import Finding, Position, Related
 from opgen.project.changes import Change, Plan, digest_on_disk
 from opgen.project.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
 from opgen.project.outputs import Output, Outputs, Renderer
-from opgen.project.record import RECORD_NAME, Entry, Record, digest
+from opgen.project.record import RECORD_NAME, Entry, Record, digest, licence_key
 from opgen.project.registrations import Registration, registrations_on_disk
 
 
@@ -33,7 +33,7 @@ class FolderPlanner:
     @property
     def licences(self) -> Mapping[str, str]:
         entries = (*self._record.files.items(), *self._adopted.items())
-        return {path: entry.license for path, entry in entries if entry.license}
+        return {licence_key(entry.kind, path): entry.license for path, entry in entries if entry.license}
 
     def found(self, path: str) -> str | None:
         """The digest of the file on disk."""
@@ -86,7 +86,8 @@ class FolderPlanner:
 
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
         found = self.found(file.path)
-        entry = Entry(file.kind, file.sha256, yours=file.starter, license=renderer.licences.get(file.path, ""))
+        licence = renderer.licences.get(licence_key(file.kind, file.path), "")
+        entry = Entry(file.kind, file.sha256, yours=file.starter, license=licence)
         self._entries[file.path] = entry
         if found == file.sha256:
             return
@@ -100,6 +101,9 @@ class FolderPlanner:
         """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
         found = self.found(path)
         recorded = path in self._record.files
+        if found is None and recorded:
+            # A killed run may have left its folder empty.
+            self._changes.append(Change(self._plan.path_of(path), None, None))
         if found is None or not (recorded or self._is_opgens(path)):
             return
         if not wanted:

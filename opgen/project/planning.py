@@ -15,7 +15,6 @@ from opgen.project.lints import STALE_CMAKE_SOCS
 from opgen.project.outputs import Outputs, Renderer
 from opgen.project.ownership import FolderPlanner
 from opgen.project.record import RECORD_NAME, adopted_path, read_record
-from opgen.project.settings import is_switched_on
 
 if TYPE_CHECKING:
     from opgen.codegen.readme.operator_list import ListEntry
@@ -56,11 +55,11 @@ def plan_spec(task: Task) -> Planned:
     plan.findings += outputs.findings
     if not outputs.failed:
         planner.plan(spec.name, outputs, renderer)
-        plan.refuse_blocked_paths()
+        plan.finish()
         for file in outputs.files:
             if file.kind == "cmake" and file.starter and planner.found(file.path) not in (None, file.sha256):
                 plan.findings += _stale_socs(Path(plan.path_of(file.path)), outputs, summary.claim.position)
-    plan.findings = [finding for finding in plan.findings if is_switched_on(finding, spec.settings)]
+    plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
     return Planned(plan, summary.claim, record.spec if record.folder == plan.folder else "", outputs.listed_as)
 
 

@@ -94,6 +94,11 @@ def _parse_entry(path: str, entry: Any) -> Entry:
     )
 
 
+def licence_key(kind: str, path: str) -> str:
+    """A kept licence goes with the sort of file, as opgen may name an adopted file differently."""
+    return f"{kind} {path.rpartition('.')[2]}"
+
+
 def adopted_path(spec: Path) -> Path:
     return spec.with_suffix(".adopted.json")
 

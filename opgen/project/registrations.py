@@ -1,12 +1,11 @@
 """Finds what C++ sources register with CANN, so that `generate` never adds a second registration."""
 
-import os
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from opgen.diagnostics import Position
-from opgen.project.files import read_file
+from opgen.project.files import entries_of, read_file
 
 SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 
@@ -57,11 +56,7 @@ def _blank(match: re.Match[str]) -> str:
 
 def registrations_on_disk(folder: str, relative: str, passed_over: Container[str]) -> Iterator[Registration]:
     """Of the sources below `relative`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
-    try:
-        entries = sorted(os.scandir(f"{folder}/{relative}"), key=lambda entry: entry.name)
-    except (FileNotFoundError, NotADirectoryError):
-        return
-    for entry in entries:
+    for entry in entries_of(f"{folder}/{relative}"):
         path = f"{relative}/{entry.name}"
         if entry.is_dir(follow_symlinks=False):
             if entry.name not in ("config", "tests"):

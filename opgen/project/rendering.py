@@ -13,6 +13,7 @@ from opgen.diagnostics.source import decode
 from opgen.project.discovery import SpecFile
 from opgen.project.files import shown
 from opgen.project.lints import TEMPLATE_ERROR
+from opgen.project.record import licence_key
 from opgen.spec.model import Operator
 
 
@@ -35,7 +36,7 @@ def _template_findings(error: Exception, folder: Path) -> Iterator[Finding]:
         return
     # Jinja rewrites tracebacks so that they hold the templates' own names and lines.
     frames = [(Path(frame.f_code.co_filename), line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    own = [(path, line) for path, line in frames if path.absolute().is_relative_to(folder.absolute())]
+    own = [(path, line) for path, line in frames if path.is_relative_to(folder)]
     if own:
         path, line = own[-1]
         message = f"{type(error).__name__}: {getattr(error, 'message', None) or error}"
@@ -50,8 +51,9 @@ def _whole_line(path: Path, line: int) -> Position:
 
 def with_kept_licence(file: File, spec: SpecFile, licences: Mapping[str, str]) -> File:
     """An adopted file goes on opening with its own licence comment, in place of the project's."""
-    if file.path not in licences:
+    licence = licences.get(licence_key(file.kind, file.path))
+    if not licence:
         return file
     body = file.text.removeprefix(banner(file.path, spec.settings.license_header, spec.name, file.starter))
     note = banner(file.path, "", spec.name, file.starter) if body != file.text else ""
-    return replace(file, text=f"{licences[file.path].rstrip()}\n\n{note}{body}")
+    return replace(file, text=f"{licence.rstrip()}\n\n{note}{body}")

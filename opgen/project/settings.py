@@ -9,7 +9,7 @@ from opgen.diagnostics import Finding, did_you_mean
 from opgen.project.catalogue import all_lint_rules
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import shown
-from opgen.project.lints import UNKNOWN_RULE
+from opgen.project.lints import INVALID_IGNORE
 from opgen.spec.model.settings import LAYOUT_NAMES, Settings
 
 SETTINGS_NAME = "opgen.yaml"
@@ -45,24 +45,36 @@ def read_settings(path: Path | None) -> Settings:
 
     data, name = path.read_bytes(), shown(path)
     settings, findings = load_settings(data, Path(name))
-    if settings is None or any(rule not in all_lint_rules() for rule in settings.ignore):
-        raise BadInput([*findings, *_unknown_rules(data, name)])
-    return replace(settings, specs=tuple(map(_without_dots, settings.specs)), out=_without_dots(settings.out))
+    if settings is None or not all(map(_can_be_switched_off, settings.ignore)):
+        raise BadInput([*findings, *_bad_ignores(data, name)])
+    return replace(
+        settings,
+        specs=tuple(map(_without_dots, settings.specs)),
+        out=_without_dots(settings.out),
+        templates=settings.templates and settings.templates.resolve(),
+    )
 
 
 def _without_dots(path: Path) -> Path:
     return Path(os.path.normpath(path))
 
 
-def _unknown_rules(data: bytes, name: str) -> Iterator[Finding]:
+def _can_be_switched_off(rule: str) -> bool:
+    return rule in all_lint_rules() and not all_lint_rules()[rule].fatal
+
+
+def _bad_ignores(data: bytes, name: str) -> Iterator[Finding]:
     from opgen.spec.document import read_document
     from opgen.spec.schema import SETTINGS_SCHEMA
 
     root, _ = read_document(data, name, SETTINGS_SCHEMA, frozenset())
     for node in root["lint"]["ignore"].each():
-        if node.text.strip().lower() not in all_lint_rules():
+        rule = node.text.strip().lower()
+        if rule not in all_lint_rules():
             hint = did_you_mean(node.text, all_lint_rules(), "`opgen explain` lists the rules")
-            yield UNKNOWN_RULE.at(node.position, f"`{node.text}` is not a lint rule", hint)
+            yield INVALID_IGNORE.at(node.position, f"`{node.text}` is not a lint rule", hint)
+        elif not _can_be_switched_off(rule):
+            yield INVALID_IGNORE.at(node.position, f"`{rule}` cannot be switched off", "take it off the list")
 
 
 def layout_named(spelling: str) -> str:
@@ -70,10 +82,6 @@ def layout_named(spelling: str) -> str:
     if name not in LAYOUT_NAMES:
         raise CannotRun(f"`{spelling}` is not a layout", did_you_mean(spelling, LAYOUT_NAMES))
     return name
-
-
-def is_switched_on(finding: Finding, settings: Settings) -> bool:
-    return finding.rule not in settings.ignore or all_lint_rules()[finding.rule].fatal
 
 
 def settings_for(start: Path, config: Path | None = None) -> Settings:

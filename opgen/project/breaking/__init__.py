@@ -1,0 +1,1 @@
+"""`opgen breaking`: compares specs with their earlier versions."""
