@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from opgen.adopt.readers.source import open_source
+
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
 _SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pycache__"}
@@ -69,12 +71,17 @@ def _by_soc(config: Path, pattern: str) -> dict[str, tuple[Path, ...]]:
     return {soc: files for soc in _names(config) if (files := _files(config / soc, pattern))}
 
 
+def _registers_a_def(path: Path) -> bool:
+    """Projects made by msopgen keep the def in one file with tiling and inference."""
+    return "OP_ADD(" in open_source(path).text
+
+
 def _describe(path: Path) -> OperatorFolder:
     host = path / "op_host"
     config = host / "config"
     return OperatorFolder(
         path,
-        defs=_files(host, _DEF),
+        defs=_files(host, _DEF) or tuple(filter(_registers_a_def, _files(host, r".*\.cpp"))),
         aicpu_defs=_files(path / "op_kernel_aicpu", _DEF),
         protos=_files(path / "op_graph", r".*_proto.*\.h") + _files(host, r".*_proto\.h"),
         binaries=_by_soc(config, r".*_binary\.json"),

@@ -27,7 +27,7 @@ def command(
     strict: StrictOption = False,
     baseline: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="Findings to pass over. Default: opgen-baseline.json, if it exists."),
+        typer.Option(metavar="FILE", help="Findings to pass over. Default: the nearest opgen-baseline.json."),
     ] = None,
     update_baseline: Annotated[
         bool,

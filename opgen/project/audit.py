@@ -10,6 +10,7 @@ from opgen.adopt.folders import find_folders
 from opgen.diagnostics import Finding
 from opgen.project.audit_baseline import Baseline, read_baseline
 from opgen.project.errors import CannotRun
+from opgen.project.files import shown
 from opgen.project.parallel import map_items
 from opgen.project.settings import settings_for
 
@@ -40,7 +41,7 @@ def audit(
         if not path.exists():
             raise CannotRun(f"{path}: no such file or folder")
     ignored = settings_for(paths[0], config).ignore
-    baseline = _baseline(baseline_path, update)
+    baseline = _baseline(paths[0], baseline_path, update)
     folders = find_folders(paths)
     if not folders and all(path.is_dir() for path in paths):
         raise CannotRun("found no operator folder", "an operator folder holds op_host, op_graph or op_kernel_aicpu")
@@ -57,8 +58,18 @@ def audit(
     return AuditResult(len(folders), new, len(findings) - len(new), fixed.total())
 
 
-def _baseline(given: Path | None, update: bool) -> Baseline | None:
-    path = given or Path(BASELINE_NAME)
+def _nearest_baseline(start: Path) -> Path:
+    """The search ends at the top of a git checkout. A new baseline goes in the current folder."""
+    for folder in (start.resolve(), *start.resolve().parents):
+        if (folder / BASELINE_NAME).is_file():
+            return Path(shown(folder / BASELINE_NAME))
+        if (folder / ".git").exists():
+            break
+    return Path(BASELINE_NAME)
+
+
+def _baseline(start: Path, given: Path | None, update: bool) -> Baseline | None:
+    path = given or _nearest_baseline(start)
     if path.exists():
         return read_baseline(path)
     if given and not update:

@@ -15,9 +15,9 @@ from opgen.adopt.readers.cpp.syntax import (
     Unit,
     children,
     declarator_of,
-    first_error,
     not_understood,
     part,
+    require_valid,
     split_name,
     text_of,
     type_of,
@@ -48,7 +48,7 @@ class Evaluator(Expressions):
             return Place.of(entity.offset + (self.evaluate(entity.base, frame) if entity.base else 0))
         entity.used = True
         if entity.place is None:
-            _require_valid(entity.node, entity.unit)
+            require_valid(entity.node, entity.unit)
             entity.place = self._initialize(entity.type, entity.declarator, entity.initializer, frame)
         return entity.place
 
@@ -92,7 +92,7 @@ class Evaluator(Expressions):
         return self.convert(chosen.returns, value, frame) if chosen.returns else value
 
     def _enter(self, function: Function, arguments: list[Place], this: Instance | None) -> Frame:
-        _require_valid(function.node, function.unit)
+        require_valid(function.node, function.unit)
         function.used = True
         frame = Frame(function.unit, function.namespace, this)
         self._pass(function.parameters, arguments, frame)
@@ -254,13 +254,6 @@ def _overload(functions: Iterable[Function], count: int) -> Function:
     if len(fitting) != 1:
         raise Unsupported(f"{len(fitting)} functions of this name take {count} arguments, and opgen needs exactly one")
     return fitting[0]
-
-
-def _require_valid(node: Node, unit: Unit) -> None:
-    if node.has_error:
-        raise Unsupported(
-            "this is not valid C++, or uses a macro that opgen cannot find", unit.position(first_error(node))
-        )
 
 
 def evaluate_constant(text: str, library: Library) -> Any:

@@ -4,6 +4,7 @@ import operator
 import re
 from abc import abstractmethod
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from tree_sitter import Node
@@ -12,6 +13,7 @@ from opgen.adopt.readers.cpp import standard
 from opgen.adopt.readers.cpp.objects import Closure, Frame, Instance, Objects
 from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Function, Variable
 from opgen.adopt.readers.cpp.syntax import (
+    as_arguments,
     children,
     not_understood,
     number_of,
@@ -214,10 +216,11 @@ class Expressions(Objects):
         return target.get()
 
     def arguments(self, argument_list: Node, frame: Frame) -> list[Place]:
-        nodes = children(argument_list)
         if argument_list.type == "parameter_list":
-            nodes = [parameter.named_children[0] for parameter in nodes]
-        return [self.place(node, frame) for node in nodes]
+            self.budget.spend(20)
+            unit, argument_list = as_arguments(argument_list, frame.unit)
+            frame = replace(frame, unit=unit)
+        return [self.place(node, frame) for node in children(argument_list)]
 
     def _call(self, node: Node, frame: Frame) -> Any:
         callee, argument_list = part(node, "function"), part(node, "arguments")
@@ -247,12 +250,12 @@ class Expressions(Objects):
 
     def _call_member(self, owner: Any, label: Node, argument_list: Node, frame: Frame) -> Any:
         method = split_name(label)[0][-1]
-        places = self.arguments(argument_list, frame)
         if isinstance(owner, Instance):
             if functions := self._methods(owner.of, method):
-                return self.invoke(tuple(functions), places, owner)
+                return self.invoke(tuple(functions), self.arguments(argument_list, frame), owner)
             owner = owner.base
-        values = [place.get() for place in places]
+        is_callback = isinstance(owner, Native) and owner.takes_callback(method)
+        values = [] if is_callback else [place.get() for place in self.arguments(argument_list, frame)]
         try:
             if isinstance(owner, Native):
                 self.budget.spend_on_items(sum(len(value) for value in values if isinstance(value, list)))

@@ -134,7 +134,7 @@ class Preprocessor:
         self.run(header)
 
     def _expand(self, text: list[str], expanding: frozenset[str]) -> list[str]:
-        self.budget.spend_on_items(len(text))
+        self.budget.spend(3 + len(text) // 5)
         result: list[str] = []
         index = 0
         while index < len(text):

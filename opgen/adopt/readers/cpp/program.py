@@ -1,5 +1,6 @@
 """An index of what the files declare outside function bodies. Nothing is evaluated until it is used."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -12,6 +13,7 @@ from opgen.adopt.readers.cpp.values import Place, Type, Unsupported
 
 Namespace = tuple[str, ...]
 
+_NAME_OR_CALL = re.compile(r"(?!void$)[\w:]+(?:\(.*\)|\[.*\])?", re.DOTALL)
 _WITHOUT_EFFECT = {"comment", "using_declaration", "static_assert_declaration", "access_specifier"}
 _WITHOUT_EFFECT |= {"namespace_alias_definition", "friend_declaration"}
 
@@ -181,11 +183,7 @@ class Program:
 def looks_like_arguments(parameter_list: Node) -> bool:
     """Whether the `(a, b)` of what parses as a function's declaration may be a constructor's arguments."""
     parameters = children(parameter_list)
-    return bool(parameters) and all(
-        parameter.named_child_count == 1
-        and parameter.named_children[0].type in ("type_identifier", "qualified_identifier")
-        for parameter in parameters
-    )
+    return bool(parameters) and all(_NAME_OR_CALL.fullmatch(text_of(parameter)) for parameter in parameters)
 
 
 def _nearness(namespace: Namespace, inside: Namespace) -> int:

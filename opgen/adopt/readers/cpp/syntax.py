@@ -76,11 +76,22 @@ def not_understood(node: Node) -> Unsupported:
     return Unsupported(f"`{excerpt(text_of(node))}` is not understood")
 
 
-def first_error(node: Node) -> Node:
-    """The innermost node at the first syntax error."""
-    while not node.is_error and (broken := next((child for child in node.children if child.has_error), None)):
-        node = broken
-    return node
+def require_valid(node: Node, unit: Unit, but_for_bodies: bool = False) -> None:
+    """Raises at the first syntax error. CANN's logging macros do not parse, so bodies are checked only if they run."""
+    pending = [node]
+    while pending:
+        node = pending.pop()
+        if node.is_error or node.is_missing:
+            raise Unsupported("this is not valid C++, or uses a macro that opgen cannot find", unit.position(node))
+        body = node.child_by_field_name("body") if but_for_bodies and node.type == "function_definition" else None
+        pending += [child for child in reversed(node.children) if child.has_error and child != body]
+
+
+def as_arguments(parameter_list: Node, unit: Unit) -> tuple[Unit, Node]:
+    """`T name(a, f(b));` parses as a function's declaration. This parses its brackets again, as a call's."""
+    again = Unit(unit.path, "\n" * parameter_list.start_point[0] + f"auto v = f{text_of(parameter_list)};")
+    require_valid(again.root, again)
+    return again, part(part(part(children(again.root)[0], "declarator"), "value"), "arguments")
 
 
 def split_name(node: Node) -> tuple[tuple[str, ...], Node | None]:

@@ -5,7 +5,7 @@ from typing import Any
 
 from opgen.diagnostics import Position
 
-MOST_STEPS = 400_000
+MOST_STEPS = 200_000
 ITEMS_PER_STEP = 10
 
 INTEGER_RANGE = range(-(2**63), 2**64)
@@ -117,6 +117,10 @@ class Native:
     assignable = False
 
     def has(self, method: str) -> bool:
+        return False
+
+    def takes_callback(self, method: str) -> bool:
+        """Whether the method only stores a function, which then need not be understood or even found."""
         return False
 
     def call(self, method: str, arguments: list[Any], position: Position) -> Any:

@@ -166,6 +166,9 @@ class Core(Native):
 
     owner: "OpDef"
 
+    def takes_callback(self, method: str) -> bool:
+        return method in _CORE_CALLBACKS
+
     def call(self, method: str, arguments: list[Any], position: Position) -> "Core":
         owner = self.owner
         match method, arguments:
@@ -175,7 +178,7 @@ class Core(Native):
                 owner.add_config(soc, config.copy(), position)
             case "LaunchWithZeroEleOutputTensors", [int(flag)]:
                 owner.record = replace(owner.record, launch_with_empty_outputs=bool(flag))
-            case _, [_] if method in _CORE_CALLBACKS:
+            case _ if method in _CORE_CALLBACKS:
                 owner.add_callback(method, position)
             case _:
                 super().call(method, arguments, position)
@@ -214,6 +217,9 @@ class OpDef(Native):
     def has(self, method: str) -> bool:
         return method in _DEF_METHODS
 
+    def takes_callback(self, method: str) -> bool:
+        return method in _INFER_CALLBACKS
+
     def call(self, method: str, arguments: list[Any], position: Position) -> Native:
         match method, arguments:
             case "Input" | "Output", [str(name)]:
@@ -239,7 +245,7 @@ class OpDef(Native):
                 self.record = replace(self.record, fallback=True)
             case "Comment", [Enumerator(name=section), str(comment)]:
                 self._add_comment(section, comment)
-            case _, [_] if method in _INFER_CALLBACKS:
+            case _ if method in _INFER_CALLBACKS:
                 self.add_callback(method, position)
             case _:
                 super().call(method, arguments, position)

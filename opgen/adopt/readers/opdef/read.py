@@ -12,7 +12,7 @@ from opgen.adopt.readers.cpp.expressions import ILL_FORMED
 from opgen.adopt.readers.cpp.objects import Frame, Instance, Library
 from opgen.adopt.readers.cpp.preprocess import Preprocessor
 from opgen.adopt.readers.cpp.program import Function, Namespace, Program, Variable
-from opgen.adopt.readers.cpp.syntax import Unit, children, first_error, part, text_of
+from opgen.adopt.readers.cpp.syntax import Unit, children, part, require_valid, text_of
 from opgen.adopt.readers.cpp.values import Budget, Type, Unsupported
 from opgen.adopt.readers.opdef import rows
 from opgen.adopt.readers.opdef.library import Config, OpDef, library_for
@@ -55,9 +55,7 @@ class _Reader:
         for unit in units:
             self.program.add(unit, unit.root)
         main = units[-1]
-        if main.root.has_error:
-            message = "this is not valid C++, or uses a macro that opgen cannot find"
-            raise Unsupported(message, main.position(first_error(main.root)))
+        require_valid(main.root, main, but_for_bodies=True)
         defs = []
         for unit, namespace, arguments in self._macro_calls("OP_ADD"):
             position = unit.position(arguments[0])

@@ -8,7 +8,7 @@ from opgen.adopt.readers.cpp import tokens
 
 _TOKEN = re.compile(
     rf"(?P<directive>{tokens.DIRECTIVE})|(?P<comment>{tokens.COMMENT})|(?P<string>{tokens.STRING})"
-    rf"|(?P<word>{tokens.WORD})|(?P<number>{tokens.NUMBER})|(?P<mark>::|[^\s\\])",
+    rf"|(?P<word>{tokens.WORD})|(?P<number>{tokens.NUMBER})|(?P<mark>::|<<|>>|[^\s\\])",
     tokens.FLAGS,
 )
 
