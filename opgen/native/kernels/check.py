@@ -1,0 +1,160 @@
+"""Runs each of an operator's kernels on every row and case, and judges the results by the reference runtime."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.platforms import platform_of
+from opgen.codegen import host_cpu
+from opgen.codegen.job import File, Job
+from opgen.codegen.kernel import entries
+from opgen.native.kernels.device import DeviceKernel
+from opgen.native.kernels.host import HostKernel
+from opgen.native.kernels.programs import KernelFailure
+from opgen.native.kernels.runs import Run, case_runs, row_runs
+from opgen.native.toolchain import Toolchain
+from opgen.runtime.arrays import Array, Arrays, Unsupported, converted, from_numbers, numpy_dtype, widened
+from opgen.runtime.binding import bind, matching_rows
+from opgen.runtime.calls import Call, CallError, TensorDesc, labelled
+from opgen.runtime.compare import compare
+from opgen.runtime.execution import NoResult, execute, is_executable
+from opgen.runtime.inference import infer
+from opgen.runtime.lowering.plan import device_plan
+from opgen.runtime.outcomes import Outcome
+from opgen.runtime.random_inputs import random_inputs
+from opgen.runtime.samples import Sampler
+from opgen.runtime.trials import named_rows
+from opgen.spec.model import CaseTensor, Operator, Row, SocSpec
+
+_FEW_CORES = 2
+"""With so few, a modest tensor gives each core several tiles."""
+
+Kernel = Callable[[Call, Arrays], Arrays]
+
+
+def check_kernels(job: Job, files: Sequence[File], toolchain: Toolchain) -> Iterator[Outcome]:
+    """`files` hold each starter as it is on disk. Raises BuildError."""
+    op, texts = job.op, {file.path: file.text for file in files}
+    owned = {file.path for file in files if not file.starter}
+    sampler = Sampler(op)
+    for entry in entries(op) if job.wants("kernel") else ():
+        for soc in entry.socs:
+            if entry.file in owned and device_plan(op, soc.name):
+                yield from _check_device(job, soc, DeviceKernel(job, soc.name, texts, toolchain), sampler)
+            else:
+                yield Outcome(f"kernel/{soc.name}", "skipped", "only generated kernels run here, and this is a starter")
+    if host_cpu.source_path(op) in texts:
+        yield from _check_host(job, files, HostKernel(op, texts, toolchain), sampler)
+
+
+def _runs(op: Operator, sampler: Sampler, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterator[Run | Outcome]:
+    for number, (name, row) in enumerate(rows):
+        runs = list(row_runs(op, sampler, row, name, is_first=number == 0))
+        yield from runs or [Outcome(f"{prefix}/{name}", "skipped", "no valid call was found: add a case with this row")]
+
+
+def _has_row(op: Operator, call: Call, rows: Sequence[Row]) -> bool:
+    try:
+        outputs = infer(op, call)
+    except CallError:
+        return False
+    dtypes = {port.dtype.name: desc.dtype for port in op.outputs if isinstance(desc := outputs[port.name], TensorDesc)}
+    return any(matching_rows(op, rows, {**bind(op, call).variables, **dtypes}))
+
+
+def _check_device(job: Job, soc: SocSpec, kernel: DeviceKernel, sampler: Sampler) -> Iterator[Outcome]:
+    op = replace(job.op, reference=None)
+    few_cores = partial(kernel.run, platform=replace(platform_of(soc.name), cores=_FEW_CORES))
+    rows = ((name, row) for name, owner, row in named_rows(op) if owner is soc)
+    for run in _runs(op, sampler, rows, "kernel"):
+        yield run if isinstance(run, Outcome) else _outcome(f"kernel/{run.name}", op, run, few_cores, refuses=False)
+    for run in case_runs(op):
+        if _has_row(op, run.call, soc.rows):
+            yield _outcome(f"kernel/{soc.name}_{run.name}", op, run, kernel.run, refuses=False)
+
+
+def _check_host(job: Job, files: Sequence[File], kernel: HostKernel, sampler: Sampler) -> Iterator[Outcome]:
+    fresh = [
+        file for file in host_cpu.render(job) if isinstance(file, File) and file.starter and file.path.endswith(".h")
+    ]
+    op = job.op if fresh else replace(job.op, reference=None)
+    if any(file in files for file in fresh) or not is_executable(op):
+        reason = f"{fresh[0].path} is not filled in" if is_executable(op) else "there is no reference to compare with"
+        yield Outcome("host_cpu", "skipped", f"it compiles, but {reason}")
+        return
+    rows = ((f"row_{number}", row) for number, row in enumerate(op.rows, 1))
+    cases = (run for run in case_runs(op) if _has_row(op, run.call, op.rows) or (run.case and run.case.expect is None))
+    for run in (*_runs(op, sampler, rows, "host_cpu"), *cases):
+        yield run if isinstance(run, Outcome) else _outcome(f"host_cpu/{run.name}", op, run, kernel.run, refuses=True)
+
+
+def _inputs(op: Operator, run: Run) -> Arrays:
+    given: Arrays = {
+        name: from_numbers(tensor.data, tensor.shape or (), str(tensor.dtype))
+        for name, tensor in (run.case.inputs.items() if run.case else ())
+        if isinstance(tensor, CaseTensor) and tensor.data is not None
+    }
+    try:
+        outputs = infer(op, run.call)
+    except CallError:
+        return {name: _zeros(entry) for name, entry in run.call.inputs.items()} | given
+    arrays = random_inputs(op, run.call, given=given)
+    gives_unsigned = any(DTYPES[desc.dtype].family == "uint" for _, desc in labelled(outputs))
+    for name, desc in run.call.inputs.items():
+        array = arrays[name]
+        if isinstance(desc, TensorDesc) and isinstance(array, np.ndarray) and name not in given and desc.value is None:
+            if run.has_bad_indices and array.dtype.kind in "iu":
+                limits = np.iinfo(array.dtype)
+                arrays[name] = np.resize(np.array([limits.max, limits.min], array.dtype), desc.shape)
+            elif gives_unsigned and DTYPES[desc.dtype].family == "float":
+                # What a negative float becomes as an unsigned integer differs among machines.
+                arrays[name] = converted(np.abs(widened(array)), desc.dtype)
+    return arrays
+
+
+def _zeros(entry: TensorDesc | tuple[TensorDesc, ...]) -> Array | list[Array]:
+    if isinstance(entry, tuple):
+        return [np.zeros(desc.shape, numpy_dtype(desc.dtype)) for desc in entry]
+    return from_numbers(entry.value or (0,) * entry.size, entry.shape, entry.dtype)
+
+
+def _outcome(name: str, op: Operator, run: Run, kernel: Kernel, refuses: bool) -> Outcome:
+    started = time.perf_counter()
+    position = run.case.position if run.case else op.position
+    try:
+        problem = _problem(op, run, kernel, refuses)
+    except Unsupported as error:
+        return Outcome(name, "skipped", error.message, position=position)
+    except KernelFailure as error:
+        problem = str(error)
+    return Outcome(name, "failed" if problem else "passed", problem, time.perf_counter() - started, position)
+
+
+def _problem(op: Operator, run: Run, kernel: Kernel, refuses: bool) -> str:
+    """A kernel that `refuses` must do so where the reference does. Any other must only stay within its tensors."""
+    arrays = _inputs(op, run)
+    expected = refusal = None
+    try:
+        expected = execute(op, run.call, arrays, Path(op.position.path).parent)
+    except Unsupported:
+        raise
+    except NoResult as error:
+        if not (run.has_bad_indices or run.case):
+            raise Unsupported(f"the reference has no result for random data: {error.message}") from None
+        refusal = error.message
+    except CallError as error:
+        refusal = error.message
+    try:
+        actual = kernel(run.call, arrays)
+    except CallError as error:
+        return "" if refusal else f"it refuses a call that the reference accepts: {error.message}"
+    if expected is None:
+        return f"it accepts a call that the reference refuses: {refusal}" if refuses else ""
+    pairs = zip(labelled(actual), labelled(expected), strict=True)
+    comparisons = ((label, compare(got, wanted)) for (label, got), (_, wanted) in pairs)
+    return "\n".join(f"`{label}` {comparison.describe()}" for label, comparison in comparisons if not comparison.passed)

@@ -1,0 +1,105 @@
+"""Builds an operator's generated device kernel for one NPU architecture, with all its rows, and launches it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from opgen.cann.ascendc import DEVICE_TYPES
+from opgen.cann.platforms import Platform, platform_of
+from opgen.codegen.job import Job
+from opgen.codegen.kernel import Entry, dtype_macro, entries, entry_ports
+from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
+from opgen.native.toolchain import Program, Toolchain
+from opgen.runtime.arrays import Arrays, numpy_dtype
+from opgen.runtime.calls import Call, TensorDesc
+from opgen.runtime.inference import infer
+from opgen.runtime.lowering.plan import device_plan
+from opgen.runtime.tiling.compute import Tiled, tile_planned
+from opgen.runtime.tiling.key import key_arguments
+from opgen.runtime.tiling.plan import plan_tiling
+from opgen.spec.model import Operator, Row
+
+_UNWRITTEN = 0xA5
+
+
+class DeviceKernel:
+    """Its tiling data comes from Python, which the tiling tests hold equal to the generated C++."""
+
+    def __init__(self, job: Job, soc: str, files: Mapping[str, str], toolchain: Toolchain) -> None:
+        self._op, self._soc, self._toolchain = job.op, job.op.soc(soc), toolchain
+        plan = device_plan(job.op, soc)
+        assert plan is not None
+        self._plan, self._tiling = plan, plan_tiling(job.op)
+        entry = next(entry for entry in entries(job.op) if self._soc in entry.socs)
+        rows = {_dtypes(job.op, row): row for row in plan.rows}
+        self._rows = list(rows)
+        sources = {path: text for path, text in files.items() if path.startswith("op_kernel/")}
+        main = _main(job.op, entry, sources[entry.file], list(rows.values()))
+        # The entry's own includes are relative to its folder.
+        unit = str(Path(entry.file).with_name("standin.main.cpp").as_posix())
+        flags = [f"-D__NPU_ARCH__={platform_of(soc).npu_arch}", "-ffp-contract=off"]
+        program = Program({**sources, unit: main}, [unit], flags, stand_in_folders("device"), libraries=())
+        self._executable = toolchain.build(program)
+
+    def run(self, call: Call, arrays: Arrays, platform: Platform | None = None) -> Arrays:
+        """Raises CallError where tiling refuses the call, and KernelFailure where the kernel does not finish."""
+        op, platform = self._op, platform or platform_of(self._soc.name)
+        outputs = infer(op, call)
+        tiled = tile_planned(self._tiling, self._soc.name, call, outputs, platform)
+        folder = self._toolchain.folder()
+        in_place = {port.name: f"out{port.index}" for port in op.outputs if port.in_place}
+        files = []
+        for port in entry_ports(op):
+            file = f"out{port.index}" if port.is_output else in_place.get(port.name, f"in{port.index}")
+            tensor = None if port.is_output else arrays.get(port.name)
+            if port.is_output and not port.in_place:
+                tensor = _unwritten(outputs[port.name])
+            if isinstance(tensor, np.ndarray):
+                write_tensor(folder / file, tensor)
+            files.append(file if (folder / file).exists() else "-")
+        self._pack(tiled).tofile(folder / "tiling")
+
+        row = self._rows.index(_dtypes(op, self._soc.rows[tiled.row]))
+        ub_size = platform.usable_ub - (self._plan.ub_reserved if self._plan.style == "simt" else 0)
+        arguments = [str(row), str(tiled.blocks), str(ub_size), *files, "-", "tiling"]
+        finished = self._toolchain.run(self._executable, arguments, folder)
+        if not finished.ok:
+            raise KernelFailure(self._toolchain, finished)
+        return {port.name: read_tensor(folder / f"out{port.index}", outputs[port.name]) for port in op.outputs}
+
+    def _pack(self, tiled: Tiled) -> np.ndarray[tuple[int, ...], np.dtype[np.void]]:
+        declared = {field.name: field for field in self._tiling.fields}
+        members = [
+            (name, numpy_dtype(field.dtype), field.length or ()) if (field := declared.get(name)) else (name, "i8", ())
+            for name in tiled.data
+        ]
+        packed = np.zeros(1, np.dtype(members, align=True))
+        for name, value in tiled.data.items():
+            packed[name] = 0 if value is None else value
+        return packed
+
+
+def _unwritten(desc: object) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
+    assert isinstance(desc, TensorDesc)
+    return np.full(desc.size * numpy_dtype(desc.dtype).itemsize, _UNWRITTEN, np.uint8)
+
+
+def _dtypes(op: Operator, row: Row) -> tuple[str, ...]:
+    return tuple(port.dtype_in(row) for port in op.ports)
+
+
+def _main(op: Operator, entry: Entry, entry_text: str, rows: Sequence[Row]) -> str:
+    """The build compiles the entry once per row. Here each row has a namespace, and its headers come before them all."""
+    lines = [line for line in entry_text.splitlines() if line.startswith("#")]
+    key = ", ".join("float" if argument.type == "dtype" else "0" for argument in key_arguments(op))
+    arguments = ", ".join(f"arguments[{index}]" for index in range(len(entry_ports(op)) + 2))
+    for number, row in enumerate(rows):
+        macros = {dtype_macro(port): DEVICE_TYPES.get(port.dtype_in(row), "unknown") for port in op.ports}
+        lines += [f"#define {macro} {cpp_type}" for macro, cpp_type in macros.items()]
+        lines += [f"namespace row{number} {{", f'#include "{Path(entry.file).name}"']
+        lines += [f"void Enter(uint8_t** arguments) {{ {entry.function}<{key}>({arguments}); }}", "}"]
+        lines += [f"#undef {macro}" for macro in macros]
+    enters = ", ".join(f"row{number}::Enter" for number in range(len(rows)))
+    lines += ['#include "standin/device_main.h"', f"const standin::Entry ENTRIES[] = {{{enters}}};"]
+    return "\n".join([*lines, "int main(int argc, char** argv) { return standin::Main(argc, argv, ENTRIES); }", ""])

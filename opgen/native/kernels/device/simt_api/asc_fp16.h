@@ -1,0 +1,13 @@
+#pragma once
+
+#include "standin/device_types.h"
+
+inline float __half2float(half value)
+{
+    return value.Value();
+}
+
+inline half __float2half_rn(float value)
+{
+    return half::From(value, nearbyint);
+}
