@@ -6,7 +6,7 @@ from opgen.cann.formats import PLAIN_FORMATS
 from opgen.codegen.cpp import fill, ge_format
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules import helpers
-from opgen.codegen.tiling.functions import Function, is_integer, shaped_outputs, typed_outputs
+from opgen.codegen.tiling.functions import Function, shaped_outputs, typed_outputs
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.codegen.tiling.paths import Target, data_header, data_struct, key_header
 from opgen.codegen.tiling.tables import table_values
@@ -39,18 +39,27 @@ def _key_values(op: Operator) -> dict[str, object]:
     }
 
 
-def _code(job: Job, plan: Plan, target: Target, functions: list[Function]) -> str:
+def _stores(job: Job, plan: Plan) -> str:
+    """The overloads of `Store` that the fields and the workspace need."""
+    stored = [field for field in plan.fields if field.value]
+    has_ints = bool(job.op.tiling.workspace) or any(field.dtype != "float32" for field in stored)
+    has_floats = any(field.dtype == "float32" for field in stored)
+    if not (has_ints or has_floats):
+        return ""
+    has_arrays = any(field.length for field in stored)
+    return job.text("tiling/stores.h.j2", has_ints=has_ints, has_floats=has_floats, has_arrays=has_arrays)
+
+
+def _code(job: Job, plan: Plan, target: Target, functions: list[Function], stores: str) -> str:
     op = job.op
     data_inputs = dict.fromkeys(str(port.index) for soc in target.socs for port in soc.inputs if port.value_depend)
-    stored = [field for field in plan.fields if field.value and is_integer(field)]
     return job.text(
         "tiling/code.h.j2",
         struct=data_struct(op),
         functions=functions,
         checks_shapes=bool(shaped_outputs(op)),
         checks_dtypes=bool(typed_outputs(op)),
-        stores_ints=bool(stored or op.tiling.workspace),
-        stores_arrays=any(field.length for field in stored),
+        stores=stores,
         core_align=CORE_ALIGN,
         tile_align=TILE_ALIGN,
         plain_formats=fill("constexpr ge::Format PLAIN_FORMATS[] = {", map(ge_format, PLAIN_FORMATS), "};", 4),
@@ -61,7 +70,8 @@ def _code(job: Job, plan: Plan, target: Target, functions: list[Function]) -> st
 
 
 def render_checks_header(job: Job, plan: Plan, target: Target, functions: list[Function]) -> File:
-    support = helpers(*(function.body for function in functions))
+    stores = _stores(job, plan)
+    support = helpers(*(function.body for function in functions), code=stores)
     folder = posixpath.dirname(target.checks_header)
     up = "../" * len(folder.split("/"))
     return job.file(
@@ -73,5 +83,5 @@ def render_checks_header(job: Job, plan: Plan, target: Target, functions: list[F
         log_header="log/log.h" if job.layout.has_opbase else "op_common/log/log.h",
         own_headers=[up + data_header(job.op), up + key_header(job.op)],
         rule_helpers=support.text,
-        code=_code(job, plan, target, functions),
+        code=_code(job, plan, target, functions, stores),
     )

@@ -1,15 +1,18 @@
 """The spec's rules as the C++ functions of tiling. Each gives its first reason to refuse the call, or nothing."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from opgen.codegen.cpp import string_literal
+from opgen.codegen.cpp import fill, string_literal
 from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.tiling.key import key_literal, matches_choice
-from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
+from opgen.rules import Rule
+from opgen.runtime.tiling.key import is_left_to_starter, key_arguments, key_choices
 from opgen.runtime.tiling.plan import Plan, has_fixed_shape, obeys_dtype_rule
-from opgen.spec.model import Operator, Port, TilingField
+from opgen.spec.model import Operator, Port
 
-_PARAMETERS = {"operands": "const std::vector<Operand>& operands", "plan": "Plan& plan"}
+_CONTEXT = "[[maybe_unused]] gert::TilingContext* context"
+_PARAMETERS = {"operands": "[[maybe_unused]] const std::vector<Operand>& operands", "plan": "Plan& plan"}
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,14 @@ class Function:
     needs_elements: bool = False
     """It is not called when the output is empty."""
 
+    @cached_property
+    def text(self) -> str:
+        """The statements. The first only declares `problem`."""
+        return self.body.text()
+
     @property
-    def parameter(self) -> str:
-        return _PARAMETERS[self.argument]
+    def signature(self) -> str:
+        return fill(f"inline std::string {self.name}(", [_CONTEXT, _PARAMETERS[self.argument]], ")")
 
 
 def _new_body(op: Operator) -> RuleBody:
@@ -76,7 +84,7 @@ def _start_from_a_selected_key(op: Operator, body: RuleBody) -> None:
     given = [argument for argument in key_arguments(op) if argument.value]
     if not (left and given and op.tiling.select):
         return
-    for number, choice in enumerate(op.tiling.select):
+    for number, choice in enumerate(key_choices(op)):
         opening = "} else if (" if number else "if ("
         body.add(f"{opening}{matches_choice('plan.key', given, choice, len(opening) + 4)}) {{")
         body.add(*(f"    plan.key.{each.name} = {key_literal(each, choice[each.name][0])};" for each in left))
@@ -93,34 +101,26 @@ def _choose_key(op: Operator) -> Function:
     return Function("ChooseKey", "plan", body)
 
 
+def _store(body: RuleBody, name: str, rule: Rule, target: str) -> None:
+    body.call("Store", "problem", string_literal(name), target, body.expression(rule))
+
+
 def _size_workspace(op: Operator) -> Function:
     body = _new_body(op)
     if op.tiling.workspace:
-        size = body.concrete(op.tiling.workspace, "workspace", "the workspace")
-        body.call("StoreField", "problem", '"the workspace"', size, "plan.workspace")
+        _store(body, "workspace", op.tiling.workspace, "plan.workspace")
     return Function("SizeWorkspace", "plan", body)
-
-
-def is_integer(field: TilingField) -> bool:
-    return field.dtype != "float32"
 
 
 def _fill_data(plan: Plan) -> Function:
     body = _new_body(plan.op)
     for field in plan.fields:
-        if field.value is None:
-            continue
-        what = f"the tiling field {field.name}"
-        value = body.concrete(field.value, f"{field.name}_value", what)
-        if is_integer(field):
-            body.call("StoreField", "problem", string_literal(what), value, f"plan.data.{field.name}")
-        else:
-            body.add(f"plan.data.{field.name} = static_cast<float>({value});")
+        if field.value:
+            _store(body, field.name, field.value, f"plan.data.{field.name}")
     return Function("FillData", "plan", body, needs_elements=True)
 
 
 def rule_functions(plan: Plan) -> list[Function]:
     """In the order of their calls, and only those that have something to do."""
     functions = (_check_rules(plan), _choose_key(plan.op), _size_workspace(plan.op), _fill_data(plan))
-    nothing = _new_body(plan.op).text()
-    return [function for function in functions if function.body.text() != nothing]
+    return [function for function in functions if "\n" in function.text]

@@ -42,11 +42,16 @@ def matches_choice(key: str, arguments: Iterable[KeyArgument], choice: KeyChoice
 
 
 def _source_port(op: Operator, argument: KeyArgument) -> list[str]:
-    """Names the port whose dtype the argument is, so that each binary is compiled only for the dtype of its row."""
+    """Names the port whose dtype the argument is, so that each binary is compiled only for its row's dtype.
+
+    The compiler refuses a port that is named twice.
+    """
     port = dtype_port(op, argument)
     # The compiler counts tensors, so only a place that no optional or dynamic port can shift is safe.
     side = op.outputs if port and port.is_output else op.inputs
     if port is None or any(other.kind != "required" for other in side[: port.index + 1]):
+        return []
+    if argument != next(each for each in key_arguments(op) if each.dtype_of == argument.dtype_of):
         return []
     return [f"ASCENDC_TPL_{'OUTPUT' if port.is_output else 'INPUT'}({port.index})"]
 

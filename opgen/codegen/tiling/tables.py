@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, string_literal
-from opgen.runtime.tiling.plan import SocPlan, has_fixed_shape, measured_ports
+from opgen.runtime.tiling.plan import SocPlan, has_fixed_shape, is_measured
 from opgen.spec.model import Operator
 
 _KINDS = {"required": "REQUIRED", "optional": "OPTIONAL", "virtual": "OPTIONAL", "dynamic": "DYNAMIC"}
@@ -22,10 +22,9 @@ def _flag(value: bool) -> str:
 
 
 def _port_entries(op: Operator) -> list[str]:
-    measured = measured_ports(op)
     return [
         f"{{{string_literal(port.name)}, {_flag(port.is_output)}, {port.index}, PortKind::{_KINDS[port.kind]}, "
-        f"{_flag(has_fixed_shape(port))}, {_flag(port in measured)}}}"
+        f"{_flag(has_fixed_shape(port))}, {_flag(is_measured(op, port))}}}"
         for port in op.ports
     ]
 

@@ -3,16 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from opgen.codegen.attr_values import cpp_value
-from opgen.codegen.cpp import ge_dtype, ge_format, int_literal, string_literal
+from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_literal
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Brackets, Code, statement, text_literal
+from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_literal
 from opgen.rules.limits import INT_MAX
 from opgen.runtime.binding import bind
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
 from opgen.runtime.trials import Trial
 from opgen.spec.model import Attr, AttrValue, Operator, Port
+
+_UNBROKEN = 96
 
 _INTS = ("std::initializer_list<int64_t>", "std::vector<int64_t>")
 _ATTR_TYPES = {
@@ -105,7 +108,10 @@ def is_expressible(op: Operator, trial: Trial) -> bool:
 
 
 def braced(items: Iterable[Code]) -> Code:
-    return Brackets("{", tuple(items), "}")
+    """Plain text where it is short, as that is far quicker to lay out."""
+    parts = tuple(items)
+    text = "{" + ", ".join(map(flat, parts)) + "}"
+    return text if len(text) <= _UNBROKEN and text.isascii() else Brackets("{", parts, "}")
 
 
 def _wrapped(value: int) -> str:
@@ -113,8 +119,9 @@ def _wrapped(value: int) -> str:
     return int_literal(value - 2**64 if value > INT_MAX else value)
 
 
-def _tensor(port: Port, desc: TensorDesc) -> Code:
-    parts: list[Code] = [string_literal(port.name), braced(map(str, desc.shape)), ge_dtype(desc.dtype)]
+@lru_cache(maxsize=1024)
+def _tensor(port: str, desc: TensorDesc) -> Code:
+    parts: list[Code] = [string_literal(port), braced(map(str, desc.shape)), ge_dtype(desc.dtype)]
     if desc.format != "ND" or desc.value is not None:
         parts.append(ge_format(desc.format))
     if desc.value is not None:
@@ -123,7 +130,7 @@ def _tensor(port: Port, desc: TensorDesc) -> Code:
 
 
 def _tensors(ports: Iterable[Port], descs: Descs) -> Code:
-    return braced(_tensor(port, desc) for port in ports for desc in tensors_of(descs.get(port.name)))
+    return braced(_tensor(port.name, desc) for port in ports for desc in tensors_of(descs.get(port.name)))
 
 
 def _attr(attr_type: str, value: AttrValue | None) -> Code:
@@ -144,6 +151,13 @@ def call_members(op: Operator, call: Call, outputs: Descs) -> list[Code]:
     return members
 
 
+def _entry(members: list[Code]) -> str:
+    texts = [member for member in members if isinstance(member, str)]
+    if len(texts) == len(members):
+        return fill("    {", texts, "},", indent=8)
+    return "\n".join(statement("    ", braced(members), end=","))
+
+
 def table_entries(cases: Iterable[tuple[str, list[Code]]]) -> list[str]:
     """Each case after its name. gtest takes only ASCII letters, digits and `_` in a name, and no name twice."""
     entries = []
@@ -153,5 +167,5 @@ def table_entries(cases: Iterable[tuple[str, list[Code]]]) -> list[str]:
         while plain in taken or not plain.strip("_"):
             plain += f"_{number}"
         taken.add(plain)
-        entries.append("\n".join(statement("    ", braced([string_literal(plain), *parts]), end=",")))
+        entries.append(_entry([f'"{plain}"', *parts]))
     return entries

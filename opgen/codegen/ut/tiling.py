@@ -14,9 +14,9 @@ from opgen.codegen.rules.layout import Code
 from opgen.codegen.tiling.data import field_type, split_fields
 from opgen.codegen.tiling.paths import Target, data_header, data_struct
 from opgen.codegen.ut.calls import braced, call_members, calls_header, table_entries
-from opgen.runtime.tiling.compute import FieldValue, Tiled
-from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
+from opgen.runtime.tiling.compute import Tiled
 from opgen.runtime.tiling.plan import Plan
+from opgen.runtime.tiling.rules import FieldValue
 from opgen.runtime.tiling.trials import tiling_trials
 from opgen.runtime.trials import Trial
 
@@ -50,7 +50,7 @@ def _field(name: str, cpp_type: str, length: int | None = None) -> _Result:
 
 def _context_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
     op = plan.op
-    if is_complete or (op.tiling.key and not any(map(is_left_to_starter, key_arguments(op)))):
+    if is_complete or (op.tiling.key and plan.gives_key):
         yield _Result("key", "uint64_t", "context->GetTilingKey()", lambda tiled: f"{tiled.key}U")
     if is_complete:
         yield _Result("blockDim", "uint32_t", "context->GetBlockDim()", lambda tiled: str(tiled.blocks))

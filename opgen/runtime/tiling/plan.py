@@ -1,6 +1,7 @@
 """What tiling must do for an operator: the fields it fills, the calls it refuses, and each SoC's split."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from opgen.cann.dtypes import DTYPES
@@ -34,11 +35,13 @@ class Plan:
     def has_tiles(self) -> bool:
         return any(soc.style == "elementwise" for soc in self.socs.values())
 
+    @cached_property
+    def gives_key(self) -> bool:
+        return not any(map(is_left_to_starter, key_arguments(self.op)))
+
     def is_complete(self, soc: str) -> bool:
         """Whether nothing is left for a starter to decide."""
-        fields_are_given = all(field.value is not None for field in self.fields)
-        key_is_given = not any(map(is_left_to_starter, key_arguments(self.op)))
-        return self.socs[soc].style != "plain" and fields_are_given and key_is_given
+        return self.socs[soc].style != "plain" and self.gives_key and all(field.value for field in self.fields)
 
 
 def has_fixed_shape(port: Port) -> bool:
@@ -51,10 +54,11 @@ def obeys_dtype_rule(op: Operator, port: Port) -> bool:
     return bool(port.dtype_from) and not port.dtype.fixed and not any(op.binders(port.dtype))
 
 
-def measured_ports(op: Operator) -> tuple[Port, ...]:
-    """The ports whose largest tensor is split among the cores."""
-    outputs = tuple(filter(has_fixed_shape, op.outputs))
-    return outputs if outputs and outputs == op.outputs else op.inputs + outputs
+def is_measured(op: Operator, port: Port) -> bool:
+    """The cores share the largest tensor of the outputs or, where that says too little, of the inputs as well."""
+    if port.is_output:
+        return has_fixed_shape(port)
+    return not (op.outputs and all(map(has_fixed_shape, op.outputs)))
 
 
 def _usual_ub_bytes(op: Operator, row: Row) -> int:

@@ -8,6 +8,7 @@ from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
 from opgen.runtime.inference import infer
 from opgen.runtime.tiling.compute import Tiled, tile_planned
 from opgen.runtime.tiling.plan import Plan, has_fixed_shape
+from opgen.runtime.tiling.rules import TilingRules
 from opgen.runtime.trials import Trial
 
 _GROWTH = 1_000_003
@@ -22,14 +23,7 @@ class TilingTrial:
     is_accepted: bool
     """Whether tiling must accept the call."""
     tiled: Tiled | None = None
-    """What Python makes of an accepted call. None is a fault of the spec, which a test should show."""
-
-
-def _tried(plan: Plan, soc: str, name: str, call: Call, outputs: Descs) -> TilingTrial:
-    try:
-        return TilingTrial(name, call, outputs, True, tile_planned(plan, soc, call, outputs, platform_of(soc)))
-    except CallError:
-        return TilingTrial(name, call, outputs, False)
+    """What Python makes of the call. None for an accepted one is a fault of the spec, which its test then shows."""
 
 
 def _grown(entry: TensorDesc | tuple[TensorDesc, ...]) -> TensorDesc | tuple[TensorDesc, ...]:
@@ -40,43 +34,61 @@ def _grown(entry: TensorDesc | tuple[TensorDesc, ...]) -> TensorDesc | tuple[Ten
     return descs if isinstance(entry, tuple) else descs[0]
 
 
-def _large(plan: Plan, soc: str, small: TilingTrial) -> Iterator[TilingTrial]:
-    """The call with a long first dim in all its inputs or else in one, if that gives work to several cores."""
-    inputs = small.call.inputs
-    for names in (list(inputs), *([name] for name in inputs)):
-        call = replace(small.call, inputs={**inputs, **{name: _grown(inputs[name]) for name in names}})
+class _Trials:
+    def __init__(self, plan: Plan, soc: str) -> None:
+        self._plan = plan
+        self._soc = soc
+        self._platform = platform_of(soc)
+        self._rules = TilingRules(plan)
+
+    def tried(self, name: str, call: Call, outputs: Descs) -> TilingTrial:
         try:
-            trial = _tried(plan, soc, f"{small.name}_large", call, infer(plan.op, call))
+            tiled = tile_planned(self._plan, self._soc, call, outputs, self._platform, self._rules)
         except CallError:
-            continue
-        if trial.tiled and trial.tiled.split.total >= _GROWTH:
-            yield trial
-            return
+            return TilingTrial(name, call, outputs, is_accepted=False)
+        return TilingTrial(name, call, outputs, is_accepted=True, tiled=tiled)
 
+    def of(self, trial: Trial) -> TilingTrial:
+        """An author's `error` and a row's valid call are expected as such, whatever Python makes of them."""
+        if trial.case and trial.case.expect is None:
+            return TilingTrial(trial.name, trial.call, trial.given_outputs, is_accepted=False)
+        result = self.tried(trial.name, trial.call, trial.given_outputs)
+        if trial.purpose == "row" and not result.is_accepted:
+            return replace(result, is_accepted=trial.tiles_on(self._plan.op, self._plan.socs[self._soc].soc))
+        return result
 
-def _wrong_shapes(plan: Plan, soc: str, valid: TilingTrial) -> Iterator[TilingTrial]:
-    for port in plan.op.outputs:
-        descs = tensors_of(valid.outputs.get(port.name))
-        if descs and port.shape and has_fixed_shape(port):
-            wrong = replace(descs[0], shape=(*descs[0].shape, 2))
-            outputs = {**valid.outputs, port.name: (wrong, *descs[1:]) if port.kind == "dynamic" else wrong}
-            yield _tried(plan, soc, f"wrong_shape_of_{port.name}", valid.call, outputs)
+    def large(self, small: TilingTrial) -> Iterator[TilingTrial]:
+        """The call with a long first dim in all its inputs or else in one, if that gives work to several cores."""
+        inputs = small.call.inputs
+        for names in (list(inputs), *([name] for name in inputs)):
+            call = replace(small.call, inputs={**inputs, **{name: _grown(inputs[name]) for name in names}})
+            try:
+                trial = self.tried(f"{small.name}_large", call, infer(self._plan.op, call))
+            except CallError:
+                continue
+            if trial.tiled and trial.tiled.split.total >= _GROWTH:
+                yield trial
+                return
+
+    def wrong_shapes(self, valid: TilingTrial) -> Iterator[TilingTrial]:
+        for port in self._plan.op.outputs:
+            descs = tensors_of(valid.outputs.get(port.name))
+            if descs and port.shape and has_fixed_shape(port):
+                wrong = replace(descs[0], shape=(*descs[0].shape, 2))
+                outputs = {**valid.outputs, port.name: (wrong, *descs[1:]) if port.kind == "dynamic" else wrong}
+                yield self.tried(f"wrong_shape_of_{port.name}", valid.call, outputs)
 
 
 def tiling_trials(plan: Plan, soc: str, trials: list[Trial]) -> list[TilingTrial]:
+    maker = _Trials(plan, soc)
     results = []
     by_ub_bytes: dict[int, TilingTrial] = {}
     for trial in trials:
-        if trial.soc not in (None, soc):
-            continue
-        result = _tried(plan, soc, trial.name, trial.call, trial.given_outputs)
-        if trial.case and trial.case.expect is None:
-            result = replace(result, is_accepted=False, tiled=None)
-        elif trial.purpose == "row" and trial.tiles_on(plan.op, plan.socs[soc].soc):
-            result = replace(result, is_accepted=True)
-        if trial.purpose == "row" and result.tiled:
-            by_ub_bytes.setdefault(plan.socs[soc].ub_bytes[result.tiled.row], result)
-        results.append(result)
+        if trial.soc in (None, soc):
+            result = maker.of(trial)
+            results.append(result)
+            if trial.purpose == "row" and result.tiled:
+                by_ub_bytes.setdefault(plan.socs[soc].ub_bytes[result.tiled.row], result)
     valid = list(by_ub_bytes.values())
-    results += [trial for small in valid for trial in _large(plan, soc, small)]
-    return results + [trial for first in valid[:1] for trial in _wrong_shapes(plan, soc, first)]
+    results += [trial for small in valid for trial in maker.large(small)]
+    return results + [trial for first in valid[:1] for trial in maker.wrong_shapes(first)]

@@ -12,6 +12,8 @@ from opgen.rules import Rule, tree
 KeyValue = int | str
 """An integer for a uint or a bool, a name for a dtype or a format."""
 
+FIELD_DTYPES = ("int64", "uint64", "int32", "uint32", "int16", "uint16", "int8", "uint8", "float32")
+
 TILE_FIELD = "ubFactor"
 SPLIT_FIELDS = {
     "totalNum": "The elements that the cores share.",

@@ -1,66 +1,134 @@
 """Reads `tiling`."""
 
+from collections.abc import Collection, Mapping
+
+from opgen.cann.names import GENERATED_PARAMETERS
 from opgen.diagnostics import listing
-from opgen.rules import Want
+from opgen.rules import Want, tree
 from opgen.spec import lints, scalars
 from opgen.spec.model import KeyArgument, Tiling, TilingField
+from opgen.spec.model.tiling import FIELD_DTYPES, SPLIT_FIELDS, KeyChoice, KeyValue
 from opgen.spec.nodes import Node
-from opgen.spec.read.names import check_identifier, read_dtype, read_format
+from opgen.spec.read.names import check_identifier, read_dtype, read_format, report_unknown
 from opgen.spec.read.rules import RuleReader
 from opgen.spec.report import Report
 
-_FIELD_DTYPES = ("int64", "uint64", "int32", "uint32", "int16", "uint16", "int8", "uint8", "float32")
 _KEY_BITS = 64
+_DEFAULT_BITS = 8
 
 
 def _read_field(name: str, node: Node, rules: RuleReader, report: Report) -> TilingField:
     check_identifier(name, node.label, report)
+    if name in SPLIT_FIELDS:
+        hint = "every tiling struct has that field: read it as it is, or choose another name"
+        report.add(lints.DUPLICATE_NAME, node.label, f"`{name}` is a field of opgen's own split", hint)
     dtype = (read_dtype(node["type"], report) if node["type"] else None) or "int64"
-    if dtype not in _FIELD_DTYPES:
-        hint = f"use one of: {listing(_FIELD_DTYPES)}"
+    if dtype not in FIELD_DTYPES:
+        hint = f"use one of: {listing(FIELD_DTYPES)}"
         report.add(lints.INVALID_VALUE, node["type"], f"tiling data cannot hold {dtype}", hint)
     length = node.get("length")
+    if length and dtype == "float32" and node["value"]:
+        hint = "remove `value`, and set the field in the starter"
+        report.add(lints.CONFLICTING_SETTINGS, node["value"], "a rule cannot fill an array of floats", hint)
+        return TilingField(name, dtype, length, None, "", node.label.position)
     want = Want.INTS if length else Want.FLOAT if dtype == "float32" else Want.INT
     value = rules.compile(node["value"] if node.is_map else node, want)
     return TilingField(name, dtype, length, value, node["doc"].text.strip(), node.label.position)
 
 
-def _read_uints(node: Node, report: Report) -> tuple[int, ...]:
-    values = []
+def _read_value(kind: str, node: Node, report: Report) -> KeyValue | None:
+    if kind in ("dtype", "format"):
+        return read_dtype(node, report) if kind == "dtype" else read_format(node, report)
+    number = scalars.to_int(node.text)
+    if kind == "bool":
+        truth = scalars.to_bool(node.text) if number is None else number
+        if truth in (0, 1):
+            return int(bool(truth))
+        report.add(lints.WRONG_TYPE, node, f"`{node.text}` is not a bool", "write `true` or `false`")
+    elif number is not None and 0 <= number < 2**32:
+        return number
+    else:
+        report.add(lints.WRONG_TYPE, node, f"`{node.text}` is not a uint", "write an integer from 0 to 2^32 - 1")
+    return None
+
+
+def _read_values(kind: str, node: Node, report: Report) -> tuple[KeyValue, ...]:
+    values: dict[KeyValue, Node] = {}
     for item in node.each():
-        value = scalars.to_int(item.text)
-        if value is None or not 0 <= value < 2**32:
-            report.add(lints.WRONG_TYPE, item, f"`{item.text}` is not a uint", "write an integer from 0 to 2^32 - 1")
-        else:
-            values.append(value)
+        value = _read_value(kind, item, report)
+        # A uint's place in the list is what the key stores, so a repeat cannot just be dropped.
+        if value is not None and values.setdefault(value, item) is not item:
+            report.add(lints.INVALID_VALUE, item, f"`{item.text}` is listed twice", "remove one of them", values[value])
     return tuple(values)
+
+
+def _check_argument(argument: KeyArgument, node: Node, report: Report) -> None:
+    name = argument.name
+    if node["bits"] and argument.type != "uint":
+        message = f"a {argument.type} always takes {argument.bits} of the key's bits"
+        report.add(lints.CONFLICTING_SETTINGS, node["bits"].label, message, "remove `bits`")
+    is_rule_faulty = "value" in node and argument.value is None
+    if node and "values" not in node and not (argument.values or argument.dtype_of or is_rule_faulty):
+        report.add(lints.MISSING_KEY, node.label, f"`{name}` needs `values`", "list the values that have a kernel")
+    if len(argument.values) > 2**argument.bits:
+        message = f"{argument.bits} bits cannot tell {len(argument.values)} values apart"
+        report.add(lints.CONFLICTING_SETTINGS, node["values"], message, "raise `bits`")
+    for number in _constant_results(argument.value.tree) if argument.value and argument.values else ():
+        if number not in map(argument.number, argument.values):
+            hint = f"add it to `values`, or use one of: {listing(argument.values)}"
+            report.add(lints.INVALID_VALUE, node["value"], f"`{name}` has no kernel for {number}", hint)
+
+
+def _constant_results(node: tree.Node) -> list[int]:
+    """The literals that a rule may give as they are."""
+    if isinstance(node, tree.If):
+        return [*_constant_results(node.then), *_constant_results(node.otherwise)]
+    return [int(node.value)] if isinstance(node, tree.Const) else []
 
 
 def _read_argument(name: str, node: Node, rules: RuleReader, report: Report) -> KeyArgument:
     check_identifier(name, node.label, report)
     kind = node.get("type", "uint")
-    bits = {"uint": node.get("bits", 8), "bool": 1}.get(kind, 8)
-    values: tuple[int, ...] | tuple[str, ...]
-    if kind in ("dtype", "format"):
-        read = read_dtype if kind == "dtype" else read_format
-        values = tuple(value for item in node["values"].each() if (value := read(item, report)))
-    else:
-        values = (0, 1) if kind == "bool" else _read_uints(node["values"], report)
-    if node and kind != "bool" and "values" not in node:
-        report.add(lints.MISSING_KEY, node.label, f"`{name}` needs `values`", "list the values that have a kernel")
-    elif len(set(values)) < len(values):
-        report.add(lints.INVALID_VALUE, node["values"], f"`{name}` lists a value twice", "remove one of them")
-    elif len(values) > 2**bits:
-        message = f"{bits} bits cannot tell {len(values)} values apart"
-        report.add(lints.CONFLICTING_SETTINGS, node["values"], message, "raise `bits`")
-    rule = rules.compile(node["value"], Want.INT)
-    return KeyArgument(name, kind, bits, values, rule, node["doc"].text.strip(), node.label.position)
+    bits = {"uint": node.get("bits", _DEFAULT_BITS), "bool": 1}.get(kind, _DEFAULT_BITS)
+    values = (0, 1) if kind == "bool" and "values" not in node else _read_values(kind, node["values"], report)
+    value = rules.compile(node["value"], Want.INT)
+    argument = KeyArgument(name, kind, bits, values, value, node["doc"].text.strip(), node.label.position)
+    _check_argument(argument, node, report)
+    return argument
 
 
-def read_tiling(node: Node, rules: RuleReader, report: Report) -> Tiling:
-    key = tuple(_read_argument(name, entry, rules, report) for name, entry in node["key"].items())
-    if (bits := sum(argument.bits for argument in key)) > _KEY_BITS:
+def _read_choice(node: Node, arguments: Mapping[str, KeyArgument], report: Report) -> KeyChoice:
+    choice = {}
+    for name, entry in node.items():
+        if name not in arguments:
+            report_unknown(name, entry.label, "an argument under `key`", arguments, report)
+            continue
+        argument = arguments[name]
+        choice[name] = _read_values(argument.type, entry, report)
+        for value in choice[name]:
+            if argument.values and value not in argument.values:
+                hint = f"use one of: {listing(argument.values)}"
+                report.add(lints.INVALID_VALUE, entry, f"{value} is not among the `values` of `{name}`", hint)
+    return choice
+
+
+def read_tiling(node: Node, rules: RuleReader, report: Report, port_names: Collection[str] = ()) -> Tiling:
+    for name, entry in node["key"].items():
+        if name in GENERATED_PARAMETERS or name in port_names:
+            message = f"`{name}` is also a parameter of the kernel's entry"
+            report.add(lints.RESERVED_NAME, entry.label, message, "choose another name")
+    key = {name: _read_argument(name, entry, rules, report) for name, entry in node["key"].items()}
+    if (bits := sum(argument.bits for argument in key.values())) > _KEY_BITS:
         message = f"the key needs {bits} bits, and has {_KEY_BITS}"
         report.add(lints.CONFLICTING_SETTINGS, node["key"].label, message, "lower `bits`")
-    data = tuple(_read_field(name, entry, rules, report) for name, entry in node["data"].items())
-    return Tiling(data, key, rules.compile(node["workspace"], Want.INT))
+    if node.get("split") == "custom" and node["ub_scratch"]:
+        message = "`ub_scratch` sizes the tiles of the element-wise split, but the split is custom"
+        report.add(lints.CONFLICTING_SETTINGS, node["ub_scratch"].label, message, "remove one of them", node["split"])
+    return Tiling(
+        data=tuple(_read_field(name, entry, rules, report) for name, entry in node["data"].items()),
+        key=tuple(key.values()),
+        workspace=rules.compile(node["workspace"], Want.INT),
+        select=tuple(_read_choice(entry, key, report) for entry in node["select"].each()),
+        split=node.get("split"),
+        ub_scratch=node.get("ub_scratch", 0),
+    )

@@ -1,0 +1,109 @@
+import subprocess
+
+import pytest
+
+from tests.support.tiling_specs import KEYED, STARTED, WHOLE
+
+SCALE = """
+op: Scale
+inputs:
+  x: {dtype: [float16, double]}
+outputs:
+  y: {dtype: x, shape: x.shape, value: x * x}
+socs: [ascend950, ascend310p]
+"""
+
+
+def _is_starter(text):
+    return "This file is yours" in text
+
+
+def _tiling_sources(files):
+    return {path: text for path, text in files.items() if path.startswith("op_host") and "IMPL_OP_OPTILING" in text}
+
+
+def test_each_arch_folder_registers_one_tiling_function(render):
+    assert list(_tiling_sources(render(WHOLE))) == [
+        "op_host/arch35/whole_tiling_arch35.cpp",
+        "op_host/arch22/whole_tiling_arch22.cpp",
+    ]
+
+
+def test_a_spec_without_socs_has_no_tiling(render):
+    assert [path for path in render(SCALE.replace("socs:", "#")) if "tiling" in path] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_starter"),
+    [
+        (SCALE, False),
+        (WHOLE, False),
+        (STARTED, True),
+        (SCALE.replace(", value: x * x", ""), True),
+        (SCALE.replace("x * x", "x - mean(x)"), True),
+        (SCALE + "tiling: {split: custom}", True),
+        (SCALE + "tiling: {data: {depth: {}}}", True),
+        (SCALE + "tiling: {key: {mode: {values: [1, 2]}}}", True),
+        (SCALE + "tiling: {key: {mode: {values: [1]}}}", False),
+    ],
+    ids=["value", "declared", "reduction", "no_value", "not_elementwise", "custom", "field", "key", "fixed_key"],
+)
+def test_the_function_is_a_starter_unless_the_spec_says_everything(render, text, is_starter):
+    files = render(text)
+    assert {_is_starter(source) for source in _tiling_sources(files).values()} == {is_starter}
+    assert not any(_is_starter(header) for path, header in files.items() if "_tiling_" in path and path.endswith(".h"))
+
+
+def test_a_starter_names_what_is_left_to_set(render):
+    assert (
+        "TODO: set plan.data.rowsPerCore, plan.key.algorithm."
+        in render(STARTED)["op_host/arch35/started_tiling_arch35.cpp"]
+    )
+
+
+def test_a_starter_holds_no_fact_that_an_edit_of_the_spec_would_outdate(render):
+    edited = STARTED.replace("[float16, float32]", "[bfloat16]").replace("axes.value", "(0,)")
+    assert _tiling_sources(render(edited)) == _tiling_sources(render(STARTED))
+
+
+def test_socs_are_told_apart_only_where_they_differ(render):
+    header = "op_host/arch22/scale_tiling_checks.h"
+    alike = SCALE.replace("ascend950", "ascend310b")
+    assert "Short_SoC_version" not in render(alike)[header]
+    assert "Short_SoC_version" in render(WHOLE)["op_host/arch22/whole_tiling_checks.h"]
+
+
+def test_a_ports_dtype_takes_its_values_from_the_rows(render):
+    header = render(SCALE + "tiling: {key: {T: {type: dtype, value: y.dtype}}}")["op_kernel/scale_tiling_key.h"]
+    assert "ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT16, C_DT_DOUBLE, ASCENDC_TPL_OUTPUT(0))" in header
+
+
+def test_a_port_is_named_by_one_key_argument_only(render):
+    twice = SCALE + "tiling: {key: {A: {type: dtype, value: x.dtype}, B: {type: dtype, value: x.dtype}}}"
+    assert render(twice)["op_kernel/scale_tiling_key.h"].count("ASCENDC_TPL_INPUT(0)") == 1
+
+
+def test_prose_stays_in_its_comment(render):
+    section = 'tiling: {data: {a: {doc: "one */\\ntwo \\\\"}}, key: {b: {values: [1], doc: "three\\nfour \\\\"}}}'
+    files = render(SCALE + section)
+    assert "    // one * /\n    // two \\.\n    int64_t a = 0;" in files["op_kernel/scale_tiling_data.h"]
+    assert "    // three\n    // four \\.\n" in files["op_kernel/scale_tiling_key.h"]
+
+
+@pytest.mark.parametrize("spec", [KEYED, WHOLE, STARTED], ids=["keyed", "whole", "started"])
+def test_lines_fit_with_long_names(render, spec):
+    long = spec.replace("op: ", "op: MoeDistributeCombineAddRmsNormQuantGrad", 1)
+    files = {path: text for path, text in render(long).items() if "tiling" in path or "tests/ut" in path}
+    assert [line for text in files.values() for line in text.splitlines() if len(line) > 120] == []
+
+
+def test_canns_macro_gives_the_same_key(render, cann_sources, tmp_path):
+    installed = tmp_path / "ascendc/host_api/tiling/template_argument.h"
+    installed.parent.mkdir(parents=True)
+    installed.symlink_to(cann_sources / "asc-devkit/include/utils/tiling/template_argument.h")
+    (tmp_path / "key.h").write_text(render(KEYED)["op_kernel/keyed_tiling_key.h"])
+    (tmp_path / "main.cpp").write_text('#include "key.h"\nint main() { std::cout << GET_TPL_TILING_KEY(999, 1); }\n')
+
+    subprocess.run(["g++", "-std=c++17", "-I.", "main.cpp", "-o", "key"], cwd=tmp_path, check=True)
+
+    assert subprocess.run([tmp_path / "key"], capture_output=True, text=True, check=True).stdout == "65550"
