@@ -4,7 +4,9 @@ While an output has no rule, that file is a starter, and what the spec does say 
 """
 
 from collections.abc import Iterator
+from functools import partial
 
+from opgen.cann.names import snake_case
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules import ContextReader, RuleBody, helpers, output_slots, shape_rule
 from opgen.codegen.rules.layout import Brackets, call, statement, text_literal
@@ -16,22 +18,21 @@ from opgen.spec.model import Operator, Port
 def render(job: Job) -> Iterator[File]:
     op = job.op
     path = f"op_host/{op.name}_infershape.cpp"
-    shared = {"function": f"InferShape4{op.op}", "namespace": f"{op.op}ShapeRules"}
+    file = partial(job.file, "infershape", function=f"InferShape4{op.op}", namespace=f"{op.op}ShapeRules")
     if job.layout.has_opbase and (helper := _cann_helper(op)):
-        header, function = helper
-        template = "infershape/plain.cpp.j2"
-        yield job.file("infershape", path, template, header=header, call=function, declared=_declared(op, []), **shared)
+        header, function_call = helper
+        yield file(path, "infershape/plain.cpp.j2", header=header, call=function_call, declared=_declared(op, []))
         return
     body = shape_body(op)
     support = helpers(body, code="DescribeInputs(context)")
-    rules = {"body": body.text(), "support": support, "declared": _declared(op, body.read_values), **shared}
+    rules_file = partial(file, body=body.text(), support=support, declared=_declared(op, body.read_values))
     unruled = [port for port in op.outputs if shape_rule(port) is None]
     if not unruled:
-        yield job.file("infershape", path, "infershape/rules.cpp.j2", **rules)
+        yield rules_file(path, "infershape/rules.cpp.j2")
         return
-    names = {"header": f"{op.name}_shape_rules.h", "prefix": op.name.upper()}
-    yield job.file("infershape", f"op_host/{names['header']}", "infershape/rules.h.j2", **rules, **names)
-    yield job.file("infershape", path, "infershape/starter.cpp.j2", starter=True, unruled=unruled, **shared, **names)
+    header, prefix = f"{op.name}_shape_rules.h", snake_case(op.op).upper()
+    yield rules_file(f"op_host/{header}", "infershape/rules.h.j2", prefix=prefix)
+    yield file(path, "infershape/starter.cpp.j2", starter=True, unruled=unruled, header=header, prefix=prefix)
 
 
 def _resolved(node: tree.Node) -> tree.Node:

@@ -187,14 +187,15 @@ def test_only_a_value_can_read_a_let_that_holds_a_tensor(scope):
 def test_mangled_rules_compile_or_are_refused(scope):
     rng = random.Random(1)
     words = """
-        x w bias ts axes y parts n dims eps mode to from_ unknown None True 0 1 -1 2.5 'a' float16 NCHW ... () (x,w) (ts,ts)
-        x.shape axes.value ts[0] parts[0].dtype (x+1) split(x,2) ((),) [unknown]
+        x w bias ts axes y parts n dims eps mode to from_ unknown None True 0 1 -1 2.5 'a' float16 NCHW ... () (x,w)
+        (ts,ts) x.shape axes.value ts[0] parts[0].dtype (x+1) split(x,2) ((),) [unknown]
     """.split()  # noqa: SIM905
     forms = """
-        ({}+{}) ({}*{}) ({}/{}) ({}**{}) ({}=={}) ({}<{}<{}) ({}~in~{}) ({}~is~{}) (not~{}) (-{}) ({}~or~{}) {}[{}] {}[{}:{}]
-        {}[{},{}] ({},{}) (*{},{}) ({}~if~from_~else~{}) ({}).shape ({}).value ({}~for~x~in~{}) [x~for~x~in~{}~if~{}] len({})
-        min({}) max({},{}) max(*{}) sum({}) all({}) tuple({}) abs({}) range({}) broadcast({},*{}) reduce({},{},{}) stack({})
-        clip({},{},{}) sum({},axis={}) astype({},{}) pad({},{}) full({},{}) wrap(**{}) ({}).sum({}) {}({})
+        ({}+{}) ({}*{}) ({}/{}) ({}**{}) ({}=={}) ({}<{}<{}) ({}~in~{}) ({}~is~{}) (not~{}) (-{}) ({}~or~{}) {}[{}]
+        {}[{}:{}] {}[{},{}] ({},{}) (*{},{}) ({}~if~from_~else~{}) ({}).shape ({}).value ({}~for~x~in~{})
+        [x~for~x~in~{}~if~{}] len({}) min({}) max({},{}) max(*{}) sum({}) all({}) tuple({}) abs({}) range({})
+        broadcast({},*{}) reduce({},{},{}) stack({}) clip({},{},{}) sum({},axis={}) astype({},{}) pad({},{})
+        full({},{}) wrap(**{}) ({}).sum({}) {}({})
     """.split()  # noqa: SIM905
 
     def mangled(depth):

@@ -203,6 +203,9 @@ class ExpressionPrinter:
             self.operators.add("!=" if operator == "!=" and family != "Int" else family + operator)
         # Between two bare integers, C++ would use its own operator, which does not check for overflow.
         first = self.typed(left, variables) if _is_bare(right) else self.print(left, variables)
+        if isinstance(left, tree.Call) and left.function == "not":
+            # Compilers warn of `!a == b`.
+            first = Brackets("(", (first,), ")")
         return _chain(operator, (first, self.print(right, variables)))
 
     def _need_equality(self, compared: Type) -> None:

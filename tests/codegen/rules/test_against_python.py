@@ -29,6 +29,7 @@ CALLS_PER_SPEC = 150
 # Every pair of these meets every operator, since random rules seldom put two extremes together.
 EDGES = (*EXTREMES, -7, -2, -1, 0, 1, 2, 3, 5, 42, 43)
 ON_EDGES = (
+    "(not n < m) == flag",
     *(f"n {operator} m" for operator in ("+", "-", "*", "//", "%", "/")),
     *("-n", "abs(n)", "ceil_div(n, m)", "wrap(n, m)", "window(n, 3, m, 2, 1, n)", "(1, 2, 3)[n]"),
     *("(1, 2, 3)[n:m]", "(1, 2, 3)[n::m]", "(1, 2, 3)[:n:m]", "len(range(n, m))", "range(n, 0, m)[-2:]"),
@@ -38,6 +39,16 @@ ON_EDGES = (
         "len(() * n)",
         "reduce((2, 3), (n, m), True)",
     ),
+)
+# Nor do they often put an operand that fails behind one that is unknown.
+ON_UNKNOWNS = (
+    "x.size > 2 and dims[1] > 0",
+    "x.size > 2 or dims[1] > 0",
+    "dims[1] if x.size > 2 else dims[2]",
+    "all(6 // d > 1 for d in x.shape)",
+    "tuple(dims[d] for d in x.shape if d != 1)",
+    "reduce(x.shape, tuple(ts[0].shape[1:] + dims[:1]), x.size > 2)",
+    "broadcast(x.shape, *(t.shape for t in ts))",
 )
 
 
@@ -147,6 +158,8 @@ def subjects(load):
         text = writer.expression(rng.choice(("int", "bool", "ints", "ints", "shapes", "float", "dtype")), 1 + index % 3)
         calls = half_hidden(random_call(rng) for _ in range(CALLS_PER_RULE))
         found.append(rule_subject(op, scope.define("subject", text), calls))
+    hidden = [hide(random_call(rng), rng) for _ in range(200)]
+    found += [rule_subject(op, scope.define("subject", text), hidden) for text in ON_UNKNOWNS]
     base = random_call(rng)
     pairs = [RuleCall(base.inputs, {**base.attrs, "n": n, "m": m}) for n in EDGES for m in EDGES]
     found += [rule_subject(op, scope.define("subject", text), pairs) for text in ON_EDGES]
