@@ -22,7 +22,7 @@ repos:
         pass_filenames: false
       - id: opgen-generate
         name: opgen generate
-        entry: opgen generate --fail-on-change
+        entry: opgen generate --fail-on-change . specs/aclnn
         language: system
         files: ^(opgen|templates|specs|generated)/|^opgen\.yaml$
         pass_filenames: false

@@ -44,7 +44,7 @@ def command(
     from opgen.project.discovery import find_projects, require_specs
     from opgen.project.generate import Options, generate
 
-    projects = find_projects(paths, config, out=out, layout=layout)
+    projects = find_projects(paths, config, out=out, layout=layout, use_cache=not no_cache)
     options = Options(write=not (check or diff), force=force, prune=prune, strict=strict, use_cache=not no_cache)
     result = generate(projects, options)
     count = sum(len(project.specs) for project in projects)

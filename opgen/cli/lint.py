@@ -21,7 +21,7 @@ def command(
     from opgen.project.lint import lint
 
     try:
-        projects = find_projects(paths, config)
+        projects = find_projects(paths, config, use_cache=not no_cache)
     except BadInput as error:
         report(error.findings, output_format)
     count = require_specs(projects, paths)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.diagnostics import Finding, Position
 from opgen.project.cache import Slot
@@ -17,8 +17,7 @@ if TYPE_CHECKING:
     from opgen.spec.loader import Loaded
 
 
-@dataclass(frozen=True)
-class Claim:
+class Claim(NamedTuple):
     """A spec's hold on an operator folder."""
 
     folder: str
@@ -26,8 +25,7 @@ class Claim:
     position: Position
 
 
-@dataclass(frozen=True)
-class Summary:
+class Summary(NamedTuple):
     findings: tuple[Finding, ...]
     claim: Claim | None = None
     """None where the spec has errors."""

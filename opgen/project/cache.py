@@ -9,21 +9,24 @@ import pickle
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
-from opgen.project.files import write_atomically
+from opgen.project.files import read_file, write_atomically
 
 _PACKAGE = Path(__file__).parent.parent
 _SEAL_BYTES = 32
 
 
 def cache_folder() -> Path:
-    if chosen := os.environ.get("OPGEN_CACHE_DIR"):
-        return Path(chosen)
+    return _folder_from(os.environ.get("OPGEN_CACHE_DIR"), os.environ.get("XDG_CACHE_HOME"))
+
+
+@cache
+def _folder_from(chosen: str | None, shared: str | None) -> Path:
     # Unlike Path's, this expanduser does not fail for a user without a home.
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "opgen")  # noqa: PTH111
+    return Path(chosen) if chosen else Path(shared or os.path.expanduser("~/.cache"), "opgen")  # noqa: PTH111
 
 
 def digest_of_folder(folder: Path, suffix: str = "") -> str:
@@ -33,7 +36,7 @@ def digest_of_folder(folder: Path, suffix: str = "") -> str:
         folders[:] = sorted(name for name in folders if name != "__pycache__" and not name.startswith("."))
         for name in sorted(name for name in names if name.endswith(suffix)):
             with suppress(OSError):
-                data = Path(parent, name).read_bytes()
+                data = read_file(f"{parent}/{name}") or b""
                 digest.update(f"{parent} {name} {len(data)} ".encode(errors="surrogateescape") + data)
     return digest.hexdigest()
 
@@ -44,8 +47,7 @@ def _program() -> bytes:
     return f"{sys.version} {digest_of_folder(_PACKAGE, '.py')}".encode()
 
 
-@dataclass(frozen=True)
-class Slot:
+class Slot(NamedTuple):
     """Holds the latest result of one step for one file, so the cache grows with the files and not with their edits."""
 
     step: str
@@ -59,7 +61,7 @@ class Slot:
         if not self.enabled:
             return None
         try:
-            stored = self._path().read_bytes()
+            stored = read_file(self._path()) or b""
         except OSError:
             return None
         seal, payload = stored[:_SEAL_BYTES], stored[_SEAL_BYTES:]
@@ -71,8 +73,8 @@ class Slot:
             with suppress(OSError):
                 write_atomically(self._path(), self._seal(payload) + payload)
 
-    def _path(self) -> Path:
-        return cache_folder() / f"{self.step}/{hashlib.sha256(os.fsencode(self.subject)).hexdigest()[:32]}"
+    def _path(self) -> str:
+        return f"{cache_folder()}/{self.step}/{hashlib.sha256(os.fsencode(self.subject)).hexdigest()[:32]}"
 
     def _seal(self, payload: bytes) -> bytes:
         return hashlib.sha256(_program() + ascii(self.inputs).encode() + payload).digest()

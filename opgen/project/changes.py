@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from opgen.diagnostics import Finding, Position
 from opgen.project.files import TEMPORARY_SUFFIX, entries_of, read_file, shown, stays_inside, write_atomically
@@ -18,8 +19,7 @@ def digest_on_disk(path: str) -> str | None:
     return None if data is None else digest(data)
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(NamedTuple):
     path: str
     """With the output folder in front."""
     found: str | None

@@ -96,17 +96,19 @@ def anchor_of(folder: Path) -> Path:
 
 
 class _Search:
-    def __init__(self, config: Path | None, overrides: dict[str, Any]) -> None:
+    def __init__(self, config: Path | None, overrides: dict[str, Any], use_cache: bool) -> None:
         self.projects: dict[Path | None, Project] = {}
         self._config = config
         self._overrides = overrides
+        self._use_cache = use_cache
         self._places: dict[Path, tuple[Path, str]] = {}
         self._seen: set[tuple[Path, str]] = set()
 
     def project(self, start: Path) -> Project:
         file = settings_file_for(start, self._config)
         if file not in self.projects:
-            self.projects[file] = Project(replace(read_settings(file), **self._overrides), file is not None)
+            settings = replace(read_settings(file, self._use_cache), **self._overrides)
+            self.projects[file] = Project(settings, has_settings_file=file is not None)
         return self.projects[file]
 
     def add_path(self, path: Path) -> None:
@@ -170,11 +172,16 @@ def specs_below(folder: Path) -> Iterator[Path]:
 
 
 def find_projects(
-    paths: Sequence[Path] | None, config: Path | None = None, *, out: Path | None = None, layout: str | None = None
+    paths: Sequence[Path] | None,
+    config: Path | None = None,
+    *,
+    out: Path | None = None,
+    layout: str | None = None,
+    use_cache: bool = False,
 ) -> list[Project]:
     """Without paths, the project around the current folder. `out` and `layout` override every project's own."""
     overrides = {"out": out, "layout": layout and layout_named(layout)}
-    search = _Search(config, {key: value for key, value in overrides.items() if value})
+    search = _Search(config, {key: value for key, value in overrides.items() if value}, use_cache)
     for path in paths or ():
         search.add_path(path)
     if not paths:

@@ -5,6 +5,7 @@ A large repo has tens of thousands of generated files, so these functions take p
 
 # ruff: noqa: PTH101, PTH103, PTH105, PTH108, PTH112, PTH116, PTH120, PTH123
 
+import io
 import os
 import re
 import stat
@@ -45,8 +46,8 @@ def read_file(path: Path | str) -> bytes | None:
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             return None
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
+        with io.FileIO(path) as file:
+            return file.readall()
     except (FileNotFoundError, NotADirectoryError):
         return None
 

@@ -1,8 +1,9 @@
 """`opgen generate`: plans every change, and makes them only if nothing in the whole run is an error."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from opgen.codegen.templates import BUILT_IN
 from opgen.diagnostics import Finding
@@ -21,8 +22,7 @@ from opgen.project.parallel import map_items
 from opgen.project.planning import Planned, Task, plan_spec
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(NamedTuple):
     write: bool = True
     force: bool = False
     prune: bool = False
@@ -30,8 +30,7 @@ class Options:
     use_cache: bool = True
 
 
-@dataclass(frozen=True)
-class Generation:
+class Generation(NamedTuple):
     findings: list[Finding]
     changes: list[Change]
     refused: bool
@@ -115,7 +114,7 @@ def _plans_for_out(projects: Sequence[Project], results: Sequence[Planned], opti
             yield replace(plan, findings=[finding for finding in plan.findings if finding.rule not in settings.ignore])
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
-        yield list_plan(settings.out, entries, settings, options.force)
+        yield list_plan(entries, settings, options.force, options.use_cache)
 
 
 def _claims_from_outside(results: Sequence[tuple[SpecFile, Planned]]) -> Iterator[Finding]:

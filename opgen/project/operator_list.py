@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
+from opgen.codegen.readme.operator_list import OPERATOR_LIST, ListEntry, operator_list
+from opgen.project.analysis import settings_key
+from opgen.project.cache import Slot
 from opgen.project.changes import Change, Plan
 from opgen.project.files import read_file
 from opgen.project.lints import EDITED_FILE
 from opgen.project.record import digest
 from opgen.spec.model.settings import Settings
-
-if TYPE_CHECKING:
-    from opgen.codegen.readme.operator_list import ListEntry
 
 _SEAL = re.compile(rb"<!-- opgen sha256 ([0-9a-f]{64}) -->\s*\Z")
 
@@ -22,16 +20,23 @@ def _is_sealed(data: bytes) -> bool:
     return seal is not None and seal[1].decode() == digest(data[: seal.start()])
 
 
-def list_plan(out: Path, entries: Sequence["ListEntry"], settings: Settings, force: bool) -> Plan:
-    from opgen.codegen.readme.operator_list import OPERATOR_LIST, operator_list
+def _sealed_list(entries: Sequence[ListEntry], settings: Settings, use_cache: bool) -> bytes:
+    slot = Slot("lists", str(settings.out.resolve()), (entries, settings_key(settings)), enabled=use_cache)
+    if isinstance(known := slot.read(), bytes):
+        return known
+    body = f"{operator_list(entries, settings)}\n".encode(errors="backslashreplace")
+    data = body + f"<!-- opgen sha256 {digest(body)} -->\n".encode()
+    slot.write(data)
+    return data
 
-    plan = Plan(str(out), "")
+
+def list_plan(entries: Sequence[ListEntry], settings: Settings, force: bool, use_cache: bool) -> Plan:
+    plan = Plan(str(settings.out), "")
     path = plan.path_of(OPERATOR_LIST)
     present = read_file(path)
     found = None if present is None else digest(present)
     if any(entry.has_readme for entry in entries):
-        body = f"{operator_list(entries, settings)}\n".encode(errors="backslashreplace")
-        data = body + f"<!-- opgen sha256 {digest(body)} -->\n".encode()
+        data = _sealed_list(entries, settings, use_cache)
         if found != digest(data):
             plan.changes.append(Change.writing(path, found, data))
     elif present and not entries and _is_sealed(present):

@@ -3,18 +3,17 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from opgen.cann.socs import SOCS
+from opgen.codegen.readme.operator_list import ListEntry, list_entry
+from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
 from opgen.project.analysis import Analysis, Summary
 from opgen.project.record import digest
 from opgen.project.registrations import Registration, registrations_in
+from opgen.project.rendering import render_spec, with_kept_licence
 from opgen.spec.model import KINDS
-
-if TYPE_CHECKING:
-    from opgen.codegen.readme.operator_list import ListEntry
-    from opgen.codegen.render import Rendered
 
 _ALL_KINDS = (*KINDS, *(f"binary/{soc}" for soc in SOCS))
 
@@ -27,14 +26,13 @@ class Output(NamedTuple):
     registers: tuple[Registration, ...]
 
 
-@dataclass(frozen=True)
-class Outputs:
+class Outputs(NamedTuple):
     files: tuple[Output, ...]
     findings: tuple[Finding, ...]
     wanted: frozenset[str]
     """The kinds that are not left out, whether or not they yield a file."""
     socs: Mapping[str, Position]
-    listed_as: "ListEntry"
+    listed_as: ListEntry
 
     @property
     def failed(self) -> bool:
@@ -66,9 +64,8 @@ class Renderer:
         return {file.path: file.text.encode(errors="backslashreplace") for file in self._rendered.files}
 
     @cached_property
-    def _rendered(self) -> "Rendered":
-        from opgen.codegen.render import Rendered
-        from opgen.project.rendering import render_spec, with_kept_licence
+    def _rendered(self) -> Rendered:
+        # Imports Jinja, which a run that finds everything in the cache does without.
         from opgen.project.template_cache import cache_templates
 
         spec, loaded = self.analysis.spec, self.analysis.loaded
@@ -79,8 +76,6 @@ class Renderer:
         return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
 
     def _describe(self) -> Outputs:
-        from opgen.codegen.readme.operator_list import list_entry
-
         op = self.analysis.loaded.op
         assert op
         job = self.analysis.spec.job(op)

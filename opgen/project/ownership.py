@@ -48,10 +48,11 @@ class FolderPlanner:
             if path not in yielded:
                 self._plan_leftover(path, entry, entry.kind in outputs.wanted)
         written = [file for file in outputs.files if not file.starter or self._may_start(file)]
+        paths = {file.path for file in written}
         rivals = list(self._rivals(written))
         for file in outputs.files:
             clashes = [rival for rival in rivals if any(map(rival.clashes_with, file.registers))]
-            if file not in written or (clashes and self._was_moved(file)):
+            if file.path not in paths or (clashes and self._was_moved(file)):
                 self._keep_starter(file)
             else:
                 self._plan.findings += [self._second_registration(file, rival) for rival in clashes]
@@ -82,7 +83,7 @@ class FolderPlanner:
 
     def _keep_starter(self, file: Output) -> None:
         if entry := self._record.files.get(file.path):
-            self._entries[file.path] = replace(entry, yours=True, previous="")
+            self._entries[file.path] = entry._replace(yours=True, previous="")
 
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
         found = self.found(file.path)
@@ -92,7 +93,7 @@ class FolderPlanner:
         if found == file.sha256:
             return
         if found and self._is_opgens(file.path):
-            self._in_between[file.path] = replace(entry, previous=found)
+            self._in_between[file.path] = entry._replace(previous=found)
         elif found and not self._force:
             self._plan.findings.append(self._edited(file.path, file.kind, "overwrite"))
         self._changes.append(Change.writing(self._plan.path_of(file.path), found, renderer.contents[file.path]))
@@ -109,7 +110,7 @@ class FolderPlanner:
         if not wanted:
             if recorded:
                 last_written = found if self._is_as_recorded(path) else entry.sha256
-                self._entries[path] = replace(entry, sha256=last_written, previous="", yours=True)
+                self._entries[path] = entry._replace(sha256=last_written, previous="", yours=True)
         elif entry.yours:
             self._plan.findings.append(left_behind(self._plan.position_of(path)))
         else:

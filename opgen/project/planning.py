@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
+from opgen.codegen.readme.operator_list import ListEntry
 from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.project.analysis import Analysis, Claim
 from opgen.project.changes import Plan
@@ -16,12 +17,8 @@ from opgen.project.outputs import Outputs, Renderer
 from opgen.project.ownership import FolderPlanner
 from opgen.project.record import RECORD_NAME, adopted_path, read_record
 
-if TYPE_CHECKING:
-    from opgen.codegen.readme.operator_list import ListEntry
 
-
-@dataclass(frozen=True)
-class Task:
+class Task(NamedTuple):
     spec: SpecFile
     cache_key: str | None
     templates_key: str
@@ -34,7 +31,7 @@ class Planned:
     claim: Claim | None
     last_spec: str | None = None
     """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
-    listed_as: "ListEntry | None" = None
+    listed_as: ListEntry | None = None
 
 
 def plan_spec(task: Task) -> Planned:

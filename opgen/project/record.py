@@ -9,7 +9,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from opgen.diagnostics import Position
 from opgen.diagnostics.source import decode
@@ -23,11 +23,11 @@ _VERSION = 1
 
 def digest(data: bytes) -> str:
     """Line ends and a BOM do not count: git and editors change them unasked."""
-    return hashlib.sha256(data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")).hexdigest()
+    plain = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    return hashlib.sha256(plain.removeprefix(codecs.BOM_UTF8)).hexdigest()
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     kind: str
     sha256: str
     """Of what opgen last wrote or adopted."""
@@ -53,7 +53,7 @@ class Record:
 
 
 def _without_defaults(entry: Entry) -> dict[str, object]:
-    return {name: getattr(entry, name) for name in Entry.__slots__ if getattr(entry, name)}
+    return {name: value for name, value in entry._asdict().items() if value}
 
 
 def read_record(path: Path | str) -> Record:
@@ -85,13 +85,8 @@ def _parse_entry(path: str, entry: Any) -> Entry:
         raise ValueError(f"`{path}` is not a path inside the operator's folder")
     if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
         raise ValueError(f"`{path}` lacks `kind` or `sha256`")
-    return Entry(
-        kind=str(entry["kind"]),
-        sha256=str(entry["sha256"]),
-        previous=str(entry.get("previous", "")),
-        yours=bool(entry.get("yours")),
-        license=str(entry.get("license", "")),
-    )
+    previous, licence = str(entry.get("previous", "")), str(entry.get("license", ""))
+    return Entry(str(entry["kind"]), str(entry["sha256"]), previous, bool(entry.get("yours")), licence)
 
 
 def licence_key(kind: str, path: str) -> str:

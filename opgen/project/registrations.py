@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Container, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.diagnostics import Position
 from opgen.project.files import entries_of, read_file
@@ -23,8 +23,7 @@ _WHAT = {
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Registration:
+class Registration(NamedTuple):
     what: str
     op: str
     position: Position

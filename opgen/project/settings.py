@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from opgen.diagnostics import Finding, did_you_mean
+from opgen.project.cache import Slot
 from opgen.project.catalogue import all_lint_rules
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import shown
@@ -15,13 +16,13 @@ from opgen.spec.model.settings import LAYOUT_NAMES, Settings
 SETTINGS_NAME = "opgen.yaml"
 
 
-def settings_files_above(folder: Path) -> list[Path]:
+def settings_files_above(folder: Path, name: str = SETTINGS_NAME) -> list[Path]:
     """From the nearest to the furthest. The search ends at the top of a git checkout."""
     found = []
     start = folder.resolve()
     for parent in (start, *start.parents):
-        if (parent / SETTINGS_NAME).is_file():
-            found.append(parent / SETTINGS_NAME)
+        if (parent / name).is_file():
+            found.append(parent / name)
         if (parent / ".git").exists():
             break
     return found
@@ -37,22 +38,31 @@ def settings_file_for(start: Path, config: Path | None = None) -> Path | None:
     return found[0] if found else None
 
 
-def read_settings(path: Path | None) -> Settings:
+def read_settings(path: Path | None, use_cache: bool = False) -> Settings:
     """The defaults where there is no file. Raises BadInput."""
     if path is None:
         return Settings()
-    from opgen.spec.settings import load_settings
-
     data, name = path.read_bytes(), shown(path)
-    settings, findings = load_settings(data, Path(name))
-    if settings is None or not all(map(_can_be_switched_off, settings.ignore)):
-        raise BadInput([*findings, *_bad_ignores(data, name)])
+    slot = Slot("settings", str(path), (name, data), enabled=use_cache)
+    settings = slot.read()
+    if not isinstance(settings, Settings):
+        settings = _checked(data, name)
+        slot.write(settings)
     return replace(
         settings,
         specs=tuple(map(_without_dots, settings.specs)),
         out=_without_dots(settings.out),
         templates=settings.templates and settings.templates.resolve(),
     )
+
+
+def _checked(data: bytes, name: str) -> Settings:
+    from opgen.spec.settings import load_settings
+
+    settings, findings = load_settings(data, Path(name))
+    if settings is None or not all(map(_can_be_switched_off, settings.ignore)):
+        raise BadInput([*findings, *_bad_ignores(data, name)])
+    return settings
 
 
 def _without_dots(path: Path) -> Path:

@@ -6,7 +6,7 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
-from opgen.cli.main import main
+from opgen.cli.application import run
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ def opgen(*arguments, cwd=None):
     os.chdir(cwd or before)
     try:
         with redirect_stdout(out), redirect_stderr(err):
-            main([str(argument) for argument in arguments])
-    except SystemExit as stop:
-        return Result(stop.code, out.getvalue(), err.getvalue())
+            status = run([str(argument) for argument in arguments])
     finally:
         os.chdir(before)
+    return Result(status, out.getvalue(), err.getvalue())
