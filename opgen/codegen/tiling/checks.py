@@ -64,7 +64,7 @@ def _code(job: Job, plan: Plan, target: Target, functions: list[Function], store
         tile_align=TILE_ALIGN,
         plain_formats=fill("constexpr ge::Format PLAIN_FORMATS[] = {", map(ge_format, PLAIN_FORMATS), "};", 4),
         data_inputs=fill("constexpr std::initializer_list<int32_t> DATA_INPUTS = {", data_inputs, "};"),
-        **table_values(op, [plan.socs[soc.name] for soc in target.socs]),
+        **table_values(plan, [plan.socs[soc.name] for soc in target.socs]),
         **_key_values(op),
     )
 

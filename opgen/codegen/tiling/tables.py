@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, string_literal
-from opgen.runtime.tiling.plan import SocPlan, has_fixed_shape, is_measured
-from opgen.spec.model import Operator
+from opgen.runtime.tiling.plan import Plan, SocPlan, has_fixed_shape, is_measured
+from opgen.spec.model import Port
 
 _KINDS = {"required": "REQUIRED", "optional": "OPTIONAL", "virtual": "OPTIONAL", "dynamic": "DYNAMIC"}
 
@@ -21,12 +21,12 @@ def _flag(value: bool) -> str:
     return "true" if value else "false"
 
 
-def _port_entries(op: Operator) -> list[str]:
-    return [
-        f"{{{string_literal(port.name)}, {_flag(port.is_output)}, {port.index}, PortKind::{_KINDS[port.kind]}, "
-        f"{_flag(has_fixed_shape(port))}, {_flag(is_measured(op, port))}}}"
-        for port in op.ports
-    ]
+def _port_entry(plan: Plan, port: Port) -> str:
+    flags = [has_fixed_shape(port), is_measured(plan.op, port)]
+    if plan.read_inputs:
+        flags.append(not port.is_output and port.name in plan.read_inputs)
+    place = [_flag(port.is_output), str(port.index), f"PortKind::{_KINDS[port.kind]}"]
+    return fill("    {", [string_literal(port.name), *place, *map(_flag, flags)], "},")
 
 
 def _row_entry(columns: list[list[str]], tail: list[str]) -> str:
@@ -52,7 +52,7 @@ def _has_formats(plan: SocPlan) -> bool:
     return any(port.format_in(row) != "ND" for port in plan.soc.inputs + plan.soc.outputs for row in plan.soc.rows)
 
 
-def table_values(op: Operator, plans: list[SocPlan]) -> dict[str, object]:
+def table_values(whole: Plan, plans: list[SocPlan]) -> dict[str, object]:
     """What tables.h.j2 lays out. SoCs that differ in nothing become one entry, which needs no look-up."""
     has_formats = any(map(_has_formats, plans))
     has_tiles = any(plan.style == "elementwise" for plan in plans)
@@ -67,7 +67,8 @@ def table_values(op: Operator, plans: list[SocPlan]) -> dict[str, object]:
     if len(set(socs.values())) == 1:
         socs = {"this SoC" if len(socs) > 1 else next(iter(socs)): next(iter(socs.values()))}
     return {
-        "ports": _port_entries(op),
+        "ports": [_port_entry(whole, port) for port in whole.op.ports],
+        "reads_data": bool(whole.read_inputs),
         "row_tables": list(tables.values()),
         "socs": [fill("    {", [string_literal(name), *facts], "}") for name, facts in socs.items()],
         "has_formats": has_formats,

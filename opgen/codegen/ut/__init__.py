@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import targets
-from opgen.codegen.ut.calls import is_expressible, render_calls_header
+from opgen.codegen.ut.calls import is_expressible, render_calls_header, with_plain_name
 from opgen.codegen.ut.inference import render_inference_test
 from opgen.codegen.ut.tiling import render_tiling_test
 from opgen.runtime.tiling.plan import plan_tiling
@@ -17,7 +17,9 @@ from opgen.runtime.trials import all_trials
 
 def render(job: Job) -> Iterator[File]:
     op = job.op
-    trials = [trial for trial in all_trials(op) if is_expressible(op, trial)]
+    trials = [
+        with_plain_name(each, number) for number, each in enumerate(all_trials(op), 1) if is_expressible(op, each)
+    ]
     tests = [render_inference_test(job, trials)]
     if job.wants("tiling") and op.socs and op.ports:
         plan = plan_tiling(op)

@@ -158,13 +158,21 @@ def _entry(members: list[Code]) -> str:
     return "\n".join(statement("    ", braced(members), end=","))
 
 
+def with_plain_name(trial: Trial, number: int) -> Trial:
+    """gtest takes only ASCII letters, digits and `_` in a name. Where nothing else is left, a case has its number."""
+    plain = re.sub(r"[^A-Za-z0-9_]+", "_", trial.name)
+    if plain == trial.name:
+        return trial
+    return replace(trial, name=plain.strip("_") or f"case_{number}")
+
+
 def table_entries(cases: Iterable[tuple[str, list[Code]]]) -> list[str]:
-    """Each case after its name. gtest takes only ASCII letters, digits and `_` in a name, and no name twice."""
+    """Each case after its name. gtest takes no name twice."""
     entries = []
     taken = set()
     for number, (name, parts) in enumerate(cases, 1):
-        plain = re.sub(r"[^A-Za-z0-9_]", "_", name)
-        while plain in taken or not plain.strip("_"):
+        plain = name
+        while plain in taken:
             plain += f"_{number}"
         taken.add(plain)
         entries.append(_entry([f'"{plain}"', *parts]))

@@ -7,7 +7,7 @@ from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator
 from opgen.rules.limits import INT_MAX
 from opgen.runtime.calls import CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
-from opgen.runtime.tiling.plan import has_fixed_shape, obeys_dtype_rule
+from opgen.runtime.tiling.plan import Plan, has_fixed_shape, obeys_dtype_rule
 from opgen.spec.model import Operator, Port, Row, SocSpec
 
 Operand = tuple[Port, str, TensorDesc]
@@ -40,6 +40,12 @@ def check_concrete(operand: Operand) -> None:
         raise CallError(f"`{label}` has shape {list(desc.shape)}, but tiling needs every dim", port.position)
     if _overflows(desc.shape):
         raise CallError(f"`{label}` has shape {list(desc.shape)}, whose size overflows int64", port.position)
+
+
+def check_data(plan: Plan, operand: Operand) -> None:
+    port, label, desc = operand
+    if not port.is_output and port.name in plan.read_inputs and desc.value is None and desc.size:
+        raise CallError(f"tiling reads the data of `{label}`, but it is not a constant", port.position)
 
 
 def _fits(operand: Operand, row: Row) -> bool:

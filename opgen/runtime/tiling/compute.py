@@ -9,7 +9,7 @@ from opgen.diagnostics import did_you_mean
 from opgen.runtime.binding import bind
 from opgen.runtime.calls import Call, CallError, Descs
 from opgen.runtime.inference import infer
-from opgen.runtime.tiling.checks import check_concrete, find_row, operands
+from opgen.runtime.tiling.checks import check_concrete, check_data, find_row, operands
 from opgen.runtime.tiling.plan import Plan, SocPlan, is_measured, plan_tiling
 from opgen.runtime.tiling.rules import FieldValue, TilingRules
 from opgen.runtime.tiling.split import Split, largest_tile, split_elements
@@ -89,6 +89,7 @@ def tile_planned(
     given = [*operands(soc.soc.inputs, call.inputs), *operands(soc.soc.outputs, outputs)]
     for operand in given:
         check_concrete(operand)
+        check_data(plan, operand)
     row = find_row(soc.soc, given)
     total = max((desc.size for port, _, desc in given if is_measured(plan.op, port)), default=0)
     ruled = (rules or TilingRules(plan)).apply(call, outputs, is_empty=total == 0)

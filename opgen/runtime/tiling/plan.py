@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from opgen.cann.dtypes import DTYPES
+from opgen.rules import Rule
 from opgen.runtime.lowering.plan import DevicePlan, device_plan, is_elementwise
 from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
@@ -34,6 +35,24 @@ class Plan:
     @property
     def has_tiles(self) -> bool:
         return any(soc.style == "elementwise" for soc in self.socs.values())
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Those that tiling evaluates, but for `dtype_from`."""
+        op = self.op
+        rules = (
+            *(check.rule for check in (*op.checks, *self.kernel_checks)),
+            *(port.shape for port in op.outputs if has_fixed_shape(port)),
+            *(argument.value for argument in op.tiling.key),
+            *(field.value for field in self.fields),
+            op.tiling.workspace,
+        )
+        return tuple(filter(None, rules))
+
+    @cached_property
+    def read_inputs(self) -> frozenset[str]:
+        """The inputs whose data must be given: tiling is the last chance to decide the checks that read it."""
+        return frozenset(name for rule in self.rules for name in rule.input_values)
 
     @cached_property
     def gives_key(self) -> bool:

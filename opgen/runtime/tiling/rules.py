@@ -1,6 +1,6 @@
 """Evaluates what the spec's rules say of a call at tiling: its checks, key, workspace and fields."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
@@ -97,17 +97,8 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
     return tuple(_held(field, item) for item in value) + (0,) * (field.length - len(value))
 
 
-def _rules(plan: Plan) -> Iterator[Rule | None]:
-    op = plan.op
-    yield from (check.rule for check in (*op.checks, *plan.kernel_checks))
-    yield from (port.shape for port in op.outputs)
-    yield from (argument.value for argument in op.tiling.key)
-    yield from (field.value for field in plan.fields)
-    yield op.tiling.workspace
-
-
 def _reads_types(plan: Plan) -> bool:
-    nodes = (node for rule in _rules(plan) if rule for node in tree.walk(rule.tree))
+    nodes = (node for rule in plan.rules for node in tree.walk(rule.tree))
     reads = any(isinstance(node, tree.Field) and node.name in ("dtype", "format") for node in nodes)
     return reads or any(port.dtype_from for port in plan.op.outputs)
 

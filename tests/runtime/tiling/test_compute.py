@@ -124,6 +124,16 @@ def test_an_output_dtype_that_contradicts_its_rule_is_refused(load):
         tile(op, "ascend950", call, {"y": TensorDesc((2,), "int32")})
 
 
-def test_an_output_that_depends_on_data_not_given_may_have_any_dims(load):
-    tiled = tile(load(STARTED), "ascend950", _started((4, 6), None), {"y": TensorDesc((6,), "float16")})
-    assert tiled.split.total == 6
+def test_data_that_a_rule_reads_must_be_given(load):
+    with pytest.raises(CallError, match="tiling reads the data of `axes`, but it is not a constant"):
+        tile(load(STARTED), "ascend950", _started((4, 6), None), {"y": TensorDesc((6,), "float16")})
+
+
+def test_a_shape_that_the_kernel_decides_is_not_checked_and_the_inputs_are_split(load):
+    op = load("""
+        op: Unique
+        inputs: {x: {dtype: int32}}
+        outputs: {y: {dtype: int32, shape: "(unknown,)"}}
+        socs: [ascend950]
+    """)
+    assert tile(op, "ascend950", Call({"x": TensorDesc((5, 3), "int32")})).split.total == 15
