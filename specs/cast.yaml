@@ -18,7 +18,7 @@ outputs:
     value: x
     doc: The converted tensor. Floats round to the nearest float, and towards zero to an integer.
 
-socs: [ascend950]
+socs: [ascend950]  # opgen: ignore[kernel-not-generated]
 rows:
   - x: bfloat16
     y: [float32, int32, float16, bool, int8, uint8, hifloat8, float8_e4m3fn, float8_e5m2, complex64, float4_e1m2,

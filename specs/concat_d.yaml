@@ -29,7 +29,7 @@ outputs:
   y:
     dtype: T
     shape: first[:a] + (sum(s[a] for s in shapes),) + first[a + 1:]
-    value: concatenate(x, a)
+    value: concatenate(tuple(reshape(x[i], shapes[i]) for i in range(len(x))), a)
     doc: The tensors of x, one after the other.
 
 socs: [ascend950]

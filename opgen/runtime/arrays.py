@@ -5,19 +5,15 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES, find_dtype
-from opgen.runtime.calls import CallError
+from opgen.runtime.calls import CallError, Unsupported
 from opgen.runtime.values import support
 
-Array: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-Arrays: TypeAlias = "dict[str, Array | list[Array]]"
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Arrays: TypeAlias = dict[str, Array | list[Array]]
 """By port. A dynamic port has a list, and an absent optional input is left out."""
 
 
-class Unsupported(CallError):
-    """A call that is valid, but that this installation cannot compute."""
-
-
-def numpy_dtype(name: str) -> "np.dtype[Any]":
+def numpy_dtype(name: str) -> np.dtype[Any]:
     if DTYPES[name].family in ("opaque", "quantized"):
         raise Unsupported(f"NumPy has no form of the dtype {name}")
     try:
@@ -60,6 +56,8 @@ def widened(array: Array) -> Array:
 def from_numbers(numbers: Any, shape: tuple[int, ...], dtype: str) -> Array:
     """Python's numbers as an array. Integers do not pass through floats, which would round the largest."""
     target = numpy_dtype(dtype)
+    if DTYPES[dtype].family in ("int", "uint") and not all(number.real % 1 == 0 for number in numbers):
+        raise CallError(f"the data has fractions, but its dtype is {dtype}")
     exact = target if target.kind in "iu" and all(isinstance(number, int) for number in numbers) else None
     try:
         return converted(np.array(numbers, exact), dtype).reshape(shape)

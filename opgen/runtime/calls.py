@@ -25,6 +25,14 @@ class CallError(ValueError):
         self.position = position
 
 
+class NoResult(CallError):
+    """A valid call whose data has no result, as for an index out of range or the maximum of nothing."""
+
+
+class Unsupported(CallError):
+    """A valid call that this spec, installation or machine cannot compute."""
+
+
 def dtype_named(spelling: Any) -> str:
     """The canonical name for any spelling of a dtype, or for a NumPy dtype."""
     text = str(getattr(spelling, "__name__", spelling))

@@ -11,9 +11,19 @@ import numpy as np
 
 from opgen.rules.evaluate import UNKNOWN_RANK
 from opgen.rules.limits import MAX_LENGTH
-from opgen.runtime.arrays import Array, Arrays, Unsupported, converted, dtype_of, numpy_dtype
+from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
 from opgen.runtime.binding import complete_variables, port_named
-from opgen.runtime.calls import Call, CallError, TensorDesc, format_named, labelled, shape_fits, tensors_of
+from opgen.runtime.calls import (
+    Call,
+    CallError,
+    NoResult,
+    TensorDesc,
+    Unsupported,
+    format_named,
+    labelled,
+    shape_fits,
+    tensors_of,
+)
 from opgen.runtime.candidates import constant_inputs, holds_integers
 from opgen.runtime.inference import Inferred, infer_call
 from opgen.runtime.memory import require_memory
@@ -21,6 +31,7 @@ from opgen.runtime.reference import call_reference
 from opgen.runtime.values import support
 from opgen.runtime.values.functions import (
     TABLES,
+    VALUES,
     dynamic_indices,
     function_source,
     has_values,
@@ -30,13 +41,9 @@ from opgen.runtime.values.functions import (
 )
 from opgen.spec.model import Operator, Port
 
-__all__ = ["NoResult", "as_arrays", "describe_call", "execute", "is_executable"]
+__all__ = ["as_arrays", "describe_array", "describe_call", "execute", "is_executable"]
 
 _NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueError)
-
-
-class NoResult(CallError):
-    """A `value` has no result for this data, as for an index out of range or the maximum of nothing."""
 
 
 def _as_array(port: Port, given: Any) -> Array:
@@ -61,6 +68,12 @@ def as_arrays(op: Operator, given: Mapping[str, Any]) -> Arrays:
     return arrays
 
 
+def describe_array(array: Array, tensor_format: str, is_constant: bool) -> TensorDesc:
+    dtype = str(dtype_of(array))
+    has_value = is_constant and holds_integers(dtype) and array.size <= MAX_LENGTH
+    return TensorDesc(array.shape, dtype, tensor_format, tuple(map(int, array.flat)) if has_value else None)
+
+
 def describe_call(
     op: Operator, arrays: Arrays, attrs: Mapping[str, Any], formats: Mapping[str, str], output_dtypes: Mapping[str, str]
 ) -> Call:
@@ -72,10 +85,7 @@ def describe_call(
     constants = constant_inputs(op)
 
     def described(name: str, array: Array) -> TensorDesc:
-        dtype = str(dtype_of(array))
-        is_constant = name in constants and holds_integers(dtype) and array.size <= MAX_LENGTH
-        value = tuple(map(int, array.flat)) if is_constant else None
-        return TensorDesc(array.shape, dtype, stated.get(name) or op.input(name).format_in(variables), value)
+        return describe_array(array, stated.get(name) or op.input(name).format_in(variables), name in constants)
 
     inputs = {
         name: tuple(described(name, each) for each in entry) if isinstance(entry, list) else described(name, entry)
@@ -89,7 +99,7 @@ def _compiled(source: str) -> Callable[..., list[Any]]:
     """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
     namespace: dict[str, Any] = {**vars(support), **TABLES, "functools": functools}
     exec(compile(source, "<value>", "exec"), namespace)
-    function: Callable[..., list[Any]] = namespace["_values"]
+    function: Callable[..., list[Any]] = namespace[VALUES]
     return function
 
 
@@ -107,10 +117,10 @@ def _output_placeholders(inferred: Inferred) -> list[Any]:
 
 def _compute_values(inferred: Inferred, arrays: Arrays) -> list[Any]:
     op, descs = inferred.bound.op, inferred.bound.inputs
-    formats = [next((desc.format for desc in tensors_of(descs.get(port.name))), "ND") for port in op.inputs]
+    formats = inferred.input_formats
     inputs = support._tensors([arrays.get(port.name) for port in op.inputs], formats, dynamic_indices(op.inputs))
     outputs = [_output_placeholders(inferred)] if reads_outputs(values_of(op)) else []
-    function = _compiled(function_source(op, "_values", values_of(op)))
+    function = _compiled(function_source(op, VALUES, values_of(op)))
     try:
         # NaN and infinity are results like any other.
         with np.errstate(all="ignore"), warnings.catch_warnings():

@@ -26,6 +26,12 @@ class Inferred:
     scope: Evaluator
     """Evaluates further rules on this call."""
 
+    @property
+    def input_formats(self) -> list[str]:
+        """One for each input, ND for an absent one."""
+        entries = (tensors_of(self.bound.inputs.get(port.name)) for port in self.bound.op.inputs)
+        return [descs[0].format if descs else "ND" for descs in entries]
+
     def dtype_of(self, output: Port) -> str:
         """That of its first tensor."""
         return next((desc.dtype for desc in tensors_of(self.outputs[output.name])), output.dtype_in(self.variables))

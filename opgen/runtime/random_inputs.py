@@ -1,4 +1,4 @@
-"""Seeded random data for a call."""
+"""The data of a call: a case's own, and seeded random data for the rest."""
 
 import zlib
 
@@ -10,7 +10,7 @@ from opgen.runtime.calls import Call, CallError, TensorDesc, labelled, tensors_o
 from opgen.runtime.inference import infer_call
 from opgen.runtime.memory import require_memory
 from opgen.runtime.ranges import Range, integer_ranges
-from opgen.spec.model import Operator
+from opgen.spec.model import Case, CaseTensor, Operator
 
 
 def _random(desc: TensorDesc, integers: Range | None, generator: np.random.Generator) -> Array:
@@ -32,6 +32,19 @@ def _bytes_to_draw(desc: TensorDesc) -> int:
     """Each tensor is drawn in a wider dtype first."""
     drawn = {"float": 4, "complex": 16}.get(DTYPES[desc.dtype].family, 8)
     return desc.size * (numpy_dtype(desc.dtype).itemsize + drawn)
+
+
+def case_arrays(case: Case) -> Arrays:
+    """The inputs to which a case gives data."""
+
+    def array(tensor: CaseTensor) -> Array:
+        return from_numbers(tensor.data, tensor.shape or (), str(tensor.dtype))
+
+    return {
+        name: list(map(array, entry)) if isinstance(entry, tuple) else array(entry)
+        for name, entry in case.inputs.items()
+        if all(tensor.data is not None for tensor in tensors_of(entry))
+    }
 
 
 def random_inputs(op: Operator, call: Call, seed: int = 0, given: Arrays | None = None) -> Arrays:

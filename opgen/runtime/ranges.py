@@ -41,7 +41,9 @@ def _limits(inferred: Inferred) -> Iterator[tuple[set[str], Range]]:
     if op.reference:
         # Any integer that a reference reads may be an index.
         axes = [desc for _, desc in labelled(inputs) if desc.size > 1]
-        indices = {name for name in inputs if set(op.input(name).dtype.values) <= {"int32", "int64", "uint32"}}
+        indices = {
+            name for name in inputs if set(op.input(name).dtype.values) <= {"int32", "int64", "uint32", "uint64"}
+        }
         yield indices, (0, max(_shortest_axis(axes) - 1, 0))
     for node in (node for port in op.outputs if port.value for node in tree.walk(port.value.tree)):
         if isinstance(node, tree.ValueCall) and node.function in ("take", "take_along_axis"):

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import Any
 
 from opgen.diagnostics import Position, did_you_mean
-from opgen.runtime.arrays import Arrays, numpy_dtype
-from opgen.runtime.calls import CallError, tensors_of
+from opgen.runtime.arrays import Arrays
+from opgen.runtime.calls import CallError, NoResult
 from opgen.runtime.inference import Inferred
 from opgen.runtime.values import support
 from opgen.runtime.values.functions import dynamic_indices
@@ -37,7 +37,7 @@ def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
             raise CallError(f"the reference in {path} cannot be called: {what}", op.position) from error
         line = frames[-1].lineno or 1
         position = Position(str(path), line, (getattr(frames[-1], "colno", None) or 0) + 1)
-        raise CallError(f"the reference raised {what} ({path}:{line}: {frames[-1].line})", position) from error
+        raise NoResult(f"the reference raised {what} ({path}:{line}: {frames[-1].line})", position) from error
 
 
 @lru_cache(maxsize=32)
@@ -65,22 +65,15 @@ def _function(op: Operator, path: Path, name: str) -> Callable[..., Any]:
 
 
 def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path) -> list[Any]:
-    """One result for each output. The function gets copies, so it may write to an in-place input."""
-    op, descs = inferred.bound.op, inferred.bound.inputs
+    """One result for each output."""
+    op = inferred.bound.op
     assert op.reference is not None
     path = spec_dir / op.reference[0]
     function = _function(op, path, op.reference[1])
-    copies = {
-        name: [array.copy() for array in entry] if isinstance(entry, list) else entry.copy()
-        for name, entry in arrays.items()
-    }
-    keywords = {
-        "input_formats": [next((desc.format for desc in tensors_of(descs.get(port.name))), "ND") for port in op.inputs],
-        "output_dtypes": [numpy_dtype(inferred.dtype_of(port)).name for port in op.outputs],
-        **inferred.bound.attrs,
-    }
+    inputs = {port.name: arrays.get(port.name) for port in op.inputs}
+    dtypes = [inferred.dtype_of(port) for port in op.outputs]
     with _blamed_on(path, op):
-        result = support._call_reference(function, {port.name: copies.get(port.name) for port in op.inputs}, keywords)
+        result = support._call_reference(function, inputs, dict(inferred.bound.attrs), inferred.input_formats, dtypes)
     try:
         return support._by_output(result, [port.name for port in op.outputs], dynamic_indices(op.outputs))
     except ValueError as error:

@@ -39,10 +39,20 @@ def call_of(op: Operator, case: Case) -> Call:
     return Call(inputs, case.attrs, case.output_dtypes)
 
 
+def inputs_without_values(op: Operator, call: Call) -> list[str]:
+    """The inputs whose integers are read, but that are not constants in this call."""
+    return [
+        name
+        for name in sorted(constant_inputs(op))
+        if any(
+            desc.value is None and desc.size and holds_integers(desc.dtype)
+            for desc in tensors_of(call.inputs.get(name))
+        )
+    ]
+
+
 def lacks_values(op: Operator, call: Call) -> bool:
-    """Whether an input whose integers are read is not a constant in this call."""
-    descs = (desc for name in constant_inputs(op) for desc in tensors_of(call.inputs.get(name)))
-    return any(desc.value is None and desc.size != 0 and holds_integers(desc.dtype) for desc in descs)
+    return bool(inputs_without_values(op, call))
 
 
 def _is_small(call: Call) -> bool:

@@ -12,6 +12,7 @@ from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, te
 from opgen.runtime.candidates import retyped
 from opgen.runtime.inference import infer
 from opgen.runtime.samples import Sample, Sampler, call_of, lacks_values
+from opgen.runtime.values.functions import is_executable
 from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
 
 Purpose = Literal["case", "row", "outside_rows", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"]
@@ -107,9 +108,16 @@ def _as_expected(desc: TensorDesc, expected: CaseTensor) -> TensorDesc:
     return TensorDesc(shape, expected.dtype or desc.dtype, expected.format or desc.format)
 
 
+def _may_fail_on_data(op: Operator, call: Call, case: Case) -> bool:
+    """An index out of range is refused when the call runs. Inference and tiling never see it."""
+    descs = dict(labelled(call.inputs))
+    has_data = any(tensor.data is not None and descs[label].value is None for label, tensor in labelled(case.inputs))
+    return has_data and is_executable(op) and all(desc.is_concrete for desc in descs.values())
+
+
 def _expected_outputs(op: Operator, call: Call, case: Case) -> Descs | None:
     if case.expect is None:
-        return None
+        return _attempt(op, call) if _may_fail_on_data(op, call, case) else None
     outputs = dict(_attempt(op, call) or _concrete_outputs(op, call, None))
     for name, entry in case.expect.items():
         descs = tensors_of(outputs[name]) or tensors_of(_concrete_outputs(op, call, outputs)[name])

@@ -1,6 +1,8 @@
 """Whole Python functions from an operator's rules. Each takes the inputs, then the attrs, in the spec's order."""
 
+import textwrap
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
@@ -9,7 +11,12 @@ from opgen.rules.tree import Node
 from opgen.runtime.values.printer import OUTPUTS, Printer
 from opgen.spec.model import Operator, Port
 
-TABLES = {
+_WIDTH = 120
+
+VALUES = "_values"
+"""The name of the function that computes the outputs."""
+
+TABLES: dict[str, dict[Any, Any]] = {
     "_DTYPE_NAMES": {dtype.value: dtype.name for dtype in DTYPES.values()},
     "_DTYPE_NUMBERS": {dtype.name: dtype.value for dtype in DTYPES.values()},
     "_FORMAT_NUMBERS": FORMATS,
@@ -56,14 +63,20 @@ def function_source(op: Operator, name: str, results: Sequence[Node | str]) -> s
     lazy = used - _eager_lets(roots)
     printer = Printer(op, lazy)
     parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
-    lines = [f"def {name}({', '.join(parameters + [OUTPUTS] * reads_outputs(results))}):"]
+    parameters += [OUTPUTS] if reads_outputs(results) else []
+    lines = [
+        textwrap.fill(
+            f"def {name}({', '.join(parameters)}):", _WIDTH, subsequent_indent=" " * 8, break_long_words=False
+        )
+    ]
     for let, rule in op.lets.items():
         if let in used:
             text = printer.text(rule.tree)
             lines.append(
                 f"    {printer.name(let)} = {f'functools.lru_cache()(lambda: {text})' if let in lazy else text}"
             )
-    texts = [printer.text(result) if isinstance(result, Node) else result for result in results]
+    printed = printer.data if name == VALUES else printer.text
+    texts = [printed(result) if isinstance(result, Node) else result for result in results]
     if len(texts) == 1:
         return "\n".join([*lines, f"    return [{texts[0]}]"])
     return "\n".join([*lines, "    return [", *(f"        {text}," for text in texts), "    ]"])

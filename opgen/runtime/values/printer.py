@@ -137,6 +137,10 @@ class Printer:
     def text(self, node: Node) -> str:
         return self._code(node).text
 
+    def data(self, node: Node) -> str:
+        """For a `value`, where a tuple of numbers is one tensor."""
+        return self._array(node).text
+
     def _code(self, node: Node) -> _Code:
         match node:
             case tree.Const():
@@ -244,7 +248,8 @@ class Printer:
     def _array(self, node: Node) -> _Code:
         """A tuple of numbers may stand for a tensor, also as one branch of a conditional."""
         is_tuple = node.type.element is not None and not node.type.holds_tensor
-        has_tuple = isinstance(node, tree.If) and any(each.type.element for each in (node.then, node.otherwise))
+        branches = (node.then, node.otherwise) if isinstance(node, tree.If) and node.type == TENSOR else ()
+        has_tuple = any(branch.type.element for branch in branches)
         return _Code(f"np.asarray({self.text(node)})") if is_tuple or has_tuple else self._code(node)
 
     def _operand(self, node: Node, as_floats: bool) -> _Code:

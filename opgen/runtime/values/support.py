@@ -6,6 +6,7 @@ Pythons run.
 
 from __future__ import annotations
 
+import copy
 import importlib
 import inspect
 import math
@@ -35,7 +36,7 @@ def _dtype_name(dtype: Any) -> str:
     """CANN's name for a NumPy dtype, or for the name of one."""
     name = str(getattr(dtype, "__name__", dtype))
     renamed = {path.split(".")[1]: known for known, path in _EXTRA_DTYPES.items()}
-    return {"float64": "double", **renamed}.get(name, name)
+    return {"float": "float32", "float64": "double", **renamed}.get(name, name)
 
 
 def _numpy_dtype(dtype: Any) -> Any:
@@ -137,14 +138,18 @@ def _first_row(rows: Any, arrays: Any) -> Any:
     return rows[0][1], None
 
 
+def _or_from_row(dtypes: Any, row_dtypes: Any) -> list[Any]:
+    if row_dtypes is None and None in dtypes:
+        raise ValueError("no row has inputs of these dtypes, so give output_dtypes")
+    return [dtype or row_dtypes[index] for index, dtype in enumerate(dtypes)]
+
+
 def _flat(entries: Any) -> list[Any]:
     return [item for entry in entries for item in (entry if isinstance(entry, (list, tuple)) else [entry])]
 
 
 def _stored(results: Any, dtypes: Any) -> list[Any]:
     """Every output tensor in its dtype, in one list."""
-    if dtypes is None:
-        raise ValueError("no row has inputs of these dtypes, so give output_dtypes")
     arrays, each = _flat(results), _flat(dtypes)
     if len(each) != len(arrays):
         each = [_first(dtypes[index]) for index, entry in enumerate(results) for _ in _flat([entry])]
@@ -255,8 +260,17 @@ def _erf(a: Any) -> Any:
     return np.fromiter(map(math.erf, a.flat), a.dtype, a.size).reshape(a.shape)
 
 
-def _call_reference(function: Any, inputs: dict[str, Any], keywords: dict[str, Any]) -> Any:
-    """Passes the inputs by name where the function has all their names, and of `keywords` those that it takes."""
+def _call_reference(function: Any, inputs: dict[str, Any], attrs: dict[str, Any], formats: Any, dtypes: Any) -> Any:
+    """Passes the inputs by name where the function has all their names, and of the keywords those that it takes.
+
+    The inputs are copies, so that it may write to an in-place one.
+    """
+    inputs = {name: copy.deepcopy(entry) for name, entry in inputs.items()}
+    keywords = {
+        "input_formats": [_first(each) for each in formats],
+        "output_dtypes": [_numpy_dtype(_first(each)).name for each in dtypes],
+        **attrs,
+    }
     parameters = inspect.signature(function).parameters
     takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
     named = {name for name, each in parameters.items() if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)}

@@ -1,0 +1,86 @@
+"""`opgen run`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from opgen.cli.options import ConfigOption
+from opgen.cli.output import note
+from opgen.diagnostics.wording import counted
+from opgen.project.errors import CannotRun
+
+
+def _repeated(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+_Texts = list[str] | None
+
+
+def command(
+    spec: Annotated[Path, typer.Argument(metavar="SPEC", help="The spec to run.", show_default=False)],
+    inputs: Annotated[
+        _Texts, _repeated("NAME=SOURCE", "An input: a .npy or .bin file, or a shape for random data.", "--input", "-i")
+    ] = None,
+    data: Annotated[
+        _Texts, _repeated("NAME=NUMBERS", "An input written out, as in axes=[0,1].", "--data", "-d")
+    ] = None,
+    attrs: Annotated[_Texts, _repeated("NAME=VALUE", "An attr.", "--attr", "-a")] = None,
+    output_dtypes: Annotated[
+        _Texts, _repeated("NAME=DTYPE", "The dtype of an output that no input or rule decides.", "--output-dtype")
+    ] = None,
+    case: Annotated[str | None, typer.Option(metavar="NAME", help="Start from this case of the spec.")] = None,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random data.")] = 0,
+    infer: Annotated[bool, typer.Option("--infer", help="Only infer shapes and dtypes, without data.")] = False,
+    soc: Annotated[str | None, typer.Option("--soc", metavar="SOC", help="Also show the tiling on this SoC.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the outputs and inputs as .npy files.")] = None,
+    raw: Annotated[bool, typer.Option("--raw", help="With --out, save raw .bin files.")] = False,
+    compare: Annotated[
+        _Texts, _repeated("[NAME=]FILE", "Judge a kernel's .npy or .bin output against the result.", "--compare")
+    ] = None,
+    rtol: Annotated[
+        float | None, typer.Option(min=0, metavar="X", help="Relative tolerance. Default: by dtype.")
+    ] = None,
+    atol: Annotated[
+        float | None, typer.Option(min=0, metavar="X", help="Absolute tolerance. Default: by dtype.")
+    ] = None,
+    config: ConfigOption = None,
+) -> None:
+    """Execute one call of a spec, on files or seeded random data.
+
+    Without inputs, it makes a valid call up. A dtype or format follows a colon; one left out comes from the first row
+    that fits. Repeat an input for each tensor of a dynamic port.
+
+    \b
+      opgen run specs/add_v2.yaml -i x1=a.npy -i x2=1x4:float32 --out results
+      opgen run specs/reduce_sum.yaml -i x=8x16 -d axes=[1] -a keep_dims=true
+    """
+    from opgen.project import run
+    from opgen.project.run_call import CallArguments
+    from opgen.runtime.calls import CallError, Unsupported
+
+    if infer and (out or compare):
+        raise CannotRun("--infer computes no data to save or compare", "leave out --infer, or --out and --compare")
+    if raw and not out:
+        raise CannotRun("--raw says how --out saves", "add --out DIR")
+    arguments = CallArguments(inputs or (), data or (), attrs or (), output_dtypes or (), case, soc)
+    passed = True
+    try:
+        result = run.run_call(spec, config, arguments, seed, infer)
+        print(run.describe(result))
+        # Comparing comes first, as saving may replace the very files that are to be judged.
+        for subject, comparison in run.comparisons(result, compare or (), rtol, atol):
+            print(f"{subject} {comparison.describe()}")
+            passed &= comparison.passed
+        if out:
+            note(f"Saved {counted(len(run.save(result, out, raw)), 'file')} in {out}.")
+        if soc:
+            print(run.describe_tiling(result, soc))
+    except Unsupported as error:
+        raise CannotRun(error.message, "--infer gives shapes, dtypes and tiling without data") from error
+    except CallError as error:
+        place = f"{error.position.path}:{error.position.line}:{error.position.column}: " if error.position else ""
+        note(f"{place}error: {error.message}")
+        passed = False
+    raise typer.Exit(0 if passed else 1)

@@ -1,0 +1,65 @@
+"""`opgen test`."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from opgen.cli.options import ConfigOption, SpecPaths
+from opgen.cli.output import note, print_findings
+from opgen.diagnostics.wording import counted, listing
+
+if TYPE_CHECKING:
+    from opgen.runtime.outcomes import Outcome, Suite
+
+
+def _tally(outcomes: "Iterable[Outcome]") -> str:
+    counts = Counter[str](outcome.status for outcome in outcomes)
+    statuses = ("failed", "passed", "skipped")
+    return ", ".join(f"{counts[status]} {status}" for status in statuses if counts[status]) or "nothing to test"
+
+
+def _print_suite(suite: "Suite", verbose: bool) -> None:
+    print(f"{suite.spec}: {_tally(suite.outcomes)}")
+    skipped: dict[str, list[str]] = {}
+    for outcome in suite.outcomes:
+        if outcome.status == "failed":
+            place = f" ({outcome.position.path}:{outcome.position.line})" if outcome.position else ""
+            print(f"  FAILED {outcome.name}{place}\n{textwrap.indent(outcome.message, '    ')}")
+        elif outcome.status == "skipped":
+            skipped.setdefault(outcome.message, []).append(outcome.name)
+        elif verbose:
+            print(f"  passed {outcome.name}")
+    for message, names in skipped.items():
+        print(f"  skipped {listing(names, len(names) if verbose else 3)}\n{textwrap.indent(message, '    ')}")
+
+
+def command(
+    paths: SpecPaths = None,
+    native: Annotated[bool, typer.Option("--native", help="Also compile and run the C++. Needs a compiler.")] = False,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the outcomes as JUnit XML.")] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List the cases that pass too.")] = False,
+    config: ConfigOption = None,
+) -> None:
+    """Run the cases of specs, and cases derived from them.
+
+    The derived cases cover every row of every SoC, a dtype combination outside the rows, and scalar, empty, unknown and
+    overflowing shapes. A spec's `reference` is executed.
+    """
+    from opgen.project.discovery import find_specs
+    from opgen.project.testing import run_tests, write_junit
+
+    results = run_tests(find_specs(paths, config), native)
+    for result in results:
+        if result.errors:
+            print_findings(result.errors)
+        else:
+            _print_suite(result.suite, verbose)
+    outcomes = [outcome for result in results for outcome in result.suite.outcomes]
+    note(f"Tested {counted(len(results), 'spec')}: {_tally(outcomes)}.")
+    if junit:
+        write_junit(junit, results)
+    raise typer.Exit(1 if any(outcome.status == "failed" for outcome in outcomes) else 0)

@@ -1,0 +1,114 @@
+"""Reads the tensors and attrs that `opgen run` is given as text."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.dtypes import DTYPES, find_dtype
+from opgen.cann.formats import FORMATS, find_format
+from opgen.diagnostics import did_you_mean
+from opgen.project.errors import CannotRun
+from opgen.spec import scalars
+from opgen.spec.model import Attr
+
+_SHAPE = re.compile(r"[\[(]?\s*((?:-?\d{1,19}\s*[x×,，\s]\s*)*(?:-?\d{1,19})?)\s*[\])]?", re.IGNORECASE)
+_FILE = re.compile(r"(.+\.(?:npy|bin))((?::[^:]*)*)", re.IGNORECASE | re.DOTALL)
+_INPUT_HINT = "write NAME=FILE.npy or NAME=SHAPE, then :DTYPE and :FORMAT if you like, as in x=4x8:float16"
+
+
+@dataclass(frozen=True)
+class TensorArgument:
+    """One tensor: from a file, from numbers, or else random. None is what the argument leaves open."""
+
+    name: str
+    file: Path | None = None
+    numbers: tuple[Any, ...] | None = None
+    shape: tuple[int, ...] | None = None
+    dtype: str | None = None
+    format: str | None = None
+
+
+def split_assignment(text: str, option: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise CannotRun(f"{option} {text}: the name is missing", f"write {option} {form}")
+    return name.strip(), value
+
+
+def _shape(text: str) -> tuple[int, ...] | None:
+    match = _SHAPE.fullmatch(text.strip()) if text.strip() else None
+    return tuple(map(int, re.findall(r"-?\d+", match[1]))) if match else None
+
+
+def _with_suffixes(tensor: TensorArgument, suffixes: list[str]) -> TensorArgument:
+    for suffix in suffixes:
+        if dtype := find_dtype(suffix):
+            tensor = replace(tensor, dtype=dtype)
+        elif tensor_format := find_format(suffix):
+            tensor = replace(tensor, format=tensor_format)
+        elif tensor.shape is None and (shape := _shape(suffix)) is not None:
+            tensor = replace(tensor, shape=shape)
+        else:
+            hint = did_you_mean(suffix, [*DTYPES, *FORMATS], _INPUT_HINT)
+            raise CannotRun(f"`{tensor.name}`: `{suffix}` is not a dtype or a format", hint)
+    return tensor
+
+
+def read_input(text: str) -> TensorArgument:
+    name, value = split_assignment(text, "--input", "NAME=FILE.npy or NAME=SHAPE")
+    if match := _FILE.fullmatch(value.strip()):
+        return _with_suffixes(TensorArgument(name, file=Path(match[1]).expanduser()), match[2].split(":")[1:])
+    source, *suffixes = value.split(":")
+    shape = _shape(source)
+    if shape is None:
+        raise CannotRun(f"`{name}`: `{source}` is neither a shape nor a .npy or .bin file", _INPUT_HINT)
+    return _with_suffixes(TensorArgument(name, shape=shape), suffixes)
+
+
+def _nested(text: str, what: str, as_list: bool) -> Any:
+    """Lists of text. The outer brackets may be round or left out."""
+    text = text.strip().replace("，", ",").translate(str.maketrans("(){}", "[][]"))
+    try:
+        return yaml.load(text if text.startswith("[") or not as_list else f"[{text}]", yaml.BaseLoader)
+    except (yaml.YAMLError, RecursionError):
+        raise CannotRun(f"{what}: cannot read `{text}`", "write a list as [1, 2, 3]") from None
+
+
+def _number(name: str, text: Any) -> Any:
+    readers = (scalars.to_number, scalars.to_bool, scalars.to_complex) if isinstance(text, str) else ()
+    number = next((value for read in readers if (value := read(text)) is not None), None)
+    if number is None:
+        raise CannotRun(f"`{name}`: `{text}` is not a number", "write nested lists of equal length: [[1, 2], [3, 4]]")
+    return number
+
+
+def read_data(text: str) -> TensorArgument:
+    name, value = split_assignment(text, "--data", "NAME=[1,2,3]")
+    source, *suffixes = value.split(":")
+    items, shape = [_nested(source, f"`{name}`", as_list="," in source)], []
+    while items and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
+        shape.append(len(items[0]))
+        items = [inner for item in items for inner in item]
+    numbers = tuple(_number(name, item) for item in items)
+    return _with_suffixes(TensorArgument(name, numbers=numbers, shape=tuple(shape)), suffixes)
+
+
+def _typed(type_name: str, item: Any) -> Any:
+    """What is not of the type stays as it is, for the check of the call to refuse."""
+    element = ATTR_TYPES[type_name].element
+    if element and isinstance(item, list):
+        return [_typed(element, each) for each in item]
+    read = {"int": scalars.to_int, "dtype": scalars.to_int, "float": scalars.to_float, "bool": scalars.to_bool}.get(
+        type_name
+    )
+    value = read(item) if read and isinstance(item, str) else None
+    return item if value is None else value
+
+
+def read_attr(attr: Attr, text: str) -> Any:
+    is_list = ATTR_TYPES[attr.type].element is not None
+    return _typed(attr.type, _nested(text, f"attr `{attr.name}`", as_list=True) if is_list else text)

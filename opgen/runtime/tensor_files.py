@@ -1,0 +1,82 @@
+"""Arrays as the bytes of .npy files, and of the raw .bin files that kernels read and write."""
+
+import io
+from contextlib import suppress
+
+import numpy as np
+
+from opgen.cann.dtypes import DTYPES
+from opgen.diagnostics import listing
+from opgen.runtime.arrays import Array, converted, dtype_of, has_numpy_dtype, numpy_dtype
+from opgen.runtime.calls import CallError, TensorDesc
+
+_MAGIC = b"\x93NUMPY"
+_HEADER_START = 128
+
+
+def _is_extra(dtype: "np.dtype[np.generic]") -> bool:
+    return dtype.type.__module__ != "numpy"
+
+
+def to_npy(array: Array) -> bytes:
+    """NumPy would save an extra dtype as nameless bytes. With its name in the header, `np.load` restores it."""
+    descr = array.dtype.name if _is_extra(array.dtype) else array.dtype.str
+    file = io.BytesIO()
+    np.lib.format.write_array_header_1_0(file, {"descr": descr, "fortran_order": False, "shape": array.shape})
+    return file.getvalue() + array.tobytes()
+
+
+def _named(array: Array, candidates: tuple[str, ...]) -> Array:
+    """Nameless bytes as the one extra dtype of that size among the candidates."""
+    dtypes = [numpy_dtype(name) for name in candidates if has_numpy_dtype(name)]
+    fitting = [dtype for dtype in dtypes if _is_extra(dtype) and dtype.itemsize == array.itemsize]
+    if len(fitting) != 1:
+        choice = f", one of {listing(dtype.name for dtype in fitting)}" if fitting else ""
+        raise CallError(f"it holds {array.itemsize}-byte items of no dtype; add `:DTYPE` to the file's name{choice}")
+    return array.view(fitting[0])
+
+
+def from_npy(data: bytes, candidates: tuple[str, ...]) -> Array:
+    """`candidates` are the dtypes that a file saved by plain `np.save` may have lost."""
+    if not data.startswith(_MAGIC):
+        raise CallError("it is not a .npy file; raw data goes in a .bin file")
+    # Importing their packages lets NumPy read the names of the extra dtypes.
+    for name in ("bfloat16", "hifloat8"):
+        with suppress(CallError):
+            numpy_dtype(name)
+    # np.save describes float8_e5m2 and complex32 in a way that np.load refuses.
+    header = data[:_HEADER_START].replace(b"'<f1'", b"'|V1'").replace(b"'<W4'", b"'|V4'")
+    try:
+        array: Array = np.load(io.BytesIO(header + data[_HEADER_START:]), allow_pickle=False)
+    except Exception as error:  # A damaged header raises whatever Python's own parser does.
+        raise CallError(f"NumPy cannot read it: {error}") from None
+    if array.dtype.type is np.void and array.dtype.names is None:
+        return _named(array, candidates)
+    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
+
+
+def _packed_bits(dtype: str) -> int | None:
+    bits = DTYPES[dtype].bits
+    return bits if bits and bits < 8 else None
+
+
+def to_bin(array: Array) -> bytes:
+    """Dtypes narrower than a byte are packed, low bits first, as on the device."""
+    bits = _packed_bits(str(dtype_of(array)))
+    if bits is None:
+        return array.tobytes()
+    items = np.frombuffer(array.tobytes(), np.uint8).reshape(-1, 1)
+    return np.packbits(np.unpackbits(items, axis=1, count=bits, bitorder="little"), bitorder="little").tobytes()
+
+
+def from_bin(data: bytes, desc: TensorDesc) -> Array:
+    dtype, bits = numpy_dtype(desc.dtype), _packed_bits(desc.dtype)
+    size = -(-desc.size * (bits or 8 * dtype.itemsize) // 8)
+    if not desc.is_concrete or len(data) != size:
+        raise CallError(f"it has {len(data):,} bytes, but {desc} takes {size:,}")
+    raw = np.frombuffer(data, np.uint8)
+    if bits:
+        items = np.unpackbits(raw, count=desc.size * bits, bitorder="little").reshape(-1, bits)
+        raw = np.packbits(items, axis=1, bitorder="little")
+    # A kernel may write any non-zero byte for true.
+    return (converted(raw, "bool") if desc.dtype == "bool" else raw.view(dtype)).reshape(desc.shape)

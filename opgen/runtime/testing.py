@@ -1,0 +1,190 @@
+"""Runs an operator's trials in Python."""
+
+import time
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from opgen.cann.platforms import platform_of
+from opgen.diagnostics import Position
+from opgen.runtime.calls import CallError, Descs, NoResult, Unsupported, labelled, shape_fits, tensors_of
+from opgen.runtime.inference import infer
+from opgen.runtime.outcomes import Outcome, Status
+from opgen.runtime.samples import lacks_values
+from opgen.runtime.tiling.compute import tile_planned
+from opgen.runtime.tiling.plan import Plan, plan_tiling
+from opgen.runtime.trials import Trial, all_trials, named_rows
+from opgen.runtime.values.functions import is_executable
+from opgen.spec.model import Case, Operator, SocSpec
+
+if TYPE_CHECKING:
+    from opgen.runtime.arrays import Arrays
+
+_MOST_ELEMENTS = 1 << 22
+"""In the tensors of a case that is run although it expects no data."""
+
+
+class _Verdict(Exception):
+    """Ends a trial that did not pass."""
+
+    def __init__(self, status: Status, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def _expects_data(case: Case) -> bool:
+    return any(tensor.data is not None for _, tensor in labelled(case.expect or {}))
+
+
+def _descs_text(descs: Descs) -> str:
+    return ", ".join(f"{label} {desc}" for label, desc in labelled(descs)) or "nothing"
+
+
+def _compare_descs(actual: Descs, expected: Descs) -> None:
+    for name, entry in expected.items():
+        if actual[name] != entry:
+            found, wanted = (" and ".join(map(str, tensors_of(each))) or "no tensors" for each in (actual[name], entry))
+            raise _Verdict("failed", f"`{name}` is {found}, but {wanted} is expected")
+
+
+def _check_soundness(trial: Trial) -> None:
+    """What is inferred with less knowledge must hold for the call from which it was hidden."""
+    assert trial.origin is not None
+    if trial.outputs is None:
+        raise _Verdict("failed", f"refused, although it stands for the valid {_descs_text(trial.origin.call.inputs)}")
+    concrete = dict(labelled(trial.origin.outputs))
+    for label, desc in labelled(trial.outputs):
+        known = concrete.get(label)
+        if known is None or (known.is_concrete and not shape_fits(known.shape, desc.shape)):
+            raise _Verdict("failed", f"`{label}` is {desc}, which contradicts {known} for known shapes")
+
+
+class _Runner:
+    def __init__(self, op: Operator, spec_dir: Path) -> None:
+        self._op = op
+        self._spec_dir = spec_dir
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return plan_tiling(self._op)
+
+    def outcome(self, trial: Trial) -> Outcome:
+        started = time.perf_counter()
+        status: Status = "passed"
+        message = ""
+        try:
+            if trial.case:
+                self._check_case(trial, trial.case)
+            else:
+                self._check_derived(trial)
+        except _Verdict as verdict:
+            status, message = verdict.status, str(verdict)
+        except Unsupported as error:
+            status, message = "skipped", f"inferred, but not run: {error}"
+        except CallError as error:
+            status, message = "failed", error.message
+        if status == "failed" and not trial.case:
+            attrs = "".join(f", {name}={value!r}" for name, value in trial.call.attrs.items())
+            message += f"\nthe call: {_descs_text(trial.call.inputs)}{attrs}"
+        return Outcome(trial.name, status, message, time.perf_counter() - started, self._position(trial))
+
+    def _position(self, trial: Trial) -> Position:
+        if trial.case:
+            return trial.case.position
+        return self._op.soc(trial.soc).position if trial.soc else self._op.position
+
+    def _can_run(self, trial: Trial) -> bool:
+        is_concrete = all(desc.is_concrete for _, desc in labelled(trial.call.inputs))
+        return is_executable(self._op) and is_concrete and not lacks_values(self._op, trial.call)
+
+    def _run(self, trial: Trial) -> "Arrays":
+        from opgen.runtime.execution import execute
+        from opgen.runtime.random_inputs import case_arrays, random_inputs
+
+        arrays = random_inputs(self._op, trial.call, given=case_arrays(trial.case) if trial.case else None)
+        return execute(self._op, trial.call, arrays, self._spec_dir)
+
+    def _check_refused(self, trial: Trial) -> None:
+        try:
+            outputs = infer(self._op, trial.call)
+            if trial.outputs is not None:
+                self._run(trial)
+        except Unsupported:
+            raise
+        except CallError:
+            return
+        raise _Verdict("failed", f"the call must be refused, but gives {_descs_text(outputs)}")
+
+    def _check_case(self, trial: Trial, case: Case) -> None:
+        if case.expect is None:
+            self._check_refused(trial)
+            return
+        assert trial.outputs is not None
+        _compare_descs(infer(self._op, trial.call), trial.outputs)
+        elements = sum(desc.size for descs in (trial.call.inputs, trial.given_outputs) for _, desc in labelled(descs))
+        if _expects_data(case):
+            self._check_data(case, self._run(trial))
+        elif self._can_run(trial) and elements <= _MOST_ELEMENTS:
+            self._run(trial)
+
+    def _check_data(self, case: Case, outputs: "Arrays") -> None:
+        from opgen.runtime.arrays import dtype_of, from_numbers
+        from opgen.runtime.compare import compare
+
+        results = dict(labelled(outputs))
+        for label, tensor in labelled(case.expect or {}):
+            if label not in results:
+                raise _Verdict("failed", f"`{label}` is expected, but there is no such tensor")
+            if tensor.data is not None:
+                shape = results[label].shape if tensor.shape is None else tensor.shape
+                comparison = compare(results[label], from_numbers(tensor.data, shape, str(dtype_of(results[label]))))
+                if not comparison.passed:
+                    raise _Verdict("failed", f"`{label}` {comparison.describe()}")
+
+    def _check_tiling(self, trial: Trial, soc: SocSpec) -> None:
+        must_accept = trial.tiles_on(self._op, soc)
+        try:
+            tile_planned(self._plan, soc.name, trial.call, trial.given_outputs, platform_of(soc.name))
+        except CallError as error:
+            if must_accept:
+                raise _Verdict("failed", f"tiling on {soc.name} refuses a valid call: {error}") from None
+        else:
+            if not must_accept and trial.outputs is not None:
+                raise _Verdict("failed", f"tiling on {soc.name} accepts a call that it must refuse")
+
+    def _check_derived(self, trial: Trial) -> None:
+        if trial.purpose in ("unknown_dims", "unknown_rank"):
+            _check_soundness(trial)
+        if trial.purpose in ("row", "scalar", "empty") and trial.outputs is not None and self._can_run(trial):
+            try:
+                self._run(trial)
+            except Unsupported:
+                self._check_tilings(trial)
+                raise
+            except NoResult as error:
+                if trial.purpose == "row":
+                    raise
+                raise _Verdict("skipped", f"the rules accept this call, but it has no result: {error}") from None
+        self._check_tilings(trial)
+
+    def _check_tilings(self, trial: Trial) -> None:
+        # Without the integers that its rules read, tiling can decide nothing either way.
+        for soc in () if lacks_values(self._op, trial.call) else self._op.socs:
+            if trial.soc in (None, soc.name):
+                self._check_tiling(trial, soc)
+
+
+def _rows_without_calls(op: Operator, trials: list[Trial]) -> Iterator[Outcome]:
+    """Where other rows have a valid call, the rules most likely exclude this one, and its kernel is unreachable."""
+    found = [(trial.soc, trial.row) for trial in trials if trial.row]
+    for name, soc, row in named_rows(op) if len(found) < sum(1 for _ in named_rows(op)) else ():
+        if (soc.name if soc else None, row) not in found:
+            values = ", ".join(f"{each.name}: {row[each.name]}" for each in op.variables if not each.fixed)
+            message = f"found no call that the rules accept for the row {{{values}}}; if there is one, add it as a case"
+            yield Outcome(name, "failed" if found else "skipped", message, position=(soc or op).position)
+
+
+def run_trials(op: Operator, spec_dir: Path) -> list[Outcome]:
+    runner, trials = _Runner(op, spec_dir), all_trials(op)
+    return [*map(runner.outcome, trials), *_rows_without_calls(op, trials)]

@@ -1,0 +1,75 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.arrays import write_spec
+from tests.support.cli import opgen
+
+SPEC = """
+op: Pick
+types: {T: [float32, int32]}
+inputs: {x: {dtype: T}, indices: {dtype: int32}}
+outputs:
+  y:
+    dtype: T
+    shape: indices.shape + x.shape[1:]
+    value: take(x, indices, 0)
+socs: [ascend950]
+"""
+
+
+def _test(tmp_path, text, *options):
+    return opgen("test", write_spec(tmp_path, text).name, *options, cwd=tmp_path)
+
+
+def test_a_spec_without_cases_is_tested(tmp_path):
+    result = _test(tmp_path, SPEC, "-v")
+    assert result.status == 0
+    for name in ("ascend950_row_1", "ascend950_row_2", "ascend950_outside_rows", "empty", "unknown_rank", "overflow"):
+        assert f"passed {name}\n" in result.out
+    assert "skipped scalar\n    the rules accept this call, but it has no result" in result.out
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        ("{inputs: {x: [5, 2], indices: [3]}, expect: {y: [3, 5]}}", "is float32[3, 2], but float32[3, 5] is expected"),
+        ("{inputs: {x: [5], indices: [3]}, expect: error}", "must be refused, but gives y float32[3]"),
+        ("{inputs: {x: [5], indices: {data: [4]}}, expect: error}", "must be refused"),
+        ("{inputs: {x: [5], indices: {data: [5]}}, expect: {y: [1]}}", "index 5 is out of range"),
+        ("{inputs: {x: {data: [7, 8]}, indices: {data: [1]}}, expect: {y: {data: [7]}}}", "got 8, expected 7"),
+    ],
+)
+def test_a_wrong_expectation_fails_at_its_line(tmp_path, case, message):
+    result = _test(tmp_path, f"{SPEC}cases:\n  mine: {case}\n")
+    assert result.status == 1
+    assert "FAILED mine (spec.yaml:11)" in result.out and message in result.out
+
+
+def test_a_call_that_is_refused_only_for_its_data(tmp_path):
+    assert _test(tmp_path, SPEC + "cases: {far: {inputs: {x: [5], indices: {data: [5]}}, expect: error}}").status == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (SPEC.replace("x.shape[1:]", "x.shape"), "the value gives `y` as float32[4, 4, 4], but the rules infer"),
+        (SPEC + "checks: [x.dtype != int32]", "no call that the rules accept for the row {T: int32}"),
+        (SPEC + "tiling: {workspace: 1 - x.size}", "tiling on ascend950 refuses a valid call"),
+    ],
+)
+def test_derived_cases_find_faults(tmp_path, text, message):
+    result = _test(tmp_path, text)
+    assert result.status == 1
+    assert message in result.out
+
+
+def test_junit_holds_every_outcome_and_a_spec_that_does_not_load(tmp_path):
+    write_spec(tmp_path, SPEC + "cases: {wrong: {inputs: {x: [5], indices: [3]}, expect: {y: [4]}}}")
+    (tmp_path / "bad <&>.yaml").write_text('{op: Bad, inputs: {x: {dtype: "a\\x01"}}}')
+    result = opgen("test", ".", "--junit", "reports/junit.xml", cwd=tmp_path)
+    assert result.status == 1 and "unknown-dtype" in result.out
+    root = ElementTree.parse(tmp_path / "reports/junit.xml").getroot()
+    failed = [(case.get("classname"), case.get("name")) for case in root.iter("testcase") if case.findall("failure")]
+    assert failed == [("bad <&>.yaml", "load"), ("spec.yaml", "wrong")]
+    assert (root.get("tests"), root.get("failures"), root.get("skipped")) == ("10", "2", "1")
