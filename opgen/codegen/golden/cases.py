@@ -1,0 +1,119 @@
+"""TTK's kernel CSV, one for each arch folder: the trials that its SoCs' kernels must compute.
+
+Each cell is a Python literal with one item for each port. A dynamic port has a tuple, and an absent input None.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.platforms import platform_of
+from opgen.cann.socs import arch_of
+from opgen.codegen.job import File, Job
+from opgen.runtime.calls import CallError, Descs, TensorDesc, labelled
+from opgen.runtime.inference import infer_call
+from opgen.runtime.ranges import integer_ranges
+from opgen.runtime.trials import Trial, all_trials
+from opgen.spec.model import Attr, AttrValue, Operator, Port, SocSpec
+
+_COLUMNS = (
+    "testcase_name",
+    "op_name",
+    "input_shapes",
+    "input_dtypes",
+    "input_formats",
+    "output_shapes",
+    "output_dtypes",
+    "output_formats",
+    "attributes",
+    "input_data_ranges",
+    "soc_series",
+)
+_FLOAT_RANGE = (-1, 1)
+
+
+def _cell(
+    ports: Sequence[Port], descs: Descs, fact: Callable[[TensorDesc], object], absent: Callable[[Port], object]
+) -> str:
+    def of_port(port: Port) -> object:
+        entry = descs.get(port.name)
+        if entry is None:
+            return absent(port)
+        return tuple(map(fact, entry)) if isinstance(entry, tuple) else fact(entry)
+
+    return repr(tuple(map(of_port, ports)))
+
+
+def _port_cells(ports: Sequence[Port], descs: Descs) -> list[str]:
+    """TTK wants a dtype and a format even for an absent input."""
+    return [
+        _cell(ports, descs, lambda desc: desc.shape, lambda _: None),
+        _cell(ports, descs, lambda desc: desc.dtype, lambda port: port.dtype.values[0]),
+        _cell(ports, descs, lambda desc: desc.format, lambda port: port.format.values[0]),
+    ]
+
+
+def _attr_item(attr: Attr, value: AttrValue) -> object:
+    if isinstance(value, tuple):
+        return [_attr_item(attr, item) for item in value]
+    return DTYPES[str(value)].value if attr.type in ("dtype", "list_dtype") else value
+
+
+def _attributes(op: Operator, trial: Trial) -> str:
+    """A constant input's integers go here too, under its name."""
+    attrs = {
+        attr.name: _attr_item(attr, trial.call.attrs[attr.name]) for attr in op.attrs if attr.name in trial.call.attrs
+    }
+    constants = {
+        name: list(entry.value)
+        for name, entry in trial.call.inputs.items()
+        if isinstance(entry, TensorDesc) and entry.value is not None
+    }
+    # Python has no literal for infinity, but reads a number that is too large as one.
+    return re.sub(
+        r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")|\binf\b""", lambda found: found[1] or "1e999", repr(attrs | constants)
+    )
+
+
+def _data_ranges(op: Operator, trial: Trial) -> str:
+    has_integers = any(DTYPES[desc.dtype].family != "float" for _, desc in labelled(trial.call.inputs))
+    ranges = integer_ranges(infer_call(op, trial.call)) if has_integers else {}
+    for name, entry in trial.call.inputs.items():
+        if isinstance(entry, TensorDesc) and entry.value:
+            ranges[name] = (min(entry.value), max(entry.value))
+    return repr(tuple(ranges.get(port.name, _FLOAT_RANGE) for port in op.inputs))
+
+
+def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
+    for trial in all_trials(op):
+        able = [soc for soc in socs if trial.soc in (None, soc.name) and (trial.row or trial.tiles_on(op, soc))]
+        if not able or (trial.case and trial.case.expect is None):
+            continue
+        try:
+            ranges = _data_ranges(op, trial)
+        except CallError:
+            # A case that expects outputs of a refused call is for `opgen test` to report.
+            continue
+        yield [
+            f"{op.name}_{trial.name}",
+            op.name,
+            *_port_cells(op.inputs, trial.call.inputs),
+            *_port_cells(op.outputs, trial.given_outputs),
+            _attributes(op, trial),
+            ranges,
+            repr(tuple(platform_of(soc.name).short_name for soc in able)),
+        ]
+
+
+def case_files(job: Job) -> Iterator[File]:
+    op = job.op
+    folders: dict[str, list[SocSpec]] = {}
+    for soc in op.socs:
+        folders.setdefault(f"tests/st/{arch_of(soc.name)}" if job.layout.arch_folders else "tests/st", []).append(soc)
+    for folder, socs in folders.items():
+        if lines := list(_lines(op, socs)):
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *lines])
+            yield File("golden", f"{folder}/ttk_kernel_{op.name}_spec.csv", text.getvalue())

@@ -1,0 +1,164 @@
+"""golden.py, in both of TTK's conventions. It needs NumPy, and ml_dtypes or en-dtypes only for their dtypes.
+
+TTK passes the inputs in the def's order, then the attrs by name, then facts about the call as keywords.
+"""
+
+import keyword
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.codegen.comments import WIDTH, wrap
+from opgen.codegen.cpp import fill
+from opgen.codegen.golden.lints import UNREADABLE_REFERENCE
+from opgen.codegen.golden.support import modules_for, support_for
+from opgen.codegen.job import File, Job
+from opgen.diagnostics import Finding
+from opgen.diagnostics.source import decode
+from opgen.rules import tree
+from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
+from opgen.runtime.values.printer import Printer, literal
+from opgen.spec.model import Attr, Operator, Port
+
+_FOLDER = "tests/assets"
+
+
+def _parameter(op: Operator, name: str) -> str:
+    """TTK passes attrs by their own names, so only a name that cannot be a parameter is changed."""
+    usable = name.isidentifier() and not keyword.iskeyword(name) and not name.startswith("_")
+    if usable and name != "kwargs":
+        return name
+    return Printer(op).name(name if name != "kwargs" else "_kwargs")
+
+
+def _parameters(op: Operator) -> list[str]:
+    last_required = max((port.index for port in op.inputs if port.kind in ("required", "dynamic")), default=-1)
+    inputs = [_parameter(op, port.name) + ("=None" if port.index > last_required else "") for port in op.inputs]
+    attrs = []
+    for attr in op.attrs:
+        name = _parameter(op, attr.name)
+        attrs.append(name if attr.required and name == attr.name else f"{name}={literal(attr.when_absent)}")
+    has_default = ["=" in parameter for parameter in (*inputs, *attrs)]
+    return [*inputs, *(["*"] if has_default != sorted(has_default) else []), *attrs, "**kwargs"]
+
+
+def _attr_argument(op: Operator, attr: Attr) -> str:
+    """The attr as `op.run` sees it."""
+    name = _parameter(op, attr.name)
+    given = name if name == attr.name else f"kwargs.get({literal(attr.name)}, {name})"
+    element = ATTR_TYPES[attr.type].element
+    if "dtype" in (attr.type, element):
+        return f"_dtype_attr({given}, _DTYPE_NAMES)"
+    if "float" in (attr.type, element):
+        return f"_float32({given})"
+    return f"_tuples({given})" if element else given
+
+
+def _dtype_without_rows(op: Operator, port: Port) -> tree.Node | str | None:
+    """An output's dtype where TTK gives none. None where it takes a row to say."""
+    if port.dtype.fixed:
+        return literal(port.dtype.fixed)
+    binders = [each for each in op.binders(port.dtype) if each.kind in ("required", "dynamic")]
+    if binders:
+        return Printer(op).name(binders[0].name) + ("[0]" if binders[0].kind == "dynamic" else "") + ".dtype"
+    sharers = (each.dtype_from for each in op.outputs if each.dtype == port.dtype and each.dtype_from)
+    rule = port.dtype_from if port.kind == "dynamic" else next(sharers, None)
+    return rule.tree if rule and not any(op.binders(port.dtype)) else None
+
+
+def _rows(op: Operator) -> list[str]:
+    """The first row for each combination of the inputs' dtypes."""
+    rows: dict[tuple[str, ...], str] = {}
+    for row in op.rows:
+        dtypes = tuple(port.dtype_in(row) for port in op.inputs)
+        if dtypes not in rows:
+            formats = tuple(port.format_in(row) for port in op.inputs)
+            parts = (dtypes, formats, tuple(port.dtype_in(row) for port in op.outputs))
+            rows[dtypes] = "\n".join(
+                fill(
+                    f"{'     ' if index else '    ('}(",
+                    map(literal, part),
+                    "," * (len(part) == 1) + (")," if index < 2 else ")),"),
+                )
+                for index, part in enumerate(parts)
+            )
+    return list(rows.values())
+
+
+def _dynamic_argument(ports: Sequence[Port]) -> str:
+    indices = dynamic_indices(ports)
+    return f", dynamic={literal(indices)}" if indices else ""
+
+
+def _rule_functions(op: Operator) -> dict[str, list[tree.Node | str]]:
+    """The results of each function that is printed from rules."""
+    dtypes = [_dtype_without_rows(op, port) for port in op.outputs]
+    functions: dict[str, list[tree.Node | str]] = {"_dtypes": [dtype or "None" for dtype in dtypes]}
+    if not op.reference:
+        functions[VALUES] = values_of(op)
+        read = frozenset[str]().union(*(port.value.output_shapes for port in op.outputs if port.value))
+        if reads_outputs(functions[VALUES]):
+            functions["_shapes"] = [
+                port.shape.tree
+                if port.shape and not port.depends_on_compute and (port.name in read or port.kind == "dynamic")
+                else "None"
+                for port in op.outputs
+            ]
+    return functions
+
+
+def _docstring(op: Operator) -> str:
+    text = "\n    ".join(wrap(op.summary or f"The golden of {op.op}.", WIDTH - 16))
+    return text.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def _body(job: Job, reference_file: str) -> str:
+    op = job.op
+    stem = re.sub(r"\W|^(?=\d)", "_", op.name)
+    functions = _rule_functions(op)
+    fixed_formats = [port.format.fixed for port in op.inputs]
+    needs_rows = bool(op.rows) and (not all(fixed_formats) or "None" in functions["_dtypes"])
+    return job.text(
+        "golden/body.py.j2",
+        name=literal(op.name),
+        function=f"{stem}_golden",
+        signature=fill(f"def {stem}_golden(", _parameters(op), "):", indent=8),
+        docstring=_docstring(op),
+        arrays=fill("        [", (_parameter(op, port.name) for port in op.inputs), "],"),
+        attrs=fill("        [", (_attr_argument(op, attr) for attr in op.attrs), "],"),
+        is_single=len(op.outputs) == 1 and op.outputs[0].kind != "dynamic",
+        rows=_rows(op) if needs_rows else [],
+        input_formats=literal(tuple(port.format.values[0] for port in op.inputs)),
+        output_formats=literal(tuple(port.format.values[0] for port in op.outputs)),
+        dynamic_inputs=_dynamic_argument(op.inputs),
+        dynamic_outputs=_dynamic_argument(op.outputs),
+        functions=[function_source(op, name, results) for name, results in functions.items()],
+        reads_outputs="_shapes" in functions,
+        shapes_read_outputs=reads_outputs(functions.get("_shapes", [])),
+        reference=op.reference and (literal(reference_file), literal(op.reference[1])),
+        input_names=fill("_INPUTS = [", (literal(port.name) for port in op.inputs), "]"),
+        attr_names=fill("_ATTRS = [", (literal(attr.name) for attr in op.attrs), "]"),
+        output_names=fill("_OUTPUTS = [", (literal(port.name) for port in op.outputs), "]"),
+    )
+
+
+def _reference_copy(job: Job, file: str, source: Path) -> File | Finding:
+    try:
+        text = decode(source.read_bytes())
+    except (OSError, UnicodeDecodeError) as error:
+        reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
+        hint = "`reference` is `file.py:function`, with the file in UTF-8 beside the spec"
+        return UNREADABLE_REFERENCE.at(job.op.position, f"cannot read the reference {source}: {reason}", hint)
+    return job.file("golden", f"{_FOLDER}/{file}", "golden/reference.py.j2", source=text.rstrip("\n"))
+
+
+def golden_files(job: Job) -> Iterator[File | Finding]:
+    op = job.op
+    reference_file = f"{op.name}_reference.py"
+    if op.reference:
+        yield _reference_copy(job, reference_file, Path(op.position.path).parent / op.reference[0])
+    body = _body(job, reference_file).rstrip("\n")
+    support = support_for(body)
+    modules = modules_for("".join((body, *support)))
+    yield job.file("golden", f"{_FOLDER}/golden.py", "golden/golden.py.j2", modules=modules, body=body, support=support)

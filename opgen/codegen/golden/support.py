@@ -1,0 +1,43 @@
+"""Picks, from the source of the runtime's support functions, those that a golden.py needs."""
+
+import re
+from functools import cache
+from pathlib import Path
+
+from opgen.codegen.cpp import fill
+from opgen.runtime import values
+from opgen.runtime.values.functions import TABLES
+from opgen.runtime.values.printer import literal
+
+_DEFINITION = re.compile(r"^(?:def |class )?(_\w+)\b.*?(?=\n\n\n|\n\Z)", re.MULTILINE | re.DOTALL)
+_PRIVATE_NAME = re.compile(r"(?<![\w.])_[A-Za-z]\w*")
+_MODULES = ("copy", "functools", "importlib", "inspect", "math", "pathlib", "runpy")
+
+
+@cache
+def _definitions() -> dict[str, str]:
+    """Read as text, since importing the module would import NumPy."""
+    source = Path(values.__file__).with_name("support.py").read_text(encoding="utf-8")
+    tables = {
+        name: fill(f"{name} = {{", (f"{literal(key)}: {literal(item)}" for key, item in table.items()), "}", indent=4)
+        for name, table in TABLES.items()
+    }
+    return tables | {match[1]: match[0] for match in _DEFINITION.finditer(source)}
+
+
+@cache
+def _closure(names: frozenset[str]) -> tuple[str, ...]:
+    definitions = _definitions()
+    needed = [name for name in names if name in definitions]
+    for name in needed:
+        needed += {used for used in _PRIVATE_NAME.findall(definitions[name]) if used in definitions} - set(needed)
+    return tuple(text for name, text in definitions.items() if name in needed)
+
+
+def support_for(code: str) -> tuple[str, ...]:
+    """The definitions that the code uses, directly or not."""
+    return _closure(frozenset(_PRIVATE_NAME.findall(code)))
+
+
+def modules_for(code: str) -> list[str]:
+    return [module for module in _MODULES if re.search(rf"{module}\.\w", code)]

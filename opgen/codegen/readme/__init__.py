@@ -1,0 +1,70 @@
+"""The kind `readme`: an operator's README, in the sections and tables that CANN's repos use."""
+
+import json
+from collections.abc import Iterator
+
+from opgen.codegen.job import File, Job
+from opgen.codegen.readme import constraints, markdown
+from opgen.codegen.readme.words import ALWAYS_LISTED, Words
+from opgen.spec.model import Attr, AttrValue, Operator, Port
+
+
+def _products(op: Operator, words: Words) -> list[tuple[str, bool]]:
+    supported = [constraints.current_name(soc.name) for soc in op.socs]
+    listed = dict.fromkeys((*ALWAYS_LISTED, *supported)) if supported else {}
+    return [(markdown.inline(words.product(soc)), soc in supported) for soc in listed]
+
+
+def _port_line(op: Operator, port: Port, words: Words) -> list[str]:
+    """A SoC may give a port other variables, so each SoC's own port is read."""
+    variants = [((soc.outputs if port.is_output else soc.inputs)[port.index], soc.rows) for soc in op.socs]
+    variants = variants or [(port, op.rows)]
+    dtypes = dict.fromkeys(each.dtype_in(row) for each, rows in variants for row in rows) or port.dtype.values
+    formats = dict.fromkeys(each.format_in(row) for each, rows in variants for row in rows) or port.format.values
+    remarks = [markdown.inline(port.doc), words["in place"] if port.in_place else ""]
+    return [
+        markdown.inline(port.name),
+        words[f"{port.kind} {'output' if port.is_output else 'input'}"],
+        words["space"].join(filter(None, remarks)) or "-",
+        constraints.spelt(port.dtype, list(dtypes), words),
+        constraints.spelt(port.format, list(formats), words),
+    ]
+
+
+def _attr_value(value: AttrValue) -> str:
+    return markdown.inline(json.dumps(value, ensure_ascii=False))
+
+
+def _attr_line(attr: Attr, words: Words) -> list[str]:
+    remarks = [markdown.inline(attr.doc)]
+    if attr.choices:
+        remarks.append(words["choices"].format(words["comma"].join(map(_attr_value, attr.choices))))
+    if attr.when_absent is not None:
+        remarks.append(words["default"].format(_attr_value(attr.when_absent)))
+    role = words["required attr" if attr.required else "optional attr"]
+    description = words["space"].join(filter(None, remarks)) or "-"
+    return [markdown.inline(attr.name), role, description, attr.type.upper(), "-"]
+
+
+def render(job: Job) -> Iterator[File]:
+    op, words = job.op, Words(job.settings.readme_language)
+    values = {port.name: port.value for port in op.outputs if port.value}
+    yield job.file(
+        "readme",
+        "README.md",
+        "readme/README.md.j2",
+        words=words,
+        title=markdown.inline(op.op),
+        products=_products(op, words),
+        prose=[*markdown.paragraphs(op.summary), *markdown.paragraphs(op.description)],
+        formulas=[markdown.code(f"{name} = {rule.one_line}") for name, rule in values.items()],
+        formula_names=constraints.definitions(op, list(values.values())),
+        parameters=[
+            *(_port_line(op, port, words) for port in op.inputs),
+            *(_attr_line(attr, words) for attr in op.attrs),
+            *(_port_line(op, port, words) for port in op.outputs),
+        ],
+        constraints=list(constraints.statements(op, words)),
+        constraint_names=constraints.definitions(op, constraints.constraining_rules(op)),
+        combinations=list(constraints.combinations(op, words)),
+    )

@@ -1,0 +1,83 @@
+"""The fixed words of a README, in each language. The Chinese headings and product names are those of CANN's repos."""
+
+from dataclasses import dataclass
+
+_Translations = tuple[str, str]
+"""English, then Chinese."""
+
+_PRODUCTS: dict[str, _Translations] = {
+    "ascend950": ("Ascend 950PR/Ascend 950DT", "Ascend 950PR/Ascend 950DT"),
+    "ascend910_93": (
+        "Atlas A3 training products/Atlas A3 inference products",
+        "Atlas A3 训练系列产品/Atlas A3 推理系列产品",
+    ),
+    "ascend910b": (
+        "Atlas A2 training products/Atlas A2 inference products",
+        "Atlas A2 训练系列产品/Atlas A2 推理系列产品",
+    ),
+    "ascend310b": ("Atlas 200I/500 A2 inference products", "Atlas 200I/500 A2 推理产品"),
+    "ascend310p": ("Atlas inference products", "Atlas 推理系列产品"),
+    "ascend910": ("Atlas training products", "Atlas 训练系列产品"),
+    "kirinx90": ("Kirin X90 processors", "Kirin X90 处理器系列产品"),
+    "kirin9030": ("Kirin 9030 processors", "Kirin 9030 处理器系列产品"),
+}
+ALWAYS_LISTED = tuple(soc for soc in _PRODUCTS if soc.startswith("ascend"))
+"""The SoCs that the repos' READMEs list whether they are supported or not."""
+
+_WORDS: dict[str, _Translations] = {
+    "comma": (", ", "、"),
+    "space": (" ", ""),
+    "products": ("Supported products", "产品支持情况"),
+    "product": ("Product", "产品"),
+    "supported": ("Supported", "是否支持"),
+    "function": ("Function", "功能说明"),
+    "formulas": ("It computes:", "计算公式："),
+    "where": ("where:", "其中："),
+    "parameters": ("Parameters", "参数说明"),
+    "name": ("Name", "参数名"),
+    "role": ("Input/Output/Attribute", "输入/输出/属性"),
+    "description": ("Description", "描述"),
+    "dtypes": ("Data types", "数据类型"),
+    "formats": ("Formats", "数据格式"),
+    "required input": ("Input", "输入"),
+    "optional input": ("Optional input", "可选输入"),
+    "virtual input": ("Optional input", "可选输入"),
+    "dynamic input": ("Dynamic input", "动态输入"),
+    "required output": ("Output", "输出"),
+    "optional output": ("Optional output", "可选输出"),
+    "virtual output": ("Optional output", "可选输出"),
+    "dynamic output": ("Dynamic output", "动态输出"),
+    "required attr": ("Attribute", "属性"),
+    "optional attr": ("Optional attribute", "可选属性"),
+    "in place": ("Overwrites the input of this name.", "原地写入同名输入。"),
+    "default": ("Default: {}.", "默认值：{}。"),
+    "choices": ("Allowed: {}.", "取值范围：{}。"),
+    "constraints": ("Constraints", "约束说明"),
+    "none": ("None.", "无。"),
+    "same dtype": ("{} have the same data type.", "{}的数据类型相同。"),
+    "same format": ("{} have the same format.", "{}的数据格式相同。"),
+    "shape": ("The shape of {} is {}.", "{}的shape为{}。"),
+    "dtype from": ("The data type of {} is {}.", "{}的数据类型为{}。"),
+    "check": ("{} must hold.", "须满足{}。"),
+    "explained check": ("{}: {}.", "{}：{}。"),
+    "combinations": ("These combinations are supported on {}:", "{}支持以下组合："),
+    "any combinations": ("These combinations are supported:", "支持以下组合："),
+    "dtype of": ("Data type of {}", "{}的数据类型"),
+    "format of": ("Format of {}", "{}的数据格式"),
+    "operators": ("Operators", "算子列表"),
+    "category": ("Category", "算子分类"),
+    "operator": ("Operator", "算子"),
+    "socs": ("SoCs", "支持的SoC"),
+}
+
+
+@dataclass(frozen=True)
+class Words:
+    language: str
+
+    def __getitem__(self, key: str) -> str:
+        return _WORDS[key][self.language == "zh"]
+
+    def product(self, soc: str) -> str:
+        """A SoC that no product is known for goes by its own name."""
+        return _PRODUCTS[soc][self.language == "zh"] if soc in _PRODUCTS else soc
