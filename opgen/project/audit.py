@@ -12,7 +12,7 @@ from opgen.project.audit_baseline import Baseline, read_baseline
 from opgen.project.errors import CannotRun
 from opgen.project.files import shown
 from opgen.project.parallel import map_items
-from opgen.project.settings import settings_for
+from opgen.project.settings import settings_files_above, settings_for
 
 BASELINE_NAME = "opgen-baseline.json"
 
@@ -58,18 +58,9 @@ def audit(
     return AuditResult(len(folders), new, len(findings) - len(new), fixed.total())
 
 
-def _nearest_baseline(start: Path) -> Path:
-    """The search ends at the top of a git checkout. A new baseline goes in the current folder."""
-    for folder in (start.resolve(), *start.resolve().parents):
-        if (folder / BASELINE_NAME).is_file():
-            return Path(shown(folder / BASELINE_NAME))
-        if (folder / ".git").exists():
-            break
-    return Path(BASELINE_NAME)
-
-
 def _baseline(start: Path, given: Path | None, update: bool) -> Baseline | None:
-    path = given or _nearest_baseline(start)
+    nearest = settings_files_above(start if start.is_dir() else start.parent, BASELINE_NAME)
+    path = given or Path(shown(nearest[0]) if nearest else BASELINE_NAME)
     if path.exists():
         return read_baseline(path)
     if given and not update:

@@ -91,7 +91,7 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side)
                 binary.locate(_path(number, side, other, tensor, "paramType")),
                 f"{side[:-1]} `{names[other]}` is {kind} in {_LABEL} and {port.kind} in the def",
                 "use one kind in both",
-                [Related(port.position, f"{port.kind} here")],
+                [Related(port.position, f"{port.kind} in the def")],
             )
 
 
@@ -114,5 +114,5 @@ def _attrs(opdef: Def, binary: BinaryFile, number: int) -> Iterator[Finding]:
                 binary.locate((*at, other, "dtype")),
                 f"attr `{attr.name}` is {attr.spelling} in {_LABEL} and {ours.type} in the def",
                 "use one type in both",
-                [Related(ours.position, f"{ours.type} here")],
+                [Related(ours.position, f"{ours.type} in the def")],
             )

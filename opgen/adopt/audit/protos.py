@@ -63,7 +63,7 @@ def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort)
                 declared.position,
                 f"{side[:-1]} `{declared.name}` is {declared.kind} in the prototype and {kind} in {label}",
                 "use one kind in both; a SoC's override is required unless it restates `ParamType`",
-                [Related(port.position, f"{kind} here")],
+                [Related(port.position, f"{kind} in {label}")],
             )
 
 
@@ -86,23 +86,23 @@ def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
     def differs(theirs: str, ours: str) -> str:
         return f"attr `{declared.name}` {theirs} in the prototype and {ours} in {label}"
 
-    def here(what: str) -> list[Related]:
-        return [Related(attr.position, f"{what} here")]
+    def in_def(what: str) -> list[Related]:
+        return [Related(attr.position, f"{what} in {label}")]
 
     known = ATTR_TYPES.get(declared.type)
     if known and known.opdef != ATTR_TYPES[attr.type].opdef:
         message = differs(f"is {declared.type}", attr.type)
-        yield lints.ATTR_TYPE_MISMATCH.at(declared.position, message, "use one type in both", here(attr.type))
+        yield lints.ATTR_TYPE_MISMATCH.at(declared.position, message, "use one type in both", in_def(attr.type))
     elif attr.required != declared.required:
         theirs, ours = ("optional", "required") if attr.required else ("required", "optional")
         hint = "add `AttrType(OPTIONAL)` to the def" if attr.required else "use `ATTR` here, or require it in the def"
-        finding = lints.ATTR_KIND_MISMATCH.at(declared.position, differs(f"is {theirs}", ours), hint, here(ours))
+        finding = lints.ATTR_KIND_MISMATCH.at(declared.position, differs(f"is {theirs}", ours), hint, in_def(ours))
         yield error_if(attr.required, finding)
     elif declared.default is not None and _as_in_def(declared.type, declared.default) != attr.default:
         as_dtype = declared.type == "dtype" and isinstance(attr.default, int) and DTYPE_BY_VALUE.get(attr.default)
         ours = _shown(as_dtype.name if as_dtype else attr.default)
         message = differs(f"defaults to {_shown(declared.default)}", f"to {ours}")
-        finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", here(ours))
+        finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", in_def(ours))
         yield error_if(attr.default_written and not _is_rounding(declared.default, attr.default), finding)
 
 

@@ -113,6 +113,8 @@ class _Reader:
         if written is None:
             return None
         fields = self._fields(written, at, _TENSOR, ("dtype", "format"))
+        if not all(isinstance(dim, int) for dim in fields.get("shape", ())):
+            self._invalid((*at, "shape"), "`shape` is not a list of integers", "write `[-2]` for any shape")
         dtype, tensor_format = fields.get("dtype"), fields.get("format")
         if dtype is not None and dtype not in DTYPES and dtype not in _OPC_DTYPES and self._is_new(dtype):
             self.source.faults.append(names.no_such_dtype(dtype, self.locate((*at, "dtype")), in_cpp=False))
@@ -152,6 +154,9 @@ class _Reader:
         """The object without the values that have the wrong type."""
         if not isinstance(written, dict):
             self._invalid(at, "an object is expected here", f"write an object with `{needed[0]}`")
+            return {}
+        if len(written) > MOST_NAMES:
+            self._invalid(at, f"this object has more than {MOST_NAMES} keys", "remove those that are not needed")
             return {}
         if isinstance(written, RepeatedKeys):
             self._report_repeats(written, at)

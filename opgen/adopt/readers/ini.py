@@ -8,6 +8,7 @@ from opgen.adopt.readers.source import excerpt, open_source
 from opgen.diagnostics import Position
 
 _COMMENT = re.compile(r"[;#].*")
+_SETTING = re.compile(r"[a-z0-9_]+\s*=\s*(?:\d+|None)")
 
 
 def read_ini(path: Path, text: str | None = None) -> IniFile:
@@ -22,6 +23,8 @@ def read_ini(path: Path, text: str | None = None) -> IniFile:
         if line.startswith("[") and line.endswith("]"):
             values, positions = {}, {}
             sections.append(IniSection(line[1:-1].strip(), values, position, positions))
+        elif equals and sections and not _SETTING.fullmatch(line):
+            source.unread.append(Note(position, f"`{excerpt(line)}` is not a lower-case key with a number or `None`"))
         elif equals and sections:
             values[key.strip()], positions[key.strip()] = value.strip(), position
         elif line:

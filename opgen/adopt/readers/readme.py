@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -9,6 +10,8 @@ from opgen.adopt.readers.records import ReadmeFile, ReadmeRow, Word
 from opgen.adopt.readers.source import Source, open_source
 
 MOST_COLUMNS = 50
+MOST_WORDS = 200
+"""In one cell."""
 
 _NOT_SHOWN = re.compile(r"<!--.*?(?:-->|\Z)|^[ \t]*```.*?(?:^[ \t]*```|\Z)", re.DOTALL | re.MULTILINE)
 _TABLE_TAG = re.compile(r"<(/?)(table|tr|td|th)\b([^<>]*)>", re.IGNORECASE)
@@ -118,7 +121,7 @@ def _rows(source: Source, table: _Table) -> Iterator[ReadmeRow]:
 def _words(source: Source, cell: _Cell) -> tuple[Word, ...]:
     return tuple(
         Word(word[0].replace("\\", ""), source.position(cell.start + word.start(), len(word[0])))
-        for word in _WORD.finditer(cell.text)
+        for word in islice(_WORD.finditer(cell.text), MOST_WORDS)
     )
 
 

@@ -50,6 +50,7 @@ def test_binary_positions():
         ('"index": 0', '"index": 1, "index": 0', "repeated-json-key", "error"),
         ('"index": 0', '"index": 0, "index": 0', "repeated-json-key", "warning"),
         ('"index": 0', '"index": "0"', "invalid-json", "error"),
+        ("-2", "null", "invalid-json", "error"),
         ('"optional"', '"optinal"', "invalid-json", "error"),
         ('"Blend",', '"Blend"', "invalid-json", "error"),
         ('"op_type": "Blend",', "", "invalid-json", "error"),
@@ -61,11 +62,11 @@ def test_binary_faults_are_reported_once(old, new, rule, severity):
 
 
 def test_ini():
-    file = read_ini(FILE, "; 注释\n[ Op ]\ndefault = 0 ; why\n\nascend950=None\nnonsense\n")
+    file = read_ini(FILE, "; 注释\n[ Op ]\ndefault = 0 ; why\n\nascend950=None\nnonsense\nDEFAULT=1\nmc62=\n")
     assert [(section.name, section.values) for section in file.sections] == [
         ("Op", {"default": "0", "ascend950": "None"})
     ]
-    assert [note.position.line for note in file.unread] == [6]
+    assert [note.position.line for note in file.unread] == [6, 7, 8]
 
 
 @pytest.mark.parametrize(

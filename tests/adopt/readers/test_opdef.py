@@ -118,6 +118,10 @@ def test_too_many_rows_are_refused():
     assert "20,000 rows" in read_body(body + ADD).unread[0].message
 
 
+def test_an_op_type_that_is_not_text():
+    assert "not a name" in read_def(Path("d.cpp"), DEF.replace("OpDef(name)", "OpDef(TYPES)")).unread[0].message
+
+
 def test_equality_is_of_meaning():
     def read(text):
         return read_def(Path("d.cpp"), text)

@@ -114,6 +114,12 @@ def test_more_than_one_plain_operator_is_noted():
         assert any(word in note.message for note in extras)
 
 
+def test_empty_and_oversized_headers_are_refused():
+    assert "no operator" in read("").unread[0].message
+    assert "10,000 tokens" in chain(".GRAPH(a)" * 3000).unread[0].message
+    assert "2,000 operators" in read("REG_OP(A).OP_END_FACTORY_REG(A)" * 2001).unread[0].message
+
+
 def test_a_default_that_is_not_understood_is_not_guessed():
     file = chain(".ATTR(a, Int, kDefault)")
     assert (file.protos[0].attrs[0].default, file.unread[0].position.line) == (None, 4)

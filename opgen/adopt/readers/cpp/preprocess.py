@@ -57,6 +57,8 @@ class Preprocessor:
             try:
                 self._obey(source, match, branches, position)
             except Unsupported as error:
+                if self.budget.left < 0:
+                    raise
                 self.main.unread.append(Note(position, str(error)))
         pieces.append(self._code(source, start, len(source.text), branches))
         if branches:
@@ -115,6 +117,7 @@ class Preprocessor:
             return True
         if name in ("ifdef", "ifndef"):
             return (condition in self.macros) == (name == "ifdef")
+        self.budget.spend(100)
         condition = _DEFINED.sub(lambda match: str(int((match[1] or match[2]) in self.macros)), condition)
         expanded = "".join(self._expand(tokens.tokenize(condition), frozenset()))
         return bool(self.evaluate(_NAME.sub(lambda match: "1" if match[0] == "true" else "0", expanded)))

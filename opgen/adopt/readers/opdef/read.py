@@ -56,6 +56,8 @@ class _Reader:
             self.program.add(unit, unit.root)
         main = units[-1]
         require_valid(main.root, main, but_for_bodies=True)
+        if len(self.program.statements) > MOST_NAMES:
+            raise Unsupported(f"the file has more than {MOST_NAMES} statements outside functions")
         defs = []
         for unit, namespace, arguments in self._macro_calls("OP_ADD"):
             position = unit.position(arguments[0])
@@ -76,6 +78,8 @@ class _Reader:
         if not isinstance(instance, Instance) or not isinstance(instance.base, OpDef):
             raise Unsupported(f"`{op}` is not a subclass of `OpDef` in this file or a header beside it")
         opdef = instance.base
+        if not isinstance(opdef.record.op, str):
+            raise Unsupported("the argument of `OpDef` is not a name")
         self._add_registered_configs(opdef)
         overrides = sum(len(config.ports.all()) for config, _ in opdef.configs.values())
         if max(len(opdef.ports.all()), len(opdef.attrs), len(opdef.configs), overrides) > MOST_NAMES:

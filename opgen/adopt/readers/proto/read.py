@@ -11,8 +11,12 @@ from opgen.adopt.readers.proto.clauses import END, Chain
 from opgen.adopt.readers.proto.prose import with_prose
 from opgen.adopt.readers.proto.scan import Call, Token, call_at, scan
 from opgen.adopt.readers.records import Note, Proto, ProtoFile
-from opgen.adopt.readers.source import MOST_NAMES, Source, excerpt, open_source
+from opgen.adopt.readers.source import Source, excerpt, open_source
 from opgen.diagnostics import did_you_mean
+
+MOST_OPERATORS = 2_000
+MOST_TOKENS = 10_000
+"""In one `REG_OP` chain."""
 
 _STANDARD_INCLUDE = re.compile(r'<.*>|"(?:graph/)?(?:operator_reg|operator|types)\.h"')
 _FILE_COMMENT = re.compile(r"[\\@]file\b|copyright", re.IGNORECASE)
@@ -27,7 +31,11 @@ class _Conditional:
 
 
 def read_proto(path: Path, text: str | None = None) -> ProtoFile:
-    return _Reader(open_source(path, text)).read()
+    source = open_source(path, text)
+    if source.text.count("REG_OP(") > MOST_OPERATORS:
+        source.unread.append(Note(source.position(0), f"the file has more than {MOST_OPERATORS:,} operators"))
+        return ProtoFile(**source.notes())
+    return _Reader(source).read()
 
 
 class _Reader:
@@ -46,6 +54,8 @@ class _Reader:
         guards = [item for item in self.conditionals if item.guard]
         outer = next((item for item in guards if item.directive.start < first and last < item.end), None)
         protos = self._read_code([item for item in guards if item is not outer])
+        if not protos and not self.source.unread:
+            self.source.unread.append(Note(self.source.position(0), "the file registers no operator with `REG_OP`"))
         self.source.extras += [Note(other.position, f"the file also registers `{other.op}`") for other in protos[1:]]
         return ProtoFile(
             protos=tuple(protos),
@@ -117,8 +127,9 @@ class _Reader:
         )
         index = opening.end
         while index < len(self.code) and self.code[index].text == "." and (clause := call_at(self.code, index + 1)):
-            if len(chain.declared) >= MOST_NAMES:
-                chain.malformed(clause.name, f"`{name.text}` has more than {MOST_NAMES} clauses", "split the operator")
+            if clause.end - opening.end > MOST_TOKENS:
+                message = f"`{name.text}` is longer than {MOST_TOKENS:,} tokens"
+                self.source.unread.append(Note(chain.proto.position, message))
                 return chain.proto, len(self.code)
             chain.add(clause)
             index = clause.end
