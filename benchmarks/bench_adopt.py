@@ -6,16 +6,15 @@ OPGEN_CANN_SOURCES names the folder that holds checkouts of ops-math and ops-nn.
 import json
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import yaml
+from measure import OPGEN, Measured, measure
 
 from opgen.adopt.folders import find_folders
 from opgen.spec.write import dump_spec
@@ -23,35 +22,11 @@ from opgen.spec.write import dump_spec
 REPOS = ("ops-math", "ops-nn")
 MOST_SECONDS = {"audit": 15, "import": 60}
 MOST_MEGABYTES = 500
-_SAMPLE_SECONDS = 0.05
 
 
-def _resident_megabytes(pid: int) -> float:
-    """Of the process and its workers together. Pages that they share count once for each, so this errs upwards."""
-    try:
-        pages = int(Path(f"/proc/{pid}/statm").read_text().split()[1])
-        workers = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
-    except OSError:
-        return 0
-    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6 + sum(_resident_megabytes(int(worker)) for worker in workers)
-
-
-def measure(*arguments: str | Path) -> tuple[float, float]:
-    """Seconds and peak megabytes of one opgen command."""
-    command = [sys.executable, "-c", "from opgen.cli.main import main; main()", *map(str, arguments)]
-    started, peak = time.perf_counter(), 0.0
-    with (
-        tempfile.TemporaryFile("w+") as errors,
-        subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors) as run,
-    ):
-        while run.poll() is None:
-            peak = max(peak, _resident_megabytes(run.pid))
-            time.sleep(_SAMPLE_SECONDS)
-        errors.seek(0)
-        log = errors.read()
-    if run.returncode not in (0, 1) or "Traceback" in log:
-        sys.exit(f"opgen {arguments[0]} failed:\n{log}")
-    return time.perf_counter() - started, peak
+def _run(*arguments: str | Path) -> Measured:
+    # Both commands exit 1 where they have findings.
+    return measure([*OPGEN, *arguments], statuses=(0, 1))
 
 
 def _lines_without_prose(spec: Path) -> int:
@@ -90,16 +65,16 @@ def main() -> int:
         return 0
     repos = [Path(os.environ["OPGEN_CANN_SOURCES"], name) for name in REPOS]
     with tempfile.TemporaryDirectory() as scratch:
-        imports = [measure("import", repo, "--out", Path(scratch, repo.name)) for repo in repos]
+        imports = [_run("import", repo, "--out", Path(scratch, repo.name)) for repo in repos]
         results = {
-            "audit": measure("audit", *repos),
-            "import": (sum(seconds for seconds, _ in imports), max(megabytes for _, megabytes in imports)),
+            "audit": _run("audit", *repos),
+            "import": Measured(sum(each.seconds for each in imports), max(each.megabytes for each in imports)),
         }
-        for name, (seconds, megabytes) in results.items():
+        for name, result in results.items():
             limits = f"at most {MOST_SECONDS[name]} s and {MOST_MEGABYTES} MB"
-            print(f"{name:<7} {seconds:>5.1f} s  {megabytes:>4.0f} MB  ({limits})")
+            print(f"{name:<7} {result.seconds:>5.1f} s  {result.megabytes:>4.0f} MB  ({limits})")
         report_adoption(repos, Path(scratch))
-    return any(seconds > MOST_SECONDS[name] or size > MOST_MEGABYTES for name, (seconds, size) in results.items())
+    return any(each.seconds > MOST_SECONDS[name] or each.megabytes > MOST_MEGABYTES for name, each in results.items())
 
 
 if __name__ == "__main__":

@@ -21,7 +21,8 @@ def _tensor(port: Port, details: BinaryPort, row: Row) -> object:
         "index": port.index,
         "dtype": port.dtype_in(row),
         "format": port.format_in(row),
-        "paramType": port.kind,
+        # To op-info files, a virtual port is an optional one.
+        "paramType": "optional" if port.kind == "virtual" else port.kind,
         "shape": details.shape,
     }
     if details.format_match:

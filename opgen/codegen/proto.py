@@ -15,7 +15,7 @@ from opgen.codegen.cpp import fill, string_literal
 from opgen.codegen.job import File, Job
 from opgen.spec.model import Attr, Operator, Port, Variable
 
-_INPUT_CLAUSES = {"optional": "OPTIONAL_INPUT", "dynamic": "DYNAMIC_INPUT"}
+_INPUT_CLAUSES = {"optional": "OPTIONAL_INPUT", "virtual": "OPTIONAL_INPUT", "dynamic": "DYNAMIC_INPUT"}
 _SPEAKS_OF_DTYPES = re.compile(r"type|类型|float|int\d|bool", re.IGNORECASE)
 _SPEAKS_OF_DEFAULT = re.compile(r"default|required|默认|必选", re.IGNORECASE)
 _SECTION = re.compile(r"^(?=@(?:par|attention|see)\b)", re.MULTILINE)

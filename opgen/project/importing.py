@@ -1,6 +1,7 @@
 """`import` over many operators. It writes specs, each with a record of the files that it adopts, and nothing else."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,8 @@ from opgen.project.parallel import map_items
 from opgen.project.record import adopted_entry, adopted_path, digest, write_adopted
 from opgen.project.settings import settings_for
 
+_CATEGORY_FOLDER = re.compile(r"\w[\w.-]*")
+
 
 @dataclass
 class ImportResult:
@@ -30,13 +33,15 @@ class ImportResult:
     """The folders that the specs' categories start from."""
 
 
+def _is_repo(folder: Path) -> bool:
+    return (folder / "build.sh").is_file() and (folder / "cmake").is_dir()
+
+
 def _root_of(folder: Path, given: Sequence[Path]) -> Path:
     """The repo that holds the folder; failing that, the path it was found under, if that leaves it a category."""
-    repo = next(
-        (above for above in folder.parents if (above / "build.sh").is_file() and (above / "cmake").is_dir()), None
-    )
-    above_category = folder.parents[1:]
-    return repo or next((path for path in given if path in above_category), folder.parent.parent)
+    searched = (path for path in given if path in folder.parents[1:])
+    root = next(filter(_is_repo, folder.parents), None) or next(searched, folder.parent.parent)
+    return next(above for above in folder.parents if above == root or not _CATEGORY_FOLDER.fullmatch(above.name))
 
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:

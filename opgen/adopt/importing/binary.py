@@ -43,7 +43,7 @@ def _port_settings(tensors: Sequence[BinaryTensor | None]) -> Document:
 
 def _common(maps: Sequence[Document]) -> Document:
     """The keys that all maps have, each with its commonest value."""
-    keys = [key for key in maps[0] if all(key in each for each in maps)]
+    keys = [key for key in next(iter(maps), ()) if all(key in each for each in maps)]
     counts = {key: Counter(each[key] for each in maps).most_common(1)[0] for key in keys}
     return {key: value for key, (value, count) in counts.items() if 2 * count > len(maps)}
 

@@ -8,14 +8,15 @@ from opgen.adopt.readers.cpp.tokens import tokenize
 from opgen.adopt.readers.records import Def
 from opgen.adopt.readers.source import open_source
 
-_HELPER = r"(?:Ops::)?(?:Base::)?InferShape4(?P<helper>Elewise|Broadcast)"
+_ANY_HELPER = re.compile(r"InferShape4(?P<helper>Elewise|Broadcast)")
+_HELPER = rf"(?:Ops::)?(?:Base::)?{_ANY_HELPER.pattern}"
 _CONTEXT = r"\((?:gert::)?InferShapeContext\*(?P<context>\w+)\)"
 _LOG = r'OP_LOG[DI]\((?:"(?:\\.|[^"\\])*"|[^";])*\);'
 
 
-def _squeezed(path: Path) -> str:
+def _squeezed(text: str) -> str:
     """The code without comments, and with a space only between two words."""
-    code = "".join(tokenize(open_source(path).text))
+    code = "".join(tokenize(text))
     return re.sub(r" ?([^\w ]) ?", r"\1", " ".join(code.split()))
 
 
@@ -44,9 +45,8 @@ def _inputs_read(code: str, op_type: str) -> int | None:
 
 def recover_shape(folder: Path, definition: Def) -> str | None:
     """The rule for the first output, which is the only one that the helpers set."""
-    counts = [
-        _inputs_read(_squeezed(path), re.escape(definition.op)) for path in folder.glob("op_host/*_infershape*.cpp")
-    ]
+    texts = (open_source(path).text for path in sorted(folder.glob("op_host/*_infershape*.cpp")))
+    counts = (_inputs_read(_squeezed(text), re.escape(definition.op)) for text in texts if _ANY_HELPER.search(text))
     count = next(filter(None, counts), 0)
     inputs = definition.inputs[:count]
     ports = (*inputs, *definition.outputs[:1])

@@ -106,7 +106,8 @@ class _Reader:
         default = read_default(attr_type, written.value) if is_given else None
         if is_given and default is None:
             self._refuse(written, f"the default of `{name}` is not of type {attr_type}", "correct it, or the `type`")
-        return DefAttr(name, attr_type, kind == "required", default, position=node["name"].position)
+        position = node["name"].position
+        return DefAttr(name, attr_type, kind == "required", default, default_written=is_given, position=position)
 
     def section(self, node: JsonNode) -> list[JsonNode]:
         if len(node.items()) > MAX_NAMES:
