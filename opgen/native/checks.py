@@ -1,0 +1,125 @@
+"""The native checks of one operator. Each builds its own program, so that a fault in one leaves the others working."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import PurePosixPath
+
+from opgen.codegen.job import Job
+from opgen.codegen.tiling.paths import Target, targets
+from opgen.codegen.ut.calls import with_plain_name
+from opgen.diagnostics import Position, listing
+from opgen.native import stand_in
+from opgen.native.declarations import disagreement
+from opgen.native.gtest import run_gtest
+from opgen.native.kernels import check_kernels
+from opgen.native.messages import explain_build, explain_crash, with_real_paths
+from opgen.native.sources import Sources
+from opgen.native.toolchain import BuildError, Program, Toolchain
+from opgen.runtime.outcomes import Outcome
+from opgen.runtime.trials import case_trials
+
+Check = Callable[[Toolchain], list[Outcome]]
+
+_HOST = PurePosixPath("op_host")
+_DECLARATIONS = "declarations.cpp"
+
+
+def checks_of(job: Job, sources: Sources) -> list[Check]:
+    operator = _Operator(job, sources)
+    tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", target.source))
+    steps = (operator.declarations, operator.inference, *tilings, operator.kernels)
+    return [partial(operator.finish, step) for step in steps]
+
+
+@dataclass(frozen=True)
+class _Operator:
+    job: Job
+    sources: Sources
+
+    def finish(self, step: Callable[[Toolchain], Iterable[Outcome]], toolchain: Toolchain) -> list[Outcome]:
+        with toolchain.borrowed() as borrowed:
+            return [
+                replace(each, name=f"native/{each.name}", message=with_real_paths(each.message, self.sources.on_disk))
+                for each in step(borrowed)
+            ]
+
+    def kernels(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        try:
+            yield from check_kernels(self.job, self.sources.files, toolchain)
+        except BuildError as error:
+            yield self._failed("kernel", explain_build(error, has_own_code=bool(self.sources.on_disk)))
+
+    def inference(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        shapes = self.sources.globbed([_HOST], "*_infershape*.cpp") if self.job.wants("infershape") else []
+        dtypes = self.sources.paths("graph_infer", ".cpp")
+        tests = self.sources.paths("ut", "_infershape.cpp")
+        # The test includes the dtype inference.
+        program = self.sources.program([*shapes, *(tests or dtypes)], dtypes, "harness")
+        yield from self._tested("inference", program, bool(tests), toolchain)
+
+    def tiling(self, target: Target, toolchain: Toolchain) -> Iterator[Outcome]:
+        """Each arch folder registers the operator, so each is a program of its own."""
+        code = self.sources.globbed([_HOST, PurePosixPath(target.source).parent], "*_tiling*.cpp")
+        tests = self.sources.paths("ut", target.test)
+        yield from self._tested("tiling", self.sources.program([*code, *tests], [], "harness"), bool(tests), toolchain)
+
+    def declarations(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        found = {"proto": self.sources.paths("proto", ".h"), "def": self.sources.paths("def", ".cpp")}
+        paths = [*found["proto"], *found["def"]]
+        if not paths:
+            return
+        text = stand_in.includes(paths)
+        program = self.sources.program([_DECLARATIONS], paths, "declarations", {_DECLARATIONS: text})
+        try:
+            if found["def"] and self.job.op.opdef.callbacks:
+                toolchain.compile(program)
+                yield Outcome("declarations", "skipped", "they compile, but the def's callbacks need GE's graph API")
+                return
+            finished = toolchain.run(toolchain.build(program))
+        except BuildError as error:
+            yield self._unbuilt("declarations", program, error)
+            return
+        if not finished.ok:
+            message = f"the program {finished.ending}\n{explain_crash(toolchain.without_scratch(finished.output))}"
+            yield self._failed("declarations", message + self._edits(program))
+            return
+        for kind in (kind for kind in found if found[kind]):
+            problem = disagreement(self.job.op, kind, finished.output)
+            yield self._failed(kind, problem + self._edits(program)) if problem else Outcome(kind, "passed")
+
+    def _tested(self, stage: str, program: Program, has_tests: bool, toolchain: Toolchain) -> Iterator[Outcome]:
+        if not program.units:
+            return
+        try:
+            executable = toolchain.build(program)
+        except BuildError as error:
+            yield self._unbuilt(stage, program, error)
+            return
+        positions = self._case_positions()
+        for outcome in run_gtest(toolchain, executable):
+            name, position = positions.get(outcome.name, (outcome.name, self.job.op.position))
+            message = outcome.message + (self._edits(program) if outcome.status == "failed" else "")
+            yield replace(outcome, name=f"{stage}/{name}", message=message, position=position)
+        if not has_tests:
+            yield Outcome(stage, "skipped", "it compiles, but no call was found to run it on: add a case to the spec")
+
+    def _case_positions(self) -> dict[str, tuple[str, Position]]:
+        """The spec's own name and place for each of its cases, by the name that gtest gives it."""
+        op = self.job.op
+        positions = {}
+        for number, (trial, case) in enumerate(zip(case_trials(op), op.cases, strict=True), 1):
+            plain = with_plain_name(trial, number).name
+            for prefix in ("", *(f"{soc.name}_" for soc in op.socs)):
+                positions[prefix + plain] = prefix + case.name, case.position
+        return positions
+
+    def _unbuilt(self, stage: str, program: Program, error: BuildError) -> Outcome:
+        return self._failed(stage, explain_build(error, has_own_code=program.home is not None) + self._edits(program))
+
+    def _edits(self, program: Program) -> str:
+        edited = self.sources.edited(program)
+        return f"\nnote: edited by hand, and tested as on disk: {listing(edited)}" if edited else ""
+
+    def _failed(self, name: str, message: str) -> Outcome:
+        return Outcome(name, "failed", message, position=self.job.op.position)

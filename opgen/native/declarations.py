@@ -1,0 +1,53 @@
+"""What the compiled prototype and def must declare, in the lines that the stand-in prints for them."""
+
+from collections.abc import Iterator
+from difflib import ndiff
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.dtypes import DTYPES
+from opgen.native.messages import shortened
+from opgen.spec.model import Attr, Operator, Port, Variable
+
+
+def _side(port: Port) -> str:
+    return "output" if port.is_output else "input"
+
+
+def _attr(attr: Attr, type_name: str | None) -> str:
+    return f"attr {attr.name} {'required' if attr.required else 'optional'} {type_name}"
+
+
+def _dtypes(variable: Variable) -> str:
+    return " ".join(DTYPES[name].enum for name in variable.values)
+
+
+def _proto_lines(op: Operator) -> Iterator[str]:
+    symbols = {*op.proto.symbols, *op.proto.promote}
+    for port in op.ports:
+        # REG_OP knows no virtual port, and no optional output.
+        kind = port.kind if port.kind == "dynamic" or (port.kind, port.is_output) == ("optional", False) else "required"
+        yield f"{_side(port)} {port.name} {kind} {port.dtype.name if port.dtype.name in symbols else _dtypes(port.dtype)}"
+    yield from (_attr(attr, ATTR_TYPES[attr.type].proto) for attr in op.attrs)
+    variables = {variable.name: variable for variable in op.variables}
+    yield from (
+        f"symbol {name} {_dtypes(variables[name])}" for name in op.proto.symbols if name not in op.proto.promote
+    )
+
+
+def _def_lines(op: Operator) -> Iterator[str]:
+    yield from (_attr(attr, ATTR_TYPES[attr.type].opdef) for attr in op.attrs)
+    for soc in sorted(op.socs, key=lambda soc: soc.name):
+        for port in (*soc.inputs, *soc.outputs):
+            rows = (f"{DTYPES[port.dtype_in(row)].enum}/{port.format_in(row)}" for row in soc.rows)
+            yield f"{soc.name} {_side(port)} {port.name} {port.kind} {' '.join(rows)}"
+
+
+def disagreement(op: Operator, kind: str, printed: str) -> str:
+    """How the `proto` or the `def` differs from the spec. Empty where it does not."""
+    expected = [f"op {op.op}", *(_proto_lines(op) if kind == "proto" else _def_lines(op))]
+    declared = [line.removeprefix(f"{kind} ") for line in printed.splitlines() if line.startswith(f"{kind} ")]
+    # Order counts among the inputs, the outputs, the attrs and one SoC's ports, but not between them.
+    expected, declared = (sorted(lines, key=lambda line: line.partition(" ")[0]) for lines in (expected, declared))
+    labels = {"-": "the spec has", "+": f"the {kind} has"}
+    lines = [f"{labels[line[0]]}: {line[2:]}" for line in ndiff(expected, declared) if line[0] in labels]
+    return shortened(lines)

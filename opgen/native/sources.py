@@ -1,0 +1,56 @@
+"""The C++ of one operator, as its build would see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path, PurePosixPath
+
+from opgen.codegen.job import File
+from opgen.native import stand_in
+from opgen.native.toolchain import Program
+
+HEADER_SUFFIXES = (".h", ".hpp", ".inc")
+CPP_SUFFIXES = (".cpp", *HEADER_SUFFIXES)
+
+
+@dataclass(frozen=True)
+class Sources:
+    files: Sequence[File]
+    on_disk: Mapping[str, str] = field(default_factory=dict)
+    """The files whose text is a person's, each with the path that messages name it by."""
+    home: Path | None = None
+    """The operator's folder, absolute."""
+
+    def paths(self, kind: str, suffix: str) -> list[str]:
+        return [file.path for file in self.files if file.kind == kind and file.path.endswith(suffix)]
+
+    def globbed(self, folders: Sequence[PurePosixPath], pattern: str) -> list[str]:
+        """As the repos' builds find their sources. A starter that the user has renamed is not among them twice."""
+        found = [file for file in self.files if _matches(PurePosixPath(file.path), folders, pattern)]
+        has_own = any(file.starter and file.path in self.on_disk for file in found)
+        return [file.path for file in found if file.path in self.on_disk or not (file.starter and has_own)]
+
+    def program(
+        self, units: Sequence[str], included: Sequence[str], library: stand_in.Library, extra: Mapping[str, str] = {}
+    ) -> Program:
+        """`included` names the .cpp files that a unit includes. `extra` holds units that are not among the files."""
+        listed = {*units, *included}
+        files = {
+            file.path: file.text for file in self.files if file.path in listed or file.path.endswith(HEADER_SUFFIXES)
+        }
+        return Program(
+            {**files, **extra},
+            units,
+            libraries=("cann", library),
+            prelude=[unit for unit in units if unit not in self.on_disk],
+            home=self.home if self.on_disk.keys() & files.keys() else None,
+        )
+
+    def edited(self, program: Program) -> list[str]:
+        """The files of the program that opgen owns, but that someone has changed."""
+        changed = (file for file in self.files if file.path in self.on_disk and not file.starter)
+        return [self.on_disk[file.path] for file in changed if file.path in program.files]
+
+
+def _matches(path: PurePosixPath, folders: Sequence[PurePosixPath], pattern: str) -> bool:
+    return path.parent in folders and fnmatchcase(path.name, pattern)

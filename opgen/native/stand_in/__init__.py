@@ -1,0 +1,106 @@
+"""A small stand-in for the parts of CANN, of its repos' test harnesses and of gtest that generated code uses.
+
+It may be stricter than the real thing, but never more lenient. Its dtypes and formats come from `opgen.cann`.
+"""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from opgen.cann.dtypes import DTYPES, GROUPS
+from opgen.cann.flags import FLAGS
+from opgen.cann.formats import FORMATS
+
+Library = Literal["cann", "harness", "declarations"]
+"""`harness` has the `main` of a gtest program, and `declarations` one that prints prototypes and defs."""
+
+MACRO = "OPGEN_STAND_IN"
+
+ALIASES = {
+    "types.h": ("graph/types.h", "graph/ascend_string.h", "graph/ge_error_codes.h", "graph/utils/type_utils.h"),
+    "tensor.h": (
+        "exe_graph/runtime/shape.h",
+        "exe_graph/runtime/storage_format.h",
+        "exe_graph/runtime/storage_shape.h",
+        "exe_graph/runtime/tensor.h",
+    ),
+    "buffers.h": (
+        "exe_graph/runtime/continuous_vector.h",
+        "exe_graph/runtime/runtime_attrs.h",
+        "exe_graph/runtime/tiling_data.h",
+    ),
+    "contexts.h": (
+        "exe_graph/runtime/extended_kernel_context.h",
+        "exe_graph/runtime/infer_datatype_context.h",
+        "exe_graph/runtime/infer_shape_context.h",
+        "exe_graph/runtime/tiling_context.h",
+        "exe_graph/runtime/tiling_parse_context.h",
+    ),
+    "registry.h": ("register/op_impl_registry.h", "base/registry/op_impl_space_registry_v2.h"),
+    "platform.h": ("platform/platform_infos_def.h", "platform/platform_info.h", "tiling/platform/platform_ascendc.h"),
+    "log.h": ("log/log.h", "op_common/log/log.h"),
+    "helpers.h": (
+        "infershape_broadcast_util.h",
+        "infershape_elewise_util.h",
+        "op_host/infershape_broadcast_util.h",
+        "op_host/infershape_elewise_util.h",
+        "util/math_util.h",
+        "util/shape_util.h",
+    ),
+    "tiling_key.h": ("ascendc/host_api/tiling/template_argument.h",),
+    "prototype.h": ("graph/operator_reg.h",),
+    "op_def.h": ("register/op_def.h", "register/op_def_registry.h"),
+    "builders.h": ("base/context_builder/op_infer_datatype_context_builder.h",),
+    "harness.h": ("infershape_case_executor.h", "infershape_context_faker.h", "tiling_case_executor.h"),
+    "gtest.h": ("gtest/gtest.h",),
+}
+"""The paths under which code includes each of the headers in `include/standin`."""
+
+_STANDARD_HEADERS = ("algorithm", "cmath", "cstring", "functional", "limits", "list", "map", "optional", "sstream")
+_PRELUDE_HEADERS = (*_STANDARD_HEADERS, "standin/registry.h", "standin/platform.h", "standin/gtest.h")
+_FOLDER = Path(__file__).parent
+_PACKED_SIZE_OFFSET = 1000
+
+
+def includes(paths: Iterable[str]) -> str:
+    return "".join(f'#include "{path}"\n' for path in paths)
+
+
+PRELUDE = includes(_PRELUDE_HEADERS)
+
+
+def _texts(folder: Path, pattern: str) -> dict[str, str]:
+    return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in sorted(folder.glob(pattern))}
+
+
+def _size(bits: int | None) -> int:
+    """As GetSizeByDataType encodes it."""
+    if bits is None:
+        return -1
+    return _PACKED_SIZE_OFFSET + bits if bits % 8 else bits // 8
+
+
+def _tables() -> str:
+    tables = {
+        "DTYPES": [f"{dtype.enum}, {dtype.value}, {_size(dtype.bits)}" for dtype in DTYPES.values()],
+        "FORMATS": [f"FORMAT_{name}, {value}" for name, value in FORMATS.items()],
+        "GROUPS": [", ".join([name, *(DTYPES[each].enum for each in group)]) for name, group in GROUPS.items()],
+        "FLAGS": [flag.method for flag in FLAGS.values()],
+    }
+    macros = (f"#define STANDIN_{name}(X) {' '.join(f'X({row})' for row in rows)}\n" for name, rows in tables.items())
+    return "".join(macros)
+
+
+@cache
+def headers() -> dict[str, str]:
+    """The text of each header, by the path that includes it."""
+    aliases = {path: includes([f"standin/{name}"]) for name, paths in ALIASES.items() for path in paths}
+    return {**_texts(_FOLDER / "include", "standin/*.h"), "standin/tables.h": _tables(), **aliases}
+
+
+@cache
+def source(library: Library) -> str:
+    """Its files as one, which compiles several times as fast as they do apart."""
+    texts = _texts(_FOLDER / "src", f"{library}/*.cpp")
+    return "".join(f'#line 1 "<stand-in>/{path}"\n{text}' for path, text in texts.items())

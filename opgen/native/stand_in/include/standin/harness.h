@@ -1,0 +1,56 @@
+// The unit test harness of ops-math and ops-nn.
+#ifndef STANDIN_HARNESS_H
+#define STANDIN_HARNESS_H
+
+#include <functional>
+
+#include "standin/builders.h"
+
+namespace standin {
+struct AnyValue {
+    template <typename T>
+    static AnyValue CreateFrom(const T& value);
+
+    std::function<void(gert::RuntimeAttrs&)> append;
+};
+} // namespace standin
+
+namespace Ops::Math {
+using standin::AnyValue;
+} // namespace Ops::Math
+
+namespace Ops::NN {
+using standin::AnyValue;
+} // namespace Ops::NN
+
+namespace gert {
+struct InfershapeContextPara {
+    struct TensorDescription {
+        TensorDescription(const StorageShape& shape, ge::DataType dtype, ge::Format format, bool isConstant = false,
+                          void* data = nullptr);
+        Tensor tensor;
+    };
+
+    struct OpAttr {
+        OpAttr(const std::string& name, const standin::AnyValue& given);
+        standin::AnyValue value;
+    };
+
+    using Tensors = std::vector<TensorDescription>;
+    using Counts = std::vector<uint32_t>;
+
+    // Without counts, each tensor is a port of its own.
+    InfershapeContextPara(const std::string& type, const Tensors& inputs, const Tensors& outputs,
+                          const std::vector<OpAttr>& attrs = {}, const Counts& inputCounts = {},
+                          const Counts& outputCounts = {});
+    ~InfershapeContextPara();
+
+    standin::Node node;
+};
+} // namespace gert
+
+// Runs the registered InferShape function, and compares as many output shapes as are given.
+void ExecuteTestCase(gert::InfershapeContextPara& call, ge::graphStatus expectedStatus = ge::GRAPH_FAILED,
+                     const std::vector<std::vector<int64_t>>& expectedShapes = {});
+
+#endif

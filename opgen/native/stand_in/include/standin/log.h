@@ -1,0 +1,47 @@
+// opbase's logging macros. Errors and warnings are printed; the rest is only evaluated.
+#ifndef STANDIN_LOG_H
+#define STANDIN_LOG_H
+
+#include "standin/contexts.h"
+
+namespace standin {
+// A null level prints nothing.
+void Log(const char* level, const char* subject, const char* format, ...) __attribute__((format(printf, 3, 4)));
+
+inline const char* Subject(const char* name) { return name == nullptr ? "nil" : name; }
+inline const char* Subject(const std::string& name) { return name.c_str(); }
+inline const char* Subject(const gert::ExtendedKernelContext* context)
+{
+    return context == nullptr ? "nil" : context->GetNodeName();
+}
+} // namespace standin
+
+namespace Ops::Base {
+std::string ToString(const gert::Shape& shape);
+std::string ToString(ge::DataType dtype);
+std::string ToString(ge::Format format);
+} // namespace Ops::Base
+
+// The empty literal demands that the format is a literal too, as CANN's macros do.
+#define STANDIN_LOG(level, subject, ...)                                      \
+    do {                                                                      \
+        ::standin::Log(level, ::standin::Subject(subject), "" __VA_ARGS__); \
+    } while (false)
+
+#define OP_LOGE(subject, ...) STANDIN_LOG("error", subject, __VA_ARGS__)
+#define OP_LOGW(subject, ...) STANDIN_LOG("warning", subject, __VA_ARGS__)
+#define OP_LOGI(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
+#define OP_LOGD(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
+
+#define OP_CHECK_IF(isWrong, report, leave) \
+    do {                                    \
+        if (isWrong) {                      \
+            report;                         \
+            leave;                          \
+        }                                   \
+    } while (false)
+
+#define OP_CHECK_NULL_WITH_CONTEXT(context, pointer) \
+    OP_CHECK_IF((pointer) == nullptr, OP_LOGE(context, "%s is null", #pointer), return ge::GRAPH_FAILED)
+
+#endif

@@ -1,0 +1,59 @@
+// The description of a chip, and Ascend C's view of it.
+#ifndef STANDIN_PLATFORM_H
+#define STANDIN_PLATFORM_H
+
+#include <map>
+
+#include "standin/types.h"
+
+enum class NpuArch : uint32_t {
+    DAV_1001 = 1001,
+    DAV_2002 = 2002,
+    DAV_2201 = 2201,
+    DAV_3002 = 3002,
+    DAV_3510 = 3510,
+    DAV_RESV = 0xFFFF,
+};
+
+namespace fe {
+class PlatFormInfos {
+public:
+    using Section = std::map<std::string, std::string>;
+
+    PlatFormInfos();
+    ~PlatFormInfos();
+    bool Init() { return true; }
+    void SetPlatformRes(const std::string& label, Section& section);
+    bool GetPlatformRes(const std::string& label, const std::string& key, std::string& value);
+    bool GetPlatformResWithLock(const std::string& label, const std::string& key, std::string& value);
+    void SetCoreNumByCoreType(const std::string& coreType);
+    uint32_t GetCoreNum() const { return cores_; }
+
+private:
+    std::map<std::string, Section> sections_;
+    uint32_t cores_ = 0;
+};
+} // namespace fe
+
+namespace platform_ascendc {
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB };
+enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND350, RESERVED_VERSION };
+
+class PlatformAscendC {
+public:
+    explicit PlatformAscendC(fe::PlatFormInfos* info) : info_(info) {}
+    uint32_t GetCoreNum() const;
+    uint32_t GetCoreNumAic() const;
+    uint32_t GetCoreNumAiv() const;
+    void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
+    uint32_t GetLibApiWorkSpaceSize() const;
+    // Ascend910_93 answers ASCEND910B.
+    SocVersion GetSocVersion() const;
+    NpuArch GetCurNpuArch() const;
+
+private:
+    fe::PlatFormInfos* info_;
+};
+} // namespace platform_ascendc
+
+#endif

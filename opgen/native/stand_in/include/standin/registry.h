@@ -1,0 +1,58 @@
+// Registering an operator's host functions, and finding them again.
+#ifndef STANDIN_REGISTRY_H
+#define STANDIN_REGISTRY_H
+
+#include "standin/contexts.h"
+
+namespace standin {
+struct Functions {
+    ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
+    ge::graphStatus (*infer_datatype)(gert::InferDataTypeContext*) = nullptr;
+    ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
+    // A bit for each IR index whose data the functions may read.
+    uint64_t dataInputs = 0;
+    uint64_t tilingDataInputs = 0;
+};
+} // namespace standin
+
+namespace gert {
+// Setting a function twice ends the program: CANN would keep whichever it happened to meet last.
+class OpImplRegisterV2 {
+public:
+    explicit OpImplRegisterV2(const char* type);
+    OpImplRegisterV2& InferShape(ge::graphStatus (*function)(InferShapeContext*));
+    OpImplRegisterV2& InferDataType(ge::graphStatus (*function)(InferDataTypeContext*));
+    OpImplRegisterV2& Tiling(ge::graphStatus (*function)(TilingContext*), size_t mostDataBytes = 0);
+    OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> irIndices);
+    OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> irIndices);
+    // No test calls for these two.
+    OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
+    template <typename CompileInfo>
+    OpImplRegisterV2& TilingParse(ge::graphStatus (*)(TilingParseContext*)) { return *this; }
+
+private:
+    const char* type_;
+    standin::Functions* functions_;
+};
+
+struct OpImplSpaceRegistryV2 {
+    // Null for an operator that has registered nothing.
+    const standin::Functions* GetOpImpl(const char* type) const;
+};
+
+struct DefaultOpImplSpaceRegistryV2 {
+    static DefaultOpImplSpaceRegistryV2& GetInstance();
+    const OpImplSpaceRegistryV2* GetSpaceRegistry() const;
+};
+} // namespace gert
+
+#define STANDIN_PASTE(a, b) a##b
+#define STANDIN_JOIN(a, b) STANDIN_PASTE(a, b)
+#define STANDIN_REGISTER(variable, type) gert::OpImplRegisterV2 variable [[maybe_unused]] = gert::OpImplRegisterV2(type)
+
+#define IMPL_OP(type) static STANDIN_REGISTER(STANDIN_JOIN(standinFunctions, __COUNTER__), #type)
+// These two are not static, so a second one in the same namespace fails to link.
+#define IMPL_OP_INFERSHAPE(type) STANDIN_REGISTER(inferShapeOf##type, #type)
+#define IMPL_OP_OPTILING(type) STANDIN_REGISTER(tilingOf##type, #type)
+
+#endif

@@ -1,0 +1,106 @@
+#include "standin/platform.h"
+
+#include <cstdlib>
+
+namespace {
+std::string TextAt(fe::PlatFormInfos* info, const char* label, const char* key)
+{
+    if (info == nullptr) {
+        standin::Abort("PlatformAscendC was made from a null platform");
+    }
+    std::string text;
+    info->GetPlatformRes(label, key, text);
+    return text;
+}
+
+// 0 where the description lacks it.
+uint64_t NumberAt(fe::PlatFormInfos* info, const char* label, const char* key)
+{
+    return std::strtoull(TextAt(info, label, key).c_str(), nullptr, 10);
+}
+
+uint32_t CountCores(fe::PlatFormInfos* info, const char* keyWhereSplit)
+{
+    const bool isSplit = TextAt(info, "SoCInfo", "core_type_list") == "CubeCore,VectorCore";
+    return static_cast<uint32_t>(NumberAt(info, "SoCInfo", isSplit ? keyWhereSplit : "ai_core_cnt"));
+}
+} // namespace
+
+namespace fe {
+PlatFormInfos::PlatFormInfos() = default;
+PlatFormInfos::~PlatFormInfos() = default;
+
+void PlatFormInfos::SetPlatformRes(const std::string& label, Section& section) { sections_[label] = section; }
+
+bool PlatFormInfos::GetPlatformRes(const std::string& label, const std::string& key, std::string& value)
+{
+    Section& section = sections_[label];
+    if (section.count(key) == 0) {
+        return false;
+    }
+    value = section[key];
+    return true;
+}
+
+bool PlatFormInfos::GetPlatformResWithLock(const std::string& label, const std::string& key, std::string& value)
+{
+    return GetPlatformRes(label, key, value);
+}
+
+void PlatFormInfos::SetCoreNumByCoreType(const std::string& coreType)
+{
+    const char* key = coreType == "VectorCore" ? "vector_core_cnt" : "ai_core_cnt";
+    cores_ = static_cast<uint32_t>(NumberAt(this, "SoCInfo", key));
+}
+} // namespace fe
+
+namespace platform_ascendc {
+uint32_t PlatformAscendC::GetCoreNum() const { return info_->GetCoreNum(); }
+
+uint32_t PlatformAscendC::GetCoreNumAic() const { return CountCores(info_, "cube_core_cnt"); }
+
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return CountCores(info_, "vector_core_cnt"); }
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const
+{
+    const char* const keys[] = {"l0_a_size", "l0_b_size", "l0_c_size", "l1_size", "l2_size", "ub_size"};
+    bytes = NumberAt(info_, memory == CoreMemType::L2 ? "SoCInfo" : "AICoreSpec", keys[static_cast<int>(memory)]);
+    // These chips keep the end of both memories for messages between their cores.
+    if (GetSocVersion() == SocVersion::ASCEND910B && (memory == CoreMemType::UB || memory == CoreMemType::L1)) {
+        bytes -= 256;
+    }
+}
+
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const
+{
+    switch (GetCurNpuArch()) {
+        case NpuArch::DAV_RESV: return UINT32_MAX;
+        case NpuArch::DAV_2201:
+        case NpuArch::DAV_3510: return 16 << 20;
+        default: return 2 << 20;
+    }
+}
+
+SocVersion PlatformAscendC::GetSocVersion() const
+{
+    const std::pair<const char*, SocVersion> versions[] = {
+        {"Ascend910", SocVersion::ASCEND910},   {"Ascend910B", SocVersion::ASCEND910B},
+        {"Ascend910_93", SocVersion::ASCEND910B}, {"Ascend310P", SocVersion::ASCEND310P},
+        {"Ascend310B", SocVersion::ASCEND310B}, {"Ascend950", SocVersion::ASCEND950},
+        {"Ascend350", SocVersion::ASCEND350},
+    };
+    const std::string given = TextAt(info_, "version", "Short_SoC_version");
+    for (const auto& [name, version] : versions) {
+        if (given == name) {
+            return version;
+        }
+    }
+    return SocVersion::RESERVED_VERSION;
+}
+
+NpuArch PlatformAscendC::GetCurNpuArch() const
+{
+    const uint64_t number = NumberAt(info_, "version", "NpuArch");
+    return number == 0 ? NpuArch::DAV_RESV : static_cast<NpuArch>(number);
+}
+} // namespace platform_ascendc

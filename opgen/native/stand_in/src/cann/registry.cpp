@@ -1,0 +1,84 @@
+#include "standin/registry.h"
+
+#include <map>
+
+namespace gert {
+namespace {
+std::map<std::string, standin::Functions>& Registered()
+{
+    static std::map<std::string, standin::Functions> byType;
+    return byType;
+}
+
+template <typename Function>
+void SetOnce(Function& slot, Function function, const char* type, const char* role)
+{
+    if (slot != nullptr) {
+        standin::Abort("%s registers its %s function twice", type, role);
+    }
+    slot = function;
+}
+
+uint64_t MaskOf(std::initializer_list<int32_t> irIndices)
+{
+    uint64_t mask = 0;
+    for (const int32_t index : irIndices) {
+        if (index < 0 || index >= 64) {
+            standin::Abort("input %d cannot be a data dependency: only the first 64 can", index);
+        }
+        mask |= uint64_t{1} << index;
+    }
+    return mask;
+}
+} // namespace
+
+OpImplRegisterV2::OpImplRegisterV2(const char* type) : type_(type), functions_(&Registered()[type]) {}
+
+OpImplRegisterV2& OpImplRegisterV2::InferShape(ge::graphStatus (*function)(InferShapeContext*))
+{
+    SetOnce(functions_->infer_shape, function, type_, "InferShape");
+    return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::InferDataType(ge::graphStatus (*function)(InferDataTypeContext*))
+{
+    SetOnce(functions_->infer_datatype, function, type_, "InferDataType");
+    return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::Tiling(ge::graphStatus (*function)(TilingContext*), size_t)
+{
+    SetOnce(functions_->tiling, function, type_, "Tiling");
+    return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(std::initializer_list<int32_t> irIndices)
+{
+    functions_->dataInputs |= MaskOf(irIndices);
+    return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::TilingInputsDataDependency(std::initializer_list<int32_t> irIndices)
+{
+    functions_->tilingDataInputs |= MaskOf(irIndices);
+    return *this;
+}
+
+const standin::Functions* OpImplSpaceRegistryV2::GetOpImpl(const char* type) const
+{
+    const auto found = Registered().find(type);
+    return found == Registered().end() ? nullptr : &found->second;
+}
+
+DefaultOpImplSpaceRegistryV2& DefaultOpImplSpaceRegistryV2::GetInstance()
+{
+    static DefaultOpImplSpaceRegistryV2 instance;
+    return instance;
+}
+
+const OpImplSpaceRegistryV2* DefaultOpImplSpaceRegistryV2::GetSpaceRegistry() const
+{
+    static const OpImplSpaceRegistryV2 registry;
+    return &registry;
+}
+} // namespace gert

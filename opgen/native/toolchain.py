@@ -1,0 +1,221 @@
+"""Builds and runs C++ programs that are given as text. Threads may share a toolchain: it runs one job per core.
+
+Each file is compiled on its own and cached by content, so that an edit recompiles only what it can affect.
+"""
+
+import copy
+import os
+import re
+import sys
+import tempfile
+import threading
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from opgen.native import stand_in
+from opgen.native.compiler import RUN_ENVIRONMENT, STANDARD, Compiler, find_compiler, sanitizer_flags
+from opgen.native.processes import Finished, run_process
+from opgen.native.store import Store, digest_of, key_of
+
+COMPILE_SECONDS = 300
+RUN_SECONDS = 120
+
+_MOST_JOBS = 8
+# Precompiling costs about what it saves on this many files.
+_WORTH_PRECOMPILING = 3
+# A path as make reads it.
+_DEPENDENCY = re.compile(r"(?:\\.|[^ \n\\])+")
+_ESCAPE = re.compile(r"\\([ #])|\$(\$)")
+
+
+class BuildError(Exception):
+    """Its text is what the compiler said. `unit` is None where linking failed."""
+
+    def __init__(self, output: str, unit: str | None) -> None:
+        super().__init__(output)
+        self.output = output
+        self.unit = unit
+
+
+@dataclass(frozen=True)
+class Program:
+    files: Mapping[str, str]
+    """The text of each source and header, by relative path. The top of that tree is on the include path."""
+    units: Sequence[str]
+    """The files to compile. A unit that another file includes must not be listed."""
+    flags: Sequence[str] = ()
+    include: Sequence[Path] = ()
+    """Absolute folders of headers, searched before the stand-in's."""
+    sanitize: bool = True
+    libraries: Sequence[stand_in.Library] = ("cann",)
+    prelude: Sequence[str] = ()
+    """The units that get the stand-in's headers first, precompiled. That hides an #include which they lack."""
+    home: Path | None = None
+    """The absolute folder that the tree stands for, so that a relative #include can reach out of it."""
+
+
+def core_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    return min(cores, _MOST_JOBS)
+
+
+class Toolchain:
+    def __init__(self, compiler: Compiler, store: Store, scratch: Path) -> None:
+        self.compiler = compiler
+        self._store = store
+        self._scratch = scratch
+        self._work = scratch
+        self._jobs = ThreadPoolExecutor(core_count())
+        self._guard = threading.Lock()
+        self._locks: dict[str, threading.Lock] = {}
+        self._prelude_uses: Counter[str] = Counter()
+        self._headers = self.folder()
+        _write_tree(self._headers, stand_in.headers())
+        self._identity = key_of(compiler.identity, stand_in.headers())
+
+    def folder(self) -> Path:
+        """A new empty folder, which goes when the toolchain is closed."""
+        return Path(tempfile.mkdtemp(dir=self._work))
+
+    @contextmanager
+    def borrowed(self) -> Iterator["Toolchain"]:
+        """The same toolchain, but what it builds goes when the block ends, so a long run does not fill the disk."""
+        with tempfile.TemporaryDirectory(dir=self._work) as name:
+            twin = copy.copy(self)
+            twin._work = Path(name)
+            yield twin
+
+    def stop(self) -> None:
+        """Waits for the jobs that are running. Every other raises in the thread that asked for it."""
+        self._jobs.shutdown(cancel_futures=True)
+
+    def build(self, program: Program) -> Path:
+        """The executable. Raises BuildError."""
+        objects = self.compile(program)
+        for library in program.libraries:
+            objects.append(self._library(library, program.sanitize))
+        return self._jobs.submit(self._link, program, objects).result()
+
+    def compile(self, program: Program) -> list[Path]:
+        """The object file of each unit. Raises BuildError for the first that fails."""
+        jobs = [self._jobs.submit(self._object, program, unit) for unit in program.units]
+        # None may outlast the folder that it works in.
+        errors = [job.exception() for job in jobs]
+        if error := next(filter(None, errors), None):
+            raise error
+        return [job.result() for job in jobs]
+
+    def run(
+        self, executable: Path, arguments: Sequence[str] = (), folder: Path | None = None, seconds: float = RUN_SECONDS
+    ) -> Finished:
+        command: list[str | Path] = [executable, *arguments]
+        return self._jobs.submit(run_process, command, folder or executable.parent, seconds, RUN_ENVIRONMENT).result()
+
+    def _lock(self, key: str) -> threading.Lock:
+        with self._guard:
+            return self._locks.setdefault(key, threading.Lock())
+
+    def _flags(self, program: Program) -> list[str]:
+        sanitizers = sanitizer_flags(self.compiler.sanitizers if program.sanitize else "")
+        return [STANDARD, "-O0", "-g1", f"-D{stand_in.MACRO}", *sanitizers, *program.flags]
+
+    def _object(self, program: Program, unit: str) -> Path:
+        tree = {path: text for path, text in program.files.items() if path == unit or path not in program.units}
+        settings = (self._flags(program), program.include, program.home, unit in program.prelude)
+        key = key_of(self._identity, settings, unit, sorted(tree.items()))
+        target = self.folder() / f"{PurePosixPath(unit).name}.o"
+        if cached := self._store.read(key):
+            target.write_bytes(cached)
+        else:
+            outside = self._compile_unit(program, unit, tree, target)
+            self._store.write(key, target.read_bytes(), outside)
+        return target
+
+    def _library(self, library: stand_in.Library, sanitize: bool) -> Path:
+        """It takes none of a program's flags, so that every program shares it."""
+        unit = f"standin_{library}.cpp"
+        kept = self._scratch / f"{library}-{sanitize}.o"
+        with self._lock(kept.name):
+            if not kept.exists():
+                files = {unit: stand_in.source(library)}
+                self.compile(Program(files, [unit], sanitize=sanitize, prelude=[unit]))[0].replace(kept)
+        return kept
+
+    def _compile_unit(self, program: Program, unit: str, tree: Mapping[str, str], target: Path) -> list[str]:
+        """Gives the headers that it read from outside the tree and the stand-in."""
+        folder = self.folder()
+        _write_tree(folder, tree)
+        flags = self._flags(program)
+        arguments = [*flags, "-I.", *(f"-I{path}" for path in (*program.include, self._headers))]
+        if program.home:
+            arguments += ["-iquote", str(program.home / PurePosixPath(unit).parent)]
+        if unit in program.prelude:
+            arguments += ["-include", str(self._prelude(flags))]
+        record = target.with_suffix(".d")
+        arguments += ["-MMD", "-MT", "object", "-MF", str(record), "-c", unit, "-o", str(target)]
+        self._must_run(arguments, folder, unit)
+        read = (_ESCAPE.sub(r"\1\2", word) for word in _DEPENDENCY.findall(os.fsdecode(record.read_bytes())))
+        return [path for path in read if Path(path).is_absolute() and not Path(path).is_relative_to(self._scratch)]
+
+    def _prelude(self, flags: list[str]) -> Path:
+        """The compiler takes `<header>.gch` for the header once it is there. It is too large to be worth caching."""
+        key = key_of("prelude", flags)
+        header = self._scratch / f"{key}.h"
+        with self._lock(key):
+            self._prelude_uses[key] += 1
+            if self._prelude_uses[key] == 1:
+                header.write_text(stand_in.PRELUDE)
+            if self._prelude_uses[key] == _WORTH_PRECOMPILING:
+                arguments = [*flags, f"-I{self._headers}", "-x", "c++-header", str(header), "-o", f"{key}.part"]
+                if self.compiler.run(arguments, self._scratch, COMPILE_SECONDS).ok:
+                    header.with_suffix(".part").replace(header.with_suffix(".h.gch"))
+        return header
+
+    def _link(self, program: Program, objects: list[Path]) -> Path:
+        flags = self._flags(program)
+        key = key_of(self._identity, flags, [digest_of(path) for path in objects])
+        target = self.folder() / "program"
+        if cached := self._store.read(key):
+            target.write_bytes(cached)
+            target.chmod(0o700)
+        else:
+            self._must_run([*map(str, objects), *flags, "-o", str(target)], target.parent, None)
+            self._store.write(key, target.read_bytes())
+        return target
+
+    def _must_run(self, arguments: list[str], folder: Path, unit: str | None) -> None:
+        finished = self.compiler.run(arguments, folder, COMPILE_SECONDS)
+        if not finished.ok:
+            said = self.without_scratch(finished.output).strip()
+            raise BuildError(said if said and finished.status else f"the compiler {finished.ending}", unit)
+
+    def without_scratch(self, text: str) -> str:
+        """Names files as the program's tree does, and the stand-in's headers as `<stand-in>/...`."""
+        text = text.replace(str(self._headers), "<stand-in>")
+        return re.sub(rf"{re.escape(str(self._scratch.parent))}/opgen-native-\w+/(tmp\w{{8}}/)*(\./)?", "", text)
+
+
+def _write_tree(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode(errors="surrogateescape"))
+
+
+@contextmanager
+def open_toolchain(cache: Path) -> Iterator[Toolchain]:
+    """Raises NoCompiler. What it builds lasts until the block ends; `cache` is a folder for it alone."""
+    store = Store(cache)
+    with tempfile.TemporaryDirectory(prefix="opgen-native-") as name:
+        scratch = Path(name).resolve()
+        compiler = find_compiler(store, scratch)
+        toolchain = Toolchain(compiler, store, scratch)
+        try:
+            yield toolchain
+        finally:
+            toolchain.stop()
+            store.trim()

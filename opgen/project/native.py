@@ -1,0 +1,105 @@
+"""`opgen test --native`: compiles and runs the C++ of many specs. It writes only to the cache.
+
+It tests what a build would compile after `generate`: opgen's files as the spec yields them now, and a person's files,
+hand edits included, as they are on disk.
+"""
+
+import os
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+from opgen.codegen import ut
+from opgen.codegen.job import File
+from opgen.diagnostics import Finding
+from opgen.native.checks import Check, checks_of
+from opgen.native.compiler import NoCompiler
+from opgen.native.sources import CPP_SUFFIXES, Sources
+from opgen.native.toolchain import Toolchain, core_count, open_toolchain
+from opgen.project.cache import cache_folder
+from opgen.project.discovery import SpecFile
+from opgen.project.errors import BadInput, CannotRun
+from opgen.project.files import read_file, shown
+from opgen.project.progress import track
+from opgen.project.record import RECORD_NAME, Record, adopted_path, digest, read_record
+from opgen.project.rendering import render_spec
+from opgen.runtime.outcomes import Outcome
+from opgen.spec.model import Operator
+
+
+def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]]) -> list[list[Outcome]]:
+    """One list for each spec. Raises CannotRun where there is no compiler."""
+    try:
+        with open_toolchain(cache_folder() / "native") as toolchain:
+            return _run(specs, toolchain)
+    except NoCompiler as error:
+        raise CannotRun(f"--native needs a C++17 compiler, but {error}", error.hint) from error
+
+
+def _run(specs: Sequence[tuple[SpecFile, Operator]], toolchain: Toolchain) -> list[list[Outcome]]:
+    outcomes: list[list[Outcome]] = [[] for _ in specs]
+    # These threads mostly wait for the toolchain, which keeps to one job for each core.
+    threads = ThreadPoolExecutor(2 * core_count())
+    try:
+        running = []
+        for index, (spec, op) in enumerate(specs):
+            try:
+                running += [(index, threads.submit(check, toolchain)) for check in _checks(spec, op)]
+            except BadInput as error:
+                outcomes[index] += map(_failure, error.findings)
+        for index, found in track(((index, each.result()) for index, each in running), len(running), "Compiling"):
+            outcomes[index] += found
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        toolchain.stop()
+        threads.shutdown()
+    return [found or [Outcome("native", "skipped", "the spec yields no C++")] for found in outcomes]
+
+
+def _failure(finding: Finding) -> Outcome:
+    return Outcome("native/generate", "failed", f"{finding.message}\nhint: {finding.hint}", position=finding.position)
+
+
+def _checks(spec: SpecFile, op: Operator) -> list[Check]:
+    job = spec.job(op)
+    rendered = render_spec(spec, op)
+    if errors := [finding for finding in rendered.findings if finding.severity == "error"]:
+        raise BadInput(errors)
+    files = [file for file in rendered.files if file.path.endswith(CPP_SUFFIXES)]
+    if not job.wants("ut"):
+        files += ut.render(job)
+    return checks_of(job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op)))
+
+
+def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
+    record, adopted = read_record(folder / RECORD_NAME), read_record(adopted_path(spec.path))
+    files = {file.path: file for file in fresh}
+    on_disk = {}
+    for path in _cpp_files(folder):
+        data = read_file(folder / path)
+        if data is not None and _is_a_persons(path, digest(data), files.get(path), record, adopted):
+            # A compiler takes comments in any encoding.
+            text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+            files[path] = replace(files.get(path) or File("", path, "", starter=True), text=text)
+            on_disk[path] = shown(folder / path)
+    return Sources(list(files.values()), on_disk, folder.absolute())
+
+
+def _cpp_files(folder: Path) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            if name.endswith(CPP_SUFFIXES) and not name.startswith("."):
+                yield Path(parent, name).relative_to(folder).as_posix()
+
+
+def _is_a_persons(path: str, found: str, fresh: File | None, record: Record, adopted: Record) -> bool:
+    """False where `generate` would replace or remove the file, or has never had it."""
+    entry = record.files.get(path) or adopted.files.get(path)
+    is_owned = fresh is not None and not fresh.starter
+    if entry is None:
+        return not is_owned
+    if found in (entry.sha256, entry.previous):
+        return entry.yours and not is_owned
+    return fresh is None or found != digest(fresh.text.encode())
