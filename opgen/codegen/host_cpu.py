@@ -38,7 +38,7 @@ _PARAMETERS = {
     "float": (Want.FLOAT, "double"),
     "shape": (Want.INTS, "std::vector<int64_t>"),
 }
-_PYTHON_INPUTS = {"required": "Tensor", "optional": "Optional[Tensor]", "dynamic": "List[Tensor]"}
+_PYTHON_INPUTS = {"required": "Tensor", "optional": "Optional[Tensor]", "dynamic": "list[Tensor]"}
 _PYTHON_ATTRS = {
     "int": "int",
     "float": "float",
@@ -204,15 +204,14 @@ def _execute_body(op: Operator, program: Program | None) -> RuleBody:
             derived = program.shapes.derive(each.text, _PARAMETERS[each.kind][0])
             field = _field(each.name, each.kind)
             body.add(f"parameters.{field} = {body.concrete(derived, f'{field}_value', derived.one_line)};")
-    if shapes:
         body.add(f"gert::Tensor* outputs[{len(shapes)}] = {{}};")
     for port, dims in shapes.items():
         if port.in_place:
-            allocation = call("Reuse", "problem", "context", str(port.index), str(op.input(port.name).index), dims)
+            function, arguments = "Reuse", (str(op.input(port.name).index), dims)
         else:
-            dtype = f"row.dtypes[{len(op.inputs) + port.index}]"
-            allocation = call("Allocate", "problem", "context", str(port.index), dims, dtype)
-        body.call(f"outputs[{port.index}] = {allocation.opening[:-1]}", *allocation.items)
+            function, arguments = "Allocate", (dims, f"row.dtypes[{len(op.inputs) + port.index}]")
+        target = f"outputs[{port.index}] = " * bool(program)
+        body.call(target + function, "problem", "context", str(port.index), *arguments)
     return body
 
 
@@ -258,7 +257,7 @@ def _source(job: Job, header: File, program: Program | None, names: Names | None
 
 def _python_attr_type(attr_type: str) -> str:
     item = attr_type.removeprefix("list_")
-    return _PYTHON_ATTRS[item] if item == attr_type else f"List[{_python_attr_type(item)}]"
+    return _PYTHON_ATTRS[item] if item == attr_type else f"list[{_python_attr_type(item)}]"
 
 
 def _render_python(job: Job) -> Iterator[File | Finding]:
@@ -281,7 +280,7 @@ def _render_python(job: Job) -> Iterator[File | Finding]:
         "host_cpu/op.py.j2",
         starter=True,
         signature=fill("    def execute(", parameters, ") -> None:", 8),
-        typing=[name for name in ("List", "Optional") if name in annotations],
+        has_optional="Optional" in annotations,
         has_dtype="DataType" in annotations,
         has_tensor="Tensor" in annotations,
         message=f"fill in {path}",

@@ -104,6 +104,14 @@ def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
 
 def _warnings(kernels: Kernels) -> Iterator[Finding]:
     op = kernels.op
+    if (
+        op.kernel == "simt"
+        and op.socs
+        and not kernels.reasons
+        and all(p.style != "simt" for p in kernels.plans.values())
+    ):
+        message = "`kernel: simt` has no effect: none of the operator's SoCs has SIMT"
+        yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, "remove `kernel`, or add ascend950")
     for arch, reason in kernels.reasons.items():
         socs = [soc for soc in op.socs if arch_of(soc.name) == arch]
         names = listing(soc.name for soc in socs)

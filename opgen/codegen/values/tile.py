@@ -20,7 +20,9 @@ def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int) -> list[s
         lines += statement(f"{margin}AscendC::LocalTensor<{cpp_type}> {_name(buffer, names)} = ", take)
         offset += buffer.bytes_per_element
     if any(_count(step) != "count" for step in schedule.steps):
-        lines.append(f"{margin}// Compare and DataCopy take only whole multiples of 256 bytes. Every buffer has room for them.")
+        lines.append(
+            f"{margin}// Compare and DataCopy take only whole multiples of 256 bytes. Every buffer has room for them."
+        )
         lines.append(f"{margin}const int32_t padded = (count + 255) / 256 * 256;")
     for step in schedule.steps:
         lines += statement(margin, call(f"AscendC::{step.call}", *_arguments(step, names, row)))

@@ -18,18 +18,18 @@ from opgen.native.kernels.host import HostKernel
 from opgen.native.kernels.programs import KernelFailure
 from opgen.native.kernels.runs import Run, case_runs, row_runs
 from opgen.native.toolchain import Toolchain
-from opgen.runtime.arrays import Array, Arrays, Unsupported, converted, from_numbers, numpy_dtype, widened
+from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
 from opgen.runtime.binding import bind, matching_rows
-from opgen.runtime.calls import Call, CallError, TensorDesc, labelled
+from opgen.runtime.calls import Call, CallError, NoResult, TensorDesc, Unsupported, labelled
 from opgen.runtime.compare import compare
-from opgen.runtime.execution import NoResult, execute, is_executable
+from opgen.runtime.execution import execute, is_executable
 from opgen.runtime.inference import infer
 from opgen.runtime.lowering.plan import device_plan
 from opgen.runtime.outcomes import Outcome
-from opgen.runtime.random_inputs import random_inputs
+from opgen.runtime.random_inputs import case_arrays, random_inputs
 from opgen.runtime.samples import Sampler
 from opgen.runtime.trials import named_rows
-from opgen.spec.model import CaseTensor, Operator, Row, SocSpec
+from opgen.spec.model import Operator, Row, SocSpec
 
 _FEW_CORES = 2
 """With so few, a modest tensor gives each core several tiles."""
@@ -55,7 +55,9 @@ def check_kernels(job: Job, files: Sequence[File], toolchain: Toolchain) -> Iter
 def _runs(op: Operator, sampler: Sampler, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterator[Run | Outcome]:
     for number, (name, row) in enumerate(rows):
         runs = list(row_runs(op, sampler, row, name, is_first=number == 0))
-        yield from runs or [Outcome(f"{prefix}/{name}", "skipped", "no valid call was found: add a case with this row")]
+        yield from runs
+        if not runs:
+            yield Outcome(f"{prefix}/{name}", "skipped", "no valid call was found: add a case with this row")
 
 
 def _has_row(op: Operator, call: Call, rows: Sequence[Row]) -> bool:
@@ -94,11 +96,7 @@ def _check_host(job: Job, files: Sequence[File], kernel: HostKernel, sampler: Sa
 
 
 def _inputs(op: Operator, run: Run) -> Arrays:
-    given: Arrays = {
-        name: from_numbers(tensor.data, tensor.shape or (), str(tensor.dtype))
-        for name, tensor in (run.case.inputs.items() if run.case else ())
-        if isinstance(tensor, CaseTensor) and tensor.data is not None
-    }
+    given = case_arrays(run.case) if run.case else {}
     try:
         outputs = infer(op, run.call)
     except CallError:

@@ -90,7 +90,7 @@ def _dtypes(op: Operator, row: Row) -> tuple[str, ...]:
 
 
 def _main(op: Operator, entry: Entry, entry_text: str, rows: Sequence[Row]) -> str:
-    """The build compiles the entry once per row. Here each row has a namespace, and its headers come before them all."""
+    """The build compiles the entry once per row. Here each row has a namespace, after all the headers."""
     lines = [line for line in entry_text.splitlines() if line.startswith("#")]
     key = ", ".join("float" if argument.type == "dtype" else "0" for argument in key_arguments(op))
     arguments = ", ".join(f"arguments[{index}]" for index in range(len(entry_ports(op)) + 2))

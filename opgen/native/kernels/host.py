@@ -26,6 +26,8 @@ _READERS = {
     "list_float": "NextList<float>",
     "list_bool": "NextList<bool>",
     "list_dtype": "NextList<int64_t>",
+    "list_list_int": "NextList<std::vector<int64_t>, standin::NextList<int64_t>>",
+    "list_string": "NextList<std::string, standin::NextText>",
 }
 
 

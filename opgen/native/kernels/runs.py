@@ -36,9 +36,9 @@ def case_runs(op: Operator) -> Iterator[Run]:
         with suppress(CallError):
             call = call_of(op, case)
             descs = [desc for _, desc in labelled(call.inputs)]
-            if all(desc.is_concrete and desc.size <= _MOST_ELEMENTS for desc in descs) and not lacks_values(op, call):
-                if (_output_size(op, call) or 0) <= _MOST_ELEMENTS:
-                    yield Run(case.name, call, case)
+            has_data = all(desc.is_concrete for desc in descs) and not lacks_values(op, call)
+            if has_data and max([_output_size(op, call) or 0, *(desc.size for desc in descs)]) <= _MOST_ELEMENTS:
+                yield Run(case.name, call, case)
 
 
 def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool) -> Iterator[Run]:
@@ -81,9 +81,9 @@ def _with_shapes(call: Call, shapes: Shapes) -> Call:
 def _resized(op: Operator, call: Call, size: int) -> Call | None:
     """A valid call whose output has about this many elements, or none at all."""
     shapes = _free_shapes(call)
-    flat = [dict.fromkeys(shapes, (size,)), *({name: (size,)} for name in reversed(list(shapes)))]
+    flat: list[Shapes] = [dict.fromkeys(shapes, (size,)), *({name: (size,)} for name in reversed(list(shapes)))]
     dims = sorted({dim for shape in shapes.values() for dim in shape})
-    stretched = [
+    stretched: list[Shapes] = [
         {name: tuple(length if dim == old else dim for dim in shape) for name, shape in shapes.items()}
         for length in (size, size // 10, size // 100)
         for old in dims

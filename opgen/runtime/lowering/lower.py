@@ -51,7 +51,7 @@ class Program:
         if not all(same(self.shape, self.shapes.of_output(port)) for port in op.outputs):
             raise Unsupported("the outputs differ in shape")
         self.checks = tuple(
-            self.check(f"{text_of(shape)} == {text_of(self.shape)}", f"the value of {port.name} must have its shape")
+            self._check(f"{text_of(shape)} == {text_of(self.shape)}", f"the value of {port.name} must have its shape")
             for port, shape in zip(op.outputs, value_shapes, strict=True)
             if not same(shape, self.shape)
         )
@@ -82,7 +82,7 @@ class Program:
         names = {expr.value for row in rows for expr in walk(self.results(row)) if expr.op == "load"}
         return [port for port in self.op.inputs if port.name in names]
 
-    def check(self, text: str, message: str) -> Check:
+    def _check(self, text: str, message: str) -> Check:
         return Check(self.shapes.derive(text, Want.CHECK), message, self.op.outputs[0].position)
 
     def parameter(self, name: str, kind: Literal["int", "float", "bool", "shape"], text: str) -> str:
@@ -200,12 +200,12 @@ class _RowLowering:
 
         table, indices = (self._shapes.of_value(arg) for arg in call.args)
         place = index_place = self._place("taken", self._shapes.of_value(call), frame)
-        if (axis := self._shapes.axis_of(call)) is None:
+        if (cut := self._shapes.cut_by(call)) is None:
             take = Take(size("axisSize", f"prod({text_of(table)})"))
         else:
             take = Take(
-                size("axisSize", f"{text_of(table)}[{axis}]"),
-                size("innerSize", f"prod({text_of(table)}[{axis} + 1:])"),
+                size("axisSize", cut.on),
+                size("innerSize", f"prod({cut.after})" if cut.after else "1"),
                 size("indexCount", f"prod({text_of(indices)})"),
             )
             index_place = self._build.make("index_place", PLACE, place, value=take)

@@ -16,7 +16,7 @@ from opgen.cann.ascendc import (
 from opgen.cann.socs import arch_of
 from opgen.diagnostics import listing
 from opgen.rules import Want, tree
-from opgen.runtime.lowering.expr import Expr, Stretch, Unsupported, walk
+from opgen.runtime.lowering.expr import Expr, Unsupported, walk
 from opgen.runtime.lowering.lower import Program, Results, value_of
 from opgen.runtime.lowering.promotion import bits
 from opgen.runtime.lowering.shapes import same
@@ -59,17 +59,9 @@ class DevicePlan:
         """Follow the split in the tiling data. They are the same for every SoC."""
         return self.kernels.fields
 
-    @cached_property
+    @property
     def checks(self) -> tuple[Check, ...]:
-        program = self.kernels.program
-        exprs = walk(result for row in self.rows for result in program.results(row))
-        stretched = {expr.value.result for expr in exprs if isinstance(expr.value, Stretch)}
-        ranks = [
-            program.check(f"len({each.text}) <= {MAX_RANK}", f"the kernel broadcasts at most {MAX_RANK} dims")
-            for each in program.parameters
-            if each.kind == "shape" and each.name in stretched
-        ]
-        return (*program.checks, *ranks)
+        return self.kernels.program.checks
 
     @property
     def align(self) -> int:
@@ -138,7 +130,8 @@ class Kernels:
             name, text = parameter.name, parameter.text
             if parameter.kind == "shape":
                 yield field(f"{name}Size", "int64", f"prod({text})", Want.INT)
-                yield field(f"{name}Dims", "int64", f"(1,) * ({MAX_RANK} - len({text})) + {text}", Want.INTS, MAX_RANK)
+                # Tiling fills the rest of the array with zeros, and refuses a shape that is longer.
+                yield field(f"{name}Dims", "int64", f"{text}[::-1]", Want.INTS, MAX_RANK)
             elif parameter.kind == "float":
                 yield field(name, "float32", text, Want.FLOAT)
             else:

@@ -2,6 +2,7 @@
 
 import keyword
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from opgen.rules import Rule, RuleError, Want, tree
 from opgen.rules.tree import Node
@@ -10,10 +11,16 @@ from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.lowering.expr import Unsupported
 from opgen.spec.model import Operator, Port
 
-Shape = tuple[Node, ...]
-"""The broadcast of these shapes, each of which is there once. A number has none."""
+Shape = tuple[str, ...]
+"""The broadcast of the shapes that these rules give, each of which is there once. A number has none."""
 
-_LONGEST_RULE = 4000
+
+class Cut(NamedTuple):
+    """Rules for the dims of a table before the axis of a `take`, on it and after it; empty for no dims."""
+
+    before: str
+    on: str
+    after: str
 
 
 def resolved(node: Node) -> Node:
@@ -29,8 +36,8 @@ def grouped(node: Node) -> str:
 
 def text_of(shape: Shape) -> str:
     if len(shape) > 1:
-        return f"broadcast({', '.join(map(grouped, shape))})"
-    return grouped(shape[0]) if shape else "()"
+        return f"broadcast({', '.join(shape)})"
+    return shape[0] if shape else "()"
 
 
 def same(first: Shape, second: Shape) -> bool:
@@ -68,6 +75,7 @@ class Shapes:
         self._scope = any_rule
         self._derived: dict[tuple[str, Want], Rule] = {}
         self._of_values: dict[int, Shape] = {}
+        self._terms: dict[Node, str] = {}
         self._equal_to: dict[Node, Node] = {}
         for check in op.checks:
             for sides in _equalities(check.rule.tree):
@@ -77,8 +85,6 @@ class Shapes:
 
     def derive(self, text: str, want: Want) -> Rule:
         if (text, want) not in self._derived:
-            if len(text) > _LONGEST_RULE:
-                raise Unsupported("its shapes are too involved")
             try:
                 self._derived[text, want] = self._scope.derive(text, want)
             except RuleError as error:
@@ -98,22 +104,27 @@ class Shapes:
             self._of_values[id(node)] = self._of_value(node)
         return self._of_values[id(node)]
 
-    def axis_of(self, take: tree.ValueCall) -> str | None:
-        """A rule for the axis of a `take`, counted from the front."""
+    def cut_by(self, take: tree.ValueCall) -> Cut | None:
+        """None for a `take` without an axis, which reads its table as flat."""
         axis = dict(take.keywords).get("axis")
         if axis is None:
             return None
         table = self.of_value(take.args[0])
-        meaning = resolved(axis)
-        if isinstance(meaning, tree.Call) and meaning.function == "wrap":
-            rank = resolved(meaning.args[1])
-            if isinstance(rank, tree.Field) and isinstance(rank.port, tree.Port) and rank.name == "rank":
-                return grouped(axis) if same(table, self._of_input(rank.port.name)) else self._wrapped(axis, table)
-        return self._wrapped(axis, table)
+        dims, meaning = text_of(table), resolved(axis)
+        if isinstance(meaning, tree.Const) and isinstance(number := meaning.value, int):
+            return Cut(
+                f"{dims}[:{number}]" * (number != 0), f"{dims}[{number}]", f"{dims}[{number + 1}:]" * (number != -1)
+            )
+        at = grouped(axis) if self._is_wrapped(meaning, table) else f"wrap({grouped(axis)}, len({dims}))"
+        return Cut(f"{dims}[:{at}]", f"{dims}[{at}]", f"{dims}[{at} + 1:]")
 
-    @staticmethod
-    def _wrapped(axis: Node, table: Shape) -> str:
-        return f"wrap({grouped(axis)}, len({text_of(table)}))"
+    def _is_wrapped(self, axis: Node, table: Shape) -> bool:
+        if not (isinstance(axis, tree.Call) and axis.function == "wrap"):
+            return False
+        match resolved(axis.args[1]):
+            case tree.Field(name="rank", port=tree.Port(side="input", name=name)):
+                return same(table, self._of_input(name))
+        return False
 
     def _of_value(self, node: Node) -> Shape:
         match node:
@@ -125,10 +136,10 @@ class Shapes:
                     return then
                 return self._of_text(f"{text_of(then)} if {grouped(node.condition)} else {text_of(otherwise)}")
             case tree.ValueCall(function="take"):
-                table, indices = (self.of_value(arg) for arg in node.args)
-                if (axis := self.axis_of(node)) is None:
+                _, indices = (self.of_value(arg) for arg in node.args)
+                if (cut := self.cut_by(node)) is None:
                     return indices
-                return self._of_text(f"{text_of(table)}[:{axis}] + {text_of(indices)} + {text_of(table)}[{axis} + 1:]")
+                return self._of_text(" + ".join(filter(None, (cut.before, text_of(indices), cut.after))))
             case tree.ValueCall() if VALUE_FUNCTIONS[node.function].elementwise:
                 return _joined(map(self.of_value, tensor_operands(node)))
             case tree.ValueCall():
@@ -146,9 +157,12 @@ class Shapes:
     def _of_rule(self, node: Node) -> Shape:
         node = self._representative(resolved(node))
         if isinstance(node, tree.Call) and node.function == "broadcast" and isinstance(node.args[0], tree.TupleOf):
-            items = [self._representative(resolved(item)) for item in node.args[0].items]
-            return _joined([(item,) for item in items])
-        return (node,)
+            return _joined((self._term(self._representative(resolved(item))),) for item in node.args[0].items)
+        return (self._term(node),)
+
+    def _term(self, shape: Node) -> str:
+        """Equal trees get one text, however each was written."""
+        return self._terms.setdefault(shape, grouped(shape))
 
     def _representative(self, shape: Node) -> Node:
         while shape in self._equal_to:

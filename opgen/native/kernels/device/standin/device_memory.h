@@ -51,7 +51,7 @@ inline Buffer* NewBuffer(size_t length, State state)
 struct View {
     uint8_t* Access(const char* call, size_t length, Unit unit, bool writes) const
     {
-        Require(buffer != nullptr && buffer->state == State::HELD, "%s uses a tensor that is freed or in a queue", call);
+        Require(buffer != nullptr && buffer->state == State::HELD, "%s uses a tensor that is freed or queued", call);
         Require(offset % BLOCK_BYTES == 0, "%s uses an address in UB that is not 32-byte aligned", call);
         Require(length <= size, "%s needs %zu bytes of a tensor that has %zu", call, length, size);
         Require(buffer->writer == Unit::NONE || buffer->writer == unit,
@@ -247,7 +247,8 @@ struct DataCopyExtParams {
     size_t Length(size_t elementSize) const
     {
         standin::Require(blockCount == 1, "the stand-in's DataCopyPad moves one block, not %d", blockCount);
-        standin::Require(blockLen <= standin::LONGEST_BLOCK, "DataCopyPad's blockLen is over %u", standin::LONGEST_BLOCK);
+        standin::Require(blockLen <= standin::LONGEST_BLOCK, "DataCopyPad's blockLen is over %u",
+                         standin::LONGEST_BLOCK);
         standin::Require(blockLen % elementSize == 0, "DataCopyPad's blockLen is not a whole number of elements");
         return blockLen;
     }

@@ -41,7 +41,8 @@ inline void Require(bool holds, const char* format, ...)
 inline size_t RoomAt(const void* address)
 {
     for (size_t i = 0; i < launch.regionCount; ++i) {
-        const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(launch.regions[i].start);
+        const auto start = reinterpret_cast<uintptr_t>(launch.regions[i].start);
+        const size_t offset = reinterpret_cast<uintptr_t>(address) - start;
         if (offset < launch.regions[i].size) {
             return launch.regions[i].size - offset;
         }
@@ -64,7 +65,7 @@ struct NarrowFloat {
         }
         const int own = value == 0 ? 1 - BIAS : std::ilogb(value);
         const int exponent = own < 1 - BIAS ? 1 - BIAS : own;
-        const int steps = static_cast<int>(std::fabs(round(std::ldexp(static_cast<double>(value), FRACTION - exponent))));
+        const int steps = static_cast<int>(std::fabs(round(std::ldexp(double{value}, FRACTION - exponent))));
         const int magnitude = ((exponent + BIAS - 1) << FRACTION) + steps;
         return {static_cast<uint16_t>(sign | (magnitude < INFINITE ? magnitude : INFINITE))};
     }

@@ -24,12 +24,12 @@ T Next(std::FILE* call)
     return std::is_floating_point_v<T> ? static_cast<T>(std::atof(word)) : static_cast<T>(std::atoll(word));
 }
 
-template <typename T>
+template <typename T, T (*next)(std::FILE*) = Next<T>>
 std::vector<T> NextList(std::FILE* call)
 {
     std::vector<T> items;
     for (size_t count = Next<size_t>(call); count > 0; --count) {
-        items.push_back(Next<T>(call));
+        items.push_back(next(call));
     }
     return items;
 }
@@ -60,9 +60,11 @@ inline void ReadCall(Node& node, void (*readAttrs)(std::FILE*, Node&))
     std::FILE* call = Open("call", "r");
     for (const size_t count : NextList<size_t>(call)) {
         node.AddInput(count);
+        node.inputs.resize(node.inputs.size() + count);
     }
     for (const size_t count : NextList<size_t>(call)) {
         node.AddOutput(count);
+        node.outputs.resize(node.outputs.size() + count);
     }
     for (size_t i = 0; i < node.inputs.size(); ++i) {
         ReadTensor(call, node.inputs[i], ("in" + std::to_string(i)).c_str());
@@ -85,6 +87,19 @@ inline void Describe(std::FILE* result, const Node& node)
     }
 }
 
+inline bool Infer(ge::ShapeInferOp& op, Node& node)
+{
+    gert::InferDataTypeContext dtypes(node);
+    if (op.InferDataType(&dtypes) != ge::GRAPH_SUCCESS) {
+        return false;
+    }
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+        node.outputs[i].SetDataType(dtypes.GetOutputDataType(i));
+    }
+    gert::InferShapeContext shapes(node);
+    return op.InferShape(&shapes) == ge::GRAPH_SUCCESS;
+}
+
 inline int Fail(const char* what)
 {
     std::fprintf(stderr, "%s\n", what);
@@ -93,7 +108,8 @@ inline int Fail(const char* what)
 
 inline int Main(const char* type, void (*readAttrs)(std::FILE*, Node&))
 {
-    if (customOp.create == nullptr || customOp.type != std::string(type) || customOp.backend != ge::OpBackend::kHostCPU) {
+    if (customOp.create == nullptr || customOp.type != std::string(type) ||
+        customOp.backend != ge::OpBackend::kHostCPU) {
         return Fail("the op type is not registered for the host's CPU");
     }
     const std::unique_ptr<ge::BaseCustomOp> saved(customOp.create());
@@ -121,9 +137,7 @@ inline int Main(const char* type, void (*readAttrs)(std::FILE*, Node&))
     if (auto* inference = dynamic_cast<ge::ShapeInferOp*>(op.get())) {
         static Node inferred;
         ReadCall(inferred, readAttrs);
-        gert::InferDataTypeContext dtypes(inferred);
-        gert::InferShapeContext shapes(inferred);
-        if (inference->InferDataType(&dtypes) != ge::GRAPH_SUCCESS || inference->InferShape(&shapes) != ge::GRAPH_SUCCESS) {
+        if (!Infer(*inference, inferred)) {
             return Fail("inference refuses a call that Execute accepts");
         }
         Describe(result, inferred);

@@ -15,7 +15,7 @@ public:
     const Tensor* GetInputTensor(size_t index) const { return node_.Input(index); }
     const Tensor* GetRequiredInputTensor(size_t irIndex) const { return node_.InputAt(irIndex, 0); }
     const Tensor* GetOptionalInputTensor(size_t irIndex) const { return node_.InputAt(irIndex, 0); }
-    const Tensor* GetDynamicInputTensor(size_t irIndex, size_t instance) const { return node_.InputAt(irIndex, instance); }
+    const Tensor* GetDynamicInputTensor(size_t irIndex, size_t index) const { return node_.InputAt(irIndex, index); }
     const Tensor* GetOutputTensor(size_t index) const { return node_.Output(index); }
 
     Tensor* MallocOutputTensor(size_t index, const StorageShape& shape, const StorageFormat& format, ge::DataType dtype)

@@ -1,0 +1,69 @@
+"""The table of Ascend C calls against asc-devkit's API reference and headers."""
+
+import re
+
+import pytest
+
+from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS
+from opgen.codegen.values.element import MATH_FUNCTIONS
+
+PRODUCTS = {"ascend910b": "910b", "ascend910_93": "A3", "ascend950": "950"}
+PAGES = {
+    "DataCopyPad": ["GMToUB*(DataCopyPad).md", "UBToGM*(DataCopyPad).md"],
+    "DataCopy": ["UBToUB连续数据搬运(DataCopy).md"],
+}
+SECTION = re.compile(r'<!-- npu="([^"]*)" (id\d+) -->.*?<!-- end \2 -->', re.DOTALL)
+
+
+@pytest.fixture
+def reference(cann_sources):
+    return cann_sources / "asc-devkit/docs/zh/api"
+
+
+def as_read_for(soc, page):
+    """The page without what it says only of other products."""
+
+    def kept(section):
+        inside = section[0].partition("-->")[2]
+        return SECTION.sub(kept, inside) if PRODUCTS[soc] in section[1].split(",") else ""
+
+    return SECTION.sub(kept, page.read_text(encoding="utf-8-sig"))
+
+
+def pages_of(call, reference):
+    folders = [reference / "SIMD-API/基础API/Memory矢量计算", reference / "SIMD-API/高阶API/数学计算"]
+    names = PAGES.get(call, [f"{call}.md"])
+    return [next(page for folder in folders for page in folder.rglob(name)) for name in names]
+
+
+@pytest.mark.parametrize("soc", INSTRUCTIONS)
+def test_each_call_has_its_dtypes_on_the_soc(reference, soc):
+    missing = []
+    for call, dtypes in INSTRUCTIONS[soc].calls.items():
+        for page in pages_of(call, reference):
+            text = as_read_for(soc, page)
+            assert re.search(r"：支持", text.partition("## 功能说明")[0]), page
+            lists = [
+                line for line in text.splitlines() if "支持的数据类型为" in line and not re.search(r"- U支持", line)
+            ]
+            documented = set(re.findall(r"[a-z0-9_]+", " ".join(lists).replace("\\", "")))
+            missing += [(call, dtype) for dtype in dtypes if DEVICE_TYPES[dtype] not in documented]
+    assert missing == []
+
+
+@pytest.mark.parametrize("soc", INSTRUCTIONS)
+def test_each_cast_has_its_rounding_on_the_soc(reference, soc):
+    rows = re.findall(
+        r"^\| (\w+) \| (\w+) \| (CAST\S+) \|", as_read_for(soc, *pages_of("Cast", reference)), re.MULTILINE
+    )
+    documented = {(source, target, mode) for source, target, modes in rows for mode in modes.split("/")}
+    ours = {(DEVICE_TYPES[source], DEVICE_TYPES[target], mode) for source, target, mode in INSTRUCTIONS[soc].casts}
+    assert ours - documented == set()
+
+
+def test_simt_has_each_math_function_on_ascend950(cann_sources, reference):
+    declared = (cann_sources / "asc-devkit/include/simt_api/math_functions.h").read_text(encoding="utf-8")
+    for name in (*MATH_FUNCTIONS.values(), "copysign"):
+        assert re.search(rf"inline float {name}f\(float \w(, float \w)?\);", declared), name
+        page = next((reference / "SIMT-API").rglob(f"{name}f.md"))
+        assert re.search("950DT：支持", as_read_for("ascend950", page)), name

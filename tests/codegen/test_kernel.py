@@ -1,0 +1,114 @@
+import re
+
+import pytest
+
+from opgen.codegen.render import render
+from tests.support.kernels import SPECS, SWISH, job_of, spec_of
+
+BOTH = "ascend910b, ascend950"
+
+
+def kernel_files(text, **options):
+    return {file.path: file for file in render(job_of(text, **options)).files if file.kind == "kernel"}
+
+
+def owners(text, **options):
+    return {path: "user" if file.starter else "opgen" for path, file in kernel_files(text, **options).items()}
+
+
+def warnings(text):
+    return [finding.message for finding in render(job_of(text)).findings]
+
+
+def test_archs_share_a_kernel_that_suits_both():
+    assert owners(spec_of("a + b", socs=BOTH)) == {
+        "op_kernel/sample.cpp": "opgen",
+        "op_kernel/sample_vector.h": "opgen",
+    }
+
+
+def test_one_entry_chooses_between_a_kernel_and_a_starter():
+    spec = spec_of("a + b", socs=BOTH, same_shape=False)
+    assert owners(spec) == {
+        "op_kernel/sample.cpp": "opgen",
+        "op_kernel/arch35/sample_simt.h": "opgen",
+        "op_kernel/arch22/sample_kernel.h": "user",
+    }
+    entry = kernel_files(spec)["op_kernel/sample.cpp"].text
+    assert '== 3510\n#include "arch35/sample_simt.h"\n#else\n#include "arch22/sample_kernel.h"\n#endif' in entry
+
+
+def test_the_entry_follows_op_file_and_op_interface():
+    spec = spec_of("a + b", extra="config: {extend: {opFile.value: sample_apt, opInterface.value: run_sample}}")
+    entry = kernel_files(spec)["op_kernel/sample_apt.cpp"].text
+    assert "void run_sample(GM_ADDR a, GM_ADDR b, GM_ADDR y0, GM_ADDR workspace, GM_ADDR tiling)" in entry
+
+
+def test_an_entry_cannot_lead_out_of_its_folder():
+    spec = spec_of("a + b", extra="config: {extend: {opFile.value: ../../elsewhere}}")
+    assert kernel_files(spec) == {}
+    assert "cannot be its entry" in warnings(spec)[0]
+
+
+def test_a_starter_has_the_whole_signature_and_says_why_it_is_one():
+    spec = """
+    op: Pick
+    inputs:
+      var: {dtype: float32}
+      masks: {dtype: bool, kind: dynamic}
+    outputs:
+      var: {dtype: float32}
+      picked: {dtype: float32, shape: "(unknown,)"}
+    socs: [ascend950]
+    """
+    [starter] = kernel_files(spec).values()
+    assert starter.starter
+    names = ["var", "masks", "var_ref", "picked", "shapeOut", "workspace", "tiling"]
+    assert re.findall(r"GM_ADDR (\w+)", starter.text) == names
+    assert "`var` has no `value`" in starter.text
+    assert 'AscendC::printf("Fill in op_kernel/pick.cpp.\\n");\n    AscendC::Trap();' in starter.text
+
+
+def test_without_generated_tiling_the_kernel_is_a_starter_that_needs_none():
+    [starter] = kernel_files(spec_of("a + b"), kinds=("kernel",)).values()
+    assert starter.starter
+    assert re.findall('#include "(.*)"', starter.text) == ["kernel_operator.h"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        (spec_of("a + b", "int64", socs=BOTH), "the kernel for ascend910b is a starter"),
+        (spec_of("sin(a)", extra="kernel: vector"), "ascend950 gets a simt kernel: no vector kernel"),
+        (spec_of("a - sum(b)", extra="kernel: simt"), "`sum` is not element-wise"),
+        (spec_of("a + b", socs="ascend910b", extra="kernel: simt"), "none of the operator's SoCs has SIMT"),
+    ],
+)
+def test_a_surprise_is_a_warning(spec, expected):
+    [message] = warnings(spec)
+    assert expected in message
+
+
+@pytest.mark.parametrize("spec", [spec_of("a - sum(b)"), spec_of("a + b", socs=BOTH, same_shape=False), SWISH])
+def test_an_ordinary_spec_is_quiet(spec):
+    assert warnings(spec) == []
+
+
+@pytest.mark.parametrize(
+    "spec",
+    [
+        SWISH,
+        (SPECS / "add_v2.yaml").read_text(),
+        (SPECS / "gather_adds.yaml").read_text(),
+        spec_of(
+            "where(the_first_running_average > the_second_running_average, the_first_running_average, 0)",
+            "float32, float16",
+            "the_first_running_average the_second_running_average",
+            BOTH,
+            "kernel: simt\nhost_cpu: true",
+        ),
+    ],
+)
+def test_lines_fit_the_width(spec):
+    files = [file for file in render(job_of(spec)).files if file.kind in ("kernel", "host_cpu")]
+    assert [line for file in files for line in file.text.splitlines() if len(line) > 120] == []

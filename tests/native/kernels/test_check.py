@@ -1,0 +1,98 @@
+"""What `opgen test --native` reports of kernels."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from opgen.codegen.render import render
+from opgen.native.kernels import check_kernels
+from opgen.native.kernels.programs import stand_in_folders
+from opgen.native.toolchain import Program
+from opgen.runtime.calls import CallError
+from tests.support.kernels import SPECS, Built, job_of, spec_of
+
+SAME_SHAPE = spec_of("a * b + 1", "float16", socs="ascend910b")
+GATHER_ADDS = (SPECS / "gather_adds.yaml").read_text() + "rows: [{T: float32, indices: int32}]\n"
+TOTAL = """
+op: Total
+inputs: {x: {dtype: float32}}
+outputs: {y: {dtype: float32, shape: (), value: sum(x)}}
+socs: [ascend910b]
+host_cpu: true
+"""
+FILLED_IN = """const gert::Tensor* x = context->GetRequiredInputTensor(0);
+    double total = 0;
+    for (int64_t i = 0; i < x->GetShapeSize(); ++i) {
+        total += x->GetData<float>()[i];
+    }
+    *const_cast<float*>(context->GetOutputTensor(0)->GetData<float>()) = total;
+    return "";
+    // TODO"""
+
+
+def outcomes(text, toolchain, old="", new=""):
+    job = job_of(text)
+    files = render(job).files
+    edited = [replace(file, text=file.text.replace(old, new)) for file in files]
+    assert (edited != list(files)) == bool(old)
+    return {outcome.name: outcome for outcome in check_kernels(job, edited, toolchain)}
+
+
+def failures(found):
+    return {name: outcome.message for name, outcome in found.items() if outcome.status == "failed"}
+
+
+def test_every_row_and_case_is_run(toolchain):
+    found = outcomes((SPECS / "add_custom.yaml").read_text(), toolchain)
+    assert {outcome.status for outcome in found.values()} == {"passed"}, failures(found)
+    expected = [f"row_{number}{variant}" for number in range(1, 11) for variant in ("", "_large", "_broadcast")]
+    expected += ["row_1_empty", "four_numbers", "column_and_row", "shapes_that_do_not_broadcast"]
+    assert sorted(found) == sorted(f"host_cpu/{name}" for name in expected)
+
+
+def test_a_wrong_tile_offset_shows_only_with_several_tiles(toolchain):
+    failed = failures(outcomes(SAME_SHAPE, toolchain, "bGm_[offset]", "bGm_[0]"))
+    assert list(failed) == ["kernel/ascend910b_row_1_large"]
+    assert "`y0` differs in" in failed["kernel/ascend910b_row_1_large"]
+
+
+def test_a_kernel_that_overfills_ub_fails(toolchain):
+    failed = failures(outcomes(SAME_SHAPE, toolchain, "BUFFER_NUM = 2", "BUFFER_NUM = 3"))
+    assert "but UB has 196352" in failed["kernel/ascend910b_row_1_large"]
+
+
+def test_a_missing_bounds_check_fails(toolchain):
+    if "address" not in toolchain.compiler.sanitizers:
+        pytest.skip("the compiler has no AddressSanitizer")
+    failed = failures(outcomes(GATHER_ADDS, toolchain, "position >= 0 && position < size ? position : -1", "position"))
+    assert list(failed) == ["kernel/ascend950_row_1_bad_index"]
+
+
+def test_starters_are_skipped_until_the_host_one_is_filled_in(toolchain):
+    found = outcomes(TOTAL, toolchain)
+    assert {name: outcome.status for name, outcome in found.items()} == {
+        "kernel/ascend910b": "skipped",
+        "host_cpu": "skipped",
+    }
+    filled = outcomes(TOTAL, toolchain, "// TODO: compute the outputs. Read", FILLED_IN)
+    assert filled["host_cpu/row_1"].status == "passed"
+
+
+def test_the_host_starter_refuses_with_what_to_fill_in(toolchain):
+    with pytest.raises(CallError, match=r"fill in host_cpu/total_execute\.h"):
+        Built(TOTAL, "host", toolchain)(x=np.float32([1]))
+
+
+def test_the_kernel_starter_compiles_and_fails_with_what_to_fill_in(toolchain):
+    files = {file.path: file.text for file in render(job_of(TOTAL)).files if file.path.startswith("op_kernel/")}
+    files["main.cpp"] = """#include "op_kernel/total.cpp"
+    int main() {
+        static uint8_t tiling[sizeof(TotalTilingData)];
+        standin::launch.regions[standin::launch.regionCount++] = {tiling, sizeof(tiling)};
+        total<0>(nullptr, nullptr, nullptr, tiling);
+    }"""
+    program = Program(files, ["main.cpp"], ["-D__NPU_ARCH__=2201"], stand_in_folders("device"), libraries=())
+    finished = toolchain.run(toolchain.build(program))
+    assert not finished.ok
+    assert "Total has no kernel yet.\nFill in op_kernel/total.cpp." in finished.output

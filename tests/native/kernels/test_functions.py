@@ -1,0 +1,109 @@
+"""Every element-wise function, on every back end that has it, against NumPy on awkward numbers."""
+
+import numpy as np
+import pytest
+
+from opgen.rules.value_functions import VALUE_FUNCTIONS
+from opgen.runtime.arrays import converted
+from opgen.runtime.compare import compare
+from opgen.runtime.lowering.builder import COMPARISONS
+from opgen.runtime.lowering.plan import device_plan
+from tests.support.kernels import Built, spec_of
+
+ATTRS = "attrs: {scale: {type: float, default: 0.3}, step: {type: int, default: 3}}\n"
+
+VECTOR_FLOATS = [
+    "(a - 1.5) * scale + (2 - b) / (scale * 2) - step",
+    "negative(abs(a)) + square(b)",
+    "reciprocal(a)",
+    "sqrt(a) + rsqrt(b)",
+    "exp(a)",
+    "log(a) + log2(a) + log10(b)",
+    "sigmoid(a)",
+    "0.5 * a * (1 + tanh(sqrt(2 / pi) * (a + 0.044715 * a ** 3)))",
+    "erf(a / sqrt(2.0))",
+    "floor(a) + ceil(b)",
+    "trunc(a) * 8 + rint(b)",
+    "maximum(a, b)",
+    "clip(minimum(a, b), -1, scale)",
+    "sign(a)",
+    "where(a > b, a, b)",
+    "where((a <= 0) | (b >= 1) & ~(a == b), 0, a * scale)",
+    "astype(a, float16) + zeros_like(b) + ones_like(a) + full_like(a, 2)",
+    "a * (b < 0)",
+    "a",
+    ("isnan(a) ^ isinf(b)", "bool"),
+    ("logical_and(isfinite(a), logical_not(b))", "bool"),
+    ("logical_xor(a != b, logical_or(a, b))", "bool"),
+    ("where(abs(a) < 100, a, 0)", "int32"),
+    ("where(abs(a) < 100, a, 0)", "int8"),
+]
+SCALAR_FLOATS = [
+    *(f"{name}(a)" for name in ("exp2", "expm1", "log1p", "sin", "cos", "tan", "arcsin", "arccos", "arctan")),
+    *("sinh(a)", "cosh(a)", "arctan2(a, b)", "a // b", "a % b", "fmod(a, b)", "power(a, b)", "real(a) + imag(conj(b))"),
+    *("a - (b - a)", "a / (b * a)", "-(-a)", "where(a > 0, inf, where(b > 0, nan, -inf))"),
+]
+VECTOR_INTEGERS = [
+    *("a + b", "a - b", "a * b", "-a", "abs(a)", "a * step + 7", "maximum(a, b)", "clip(a, -5, 100)", "square(a)"),
+    ("a", "float32"),
+]
+SCALAR_INTEGERS = [
+    *("a // b", "a % b", "fmod(a, b)", "a ** (b & 7)", "a << b", "a >> b", "(a & b) | (a ^ ~b)", "sign(a)", "floor(a)"),
+    *("where(a > b, a, 1)", ("a < b", "bool"), ("a / b", "float32"), ("a * scale", "float16"), ("a", "int16")),
+]
+FLOAT_NUMBERS = [0.0, -0.0, 1, -1, 0.5, 1.5, 2.5, -2.5, 0.1, 3, -7.25, 20, 1e-7, 6e-5, 65504, np.inf, -np.inf, np.nan]
+
+
+def numbers(dtype):
+    if np.dtype(converted(0, dtype).dtype).kind not in "iu":
+        return converted(np.array(FLOAT_NUMBERS, np.float32), dtype)
+    limits = np.iinfo(dtype)
+    chosen = [0, 1, 2, 3, 7, 31, 64, 100, -1, -2, -7, limits.max, limits.max - 1, limits.min, limits.min + 1]
+    return np.array([number for number in chosen if number >= limits.min], dtype)
+
+
+def check_all(values, dtypes, target, style, toolchain):
+    extra = ATTRS + ("host_cpu: true" if target == "host" else f"kernel: {style}")
+    built = Built(
+        spec_of(values, ", ".join(dtypes), socs="" if target == "host" else target, extra=extra), target, toolchain
+    )
+    assert target == "host" or device_plan(built.op, target).style == style
+    wrong = []
+    for dtype in dtypes:
+        a, b = (grid.copy() for grid in np.meshgrid(numbers(dtype), numbers(dtype)))
+        results = zip(values, built(a=a, b=b).values(), built.reference(a=a, b=b).values(), strict=True)
+        comparisons = ((value, compare(actual, expected)) for value, actual, expected in results)
+        wrong += [f"{value} on {dtype} {each.describe()}" for value, each in comparisons if not each.passed]
+    assert not wrong, "\n".join(wrong)
+
+
+@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt"), ("ascend910b", "vector")])
+def test_floats(target, style, toolchain):
+    values = VECTOR_FLOATS + SCALAR_FLOATS * (style != "vector")
+    check_all(values, ["float32", "float16", "bfloat16"] + ["double"] * (target == "host"), target, style, toolchain)
+
+
+@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt")])
+def test_integers_wrap_without_undefined_behaviour(target, style, toolchain):
+    values = [value for value in VECTOR_INTEGERS + SCALAR_INTEGERS if value != "clip(a, -5, 100)"]
+    if style:
+        # NumPy computes these in double. The device refuses that where any output is not a float.
+        values = [value for value in values if value[0] not in ("a / b", "a * scale")]
+    check_all(values, ["int8", "uint16", "int32", "int64", "uint64"], target, style, toolchain)
+
+
+def test_vector_integers(toolchain):
+    check_all(VECTOR_INTEGERS, ["int16", "int32"], "ascend910b", "vector", toolchain)
+
+
+def test_vector_selects_among_integers_on_950(toolchain):
+    values = ["where(a > b, a, 1)", "sign(a)", "(a & b) | ~a", ("a >= 5", "bool")]
+    check_all(values, ["int8", "uint32", "int64"], "ascend950", "vector", toolchain)
+
+
+def test_no_elementwise_function_is_left_out():
+    text = str([*VECTOR_FLOATS, *SCALAR_FLOATS, *VECTOR_INTEGERS, *SCALAR_INTEGERS])
+    operators = {"add", "subtract", "multiply", "divide", "floor_divide", "remainder", "invert", *COMPARISONS}
+    operators |= {"bitwise_and", "bitwise_or", "bitwise_xor", "left_shift", "right_shift"}
+    named = [name for name, function in VALUE_FUNCTIONS.items() if function.elementwise and name not in operators]
+    assert [name for name in named if f"{name}(" not in text] == []
