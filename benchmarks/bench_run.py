@@ -1,7 +1,8 @@
-"""Times `op.run` on 16M float32 elements against the same expression in NumPy. The two alternate, and the best of
-each is compared, so that other work on the machine counts against neither.
+"""Times `op.run` on 16M float32 elements against the same expression in NumPy. The two alternate, and the result
+is the median ratio of their CPU times, so that other work on the machine counts against neither.
 """
 
+import statistics
 import sys
 import tempfile
 import time
@@ -14,7 +15,7 @@ import opgen
 
 SPECS = Path(__file__).parent.parent / "specs"
 MOST_RATIO = 1.1
-RUNS = 15
+RUNS = 41
 SWISH = """
 op: Swish
 inputs: {x: {dtype: float32}}
@@ -50,9 +51,9 @@ def main() -> None:
     ratios = []
     for name, (ours, numpy) in pairs.items():
         times = [(seconds(ours), seconds(numpy)) for _ in range(RUNS)]
-        best_ours, best_numpy = map(min, zip(*times, strict=True))
-        ratios.append(best_ours / best_numpy)
-        print(f"| {name} | {best_ours * 1e3:.1f} | {best_numpy * 1e3:.1f} | {ratios[-1]:.2f} |", flush=True)
+        our_time, numpy_time = map(statistics.median, zip(*times, strict=True))
+        ratios.append(statistics.median(first / second for first, second in times))
+        print(f"| {name} | {our_time * 1e3:.1f} | {numpy_time * 1e3:.1f} | {ratios[-1]:.2f} |", flush=True)
     sys.exit(max(ratios) > MOST_RATIO)
 
 

@@ -1,5 +1,6 @@
 """NumPy arrays and CANN's dtypes."""
 
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -33,14 +34,22 @@ def has_numpy_dtype(name: str) -> bool:
     return True
 
 
+@lru_cache(maxsize=64)
+def _name_of(dtype: np.dtype[Any]) -> str | None:
+    """NumPy builds a dtype's name anew each time, which is slow."""
+    return find_dtype(dtype.name)
+
+
 def dtype_of(array: Array) -> str | None:
     """None where CANN has no such dtype."""
-    return find_dtype(array.dtype.name)
+    return _name_of(array.dtype)
 
 
 def converted(data: Any, dtype: str) -> Array:
     """As `value` converts a result to its output's dtype."""
-    numpy_dtype(dtype)
+    target = numpy_dtype(dtype)
+    if isinstance(data, np.ndarray) and data.dtype == target:
+        return data
     with np.errstate(all="ignore"):
         array: Array = support._astype(data, dtype)
     return array

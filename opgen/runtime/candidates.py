@@ -8,6 +8,7 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule, tree
 from opgen.runtime.calls import Call, TensorDesc, tensors_of
+from opgen.runtime.memo import for_latest_operator
 from opgen.spec.model import Attr, AttrValue, Operator, Port, Row
 
 _Shape = tuple[int, ...]
@@ -47,6 +48,7 @@ def rules_of(op: Operator) -> Iterator[Rule]:
     yield from (rule for rule in (*of_outputs, *of_tiling, op.tiling.workspace) if rule)
 
 
+@for_latest_operator
 def constant_inputs(op: Operator) -> frozenset[str]:
     """The inputs whose integers something reads before the kernel runs, or outside its data."""
     declared = {port.name for port in op.inputs if port.value_depend}

@@ -26,6 +26,7 @@ from opgen.runtime.calls import (
 )
 from opgen.runtime.candidates import constant_inputs, holds_integers
 from opgen.runtime.inference import Inferred, infer_call
+from opgen.runtime.memo import for_latest_operator
 from opgen.runtime.memory import require_memory
 from opgen.runtime.reference import call_reference
 from opgen.runtime.values import support
@@ -94,13 +95,18 @@ def describe_call(
     return Call(inputs, attrs, output_dtypes)
 
 
-@functools.lru_cache(maxsize=64)
-def _compiled(source: str) -> Callable[..., list[Any]]:
+@for_latest_operator
+def _compiled(op: Operator) -> Callable[..., list[Any]]:
     """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
     namespace: dict[str, Any] = {**vars(support), **TABLES, "functools": functools}
-    exec(compile(source, "<value>", "exec"), namespace)
+    exec(compile(function_source(op, VALUES, values_of(op)), "<value>", "exec"), namespace)
     function: Callable[..., list[Any]] = namespace[VALUES]
     return function
+
+
+@for_latest_operator
+def _reads_outputs(op: Operator) -> bool:
+    return reads_outputs(values_of(op))
 
 
 def _output_placeholders(inferred: Inferred) -> list[Any]:
@@ -119,8 +125,8 @@ def _compute_values(inferred: Inferred, arrays: Arrays) -> list[Any]:
     op, descs = inferred.bound.op, inferred.bound.inputs
     formats = inferred.input_formats
     inputs = support._tensors([arrays.get(port.name) for port in op.inputs], formats, dynamic_indices(op.inputs))
-    outputs = [_output_placeholders(inferred)] if reads_outputs(values_of(op)) else []
-    function = _compiled(function_source(op, VALUES, values_of(op)))
+    outputs = [_output_placeholders(inferred)] if _reads_outputs(op) else []
+    function = _compiled(op)
     try:
         # NaN and infinity are results like any other.
         with np.errstate(all="ignore"), warnings.catch_warnings():

@@ -7,7 +7,6 @@ import numpy as np
 from opgen.cann.dtypes import DTYPES
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype
 from opgen.runtime.calls import Call, CallError, TensorDesc, labelled, tensors_of
-from opgen.runtime.inference import infer_call
 from opgen.runtime.memory import require_memory
 from opgen.runtime.ranges import Range, integer_ranges
 from opgen.spec.model import Case, CaseTensor, Operator
@@ -58,7 +57,7 @@ def random_inputs(op: Operator, call: Call, seed: int = 0, given: Arrays | None 
         if not desc.is_concrete:
             raise CallError(f"input `{label}` has shape {list(desc.shape)}, but data needs every dim to be known")
     require_memory(sum(_bytes_to_draw(desc) for _, desc in labelled(wanted)), "the random inputs")
-    ranges = integer_ranges(infer_call(op, call))
+    ranges = integer_ranges(op, call)
     for name, entry in wanted.items():
         generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
         try:

@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import EvaluationError, tree
-from opgen.runtime.calls import TensorDesc, labelled, tensors_of
-from opgen.runtime.inference import Inferred
+from opgen.runtime.calls import Call, TensorDesc, labelled, tensors_of
+from opgen.runtime.inference import infer_call
+from opgen.runtime.memo import for_latest_operator
+from opgen.spec.model import Operator
 
 _LARGEST = 127
 _LARGEST_EXPONENT = 4
@@ -25,19 +27,25 @@ def _shortest_axis(descs: list[TensorDesc]) -> int:
     return min((dim for desc in descs for dim in desc.shape), default=1)
 
 
-def _table_length(take: tree.ValueCall, inferred: Inferred) -> int:
+def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> int:
     table = take.args[0]
-    descs = [desc for name in _inputs_under(table) for desc in tensors_of(inferred.bound.inputs.get(name))]
+    descs = [desc for name in _inputs_under(table) for desc in tensors_of(call.inputs.get(name))]
     axis = take.args[2] if len(take.args) > 2 else dict(take.keywords).get("axis")
     if isinstance(table, tree.Data) and len(descs) == 1:
         # Inside a generator, the axis is a variable that has no value here.
         with suppress(EvaluationError, LookupError):
-            return descs[0].size if axis is None else int(descs[0].shape[inferred.scope.evaluate(axis, {})])
+            return descs[0].size if axis is None else int(descs[0].shape[infer_call(op, call).scope.evaluate(axis, {})])
     return _shortest_axis(descs)
 
 
-def _limits(inferred: Inferred) -> Iterator[tuple[set[str], Range]]:
-    op, inputs = inferred.bound.op, inferred.bound.inputs
+@for_latest_operator
+def _value_calls(op: Operator) -> list[tree.ValueCall]:
+    nodes = (node for port in op.outputs if port.value for node in tree.walk(port.value.tree))
+    return [node for node in nodes if isinstance(node, tree.ValueCall)]
+
+
+def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], Range]]:
+    inputs = call.inputs
     if op.reference:
         # Any integer that a reference reads may be an index.
         axes = [desc for _, desc in labelled(inputs) if desc.size > 1]
@@ -45,20 +53,20 @@ def _limits(inferred: Inferred) -> Iterator[tuple[set[str], Range]]:
             name for name in inputs if set(op.input(name).dtype.values) <= {"int32", "int64", "uint32", "uint64"}
         }
         yield indices, (0, max(_shortest_axis(axes) - 1, 0))
-    for node in (node for port in op.outputs if port.value for node in tree.walk(port.value.tree)):
-        if isinstance(node, tree.ValueCall) and node.function in ("take", "take_along_axis"):
-            yield _inputs_under(node.args[1]), (0, max(_table_length(node, inferred) - 1, 0))
-        elif isinstance(node, tree.ValueCall) and node.function in _DIVISIONS:
+    for node in _value_calls(op):
+        if node.function in ("take", "take_along_axis"):
+            yield _inputs_under(node.args[1]), (0, max(_table_length(node, op, call) - 1, 0))
+        elif node.function in _DIVISIONS:
             yield _inputs_under(node.args[1]), (1, _LARGEST)
-        elif isinstance(node, tree.ValueCall) and node.function in _POWERS:
+        elif node.function in _POWERS:
             yield _inputs_under(node.args[1]), (0, _LARGEST_EXPONENT)
 
 
-def integer_ranges(inferred: Inferred) -> dict[str, Range]:
+def integer_ranges(op: Operator, call: Call) -> dict[str, Range]:
     """For each input that holds integers or bools in this call."""
-    limits = list(_limits(inferred))
+    limits = list(_limits(op, call))
     ranges = {}
-    for name, entry in inferred.bound.inputs.items():
+    for name, entry in call.inputs.items():
         for dtype in {DTYPES[desc.dtype] for desc in tensors_of(entry)}:
             if dtype.family in ("int", "uint", "bool") and dtype.bits:
                 bits = 1 if dtype.family == "bool" else dtype.bits - (dtype.family == "int")

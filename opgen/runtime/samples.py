@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from opgen.rules import tree
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.runtime.candidates import Candidates, constant_inputs, holds_integers, retyped
 from opgen.runtime.inference import infer
@@ -70,8 +71,19 @@ def _examples(op: Operator) -> Iterator[Call]:
             yield call
 
 
+def _ignores_dtypes(op: Operator) -> bool:
+    """Whether a call that is valid for one row is valid for all, with the same shapes."""
+    if any(port.dtype_from for port in op.outputs):
+        return False
+    if not all(holds_integers(dtype) for name in constant_inputs(op) for dtype in op.input(name).dtype.values):
+        return False
+    rules = [*(check.rule for check in op.checks), *(port.shape for port in op.outputs if port.shape)]
+    nodes = (node for rule in rules for node in tree.walk(rule.tree))
+    return not any(isinstance(node, tree.Field) and node.name in ("dtype", "format") for node in nodes)
+
+
 class Sampler:
-    """Tries what served the previous row first, so that most rows cost one inference."""
+    """Starts from what served the previous row, so that most rows cost one inference or none."""
 
     def __init__(self, op: Operator) -> None:
         self._op = op
@@ -79,46 +91,49 @@ class Sampler:
         self._small = [call for call in examples if _is_small(call)]
         self._large = [call for call in examples if not _is_small(call)]
         self._candidates = Candidates(op, self._small)
+        self._ignores_dtypes = _ignores_dtypes(op)
         self._steps = _STEPS
         self._found: dict[tuple[str, ...], Sample | None] = {}
-        self._previous: Call | None = None
+        self._previous: Sample | None = None
 
     def for_row(self, row: Row) -> Sample | None:
         key = tuple(row[variable.name] for variable in self._op.variables)
         if key not in self._found:
-            samples = (self._fitted(call, row) for call in self._attempts(row))
-            self._found[key] = sample = next(filter(None, samples), None)
-            self._previous = sample.call if sample else self._previous
+            if self._previous and self._ignores_dtypes:
+                self._found[key] = self._sample(self._retyped(self._previous.call, row), self._previous.outputs, row)
+            else:
+                samples = (self._inferred(self._retyped(call, row), row) for call in self._attempts(row))
+                self._found[key] = next(filter(None, samples), None)
+            self._previous = self._found[key] or self._previous
         return self._found[key]
 
     def _attempts(self, row: Row) -> Iterator[Call]:
         if self._previous:
-            yield self._previous
+            yield self._previous.call
+            search = Search(self._op, row, self._candidates, _STEPS_PER_ROW)
+            yield from filter(None, [search.repair(self._retyped(self._previous.call, row))])
         search = Search(self._op, row, self._candidates, self._steps + _STEPS_PER_ROW)
         found = search.find()
         self._steps = max(search.steps, 0)
-        if found:
-            yield found
-        yield from (*self._small, *self._large)
+        yield from filter(None, (found, *self._small, *self._large))
 
-    def _fitted(self, call: Call, row: Row) -> Sample | None:
-        """The call with the row's dtypes and formats, if it is accepted and then gives the row's outputs."""
-        op = self._op
-        inputs = {
-            port.name: retyped(call.inputs[port.name], port, row) for port in op.inputs if port.name in call.inputs
-        }
-        bound = {op.input(name).dtype.name for name in inputs}
-        open_outputs = [port for port in op.outputs if not (port.dtype.fixed or port.dtype.name in bound)]
-        fitted = Call(inputs, call.attrs, {port.name: port.dtype_in(row) for port in open_outputs})
+    def _retyped(self, call: Call, row: Row) -> Call:
+        """With the row's dtypes and formats, also on the outputs that no input decides."""
+        ports = [port for port in self._op.inputs if port.name in call.inputs]
+        bound = {port.dtype.name for port in ports}
+        undecided = [port for port in self._op.outputs if not (port.dtype.fixed or port.dtype.name in bound)]
+        inputs = {port.name: retyped(call.inputs[port.name], port, row) for port in ports}
+        return Call(inputs, call.attrs, {port.name: port.dtype_in(row) for port in undecided})
+
+    def _inferred(self, call: Call, row: Row) -> Sample | None:
         try:
-            outputs = infer(op, fitted)
+            outputs = infer(self._op, call)
         except CallError:
             return None
-        # A caller cannot give an output's format, and another row with these inputs may come first.
-        outputs = {port.name: retyped(outputs[port.name], port, row) for port in op.outputs}
-        given = {port.name: port.dtype_in(row) for port in open_outputs if not port.dtype_from}
-        return Sample(replace(fitted, output_dtypes=given), outputs)
+        ruled = {port.name for port in self._op.outputs if port.dtype_from}
+        given = {name: dtype for name, dtype in call.output_dtypes.items() if name not in ruled}
+        return self._sample(replace(call, output_dtypes=given), outputs, row)
 
-
-def sample_call(op: Operator, row: Row) -> Sample | None:
-    return Sampler(op).for_row(row)
+    def _sample(self, call: Call, outputs: Descs, row: Row) -> Sample:
+        # Inference takes an output's format from the first row with these inputs, which may be another.
+        return Sample(call, {port.name: retyped(outputs[port.name], port, row) for port in self._op.outputs})

@@ -90,11 +90,8 @@ class Search:
         self._op = op
         self._row = row
         self._candidates = candidates
-        self._slots = _order(op)
-        conditions = list(_conditions(op, row))
-        self._conditions = {
-            slot.name: [condition for condition in conditions if slot.name in condition.reads] for slot in self._slots
-        }
+        self._slots: list[Port | Attr] = []
+        self._conditions = list(_conditions(op, row))
         self._outputs = {
             port.name: TensorInfo(UNKNOWN_RANK, port.dtype_in(row), port.format_in(row))
             for port in op.outputs
@@ -103,6 +100,21 @@ class Search:
         self._chosen: dict[str, Any] = {}
 
     def find(self) -> Call | None:
+        self._chosen, self._slots = {}, _order(self._op)
+        return self._complete()
+
+    def repair(self, call: Call) -> Call | None:
+        """Keeps the inputs of a call, and chooses anew only the attrs that its failing rules read."""
+        op = self._op
+        self._chosen = {port.name: call.inputs.get(port.name) for port in op.inputs}
+        self._chosen |= {attr.name: call.attrs.get(attr.name, attr.when_absent) for attr in op.attrs}
+        scope = _PartialEvaluator(op, self._chosen, self._outputs)
+        blamed = {name for each in self._conditions if not each.holds(scope) for name in each.rule.attrs}
+        self._slots = [attr for attr in op.attrs if attr.name in blamed]
+        self._chosen = {name: choice for name, choice in self._chosen.items() if name not in blamed}
+        return self._complete() if blamed else None
+
+    def _complete(self) -> Call | None:
         if self._choose(0) is not None:
             return None
         chosen = self._chosen
@@ -119,7 +131,7 @@ class Search:
     def _objection(self, name: str) -> frozenset[str] | None:
         """What a rule that fails after this choice reads."""
         scope = _PartialEvaluator(self._op, self._chosen, self._outputs)
-        return next((condition.reads for condition in self._conditions[name] if not condition.holds(scope)), None)
+        return next((each.reads for each in self._conditions if name in each.reads and not each.holds(scope)), None)
 
     def _choose(self, index: int) -> frozenset[str] | None:
         """Makes the choices from `index` on. Gives None on success, or else the names of the choices to blame."""

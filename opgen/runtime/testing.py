@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,7 +17,7 @@ from opgen.runtime.tiling.compute import tile_planned
 from opgen.runtime.tiling.plan import Plan, plan_tiling
 from opgen.runtime.trials import Trial, all_trials, named_rows
 from opgen.runtime.values.functions import is_executable
-from opgen.spec.model import Case, Operator, SocSpec
+from opgen.spec.model import Case, Operator, Port, SocSpec
 
 if TYPE_CHECKING:
     from opgen.runtime.arrays import Arrays
@@ -41,11 +42,17 @@ def _descs_text(descs: Descs) -> str:
     return ", ".join(f"{label} {desc}" for label, desc in labelled(descs)) or "nothing"
 
 
-def _compare_descs(actual: Descs, expected: Descs) -> None:
-    for name, entry in expected.items():
-        if actual[name] != entry:
-            found, wanted = (" and ".join(map(str, tensors_of(each))) or "no tensors" for each in (actual[name], entry))
-            raise _Verdict("failed", f"`{name}` is {found}, but {wanted} is expected")
+def _lacks_shape_rule(port: Port) -> bool:
+    return port.shape is None and not port.in_place
+
+
+def _compare_descs(port: Port, actual: Descs, expected: Descs) -> None:
+    found, wanted = tensors_of(actual[port.name]), tensors_of(expected[port.name])
+    if _lacks_shape_rule(port):
+        found = tuple(replace(desc, shape=other.shape) for desc, other in zip(found, wanted, strict=False)) or wanted
+    if found != wanted:
+        texts = [" and ".join(map(str, descs)) or "no tensors" for descs in (found, wanted)]
+        raise _Verdict("failed", f"`{port.name}` is {texts[0]}, but {texts[1]} is expected")
 
 
 def _check_soundness(trial: Trial) -> None:
@@ -121,14 +128,20 @@ class _Runner:
             self._check_refused(trial)
             return
         assert trial.outputs is not None
-        _compare_descs(infer(self._op, trial.call), trial.outputs)
+        inferred = infer(self._op, trial.call)
+        for port in self._op.outputs:
+            _compare_descs(port, inferred, trial.outputs)
         elements = sum(desc.size for descs in (trial.call.inputs, trial.given_outputs) for _, desc in labelled(descs))
-        if _expects_data(case):
-            self._check_data(case, self._run(trial))
-        elif self._can_run(trial) and elements <= _MOST_ELEMENTS:
-            self._run(trial)
+        if _expects_data(case) or (self._can_run(trial) and elements <= _MOST_ELEMENTS):
+            self._check_results(case, self._run(trial))
+            return
+        for port in filter(_lacks_shape_rule, self._op.outputs):
+            if any(tensor.shape is not None for tensor in tensors_of(case.expect.get(port.name))):
+                raise _Verdict(
+                    "skipped", f"`{port.name}` has no `shape` rule, so only the C++ tests can check its shape"
+                )
 
-    def _check_data(self, case: Case, outputs: "Arrays") -> None:
+    def _check_results(self, case: Case, outputs: "Arrays") -> None:
         from opgen.runtime.arrays import dtype_of, from_numbers
         from opgen.runtime.compare import compare
 
@@ -136,8 +149,10 @@ class _Runner:
         for label, tensor in labelled(case.expect or {}):
             if label not in results:
                 raise _Verdict("failed", f"`{label}` is expected, but there is no such tensor")
+            shape = results[label].shape
+            if tensor.shape is not None and not shape_fits(shape, tensor.shape):
+                raise _Verdict("failed", f"`{label}` has shape {list(shape)}, but {list(tensor.shape)} is expected")
             if tensor.data is not None:
-                shape = results[label].shape if tensor.shape is None else tensor.shape
                 comparison = compare(results[label], from_numbers(tensor.data, shape, str(dtype_of(results[label]))))
                 if not comparison.passed:
                     raise _Verdict("failed", f"`{label}` {comparison.describe()}")

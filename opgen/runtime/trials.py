@@ -7,10 +7,11 @@ from typing import Literal
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.runtime import edge_shapes
-from opgen.runtime.binding import bind, complete_variables, matching_rows
-from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
+from opgen.runtime.binding import complete_variables, matching_rows, port_named
+from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
 from opgen.runtime.candidates import retyped
 from opgen.runtime.inference import infer
+from opgen.runtime.memo import for_latest_operator
 from opgen.runtime.samples import Sample, Sampler, call_of, lacks_values
 from opgen.runtime.values.functions import is_executable
 from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
@@ -44,14 +45,6 @@ class Trial:
     case: Case | None = None
     origin: Sample | None = None
     """The valid call that this one is a variant of."""
-
-    def prototype_refuses(self, op: Operator) -> bool:
-        """Whether the call breaks the prototype itself. GE checks that, so generated inference need not."""
-        try:
-            bind(op, self.call)
-        except CallError:
-            return True
-        return False
 
     def tiles_on(self, op: Operator, soc: SocSpec) -> bool:
         """Whether that SoC's tiling must accept the call, with `given_outputs`."""
@@ -103,8 +96,11 @@ def _trial(op: Operator, name: str, purpose: Purpose, call: Call, outputs: Descs
     return Trial(name, purpose, call, outputs, _concrete_outputs(op, call, outputs))
 
 
-def _as_expected(desc: TensorDesc, expected: CaseTensor) -> TensorDesc:
+def _as_expected(port: Port, desc: TensorDesc, expected: CaseTensor) -> TensorDesc:
     shape = desc.shape if expected.shape is None else expected.shape
+    # Where the kernel decides a dim, a concrete expectation is about the result and not about inference.
+    if port.depends_on_compute and min(shape, default=0) >= 0 and shape_fits(shape, desc.shape):
+        shape = desc.shape
     return TensorDesc(shape, expected.dtype or desc.dtype, expected.format or desc.format)
 
 
@@ -120,11 +116,14 @@ def _expected_outputs(op: Operator, call: Call, case: Case) -> Descs | None:
         return _attempt(op, call) if _may_fail_on_data(op, call, case) else None
     outputs = dict(_attempt(op, call) or _concrete_outputs(op, call, None))
     for name, entry in case.expect.items():
+        port = port_named(op, op.outputs, name)
         descs = tensors_of(outputs[name]) or tensors_of(_concrete_outputs(op, call, outputs)[name])
         if isinstance(entry, tuple):
-            outputs[name] = tuple(_as_expected(descs[min(i, len(descs) - 1)], each) for i, each in enumerate(entry))
+            outputs[name] = tuple(
+                _as_expected(port, descs[min(i, len(descs) - 1)], each) for i, each in enumerate(entry)
+            )
         else:
-            outputs[name] = _as_expected(descs[0], entry)
+            outputs[name] = _as_expected(port, descs[0], entry)
     return outputs
 
 
@@ -227,13 +226,7 @@ def derived_trials(op: Operator) -> list[Trial]:
     return trials
 
 
-_latest: list[tuple[Operator, list[Trial]]] = []
-
-
+@for_latest_operator
 def all_trials(op: Operator) -> list[Trial]:
-    """Several kinds of file ask in turn for one operator, so the last answer is kept."""
-    trials = next((known for owner, known in _latest if owner is op), None)
-    if trials is None:
-        trials = [*case_trials(op), *derived_trials(op)]
-        _latest[:] = [(op, trials)]
-    return list(trials)
+    """The list is shared among callers."""
+    return [*case_trials(op), *derived_trials(op)]

@@ -73,3 +73,24 @@ def test_junit_holds_every_outcome_and_a_spec_that_does_not_load(tmp_path):
     failed = [(case.get("classname"), case.get("name")) for case in root.iter("testcase") if case.findall("failure")]
     assert failed == [("bad <&>.yaml", "load"), ("spec.yaml", "wrong")]
     assert (root.get("tests"), root.get("failures"), root.get("skipped")) == ("10", "2", "1")
+
+
+@pytest.mark.parametrize("rule", [', shape: "(unknown,)"', ""])
+@pytest.mark.parametrize(("expected", "status"), [("{data: [3, 1]}", 0), ("[2]", 0), ("[3]", 1), ("{data: [3]}", 1)])
+def test_a_shape_that_only_running_tells(tmp_path, rule, expected, status):
+    spec = f"""
+        op: Positive
+        inputs: {{x: {{dtype: int32}}}}
+        outputs: {{y: {{dtype: int32{rule}}}}}
+        reference: ref.py:positive
+        socs: [ascend950]
+        cases: {{some: {{inputs: {{x: {{data: [3, -2, 1]}}}}, expect: {{y: {expected}}}}}}}
+    """
+    write_spec(tmp_path, spec, "def positive(x): return x[x > 0]")
+    assert opgen("test", "spec.yaml", cwd=tmp_path).status == status
+
+
+def test_a_shape_that_nothing_can_tell_is_skipped(tmp_path):
+    ports = "inputs: {x: {dtype: int32}}, outputs: {y: {dtype: int32}}"
+    result = _test(tmp_path, f"{{op: A, {ports}, cases: {{mine: {{inputs: {{x: [2]}}, expect: {{y: [2]}}}}}}}}")
+    assert result.status == 0 and "skipped mine\n    `y` has no `shape` rule" in result.out

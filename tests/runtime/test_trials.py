@@ -45,7 +45,7 @@ def test_outside_the_rows_stays_inside_the_prototype_where_it_can(load):
     trials = {trial.name: trial for trial in derived_trials(op)}
     assert trials["ascend910b_outside_rows"].outputs["y"].dtype == "float16"
     assert trials["ascend950_outside_rows"].outputs is None
-    assert trials["ascend950_outside_rows"].prototype_refuses(op)
+    assert trials["ascend950_outside_rows"].call.inputs["a"].dtype == "double"
 
 
 def test_calls_are_found_for_required_attrs_and_related_shapes(load):

@@ -1,16 +1,22 @@
 """Each value runs through `op.run` and through the generated golden.py, against NumPy written by hand."""
 
+import functools
 import json
 import math
+import random
 
 import ml_dtypes
 import numpy as np
 import pytest
 
 import opgen
+from opgen.rules import EvaluationError
 from opgen.rules.operations import OPERATIONS
 from opgen.rules.value_functions import VALUE_FUNCTIONS
-from opgen.runtime.values import printer
+from opgen.runtime.calls import labelled
+from opgen.runtime.values import printer, support
+from opgen.runtime.values.functions import TABLES, function_source
+from tests.support import random_rules
 from tests.support.arrays import assert_same_bits, write_spec
 
 X = np.float32([[0.25, -0.5, 0.75], [0.1, 0.9, -0.3]])
@@ -184,3 +190,35 @@ def test_a_scalar_and_a_repeated_axis_reduce_as_shapes_do(value):
 def test_a_value_without_a_result_is_refused(value, text, n, message):
     with pytest.raises(opgen.CallError, match=message):
         value(text, n=n)
+
+
+def _printed_result(op, rule, call):
+    def tensor(info):
+        data = np.broadcast_to(np.zeros((), info.dtype), info.shape) if info.value is None else np.int64(info.value)
+        return support._Tensor(data, info.format)
+
+    entries = (call.inputs.get(port.name) for port in op.inputs)
+    inputs = [tuple(map(tensor, entry)) if isinstance(entry, list) else entry and tensor(entry) for entry in entries]
+    attrs = call.attrs | {"eps": float(np.float32(call.attrs["eps"]))}
+    namespace = {**vars(support), **TABLES, "functools": functools}
+    exec(function_source(op, "subject", [rule.tree]), namespace)
+    with np.errstate(all="ignore"):
+        return namespace["subject"](*inputs, *attrs.values())[0]
+
+
+def test_printed_rules_agree_with_the_evaluator(load):
+    op, writer, rng = load(random_rules.SPEC), random_rules.RuleWriter(5), random.Random(5)
+    compared = 0
+    for index in range(600):
+        text = writer.expression(rng.choice(("int", "bool", "ints", "shapes", "float", "dtype")), 1 + index % 3)
+        rule = op.outputs[0].shape.scope.define("subject", text)
+        for call in (random_rules.random_call(rng) for _ in range(4)):
+            if rule.uses_unknown or any(max(info.shape, default=0) > 9 for _, info in labelled(call.inputs)):
+                continue
+            try:
+                expected = call.evaluator().result(rule)
+            except EvaluationError:
+                continue
+            assert repr(_printed_result(op, rule, call)) == repr(expected), text
+            compared += 1
+    assert compared > 1000

@@ -12,8 +12,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
 from opgen.codegen.job import File, Job
-from opgen.runtime.calls import CallError, Descs, TensorDesc, labelled
-from opgen.runtime.inference import infer_call
+from opgen.runtime.calls import CallError, Descs, TensorDesc
 from opgen.runtime.ranges import integer_ranges
 from opgen.runtime.trials import Trial, all_trials
 from opgen.spec.model import Attr, AttrValue, Operator, Port, SocSpec
@@ -78,8 +77,7 @@ def _attributes(op: Operator, trial: Trial) -> str:
 
 
 def _data_ranges(op: Operator, trial: Trial) -> str:
-    has_integers = any(DTYPES[desc.dtype].family != "float" for _, desc in labelled(trial.call.inputs))
-    ranges = integer_ranges(infer_call(op, trial.call)) if has_integers else {}
+    ranges = integer_ranges(op, trial.call)
     for name, entry in trial.call.inputs.items():
         if isinstance(entry, TensorDesc) and entry.value:
             ranges[name] = (min(entry.value), max(entry.value))

@@ -70,10 +70,9 @@ _TUPLE_OPERATORS = {"concat": ("+", _Binds.SUM), "repeat": ("*", _Binds.PRODUCT)
 
 _OPERATIONS = {
     **{name: f"{name}({{}})" for name in ("abs", "len", "min", "max", "sum")},
-    **{name: f"_{name}({{}})" for name in ("reduce", "wrap", "ceil_div", "window")},
+    **{name: f"_{name}({{}})" for name in ("broadcast", "reduce", "wrap", "ceil_div", "window")},
     "prod": "math.prod({})",
     "range": "tuple(range({}))",
-    "broadcast": "np.broadcast_shapes(*{})",
     "bool_to_int": "int({})",
     "int_to_float": "float({})",
     "int_to_dtype": "_DTYPE_NAMES[{}]",
@@ -95,7 +94,8 @@ _GIVING_FLOATS = _names("""
     arctan2 rint
 """)
 _REDUCING = _names("sum prod mean var std max min all any")
-_SUPPORTED = _names("take take_along_axis pad where astype full zeros ones rsqrt sigmoid erf")
+_SUPPORTED = _names("take take_along_axis pad where astype full zeros ones erf")
+_FORMULAS = {"rsqrt": "(1 / np.sqrt({}))", "sigmoid": "(1 / (1 + np.exp(-{})))"}
 _SHAPING = _names("full zeros ones arange broadcast_to reshape tile repeat expand_dims stack pad")
 _WORKING_DTYPES = _names("float32 double bool complex64 complex128 int8 int16 int32 int64 uint8 uint16 uint32 uint64")
 _RESERVED = frozenset((*dir(builtins), *keyword.kwlist, "np", "math", "functools"))
@@ -187,7 +187,7 @@ class Printer:
         if node.side == "output":
             return f"{OUTPUTS}[{next(port.index for port in self._op.outputs if port.name == node.name)}]"
         if self._op.input(node.name).kind in ("optional", "virtual"):
-            return f"_given({self.name(node.name)}, {literal(node.name)})"
+            return f"({self.name(node.name)} or _Absent({literal(node.name)}))"
         return self.name(node.name)
 
     def _loop(self, node: tree.Generator | tree.Quantifier) -> str:
@@ -276,7 +276,9 @@ class Printer:
         function = f"_{name}" if name in _SUPPORTED else f"np.{name}"
         if name in _REDUCING:
             function, texts = "_along", [function, *texts]
-        call = f"{function}({', '.join(texts)})"
+        call = (
+            _FORMULAS[name].format(args[0].at(_Binds.ATOM)) if name in _FORMULAS else f"{function}({', '.join(texts)})"
+        )
         return _Code(f"np.asarray({call}).item()" if is_number else call)
 
 

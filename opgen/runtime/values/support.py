@@ -59,9 +59,9 @@ def _wide(a: Any) -> Any:
 
 
 def _floats(a: Any) -> Any:
-    """NumPy would compute on one-byte integers in float16."""
+    """At least float32: NumPy would compute on one-byte integers in float16."""
     a = _wide(a)
-    return a.astype(np.float32) if getattr(a, "itemsize", None) == 1 else a
+    return a.astype(np.promote_types(a.dtype, np.float32), copy=False) if hasattr(a, "dtype") else a
 
 
 def _astype(a: Any, dtype: Any) -> Any:
@@ -123,10 +123,12 @@ def _placeholders(shapes: Any, dtypes: Any, formats: Any, dynamic: Any = ()) -> 
     return _tensors(arrays, formats, dynamic)
 
 
-def _given(tensor: Any, name: str) -> Any:
-    if tensor is None:
-        raise ValueError(f"the optional input `{name}` is absent; test `{name} is None` first")
-    return tensor
+class _Absent:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __getattr__(self, field: str) -> Any:
+        raise ValueError(f"the optional input `{self.name}` is absent; test `{self.name} is None` first")
 
 
 def _first_row(rows: Any, arrays: Any) -> Any:
@@ -188,6 +190,16 @@ def _reduce(shape: Any, axes: Any, keep_dims: bool) -> tuple[int, ...]:
     return tuple(1 if axis in axes else dim for axis, dim in enumerate(shape) if keep_dims or axis not in axes)
 
 
+def _broadcast(shapes: Any) -> tuple[int, ...]:
+    dims = []
+    for axis in range(-max(map(len, shapes), default=0), 0):
+        sizes = {shape[axis] for shape in shapes if len(shape) >= -axis} - {1}
+        if len(sizes) > 1:
+            raise ValueError(f"shapes {shapes} cannot broadcast")
+        dims.append(max(sizes, default=1))
+    return tuple(dims)
+
+
 def _ceil_div(a: int, b: int) -> int:
     return -(-a // b)
 
@@ -245,14 +257,6 @@ def _zeros(shape: Any, dtype: Any = "float32") -> Any:
 
 def _ones(shape: Any, dtype: Any = "float32") -> Any:
     return _full(shape, 1, dtype)
-
-
-def _rsqrt(a: Any) -> Any:
-    return 1 / np.sqrt(a)
-
-
-def _sigmoid(a: Any) -> Any:
-    return 1 / (1 + np.exp(-1.0 * a))
 
 
 def _erf(a: Any) -> Any:
