@@ -7,6 +7,7 @@ from typing import Literal
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule
 from opgen.runtime.lowering.plan import DevicePlan, device_plan, is_elementwise
+from opgen.runtime.memo import for_latest_operator
 from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
 
@@ -105,6 +106,7 @@ def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
     return SocPlan(soc, "plain", no_tiles)
 
 
+@for_latest_operator
 def plan_tiling(op: Operator) -> Plan:
     kernels = {soc.name: device_plan(op, soc.name) for soc in op.socs}
     # All SoCs share one struct, and so what the generated kernels ask of it.

@@ -50,7 +50,7 @@ class _Trials:
 
     def of(self, trial: Trial) -> TilingTrial:
         """An author's `error` and a row's valid call are expected as such, whatever Python makes of them."""
-        if trial.case and trial.case.expect is None:
+        if trial.case and trial.outputs is None:
             return TilingTrial(trial.name, trial.call, trial.given_outputs, is_accepted=False)
         result = self.tried(trial.name, trial.call, trial.given_outputs)
         if trial.purpose == "row" and not result.is_accepted:

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Position
-from opgen.rules import Rule, tree
+
+if TYPE_CHECKING:
+    from opgen.rules import Rule
 
 KeyValue = int | str
 """An integer for a uint or a bool, a name for a dtype or a format."""
@@ -31,7 +33,7 @@ class TilingField:
     dtype: str
     length: int | None
     """For an array."""
-    value: Rule | None
+    value: "Rule | None"
     """None leaves the field to the starter."""
     doc: str
     position: Position = field(compare=False, repr=False)
@@ -46,24 +48,18 @@ class KeyArgument:
     bits: int
     values: tuple[KeyValue, ...]
     """Empty for a port's dtype that the spec leaves to the rows."""
-    value: Rule | None
+    value: "Rule | None"
     """It gives an integer, for a dtype or format GE's. None leaves the choice to the starter."""
     doc: str
     position: Position = field(compare=False, repr=False)
+    dtype_of: tuple[str, str] | None = None
+    """The side and name of a port, where this is a dtype argument whose rule is just that port's dtype."""
 
     def number(self, value: KeyValue) -> int:
         """What the argument's rule gives for one of its values."""
         if isinstance(value, int):
             return value
         return DTYPES[value].value if self.type == "dtype" else FORMATS[value]
-
-    @property
-    def dtype_of(self) -> tuple[str, str] | None:
-        """The side and name of a port, where this is a dtype argument whose rule is just that port's dtype."""
-        match self.value and self.value.tree:
-            case tree.Call(args=(tree.Field(name="dtype", port=tree.Port() as port),)) if self.type == "dtype":
-                return port.side, port.name
-        return None
 
 
 KeyChoice = Mapping[str, tuple[KeyValue, ...]]
@@ -74,7 +70,7 @@ KeyChoice = Mapping[str, tuple[KeyValue, ...]]
 class Tiling:
     data: tuple[TilingField, ...] = ()
     key: tuple[KeyArgument, ...] = ()
-    workspace: Rule | None = None
+    workspace: "Rule | None" = None
     """Bytes that the kernel needs beyond the system's own workspace."""
     select: tuple[KeyChoice, ...] = ()
     """The keys that a kernel is compiled for. Empty selects every one."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from opgen.cann.names import GENERATED_PARAMETERS
 from opgen.diagnostics import listing
-from opgen.rules import Want, tree
+from opgen.rules import Rule, Want, tree
 from opgen.spec import lints, scalars
 from opgen.spec.model import KeyArgument, Tiling, TilingField
 from opgen.spec.model.tiling import FIELD_DTYPES, SPLIT_FIELDS, KeyChoice, KeyValue
@@ -86,13 +86,21 @@ def _constant_results(node: tree.Node) -> list[int]:
     return [int(node.value)] if isinstance(node, tree.Const) else []
 
 
+def _dtype_of(rule: Rule | None) -> tuple[str, str] | None:
+    match rule and rule.tree:
+        case tree.Call(function="dtype_to_int", args=(tree.Field(name="dtype", port=tree.Port() as port),)):
+            return port.side, port.name
+    return None
+
+
 def _read_argument(name: str, node: Node, rules: RuleReader, report: Report) -> KeyArgument:
     check_identifier(name, node.label, report)
     kind = node.get("type", "uint")
     bits = {"uint": node.get("bits", _DEFAULT_BITS), "bool": 1}.get(kind, _DEFAULT_BITS)
     values = (0, 1) if kind == "bool" and "values" not in node else _read_values(kind, node["values"], report)
     value = rules.compile(node["value"], Want.INT)
-    argument = KeyArgument(name, kind, bits, values, value, node["doc"].text.strip(), node.label.position)
+    port = _dtype_of(value) if kind == "dtype" else None
+    argument = KeyArgument(name, kind, bits, values, value, node["doc"].text.strip(), node.label.position, port)
     _check_argument(argument, node, report)
     return argument
 
