@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -39,6 +40,12 @@ def test_changed_files_audit_their_operators(tmp_path):
 @pytest.mark.parametrize("words", [["absent"], ["."], [".", "--baseline", "absent.json"]])
 def test_cannot_run(words, tmp_path):
     assert opgen("audit", *words, cwd=tmp_path).status == 2
+
+
+def test_what_opgen_generates_has_no_findings(tmp_path):
+    assert opgen("generate", Path(__file__).parents[2] / "specs", "--out", tmp_path).status == 0
+    result = opgen("audit", "--strict", tmp_path)
+    assert (result.status, result.out) == (0, "")
 
 
 def test_settings_switch_rules_off(tmp_path):

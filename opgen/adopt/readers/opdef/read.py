@@ -86,13 +86,14 @@ class _Reader:
             raise Unsupported(f"the def has more than {MOST_NAMES} ports, attrs, SoCs or overrides")
         rows.apply_follow(opdef.ports)
         expands = opdef.configs and not rows.misalignment(opdef.ports)
-        inputs, outputs = rows.resolve(opdef.ports, self.budget) if expands else rows.as_written(opdef.ports)
+        shared = rows.resolve(opdef.ports, self.budget) if expands else None
+        inputs, outputs = shared or rows.as_written(opdef.ports)
         return replace(
             opdef.record,
             inputs=inputs,
             outputs=outputs,
             attrs=tuple(_finished(attr.record) for attr in opdef.attrs.values()),
-            socs={soc: self._resolve(opdef, *added) for soc, added in opdef.configs.items()},
+            socs={soc: self._resolve(opdef, shared, *added) for soc, added in opdef.configs.items()},
             aicpu=opdef.cpus["AICPU"].items if "AICPU" in opdef.cpus else None,
             host_cpu=opdef.cpus["HostCPU"].items if "HostCPU" in opdef.cpus else None,
             position=position,
@@ -105,9 +106,11 @@ class _Reader:
                 config = self.evaluator.invoke(self.evaluator.evaluate(function, Frame(unit, namespace)), [])
                 opdef.configs.setdefault(text_of(soc), (config, unit.position(soc)))
 
-    def _resolve(self, opdef: OpDef, config: Config, position: Position) -> DefSoc:
-        ports = rows.with_overrides(opdef.ports, config.ports)
-        soc = DefSoc(config.items, *rows.resolve(ports, self.budget), position)
+    def _resolve(self, opdef: OpDef, shared: rows.Resolved | None, config: Config, position: Position) -> DefSoc:
+        """`shared` is the table of the SoCs that override nothing."""
+        ports = rows.with_overrides(opdef.ports, config.ports) if config.ports.all() else opdef.ports
+        resolved = shared if shared and ports is opdef.ports else rows.resolve(ports, self.budget)
+        soc = DefSoc(config.items, *resolved, position)
         if finding := rows.misalignment(ports):
             self.source.faults.append(finding)
             return soc
