@@ -73,6 +73,13 @@ def test_cast(random, source, target):
     assert_same_bits(shipped("cast").run({"x": x}, {"dst_type": target})["y"], x.astype(np.float32).astype(target))
 
 
+def test_add_custom_and_gather_adds(random):
+    x, y, indices = random(9, dtype=np.float16), random(2, 1, dtype=np.float16), np.int64([[8, -9], [3, 3]])
+    assert_same_bits(shipped("add_custom").run({"x": x, "y": y})["z"], x + y)
+    picked = shipped("gather_adds").run({"x": x, "indices": indices}, {"addend": 0.5})["y"]
+    assert_same_bits(picked, x[indices] + np.float16(0.5))
+
+
 def test_cast_to_hifloat8_breaks_ties_away_from_zero():
     pytest.importorskip("en_dtypes")
     y = shipped("cast").run({"x": np.float32([1.0625, -1.0625, 3])}, {"dst_type": "hifloat8"})["y"]
