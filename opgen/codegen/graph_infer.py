@@ -45,7 +45,7 @@ class _Inference:
         for port in op.inputs:
             self.body.call("BindInput", "problem", self._locals[port.dtype], "context", str(port.index), _label(port))
         open_outputs = [port for port in op.outputs if not self._is_settled(port.dtype)]
-        for port in sorted(open_outputs, key=lambda port: port.dtype_from is None):
+        for port in open_outputs:
             self._bind_output(port)
         ruled = {port.dtype for port in open_outputs if port.dtype_from and port.kind != "dynamic"}
         if any(port.dtype not in ruled and not port.dtype_from for port in open_outputs):
