@@ -13,7 +13,7 @@ CANDIDATES = ("c++", "g++", "clang++")
 STANDARD = "-std=c++17"
 
 RUN_ENVIRONMENT = {
-    # The leak checker needs ptrace, which containers often forbid. A loop that allocates must not take the machine down.
+    # The leak checker needs ptrace, which containers often forbid. The limit stops a loop that allocates.
     "ASAN_OPTIONS": "detect_leaks=0:hard_rss_limit_mb=4096:color=never",
     "UBSAN_OPTIONS": "print_stacktrace=1:color=never",
 }
@@ -46,7 +46,14 @@ class Compiler:
 
 
 def sanitizer_flags(sanitizers: str) -> list[str]:
-    return [f"-fsanitize={sanitizers}", "-fno-sanitize-recover=all"] if sanitizers else []
+    if not sanitizers:
+        return []
+    # These checks on every pointer add half to the compile time, and a bad pointer is AddressSanitizer's to find.
+    return [
+        f"-fsanitize={sanitizers}",
+        "-fno-sanitize=null,alignment,pointer-overflow,vptr",
+        "-fno-sanitize-recover=all",
+    ]
 
 
 def find_compiler(store: Store, scratch: Path) -> Compiler:
@@ -57,9 +64,11 @@ def find_compiler(store: Store, scratch: Path) -> Compiler:
             return _examined(command, store, scratch)
         except NoCompiler as failure:
             failures.append(failure)
+        except OSError as error:
+            failures.append(NoCompiler(f"`{command[0]}` cannot be started: {error.strerror}", _INSTALL_HINT))
     if failures:
         raise failures[0]
-    raise NoCompiler(f"no C++ compiler was found: none of {', '.join(CANDIDATES)} is on PATH", _INSTALL_HINT)
+    raise NoCompiler(f"none of {', '.join(CANDIDATES)} is on PATH", _INSTALL_HINT)
 
 
 def _commands() -> list[tuple[str, ...]]:

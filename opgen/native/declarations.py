@@ -26,7 +26,8 @@ def _proto_lines(op: Operator) -> Iterator[str]:
     for port in op.ports:
         # REG_OP knows no virtual port, and no optional output.
         kind = port.kind if port.kind == "dynamic" or (port.kind, port.is_output) == ("optional", False) else "required"
-        yield f"{_side(port)} {port.name} {kind} {port.dtype.name if port.dtype.name in symbols else _dtypes(port.dtype)}"
+        dtypes = port.dtype.name if port.dtype.name in symbols else _dtypes(port.dtype)
+        yield f"{_side(port)} {port.name} {kind} {dtypes}"
     yield from (_attr(attr, ATTR_TYPES[attr.type].proto) for attr in op.attrs)
     variables = {variable.name: variable for variable in op.variables}
     yield from (

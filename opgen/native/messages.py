@@ -57,7 +57,8 @@ def explain_build(error: BuildError, has_own_code: bool) -> str:
     if has_own_code and (lack := _first_lack(error.output)):
         return (
             f"your code needs {lack}, which opgen's stand-in for CANN does not have\n{said}\n"
-            f"hint: if the name is right, put that code inside `#ifndef {stand_in.MACRO}`, and test it in CANN's own harness"
+            f"hint: if the name is right, put that code inside `#ifndef {stand_in.MACRO}`, "
+            "and test it in CANN's own harness"
         )
     return f"{'linking fails' if error.unit is None else 'it does not compile'}\n{said}"
 

@@ -130,7 +130,7 @@ private:
         return ge::GRAPH_SUCCESS;
     }
 
-    uint64_t key_ = 0;
+    uint64_t key_ = UINT64_MAX; // CANN leaves it arbitrary, so a key that is not set must not pass for 0
     uint32_t blocks_ = 0;
     uint32_t localMemory_ = 0;
     uint32_t scheduleMode_ = 0;

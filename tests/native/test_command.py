@@ -1,0 +1,199 @@
+"""`opgen test --native`, as a user runs it. CI runs it on every shipped spec."""
+
+import pytest
+
+from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.templates import BUILT_IN
+from tests.support.projects import Tree
+
+SPEC = """\
+op: Grow
+category: math
+types:
+  T: [float16, float32, int32]
+inputs:
+  x: {dtype: T}
+  extra: {dtype: int64}
+outputs:
+  y: {dtype: T, shape: x.shape + extra.value}
+socs: [ascend950]
+rows:
+  - T: [float16, float32]
+cases:
+  行与列:
+    inputs: {x: [2], extra: {shape: [1], data: [3]}}
+    expect: {y: [2, 3]}
+"""
+SAME_SHAPE = """\
+op: Grow
+category: math
+inputs:
+  x: {dtype: float32}
+outputs:
+  y: {dtype: float32, shape: x.shape}
+socs: [ascend950]
+tiling: {split: elementwise}
+generate: {only: [tiling]}
+"""
+
+FOLDER = "generated/math/grow"
+INFERSHAPE = f"{FOLDER}/op_host/grow_infershape.cpp"
+TILING = f"{FOLDER}/op_host/arch35/grow_tiling_arch35.cpp"
+LAST_STEP = "    return spec::Commit(context, plan);\n}"
+
+
+@pytest.fixture
+def tree(tmp_path):
+    tree = Tree(tmp_path / "my project 算子")
+    tree.write("specs/grow.yaml", SPEC)
+    return tree
+
+
+@pytest.fixture
+def generated(tree):
+    tree.succeeds("generate")
+    return tree
+
+
+def failure(tree):
+    result = tree.run("test", "--native")
+    assert result.status == 1, result.out + result.err
+    return result.out
+
+
+def override(tree, template, old, new):
+    tree.write("opgen.yaml", "templates: own\n")
+    tree.write(f"own/{template}", (BUILT_IN / template).read_text())
+    tree.replace(f"own/{template}", old, new)
+
+
+def fill_in(tree, code, before=""):
+    tree.replace(TILING, LAST_STEP, f"    {code}\n{LAST_STEP}")
+    tree.write(TILING, before + tree.read(TILING))
+    return tree.read(TILING).split(code)[0].count("\n") + 1
+
+
+def test_every_stage_runs_and_nothing_is_written(tree):
+    before = tree.stamps()
+    out = tree.succeeds("test", "--native", "--verbose").out
+    for name in ("proto", "def", "inference/行与列", "inference/unknown_rank", "tiling/ascend950_row_2"):
+        assert f"passed native/{name}\n" in out
+    assert tree.stamps() == before
+
+
+@pytest.mark.parametrize("layout", sorted(set(LAYOUTS) - {"ops-math"}))
+def test_other_layouts_pass(tree, layout):
+    tree.write("opgen.yaml", f"layout: {layout}\n")
+    out = tree.succeeds("test", "--native", "--verbose").out
+    assert "passed native/inference/行与列\n" in out
+    assert "passed native/tiling/ascend950_row_2\n" in out
+
+
+def test_each_arch_folder_is_a_program_of_its_own(tree):
+    tree.write("specs/grow.yaml", SAME_SHAPE.replace("[ascend950]", "[ascend910b, ascend950]"))
+    out = tree.succeeds("test", "--native", "--verbose").out
+    assert "passed native/tiling/ascend910b_row_1\n" in out
+    assert "passed native/tiling/ascend950_row_1\n" in out
+
+
+def test_a_wrong_expectation_fails_in_cpp_too(tree):
+    tree.replace("specs/grow.yaml", "[2, 3]", "[2, 4]")
+    said = (
+        "FAILED native/inference/行与列 (specs/grow.yaml:14)\n    the shape of output 0 is [2, 3], but must be [2, 4]"
+    )
+    assert said in failure(tree)
+
+
+def test_a_bug_in_the_template_of_inference_fails(tree):
+    bug = "    context->GetOutputShape(0)->AppendDim(1);\n    return ge::GRAPH_SUCCESS;"
+    override(tree, "infershape/apply.j2", "    return ge::GRAPH_SUCCESS;", bug)
+    assert "the shape of output 0 is [2, 3, 1], but must be [2, 3]" in failure(tree)
+
+
+def test_a_bug_in_the_template_of_tiling_fails(tree):
+    tree.write("specs/grow.yaml", SAME_SHAPE)
+    override(tree, "tiling/split.h.j2", "data.tailBlockFactor = ", "data.tailBlockFactor = 1 + ")
+    out = failure(tree)
+    assert "FAILED native/tiling/ascend950_row_1" in out
+    assert "data.tailBlockFactor is " in out
+
+
+def test_a_bug_in_inference_on_disk_fails(generated):
+    generated.replace(INFERSHAPE, ".InputsDataDependency({1})", "")
+    out = failure(generated)
+    assert "input 1 shows no data: it is not registered as a data dependency" in out
+    assert f"edited by hand, and tested as on disk: {INFERSHAPE}" in out
+
+
+def test_a_bug_in_tiling_on_disk_fails(tree):
+    tree.write("specs/grow.yaml", SAME_SHAPE)
+    tree.succeeds("generate")
+    fill_in(tree, "plan.blockDim += 1;")
+    assert "context->GetBlockDim() is 2, but must be 1" in failure(tree)
+
+
+def test_a_def_that_disagrees_with_the_spec_fails(generated):
+    path = f"{FOLDER}/op_host/grow_def.cpp"
+    generated.replace(path, "ge::DT_FLOAT16", "ge::DT_BF16")
+    assert "the def has: ascend950 input x required DT_BF16/ND DT_FLOAT/ND" in failure(generated)
+
+
+def test_stale_files_of_opgens_are_not_what_is_tested(generated):
+    generated.replace("specs/grow.yaml", "[float16, float32]\n", "[float32]\n")
+    generated.succeeds("test", "--native")
+
+
+def test_a_starter_runs_as_it_is_on_disk_with_the_users_other_files(generated):
+    generated.write("generated/common/limits.h", "constexpr int MOST = 5;\n")
+    helper = '#include "../../../common/limits.h"\nbool Fits(long size) { return size <= MOST; }\n'
+    generated.write(f"{FOLDER}/op_host/grow_tiling_limits.cpp", "// 上限\r\n".encode("gbk") + helper.encode())
+    fill_in(generated, 'OP_CHECK_IF(!Fits(plan.totalNum), OP_LOGE(context, "too big"), return ge::GRAPH_FAILED);')
+    generated.write(TILING, "\ufeffbool Fits(long);\r\n" + generated.read(TILING))
+    assert "Grow logged the error: too big" in failure(generated)
+    generated.write("generated/common/limits.h", "constexpr long MOST = 1L << 62;\n")
+    generated.succeeds("test", "--native")
+
+
+def test_a_renamed_starter_is_found(generated):
+    (generated / TILING).rename((generated / TILING).with_name("my_tiling.cpp"))
+    assert "passed native/tiling/ascend950_row_1" in generated.succeeds("test", "--native", "-v").out
+
+
+def test_a_crash_names_its_case_and_its_line(generated, toolchain):
+    line = fill_in(generated, "plan.blockDim = context->GetInputShape(7)->GetStorageShape().GetDimNum();")
+    out = failure(generated)
+    assert "FAILED native/tiling/ascend950_行与列 (specs/grow.yaml:14)\n    it crashed" in out
+    assert f"{TILING}:{line}" in out or not toolchain.compiler.sanitizers
+
+
+@pytest.mark.parametrize(
+    ("before", "code", "lack"),
+    [
+        ('#include "tiling/tiling_api.h"\n', "", "the header `tiling/tiling_api.h`"),
+        ("", "context->GetInputStride(0);", "`GetInputStride`"),
+    ],
+)
+def test_code_that_needs_more_of_cann_is_told_so(generated, before, code, lack):
+    fill_in(generated, code or ";", before)
+    out = failure(generated)
+    assert f"{lack}, which opgen's stand-in for CANN does not have\n    {TILING}:" in out
+    assert "FAILED native/inference" not in out
+
+
+def test_such_code_can_be_fenced_off(generated):
+    fill_in(generated, "\n#ifndef OPGEN_STAND_IN\ncontext->GetInputStride(0);\n#endif")
+    generated.succeeds("test", "--native")
+
+
+def test_a_plain_mistake_is_not_blamed_on_the_stand_in(generated):
+    line = fill_in(generated, "plan.blokDim = 1;")
+    assert f"it does not compile\n    {TILING}:{line}:" in failure(generated)
+
+
+def test_without_a_compiler_it_cannot_run(tree, monkeypatch):
+    monkeypatch.setenv("PATH", str(tree.root))
+    monkeypatch.delenv("CXX", raising=False)
+    result = tree.run("test", "--native")
+    assert result.status == 2
+    assert "--native needs a C++17 compiler" in result.err
+    assert "install g++" in result.err
