@@ -16,7 +16,7 @@ from typing import Any
 import yaml
 from measure import OPGEN, Measured, measure
 
-from opgen.adopt.folders import find_folders
+from opgen.project.importing import importable_folders
 from opgen.spec.write import dump_spec
 
 REPOS = ("ops-math", "ops-nn")
@@ -30,7 +30,7 @@ def _run(*arguments: str | Path) -> Measured:
 
 
 def _lines_without_prose(spec: Path) -> int:
-    document: dict[str, Any] = yaml.safe_load(spec.read_text(encoding="utf-8"))
+    document: dict[str, Any] = yaml.load(spec.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     for key in ("summary", "description"):
         document.pop(key, None)
     for section in ("inputs", "outputs", "attrs"):
@@ -46,7 +46,7 @@ def _adopted_kinds(specs: Path) -> Iterator[str]:
 
 
 def report_adoption(repos: list[Path], specs: Path) -> None:
-    folders = [folder for folder in find_folders(repos) if folder.defs]
+    folders = [folder for folder in importable_folders(repos) if folder.defs]
     present = {
         "def": sum(len(folder.defs) for folder in folders),
         "proto": sum(len(folder.protos) for folder in folders),

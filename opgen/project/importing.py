@@ -44,6 +44,12 @@ def _root_of(folder: Path, given: Sequence[Path]) -> Path:
     return next(above for above in folder.parents if above == root or not _CATEGORY_FOLDER.fullmatch(above.name))
 
 
+def importable_folders(paths: Sequence[Path]) -> list[OperatorFolder]:
+    """A repo's `scripts` hold the model that its own tool copies to start an operator, which must stay hand-written."""
+    scripts = {_absolute(path) / "scripts" for path in paths if _is_repo(path)}
+    return [folder for folder in find_folders(paths) if scripts.isdisjoint(_absolute(folder.path).parents)]
+
+
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
     folder, root = item
     try:
@@ -71,7 +77,7 @@ def _soc_named(spelling: str) -> str:
 def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) -> Iterator[Imported | Finding]:
     json_files = [path for path in dict.fromkeys(paths) if _is_msopgen_json(path)]
     others = [path for path in paths if path not in json_files]
-    found = find_folders(others)
+    found = importable_folders(others)
     given = list(map(_absolute, others))
     items = [(folder, _root_of(_absolute(folder.path), given)) for folder in found if folder.defs]
     if not items and not json_files:

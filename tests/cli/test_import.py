@@ -85,6 +85,13 @@ def test_the_category_starts_at_the_top_of_the_repo(tmp_path, path):
     assert b"category: experimental/math\n" in (tmp_path / "specs/experimental/math/scale.yaml").read_bytes()
 
 
+def test_a_repos_own_model_operator_is_passed_over(repo):
+    write_folder(repo, {"build.sh": "", "cmake/func.cmake": ""})
+    write_folder(repo / "scripts/template/scale", FILES)
+    assert opgen("import", ".", cwd=repo).status == 0
+    assert list((repo / "specs").rglob("*.yaml")) == [repo / SPEC]
+
+
 def test_an_operator_under_a_folder_that_cannot_be_a_category(tmp_path):
     write_folder(tmp_path / "my ops/scale", FILES)
     assert opgen("import", "my ops/scale", cwd=tmp_path).status == 0

@@ -93,6 +93,7 @@ def test_a_file_as_people_save_it(outcomes, data):
         ("float", "1e-5f", 1e-5),
         ("float", 2, 2.0),
         ("int", "-1", -1),
+        ("int", 2.0, 2),
         ("int", "", None),
         ("string", "", ""),
         ("str", "1.0", "1.0"),

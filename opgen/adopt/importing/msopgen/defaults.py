@@ -32,7 +32,7 @@ def _list_from(text: str) -> object:
 
 def _scalar(attr_type: str, text: str) -> "Value | None":
     if attr_type == "int":
-        return scalars.to_int(text)
+        return scalars.to_int(re.sub(r"\.0*$", "", text))
     if attr_type == "float":
         return scalars.to_float(re.sub(r"(?<=[\d.])[fF]$", "", text))
     if attr_type == "bool":
