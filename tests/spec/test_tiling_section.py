@@ -34,6 +34,7 @@ def test_whole_sections_lint_clean(lint, text):
         ("key: {a: {bits: 64, values: [1]}, b: {type: bool}}", "conflicting-settings", "the key needs 65 bits"),
         ("key: {mode: {values: [1, 2], value: 1 if x.rank > 1 else 3}}", "invalid-value", "no kernel for 3"),
         ("key: {tiling: {values: [1]}}", "reserved-name", "a parameter of the kernel's entry"),
+        ("key: {x: {values: [1]}}", "reserved-name", "`x` is also a parameter"),
         ("{key: {mode: {values: [1]}}, select: [{mood: 1}]}", "unknown-name", "`mood` is not an argument"),
         ("{key: {mode: {values: [1]}}, select: [{mode: 2}]}", "invalid-value", "2 is not among the `values`"),
         ("{split: custom, ub_scratch: 4}", "conflicting-settings", "the split is custom"),

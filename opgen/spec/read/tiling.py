@@ -120,7 +120,7 @@ def _read_choice(node: Node, arguments: Mapping[str, KeyArgument], report: Repor
     return choice
 
 
-def read_tiling(node: Node, rules: RuleReader, report: Report, port_names: Collection[str] = ()) -> Tiling:
+def read_tiling(node: Node, rules: RuleReader, report: Report, port_names: Collection[str]) -> Tiling:
     for name, entry in node["key"].items():
         if name in GENERATED_PARAMETERS or name in port_names:
             message = f"`{name}` is also a parameter of the kernel's entry"
