@@ -4,10 +4,12 @@ import sys
 import types
 import typing
 
+import numpy as np
 import pytest
 
 from opgen.codegen.render import render
-from tests.support.kernels import job_of, spec_of
+from tests.support.ge_python import DataType, PythonOp, Tensor
+from tests.support.kernels import SPECS, job_of, spec_of
 
 PYTHON = """
 op: Mix
@@ -20,6 +22,25 @@ attrs:
   pads: {type: list_list_int}
   dst_type: {type: dtype, default: float16}
 outputs: {y: {dtype: float32}}
+host_cpu: {languages: [python]}
+"""
+
+COMPUTED = """
+op: Tally
+inputs:
+  parts: {dtype: float32, kind: dynamic}
+  bias: {dtype: float32, kind: optional}
+  total: {dtype: float32}
+attrs:
+  mode: {type: string, choices: [sum, max]}
+  dst_type: {type: dtype}
+let:
+  all_parts: concatenate(parts)
+checks: [{rule: total.size == 1, message: total holds one number}]
+outputs:
+  total: {dtype: float32, value: 'total + (sum(all_parts) if mode == "sum" else max(all_parts))'}
+  before: {dtype: float32, shape: total.shape, value: total}
+  joined: {dtype: [float32, float16], dtype_from: dst_type, shape: '(unknown,)', value: all_parts}
 host_cpu: {languages: [python]}
 """
 
@@ -54,29 +75,48 @@ def test_a_value_that_is_not_elementwise_gives_a_quiet_starter():
 
 @pytest.fixture
 def python_op(monkeypatch):
-    """The generated class, and the stand-in for GE's modules that it was loaded with."""
-    ge = types.ModuleType("ge")
-    ge.Tensor, ge.DataType = type("Tensor", (), {}), type("DataType", (), {})
-    registered = {}
-    ge.register_op_impl = lambda *, op_type: lambda cls: registered.setdefault(op_type, cls)
-    for name in ("ge", "ge.custom_op", "ge.graph", "ge.runtime"):
-        monkeypatch.setitem(sys.modules, name, ge)
-    files, _ = rendered(PYTHON)
-    exec(files["host_cpu/mix_op.py"].text, {})
-    return registered["Mix"](), ge
+    def loaded(text):
+        [file] = (file for path, file in rendered(text)[0].items() if path.endswith("_op.py"))
+        return PythonOp(file.text, monkeypatch)
+
+    return loaded
 
 
 def test_python_takes_inputs_by_position_and_attrs_by_keyword(python_op):
-    op, ge = python_op
+    op = python_op(PYTHON)
+    assert list(op.registered) == ["host", "Mix"]
     parameters = inspect.signature(op.execute).parameters.values()
     assert [each.name for each in parameters if each.kind is each.KEYWORD_ONLY] == ["self", "pads", "dst_type"]
     hints = list(typing.get_type_hints(op.execute).values())
-    assert hints == [ge.Tensor, ge.Tensor | None, list[ge.Tensor], float, list[list[int]], ge.DataType, type(None)]
+    assert hints == [Tensor, Tensor | None, list[Tensor], float, list[list[int]], DataType, type(None)]
     with pytest.raises(NotImplementedError, match=r"fill in host_cpu/mix_op\.py"):
-        op.execute(1, None, [], self=1.0, pads=[], dst_type=0)
+        op(np.float32([1]), None, [], self=1.0, pads=[], dst_type=0)
 
 
-def test_ge_accepts_the_python_signature(python_op, cann_sources, monkeypatch):
+def test_add_custom_in_python(python_op):
+    add = python_op((SPECS / "add_custom.yaml").read_text())
+    assert add(np.float32([1, 2, 3, 4]), np.float32([5, 6, 7, 8]))[0].tolist() == [6, 8, 10, 12]
+    assert add(np.int8([[100], [1]]), np.int8([100, 2]))[0].tolist() == [[-56, 102], [101, 3]]
+    assert add(np.float16([]), np.float16([1]))[0].shape == (0,)
+    with pytest.raises(TypeError, match="no row has the dtypes"):
+        add(np.uint16([1]), np.uint16([1]))
+
+
+def test_python_computes_any_value_and_keeps_to_the_spec(python_op):
+    op = python_op(COMPUTED)
+    parts, total = [np.float32([1, 2]), np.float32([3])], np.float32([10])
+    attrs = {"mode": "sum", "dst_type": DataType.DT_FLOAT16}
+    _, before, joined = op(parts, None, total, **attrs)
+    assert (total.tolist(), before.tolist(), joined.tolist(), joined.dtype) == ([16], [10], [1, 2, 3], np.float16)
+    with pytest.raises(ValueError, match="mode must be among: sum, max"):
+        op(parts, None, total, **attrs | {"mode": "min"})
+    with pytest.raises(ValueError, match="total holds one number"):
+        op(parts, None, np.float32([1, 2]), **attrs)
+
+
+@pytest.mark.parametrize("output", ["dtype: float32}}", "dtype: float32, shape: from_.shape, value: from_}}"])
+def test_ge_accepts_the_python_signature(python_op, cann_sources, monkeypatch, output):
+    op = python_op(PYTHON.replace("dtype: float32}}", output))
     package = types.ModuleType("real_custom_op")
     package.__path__ = [str(cann_sources / "ge/api/python/ge/ge/custom_op")]
     monkeypatch.setitem(sys.modules, package.__name__, package)
@@ -87,10 +127,10 @@ def test_ge_accepts_the_python_signature(python_op, cann_sources, monkeypatch):
     prototype = {"inputs": inputs, "attrs": [{"name": name, "type": kind} for name, kind in attrs.items()]}
     descriptor = types.SimpleNamespace(op_type="Mix", descriptor_key="")
 
-    real._validate_args_signature(python_op[0].execute, prototype, descriptor, method_name="execute")
+    real._validate_args_signature(op.execute, prototype, descriptor, method_name="execute")
     inputs.reverse()
     with pytest.raises(TypeError):
-        real._validate_args_signature(python_op[0].execute, prototype, descriptor, method_name="execute")
+        real._validate_args_signature(op.execute, prototype, descriptor, method_name="execute")
 
 
 def test_an_attr_that_python_cannot_name_is_reported():

@@ -142,7 +142,10 @@ class Builder:
         return None
 
     def _sign(self, number: Expr) -> Expr:
-        rest = number if number.family == "uint" else self.apply("where", self.apply("less", number, 0), -1, number)
+        # What is left is NaN, or a zero, whose sign NumPy drops.
+        rest = self.apply("abs", number) if number.family == "float" else number
+        if number.family != "uint":
+            rest = self.apply("where", self.apply("less", number, 0), -1, rest)
         return self.apply("where", self.apply("greater", number, 0), 1, rest)
 
     def _classified(self, function: str, number: Expr) -> Expr:

@@ -177,10 +177,11 @@ class _RowLowering:
 
     def _load(self, node: tree.Data, frame: _Frame) -> Expr:
         port = self._op.input(input_read_by(node))
+        name, shape = camel_case(port.name), self._shapes.of_value(node)
         if port.kind == "optional":
             # A rule that reads the shape of an absent input refuses the call, so this guards the load.
-            self._program.parameter(camel_case(port.name), "shape", frame.guarded(f"{grouped(node.port)}.shape", "()"))
-        place = self._place(camel_case(port.name), self._shapes.of_value(node), frame)
+            self._program.parameter(name, "shape", frame.guarded(text_of(shape), "()"))
+        place = self._place(name, shape, frame)
         return self._build.make("load", port.dtype_in(self._row), place, value=port.name)
 
     def _place(self, name: str, shape: Shape, frame: _Frame) -> Expr:

@@ -26,7 +26,7 @@ VECTOR_FLOATS = [
     "trunc(a) * 8 + rint(b)",
     "maximum(a, b)",
     "clip(minimum(a, b), -1, scale)",
-    "sign(a)",
+    "1 / sign(a)",
     "where(a > b, a, b)",
     "where((a <= 0) | (b >= 1) & ~(a == b), 0, a * scale)",
     "astype(a, float16) + zeros_like(b) + ones_like(a) + full_like(a, 2)",

@@ -1,10 +1,9 @@
-"""`host_cpu/`: the operator for the host's CPU, as a GE custom op in C++ or in Python.
+"""The C++ form of a Host CPU operator.
 
 The class, with its checks, inference and registration, is always opgen's. What it computes is a header of its own:
 compiled from `value`, or else a starter.
 """
 
-import keyword
 from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
@@ -18,7 +17,7 @@ from opgen.codegen.proto import proto_path
 from opgen.codegen.rules import ContextReader, RuleBody, helpers, shape_rule
 from opgen.codegen.rules.layout import Code, call
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
-from opgen.codegen.values.names import Names, formulas, unique
+from opgen.codegen.values.names import Names, formulas
 from opgen.diagnostics import Finding
 from opgen.rules import Want
 from opgen.runtime.lowering.expr import Unsupported
@@ -38,15 +37,6 @@ _PARAMETERS = {
     "float": (Want.FLOAT, "double"),
     "shape": (Want.INTS, "std::vector<int64_t>"),
 }
-_PYTHON_INPUTS = {"required": "Tensor", "optional": "Optional[Tensor]", "dynamic": "list[Tensor]"}
-_PYTHON_ATTRS = {
-    "int": "int",
-    "float": "float",
-    "bool": "bool",
-    "string": "str",
-    "dtype": "DataType",
-    "tensor": "Tensor",
-}
 _ANY_DTYPE = "ge::DT_UNDEFINED"
 
 
@@ -54,15 +44,7 @@ def source_path(op: Operator) -> str:
     return f"host_cpu/{op.name}_host_cpu.cpp"
 
 
-def render(job: Job) -> Iterator[File | Finding]:
-    languages = job.op.host_cpu.languages if job.op.host_cpu else ()
-    if "cpp" in languages:
-        yield from _render_cpp(job)
-    if "python" in languages:
-        yield from _render_python(job)
-
-
-def _render_cpp(job: Job) -> Iterator[File | Finding]:
+def render_cpp(job: Job) -> Iterator[File | Finding]:
     op = job.op
     program = names = None
     try:
@@ -252,36 +234,4 @@ def _source(job: Job, header: File, program: Program | None, names: Names | None
         dtypes=dtypes.text(),
         execute=execute.text(),
         inference=[body.text() for body in inference],
-    )
-
-
-def _python_attr_type(attr_type: str) -> str:
-    item = attr_type.removeprefix("list_")
-    return _PYTHON_ATTRS[item] if item == attr_type else f"list[{_python_attr_type(item)}]"
-
-
-def _render_python(job: Job) -> Iterator[File | Finding]:
-    """GE binds inputs by position, and attrs, which must be keyword-only, by their exact names."""
-    op = job.op
-    for attr in op.attrs:
-        if keyword.iskeyword(attr.name):
-            message = f"no Python form is written: GE passes attrs by name, and `{attr.name}` is a Python keyword"
-            yield KERNEL_NOT_GENERATED.at(attr.position, message, "rename the attr, or keep to `cpp`")
-            return
-    taken = {*keyword.kwlist, *(attr.name for attr in op.attrs)}
-    parameters = [unique("self", taken)]
-    parameters += [f"{unique(port.name, taken)}: {_PYTHON_INPUTS.get(port.kind, 'Tensor')}" for port in op.inputs]
-    parameters += ["*"] * bool(op.attrs) + [f"{attr.name}: {_python_attr_type(attr.type)}" for attr in op.attrs]
-    annotations = " ".join(parameter.partition(":")[2] for parameter in parameters)
-    path = f"host_cpu/{op.name}_op.py"
-    yield job.file(
-        "host_cpu",
-        path,
-        "host_cpu/op.py.j2",
-        starter=True,
-        signature=fill("    def execute(", parameters, ") -> None:", 8),
-        has_optional="Optional" in annotations,
-        has_dtype="DataType" in annotations,
-        has_tensor="Tensor" in annotations,
-        message=f"fill in {path}",
     )

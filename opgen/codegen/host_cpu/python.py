@@ -1,0 +1,117 @@
+"""The Python form of a Host CPU operator. It computes any `value` with NumPy, by the same source as golden.py.
+
+GE binds inputs by position, and attrs, which must be keyword-only, by their exact names.
+"""
+
+import keyword
+from collections.abc import Iterator
+
+from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import PLAIN_FORMATS
+from opgen.codegen.comments import WIDTH, wrap
+from opgen.codegen.cpp import fill
+from opgen.codegen.golden.support import modules_for, support_for
+from opgen.codegen.job import File, Job
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
+from opgen.codegen.rules import shape_rule
+from opgen.codegen.values.names import unique
+from opgen.diagnostics import Finding
+from opgen.rules.tree import Node
+from opgen.runtime.values.functions import VALUES, function_source, has_values, reads_outputs, values_of
+from opgen.runtime.values.printer import Printer, literal
+from opgen.spec.model import Attr, Operator
+
+_INPUT_TYPES = {"optional": "Optional[Tensor]", "dynamic": "list[Tensor]"}
+_ATTR_TYPES = {"string": "str", "dtype": "DataType", "tensor": "Tensor"}
+
+
+def render_python(job: Job) -> Iterator[File | Finding]:
+    op = job.op
+    for attr in op.attrs:
+        if keyword.iskeyword(attr.name):
+            message = f"no Python form is written: GE passes attrs by name, and `{attr.name}` is a Python keyword"
+            yield KERNEL_NOT_GENERATED.at(attr.position, message, "rename the attr, or keep to `cpp`")
+            return
+    taken = {*keyword.kwlist, *(attr.name for attr in op.attrs)}
+    instance = unique("self", taken)
+    inputs = {unique(port.name, taken): _INPUT_TYPES.get(port.kind, "Tensor") for port in op.inputs}
+    parameters = [instance, *(f"{name}: {annotation}" for name, annotation in inputs.items())]
+    parameters += ["*"] * bool(op.attrs) + [f"{attr.name}: {_annotation(attr.type)}" for attr in op.attrs]
+    signature = fill("    def execute(", parameters, ") -> None:", 8)
+    path = f"host_cpu/{op.name}_op.py"
+    if reason := _obstacle(op):
+        comment = wrap(f"opgen could not write this method: {reason}.", WIDTH - 10)
+        template = "host_cpu/starter.py.j2"
+        yield job.file("host_cpu", path, template, starter=True, signature=signature, comment=comment, where=path)
+        return
+    body = _body(job, signature, list(inputs))
+    support = support_for(body)
+    modules = modules_for("".join((body, *support)))
+    yield job.file("host_cpu", path, "host_cpu/op.py.j2", modules=modules, body=body.rstrip("\n"), support=support)
+
+
+def _annotation(attr_type: str) -> str:
+    element = ATTR_TYPES[attr_type].element
+    return f"list[{_annotation(element)}]" if element else _ATTR_TYPES.get(attr_type, attr_type)
+
+
+def _obstacle(op: Operator) -> str | None:
+    if not has_values(op):
+        return "not every output has a `value`"
+    if any(port.kind != "required" for port in op.outputs):
+        return "Python is not told how many tensors an optional or dynamic output has"
+    if reads_outputs([*values_of(op), *(check.rule.tree for check in op.checks)]):
+        return "a rule reads an output"
+    for row in op.rows:
+        for port in op.ports:
+            dtype = DTYPES[port.dtype_in(row)]
+            if (dtype.bits or 0) < 8 or dtype.family in ("opaque", "quantized"):
+                return f"NumPy cannot view the memory of {dtype.name}"
+            if port.format_in(row) not in PLAIN_FORMATS:
+                return f"`{port.name}` is stored as {port.format_in(row)}"
+    return None
+
+
+def _attr_argument(attr: Attr) -> str:
+    element = ATTR_TYPES[attr.type].element
+    if "dtype" in (attr.type, element):
+        return f"_dtype_attr({attr.name}, _DTYPE_NAMES)"
+    return f"_tuples({attr.name})" if element else attr.name
+
+
+def _checks(op: Operator) -> Iterator[tuple[Node | str, str]]:
+    for attr in op.attrs:
+        if attr.choices:
+            name, choices = Printer(op).name(attr.name), literal(attr.choices)
+            is_list = ATTR_TYPES[attr.type].element and not isinstance(attr.choices[0], tuple)
+            test = f"set(np.ravel({name}).tolist()) <= set({choices})" if is_list else f"{name} in {choices}"
+            yield test, f"{attr.name} must be among: {', '.join(map(str, attr.choices))}"
+    for check in op.checks:
+        yield check.rule.tree, check.message or f"the check `{check.rule.one_line}` failed"
+
+
+def _body(job: Job, signature: str, inputs: list[str]) -> str:
+    op = job.op
+    checks = list(_checks(op))
+    functions: dict[str, list[Node | str]] = {
+        **{f"_check_{number}": [test] for number, (test, _) in enumerate(checks, 1)},
+        "_dtypes": [
+            port.dtype_from.tree
+            if port.dtype_from and not (port.dtype.fixed or any(op.binders(port.dtype)))
+            else "None"
+            for port in op.outputs
+        ],
+        "_shapes": ["None" if port.depends_on_compute else shape_rule(port) or "None" for port in op.outputs],
+        VALUES: values_of(op),
+    }
+    rows = dict.fromkeys(tuple(port.dtype_in(row) for port in op.ports) for row in op.rows)
+    return job.text(
+        "host_cpu/op_body.py.j2",
+        signature=signature,
+        arguments=[fill("            [", items, "],") for items in (inputs, map(_attr_argument, op.attrs))],
+        functions=[function_source(op, name, results) for name, results in functions.items()],
+        messages=[literal(message) for _, message in checks],
+        rows=[fill("    (", map(literal, row), ",)," if len(row) == 1 else "),") for row in rows],
+        in_place=literal(tuple(op.input(port.name).index if port.in_place else None for port in op.outputs)),
+    )
