@@ -84,6 +84,14 @@ def _dispatch(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _flush_or_drop_output() -> None:
+    """Output that cannot be written would fail again at every later flush, the one at exit included."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def run(arguments: Sequence[str]) -> int:
     """Returns the exit status."""
     for stream in (sys.stdout, sys.stderr):
@@ -95,10 +103,10 @@ def run(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more as it exits, and would complain again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _flush_or_drop_output()
         status = 1
     except OSError as error:
+        _flush_or_drop_output()
         note(f"error: {error.filename}: {error.strerror}" if error.filename else f"error: {error}")
         status = 2
     return status

@@ -14,6 +14,7 @@ from opgen.project.catalogue import all_lint_rules
 from tests.support.cli import opgen
 from tests.support.projects import SPEC, Tree
 
+BUFFERED = {**os.environ, "PYTHONUNBUFFERED": ""}
 ROOT = Path(__file__).parents[2]
 COMMANDS = [
     "init",
@@ -71,9 +72,16 @@ def test_ctrl_c_ends_quietly(tree, monkeypatch):
 def test_a_closed_pipe_ends_quietly(tree, command):
     reader, writer = os.pipe()
     os.close(reader)
-    result = program(tree, command, stdout=writer)
+    result = program(tree, command, stdout=writer, env=BUFFERED)
     os.close(writer)
     assert result.stderr == b""
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs /dev/full")
+def test_output_to_a_full_disk_ends_with_a_message(tree):
+    with Path("/dev/full").open("w") as full:
+        result = program(tree, "--version", stdout=full, env=BUFFERED)
+    assert (result.returncode, result.stderr) == (2, b"error: [Errno 28] No space left on device\n")
 
 
 def test_a_console_that_is_not_utf8_still_gets_its_findings(tree):

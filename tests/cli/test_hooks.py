@@ -1,0 +1,45 @@
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.projects import DEF, SPEC, Tree
+
+MANIFEST = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
+HOOKS = {hook["id"]: hook for hook in yaml.safe_load(MANIFEST.read_text(encoding="utf-8"))}
+
+
+@pytest.fixture
+def tree(tmp_path):
+    tree = Tree(tmp_path)
+    tree.write("specs/scale.yaml", SPEC)
+    tree.write("README.md", "# Operators\n")
+    tree.write("mkdocs.yml", "not: a spec\n")
+    return tree
+
+
+def status(tree, name):
+    """Of the hook's command, given the files that pre-commit would give it."""
+    hook = HOOKS[name]
+    files = [path for path in tree.contents() if re.search(hook.get("files", ""), path)]
+    assert files
+    return tree.run(*shlex.split(hook["entry"])[1:], *(files if hook.get("pass_filenames", True) else ())).status
+
+
+def test_the_lint_hook_checks_specs_and_no_other_yaml(tree):
+    assert status(tree, "opgen-lint") == 0
+    tree.replace("specs/scale.yaml", "int32", "in32")
+    assert status(tree, "opgen-lint") == 1
+
+
+def test_the_generate_hook_fails_while_it_has_files_to_write(tree):
+    assert [status(tree, "opgen-generate") for _ in range(2)] == [1, 0]
+
+
+def test_the_audit_hook_finds_a_disagreement(tree):
+    tree.succeeds("generate")
+    assert status(tree, "opgen-audit") == 0
+    tree.replace(DEF, "DT_FLOAT16", "DT_INT8")
+    assert status(tree, "opgen-audit") == 1
