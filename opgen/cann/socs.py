@@ -9,23 +9,25 @@ class Soc:
     arch: str
     """The folder under `op_host` and `op_kernel` that holds this SoC's sources."""
     renamed_to: str | None = None
+    aclnn_enum: str | None = None
+    """Its enumerator in `op::SocVersion`, where it has one."""
 
 
 _TABLE = (
     Soc("ascend031", "arch22"),
     Soc("ascend035", "arch22"),
-    Soc("ascend310b", "arch22"),
-    Soc("ascend310p", "arch22"),
-    Soc("ascend350", "arch35"),
-    Soc("ascend610lite", "arch22"),
-    Soc("ascend910", "arch22"),
-    Soc("ascend910b", "arch22"),
+    Soc("ascend310b", "arch22", aclnn_enum="ASCEND310B"),
+    Soc("ascend310p", "arch22", aclnn_enum="ASCEND310P"),
+    Soc("ascend350", "arch35", aclnn_enum="ASCEND350"),
+    Soc("ascend610lite", "arch22", aclnn_enum="ASCEND610LITE"),
+    Soc("ascend910", "arch22", aclnn_enum="ASCEND910"),
+    Soc("ascend910b", "arch22", aclnn_enum="ASCEND910B"),
     Soc("ascend910_55", "arch35"),
-    Soc("ascend910_93", "arch22"),
+    Soc("ascend910_93", "arch22", aclnn_enum="ASCEND910_93"),
     Soc("ascend910_95", "arch35", renamed_to="ascend950"),
-    Soc("ascend950", "arch35"),
-    Soc("kirin9030", "arch22"),
-    Soc("kirinx90", "arch22"),
+    Soc("ascend950", "arch35", aclnn_enum="ASCEND950"),
+    Soc("kirin9030", "arch22", aclnn_enum="KIRIN9030"),
+    Soc("kirinx90", "arch22", aclnn_enum="KIRINX90"),
     Soc("mc62", "arch35"),
     Soc("mc62cm12a", "arch35", renamed_to="mc62"),
 )

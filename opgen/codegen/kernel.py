@@ -48,6 +48,11 @@ class Entry:
     function: str
     socs: tuple[SocSpec, ...]
 
+    @property
+    def is_valid(self) -> bool:
+        """The spec gives both names as free text."""
+        return bool(_IDENTIFIER.fullmatch(self.function) and re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", self.file))
+
 
 @dataclass(frozen=True)
 class _Branch:
@@ -97,7 +102,7 @@ def render(job: Job) -> Iterator[File | Finding]:
 
 
 def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
-    if not _IDENTIFIER.fullmatch(entry.function) or not re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", entry.file):
+    if not entry.is_valid:
         return f"`{entry.function}` in `{entry.file}` cannot be its entry"
     return f"another SoC has a different entry function in `{entry.file}`" if entry.file in written else None
 

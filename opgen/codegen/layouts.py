@@ -20,6 +20,8 @@ class Layout:
     """Whether the build offers opbase's `log/log.h` and its inference helpers."""
     arch_folders: bool = True
     """Whether tiling and kernels live under `arch22` and `arch35`."""
+    cmake_module: str = "cmake"
+    """The module that writes the CMake starter."""
 
     def folder(self, op: Operator) -> str:
         """The operator's folder, relative to the output folder."""
@@ -46,5 +48,27 @@ LAYOUTS = {
     for layout in (
         Layout("ops-math", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-math"),
         Layout("ops-nn", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-nn"),
+        # The project derives the prototype and the binaries from the def, and has no test harness of its own.
+        Layout(
+            "aclnn-launch",
+            "csrc/ops/{name}",
+            (
+                "graph_infer",
+                "def",
+                "infershape",
+                "tiling",
+                "kernel",
+                "host_cpu",
+                "op_api",
+                "op_plugin",
+                "readme",
+                "cmake",
+            ),
+            ("ut", "golden"),
+            harness="ops-math",
+            has_opbase=False,
+            arch_folders=False,
+            cmake_module="cmake_self_registering",
+        ),
     )
 }

@@ -6,13 +6,10 @@ The module of a kind has `render(job)`, which yields files, and findings where i
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.util import find_spec
 
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
 from opgen.spec.model import KINDS
-
-_MODULE_NAMES = {"def": "opdef"}
 
 
 @dataclass(frozen=True)
@@ -22,9 +19,8 @@ class Rendered:
 
 
 def _render_kind(kind: str, job: Job) -> Iterator[File | Finding]:
-    module = f"opgen.codegen.{_MODULE_NAMES.get(kind, kind)}"
-    if find_spec(module):
-        yield from import_module(module).render(job)
+    module = {"def": "opdef", "cmake": job.layout.cmake_module}.get(kind, kind)
+    yield from import_module(f"opgen.codegen.{module}").render(job)
 
 
 def render(job: Job) -> Rendered:

@@ -151,12 +151,12 @@ class RuleBody:
         # Ports, attrs and lets may be declared later, and keep their own names.
         op = self._op
         spec_names = (*(each.name for each in op.ports), *(attr.name for attr in op.attrs), *op.lets)
-        local = _unique(name, {*self._taken, *enclosing.values(), *map(_camel_case, spec_names)})
+        local = unique_name(name, {*self._taken, *enclosing.values(), *map(_camel_case, spec_names)})
         self._parameters.add(local)
         return local
 
     def _claim(self, name: str) -> str:
-        local = _unique(name, self._taken | self._parameters)
+        local = unique_name(name, self._taken | self._parameters)
         self._taken.add(local)
         return local
 
@@ -166,7 +166,7 @@ def _camel_case(name: str) -> str:
     return name[0].lower() + name[1:] if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", name) else "item"
 
 
-def _unique(name: str, taken: set[str]) -> str:
+def unique_name(name: str, taken: set[str]) -> str:
     local = _camel_case(name)
     while local in taken or local in CPP_KEYWORDS:
         local += "_" if not local.endswith("_") else "1"

@@ -14,7 +14,7 @@ from opgen.cann.dtypes import DTYPE_BY_VALUE
 from opgen.codegen.templates import BUILT_IN
 from opgen.rules import limits
 
-_FILES = ("values.h", "numbers.h", "tuples.h", "shapes.h", "context.h", "dtypes.h")
+_FILES = ("values.h", "numbers.h", "tuples.h", "shapes.h", "context.h", "dtypes.h", "calls.h")
 _NOT_CODE = re.compile(r'//.*|"(?:\\.|[^"\\\n])*"')
 _NAME = re.compile(r"(?<![\w.])(?<!::)(?<!->)[A-Z]\w*")
 _STANDARD_HEADERS = {

@@ -1,0 +1,2 @@
+specs: specs
+out: generated

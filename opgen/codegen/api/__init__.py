@@ -1,0 +1,1 @@
+"""What the aclnn API and the PyTorch plugin share: the order of their parameters, and inference on those."""
