@@ -20,6 +20,7 @@ from opgen.runtime.outcomes import Outcome
 from opgen.runtime.trials import case_trials
 
 Check = Callable[[Toolchain], list[Outcome]]
+_Step = Callable[[Toolchain], Iterable[Outcome]]
 
 _HOST = PurePosixPath("op_host")
 _DECLARATIONS = "declarations.cpp"
@@ -28,7 +29,7 @@ _DECLARATIONS = "declarations.cpp"
 def checks_of(job: Job, sources: Sources) -> list[Check]:
     operator = _Operator(job, sources)
     tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", target.source))
-    steps = (operator.declarations, operator.inference, *tilings, operator.kernels)
+    steps: list[_Step] = [operator.declarations, operator.inference, *tilings, operator.kernels]
     return [partial(operator.finish, step) for step in steps]
 
 
@@ -37,7 +38,7 @@ class _Operator:
     job: Job
     sources: Sources
 
-    def finish(self, step: Callable[[Toolchain], Iterable[Outcome]], toolchain: Toolchain) -> list[Outcome]:
+    def finish(self, step: _Step, toolchain: Toolchain) -> list[Outcome]:
         with toolchain.borrowed() as borrowed:
             return [
                 replace(each, name=f"native/{each.name}", message=with_real_paths(each.message, self.sources.on_disk))
@@ -102,7 +103,7 @@ class _Operator:
             message = outcome.message + (self._edits(program) if outcome.status == "failed" else "")
             yield replace(outcome, name=f"{stage}/{name}", message=message, position=position)
         if not has_tests:
-            yield Outcome(stage, "skipped", "it compiles, but no call was found to run it on: add a case to the spec")
+            yield Outcome(stage, "skipped", "it compiles, but the spec has no call that CANN's test harness can make")
 
     def _case_positions(self) -> dict[str, tuple[str, Position]]:
         """The spec's own name and place for each of its cases, by the name that gtest gives it."""

@@ -13,7 +13,7 @@ def _side(port: Port) -> str:
     return "output" if port.is_output else "input"
 
 
-def _attr(attr: Attr, type_name: str | None) -> str:
+def _attr(attr: Attr, type_name: str) -> str:
     return f"attr {attr.name} {'required' if attr.required else 'optional'} {type_name}"
 
 
@@ -21,13 +21,18 @@ def _dtypes(variable: Variable) -> str:
     return " ".join(DTYPES[name].enum for name in variable.values)
 
 
+def _proto_kind(port: Port) -> str:
+    """REG_OP knows no virtual port, and no optional output."""
+    if port.kind in ("required", "dynamic"):
+        return port.kind
+    return "required" if port.is_output else "optional"
+
+
 def _proto_lines(op: Operator) -> Iterator[str]:
     symbols = {*op.proto.symbols, *op.proto.promote}
     for port in op.ports:
-        # REG_OP knows no virtual port, and no optional output.
-        kind = port.kind if port.kind == "dynamic" or (port.kind, port.is_output) == ("optional", False) else "required"
         dtypes = port.dtype.name if port.dtype.name in symbols else _dtypes(port.dtype)
-        yield f"{_side(port)} {port.name} {kind} {dtypes}"
+        yield f"{_side(port)} {port.name} {_proto_kind(port)} {dtypes}"
     yield from (_attr(attr, ATTR_TYPES[attr.type].proto) for attr in op.attrs)
     variables = {variable.name: variable for variable in op.variables}
     yield from (
@@ -36,8 +41,8 @@ def _proto_lines(op: Operator) -> Iterator[str]:
 
 
 def _def_lines(op: Operator) -> Iterator[str]:
-    yield from (_attr(attr, ATTR_TYPES[attr.type].opdef) for attr in op.attrs)
-    for soc in sorted(op.socs, key=lambda soc: soc.name):
+    yield from (_attr(attr, name) for attr in op.attrs if (name := ATTR_TYPES[attr.type].opdef))
+    for soc in op.socs:
         for port in (*soc.inputs, *soc.outputs):
             rows = (f"{DTYPES[port.dtype_in(row)].enum}/{port.format_in(row)}" for row in soc.rows)
             yield f"{soc.name} {_side(port)} {port.name} {port.kind} {' '.join(rows)}"

@@ -15,6 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import get_args
 
 from opgen.native import stand_in
 from opgen.native.compiler import RUN_ENVIRONMENT, STANDARD, Compiler, find_compiler, sanitizer_flags
@@ -26,7 +27,7 @@ RUN_SECONDS = 120
 
 _MOST_JOBS = 8
 # Precompiling costs about what it saves on this many files.
-_WORTH_PRECOMPILING = 3
+_WORTH_PRECOMPILING = 6
 # A path as make reads it.
 _DEPENDENCY = re.compile(r"(?:\\.|[^ \n\\])+")
 _ESCAPE = re.compile(r"\\([ #])|\$(\$)")
@@ -71,7 +72,7 @@ class Toolchain:
         self._work = scratch
         self._jobs = ThreadPoolExecutor(core_count())
         self._guard = threading.Lock()
-        self._locks: dict[str, threading.Lock] = {}
+        self._library_locks = {library: threading.Lock() for library in get_args(stand_in.Library)}
         self._prelude_uses: Counter[str] = Counter()
         self._headers = self.folder()
         _write_tree(self._headers, stand_in.headers())
@@ -95,10 +96,9 @@ class Toolchain:
 
     def build(self, program: Program) -> Path:
         """The executable. Raises BuildError."""
-        objects = self.compile(program)
-        for library in program.libraries:
-            objects.append(self._library(library, program.sanitize))
-        return self._jobs.submit(self._link, program, objects).result()
+        # Programs differ in their last library, so this order lets several be compiled at once.
+        libraries = [self._library(library, program.sanitize) for library in reversed(program.libraries)]
+        return self._jobs.submit(self._link, program, self.compile(program) + libraries).result()
 
     def compile(self, program: Program) -> list[Path]:
         """The object file of each unit. Raises BuildError for the first that fails."""
@@ -114,10 +114,6 @@ class Toolchain:
     ) -> Finished:
         command: list[str | Path] = [executable, *arguments]
         return self._jobs.submit(run_process, command, folder or executable.parent, seconds, RUN_ENVIRONMENT).result()
-
-    def _lock(self, key: str) -> threading.Lock:
-        with self._guard:
-            return self._locks.setdefault(key, threading.Lock())
 
     def _flags(self, program: Program) -> list[str]:
         sanitizers = sanitizer_flags(self.compiler.sanitizers if program.sanitize else "")
@@ -139,10 +135,10 @@ class Toolchain:
         """It takes none of a program's flags, so that every program shares it."""
         unit = f"standin_{library}.cpp"
         kept = self._scratch / f"{library}-{sanitize}.o"
-        with self._lock(kept.name):
+        with self._library_locks[library]:
             if not kept.exists():
                 files = {unit: stand_in.source(library)}
-                self.compile(Program(files, [unit], sanitize=sanitize, prelude=[unit]))[0].replace(kept)
+                self.compile(Program(files, [unit], sanitize=sanitize))[0].replace(kept)
         return kept
 
     def _compile_unit(self, program: Program, unit: str, tree: Mapping[str, str], target: Path) -> list[str]:
@@ -165,14 +161,15 @@ class Toolchain:
         """The compiler takes `<header>.gch` for the header once it is there. It is too large to be worth caching."""
         key = key_of("prelude", flags)
         header = self._scratch / f"{key}.h"
-        with self._lock(key):
+        with self._guard:
             self._prelude_uses[key] += 1
-            if self._prelude_uses[key] == 1:
+            uses = self._prelude_uses[key]
+            if uses == 1:
                 header.write_text(stand_in.PRELUDE)
-            if self._prelude_uses[key] == _WORTH_PRECOMPILING:
-                arguments = [*flags, f"-I{self._headers}", "-x", "c++-header", str(header), "-o", f"{key}.part"]
-                if self.compiler.run(arguments, self._scratch, COMPILE_SECONDS).ok:
-                    header.with_suffix(".part").replace(header.with_suffix(".h.gch"))
+        if uses == _WORTH_PRECOMPILING:
+            arguments = [*flags, f"-I{self._headers}", "-x", "c++-header", str(header), "-o", f"{key}.part"]
+            if self.compiler.run(arguments, self._scratch, COMPILE_SECONDS).ok:
+                header.with_suffix(".part").replace(header.with_suffix(".h.gch"))
         return header
 
     def _link(self, program: Program, objects: list[Path]) -> Path:

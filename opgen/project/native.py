@@ -6,7 +6,7 @@ hand edits included, as they are on disk.
 
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,6 +26,8 @@ from opgen.project.record import RECORD_NAME, Record, adopted_path, digest, read
 from opgen.project.rendering import render_spec
 from opgen.runtime.outcomes import Outcome
 from opgen.spec.model import Operator
+
+_FIRST_STEP_SECONDS = 0.5
 
 
 def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]]) -> list[list[Outcome]]:
@@ -48,13 +50,20 @@ def _run(specs: Sequence[tuple[SpecFile, Operator]], toolchain: Toolchain) -> li
                 running += [(index, threads.submit(check, toolchain)) for check in _checks(spec, op)]
             except BadInput as error:
                 outcomes[index] += map(_failure, error.findings)
-        for index, found in track(((index, each.result()) for index, each in running), len(running), "Compiling"):
-            outcomes[index] += found
+        list(track(_steps([future for _, future in running]), len(running) + 1, "Compiling"))
+        for index, future in running:
+            outcomes[index] += future.result()
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         toolchain.stop()
         threads.shutdown()
     return [found or [Outcome("native", "skipped", "the spec yields no C++")] for found in outcomes]
+
+
+def _steps(futures: list[Future[list[Outcome]]]) -> Iterator[object]:
+    """A short wait, and then each check as it ends. Without the wait, a cold cache would delay the bar for seconds."""
+    yield wait(futures, _FIRST_STEP_SECONDS)
+    yield from (future.result() for future in as_completed(futures))
 
 
 def _failure(finding: Finding) -> Outcome:

@@ -20,7 +20,8 @@ ASCENDC_TPL_ARGS_DECL(Keyed, ASCENDC_TPL_UINT_DECL(mode, 4, ASCENDC_TPL_UI_LIST,
                       ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT, C_DT_BF16, ASCENDC_TPL_INPUT(0)),
                       ASCENDC_TPL_FORMAT_DECL(F, C_FORMAT_ND, C_FORMAT_FRACTAL_NZ));
 ASCENDC_TPL_SEL(ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_UINT_SEL(mode, ASCENDC_TPL_UI_LIST, 7, 3),
-                                     ASCENDC_TPL_BOOL_SEL(flag, 0, 1), ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT, C_DT_BF16),
+                                     ASCENDC_TPL_BOOL_SEL(flag, 0, 1),
+                                     ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT, C_DT_BF16),
                                      ASCENDC_TPL_FORMAT_SEL(F, C_FORMAT_ND, C_FORMAT_FRACTAL_NZ)));
 
 namespace {
@@ -45,10 +46,11 @@ gert::Tensor TensorOf(int64_t dim, ge::DataType dtype)
 ge::graphStatus ShowInputs(gert::InferShapeContext* context)
 {
     const auto dimOf = [](const gert::Shape* shape) { return shape == nullptr ? 0 : shape->GetDim(0); };
-    *context->GetOutputShape(0) = {dimOf(context->GetInputShape(1)), dimOf(context->GetOptionalInputShape(1)),
-                                   dimOf(context->GetDynamicInputShape(2, 1)), dimOf(context->GetDynamicInputShape(2, 2)),
-                                   dimOf(context->GetRequiredInputShape(3)), dimOf(context->GetRequiredInputShape(4)),
-                                   context->GetOutputShape(1) == nullptr};
+    *context->GetOutputShape(0) = {
+        dimOf(context->GetInputShape(1)),           dimOf(context->GetOptionalInputShape(1)),
+        dimOf(context->GetDynamicInputShape(2, 1)), dimOf(context->GetDynamicInputShape(2, 2)),
+        dimOf(context->GetRequiredInputShape(3)),   dimOf(context->GetRequiredInputShape(4)),
+        context->GetOutputShape(1) == nullptr};
     return ge::GRAPH_SUCCESS;
 }
 IMPL_OP_INFERSHAPE(ShowsInputs).InferShape(ShowInputs);
@@ -58,8 +60,8 @@ protected:
     void SetChip(const char* name, const char* npuArch)
     {
         std::map<std::string, std::string> version = {{"Short_SoC_version", name}, {"NpuArch", npuArch}};
-        std::map<std::string, std::string> soc = {{"ai_core_cnt", "24"}, {"vector_core_cnt", "48"},
-                                                  {"cube_core_cnt", "12"}, {"core_type_list", coreTypes}};
+        std::map<std::string, std::string> soc = {
+            {"ai_core_cnt", "24"}, {"vector_core_cnt", "48"}, {"cube_core_cnt", "12"}, {"core_type_list", coreTypes}};
         std::map<std::string, std::string> core = {{"ub_size", "196608"}};
         platform.Init();
         platform.SetPlatformRes("version", version);
@@ -135,7 +137,8 @@ TEST(Shapes, broadcast)
 TEST(Helpers, divide_and_align)
 {
     using namespace Ops::Base;
-    EXPECT_EQ(Dims({CeilDiv(7, 2), CeilDiv(-7, 2), CeilDiv(-7, -2), CeilDiv(7, 0), CeilDiv(0, 3)}), Dims({4, -3, 4, 7, 0}));
+    EXPECT_EQ(Dims({CeilDiv(7, 2), CeilDiv(-7, 2), CeilDiv(-7, -2), CeilDiv(7, 0), CeilDiv(0, 3)}),
+              Dims({4, -3, 4, 7, 0}));
     EXPECT_EQ(Dims({FloorDiv(-7, 2), FloorDiv(7, 0), FloorAlign(7, 4), FloorAlign(7, 0)}), Dims({-3, 7, 4, 0}));
     EXPECT_EQ(Dims({CeilAlign(7, 4), CeilAlign(7, 0), CeilAlign(INT32_MAX, 4)}), Dims({8, 0, INT32_MAX}));
     EXPECT_TRUE(IsUnknownShape({2, -1}) && !IsUnknownShape({-2}) && IsUnknownRank({-2}) && !IsUnknownRank({-2, 1}));

@@ -1,10 +1,13 @@
 """`opgen test --native`, as a user runs it. CI runs it on every shipped spec."""
 
+import re
+
 import pytest
 
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.templates import BUILT_IN
 from tests.support.projects import Tree
+from tests.support.rare_spec import RARE_SPEC
 
 SPEC = """\
 op: Grow
@@ -138,6 +141,18 @@ def test_a_def_that_disagrees_with_the_spec_fails(generated):
     assert "the def has: ascend950 input x required DT_BF16/ND DT_FLOAT/ND" in failure(generated)
 
 
+def test_the_rare_keys_of_prototype_and_def_are_understood(tree):
+    tree.write("specs/grow.yaml", re.sub(r"  callbacks: .*\n", "", RARE_SPEC))
+    assert "passed native/proto\n  passed native/def\n" in tree.succeeds("test", "--native", "-v").out
+    tree.write("specs/grow.yaml", RARE_SPEC)
+    assert "the def's callbacks need GE's graph API" in tree.succeeds("test", "--native").out
+
+
+def test_a_broken_template_is_a_failure_at_its_line(tree):
+    override(tree, "tiling/data.h.j2", "#ifndef {{ op.name", "#ifndef {{ op.nam")
+    assert "FAILED native/generate (own/tiling/data.h.j2:1)" in failure(tree)
+
+
 def test_stale_files_of_opgens_are_not_what_is_tested(generated):
     generated.replace("specs/grow.yaml", "[float16, float32]\n", "[float32]\n")
     generated.succeeds("test", "--native")
@@ -149,7 +164,7 @@ def test_a_starter_runs_as_it_is_on_disk_with_the_users_other_files(generated):
     generated.write(f"{FOLDER}/op_host/grow_tiling_limits.cpp", "// 上限\r\n".encode("gbk") + helper.encode())
     fill_in(generated, 'OP_CHECK_IF(!Fits(plan.totalNum), OP_LOGE(context, "too big"), return ge::GRAPH_FAILED);')
     generated.write(TILING, "\ufeffbool Fits(long);\r\n" + generated.read(TILING))
-    assert "Grow logged the error: too big" in failure(generated)
+    assert "is GRAPH_FAILED, but must be GRAPH_SUCCESS\n    Grow logged the error: too big" in failure(generated)
     generated.write("generated/common/limits.h", "constexpr long MOST = 1L << 62;\n")
     generated.succeeds("test", "--native")
 

@@ -12,7 +12,10 @@ using Bytes = std::unique_ptr<uint8_t[]>;
 class ContinuousVector {
 public:
     template <typename T>
-    static Bytes Create(size_t capacity) { return Allocate(capacity, capacity * sizeof(T)); }
+    static Bytes Create(size_t capacity)
+    {
+        return Allocate(capacity, capacity * sizeof(T));
+    }
 
     size_t GetSize() const { return size_; }
     size_t GetCapacity() const { return capacity_; }
@@ -50,7 +53,10 @@ public:
 
     size_t GetAttrNum() const;
     template <typename T>
-    const T* GetAttrPointer(size_t index) const { return static_cast<const T*>(At(index)); }
+    const T* GetAttrPointer(size_t index) const
+    {
+        return static_cast<const T*>(At(index));
+    }
     const int64_t* GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
     const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
     const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
@@ -91,9 +97,15 @@ public:
     const void* GetData() const { return this + 1; }
     void* GetData() { return this + 1; }
     template <typename T>
-    ge::graphStatus Append(const T& value) { return AppendBytes(&value, sizeof(T)); }
+    ge::graphStatus Append(const T& value)
+    {
+        return AppendBytes(&value, sizeof(T));
+    }
     template <typename T>
-    ge::graphStatus Append(const T* values, size_t count) { return AppendBytes(values, count * sizeof(T)); }
+    ge::graphStatus Append(const T* values, size_t count)
+    {
+        return AppendBytes(values, count * sizeof(T));
+    }
 
 private:
     ge::graphStatus AppendBytes(const void* data, size_t bytes);

@@ -45,7 +45,10 @@ public:
     {}
     // ops-nn's harness names the type, and ops-math's does not.
     template <typename Named = Context>
-    Named* GetContext() { return context_.get(); }
+    Named* GetContext()
+    {
+        return context_.get();
+    }
 
 private:
     std::shared_ptr<standin::Node> node_;

@@ -94,13 +94,19 @@ public:
     fe::PlatFormInfos* GetPlatformInfo() const { return node_.platform; }
     const void* GetCompileInfo() const { return node_.compileInfo; }
     template <typename T>
-    const T* GetCompileInfo() const { return static_cast<const T*>(node_.compileInfo); }
+    const T* GetCompileInfo() const
+    {
+        return static_cast<const T*>(node_.compileInfo);
+    }
     int32_t GetDeterministic() const { return 0; }
 
     TilingData* GetRawTilingData() { return node_.tilingData; }
     // Also sets the data's size. Null where a T does not fit.
     template <typename T>
-    T* GetTilingData() { return static_cast<T*>(ClaimTilingData(sizeof(T))); }
+    T* GetTilingData()
+    {
+        return static_cast<T*>(ClaimTilingData(sizeof(T)));
+    }
     // Also sets their number. Null where there is no room for that many.
     size_t* GetWorkspaceSizes(size_t count);
     size_t GetWorkspaceNum() const;
@@ -142,7 +148,10 @@ public:
     using ExtendedKernelContext::ExtendedKernelContext;
     fe::PlatFormInfos* GetPlatformInfo() const { return node_.platform; }
     template <typename T>
-    T* GetCompiledInfo() { return static_cast<T*>(const_cast<void*>(node_.compileInfo)); }
+    T* GetCompiledInfo()
+    {
+        return static_cast<T*>(const_cast<void*>(node_.compileInfo));
+    }
 };
 } // namespace gert
 

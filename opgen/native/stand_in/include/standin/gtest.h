@@ -52,7 +52,10 @@ void PrintAs(std::ostream& stream, const T& value, long)
 }
 
 template <typename T>
-void Print(std::ostream& stream, const T& value) { PrintAs(stream, value, 0); }
+void Print(std::ostream& stream, const T& value)
+{
+    PrintAs(stream, value, 0);
+}
 
 template <typename T>
 void Print(std::ostream& stream, const std::vector<T>& items)
@@ -126,7 +129,10 @@ struct TestParamInfo {
 
 // It takes no copy, so the array must outlive the tests.
 template <typename Array>
-Array& ValuesIn(Array& values) { return values; }
+Array& ValuesIn(Array& values)
+{
+    return values;
+}
 
 template <typename Suite, typename Values, typename Namer>
 bool Instantiate(const char* suite, const Values& values, Namer nameOf)
@@ -139,27 +145,28 @@ bool Instantiate(const char* suite, const Values& values, Namer nameOf)
 }
 } // namespace testing
 
-#define STANDIN_TEST(suite, name, Base, takesParameter)                                            \
-    class suite##_##name##_Test : public Base {                                                    \
-        void TestBody() override;                                                                  \
-    };                                                                                             \
-    [[maybe_unused]] static const bool suite##_##name##_isAdded =                                  \
+#define STANDIN_TEST(suite, name, Base, takesParameter)                                           \
+    class suite##_##name##_Test : public Base {                                                   \
+        void TestBody() override;                                                                 \
+    };                                                                                            \
+    [[maybe_unused]] static const bool suite##_##name##_isAdded =                                 \
         ::standin::AddTest(#suite, #name, ::standin::Run<suite##_##name##_Test>, takesParameter); \
     void suite##_##name##_Test::TestBody()
 
 #define TEST(suite, name) STANDIN_TEST(suite, name, ::testing::Test, false)
 #define TEST_F(suite, name) STANDIN_TEST(suite, name, suite, false)
 #define TEST_P(suite, name) STANDIN_TEST(suite, name, suite, true)
-#define INSTANTIATE_TEST_SUITE_P(prefix, suite, values, nameOf) \
-    [[maybe_unused]] static const bool prefix##_##suite##_isAdded = ::testing::Instantiate<suite>(#suite, values, nameOf)
+#define INSTANTIATE_TEST_SUITE_P(prefix, suite, values, nameOf)     \
+    [[maybe_unused]] static const bool prefix##_##suite##_isAdded = \
+        ::testing::Instantiate<suite>(#suite, values, nameOf)
 
 // The switch keeps a following `else` from pairing with this `if`.
-#define STANDIN_CHECK(problem, leave)                                  \
-    switch (0)                                                         \
-    default:                                                           \
+#define STANDIN_CHECK(problem, leave)                                             \
+    switch (0)                                                                    \
+    default:                                                                      \
         if (const std::string standinProblem = problem; standinProblem.empty()) { \
-        } else                                                         \
-            leave ::standin::Finish() & ::standin::Failure(standinProblem).Stream()
+        } else                                                                    \
+            leave standin::Finish() & standin::Failure(standinProblem).Stream()
 
 #define EXPECT_EQ(left, right) STANDIN_CHECK(::standin::Compare(true, #left, left, right), )
 #define EXPECT_NE(left, right) STANDIN_CHECK(::standin::Compare(false, #left, left, right), )

@@ -20,10 +20,16 @@ void SetUnknownShape(int64_t rank, gert::Shape& shape);
 
 // A divisor of 0 is no error to these. FloorDiv rounds towards zero.
 template <typename T>
-T FloorDiv(T number, T divisor) { return divisor == 0 ? number : number / divisor; }
+T FloorDiv(T number, T divisor)
+{
+    return divisor == 0 ? number : number / divisor;
+}
 
 template <typename T>
-T FloorAlign(T number, T step) { return FloorDiv(number, step) * step; }
+T FloorAlign(T number, T step)
+{
+    return FloorDiv(number, step) * step;
+}
 
 template <typename T>
 T CeilDiv(T number, T divisor)

@@ -23,8 +23,8 @@ std::string ToString(ge::Format format);
 } // namespace Ops::Base
 
 // The empty literal demands that the format is a literal too, as CANN's macros do.
-#define STANDIN_LOG(level, subject, ...)                                      \
-    do {                                                                      \
+#define STANDIN_LOG(level, subject, ...)                                    \
+    do {                                                                    \
         ::standin::Log(level, ::standin::Subject(subject), "" __VA_ARGS__); \
     } while (false)
 

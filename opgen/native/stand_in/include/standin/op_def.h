@@ -20,7 +20,8 @@ enum class ScalarType { UINT64, INT64, UINT32, INT32, UINT16, INT16, UINT8, INT8
 
 struct ScalarVar {
     template <typename Number>
-    ScalarVar(ScalarType, Number) {}
+    ScalarVar(ScalarType, Number)
+    {}
 };
 
 struct OpParamDef {

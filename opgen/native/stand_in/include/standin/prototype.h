@@ -45,7 +45,10 @@ public:
     Prototype& Symbol(const char* name, const ge::TensorType& type);
     Prototype& Symbol(const char*, const ge::Promote&) { return *this; }
     template <typename T>
-    Prototype& Attr(const char* name, const char* kind, const char* type, const T&) { return Attr(name, kind, type); }
+    Prototype& Attr(const char* name, const char* kind, const char* type, const T&)
+    {
+        return Attr(name, kind, type);
+    }
     bool End(const char* type, const char* endType);
 
 private:
@@ -58,10 +61,11 @@ private:
 std::string& Declarations();
 } // namespace standin
 
-#define REG_OP(type)                              \
-    namespace standin_##type {                    \
-    constexpr const char* STANDIN_TYPE = #type;   \
-    inline const bool STANDIN_IS_DECLARED = ::standin::Prototype()
+#define REG_OP(type)                                \
+    namespace standin_##type                        \
+    {                                               \
+        constexpr const char* STANDIN_TYPE = #type; \
+        inline const bool STANDIN_IS_DECLARED = ::standin::Prototype()
 #define INPUT(name, type) Port("input", "required", #name, type)
 #define OPTIONAL_INPUT(name, type) Port("input", "optional", #name, type)
 #define DYNAMIC_INPUT(name, type) Port("input", "dynamic", #name, type)

@@ -28,7 +28,10 @@ public:
     // No test calls for these two.
     OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
     template <typename CompileInfo>
-    OpImplRegisterV2& TilingParse(ge::graphStatus (*)(TilingParseContext*)) { return *this; }
+    OpImplRegisterV2& TilingParse(ge::graphStatus (*)(TilingParseContext*))
+    {
+        return *this;
+    }
 
 private:
     const char* type_;

@@ -111,9 +111,15 @@ public:
     const void* GetAddr() const { return address_; }
     void* GetAddr() { return address_; }
     template <typename T>
-    const T* GetData() const { return static_cast<const T*>(address_); }
+    const T* GetData() const
+    {
+        return static_cast<const T*>(address_);
+    }
     template <typename T>
-    T* GetData() { return static_cast<T*>(address_); }
+    T* GetData()
+    {
+        return static_cast<T*>(address_);
+    }
 
 private:
     StorageShape shape_;

@@ -30,14 +30,38 @@ uint64_t EncodeKey(KeyArguments declared, std::initializer_list<KeyArguments> se
 #define ASCENDC_TPL_INPUT(index) (0x10000 + (index))
 #define ASCENDC_TPL_OUTPUT(index) (0x20000 + (index))
 
-#define ASCENDC_TPL_UINT_DECL(name, bits, ...) {#name, true, bits, {__VA_ARGS__}}
-#define ASCENDC_TPL_BOOL_DECL(name, ...) {#name, false, 1, {__VA_ARGS__}}
-#define ASCENDC_TPL_DATATYPE_DECL(name, ...) {#name, false, 8, {__VA_ARGS__}}
-#define ASCENDC_TPL_FORMAT_DECL(name, ...) {#name, false, 8, {__VA_ARGS__}}
-#define ASCENDC_TPL_UINT_SEL(name, ...) {#name, true, 0, {__VA_ARGS__}}
-#define ASCENDC_TPL_BOOL_SEL(name, ...) {#name, false, 0, {__VA_ARGS__}}
-#define ASCENDC_TPL_DATATYPE_SEL(name, ...) {#name, false, 0, {__VA_ARGS__}}
-#define ASCENDC_TPL_FORMAT_SEL(name, ...) {#name, false, 0, {__VA_ARGS__}}
+#define ASCENDC_TPL_UINT_DECL(name, bits, ...) \
+    {                                          \
+        #name, true, bits, { __VA_ARGS__ }     \
+    }
+#define ASCENDC_TPL_BOOL_DECL(name, ...) \
+    {                                    \
+        #name, false, 1, { __VA_ARGS__ } \
+    }
+#define ASCENDC_TPL_DATATYPE_DECL(name, ...) \
+    {                                        \
+        #name, false, 8, { __VA_ARGS__ }     \
+    }
+#define ASCENDC_TPL_FORMAT_DECL(name, ...) \
+    {                                      \
+        #name, false, 8, { __VA_ARGS__ }   \
+    }
+#define ASCENDC_TPL_UINT_SEL(name, ...) \
+    {                                   \
+        #name, true, 0, { __VA_ARGS__ } \
+    }
+#define ASCENDC_TPL_BOOL_SEL(name, ...)  \
+    {                                    \
+        #name, false, 0, { __VA_ARGS__ } \
+    }
+#define ASCENDC_TPL_DATATYPE_SEL(name, ...) \
+    {                                       \
+        #name, false, 0, { __VA_ARGS__ }    \
+    }
+#define ASCENDC_TPL_FORMAT_SEL(name, ...) \
+    {                                     \
+        #name, false, 0, { __VA_ARGS__ }  \
+    }
 
 #define ASCENDC_TPL_ARGS_DECL(op, ...) [[maybe_unused]] static const ::standin::KeyArguments STANDIN_KEY = {__VA_ARGS__}
 #define ASCENDC_TPL_ARGS_SEL(...) {__VA_ARGS__}

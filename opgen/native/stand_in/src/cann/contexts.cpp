@@ -69,7 +69,10 @@ const AnchorInstanceInfo* ComputeNodeInfo::GetOutputInstanceInfo(size_t irIndex)
 
 const char* ExtendedKernelContext::GetNodeType() const { return node_.type.c_str(); }
 
-const char* ExtendedKernelContext::GetNodeName() const { return (node_.name.empty() ? node_.type : node_.name).c_str(); }
+const char* ExtendedKernelContext::GetNodeName() const
+{
+    return (node_.name.empty() ? node_.type : node_.name).c_str();
+}
 
 const AnchorInstanceInfo* ExtendedKernelContext::GetIrInputInstanceInfo(size_t irIndex) const
 {

@@ -84,9 +84,9 @@ uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const
 SocVersion PlatformAscendC::GetSocVersion() const
 {
     const std::pair<const char*, SocVersion> versions[] = {
-        {"Ascend910", SocVersion::ASCEND910},   {"Ascend910B", SocVersion::ASCEND910B},
+        {"Ascend910", SocVersion::ASCEND910},     {"Ascend910B", SocVersion::ASCEND910B},
         {"Ascend910_93", SocVersion::ASCEND910B}, {"Ascend310P", SocVersion::ASCEND310P},
-        {"Ascend310B", SocVersion::ASCEND310B}, {"Ascend950", SocVersion::ASCEND950},
+        {"Ascend310B", SocVersion::ASCEND310B},   {"Ascend950", SocVersion::ASCEND950},
         {"Ascend350", SocVersion::ASCEND350},
     };
     const std::string given = TextAt(info_, "version", "Short_SoC_version");

@@ -103,7 +103,8 @@ bool BroadcastShape(const gert::Shape* first, const gert::Shape* second, gert::S
         if (dim == 1 || (dim == ge::UNKNOWN_DIM && other != 1)) {
             dim = other;
         } else if (other != dim && other != 1 && other != ge::UNKNOWN_DIM) {
-            OP_LOGE("BroadcastShape", "%s and %s do not broadcast", ToString(*first).c_str(), ToString(*second).c_str());
+            OP_LOGE("BroadcastShape", "%s and %s do not broadcast", ToString(*first).c_str(),
+                    ToString(*second).c_str());
             return false;
         }
     }

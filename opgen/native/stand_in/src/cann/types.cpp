@@ -35,7 +35,8 @@ void Log(const char* level, const char* subject, const char* format, ...)
 namespace ge {
 int GetSizeByDataType(DataType dtype)
 {
-#define STANDIN_SIZE_CASE(name, value, size) case name: return size;
+#define STANDIN_SIZE_CASE(name, value, size) \
+    case name: return size;
     switch (dtype) {
         STANDIN_DTYPES(STANDIN_SIZE_CASE)
         default: return -1;
@@ -44,7 +45,8 @@ int GetSizeByDataType(DataType dtype)
 
 std::string TypeUtils::DataTypeToSerialString(DataType dtype)
 {
-#define STANDIN_DTYPE_CASE(name, value, size) case name: return #name;
+#define STANDIN_DTYPE_CASE(name, value, size) \
+    case name: return #name;
     switch (dtype) {
         STANDIN_DTYPES(STANDIN_DTYPE_CASE)
         default: return "UNDEFINED";
@@ -53,7 +55,8 @@ std::string TypeUtils::DataTypeToSerialString(DataType dtype)
 
 std::string TypeUtils::FormatToSerialString(Format format)
 {
-#define STANDIN_FORMAT_CASE(name, value) case name: return &#name[sizeof("FORMAT_") - 1];
+#define STANDIN_FORMAT_CASE(name, value) \
+    case name: return &#name[sizeof("FORMAT_") - 1];
     switch (GetPrimaryFormat(format)) {
         STANDIN_FORMATS(STANDIN_FORMAT_CASE)
         default: return "RESERVED";

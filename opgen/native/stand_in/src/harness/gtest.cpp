@@ -51,6 +51,14 @@ std::vector<Entry> ListTests()
     return tests;
 }
 
+std::string TextOf(const Shown& shown)
+{
+    std::ostringstream text;
+    text.precision(9);
+    shown.print(text, shown.value);
+    return text.str();
+}
+
 bool hasFailed = false;
 std::ostringstream note;
 
@@ -92,11 +100,12 @@ void Print(std::ostream& stream, uint32_t value)
 
 std::string Mismatch(const char* subject, const Shown& left, const char* relation, const Shown& right)
 {
-    std::ostringstream text;
-    text.precision(9);
-    left.print(text << subject << " is ", left.value);
-    right.print(text << ", but must " << relation << " ", right.value);
-    return text.str();
+    std::string texts[] = {TextOf(left), TextOf(right)};
+    // A status is a plain integer, so only the other value tells that a 0 is one.
+    if (texts[0] == "GRAPH_FAILED" || texts[1] == "GRAPH_FAILED") {
+        std::replace(texts, texts + 2, std::string("0"), std::string("GRAPH_SUCCESS"));
+    }
+    return subject + (" is " + texts[0]) + ", but must " + relation + " " + texts[1];
 }
 
 bool AddTest(const char* suite, const char* name, void (*body)(const void*), bool takesParameter)
