@@ -152,6 +152,26 @@ def test_integers_wrap(value):
     assert value("x + x", "int4", x=np.array([7, -8], ml_dtypes.int4)).tolist() == [-2, 0]
 
 
+@pytest.mark.parametrize(("dtype", "item"), [(np.int8, -127), (ml_dtypes.int4, 7)])
+def test_a_product_of_small_integer_matrices_adds_up_in_32_bits(value, dtype, item):
+    x = np.full(300, item, dtype)
+    assert value("x @ x", "int32", x=x).tolist() == 300 * item * item
+    assert value("x @ x", "int8", x=x).tolist() == (300 * item * item + 128) % 256 - 128
+
+
+@pytest.mark.parametrize("function", ["sum", "mean", "var", "std"])
+@pytest.mark.parametrize("dtype", [np.float32, np.complex64])
+def test_a_long_sum_across_rows_does_not_drift(value, function, dtype):
+    x = np.resize(np.array([0.1, 0.1, 0.3, 0.3], dtype), (100_000, 2))
+    expected = getattr(np, function)(x.real.astype(np.float64), axis=0)
+    np.testing.assert_allclose(value(f"{function}(x, axis=0)", x=x), expected, rtol=2e-7)
+    np.testing.assert_allclose(value(f"{function}(transpose(x), axis=1)", x=x), expected, rtol=2e-7)
+
+
+def test_argsort_keeps_equal_elements_in_order(value):
+    assert value("argsort(x)", x=np.float32([1, 0] * 40)).tolist() == [*range(1, 80, 2), *range(0, 80, 2)]
+
+
 def test_complex_numbers(value):
     assert value("x * conj(x)", x=np.complex64([3 + 4j])).tolist() == [25]
 
@@ -182,6 +202,11 @@ def test_a_scalar_and_a_repeated_axis_reduce_as_shapes_do(value):
         ("take(x, n, 0)", N, "index 2 is out of range for an axis of size 2"),
         ("take(x, n, 0)", np.int32([-3]), "index -3 is out of range"),
         ("take(x, n, 0)", np.uint64([2**64 - 1]), "index 18446744073709551615 is out of range"),
+        ("where(n > 0, n, 300)", np.int8([0]), "300 out of bounds for int8"),
+        ("where(n > 0, -1, n)", np.uint64([0]), "-1 out of bounds for uint64"),
+        ("x * 10 ** 30", N, "write the base as a float, 10.0"),
+        ("x * 2 ** -k", N, "write the base as a float, 2.0"),
+        ("erf(n)", np.complex64([1j]), "no complex numbers"),
         ("take(x, x)", N, "indices must be integers"),
         ("x + bias", N, "the optional input `bias` is absent"),
         ("matmul(x, x)", N, r"the value of `y`: matmul.*x is float32\[2, 3\]"),

@@ -93,8 +93,9 @@ _GIVING_FLOATS = _names("""
     sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sigmoid erf sin cos tan arcsin arccos arctan sinh cosh tanh
     arctan2 rint
 """)
-_REDUCING = _names("sum prod mean var std max min all any")
-_SUPPORTED = _names("take take_along_axis pad where astype full zeros ones erf")
+_SUMMING = _names("sum mean var std")
+_REDUCING = _SUMMING | _names("prod max min all any")
+_SUPPORTED = _names("take take_along_axis pad where astype full zeros ones erf matmul argsort")
 _FORMULAS = {"rsqrt": "(1 / np.sqrt({}))", "sigmoid": "(1 / (1 + np.exp(-{})))"}
 _SHAPING = _names("full zeros ones arange broadcast_to reshape tile repeat expand_dims stack pad")
 _WORKING_DTYPES = _names("float32 double bool complex64 complex128 int8 int16 int32 int64 uint8 uint16 uint32 uint64")
@@ -275,7 +276,9 @@ class Printer:
             texts[0] = f"_alike({texts[0]})"
         function = f"_{name}" if name in _SUPPORTED else f"np.{name}"
         if name in _REDUCING:
-            function, texts = "_along", [function, *texts]
+            function, texts = "_summed" if name in _SUMMING else "_along", [function, *texts]
+        if name == "power":
+            function = "_number_power"
         call = (
             _FORMULAS[name].format(args[0].at(_Binds.ATOM)) if name in _FORMULAS else f"{function}({', '.join(texts)})"
         )

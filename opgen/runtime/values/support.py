@@ -7,6 +7,7 @@ Pythons run.
 from __future__ import annotations
 
 import copy
+import functools
 import importlib
 import inspect
 import math
@@ -212,6 +213,39 @@ def _along(reduction: Any, a: Any, axis: Any = None, keepdims: bool = False) -> 
     return reduction(a, axis=None if axis is None else _axes(axis, np.ndim(a)), keepdims=keepdims)
 
 
+def _summed(reduction: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:
+    """NumPy adds pairwise only along adjacent elements. A long sum across rows would drift, so it is made in double."""
+    a = np.asarray(a)
+    axes = range(a.ndim) if axis is None else _axes(axis, a.ndim)
+    kept = [each for each in range(a.ndim) if each not in axes and a.shape[each] > 1]
+    pairwise_from = max(kept, default=0) if a.flags.c_contiguous else a.ndim
+    steps = math.prod(a.shape[each] for each in axes if each < pairwise_from)
+    if steps <= 1024 or a.dtype not in (np.float32, np.complex64):
+        return _along(reduction, a, axis, keepdims)
+    total = _along(functools.partial(reduction, dtype=np.promote_types(a.dtype, np.float64)), a, axis, keepdims)
+    return total.astype(a.dtype if np.iscomplexobj(total) else np.float32)
+
+
+def _matmul(a: Any, b: Any) -> Any:
+    """Products of small integers add up in 32 bits, as in the Cube unit. NumPy would wrap each sum to their dtype."""
+    a, b = np.asarray(a), np.asarray(b)
+    dtype = np.result_type(a, b)
+    return np.matmul(a, b, dtype=np.int32 if dtype.kind in "iu" and dtype.itemsize < 4 else dtype)
+
+
+def _argsort(a: Any, axis: int = -1) -> Any:
+    """The order in which NumPy's default leaves equal elements depends on the processor."""
+    return np.argsort(a, axis, kind="stable")
+
+
+def _number_power(base: Any, exponent: Any) -> Any:
+    """For two numbers. NumPy would wrap 10 ** 30 to an int64."""
+    are_integers = isinstance(base, int) and isinstance(exponent, int)
+    if are_integers and (exponent < 0 or not -(2**63) <= base ** min(exponent, 64) < 2**63):
+        raise ValueError(f"{base} ** {exponent} is no 64-bit integer; write the base as a float, {base}.0")
+    return np.power(base, exponent)
+
+
 def _alike(arrays: Any) -> Any:
     """Operands of one dtype stay as they are, so that a copy of them keeps every bit."""
     if len({str(getattr(array, "dtype", "")) for array in arrays}) == 1:
@@ -220,7 +254,13 @@ def _alike(arrays: Any) -> Any:
 
 
 def _where(condition: Any, a: Any, b: Any) -> Any:
-    return np.where(_wide(condition), *_alike((a, b)))
+    """Refuses an integer that the other side's dtype cannot hold, as arithmetic does. np.where would wrap it."""
+    a, b = _alike((a, b))
+    if type(a) is int and hasattr(b, "dtype"):
+        a = np.asarray(a, np.result_type(a, b))
+    if type(b) is int and hasattr(a, "dtype"):
+        b = np.asarray(b, np.result_type(a, b))
+    return np.where(_wide(condition), a, b)
 
 
 def _indices(indices: Any, size: int) -> Any:
@@ -261,6 +301,8 @@ def _ones(shape: Any, dtype: Any = "float32") -> Any:
 
 def _erf(a: Any) -> Any:
     a = np.asarray(a * 1.0)
+    if np.iscomplexobj(a):
+        raise TypeError("erf takes no complex numbers")
     return np.fromiter(map(math.erf, a.flat), a.dtype, a.size).reshape(a.shape)
 
 
