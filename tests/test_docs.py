@@ -1,0 +1,106 @@
+"""Everything that the README and the manual show is run."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.cli import opgen
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def each_block(language, wanted=lambda block: True):
+    found = [(page, block) for page in PAGES for block in blocks(page, language) if wanted(block)]
+    return pytest.mark.parametrize("block", [block for _, block in found], ids=[page.stem for page, _ in found])
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    shutil.copytree(ROOT / "specs", tmp_path / "specs")
+    shutil.copytree(ROOT / "generated", tmp_path / "generated")
+    shutil.copy(ROOT / "opgen.yaml", tmp_path)
+    return tmp_path
+
+
+def succeeds(*arguments, cwd):
+    if "--native" in arguments and not shutil.which("g++"):
+        pytest.skip("needs g++")
+    result = opgen(*arguments, cwd=cwd)
+    assert result.status == 0, f"opgen {shlex.join(map(str, arguments))}\n{result.out}{result.err}"
+    return result
+
+
+@each_block("sh")
+def test_commands_succeed(block, checkout):
+    folder = checkout
+    for line in block.splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "cd":
+            folder /= arguments[0]
+        else:
+            assert program == "opgen"
+            succeeds(*arguments, cwd=folder)
+
+
+@each_block("yaml", lambda block: re.search(r"^op:", block, re.MULTILINE))
+def test_specs_lint_generate_and_pass(block, tmp_path):
+    (tmp_path / "spec.yaml").write_text(block, "utf-8")
+    for command in (("lint", "--strict"), ("generate",), ("test",)):
+        succeeds(*command, "spec.yaml", cwd=tmp_path)
+
+
+@each_block("python")
+def test_python_runs(block, checkout, monkeypatch):
+    monkeypatch.chdir(checkout)
+    assert "assert" in block
+    exec(block, {})
+
+
+def test_the_ci_job_passes_on_a_new_project(tmp_path):
+    workflow = next(yaml.safe_load(block) for block in blocks(ROOT / "docs/ci.md", "yaml") if "jobs:" in block)
+    commands = [step["run"] for step in workflow["jobs"]["opgen"]["steps"] if step.get("run", "").startswith("opgen")]
+    for arguments in (("init",), ("new", "MyOp"), ("generate",)):
+        succeeds(*arguments, cwd=tmp_path)
+    for git in ("init", "add .", "commit -m Start", "update-ref refs/remotes/origin/main HEAD"):
+        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
+        subprocess.run(["git", *identity, *git.split()], cwd=tmp_path, check=True, capture_output=True)
+    assert len(commands) >= 4
+    for command in commands:
+        succeeds(*command.replace("${{ github.base_ref }}", "main").split()[1:], cwd=tmp_path)
+
+
+def test_the_readme_shows_what_its_spec_yields_and_a_real_finding(tmp_path):
+    readme, spec = ROOT / "README.md", tmp_path / "specs/swish.yaml"
+    (text,), (excerpt,), (_, paths, finding) = (blocks(readme, language) for language in ("yaml", "cpp", "text"))
+    spec.parent.mkdir()
+    spec.write_text(text, "utf-8")
+    succeeds("generate", cwd=tmp_path)
+    files = [(tmp_path / "generated/activation/swish" / path).read_text("utf-8") for path in paths.split()]
+    assert excerpt in files[0]
+    assert not any("Started by opgen" in file for file in files)
+    spec.write_text(text.replace(" float16", " flaot16"), "utf-8")
+    assert opgen("lint", cwd=tmp_path).out.strip() == finding.strip()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
+def test_the_readme_links_every_page():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text("utf-8")] == []
