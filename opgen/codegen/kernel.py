@@ -192,6 +192,7 @@ class _Writer:
         names = self._names[plan]
         types = names.arguments(lambda variable: _macro_of(self._op, variable))
         addresses = [self._addresses[each.is_output, each.port.index] for each in names.ports]
+        addresses += ["tiling"] * (plan.style == "simt" and bool(plan.fields))
         opening = f"{INDENT}Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
@@ -226,6 +227,7 @@ class _Writer:
             "body": body,
             "called": helpers_called(body),
             "dialect": SIMT,
+            "reads_tiling": bool(self._kernels.fields),
             "threads": SIMT_THREADS,
             "max_rank": MAX_RANK,
             "pointers": [f"__gm__ {each.type}* {each.stem}Gm" for each in names.ports],

@@ -44,6 +44,19 @@ def test_the_entry_follows_op_file_and_op_interface():
     assert "void run_sample(GM_ADDR a, GM_ADDR b, GM_ADDR y0, GM_ADDR workspace, GM_ADDR tiling)" in entry
 
 
+def test_threads_are_handed_only_pointers_and_their_range():
+    kernel = kernel_files(spec_of("a + b", same_shape=False))["op_kernel/arch35/sample_simt.h"].text
+    parameters = re.search(r"void ComputeElements\((.*?)\)", kernel, re.DOTALL)[1]
+    types = {" ".join(parameter.split()[:-1]) for parameter in parameters.split(",")}
+    assert types == {"__gm__ float*", "int64_t", "GM_ADDR"}
+
+
+def test_branches_share_the_places_of_inputs_that_they_both_broadcast():
+    spec = spec_of("a + b if flip else a - b", extra="attrs: {flip: {type: bool}}", same_shape=False)
+    kernel = kernel_files(spec)["op_kernel/arch35/sample_simt.h"].text
+    assert re.findall(r"int64_t (\w+)Place =", kernel) == ["a", "b"]
+
+
 def test_an_entry_cannot_lead_out_of_its_folder():
     spec = spec_of("a + b", extra="config: {extend: {opFile.value: ../../elsewhere}}")
     assert kernel_files(spec) == {}

@@ -61,21 +61,21 @@ class Dialect:
     data_suffix: str
     """Of the pointer to a port's elements."""
     parameters: str
-    """The struct that holds the parameters."""
+    """What comes before a parameter's name."""
 
     def math(self, name: str) -> str:
         return f"{name}f" if self.is_simt else f"std::{name}"
 
 
-HOST = Dialect(is_simt=False, data_suffix="Data", parameters="parameters")
-SIMT = Dialect(is_simt=True, data_suffix="Gm", parameters="tiling")
+HOST = Dialect(is_simt=False, data_suffix="Data", parameters="parameters.")
+SIMT = Dialect(is_simt=True, data_suffix="Gm", parameters="tiling->")
 
 
 def element_lines(program: Program, names: Names, dialect: Dialect, depth: int) -> list[str]:
     lines = []
     if dialect.is_simt:
         for stretch in element_stretches(program, names):
-            result, operand = f"tiling.{stretch.result}", f"tiling.{stretch.operand}"
+            result, operand = dialect.parameters + stretch.result, dialect.parameters + stretch.operand
             offset = call("BroadcastPlace", "i", f"{result}Dims", f"{operand}Dims")
             code = Chain("?", (f"{operand}Size == {result}Size", Chain(":", ("i", offset))))
             lines += statement(f"{INDENT * depth}const int64_t {stretch.operand}Place = ", code)
@@ -176,7 +176,7 @@ class _Printer:
         return self._locals[expr, widened], _ATOM
 
     def _field(self, name: object) -> str:
-        return f"{self._dialect.parameters}.{name}"
+        return f"{self._dialect.parameters}{name}"
 
     def _compute(self, expr: Expr) -> Printed:
         match expr.op:

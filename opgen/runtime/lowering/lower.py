@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from opgen.cann.formats import PLAIN_FORMATS
+from opgen.cann.names import CPP_KEYWORDS, MACROS
 from opgen.rules import EvaluationError, Rule, Want, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
 from opgen.rules.tree import Node
@@ -88,7 +89,8 @@ class Program:
     def parameter(self, name: str, kind: Literal["int", "float", "bool", "shape"], text: str) -> str:
         """Registers a parameter and gives its name. A shape's name leaves room for `<name>Dims` and `<name>Size`."""
         if (kind, text) not in self._parameters:
-            taken = {*_SPLIT_FIELDS, *(field.name for field in self.op.tiling.data)}
+            # The attr `default_` would otherwise be the field `default`.
+            taken = {*_SPLIT_FIELDS, *(field.name for field in self.op.tiling.data), *CPP_KEYWORDS, *MACROS}
             for known in self._parameters.values():
                 taken |= _spellings(known.name, known.kind)
             candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
@@ -188,11 +190,12 @@ class _RowLowering:
         if same(shape, frame.shape):
             return frame.place
         is_output = same(frame.shape, self._program.shape)
-        result = text_of(frame.shape) if is_output else frame.guarded(text_of(frame.shape), "()")
-        stretch = Stretch(
-            self._program.parameter(frame.name, "shape", result),
-            self._program.parameter(name, "shape", frame.guarded(text_of(shape), "()")),
-        )
+        result = text_of(self._program.shape) if is_output else frame.guarded(text_of(frame.shape), "()")
+        # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
+        always_fits = is_output and set(shape) <= set(frame.shape)
+        operand = text_of(shape) if always_fits else frame.guarded(text_of(shape), "()")
+        parameter = self._program.parameter
+        stretch = Stretch(parameter(frame.name, "shape", result), parameter(name, "shape", operand))
         return self._build.make("broadcast", PLACE, frame.place, value=stretch)
 
     def _take(self, call: tree.ValueCall, frame: _Frame) -> Expr:

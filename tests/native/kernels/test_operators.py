@@ -122,9 +122,11 @@ inputs:
 attrs:
   mode: {type: string, default: plain, choices: [plain, halved]}
   totalNum: {type: int, default: 2}
+  default_: {type: float, default: 0}
+  errno_: {type: int, default: 0}
 let:
   picked: take(take(half * from_.size + take(half, 0, 0), max, 1), i % 3, -3)
-  biased: picked + bias if bias is not None else picked
+  biased: picked + bias if bias is not None else picked + default_ - errno_
 outputs:
   y:
     dtype: T

@@ -14,6 +14,8 @@
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(0)
 #define REGISTER_TILING_DEFAULT(Struct) static_cast<void>(0)
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, address) const Struct name = standin::ReadTiling<Struct>(address)
+#define __tiling_data_ptr__ const
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, name, address) const auto* name = reinterpret_cast<Struct*>(address)
 
 namespace standin {
 template <typename Struct>
