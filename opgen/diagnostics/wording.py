@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 _LONGEST_SUGGESTED = 100
+_MOST_OFFERED = 30
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:
@@ -27,7 +28,7 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
     words = list(known)
     if (meant := closest(word, words)) is not None:
         return f"did you mean `{meant}`?"
-    return otherwise or (f"use one of: {listing(words)}" if words else "remove it")
+    return otherwise or (f"use one of: {listing(words, _MOST_OFFERED)}" if words else "remove it")
 
 
 def counted(number: int, noun: str) -> str:

@@ -30,6 +30,18 @@ _ACCEPTED: dict[ParameterKind, tuple[Type, ...]] = {
 }
 
 
+# What Python and NumPy users reach for. The closest spelling would mislead them: `int` is not `rint`.
+_IN_PLACE_OF = {
+    "list": "write `tuple(...)`; a shape is one already",
+    "int": "divide with `//` or `ceil_div`; for a tensor, write `astype(x, int32)`",
+    "float": "`/` gives a float; for a tensor, write `astype(x, float32)`",
+    "reversed": "write `items[::-1]`",
+    "broadcast_shapes": "write `broadcast(a.shape, b.shape)`",
+    **dict.fromkeys(("enumerate", "zip"), "loop over `range(len(items))` and index"),
+    **{name: f"write `x.{name}`" for name in ("shape", "rank", "size", "dtype")},
+}
+
+
 def _ints(*names: str) -> tuple[Parameter, ...]:
     return tuple(Parameter(name, "int") for name in names)
 
@@ -108,7 +120,8 @@ def _callee(context: Context, syntax: ast.Call) -> tuple[str, list[ast.expr]]:
 
 def _check_known(context: Context, syntax: ast.expr, name: str) -> None:
     if name not in _BUILT_INS and name not in VALUE_FUNCTIONS:
-        hint = did_you_mean(name, [*_BUILT_INS, *VALUE_FUNCTIONS], "docs/rules.md lists the functions")
+        known = [*_BUILT_INS, *VALUE_FUNCTIONS]
+        hint = _IN_PLACE_OF.get(name) or did_you_mean(name, known, "docs/rules.md lists the functions")
         raise context.source.refuse(syntax, "unknown-name", f"`{name}` is not a function", hint)
 
 

@@ -154,6 +154,25 @@ RULE_TYPE = LintRule(
     "A rule combines values of the wrong types, or gives a result that its key cannot use.",
     fatal=True,
 )
+DEAD_COMPARISON = LintRule(
+    "dead-comparison",
+    "warning",
+    "A rule compares with a value that no call can give: text outside an attr's `choices`, a dtype that the input "
+    "lacks, or -1 or -2 for a dim. Inside a rule an unknown dim is not a number, and needs no test.",
+)
+NEGATIVE_DIM = LintRule(
+    "negative-dim",
+    "error",
+    "A shape rule has a negative number as a dim, which refuses the call. -1 and -2 mean unknown only in the shapes "
+    "that come in and go out; in a rule, that is `unknown`.",
+)
+UNREADABLE_ATTR = LintRule(
+    "unreadable-attr",
+    "error",
+    "Shape inference, tiling or a kernel would read the items of a `list_dtype` attr. A graph stores them in 32 bits "
+    "and aclnn in 64, and the context does not say which. Generated code reads 32, so switch this off for an operator "
+    "that only graphs call.",
+)
 INVALID_CASE = LintRule(
     "invalid-case",
     "error",

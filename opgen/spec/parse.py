@@ -1,5 +1,6 @@
 """YAML text to nodes, from the parser's events: scalars stay text, and limits hold before anything is expanded."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -14,6 +15,8 @@ from opgen.spec.report import Report
 MAX_DEPTH = 32
 MAX_VALUES = 100_000
 _CHARS_PER_VALUE = 32
+_STANDARD_TAGS = "tag:yaml.org,2002:"
+_BAD_COLON = re.compile(r"[ -]*\w+(?:：|:[^ ])")
 _TOO_DEEP = (f"values are nested more than {MAX_DEPTH} deep", "look for a bracket that is never closed")
 
 
@@ -50,6 +53,11 @@ class _Composer:
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event.anchor, node, depth)
+        if event.tag and not event.tag.startswith(_STANDARD_TAGS):
+            # YAML takes the `!` of `! keep_dims` for a tag, which would drop the negation without a word.
+            hint = "in a rule, write `not`; quote other text that starts with `!`"
+            self._report.add(lints.YAML_SYNTAX, node, "a value cannot start with `!`", hint)
+            node.broken = True
         size_before, deepest_before = self._size, self._deepest
         self._deepest = depth
         if kind is yaml.ScalarEvent:
@@ -114,13 +122,20 @@ class _Composer:
                 entries.setdefault(name, value)
 
 
-def _syntax_hint(line: str, problem: str, context: str) -> str:
+def _syntax_hint(above: str, line: str, problem: str, context: str) -> str:
+    """The parser often notices a faulty key only on the next line."""
+    if line.startswith(("<<<<<<<", "=======", ">>>>>>>")):
+        return "resolve the merge conflict"
+    if line.startswith("```"):
+        return "remove the Markdown fence"
     if "\t" in line:
         return "indent with spaces, not tabs"
-    if "：" in line and ":" not in line:
-        return "write `:` and a space after a key, not the full-width `：`"
+    if any(_BAD_COLON.match(each) for each in (above, line)):
+        return "after a key, here or on the line above, write an ASCII `:` and a plain space, not `：`"
     if "flow" in context:
-        return "quote a rule that stands inside `{...}` or `[...]`, and check that each bracket is closed"
+        return (
+            "quote a rule that stands inside `{...}` or `[...]`, write a shape rule as `(a, b)`, and close each bracket"
+        )
     if "mapping values" in problem:
         return "quote text that holds `: `, and check the indentation of this line and the one above"
     return "check the indentation, and quote text that starts with a bracket, a quote or another symbol"
@@ -135,7 +150,7 @@ def _report_syntax(error: yaml.MarkedYAMLError, report: Report) -> None:
         # The scanner looks ahead, so it can meet its own limit before the composer meets ours.
         report.add(lints.LIMIT_EXCEEDED, position, *_TOO_DEEP)
     else:
-        hint = _syntax_hint(report.lines[line], problem, context)
+        hint = _syntax_hint(report.lines[line - 1] if line else "", report.lines[line], problem, context)
         report.add(lints.YAML_SYNTAX, position, f"{problem} {context}".strip(), hint)
 
 

@@ -59,11 +59,19 @@ def _is_cut_at_comma(previous: Node | None, value: Node) -> bool:
     return value.value == "" and bool(previous.text) and not previous.style
 
 
+def _key_hint(name: str, known: dict[str, Schema]) -> str:
+    if ":" in name:
+        return "put a space after the `:`"
+    owners = [key for key, schema in known.items() if _folded(name) in schema.get("enum", ())]
+    return f"write `{owners[0]}: {_folded(name)}`" if owners else did_you_mean(name, known)
+
+
 def _meant_key(name: str, value: Node, parent: Node, schema: Schema, report: Report) -> str | None:
     """Reports an unknown key. The key that was probably meant takes its place, so that its value is checked too."""
     known = schema["properties"]
-    reported = report.add(lints.UNKNOWN_KEY, value.label, f"`{name}` is not a key here", did_you_mean(name, known))
-    meant = closest(name, known, cutoff=0.75)
+    reported = report.add(lints.UNKNOWN_KEY, value.label, f"`{name}` is not a key here", _key_hint(name, known))
+    value.broken = value.broken or ":" in name
+    meant = closest(name.partition(":")[0], known, cutoff=0.75)
     return meant if reported and meant is not None and meant not in parent else None
 
 
@@ -101,7 +109,8 @@ def _typed(node: Node, schema: Schema, report: Report) -> Node:
         value = [_typed(item, schema.get("items", _ANYTHING), report) for item in node.value]
     else:
         value = _typed_scalar(node, schema)
-    return Node(value, node.path, node.line, node.column, node.length, node.text, node.style, node.in_flow, node.key)
+    place = (node.path, node.line, node.column, node.length)
+    return Node(value, *place, node.text, node.style, node.in_flow, node.key, node.broken)
 
 
 def _plain(node: Node) -> Any:
@@ -112,6 +121,19 @@ def _plain(node: Node) -> Any:
     return node.value
 
 
+def _how_to_write(schema: Schema) -> str:
+    """For a value of the wrong form. Empty where the key's description says more."""
+    types = types_of(schema)
+    if types == ["string"]:
+        return "quote text that holds `: ` or starts with a bracket; in a rule, write a shape as a tuple: `(2, 3)`"
+    if "array" in types:
+        return "write a list as `[a, b]`, or start each item on its own line with `- `"
+    if "object" in types and "properties" in schema:
+        keys = schema.get("required") or list(schema["properties"])[:1]
+        return f"name each setting, as in `{{{listing(f'{key}: ...' for key in keys)}}}`"
+    return "write each entry as `name: ...`, without brackets or a dash" if "object" in types else ""
+
+
 def _report_wrong_type(node: Node, subject: str, schema: Schema, report: Report) -> None:
     wanted = " or ".join(_TYPE_NAMES[name] for name in types_of(schema) if name != "null")
     hint = schema.get("description", f"write {wanted}")
@@ -119,9 +141,7 @@ def _report_wrong_type(node: Node, subject: str, schema: Schema, report: Report)
         report.add(lints.WRONG_TYPE, node.label, f"{subject} has no value, and needs {wanted}", hint)
         return
     got = "a map" if node.is_map else "a list" if node.is_list else f"`{node.text}`"
-    if types_of(schema) == ["string"]:
-        hint = "quote text that holds `: ` or starts with a bracket; in a rule, write a shape as a tuple: `(2, 3)`"
-    report.add(lints.WRONG_TYPE, node, f"{subject} must be {wanted}, not {got}", hint)
+    report.add(lints.WRONG_TYPE, node, f"{subject} must be {wanted}, not {got}", _how_to_write(schema) or hint)
 
 
 def _report_error(error: "ValidationError", node: Node, subject: str, report: Report) -> None:

@@ -92,11 +92,17 @@ def without_choices(op: Operator) -> Operator:
     return replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
 
 
+def _is_read_as_graphs_store_it(op: Operator, attr: Attr) -> bool:
+    """The harnesses pass a list of dtypes only as aclnn does, in 64-bit items."""
+    rules = (port.dtype_from for port in op.outputs)
+    return attr.type == "list_dtype" and any(rule and attr.name in rule.attrs for rule in rules)
+
+
 def is_expressible(op: Operator, trial: Trial) -> bool:
     """Whether the harnesses can make the call. One that lacks a required port or attr never gets past GE itself."""
     for attr in op.attrs:
         value = _attr_value(attr, trial.call)
-        if value is None or (value and attr.type not in _ATTR_TYPES):
+        if value is None or (value and (attr.type not in _ATTR_TYPES or _is_read_as_graphs_store_it(op, attr))):
             return False
     if trial.outputs is not None or has_foreign_dtypes(op, trial.call):
         return True

@@ -14,7 +14,7 @@ from opgen.spec.report import Report
 _FLOAT32_OVERFLOW = 2.0**128 - 2.0**103
 _EXPECTED = {
     "int": "an integer that fits 64 bits",
-    "float": "a number that fits float32",
+    "float": "a number that fits float32, such as `1e-6`",
     "bool": "true or false",
     "string": "text",
 }

@@ -2,7 +2,7 @@
 
 import keyword
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from opgen.cann.dtypes import DTYPES
@@ -11,6 +11,7 @@ from opgen.spec import lints
 from opgen.spec.model import Attr, Check, Port
 from opgen.spec.nodes import Node
 from opgen.spec.report import Report
+from opgen.spec.rule_pitfalls import Pitfall, dead_comparisons, dtype_list_choices, dtype_list_reads, negative_dims
 
 _LINT_RULES = {
     "syntax": lints.RULE_SYNTAX,
@@ -38,6 +39,7 @@ class RuleReader:
 
         dtypes = {port.name: port.dtype.values or tuple(DTYPES) for port in ports if not port.is_output}
         self._scope = Scope(kinds(False), kinds(True), {attr.name: attr.type for attr in attrs}, dtypes)
+        self._attrs, self._dtypes = attrs, dtypes
         self._root = root
         self._report = report
         self._doubtful = _doubtful_names(root, attrs)
@@ -48,12 +50,20 @@ class RuleReader:
         for name, node in root["let"].items():
             if node and name not in declared and (rule := self._attempt(node, self._scope.define, name, node.text)):
                 self.lets[name] = rule
+                self._report_pitfalls(node, dead_comparisons(rule.tree, attrs, dtypes))
+        for attr, message, hint in dtype_list_choices(attrs):
+            report.add(lints.UNREADABLE_ATTR, attr.position, message, hint)
 
     def compile(self, node: Node, want: Want) -> Rule | None:
         """None where the key is absent or the rule has a finding."""
         rule = self._attempt(node, self._scope.compile, node.text, want) if node else None
         if rule is not None:
             self.compiled.append(rule)
+            self._report_pitfalls(node, dead_comparisons(rule.tree, self._attrs, self._dtypes))
+            if want in (Want.SHAPE, Want.SHAPES):
+                self._report_pitfalls(node, negative_dims(rule.tree))
+            if want not in (Want.DTYPE, Want.DTYPES):
+                self._report_pitfalls(node, dtype_list_reads(rule.tree, self._attrs))
         return rule
 
     def checks(self) -> tuple[Check, ...]:
@@ -86,6 +96,14 @@ class RuleReader:
             if name not in used and not self._report.failed:
                 label = self._root["let"][name].label
                 self._report.add(lints.UNUSED_NAME, label, f"no rule uses `{name}`", "use it or remove it")
+
+    def _report_pitfalls(self, node: Node, pitfalls: Iterable[Pitfall]) -> None:
+        for pitfall in pitfalls:
+            # A part that is written twice, or in a let, has no one place in this rule.
+            start = node.text.find(pitfall.text)
+            is_placed = node.text.count(pitfall.text) == 1
+            where = self._report.within(node, start, start + len(pitfall.text)) if is_placed else node
+            self._report.add(pitfall.rule, where, pitfall.message, pitfall.hint)
 
     def _attempt(self, node: Node, build: Callable[..., Rule], *arguments: object) -> Rule | None:
         try:

@@ -112,16 +112,25 @@ class Variables:
                 variable = self._declare(f"{port}.dtype" if is_spare else name, sort, slot, node.label)
             self._of_port[port, sort] = variable
 
+    def _read_item(self, item: Node, sort: Sort, in_list: bool) -> str | None:
+        is_value = find_group(item.text) or find_dtype(item.text) or find_format(item.text)
+        if in_list and item.text in self._explicit and not is_value:
+            message = f"the variable `{item.text}` cannot stand in a list"
+            self._report.add(lints.WRONG_TYPE, item, message, f"write `{item.text}` without brackets, or list {sort}s")
+            return None
+        return read_value(item, sort, self._report, () if in_list else self._explicit)
+
     def _declare(self, name: str, sort: Sort, node: Node, label: Node) -> Variable:
         items = node.each()
         written: dict[str, Node] = {}
         for item in items:
-            value = read_value(item, sort, self._report, () if node.is_list else self._explicit)
+            value = self._read_item(item, sort, node.is_list)
             if value is None:
                 self.doubtful.add(name)
             elif written.setdefault(value, item) is not item:
                 message = f"`{value}` is listed twice"
-                self._report.add(lints.DUPLICATE_VALUE, item, message, "remove one of them", written[value])
+                hint = "remove one: unlike an OpDef's, this list is a set, and combinations go in `rows`"
+                self._report.add(lints.DUPLICATE_VALUE, item, message, hint, written[value])
         if not items or (node.is_list and len(items) < len(node.value)):
             self.doubtful.add(name)
         values = tuple(dict.fromkeys(value for entry in written for value in expand(entry, sort)))

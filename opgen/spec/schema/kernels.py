@@ -1,6 +1,6 @@
 """The schema of the keys that choose kernels."""
 
-from opgen.spec.schema.parts import Schema, either, flag, list_of, record, word
+from opgen.spec.schema.parts import Schema, either, flag, one_or_more, record, word
 
 KERNEL_KEYS: dict[str, Schema] = {
     "kernel": word(
@@ -15,7 +15,7 @@ KERNEL_KEYS: dict[str, Schema] = {
             "",
             {
                 "builtin": flag("The op type is one of CANN's own, so no prototype is emitted."),
-                "languages": list_of("The forms to write. Default: [cpp].", word("A form.", "cpp", "python")),
+                "languages": one_or_more("The forms to write. Default: [cpp].", word("A form.", "cpp", "python")),
             },
         ),
     ),

@@ -1,0 +1,122 @@
+"""Finds what a well-typed rule can say that never means what its author thinks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from opgen.diagnostics import LintRule, did_you_mean
+from opgen.rules import tree
+from opgen.spec import lints
+from opgen.spec.model import Attr
+
+_EITHER_WIDTH = "has 32-bit items in a graph and 64-bit ones from aclnn"
+_USE_INTS = "give it `type: list_int`; rules can compare its items with dtypes"
+
+
+class Pitfall(NamedTuple):
+    rule: LintRule
+    text: str
+    """The part of the rule to point at."""
+    message: str
+    hint: str
+
+
+def _resolved(node: tree.Node) -> tree.Node:
+    return _resolved(node.tree) if isinstance(node, tree.Let) else node
+
+
+def _own_nodes(node: tree.Node) -> Iterator[tree.Node]:
+    """Without those of lets, which are checked where they are written."""
+    yield node
+    for child in node.children():
+        yield from _own_nodes(child)
+
+
+def _literals(node: tree.Node) -> Iterator[tree.Const]:
+    """The node itself, or the items of a tuple."""
+    items = node.items if isinstance(node, tree.TupleOf) else (node,)
+    return (item for item in items if isinstance(item, tree.Const))
+
+
+def _is_negative(literal: tree.Const) -> bool:
+    return isinstance(literal.value, int) and literal.value < 0
+
+
+def _reads_shape(node: tree.Node) -> bool:
+    """Whether it is a port's shape, a part of one, its rank or its size."""
+    if isinstance(node, tree.Call) and node.function in ("index", "slice"):
+        return _reads_shape(_resolved(node.args[0]))
+    return isinstance(node, tree.Field) and node.name in ("shape", "rank", "size")
+
+
+def _never_equal(
+    subject: tree.Node, literal: tree.Const, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]]
+) -> tuple[str, str] | None:
+    """The message and the hint, where no call can make the two equal."""
+    if _reads_shape(subject) and _is_negative(literal):
+        hint = "remove the test: unknown dims and ranks spread through a rule by themselves"
+        return f"in a rule, a dim, rank or size is never {literal.value}", hint
+    if isinstance(subject, tree.Attr) and isinstance(literal.value, str):
+        choices = next(attr.choices for attr in attrs if attr.name == subject.name)
+        if choices and literal.value not in choices:
+            message = f"`{literal.value}` is not among the choices of `{subject.name}`"
+            return message, did_you_mean(literal.value, map(str, choices))
+    if isinstance(subject, tree.Field) and subject.name == "dtype" and isinstance(subject.port, tree.Port):
+        accepted = dtypes.get(subject.port.name)
+        if accepted and literal.value not in accepted:
+            return f"`{subject.port.name}` is never {literal.value}", "add the dtype to the port, or remove the test"
+    return None
+
+
+def dead_comparisons(rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]]) -> Iterator[Pitfall]:
+    """`dtypes` are those that each input accepts."""
+    for node in _own_nodes(rule):
+        if isinstance(node, tree.Call) and node.function in ("equal", "not_equal", "in"):
+            for subject, other in (node.args, node.args[::-1]):
+                for literal in _literals(other):
+                    if words := _never_equal(_resolved(subject), literal, attrs, dtypes):
+                        yield Pitfall(lints.DEAD_COMPARISON, literal.text, *words)
+
+
+def _result_parts(node: tree.Node) -> Sequence[tree.Node]:
+    """The operands that end up in the node's value as they are."""
+    if isinstance(node, tree.Let):
+        return (node.tree,)
+    if isinstance(node, tree.If):
+        return node.then, node.otherwise
+    if isinstance(node, tree.Generator):
+        return (node.element,)
+    if isinstance(node, tree.Call):
+        return {"concat": node.args, "repeat": node.args[:1]}.get(node.function, ())
+    return node.items if isinstance(node, tree.TupleOf) else ()
+
+
+def negative_dims(shape: tree.Node) -> Iterator[Pitfall]:
+    waiting, seen = [shape], set()
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, tree.Const) and _is_negative(node):
+            hint = "write `unknown` for what the kernel decides; dims that are unknown in an input spread by themselves"
+            yield Pitfall(lints.NEGATIVE_DIM, node.text, f"a shape that holds {node.value} refuses the call", hint)
+        if id(node) not in seen:
+            seen.add(id(node))
+            waiting += _result_parts(node)
+
+
+def dtype_list_reads(rule: tree.Node, attrs: Sequence[Attr]) -> Iterator[Pitfall]:
+    """For a rule that runs in shape inference or tiling, which are not told who stored the attrs."""
+    names = {attr.name for attr in attrs if attr.type == "list_dtype"}
+    if not names:
+        return
+    nodes = list(tree.walk(rule))
+    counted = {id(node.args[0]) for node in nodes if isinstance(node, tree.Call) and node.function == "len"}
+    for node in nodes:
+        if isinstance(node, tree.Attr) and node.name in names and id(node) not in counted:
+            message = f"`{node.name}` {_EITHER_WIDTH}, so only `dtype_from` can read them"
+            yield Pitfall(lints.UNREADABLE_ATTR, node.name, message, _USE_INTS)
+
+
+def dtype_list_choices(attrs: Sequence[Attr]) -> Iterator[tuple[Attr, str, str]]:
+    """Each attr whose `choices` shape inference and tiling cannot check, with the message and the hint."""
+    for attr in attrs:
+        if attr.type == "list_dtype" and attr.choices:
+            yield attr, f"`{attr.name}` {_EITHER_WIDTH}, so its `choices` cannot be checked", _USE_INTS

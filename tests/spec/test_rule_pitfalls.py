@@ -1,0 +1,72 @@
+import pytest
+
+SPEC = """\
+op: Demo
+inputs:
+  x: {dtype: [float16, float32]}
+attrs:
+  mode: {type: string, default: SAME, choices: [SAME, VALID]}
+  axis: {type: int, default: -1}
+  dtypes: {type: list_dtype, default: [float16]}
+  codes: {type: list_int, default: [1]}
+outputs:
+  y:
+    dtype: [float16, float32]
+"""
+
+
+def shape(rule):
+    return f"{SPEC}    shape: {rule}\n"
+
+
+def check(rule):
+    return f"{SPEC}checks:\n  - {rule}\n"
+
+
+@pytest.mark.parametrize(
+    ("rule", "marked", "hint"),
+    [
+        ("dead-comparison", check("x.shape[0] != ‸-1"), "spread"),
+        ("dead-comparison", check("x.shape != (‸-2,)"), "spread"),
+        ("dead-comparison", check("not ‸-1 in x.shape[1:]"), "spread"),
+        ("dead-comparison", check('mode == ‸"same"'), "`SAME`"),
+        ("dead-comparison", check('mode in ("SAME", ‸"VALD")'), "`VALID`"),
+        ("dead-comparison", check("x.dtype != ‸bfloat16"), "add the dtype"),
+        ("dead-comparison", check("same") + 'let:\n  same: mode == ‸"same"\n', "`SAME`"),
+        ("negative-dim", shape("(‸-1, x.rank)"), "`unknown`"),
+        ("negative-dim", shape("x.shape if axis > 0 else (‸-2,)"), "`unknown`"),
+        ("negative-dim", shape("x.shape + (‸-1,) * axis"), "`unknown`"),
+        ("negative-dim", shape("‸rest") + "let:\n  rest: tuple(-1 for d in x.shape)\n", "`unknown`"),
+        ("unreadable-attr", check("‸dtypes[0] == float16"), "list_int"),
+        ("unreadable-attr", SPEC.replace("dtypes: {", "‸dtypes: {choices: [float16], "), "list_int"),
+    ],
+)
+def test_a_rule_that_cannot_mean_what_it_says_is_reported(lint, rule, marked, hint):
+    before = marked[: marked.index("‸")].split("\n")
+    findings = lint(marked.replace("‸", ""))
+    assert [(f.rule, f.line, f.column) for f in findings] == [(rule, len(before), len(before[-1]) + 1)]
+    assert hint in findings[0].hint
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        check('axis == -1 and x.shape[-1] == 1 and mode != "VALID" and x.dtype in (float16, fp32)'),
+        check("len(dtypes) == len(codes) and codes[0] == float16"),
+        shape("reduce(x.shape[:-1], (-1,), False) + (x.shape[-1], x.rank - 1)"),
+        SPEC + "    dtype_from: dtypes[0]\n",
+    ],
+)
+def test_rules_that_look_alike_pass(lint, text):
+    assert not lint(text)
+
+
+def test_unit_tests_leave_out_a_dtype_list_that_their_harness_would_garble(render):
+    cases = "cases:\n  given: {inputs: {x: [2]}, attrs: {dtypes: [float32, float16]}}\n"
+    rules = shape("x.shape") + "    dtype_from: dtypes[-1]\n"
+
+    def is_tested(text):
+        return any('"given"' in content for path, content in render(text).items() if path.startswith("tests/ut"))
+
+    assert is_tested(shape("x.shape") + cases)
+    assert not is_tested(rules + cases)
