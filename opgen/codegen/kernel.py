@@ -15,7 +15,7 @@ from opgen.cann.socs import arch_of
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill
 from opgen.codegen.job import File, Job
-from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_header, data_struct, key_header
 from opgen.codegen.values.element import SIMT, element_lines, helpers_called
@@ -28,7 +28,6 @@ from opgen.runtime.lowering.plan import (
     SIMT_THREADS,
     DevicePlan,
     Kernels,
-    is_elementwise,
     kernels_of,
 )
 from opgen.spec.model import Operator, Port, Row, SocSpec, Variable
@@ -117,15 +116,19 @@ def _warnings(kernels: Kernels) -> Iterator[Finding]:
     ):
         message = "`kernel: simt` has no effect: none of the operator's SoCs has SIMT"
         yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, "remove `kernel`, or add ascend950")
+    if kernels.obstacle and kernels.obstacle.hint and op.socs:
+        message = f"the kernel is a starter: {kernels.obstacle.reason}"
+        yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, kernels.obstacle.hint)
+        return
     for arch, reason in kernels.reasons.items():
         socs = [soc for soc in op.socs if arch_of(soc.name) == arch]
         names = listing(soc.name for soc in socs)
         if arch in kernels.plans and op.kernel:
             message = f"{names} gets a {kernels.plans[arch].style} kernel: {reason}"
             yield KERNEL_NOT_GENERATED.at(socs[0].position, message, "remove `kernel`, or change the value")
-        elif arch not in kernels.plans and (op.kernel or is_elementwise(op)):
-            hint = f"change the rows or the value, or fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
-            yield KERNEL_NOT_GENERATED.at(socs[0].position, f"the kernel for {names} is a starter: {reason}", hint)
+        elif arch not in kernels.plans and (op.kernel or not kernels.obstacle):
+            message = f"the kernel for {names} is a starter: {reason}"
+            yield KERNEL_NOT_GENERATED.at(socs[0].position, message, STARTER_HINT)
 
 
 class _Writer:

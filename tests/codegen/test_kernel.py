@@ -92,6 +92,8 @@ def test_without_generated_tiling_the_kernel_is_a_starter_that_needs_none():
     ("spec", "expected"),
     [
         (spec_of("a + b", "int64", socs=BOTH), "the kernel for ascend910b is a starter"),
+        (spec_of("a + b", socs=BOTH, same_shape=False), "unless a check such as `a.shape == b.shape` rules that out"),
+        (spec_of("take(a, b)", "int32", socs=BOTH), "ascend910b is a starter: no vector kernel, as it uses `take`"),
         (spec_of("sin(a)", extra="kernel: vector"), "ascend950 gets a simt kernel: no vector kernel"),
         (spec_of("a - sum(b)", extra="kernel: simt"), "`sum` is not element-wise"),
         (spec_of("a + b", socs="ascend910b", extra="kernel: simt"), "none of the operator's SoCs has SIMT"),
@@ -102,7 +104,15 @@ def test_a_surprise_is_a_warning(spec, expected):
     assert expected in message
 
 
-@pytest.mark.parametrize("spec", [spec_of("a - sum(b)"), spec_of("a + b", socs=BOTH, same_shape=False), SWISH])
+def test_a_forgotten_shape_is_named_with_the_rule_to_add():
+    findings = render(job_of(SWISH.replace("    shape: x.shape\n", "").replace("kernel: simt\n", ""))).findings
+    assert [(finding.message, finding.hint) for finding in findings] == [
+        (f"the {what} is a starter: `y` has no `shape`", "give `y` the shape `x.shape`")
+        for what in ("kernel", "Host CPU computation")
+    ]
+
+
+@pytest.mark.parametrize("spec", [spec_of("a - sum(b)"), spec_of("a + b", same_shape=False), SWISH])
 def test_an_ordinary_spec_is_quiet(spec):
     assert warnings(spec) == []
 

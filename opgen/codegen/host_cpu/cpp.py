@@ -12,7 +12,7 @@ from opgen.codegen.cpp import fill, ge_dtype
 from opgen.codegen.graph_infer import dtype_body
 from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
-from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.proto import proto_path
 from opgen.codegen.rules import ContextReader, RuleBody, helpers, shape_rule
 from opgen.codegen.rules.layout import Code, call
@@ -51,8 +51,8 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
         program = Program(op, widest="double")
         names = _names(program)
     except Unsupported as error:
-        if program is not None:
-            hint = f"change the rows or the value, or fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
+        if program is not None or error.hint:
+            hint = error.hint or STARTER_HINT
             message = f"the Host CPU computation is a starter: {error.reason}"
             yield KERNEL_NOT_GENERATED.at(op.host_cpu.position if op.host_cpu else op.position, message, hint)
         header, program = _starter(job, error.reason), None

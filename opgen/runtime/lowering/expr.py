@@ -27,11 +27,14 @@ PLACE = "int64"
 
 
 class Unsupported(Exception):
-    """A value is beyond a back end. `reason` is a clause, such as "`sum` is not element-wise"."""
+    """A value is beyond a back end. `reason` is a clause, such as "`sum` is not element-wise".
 
-    def __init__(self, reason: str) -> None:
+    It has a `hint` where the spec has only left something out.
+    """
+
+    def __init__(self, reason: str, hint: str = "") -> None:
         super().__init__(reason)
-        self.reason = reason
+        self.reason, self.hint = reason, hint
 
 
 @dataclass(frozen=True)

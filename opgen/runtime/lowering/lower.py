@@ -48,6 +48,9 @@ class Program:
         self.op = op
         self.shapes = Shapes(op, values[0])
         value_shapes = [self.shapes.of_value(value.tree) for value in values]
+        for port, shape in zip(op.outputs, value_shapes, strict=True):
+            if port.shape is None and not port.in_place:
+                raise Unsupported(f"`{port.name}` has no `shape`", f"give `{port.name}` the shape `{text_of(shape)}`")
         self.shape = self.shapes.of_output(op.outputs[0])
         if not all(same(self.shape, self.shapes.of_output(port)) for port in op.outputs):
             raise Unsupported("the outputs differ in shape")

@@ -112,6 +112,15 @@ class Kernels:
         return Program(self.op, widest="float32")
 
     @cached_property
+    def obstacle(self) -> Unsupported | None:
+        """What keeps the value from every back end, whatever the SoC and row."""
+        try:
+            _ = self.program
+        except Unsupported as error:
+            return error
+        return None
+
+    @cached_property
     def fields(self) -> tuple[TilingField, ...]:
         return tuple(self._fields())
 
@@ -235,10 +244,9 @@ def device_plan(op: Operator, soc: str) -> DevicePlan | None:
 
 def is_elementwise(op: Operator) -> bool:
     """Whether each output element depends only on the same element of inputs that have the outputs' one shape."""
-    try:
-        program = kernels_of(op).program
-    except Unsupported:
+    if kernels_of(op).obstacle:
         return False
+    program = kernels_of(op).program
     nodes = [node for port in op.outputs for node in tree.walk(value_of(port).tree)]
     if any(isinstance(node, tree.ValueCall) and node.function == "take" for node in nodes):
         return False
