@@ -1,5 +1,6 @@
 """`opgen run`."""
 
+import math
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -64,6 +65,11 @@ def command(
         raise CannotRun("--infer computes no data to save or compare", "leave out --infer, or --out and --compare")
     if raw and not out:
         raise CannotRun("--raw says how --out saves", "add --out DIR")
+    for tolerance in (each for each in (rtol, atol) if each is not None):
+        if not compare:
+            raise CannotRun("--rtol and --atol say how --compare judges", "add --compare FILE")
+        if not math.isfinite(tolerance):
+            raise CannotRun(f"a tolerance of {tolerance} would let every element pass", "give a finite number")
     arguments = CallArguments(inputs or (), data or (), attrs or (), output_dtypes or (), case, soc)
     passed = True
     try:

@@ -10,6 +10,7 @@ from opgen.diagnostics.wording import counted
 from opgen.project.discovery import find_specs
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import write_atomically
+from opgen.project.run_arguments import read_compared_file
 from opgen.project.run_call import CallArguments, build_call, read_tensor_file
 from opgen.runtime.arrays import Array, Arrays, dtype_of
 from opgen.runtime.binding import port_named
@@ -113,7 +114,7 @@ def _files_by_output(op: Operator, arguments: Sequence[str]) -> dict[str, list[P
                 outputs = listing(port.name for port in op.outputs)
                 raise CannotRun(f"--compare {text}: the output's name is missing", f"write NAME=FILE, for {outputs}")
             name, file = op.outputs[0].name, text
-        files.setdefault(port_named(op, op.outputs, name.strip()).name, []).append(Path(file).expanduser())
+        files.setdefault(port_named(op, op.outputs, name.strip()).name, []).append(read_compared_file(file))
     return files
 
 
@@ -125,7 +126,7 @@ def _compared(path: Path, expected: Array, rtol: float | None, atol: float | Non
         relative=tolerance.relative if rtol is None else rtol,
         absolute=tolerance.absolute if atol is None else atol,
     )
-    return compare(read_tensor_file(path, (desc.dtype,), lambda: desc), expected, tolerance)
+    return compare(read_tensor_file(path, desc), expected, tolerance)
 
 
 def comparisons(

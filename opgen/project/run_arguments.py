@@ -15,8 +15,8 @@ from opgen.project.errors import CannotRun
 from opgen.spec import scalars
 from opgen.spec.model import Attr
 
-_SHAPE = re.compile(r"[\[(]?\s*((?:-?\d{1,19}\s*[x×,，\s]\s*)*(?:-?\d{1,19})?)\s*[\])]?", re.IGNORECASE)
-_FILE = re.compile(r"(.+\.(?:npy|bin))((?::[^:]*)*)", re.IGNORECASE | re.DOTALL)
+_SHAPE = re.compile(r"[\[(]?\s*((?:-?\d{1,19}\s*[x×*,，\s]\s*)*(?:-?\d{1,19})?)\s*[\])]?", re.IGNORECASE)
+_FILE = re.compile(r"(.+\.(?:npy|bin))((?:[:：][^:：]*)*)", re.IGNORECASE | re.DOTALL)
 _INPUT_HINT = "write NAME=FILE.npy or NAME=SHAPE, then :DTYPE and :FORMAT if you like, as in x=4x8:float16"
 
 
@@ -44,25 +44,34 @@ def _shape(text: str) -> tuple[int, ...] | None:
     return tuple(map(int, re.findall(r"-?\d+", match[1]))) if match else None
 
 
+def _parts(text: str) -> list[str]:
+    return re.split("[:：]", text)
+
+
 def _with_suffixes(tensor: TensorArgument, suffixes: list[str]) -> TensorArgument:
-    for suffix in suffixes:
-        if dtype := find_dtype(suffix):
-            tensor = replace(tensor, dtype=dtype)
-        elif tensor_format := find_format(suffix):
-            tensor = replace(tensor, format=tensor_format)
-        elif tensor.shape is None and (shape := _shape(suffix)) is not None:
-            tensor = replace(tensor, shape=shape)
-        else:
+    for suffix in filter(str.strip, suffixes):
+        readings = {"dtype": find_dtype(suffix), "format": find_format(suffix), "shape": _shape(suffix)}
+        stated: dict[str, Any] = {field: value for field, value in readings.items() if value is not None}
+        if not stated:
             hint = did_you_mean(suffix, [*DTYPES, *FORMATS], _INPUT_HINT)
             raise CannotRun(f"`{tensor.name}`: `{suffix}` is not a dtype or a format", hint)
+        for field in (field for field in stated if getattr(tensor, field) is not None):
+            raise CannotRun(f"`{tensor.name}` has a {field} already, and `{suffix}` is a second", "remove one of them")
+        tensor = replace(tensor, **stated)
     return tensor
+
+
+def read_compared_file(text: str) -> Path:
+    if (match := _FILE.fullmatch(text.strip())) and match[2]:
+        raise CannotRun(f"--compare {text}: the file takes its output's shape and dtype", f"leave out `{match[2]}`")
+    return Path(text.strip()).expanduser()
 
 
 def read_input(text: str) -> TensorArgument:
     name, value = split_assignment(text, "--input", "NAME=FILE.npy or NAME=SHAPE")
     if match := _FILE.fullmatch(value.strip()):
-        return _with_suffixes(TensorArgument(name, file=Path(match[1]).expanduser()), match[2].split(":")[1:])
-    source, *suffixes = value.split(":")
+        return _with_suffixes(TensorArgument(name, file=Path(match[1]).expanduser()), _parts(match[2]))
+    source, *suffixes = _parts(value)
     shape = _shape(source)
     if shape is None:
         raise CannotRun(f"`{name}`: `{source}` is neither a shape nor a .npy or .bin file", _INPUT_HINT)
@@ -79,17 +88,21 @@ def _nested(text: str, what: str, as_list: bool) -> Any:
 
 
 def _number(name: str, text: Any) -> Any:
-    readers = (scalars.to_number, scalars.to_bool, scalars.to_complex) if isinstance(text, str) else ()
+    if not isinstance(text, str):
+        raise CannotRun(f"`{name}`: the lists differ in length", "write nested lists of equal length: [[1, 2], [3, 4]]")
+    readers = (scalars.to_number, scalars.to_bool, scalars.to_complex)
     number = next((value for read in readers if (value := read(text)) is not None), None)
     if number is None:
-        raise CannotRun(f"`{name}`: `{text}` is not a number", "write nested lists of equal length: [[1, 2], [3, 4]]")
+        raise CannotRun(f"`{name}`: `{text}` is not a number", "write numbers with commas between them: [1, 0.5, nan]")
     return number
 
 
 def read_data(text: str) -> TensorArgument:
     name, value = split_assignment(text, "--data", "NAME=[1,2,3]")
-    source, *suffixes = value.split(":")
-    items, shape = [_nested(source, f"`{name}`", as_list="," in source)], []
+    source, *suffixes = _parts(value)
+    if not source.strip():
+        raise CannotRun(f"`{name}` has no data", f"write --data {name}=[1,2,3]")
+    items, shape = [_nested(source, f"`{name}`", as_list="," in source or "，" in source)], []
     while items and all(isinstance(item, list) and len(item) == len(items[0]) for item in items):
         shape.append(len(items[0]))
         items = [inner for item in items for inner in item]

@@ -1,6 +1,6 @@
 """Builds the call that `opgen run` makes: a case or a derived call, with what the arguments say laid over it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from opgen.runtime.candidates import constant_inputs
 from opgen.runtime.execution import describe_array
 from opgen.runtime.random_inputs import case_arrays
 from opgen.runtime.samples import Sampler, call_of
-from opgen.runtime.tensor_files import from_bin, from_npy
+from opgen.runtime.tensor_files import from_bin, from_bits, from_npy
 from opgen.spec.model import Operator, Port, Row
 
 
@@ -32,13 +32,32 @@ class CallArguments:
     soc: str | None = None
 
 
-def read_tensor_file(path: Path, candidates: tuple[str, ...], raw: Callable[[], TensorDesc]) -> Array:
-    """`raw` says what a .bin file holds."""
+def _is_npy(path: Path) -> bool:
+    return path.suffix.lower() == ".npy"
+
+
+def _bytes_of(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
-        return from_npy(data, candidates) if path.suffix.lower() == ".npy" else from_bin(data, raw())
+        return path.read_bytes()
     except OSError as error:
         raise CannotRun(f"cannot read {path}: {error.strerror}") from None
+
+
+def _read_npy(path: Path, dtype: str | None, candidates: tuple[str, ...] = ()) -> Array:
+    """`dtype` is the one that is stated for the file. Without it, the port's dtypes are the candidates."""
+    try:
+        array = from_npy(_bytes_of(path), (dtype,) if dtype else candidates)
+    except CallError as error:
+        raise CannotRun(f"{path}: {error}") from None
+    return from_bits(array, dtype) if dtype else array
+
+
+def read_tensor_file(path: Path, desc: TensorDesc) -> Array:
+    """A file that should hold such a tensor. A .npy file may turn out to hold another."""
+    if _is_npy(path):
+        return _read_npy(path, desc.dtype)
+    try:
+        return from_bin(_bytes_of(path), desc)
     except CallError as error:
         raise type(error)(f"{path}: {error}") from None
 
@@ -65,18 +84,16 @@ def _starting_point(op: Operator, arguments: CallArguments) -> tuple[Call, Array
 
 
 def _loaded_npy(port: Port, tensor: TensorArgument) -> Array | None:
-    if tensor.file is None or tensor.file.suffix.lower() != ".npy":
+    if tensor.file is None or not _is_npy(tensor.file):
         return None
-    array = read_tensor_file(tensor.file, (tensor.dtype,) if tensor.dtype else port.dtype.values, _no_raw_file)
+    array = _read_npy(tensor.file, tensor.dtype, port.dtype.values)
     dtype = dtype_of(array)
-    if dtype is None or tensor.dtype not in (None, dtype) or tensor.shape not in (None, array.shape):
-        wanted = "which is no dtype of CANN's" if dtype is None else "but the argument says otherwise"
-        raise CallError(f"input `{port.name}`: {tensor.file} holds {dtype or array.dtype}{list(array.shape)}, {wanted}")
+    holds = f"input `{port.name}`: {tensor.file} holds {dtype or array.dtype}{list(array.shape)}"
+    if dtype is None:
+        raise CallError(f"{holds}, which is no dtype of CANN's")
+    if tensor.dtype not in (None, dtype) or tensor.shape not in (None, array.shape):
+        raise CallError(f"{holds}, but the argument says otherwise; a file is neither converted nor reshaped")
     return array
-
-
-def _no_raw_file() -> TensorDesc:
-    raise CallError("raw data needs its shape after the file's name, as in x.bin:4x8:float16")
 
 
 def _open_variables(op: Operator, rows: Sequence[Row], base: Call, tensors: Sequence[TensorArgument]) -> dict[str, str]:
@@ -98,10 +115,14 @@ def _tensor(
     port = op.input(tensor.name)
     dtype, tensor_format = tensor.dtype or port.dtype_in(variables), tensor.format or port.format_in(variables)
     if array is None and tensor.file:
-        shape = tensor.shape
-        array = read_tensor_file(tensor.file, (), lambda: _no_raw_file() if shape is None else TensorDesc(shape, dtype))
+        if tensor.shape is None:
+            raise CannotRun(f"{tensor.file}: raw data needs its shape", f"write {port.name}={tensor.file}:4x8:{dtype}")
+        array = read_tensor_file(tensor.file, TensorDesc(tensor.shape, dtype))
     elif tensor.numbers is not None:
-        array = from_numbers(tensor.numbers, tensor.shape or (), dtype)
+        try:
+            array = from_numbers(tensor.numbers, tensor.shape or (), dtype)
+        except CallError as error:
+            raise type(error)(f"input `{port.name}`: {error}", port.position) from None
     if array is None:
         return TensorDesc(tensor.shape or (), dtype, tensor_format), None
     return describe_array(array, tensor_format, is_constant=port.name in constant_inputs(op)), array

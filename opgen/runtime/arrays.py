@@ -1,11 +1,13 @@
 """NumPy arrays and CANN's dtypes."""
 
+import math
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES, find_dtype
+from opgen.diagnostics.wording import counted
 from opgen.runtime.calls import CallError, Unsupported
 from opgen.runtime.values import support
 
@@ -65,10 +67,13 @@ def widened(array: Array) -> Array:
 def from_numbers(numbers: Any, shape: tuple[int, ...], dtype: str) -> Array:
     """Python's numbers as an array. Integers do not pass through floats, which would round the largest."""
     target = numpy_dtype(dtype)
-    if DTYPES[dtype].family in ("int", "uint") and not all(number.real % 1 == 0 for number in numbers):
-        raise CallError(f"the data has fractions, but its dtype is {dtype}")
-    exact = target if target.kind in "iu" and all(isinstance(number, int) for number in numbers) else None
-    try:
-        return converted(np.array(numbers, exact), dtype).reshape(shape)
-    except (OverflowError, ValueError) as error:
-        raise CallError(f"the data does not fit {dtype}{list(shape)}: {error}") from None
+    for number in numbers:
+        if not DTYPES[dtype].holds(number):
+            raise CallError(f"the data has {number}, which does not fit {dtype}")
+    if target.kind in "iu":
+        array = np.array([int(number.real) for number in numbers], target)
+    else:
+        array = converted(np.array(numbers, np.complex128), dtype)
+    if array.size != math.prod(shape):
+        raise CallError(f"the data has {counted(array.size, 'element')}, which do not fill the shape {list(shape)}")
+    return array.reshape(shape)

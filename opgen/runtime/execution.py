@@ -50,7 +50,7 @@ _NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueErro
 def _as_array(port: Port, given: Any) -> Array:
     try:
         array = np.asarray(given)
-    except (TypeError, ValueError) as error:
+    except (RuntimeError, TypeError, ValueError) as error:
         raise CallError(f"input `{port.name}` is not an array: {error}", port.position) from None
     if dtype_of(array) is None:
         message = f"input `{port.name}` has the NumPy dtype {array.dtype}, which is none of CANN's"

@@ -11,6 +11,7 @@ from opgen.runtime.arrays import Array, converted, dtype_of, has_numpy_dtype, nu
 from opgen.runtime.calls import CallError, TensorDesc
 
 _MAGIC = b"\x93NUMPY"
+_ZIP_MAGIC = b"PK\x03\x04"
 _HEADER_START = 128
 
 
@@ -30,14 +31,25 @@ def _named(array: Array, candidates: tuple[str, ...]) -> Array:
     """Nameless bytes as the one extra dtype of that size among the candidates."""
     dtypes = [numpy_dtype(name) for name in candidates if has_numpy_dtype(name)]
     fitting = [dtype for dtype in dtypes if _is_extra(dtype) and dtype.itemsize == array.itemsize]
-    if len(fitting) != 1:
-        choice = f", one of {listing(dtype.name for dtype in fitting)}" if fitting else ""
-        raise CallError(f"it holds {array.itemsize}-byte items of no dtype; add `:DTYPE` to the file's name{choice}")
+    holds = f"it holds {array.itemsize}-byte items whose dtype np.save has dropped"
+    if not fitting:
+        raise CallError(f"{holds}, which cannot be {listing(candidates)}")
+    if len(fitting) > 1:
+        raise CallError(f"{holds}; add `:DTYPE` to the file's name, one of {listing(dtype.name for dtype in fitting)}")
     return array.view(fitting[0])
+
+
+def from_bits(array: Array, dtype: str) -> Array:
+    """Integers as the bits of a float that NumPy lacks, as users of PyTorch save one. Other arrays are kept."""
+    target = numpy_dtype(dtype)
+    are_bits = array.dtype.kind in "iu" and array.itemsize == target.itemsize
+    return array.view(target) if are_bits and _is_extra(target) and DTYPES[dtype].family == "float" else array
 
 
 def from_npy(data: bytes, candidates: tuple[str, ...]) -> Array:
     """`candidates` are the dtypes that a file saved by plain `np.save` may have lost."""
+    if data.startswith(_ZIP_MAGIC):
+        raise CallError("it is an archive, as np.savez and torch.save write; save the one array with np.save")
     if not data.startswith(_MAGIC):
         raise CallError("it is not a .npy file; raw data goes in a .bin file")
     # Importing their packages lets NumPy read the names of the extra dtypes.
@@ -71,9 +83,12 @@ def to_bin(array: Array) -> bytes:
 
 def from_bin(data: bytes, desc: TensorDesc) -> Array:
     dtype, bits = numpy_dtype(desc.dtype), _packed_bits(desc.dtype)
+    if not desc.is_concrete:
+        raise CallError(f"raw data needs every dim to be known, but its shape is {list(desc.shape)}")
     size = -(-desc.size * (bits or 8 * dtype.itemsize) // 8)
-    if not desc.is_concrete or len(data) != size:
-        raise CallError(f"it has {len(data):,} bytes, but {desc} takes {size:,}")
+    if len(data) != size:
+        advice = "; it is a .npy file, so give it that ending" if data.startswith(_MAGIC) else ""
+        raise CallError(f"it has {len(data):,} bytes, but {desc} takes {size:,}{advice}")
     raw = np.frombuffer(data, np.uint8)
     if bits:
         items = np.unpackbits(raw, count=desc.size * bits, bitorder="little").reshape(-1, bits)

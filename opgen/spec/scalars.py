@@ -33,7 +33,8 @@ def to_number(text: str) -> int | float | None:
 
 
 def to_complex(text: str) -> complex | None:
+    # Spaces may stand around a sign only: `1 2 3` is a list without its commas, not 123.
     try:
-        return complex(text.replace(" ", ""))
+        return complex(re.sub(r" *([+-]) *", r"\1", text))
     except ValueError:
         return None

@@ -22,7 +22,7 @@ def test_the_seed_decides_the_data():
     assert first == again != other
 
 
-@pytest.mark.parametrize("shape", ["3x4", "3,4", "[3, 4]", "(3,4)", "3X4", "3，4"])
+@pytest.mark.parametrize("shape", ["3x4", "3,4", "[3, 4]", "(3,4)", "3X4", "3，4", "3*4", " 3 x 4 ", "3×4:"])
 def test_spellings_of_a_shape(shape):
     assert "y: float16[3, 4]" in opgen("run", ADD, "-i", f"x1={shape}:FP16", "-i", "x2=[]").out
 
@@ -33,6 +33,22 @@ def test_written_data_attrs_and_dynamic_ports(tmp_path):
     assert (tmp_path / "y.1.bin").read_bytes() == np.int32([2, 3]).tobytes()
     join = ["-i", "x=y.1.bin:2:int32", "-i", "x=y.0.bin:1", "-a", "concat_dim=0"]
     assert opgen("run", SPECS / "concat_d.yaml", *join, cwd=tmp_path).out.endswith("int32[3]\n    [2, 3, 1]\n")
+
+
+def test_data_is_read_exactly_or_not_at_all():
+    mixed = opgen("run", ADD, "-d", "x1=9007199254740993，1.0：int64", "-d", "x2=0")
+    assert mixed.out.endswith("[9007199254740993,                1]\n")
+    assert "[1.+2.j]" in opgen("run", ADD, "-d", "x1=[1 + 2j]:complex64", "-d", "x2=0").out
+    without_commas = opgen("run", ADD, "-d", "x1=[1 2 3]", "-d", "x2=0")
+    assert without_commas.status == 2 and "commas" in without_commas.err
+
+
+def test_bfloat16_may_be_saved_as_its_bits(tmp_path):
+    np.save(tmp_path / "one.npy", np.int16([0x3F80]))
+    np.save(tmp_path / "three.npy", np.uint16([0x4040]))
+    call = ["-i", "x1=one.npy:bfloat16", "-d", "x2=2", "--compare", "three.npy"]
+    assert "three.npy matches" in opgen("run", ADD, *call, cwd=tmp_path).out
+    assert opgen("run", ADD, "-i", "x1=one.npy", "-d", "x2=2", cwd=tmp_path).out.endswith("int16[1]\n    [16258]\n")
 
 
 def test_a_case_with_an_argument_laid_over_it():
@@ -73,15 +89,26 @@ def test_compare_judges_npy_and_bin_files(tmp_path):
         ("add_v2", "-i x1=three", 2, "neither a shape nor"),
         ("add_v2", "-i 3x4", 2, "the name is missing"),
         ("add_v2", "-i x1=missing.npy", 2, "cannot read missing.npy"),
-        ("add_v2", "-i x1=text.npy", 1, "text.npy: it is not a .npy file"),
-        ("add_v2", "-i x1=short.npy", 1, "short.npy: NumPy cannot read it"),
-        ("add_v2", "-i x1=objects.npy", 1, "objects.npy: NumPy cannot read it"),
+        ("add_v2", "-i x1=text.npy", 2, "text.npy: it is not a .npy file"),
+        ("add_v2", "-i x1=short.npy", 2, "short.npy: NumPy cannot read it"),
+        ("add_v2", "-i x1=objects.npy", 2, "objects.npy: NumPy cannot read it"),
         ("add_v2", "-i x1=x.npy:float16", 1, "holds double[3], but the argument says otherwise"),
-        ("add_v2", "-i x1=x.bin", 1, "needs its shape"),
+        ("add_v2", "-i x1=x.bin", 2, "needs its shape"),
         ("add_v2", "--compare x.bin", 1, "it has 3 bytes, but bfloat16[3, 4] takes 24"),
         ("add_v2", "-d x1=[[1],[2,3]]", 2, "lists of equal length"),
         ("add_v2", "-d x1=[300]:int8", 1, "does not fit int8"),
-        ("add_v2", "-d x1=[0.5]:int8", 1, "has fractions"),
+        ("add_v2", "-d x1=[0.5]:int8", 1, "input `x1`: the data has 0.5, which does not fit int8"),
+        ("add_v2", "-d x1=[300.0]:int8", 1, "300.0, which does not fit int8"),
+        ("add_v2", "-d x1=[9]:int4", 1, "9, which does not fit int4"),
+        ("add_v2", "-d x1=[1+2j]:float32", 1, "(1+2j), which does not fit float32"),
+        ("add_v2", "-d x1=", 2, "`x1` has no data"),
+        ("add_v2", "-i x1=3:fp16:fp32", 2, "has a dtype already"),
+        ("add_v2", "-i x1=x.bin:-1", 1, "needs every dim"),
+        ("add_v2", "-i x1=archive.npy", 2, "it is an archive"),
+        ("add_v2", "-i x1=3:fp32 -i x2=3 --compare nameless.npy", 2, "which cannot be float32"),
+        ("add_v2", "--compare x.bin:3x4", 2, "leave out `:3x4`"),
+        ("add_v2", "--compare x.npy --rtol nan", 2, "would let every element pass"),
+        ("add_v2", "--atol 1", 2, "add --compare"),
         ("add_v2", "-i x1=9999999x9999999 -i x2=1", 2, "the random inputs are too large"),
         ("add_v2", "-i x1=1:double -i x2=1 --soc ascend950", 1, "ascend950 has no kernel for"),
         ("add_v2", "--soc ascend910b", 1, "no kernel for the SoC"),
@@ -97,6 +124,9 @@ def test_bad_input_is_explained(tmp_path, spec, arguments, status, message):
     np.save(tmp_path / "x.npy", np.zeros(3))
     np.save(tmp_path / "objects.npy", np.array([{}]))
     (tmp_path / "short.npy").write_bytes((tmp_path / "x.npy").read_bytes()[:-1])
+    np.save(tmp_path / "nameless.npy", np.zeros(3, ml_dtypes.bfloat16))
+    with (tmp_path / "archive.npy").open("wb") as archive:
+        np.savez(archive, x=np.zeros(3))
     (tmp_path / "text.npy").write_text("1 2 3")
     (tmp_path / "x.bin").write_bytes(b"abc")
     result = opgen("run", SPECS / f"{spec}.yaml", *arguments.split(), cwd=tmp_path)

@@ -56,5 +56,5 @@ def test_a_dtype_that_plain_saving_lost_is_restored(dtype):
     array, file = np.array([1.5, -2], dtype), io.BytesIO()
     np.save(file, array)
     assert_same_bits(from_npy(file.getvalue(), ("float16", "bfloat16", "float8_e5m2")), array)
-    with pytest.raises(CallError, match="add `:DTYPE`"):
+    with pytest.raises(CallError, match="has dropped"):
         from_npy(file.getvalue(), ("float8_e5m2", "int4"))
