@@ -124,7 +124,13 @@ config:
 
 cases:
   two_outputs:
-    inputs: {x: [1, 4, 8, 8], filter: [6, 2, 3, 3], bias: [6], scale0: [6], scale1: [1]}
+    inputs:
+      x: [1, 4, 8, 8]
+      filter: [6, 2, 3, 3]
+      bias: [6]
+      # The bits of float32 factors from 2^-10 to 2^-9. Random scales stay in the range that a case shows.
+      scale0: {data: [0x3A800000, 0x3A900000, 0x3AA00000, 0x3AC00000, 0x3AE00000, 0x3B000000]}
+      scale1: {data: [0x3B000000]}
     attrs: {strides: [1, 1, 2, 2], pads: [1, 1, 0, 0], groups: 2, dual_output: true, enable_relu1: true, dtype1: 1}
     expect: {y0: [1, 6, 4, 3], y1: {shape: [1, 6, 4, 3], dtype: float16}}
   channels_last:

@@ -1,5 +1,6 @@
 """The integers that random inputs may hold, so that a call on them has a result. Needs no NumPy."""
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -44,15 +45,30 @@ def _value_calls(op: Operator) -> list[tree.ValueCall]:
     return [node for node in nodes if isinstance(node, tree.ValueCall)]
 
 
+@for_latest_operator
+def _shown_ranges(op: Operator) -> dict[str, Range]:
+    """For each input to which a case gives integers that are too large for indices or plain data, their range."""
+    ranges: dict[str, Range] = {}
+    for case in (case for case in op.cases if case.expect is not None):
+        largest = max([_LARGEST + 1, *(math.prod(tensor.shape or ()) for _, tensor in labelled(case.inputs))])
+        for name, entry in case.inputs.items():
+            data = [number for tensor in tensors_of(entry) for number in tensor.data or ()]
+            integers = [number for number in data if isinstance(number, int)]
+            if max(integers, default=0) > largest:
+                ranges.setdefault(name, (min(integers), max(integers)))
+    return ranges
+
+
 def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], Range]]:
     inputs = call.inputs
     if op.reference:
-        # Any integer that a reference reads may be an index.
+        # Any integer that a reference reads may be an index, unless a case shows otherwise.
         axes = [desc for _, desc in labelled(inputs) if desc.size > 1]
         indices = {
             name for name in inputs if set(op.input(name).dtype.values) <= {"int32", "int64", "uint32", "uint64"}
         }
-        yield indices, (0, max(_shortest_axis(axes) - 1, 0))
+        index_range = (0, max(_shortest_axis(axes) - 1, 0))
+        yield from (({name}, _shown_ranges(op).get(name, index_range)) for name in indices)
     for node in _value_calls(op):
         if node.function in ("take", "take_along_axis"):
             yield _inputs_under(node.args[1]), (0, max(_table_length(node, op, call) - 1, 0))

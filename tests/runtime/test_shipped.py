@@ -1,6 +1,7 @@
 """The shipped operators against implementations that share nothing with their specs."""
 
 import itertools
+import math
 
 import ml_dtypes
 import numpy as np
@@ -21,8 +22,33 @@ def random():
 def test_every_shipped_spec_passes_its_cases_and_runs():
     result = opgen("test", SPECS)
     assert result.status == 0, result.out
-    for path in SPECS.glob("*.yaml"):
-        assert opgen("run", path).status == 0
+    for path in SPECS.rglob("*.yaml"):
+        assert path.name == "opgen.yaml" or opgen("run", path).status == 0
+
+
+@pytest.mark.parametrize("dtype", [np.float32, np.float16, BFLOAT16])
+def test_add_mul_and_sqrt_of_floats(random, dtype):
+    a, b = random(3, 50, dtype=dtype), random(3, 50, dtype=dtype)
+    wide_a, wide_b = a.astype(np.float64), b.astype(np.float64)
+    assert_same_bits(shipped("aclnn/add").run({"x1": a, "x2": b})["y"], (wide_a + wide_b).astype(dtype))
+    assert_same_bits(shipped("aclnn/mul").run({"x1": a, "x2": b})["y"], (wide_a * wide_b).astype(dtype))
+    roots = [math.sqrt(item) if item >= 0 else math.nan for item in wide_a.flat]
+    y = shipped("aclnn/sqrt").run({"x": a})["y"]
+    assert (y.dtype, y.shape) == (dtype, a.shape)
+    np.testing.assert_array_equal(y.astype(np.float64).ravel(), np.array(roots).astype(dtype).astype(np.float64))
+
+
+def test_add_and_mul_of_integers_wrap():
+    inputs = {"x1": np.int32([2**31 - 1, -7]), "x2": np.int32([2, 3])}
+    assert_same_bits(shipped("aclnn/add").run(inputs)["y"], np.int32([1 - 2**31, -4]))
+    assert_same_bits(shipped("aclnn/mul").run(inputs)["y"], np.int32([-2, -21]))
+
+
+def test_random_scales_of_extend_conv2d_give_results_worth_comparing(tmp_path):
+    assert opgen("run", SPECS / "extend_conv2d.yaml", "--out", tmp_path).status == 0
+    for name in ("y0", "y1"):
+        y = np.load(tmp_path / f"{name}.npy")
+        assert np.isfinite(y).all() and len(np.unique(y)) > 20
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float16, BFLOAT16, np.int8, np.int64, np.complex64])
