@@ -48,12 +48,14 @@ _NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueErro
 
 
 def _as_array(port: Port, given: Any) -> Array:
+    """An input, or what a reference gives for an output."""
+    subject = f"what the reference gives for `{port.name}`" if port.is_output else f"input `{port.name}`"
     try:
         array = np.asarray(given)
     except (RuntimeError, TypeError, ValueError) as error:
-        raise CallError(f"input `{port.name}` is not an array: {error}", port.position) from None
+        raise CallError(f"{subject} is not an array: {error}", port.position) from None
     if dtype_of(array) is None:
-        message = f"input `{port.name}` has the NumPy dtype {array.dtype}, which is none of CANN's"
+        message = f"{subject} has the NumPy dtype {array.dtype}, which is none of CANN's"
         raise CallError(message, port.position)
     return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
 
@@ -141,8 +143,8 @@ def _compute_values(inferred: Inferred, arrays: Arrays) -> list[Any]:
 def _checked(port: Port, result: Any, desc: TensorDesc, source: str) -> Array:
     if result is None:
         raise CallError(f"the {source} gives nothing for `{port.name}`", port.position)
-    array = converted(result, desc.dtype) if source == "value" else np.asarray(result)
-    dtype = dtype_of(array) or array.dtype
+    array = converted(result, desc.dtype) if source == "value" else _as_array(port, result)
+    dtype = dtype_of(array)
     if dtype != desc.dtype or not shape_fits(array.shape, desc.shape):
         message = f"the {source} gives `{port.name}` as {dtype}{list(array.shape)}, but the rules infer {desc}"
         raise CallError(message, port.position)

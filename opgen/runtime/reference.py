@@ -1,5 +1,6 @@
 """Loads and calls a spec's `reference`, and traces its failures to its own lines."""
 
+import keyword
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -19,6 +20,11 @@ from opgen.runtime.values.functions import dynamic_indices
 from opgen.spec.model import Operator
 
 
+def _signature(op: Operator) -> str:
+    names = [*(port.name for port in op.inputs), *(["*"] if op.attrs else []), *(attr.name for attr in op.attrs)]
+    return f"({', '.join(f'{name}_' if keyword.iskeyword(name) else name for name in names)})"
+
+
 @contextmanager
 def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
     try:
@@ -34,7 +40,8 @@ def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
         ]
         what = f"{type(error).__name__}: {error}"
         if not frames:
-            raise CallError(f"the reference in {path} cannot be called: {what}", op.position) from error
+            message = f"the reference in {path} cannot be called: {what}; its parameters may be `{_signature(op)}`"
+            raise CallError(message, op.position) from error
         line = frames[-1].lineno or 1
         position = Position(str(path), line, (getattr(frames[-1], "colno", None) or 0) + 1)
         raise NoResult(f"the reference raised {what} ({path}:{line}: {frames[-1].line})", position) from error

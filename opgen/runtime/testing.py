@@ -115,11 +115,13 @@ class _Runner:
     def _check_refused(self, trial: Trial) -> None:
         try:
             outputs = infer(self._op, trial.call)
+        except CallError:
+            return
+        # Any other failure to run, such as a missing reference, is the spec's fault and no refusal.
+        try:
             if trial.outputs is not None:
                 self._run(trial)
-        except Unsupported:
-            raise
-        except CallError:
+        except NoResult:
             return
         raise _Verdict("failed", f"the call must be refused, but gives {_descs_text(outputs)}")
 

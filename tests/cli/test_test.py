@@ -50,6 +50,11 @@ def test_a_call_that_is_refused_only_for_its_data(tmp_path):
     assert _test(tmp_path, SPEC + "cases: {far: {inputs: {x: [5], indices: {data: [5]}}, expect: error}}").status == 0
 
 
+def test_a_broken_reference_is_not_taken_for_a_refusal(tmp_path):
+    case = "cases: {far: {inputs: {x: [5], indices: {data: [5]}}, expect: error}}"
+    assert "FAILED far" in _test(tmp_path, f"{SPEC}reference: missing.py:f\n{case}").out
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
