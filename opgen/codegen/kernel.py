@@ -183,7 +183,7 @@ class _Writer:
             starter=starter is not None,
             headers=[_include(header, entry.file) for header in headers],
             key=fill("template <", self._key, ">") if self._key else "",
-            signature=fill(f"__global__ __aicore__ void {entry.function}(", parameters, ")", len(INDENT)),
+            signature=fill(f"__global__ __aicore__ void {entry.function}(", parameters, ")"),
             struct=data_struct(self._op) if self._has_tiling else None,
             branches=branches,
             todo=starter,
@@ -210,7 +210,6 @@ class _Writer:
             guard=f"{self._op.name}_{suffix}_H_".upper(),
             data_header=_include(data_header(self._op), path),
             struct=data_struct(self._op),
-            fill=fill,
             **values,
         )
 

@@ -31,4 +31,5 @@ def environment(overrides: Path | None) -> "Environment":
         auto_reload=False,
     )
     env.filters.update(string_literal=cpp.string_literal, ge_dtype=cpp.ge_dtype, ge_format=cpp.ge_format)
+    env.globals["fill"] = cpp.fill
     return env
