@@ -28,7 +28,7 @@ _LACKS = (
 )
 _ERROR_LINE = re.compile(r"\berror\b|undefined reference|multiple definition|Undefined symbols|duplicate symbol")
 _FRAME = re.compile(r"\s*#\d+ 0x\w+ +(?:in )?(?P<function>.*?) (?P<place>\S+:\d+)(?::\d+)?$")
-_NOT_THE_OPERATORS = ("/", "<stand-in>", "../", "standin_")
+_NOT_THE_OPERATORS = ("/", "<stand-in>", "../", "standin")
 
 
 def shortened(lines: list[str]) -> str:
