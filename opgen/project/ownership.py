@@ -155,7 +155,7 @@ class FolderPlanner:
             message = f"this file was edited since opgen {since} it, and opgen would {verb} it"
         hint = (
             f"see the difference with --diff; then put the edit in the spec and {verb} the file with --force, "
-            f"or keep the file with `generate: {{except: [{kind}]}}` in the spec"
+            f"or keep the file {_by_leaving_out(kind)}"
         )
         return EDITED_FILE.at(self._plan.position_of(path), message, hint, [Related(self._origin, "its spec")])
 
@@ -163,9 +163,14 @@ class FolderPlanner:
         return SECOND_REGISTRATION.at(
             replace(rival.position, path=self._plan.position_of(rival.position.path).path),
             f"this already registers the {rival.what} of `{rival.op}`, which {Path(file.path).name} would do again",
-            f"remove this registration, or keep it with `generate: {{except: [{file.kind}]}}` in the spec",
+            f"remove this registration, or keep it {_by_leaving_out(file.kind)}",
             [Related(self._origin, "the spec")],
         )
+
+
+def _by_leaving_out(kind: str) -> str:
+    # An imported spec has `only`, beside which `except` is an error.
+    return f"with `generate: {{except: [{kind}]}}` in the spec, or by taking that kind off its `generate.only`"
 
 
 def left_behind(position: Position) -> Finding:

@@ -192,3 +192,14 @@ def test_an_unknown_ref_cannot_run(tree, ref):
     result = tree.run("breaking", f"--against={ref}")
     assert result.status == 2
     assert "neither a git ref nor a folder" in result.err
+
+
+def test_an_empty_ref_is_not_taken_for_the_current_folder(tree):
+    result = tree.run("breaking", "--against", "")
+    assert (result.status, "is empty" in result.err) == (2, True)
+
+
+def test_a_project_that_has_moved_does_not_pass_in_silence(tree):
+    tree.write("moved/opgen.yaml", "specs: specs\n")
+    shutil.move(tree / "specs", tree / "moved/specs")
+    assert rules(Tree(tree / "moved")) == ["not-compared"]

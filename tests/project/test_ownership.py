@@ -64,7 +64,7 @@ def test_an_edit_is_kept_until_the_run_is_forced(generated):
     generated.append(DEF, "// mine\n")
     add_dtype(generated)
     text = assert_refused(generated, "edited-file")
-    assert all(word in text for word in (DEF, "--force", "except: [def]"))
+    assert all(word in text for word in (DEF, "--force", "except: [def]", "generate.only"))
     assert "-// mine" in generated.run("generate", "--diff").out
     generated.succeeds("generate", "--force")
     assert "// mine" not in generated.read(DEF)

@@ -31,6 +31,10 @@ def breaking(projects: Sequence[Project], against: str) -> list[Finding]:
 
 
 def _findings(project: Project, earlier: Sequence[Earlier]) -> Iterator[Finding]:
+    if project.folders and project.specs and not earlier:
+        message = "the earlier version has no specs in this place, so nothing was compared"
+        hint = "if they have moved, check that version out elsewhere, and give its folder to --against"
+        yield lints.NOT_COMPARED.at(Position(str(project.specs[0].path)), message, hint)
     current = [(spec, spec.read()) for spec in project.specs]
     unchanged = {data for _, data in current} & {old.data for old in earlier}
     changed = [(spec, data) for spec, data in current if data not in unchanged]

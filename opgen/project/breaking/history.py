@@ -23,6 +23,9 @@ class Earlier:
 
 def earlier_specs(project: Project, against: str, is_only_project: bool) -> list[Earlier]:
     """A name that is both a ref and a folder is the ref, as `./name` says the other."""
+    if not against.strip():
+        # As a folder, it would be the current one, and a CI job whose variable is unset would always pass.
+        raise CannotRun("--against is empty", "give it a git ref or a folder; is a variable unset?")
     places = [*project.folders, *(spec.path.parent for spec in project.specs)]
     start = places[0] if places else project.settings.root
     tree = _git(start, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{against}^{{tree}}")

@@ -102,5 +102,6 @@ DROPPED_SOC = LintRule(
 NOT_COMPARED = LintRule(
     "not-compared",
     "warning",
-    "The earlier version of a spec has errors, so `opgen breaking` cannot say what has changed.",
+    "The earlier version of a spec has errors, or that of a project has no specs, so `opgen breaking` cannot say what "
+    "has changed.",
 )
