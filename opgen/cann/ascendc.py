@@ -27,6 +27,9 @@ DEVICE_TYPES = {
 
 BYTE_FLOATS = ("hifloat8", "float8_e5m2", "float8_e4m3fn", "float8_e8m0")
 
+KEY_DTYPES = (frozenset(DEVICE_TYPES) - {"float8_e8m0"}) | {"int4", "int2", "uint1", "float4_e2m1", "float4_e1m2"}
+"""The dtypes that the kernel compiler can turn into a template argument."""
+
 SELECT_RESERVE = 8 * 1024
 """Bytes of UB that Select uses on its own account on NPU architecture 2201."""
 

@@ -145,6 +145,12 @@ VALUE_DEPEND_DTYPES = LintRule(
     "A value-dependent input has dtypes for which `op_build` cannot generate an aclnn API. They must be all float32, "
     "all bool or all integers, and each integer row needs an int64 twin. Switch this off if the API is hand-written.",
 )
+KEY_DTYPE = LintRule(
+    "key-dtype",
+    "error",
+    "A `dtype` argument of the tiling key takes a dtype that CANN's kernel compiler has no template argument for, such "
+    "as complex128. Host code compiles and its tests pass, but no kernel for that key can be built.",
+)
 RULE_SYNTAX = LintRule(
     "rule-syntax", "error", "A rule is not a Python expression, or uses syntax that rules lack.", fatal=True
 )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from opgen.cann.ascendc import KEY_DTYPES
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
@@ -79,6 +80,16 @@ def _check_attr_positions(op: Operator, report: Report) -> None:
             report.add(lints.ATTR_NOT_IN_DEF, attr.position, message, "move it after the other attrs")
 
 
+def _check_key_dtypes(op: Operator, report: Report) -> None:
+    for argument in (argument for argument in op.tiling.key if argument.type == "dtype"):
+        port = argument.port_among(op.ports)
+        dtypes = argument.values or [port.dtype_in(row) for row in op.rows if port]
+        if lacking := [dtype for dtype in dict.fromkeys(dtypes) if dtype not in KEY_DTYPES]:
+            message = f"`{argument.name}` takes {listing(lacking)}, which the kernel compiler cannot put in a key"
+            hint = "make it a `uint` with a value for each dtype, or remove it and use `DTYPE_<PORT>` in the kernel"
+            report.add(lints.KEY_DTYPE, argument.position, message, hint)
+
+
 def check_pitfalls(op: Operator, report: Report) -> None:
     for ports, rows in [(soc.inputs + soc.outputs, soc.rows) for soc in op.socs] or [(op.ports, op.rows)]:
         for port in ports:
@@ -89,3 +100,4 @@ def check_pitfalls(op: Operator, report: Report) -> None:
             _check_aclnn_can_pass(dependent, ports, rows, report)
     if op.generate.wants("def"):
         _check_attr_positions(op, report)
+    _check_key_dtypes(op, report)

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS
+from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS, KEY_DTYPES
+from opgen.cann.dtypes import DTYPE_BY_ENUM
 from opgen.codegen.values.element import MATH_FUNCTIONS
 
 PRODUCTS = {"ascend910b": "910b", "ascend910_93": "A3", "ascend950": "950"}
@@ -67,3 +68,8 @@ def test_simt_has_each_math_function_on_ascend950(cann_sources, reference):
         assert re.search(rf"inline float {name}f\(float \w(, float \w)?\);", declared), name
         page = next((reference / "SIMT-API").rglob(f"{name}f.md"))
         assert re.search("950DT：支持", as_read_for("ascend950", page)), name
+
+
+def test_key_dtypes_are_those_with_a_template_argument(cann_sources):
+    header = (cann_sources / "asc-devkit/include/utils/tiling/template_argument.h").read_text(encoding="utf-8")
+    assert {DTYPE_BY_ENUM[enum].name for enum in re.findall(r"TYPE_TRANS_DEFINE\((DT_\w+)", header)} == KEY_DTYPES

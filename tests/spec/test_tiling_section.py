@@ -25,6 +25,7 @@ def test_whole_sections_lint_clean(lint, text):
         ("data: {a: {type: float16}}", "invalid-value", "tiling data cannot hold float16"),
         ("data: {a: {type: float32, length: 2, value: x.shape}}", "conflicting-settings", "an array of floats"),
         ("data: {a: x.shape}", "rule-type", "an int is needed"),
+        ("key: {T: {type: dtype, values: [fp16, fp8_e8m0]}}", "key-dtype", "`T` takes float8_e8m0, which"),
         ("key: {mode: {}}", "missing-key", "`mode` needs `values`"),
         ("key: {mode: {values: [1, 0x1]}}", "invalid-value", "`0x1` is listed twice"),
         ("key: {mode: {values: [-1]}}", "wrong-type", "`-1` is not a uint"),
@@ -50,3 +51,9 @@ def test_a_mistake_is_reported_where_it_stands(lint, section, rule, message):
 def test_key_values_take_any_spelling(load):
     op = load(HEAD + "  key: {a: {type: dtype, values: [fp16, DT_FLOAT]}, b: {type: bool, values: [True]}}\n")
     assert [argument.values for argument in op.tiling.key] == [("float16", "float32"), (1,)]
+
+
+def test_a_key_takes_its_dtypes_from_the_rows_and_not_the_prototype(lint):
+    text = HEAD.replace("float32", "complex128") + "  key: {T: {type: dtype, value: y.dtype}}\n"
+    assert [finding.rule for finding in lint(text)] == ["key-dtype"]
+    assert lint(text + "rows: [{x: float16}]") == []

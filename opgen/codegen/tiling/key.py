@@ -12,7 +12,7 @@ from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import key_header
-from opgen.runtime.tiling.key import dtype_port, key_arguments, key_choices
+from opgen.runtime.tiling.key import key_arguments, key_choices
 from opgen.spec.model import KeyArgument, Operator
 from opgen.spec.model.tiling import KeyChoice, KeyValue
 
@@ -46,7 +46,7 @@ def _source_port(op: Operator, argument: KeyArgument) -> list[str]:
 
     The compiler refuses a port that is named twice.
     """
-    port = dtype_port(op, argument)
+    port = argument.port_among(op.ports)
     # The compiler counts tensors, so only a place that no optional or dynamic port can shift is safe.
     side = op.outputs if port and port.is_output else op.inputs
     if port is None or any(other.kind != "required" for other in side[: port.index + 1]):

@@ -3,18 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from opgen.spec.model import KeyArgument, Operator, Port
+from opgen.spec.model import KeyArgument, Operator
 from opgen.spec.model.tiling import KeyChoice, KeyValue
 
 
-def dtype_port(op: Operator, argument: KeyArgument) -> Port | None:
-    """The port whose dtype the argument is, where its rule says no more than that."""
-    named = argument.dtype_of
-    return next((port for port in op.ports if named == ("output" if port.is_output else "input", port.name)), None)
-
-
 def _with_values(op: Operator, argument: KeyArgument) -> KeyArgument:
-    port = dtype_port(op, argument)
+    port = argument.port_among(op.ports)
     if argument.values or port is None:
         return argument
     return replace(argument, values=tuple(dict.fromkeys(port.dtype_in(row) for row in op.rows)))

@@ -1,6 +1,6 @@
 """What a spec says about tiling: the data handed to the kernel, the key that selects it, and the workspace."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
@@ -10,6 +10,7 @@ from opgen.diagnostics import Position
 
 if TYPE_CHECKING:
     from opgen.rules import Rule
+    from opgen.spec.model.ports import Port
 
 KeyValue = int | str
 """An integer for a uint or a bool, a name for a dtype or a format."""
@@ -54,6 +55,11 @@ class KeyArgument:
     position: Position = field(compare=False, repr=False)
     dtype_of: tuple[str, str] | None = None
     """The side and name of a port, where this is a dtype argument whose rule is just that port's dtype."""
+
+    def port_among(self, ports: "Iterable[Port]") -> "Port | None":
+        """The one that `dtype_of` names."""
+        named = self.dtype_of
+        return next((port for port in ports if named == ("output" if port.is_output else "input", port.name)), None)
 
     def number(self, value: KeyValue) -> int:
         """What the argument's rule gives for one of its values."""
