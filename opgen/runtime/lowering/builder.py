@@ -72,6 +72,10 @@ class Builder:
             raise Unsupported(f"{expr.dtype} would lose its imaginary part as {dtype}")
         if expr.op == "literal" and (literal := _converted(expr.value, dtype)) is not None:
             return self.make("literal", dtype, value=literal)
+        if picks_among_literals(expr):
+            # `where(c, 1, 0)` is int64, which few vector calls take.
+            condition, *branches = expr.args
+            return self.make("where", dtype, condition, *(self.cast(branch, dtype) for branch in branches))
         return self.make("cast", dtype, expr)
 
     def common(self, operands: Sequence[Expr]) -> list[Expr]:
@@ -95,7 +99,7 @@ class Builder:
         if folded := self._folded(function, args):
             return folded
         result = self._spelled_out(function, args) or self._primitive(function, args)
-        if function != "where" and all(arg.weak for arg in args):
+        if all(arg.weak for arg in args):
             return self.make(result.op, result.dtype, *result.args, value=result.value, weak=True)
         return result
 
@@ -109,7 +113,13 @@ class Builder:
         return self.widest
 
     def _as_floats(self, args: Sequence[Expr]) -> list[Expr]:
-        return [self.cast(arg, self._available(inexact(arg.dtype))) for arg in self.common(args)]
+        """The tensors are converted first, so that a number beside one need not fit its integer dtype."""
+
+        def as_float(arg: Expr) -> Expr:
+            return self.cast(arg, self._available(inexact(arg.dtype)))
+
+        converted = [arg if arg.weak else as_float(self._widened(arg)) for arg in args]
+        return [as_float(arg) for arg in self.common(converted)]
 
     def _folded(self, function: str, args: Sequence[Expr]) -> Expr | None:
         are_numbers = all(arg.op == "literal" and arg.weak for arg in args)
@@ -117,6 +127,8 @@ class Builder:
         if are_numbers and gives_float and function in _FOLDED:
             with suppress(ArithmeticError, ValueError):
                 return self.number(float(_FOLDED[function](*(arg.value for arg in args))))
+        if are_numbers and not gives_float and function == "power":
+            return self.number(_integer_power(*(arg.value for arg in args)))
         return None
 
     def _spelled_out(self, function: str, args: list[Expr]) -> Expr | None:
@@ -174,9 +186,11 @@ class Builder:
             return self.make(function, "bool", *(self.cast(arg, "bool") for arg in args))
         if function in COMPARISONS and all(arg.is_integer for arg in args):
             return self.make(function, "bool", *self._compared(args))
-        args = self._as_floats(args) if function in ON_FLOATS else self.common(args)
-        if function == "divide" and args[0].family not in ("float", "complex"):
+        if function == "divide" and all(arg.family not in ("float", "complex") for arg in args):
+            # Not by way of their common dtype, which 256 in `x / 256` does not fit where x is uint8.
             args = [self.cast(arg, self._available("double")) for arg in args]
+        else:
+            args = self._as_floats(args) if function in ON_FLOATS else self.common(args)
         return self._on_one_dtype(function, args)
 
     def _compared(self, args: list[Expr]) -> list[Expr]:
@@ -208,6 +222,19 @@ class Builder:
         if not is_known:
             raise Unsupported(f"`{function}` is not compiled for {first.dtype}")
         return self.make(function, "bool" if function in COMPARISONS else first.dtype, *args)
+
+
+def picks_among_literals(expr: Expr) -> bool:
+    return expr.op == "where" and all(arg.op == "literal" or picks_among_literals(arg) for arg in expr.args[1:])
+
+
+def _integer_power(base: object, exponent: object) -> int:
+    assert isinstance(base, int) and isinstance(exponent, int)
+    if exponent >= 0 and (abs(base) < 2 or exponent < 64):
+        power: int = base**exponent
+        if wrapped(power, "int64") == power:
+            return power
+    raise Unsupported(f"{base} ** {exponent} is no 64-bit integer")
 
 
 def _changes_nothing(function: str, operand: Expr) -> bool:

@@ -12,6 +12,7 @@ from opgen.rules.tree import Node
 from opgen.rules.types import TENSOR
 from opgen.runtime.lowering.builder import Builder
 from opgen.runtime.lowering.expr import PLACE, Expr, Parameter, Stretch, Take, Unsupported, walk
+from opgen.runtime.lowering.promotion import limits
 from opgen.runtime.lowering.shapes import Shape, Shapes, grouped, input_read_by, resolved, same, text_of
 from opgen.spec.model import Check, Operator, Port, Row
 
@@ -178,7 +179,23 @@ class _RowLowering:
         if call.function in (*_FILLS, "full_like"):
             fill = args[1] if args[1:] else self._build.number(_FILLS[call.function])
             return self._build.cast(fill, self._build.common(args[:1])[0].dtype)
+        if call.function == "clip" and args[0].is_integer and not args[0].weak:
+            lowest, highest = limits(args[0].dtype)
+            args[1:] = self._bounded(args[1], "max", lowest), self._bounded(args[2], "min", highest)
         return self._build.apply(call.function, *args)
+
+    def _bounded(self, bound: Expr, pick: Literal["min", "max"], limit: int) -> Expr:
+        """A bound of `clip` that lies beyond its tensor's dtype has no effect, so it must not wrap."""
+        if not (bound.weak and bound.is_integer and limits("int64")[0] < limit < limits("int64")[1]):
+            return bound
+        if isinstance(bound.value, int):
+            return self._build.number((min if pick == "min" else max)(bound.value, limit))
+        if bound.op != "parameter":
+            return self._build.apply(f"{pick}imum", bound, limit)
+        # The host does this, because a vector call takes only a plain scalar.
+        given = next(each for each in self._program.parameters if each.name == bound.value)
+        name = self._program.parameter(f"{given.name}Bound", "int", f"{pick}({given.text}, {limit})")
+        return self._build.make("parameter", bound.dtype, value=name, weak=True)
 
     def _load(self, node: tree.Data, frame: _Frame) -> Expr:
         port = self._op.input(input_read_by(node))
@@ -232,10 +249,13 @@ class _RowLowering:
             self._lower_as(branch, replace(frame, guards=(*frame.guards, guard)), dtype)
             for branch, guard in ((node.then, test), (node.otherwise, f"not {test}"))
         ]
-        if len({self._build.common([branch])[0].dtype for branch in branches if not branch.weak and not dtype}) > 1:
-            raise Unsupported(f"the branches of a conditional are {branches[0].dtype} and {branches[1].dtype}")
         then, otherwise = self._build.selected(branches)
-        return self._build.make("choice", then.dtype, condition, then, otherwise)
+        # The reference goes on in the dtype of the branch that it took, so no tensor may be promoted by the other.
+        tensors = [then, *(branch for branch in branches if not branch.weak)]
+        if not dtype and len({self._build.common([each])[0].dtype for each in tensors}) > 1:
+            raise Unsupported(f"the branches of a conditional are {branches[0].dtype} and {branches[1].dtype}")
+        is_number = all(branch.weak for branch in branches)
+        return self._build.make("choice", then.dtype, condition, then, otherwise, weak=is_number)
 
     def _scalar(self, node: Node, frame: _Frame) -> Expr:
         known = self._known_for_row(node)
@@ -252,7 +272,7 @@ class _RowLowering:
         )
         dtype = self._build.widest if kind == "float" else "int64"
         parameter = self._build.make("parameter", dtype, value=name, weak=True)
-        return self._build.cast(parameter, "bool") if kind == "bool" else parameter
+        return self._build.make("cast", "bool", parameter, weak=True) if kind == "bool" else parameter
 
     def _dtype(self, node: Node) -> str:
         if isinstance(known := self._known_for_row(node), str):

@@ -40,8 +40,14 @@ def promote(first: str, second: str) -> str:
     return f"int{needed}" if needed <= 64 else "double"
 
 
-def wrapped(number: int, dtype: str) -> int:
-    """`number` as the integer dtype stores it."""
+def limits(dtype: str) -> tuple[int, int]:
+    """The lowest and the highest number of an integer dtype."""
     size = 1 << bits(dtype)
     lowest = -size // 2 if DTYPES[dtype].family == "int" else 0
-    return (number - lowest) % size + lowest
+    return lowest, lowest + size - 1
+
+
+def wrapped(number: int, dtype: str) -> int:
+    """`number` as the integer dtype stores it."""
+    lowest, highest = limits(dtype)
+    return (number - lowest) % (highest - lowest + 1) + lowest

@@ -23,6 +23,7 @@ _BINARY = {
 _WITH_SCALAR = ("Add", "Mul", "Max", "Min")
 _ROUNDINGS = {"floor": "CAST_FLOOR", "ceil": "CAST_CEIL", "trunc": "CAST_TRUNC", "rint": "CAST_RINT"}
 _LOGARITHMS = {"log2": 1 / math.log(2), "log10": 1 / math.log(10)}
+_FROM_FLOAT32 = ("int8", "uint8", "int16", "int32", "int64")
 _MODES = dict(zip(COMPARISONS, ("EQ", "NE", "LT", "LE", "GT", "GE"), strict=True))
 
 
@@ -199,7 +200,13 @@ class _Scheduler:
         return self._emit("And", "bool", self._emit("Or", "bool", left, right), not_both)
 
     def _where(self, condition: Expr, then: Expr, otherwise: Expr) -> Buffer:
-        mask, branches = self._tile(condition), [self._tile(then), self._tile(otherwise)]
+        mask = self._tile(condition)
+        numbers = [branch.value for branch in (then, otherwise) if isinstance(branch.value, int)]
+        if then.dtype in _FROM_FLOAT32 and len(numbers) == 2 and max(map(abs, numbers)) <= 2**24:
+            # Not every SoC selects among integers.
+            filled = [self._filled(float(number), "float32") for number in numbers]
+            return self._converted(self._emit("Select", "float32", mask, *filled), then.dtype)
+        branches = [self._tile(then), self._tile(otherwise)]
         if then.dtype in ("bool", *NARROW_FLOATS):
             wide = [self._converted(self._as_number(branch), "float32") for branch in branches]
             chosen = self._emit("Select", "float32", mask, *wide)

@@ -31,6 +31,9 @@ VECTOR_FLOATS = [
     "where((a <= 0) | (b >= 1) & ~(a == b), 0, a * scale)",
     "astype(a, float16) + zeros_like(b) + ones_like(a) + full_like(a, 2)",
     "a * (b < 0)",
+    "a / 2**15",
+    "where(b > 0, 1, where(b < 0, -1, 0))",
+    ("where(a > b, 1, -3)", "int32"),
     "a",
     ("isnan(a) ^ isinf(b)", "bool"),
     ("logical_and(isfinite(a), logical_not(b))", "bool"),
@@ -92,8 +95,16 @@ def test_integers_wrap_without_undefined_behaviour(target, style, toolchain):
     check_all(values, ["int8", "uint16", "int32", "int64", "uint64"], target, style, toolchain)
 
 
+@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt")])
+def test_a_number_need_not_fit_the_integers_beside_it(target, style, toolchain):
+    values = ["a / 256", "2**15 / a", "a / (step * 100)", "arctan2(a, 300)", "clip(a, -300, 300)"]
+    values += ["clip(a, -step * 100, step * 100)", "clip(a, -abs(step) * 100, 9)", "where(step > 0, 1, 2) + a"]
+    values += ["a * (step**2 if step > 0 else 1)"]
+    check_all([(value, "float32") for value in values], ["int8", "uint8"], target, style, toolchain)
+
+
 def test_vector_integers(toolchain):
-    check_all(VECTOR_INTEGERS, ["int16", "int32"], "ascend910b", "vector", toolchain)
+    check_all([*VECTOR_INTEGERS, "clip(a, -step, step * 20000)"], ["int16", "int32"], "ascend910b", "vector", toolchain)
 
 
 def test_vector_selects_among_integers_on_950(toolchain):
