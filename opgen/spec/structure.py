@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from opgen.diagnostics import did_you_mean, listing
 from opgen.diagnostics.wording import closest
 from opgen.spec import lints, scalars
+from opgen.spec.conformance import surely_conforms
 from opgen.spec.nodes import Node
 from opgen.spec.report import Report
 from opgen.spec.schema.parts import Schema, types_of
@@ -172,10 +173,13 @@ def _report_error(error: "ValidationError", node: Node, subject: str, report: Re
 
 
 def check_structure(root: Node, schema: Schema, report: Report) -> Node:
+    typed = _typed(root, schema, report)
+    document = _plain(typed)
+    if surely_conforms(document, schema):
+        return typed
     from jsonschema import Draft7Validator
 
-    typed = _typed(root, schema, report)
-    for error in Draft7Validator(schema).iter_errors(_plain(typed)):
+    for error in Draft7Validator(schema).iter_errors(document):
         node, subject = typed, "the file"
         for step in error.absolute_path:
             node = node.value[step]
