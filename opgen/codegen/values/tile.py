@@ -26,8 +26,8 @@ def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int) -> list[s
         lines.append(f"{margin}const int32_t padded = (count + 255) / 256 * 256;")
     for step in schedule.steps:
         lines += statement(margin, call(f"AscendC::{step.call}", *_arguments(step, names, row)))
-        if len(schedule.steps) > 1:
-            lines.append(f"{margin}AscendC::PipeBarrier<PIPE_V>();")
+        # Also after the last call, as the next tile uses the same temporaries.
+        lines.append(f"{margin}AscendC::PipeBarrier<PIPE_V>();")
     return lines
 
 

@@ -16,7 +16,7 @@ from opgen.codegen.kernel import entries
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.kernels.host import HostKernel
 from opgen.native.kernels.programs import KernelFailure
-from opgen.native.kernels.runs import Run, case_runs, row_runs
+from opgen.native.kernels.runs import Indices, Run, case_runs, row_runs
 from opgen.native.toolchain import Toolchain
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
 from opgen.runtime.binding import bind, matching_rows
@@ -27,6 +27,7 @@ from opgen.runtime.inference import infer
 from opgen.runtime.lowering.plan import device_plan
 from opgen.runtime.outcomes import Outcome
 from opgen.runtime.random_inputs import case_arrays, random_inputs
+from opgen.runtime.ranges import integer_ranges
 from opgen.runtime.samples import Sampler
 from opgen.runtime.trials import named_rows
 from opgen.spec.model import Operator, Row, SocSpec
@@ -106,13 +107,21 @@ def _inputs(op: Operator, run: Run) -> Arrays:
     for name, desc in run.call.inputs.items():
         array = arrays[name]
         if isinstance(desc, TensorDesc) and isinstance(array, np.ndarray) and name not in given and desc.value is None:
-            if run.has_bad_indices and array.dtype.kind in "iu":
-                limits = np.iinfo(array.dtype)
-                arrays[name] = np.resize(np.array([limits.max, limits.min], array.dtype), desc.shape)
+            if run.indices and array.dtype.kind in "iu":
+                _, last = integer_ranges(op, run.call)[name]
+                arrays[name] = _as_indices(array, run.indices, last)
             elif gives_unsigned and DTYPES[desc.dtype].family == "float":
                 # What a negative float becomes as an unsigned integer differs among machines.
                 arrays[name] = converted(np.abs(widened(array)), desc.dtype)
     return arrays
+
+
+def _as_indices(valid: Array, indices: Indices, last: int) -> Array:
+    limits = np.iinfo(valid.dtype)
+    if indices == "negative_index":
+        return np.asarray(-1 - valid) if limits.min else valid
+    numbers = [min(last + 1, limits.max)] if indices == "index_past_end" else [limits.max, limits.min]
+    return np.resize(np.array(numbers, valid.dtype), valid.shape)
 
 
 def _zeros(entry: TensorDesc | tuple[TensorDesc, ...]) -> Array | list[Array]:
@@ -142,7 +151,7 @@ def _problem(op: Operator, run: Run, kernel: Kernel, refuses: bool) -> str:
     except Unsupported:
         raise
     except NoResult as error:
-        if not (run.has_bad_indices or run.case):
+        if not (run.indices or run.case):
             raise Unsupported(f"the reference has no result for random data: {error.message}") from None
         refusal = error.message
     except CallError as error:

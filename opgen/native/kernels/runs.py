@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
+from typing import Literal, get_args
 
 from opgen.rules import tree
 from opgen.runtime.calls import Call, CallError, TensorDesc, labelled
@@ -17,6 +18,9 @@ _MOST_ELEMENTS = 1 << 24
 _MOST_LARGE = 4 * _LARGE
 _BROADCAST_SHAPES = ((4, 1, 37), (3, 1), (37,), ())
 
+Indices = Literal["negative_index", "index_past_end", "bad_index"]
+"""What becomes of a run's integers: they count from the end, are just too large, or are their dtypes' extremes."""
+
 Shapes = Mapping[str, tuple[int, ...]]
 
 
@@ -26,8 +30,7 @@ class Run:
     call: Call
     case: Case | None = None
     """Where it has data, that data is used."""
-    has_bad_indices: bool = False
-    """Its integers are the extremes of their dtypes."""
+    indices: Indices | None = None
 
 
 def case_runs(op: Operator) -> Iterator[Run]:
@@ -54,7 +57,7 @@ def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool
     yield from (Run(f"{name}_{suffix}", variant) for suffix, variant in variants.items() if variant)
     nodes = (node for port in op.outputs if port.value for node in tree.walk(port.value.tree))
     if any(isinstance(node, tree.ValueCall) and node.function == "take" for node in nodes):
-        yield Run(f"{name}_bad_index", call, has_bad_indices=True)
+        yield from (Run(f"{name}_{indices}", call, indices=indices) for indices in get_args(Indices))
 
 
 def _output_size(op: Operator, call: Call) -> int | None:

@@ -62,11 +62,19 @@ def test_a_kernel_that_overfills_ub_fails(toolchain):
     assert "but UB has 196352" in failed["kernel/ascend910b_row_1_large"]
 
 
-def test_a_missing_bounds_check_fails(toolchain):
+@pytest.mark.parametrize(
+    ("old", "new", "runs"),
+    [
+        ("position >= 0 && position < size ? position : -1", "position", ["index_past_end", "bad_index"]),
+        ("position < size", "position <= size", ["index_past_end"]),
+        ("position += size;", "position += size - 1;", ["negative_index"]),
+    ],
+)
+def test_a_wrong_bounds_check_fails(toolchain, old, new, runs):
     if "address" not in toolchain.compiler.sanitizers:
         pytest.skip("the compiler has no AddressSanitizer")
-    failed = failures(outcomes(GATHER_ADDS, toolchain, "position >= 0 && position < size ? position : -1", "position"))
-    assert list(failed) == ["kernel/ascend950_row_1_bad_index"]
+    failed = failures(outcomes(GATHER_ADDS, toolchain, old, new))
+    assert [name for name in failed if "_row_" in name] == [f"kernel/ascend950_row_1_{run}" for run in runs]
 
 
 def test_starters_are_skipped_until_the_host_one_is_filled_in(toolchain):

@@ -11,6 +11,7 @@ BROKEN = {
     "Add(a[4], a, a, 8);": "Add uses an address in UB that is not 32-byte aligned",
     "Adds(b, a, 1.0f, 65);": "Adds needs 260 bytes of a tensor that has 256",
     "Exp(a[8], a, 16);": "Exp's destination overlaps a source",
+    "Exp(a, b, 64); Abs(b, a[56], 8);": "Abs uses an earlier call's result with no PipeBarrier<PIPE_V> between",
     "Abs(a, a, 0);": "Abs is given a count of 0",
     "Cast(a.ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 64);": "Cast's destination overlaps a source",
     "Tanh(a, a, mask, 64);": "Tanh's destination overlaps a source",
@@ -39,7 +40,7 @@ BROKEN = {
     "Trap();": "it called Trap",
 }
 SOUND = """auto t = Take(); DataCopyPad(t, gm, {1, 40}, {}); queue.EnQue(t); t = queue.DeQue<float>();
-    Add(a, t, t, 10); Compare(mask, a, b, CMPMODE::LT, 64); queue.FreeTensor(t);"""
+    Add(a, t, t, 10); PipeBarrier<PIPE_V>(); Compare(mask, a, b, CMPMODE::LT, 64); queue.FreeTensor(t);"""
 
 KERNEL = """
 #include "kernel_operator.h"

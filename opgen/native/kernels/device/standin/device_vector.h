@@ -3,6 +3,7 @@
 #pragma once
 
 #include <limits>
+#include <vector>
 
 #include "standin/device_memory.h"
 
@@ -20,12 +21,23 @@ using AscendC::LocalTensor;
 constexpr size_t REPEAT_BYTES = 256;
 constexpr size_t SELECT_RESERVE = __NPU_ARCH__ == 2201 ? 8192 : 0;
 
+// What vector calls have written since the last PipeBarrier. NPU architecture 2201 may start a call before the one
+// before it has ended.
+inline std::vector<Region> unsettled;
+
 // The operands of one call. A source may be the destination itself, where `inPlace`, but never a shifted part of it.
 class Operands {
 public:
     Operands(const char* call, int64_t count, bool inPlace = true) : call_(call), inPlace_(inPlace)
     {
         Require(count > 0, "%s is given a count of %d", call, static_cast<int>(count));
+    }
+
+    ~Operands()
+    {
+        if (__NPU_ARCH__ == 2201) {
+            unsettled.push_back({start_, length_});
+        }
     }
 
     template <typename T>
@@ -40,9 +52,15 @@ public:
     const T* Read(const LocalTensor<T>& tensor, size_t count) const
     {
         const uint8_t* start = tensor.view.Access(call_, count * sizeof(T), Unit::VECTOR, false);
-        const bool isApart = start + count * sizeof(T) <= start_ || start_ + length_ <= start;
-        const bool isSame = start == start_ && count * sizeof(T) == length_;
-        Require(isApart || (isSame && inPlace_), "%s's destination overlaps a source", call_);
+        const size_t length = count * sizeof(T);
+        const auto isApart = [&](Region other) {
+            return start + length <= other.start || other.start + other.size <= start;
+        };
+        const bool isSame = start == start_ && length == length_;
+        Require(isApart({start_, length_}) || (isSame && inPlace_), "%s's destination overlaps a source", call_);
+        for (const Region& written : unsettled) {
+            Require(isApart(written), "%s uses an earlier call's result with no PipeBarrier<PIPE_V> between", call_);
+        }
         return reinterpret_cast<const T*>(start);
     }
 
@@ -179,6 +197,7 @@ STANDIN_UNARY(Not, standin::Inverse<T>)
 template <pipe_t PIPE>
 void PipeBarrier()
 {
+    standin::unsettled.clear();
 }
 
 template <typename T>
