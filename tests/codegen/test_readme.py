@@ -121,3 +121,10 @@ def test_the_operator_list_is_sorted_and_links_what_exists():
         "| - | Abs | - | - |",
         "| math | [Sub](math/sub%20%28new%29/README.md) | ascend950, ascend910b | a \\| b |",
     ]
+
+
+@pytest.mark.parametrize("doc", ["How it rounds", "How it rounds."])
+def test_a_doc_does_not_run_into_the_default(render, doc):
+    spec = SPEC.replace("type: string,", f"type: string, doc: {doc},")
+    assert "| How it rounds. Allowed: " in render(spec)["README.md"]
+    assert "| How it rounds。取值范围" in render(spec.replace("rounds.", "rounds"), readme_language="zh")["README.md"]

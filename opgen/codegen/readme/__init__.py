@@ -15,17 +15,24 @@ def _products(op: Operator, words: Words) -> list[tuple[str, bool]]:
     return [(markdown.inline(words.product(soc)), soc in supported) for soc in listed]
 
 
+def _description(doc: str, remarks: list[str], words: Words) -> str:
+    """A doc that is no whole sentence gets a full stop, so that it does not run into the remarks."""
+    text = markdown.inline(doc)
+    if text and remarks and text[-1] not in ".!?;。！？；":
+        text += words["stop"]
+    return words["space"].join(filter(None, (text, *remarks))) or "-"
+
+
 def _port_line(op: Operator, port: Port, words: Words) -> list[str]:
     """A SoC may give a port other variables, so each SoC's own port is read."""
     variants = [((soc.outputs if port.is_output else soc.inputs)[port.index], soc.rows) for soc in op.socs]
     variants = variants or [(port, op.rows)]
     dtypes = dict.fromkeys(each.dtype_in(row) for each, rows in variants for row in rows) or port.dtype.values
     formats = dict.fromkeys(each.format_in(row) for each, rows in variants for row in rows) or port.format.values
-    remarks = [markdown.inline(port.doc), words["in place"] if port.in_place else ""]
     return [
         markdown.inline(port.name),
         words[f"{port.kind} {'output' if port.is_output else 'input'}"],
-        words["space"].join(filter(None, remarks)) or "-",
+        _description(port.doc, [words["in place"]] if port.in_place else [], words),
         constraints.spelt(port.dtype, list(dtypes), words),
         constraints.spelt(port.format, list(formats), words),
     ]
@@ -36,14 +43,13 @@ def _attr_value(value: AttrValue) -> str:
 
 
 def _attr_line(attr: Attr, words: Words) -> list[str]:
-    remarks = [markdown.inline(attr.doc)]
+    remarks = []
     if attr.choices:
         remarks.append(words["choices"].format(words["comma"].join(map(_attr_value, attr.choices))))
     if attr.when_absent is not None:
         remarks.append(words["default"].format(_attr_value(attr.when_absent)))
     role = words["required attr" if attr.required else "optional attr"]
-    description = words["space"].join(filter(None, remarks)) or "-"
-    return [markdown.inline(attr.name), role, description, attr.type.upper(), "-"]
+    return [markdown.inline(attr.name), role, _description(attr.doc, remarks, words), attr.type.upper(), "-"]
 
 
 def render(job: Job) -> Iterator[File]:

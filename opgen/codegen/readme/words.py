@@ -26,6 +26,7 @@ ALWAYS_LISTED = tuple(soc for soc in _PRODUCTS if soc.startswith("ascend"))
 
 _WORDS: dict[str, _Translations] = {
     "comma": (", ", "、"),
+    "stop": (".", "。"),
     "space": (" ", ""),
     "products": ("Supported products", "产品支持情况"),
     "product": ("Product", "产品"),
