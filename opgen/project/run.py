@@ -15,6 +15,7 @@ from opgen.project.run_call import CallArguments, build_call, read_tensor_file
 from opgen.runtime.arrays import Array, Arrays, dtype_of
 from opgen.runtime.binding import port_named
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
+from opgen.runtime.candidates import inputs_read_by_rules
 from opgen.runtime.compare import Comparison, compare, tolerance_for
 from opgen.runtime.execution import execute
 from opgen.runtime.inference import Inferred, infer_call
@@ -66,7 +67,7 @@ def run_call(path: Path, config: Path | None, arguments: CallArguments, seed: in
     inferred = infer_call(op, call)
     if infer_only:
         return Run(op, call, inferred, {}, {})
-    for name in (name for name in inputs_without_values(op, call) if name not in given):
+    for name in sorted(inputs_read_by_rules(op).intersection(inputs_without_values(op, call)).difference(given)):
         message = f"the rules read the integers of input `{name}`, so it cannot be random; give --data {name}=[...]"
         raise CallError(message, op.input(name).position)
     inputs = random_inputs(op, call, seed, given)

@@ -48,11 +48,15 @@ def rules_of(op: Operator) -> Iterator[Rule]:
     yield from (rule for rule in (*of_outputs, *of_tiling, op.tiling.workspace) if rule)
 
 
+def inputs_read_by_rules(op: Operator) -> frozenset[str]:
+    """The inputs whose `.value` some rule reads."""
+    return frozenset[str]().union(*(rule.input_values for rule in rules_of(op)))
+
+
 @for_latest_operator
 def constant_inputs(op: Operator) -> frozenset[str]:
     """The inputs whose integers something reads before the kernel runs, or outside its data."""
-    declared = {port.name for port in op.inputs if port.value_depend}
-    return frozenset(declared.union(*(rule.input_values for rule in rules_of(op))))
+    return inputs_read_by_rules(op) | {port.name for port in op.inputs if port.value_depend}
 
 
 def holds_integers(dtype: str) -> bool:

@@ -140,3 +140,11 @@ def test_a_failing_reference_shows_its_line(tmp_path):
     result = opgen("run", "spec.yaml", cwd=tmp_path)
     assert result.status == 1
     assert result.err.startswith("ref.py:2:") and "return 1 // 0" in result.err
+
+
+def test_an_input_that_only_declares_value_depend_may_be_random(tmp_path):
+    inputs = "{n: {dtype: int64, value_depend: optional}}"
+    path = write_spec(
+        tmp_path, f"{{op: A, inputs: {inputs}, outputs: {{y: {{dtype: int8, shape: n.shape, value: n}}}}}}"
+    )
+    assert "output y: int8[3]" in opgen("run", path, "-i", "n=3").out
