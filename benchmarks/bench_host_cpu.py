@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from opgen.codegen.host_cpu import source_path
+from opgen.codegen.host_cpu.cpp import source_path
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.render import render

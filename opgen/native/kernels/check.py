@@ -11,6 +11,7 @@ import numpy as np
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
 from opgen.codegen import host_cpu
+from opgen.codegen.host_cpu.cpp import source_path
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import entries
 from opgen.native.kernels.device import DeviceKernel
@@ -49,7 +50,7 @@ def check_kernels(job: Job, files: Sequence[File], toolchain: Toolchain) -> Iter
                 yield from _check_device(job, soc, DeviceKernel(job, soc.name, texts, toolchain), sampler)
             else:
                 yield Outcome(f"kernel/{soc.name}", "skipped", "only generated kernels run here, and this is a starter")
-    if host_cpu.source_path(op) in texts:
+    if source_path(op) in texts:
         yield from _check_host(job, files, HostKernel(op, texts, toolchain), sampler)
 
 

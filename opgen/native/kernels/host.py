@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.formats import FORMATS
-from opgen.codegen.host_cpu import source_path
+from opgen.codegen.host_cpu.cpp import source_path
 from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays
