@@ -15,6 +15,7 @@ from pathlib import Path
 TEMPORARY_SUFFIX = ".opgen-tmp"
 """No pattern that CANN's build globs matches a name that ends like this."""
 
+_BINARY = getattr(os, "O_BINARY", 0)
 _LEADS_OUTSIDE = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|[\\:\0]")
 
 
@@ -44,12 +45,17 @@ def write_atomically(path: Path | str, data: bytes, staging: str = "") -> None:
 def read_file(path: Path | str) -> bytes | None:
     """None where no regular file is there. A pipe or a device would block the read."""
     try:
-        if not stat.S_ISREG(os.stat(path).st_mode):
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
             return None
-        with io.FileIO(path) as file:
-            return file.readall()
+        descriptor = os.open(path, os.O_RDONLY | _BINARY)
     except (FileNotFoundError, NotADirectoryError):
         return None
+    try:
+        data = os.read(descriptor, status.st_size + 1)
+        return data if len(data) == status.st_size else data + io.FileIO(descriptor, closefd=False).readall()
+    finally:
+        os.close(descriptor)
 
 
 def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
