@@ -7,18 +7,20 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import format_enum
 from opgen.codegen.comments import WIDTH
 
-_ESCAPES = {"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"}
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t", "\r": "\\r"})
 _INT64_MIN = -(2**63)
 
 
-def string_literal(text: str) -> str:
-    def escaped(char: str) -> str:
-        if char in _ESCAPES:
-            return _ESCAPES[char]
-        # Octal, because a hex escape would swallow the digits after it.
-        return char if char.isprintable() else "".join(f"\\{byte:03o}" for byte in char.encode())
+def _octal(char: str) -> str:
+    """A hex escape would swallow the digits after it."""
+    return "".join(f"\\{byte:03o}" for byte in char.encode())
 
-    return '"' + "".join(map(escaped, text)).replace("??", "?\\?").replace("??", "?\\?") + '"'
+
+def string_literal(text: str) -> str:
+    escaped = text.translate(_ESCAPES)
+    if not escaped.isprintable():
+        escaped = "".join(char if char.isprintable() else _octal(char) for char in escaped)
+    return '"' + escaped.replace("??", "?\\?").replace("??", "?\\?") + '"'
 
 
 def int_literal(value: int) -> str:

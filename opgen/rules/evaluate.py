@@ -281,7 +281,10 @@ def _field(port: Value, name: tree.FieldName) -> Value:
 def _decode_shape(dims: Sequence[int]) -> Value:
     if tuple(dims) == UNKNOWN_RANK:
         return UNKNOWN
-    if any(dim < UNKNOWN_DIM for dim in dims):
+    lowest = min(dims, default=0)
+    if lowest >= 0:
+        return tuple(dims)
+    if lowest < UNKNOWN_DIM:
         raise EvaluationError(f"{list(dims)} is not a shape: only -1 and [-2] may be negative")
     return tuple(UNKNOWN if dim == UNKNOWN_DIM else dim for dim in dims)
 

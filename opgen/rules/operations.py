@@ -58,7 +58,7 @@ def _spreading(function: Callable[..., Value]) -> Callable[..., Value]:
     """The operation that is unknown as soon as an operand is."""
 
     def spread(*operands: Value) -> Value:
-        if any(operand is UNKNOWN for operand in operands):
+        if UNKNOWN in operands:
             return UNKNOWN
         return checked(function(*operands))
 

@@ -4,7 +4,7 @@ Conversions are explicit nodes, so operands have exactly the types that their op
 as in NumPy: where a tensor is expected, a number or a tuple of numbers may stand.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -21,16 +21,15 @@ class Node:
 
     def children(self) -> Iterator["Node"]:
         """The operands. A let's tree is not a child of the references to it."""
-        for value in vars(self).values():
+        return _nodes_in(vars(self).values())
+
+
+def _nodes_in(values: Iterable[object]) -> Iterator[Node]:
+    for value in values:
+        if isinstance(value, Node):
+            yield value
+        elif isinstance(value, tuple):
             yield from _nodes_in(value)
-
-
-def _nodes_in(value: object) -> Iterator[Node]:
-    if isinstance(value, Node):
-        yield value
-    elif isinstance(value, tuple):
-        for item in value:
-            yield from _nodes_in(item)
 
 
 @dataclass(frozen=True)

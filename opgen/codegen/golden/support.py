@@ -10,7 +10,7 @@ from opgen.runtime.values.functions import TABLES
 from opgen.runtime.values.printer import literal
 
 _DEFINITION = re.compile(r"^(?:def |class )?(_\w+)\b.*?(?=\n\n\n|\n\Z)", re.MULTILINE | re.DOTALL)
-_PRIVATE_NAME = re.compile(r"(?<![\w.])_[A-Za-z]\w*")
+_PRIVATE_NAME = re.compile(r"_(?<![\w.]_)[A-Za-z]\w*")
 _MODULES = ("copy", "functools", "importlib", "inspect", "math", "pathlib", "runpy")
 
 

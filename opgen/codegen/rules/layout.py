@@ -68,6 +68,9 @@ def text_literal(text: str) -> Code:
     for word in text.replace(" ", " \0").split("\0") if "\0" not in text else [text]:
         if pieces[-1] and _width(string_literal(pieces[-1] + word)) > _LITERAL_PIECE // 2:
             pieces.append("")
+        if _width(string_literal(pieces[-1] + word)) <= _LITERAL_PIECE:
+            pieces[-1] += word
+            continue
         for char in word:
             if _width(string_literal(pieces[-1] + char)) > _LITERAL_PIECE and not pieces[-1].endswith("?"):
                 pieces.append("")
@@ -162,6 +165,8 @@ class _Writer:
 
 def statement(start: str, code: Code, end: str = ";") -> list[str]:
     """The lines of `start`, which holds its own indentation, `code` and `end`."""
+    if _width(line := start + flat(code) + end) <= WIDTH:
+        return [line]
     writer = _Writer(start)
     indent = writer.indent() + INDENT
     if start.strip() and not writer.fits(flat(code), len(end)) and indent + _width(flat(code) + end) <= WIDTH:

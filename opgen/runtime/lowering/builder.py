@@ -51,7 +51,9 @@ class Builder:
     ) -> Expr:
         # By its text, because 0.0 equals -0.0 and NaN does not equal itself.
         key = (op, dtype, args, repr(value), weak)
-        return self._made.setdefault(key, Expr(op, dtype, args, value, weak))
+        if key not in self._made:
+            self._made[key] = Expr(op, dtype, args, value, weak)
+        return self._made[key]
 
     def number(self, value: float) -> Expr:
         dtype = "bool" if isinstance(value, bool) else "int64" if isinstance(value, int) else self.widest

@@ -85,14 +85,13 @@ class Expr:
 
 def walk(roots: Iterable[Expr]) -> Iterator[Expr]:
     """Each expression once, operands first."""
-    seen: set[Expr] = set()
+    found: dict[Expr, None] = {}
+    _collect(roots, found)
+    return iter(found)
 
-    def visit(expr: Expr) -> Iterator[Expr]:
-        if expr not in seen:
-            seen.add(expr)
-            for arg in expr.args:
-                yield from visit(arg)
-            yield expr
 
-    for root in roots:
-        yield from visit(root)
+def _collect(exprs: Iterable[Expr], found: dict[Expr, None]) -> None:
+    for expr in exprs:
+        if expr not in found:
+            _collect(expr.args, found)
+            found[expr] = None

@@ -37,7 +37,7 @@ class Variable:
         return format_fits(given, value) if self.sort == "format" else given == value
 
     def accepts(self, given: str) -> bool:
-        return any(self.fits(given, value) for value in self.values)
+        return given in self.values or any(self.fits(given, value) for value in self.values)
 
 
 @dataclass(frozen=True)
