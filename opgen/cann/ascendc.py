@@ -5,7 +5,7 @@ DataCopyPad, and the reference does not cover the rest.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.cann.socs import SOCS
 
@@ -40,8 +40,7 @@ WORK_BYTES = {"Tanh": 4, "Erf": 12}
 """The temporary bytes per float32 element with which a high-level call needs only one pass."""
 
 
-@dataclass(frozen=True)
-class Instructions:
+class Instructions(NamedTuple):
     npu_arch: int
     """The value of `__NPU_ARCH__`."""
     has_simt: bool

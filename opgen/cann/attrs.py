@@ -1,10 +1,9 @@
 """Attr types, with the name that each of CANN's files gives them."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class AttrType:
+class AttrType(NamedTuple):
     name: str
     proto: str
     """The type in `REG_OP`."""

@@ -1,13 +1,11 @@
 """GE's dtypes and their groups. Everywhere else a dtype is its canonical name, as CANN's op-info files spell it."""
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Family = Literal["float", "int", "uint", "bool", "complex", "quantized", "opaque"]
 
 
-@dataclass(frozen=True)
-class Dtype:
+class Dtype(NamedTuple):
     name: str
     enum: str
     """The enumerator of `ge::DataType`."""

@@ -1,10 +1,9 @@
 """The six flags of `OpAICoreConfig`."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(NamedTuple):
     name: str
     """The key under `config` in a spec."""
     method: str

@@ -1,10 +1,9 @@
 """The SoCs that CANN's operator repos build for."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Soc:
+class Soc(NamedTuple):
     name: str
     arch: str
     """The folder under `op_host` and `op_kernel` that holds this SoC's sources."""

@@ -6,8 +6,8 @@ The build compiles `op_kernel/<opFile.value>.cpp` once per row, with `DTYPE_<POR
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from posixpath import dirname, relpath
+from typing import NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, instructions_of
 from opgen.cann.names import snake_case
@@ -40,8 +40,7 @@ _STAND_INS = {
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     file: str
     """Relative to the operator's folder."""
     function: str
@@ -53,8 +52,7 @@ class Entry:
         return bool(_IDENTIFIER.fullmatch(self.function) and re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", self.file))
 
 
-@dataclass(frozen=True)
-class _Branch:
+class _Branch(NamedTuple):
     """What an entry does on one NPU architecture."""
 
     directive: str

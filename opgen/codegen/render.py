@@ -4,16 +4,15 @@ The module of a kind has `render(job)`, which yields files, and findings where i
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from importlib import import_module
+from typing import NamedTuple
 
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
 from opgen.spec.model import KINDS
 
 
-@dataclass(frozen=True)
-class Rendered:
+class Rendered(NamedTuple):
     files: tuple[File, ...]
     findings: tuple[Finding, ...]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from types import ModuleType
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 
@@ -51,8 +51,7 @@ class Finding:
         return f"{self.path}:{self.line}:{self.column}: {self.severity}[{self.rule}]: {self.message}"
 
 
-@dataclass(frozen=True)
-class LintRule:
+class LintRule(NamedTuple):
     """A kind of defect. The first sentence of `explanation` is its summary; `opgen explain` prints all of it.
 
     A `fatal` rule leaves nothing that later steps could work with, so it cannot be switched off.

@@ -2,9 +2,8 @@
 
 import ast
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opgen.diagnostics import did_you_mean
 from opgen.rules import tree
@@ -55,16 +54,14 @@ SHAPE_FUNCTIONS: dict[str, tuple[Type, tuple[Parameter, ...]]] = {
 """The result and parameters of the operations that are called by name and have one signature."""
 
 
-@dataclass(frozen=True)
-class _Argument:
+class _Argument(NamedTuple):
     keyword: str | None
     syntax: ast.expr
     node: Node | None
     """None for the literal `None`."""
 
 
-@dataclass(frozen=True)
-class _Call:
+class _Call(NamedTuple):
     context: Context
     syntax: ast.Call
     name: str

@@ -1,14 +1,12 @@
 """What goes wrong with a rule: problems in its text, and failures when it is evaluated."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 ProblemKind = Literal["syntax", "unknown-name", "type", "limit"]
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """A defect in the characters `start` to `end` of a rule's text."""
 
     kind: ProblemKind

@@ -3,22 +3,19 @@
 Names, parameter order and keywords are NumPy's. Operators compile to these functions too: `a + b` is `add(a, b)`.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 ParameterKind = Literal["tensor", "tensors", "int", "ints", "int or ints", "pairs", "number", "bool", "dtype"]
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     name: str
     kind: ParameterKind = "tensor"
     default: str | None = None
     """NumPy's default, as Python text. None for a required parameter."""
 
 
-@dataclass(frozen=True)
-class ValueFunction:
+class ValueFunction(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
     elementwise: bool = False

@@ -1,7 +1,7 @@
 """Checks a call against the prototype, and finds the values that its inputs give to the variables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.diagnostics import did_you_mean, listing
 from opgen.runtime.attr_values import read_attrs
@@ -9,8 +9,7 @@ from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled
 from opgen.spec.model import AttrValue, Operator, Port, Row, Variable
 
 
-@dataclass(frozen=True)
-class Bound:
+class Bound(NamedTuple):
     op: Operator
     inputs: Descs
     attrs: Mapping[str, AttrValue]

@@ -1,8 +1,7 @@
 """Infers the outputs of a call: their dtypes, then the checks in order, then their shapes."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from opgen.diagnostics import Position, listing
 from opgen.rules import EvaluationError, Rule
@@ -16,8 +15,7 @@ _Dtypes = str | tuple[str, ...]
 """One dtype for all of a port's tensors, or one for each."""
 
 
-@dataclass(frozen=True)
-class Inferred:
+class Inferred(NamedTuple):
     bound: Bound
     outputs: dict[str, TensorDesc | tuple[TensorDesc, ...]]
     """An output with no shape rule has an unknown rank. A dynamic one has no tensors while their number is unknown."""

@@ -1,7 +1,8 @@
 """Finds a valid, concrete call for a row: from the spec's cases where they serve, else by a bounded search."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from opgen.rules import tree
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
@@ -17,8 +18,7 @@ _STEPS = 10_000
 _STEPS_PER_ROW = 100
 
 
-@dataclass(frozen=True)
-class Sample:
+class Sample(NamedTuple):
     call: Call
     outputs: Descs
 

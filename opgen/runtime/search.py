@@ -5,9 +5,8 @@ go on, and the search returns at once to the last choice which that rule reads.
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from opgen.rules import EvaluationError, Rule, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo, Variables
@@ -35,8 +34,7 @@ class _PartialEvaluator(Evaluator):
         return super().evaluate(node, variables)
 
 
-@dataclass(frozen=True)
-class _Condition:
+class _Condition(NamedTuple):
     rule: Rule
     test: Callable[[Evaluator], bool]
 

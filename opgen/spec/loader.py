@@ -1,6 +1,6 @@
 """A spec's bytes to a checked `Operator`, or to every finding that stands in the way."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.diagnostics import Finding
 from opgen.spec.document import read_document
@@ -10,8 +10,7 @@ from opgen.spec.report import Ignores
 from opgen.spec.schema import SPEC_SCHEMA
 
 
-@dataclass(frozen=True)
-class Loaded:
+class Loaded(NamedTuple):
     op: Operator | None
     """None where there is an error."""
     findings: tuple[Finding, ...]

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from opgen.diagnostics import Finding, LintRule, Position, Related
 from opgen.spec.nodes import Node
@@ -10,8 +11,7 @@ from opgen.spec.nodes import Node
 _IGNORE_COMMENT = re.compile(r"#\s*opgen:\s*ignore\s*\[([^\]\[]*)\]", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Ignores:
+class Ignores(NamedTuple):
     everywhere: frozenset[str] = frozenset()
     by_line: frozenset[tuple[int, str]] = frozenset()
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, pascal_case, string_literal
@@ -14,20 +14,17 @@ _LONGEST_REPEATED_INLINE = 2
 _INT64_MAX = 2**63 - 1
 
 
-@dataclass(frozen=True)
-class Column:
+class Column(NamedTuple):
     cpp_type: str
     items: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     method: str
     argument: str | Column = ""
 
 
-@dataclass(frozen=True)
-class Chain:
+class Chain(NamedTuple):
     """Everything that a def says about one port."""
 
     is_output: bool

@@ -1,7 +1,6 @@
 """How printed rules get at ports and attrs: the interface, and the reader for GE's contexts."""
 
-from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 from opgen.codegen.rules.expressions import attr_literal, type_name
 from opgen.codegen.rules.layout import Code, Lambda, call
@@ -35,8 +34,7 @@ def output_slots(op: Operator, port: Port) -> tuple[str, str]:
     return str(port.index), "1"
 
 
-@dataclass(frozen=True)
-class ContextReader:
+class ContextReader(NamedTuple):
     """Reads from a pointer named `context`: an InferShapeContext, an InferDataTypeContext or a TilingContext."""
 
     op: Operator

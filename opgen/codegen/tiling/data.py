@@ -1,6 +1,6 @@
 """The data header: the plain struct that host and kernel share."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
@@ -10,8 +10,7 @@ from opgen.spec.model import TilingField
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD
 
 
-@dataclass(frozen=True)
-class _Member:
+class _Member(NamedTuple):
     declaration: str
     comment: list[str]
 

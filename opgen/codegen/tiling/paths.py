@@ -4,15 +4,14 @@ The operator repos compile `op_host/*_tiling*.cpp` and the same in one arch fold
 arch folder has its own tiling function, and a build registers exactly one.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.cann.socs import arch_of
 from opgen.codegen.job import Job
 from opgen.spec.model import Operator, SocSpec
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(NamedTuple):
     """The SoCs that share one tiling function."""
 
     arch: str | None

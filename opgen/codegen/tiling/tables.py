@@ -1,6 +1,6 @@
 """The tables of the checks header: the ports, and the rows of each SoC that shares the tiling function."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
@@ -11,8 +11,7 @@ from opgen.spec.model import Port
 _KINDS = {"required": "REQUIRED", "optional": "OPTIONAL", "virtual": "OPTIONAL", "dynamic": "DYNAMIC"}
 
 
-@dataclass(frozen=True)
-class _RowTable:
+class _RowTable(NamedTuple):
     name: str
     rows: tuple[str, ...]
 

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_literal
@@ -33,8 +34,7 @@ _ATTR_TYPES = {
 """An attr's type in the table, and as the harnesses take it. They take no others: those are passed as empty lists."""
 
 
-@dataclass(frozen=True)
-class _AttrMember:
+class _AttrMember(NamedTuple):
     name: str
     stored: str
     passed: str

@@ -4,7 +4,8 @@ The repos' op_host tests do not link `op_graph`, so the file includes the dtype 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from opgen.codegen.cpp import ge_dtype, string_literal
 from opgen.codegen.job import File, Job
@@ -44,8 +45,7 @@ def _unstated_shapes(op: Operator, trial: Trial, outputs: Descs) -> int:
     return unknown
 
 
-@dataclass(frozen=True)
-class _Tested:
+class _Tested(NamedTuple):
     """The stages that opgen writes or has started."""
 
     dtypes: bool

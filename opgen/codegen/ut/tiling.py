@@ -5,7 +5,7 @@ platform itself. Of a starter it asks only what the spec states, so that it keep
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
 from opgen.codegen.cpp import float_literal, int_literal
@@ -23,8 +23,7 @@ from opgen.runtime.trials import Trial
 _GET_CONTEXT = {"ops-math": "GetContext()", "ops-nn": "GetContext<gert::TilingContext>()"}
 
 
-@dataclass(frozen=True)
-class _Result:
+class _Result(NamedTuple):
     """One thing that the test compares."""
 
     name: str

@@ -4,7 +4,7 @@ import re
 from collections import ChainMap, Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
 from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal, unique
@@ -55,8 +55,7 @@ Printed = tuple[Code, int]
 """With its precedence."""
 
 
-@dataclass(frozen=True)
-class Dialect:
+class Dialect(NamedTuple):
     is_simt: bool
     data_suffix: str
     """Of the pointer to a port's elements."""

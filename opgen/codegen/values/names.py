@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import float_literal, int_literal, pascal_case
@@ -41,8 +41,7 @@ def integer_literal(value: int, cpp_type: str) -> str:
     return f"static_cast<{cpp_type}>({f'{value}ULL' if value >= 2**63 else int_literal(value)})"
 
 
-@dataclass(frozen=True)
-class KernelPort:
+class KernelPort(NamedTuple):
     port: Port
     stem: str
     """Every name made from it has a suffix, so it cannot clash with anything else."""

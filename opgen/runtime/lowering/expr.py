@@ -18,7 +18,7 @@ Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op`
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 
@@ -37,8 +37,7 @@ class Unsupported(Exception):
         self.reason, self.hint = reason, hint
 
 
-@dataclass(frozen=True)
-class Parameter:
+class Parameter(NamedTuple):
     """Something that the host computes once per call, by a rule."""
 
     name: str
@@ -46,16 +45,14 @@ class Parameter:
     text: str
 
 
-@dataclass(frozen=True)
-class Stretch:
+class Stretch(NamedTuple):
     """The names of two shape parameters."""
 
     result: str
     operand: str
 
 
-@dataclass(frozen=True)
-class Take:
+class Take(NamedTuple):
     """The names of int parameters. `take` without an axis has only `axis_size`."""
 
     axis_size: str

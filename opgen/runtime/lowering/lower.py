@@ -1,8 +1,7 @@
 """Lowers an operator's values, row by row. Its rows share one set of parameters and checks."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import CPP_KEYWORDS, MACROS
@@ -110,8 +109,7 @@ def _spellings(name: str, kind: str) -> set[str]:
     return {f"{name}Dims", f"{name}Size"} if kind == "shape" else {name}
 
 
-@dataclass(frozen=True)
-class _Frame:
+class _Frame(NamedTuple):
     """Where an element is being computed: its place in a tensor of this shape, in calls that meet the guards."""
 
     name: str
@@ -233,11 +231,11 @@ class _RowLowering:
                 size("indexCount", f"prod({text_of(indices)})"),
             )
             index_place = self._build.make("index_place", PLACE, place, value=take)
-        index = self._lower(call.args[1], replace(frame, name="index", shape=indices, place=index_place))
+        index = self._lower(call.args[1], frame._replace(name="index", shape=indices, place=index_place))
         if not index.is_integer:
             raise Unsupported(f"the indices of `take` are {index.dtype}")
         table_place = self._build.make("table_place", PLACE, place, index, value=take)
-        element = self._lower(call.args[0], replace(frame, name="table", shape=table, place=table_place))
+        element = self._lower(call.args[0], frame._replace(name="table", shape=table, place=table_place))
         return self._build.make("take", element.dtype, table_place, element, value=take)
 
     def _choice(self, node: tree.If, frame: _Frame, dtype: str | None) -> Expr:
@@ -246,7 +244,7 @@ class _RowLowering:
             return self._lower_as(node.then if condition.value else node.otherwise, frame, dtype)
         test = grouped(node.condition)
         branches = [
-            self._lower_as(branch, replace(frame, guards=(*frame.guards, guard)), dtype)
+            self._lower_as(branch, frame._replace(guards=(*frame.guards, guard)), dtype)
             for branch, guard in ((node.then, test), (node.otherwise, f"not {test}"))
         ]
         then, otherwise = self._build.selected(branches)

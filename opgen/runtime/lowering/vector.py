@@ -5,8 +5,7 @@ A bool is a mask, with one bit an element, from the moment that it is read until
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, WORK_BYTES, Instructions
 from opgen.runtime.lowering.builder import COMPARISONS
@@ -27,8 +26,7 @@ _FROM_FLOAT32 = ("int8", "uint8", "int16", "int32", "int64")
 _MODES = dict(zip(COMPARISONS, ("EQ", "NE", "LT", "LE", "GT", "GE"), strict=True))
 
 
-@dataclass(frozen=True)
-class Buffer:
+class Buffer(NamedTuple):
     """`dtype` is bool for a mask. `name` is the port's, or a temporary's number."""
 
     role: Literal["input", "output", "temporary"]
@@ -45,8 +43,7 @@ class Buffer:
         return WORK_BYTES.get(self.dtype) or bits(self.dtype) // 8
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     call: str
     result: Buffer
     operands: tuple[Buffer | Expr, ...]
@@ -60,8 +57,7 @@ class Step:
         return "uint16" if decisive.dtype == "bool" else decisive.dtype
 
 
-@dataclass(frozen=True)
-class Schedule:
+class Schedule(NamedTuple):
     steps: tuple[Step, ...]
     temporaries: tuple[Buffer, ...]
 
@@ -118,7 +114,7 @@ class _Scheduler:
         else:
             source = self._input(expr) if expr.op == "load" else self._tile(expr)
         if source.role == "temporary" and self.steps[-1].result == source:
-            self.steps[-1] = replace(self.steps[-1], result=output)
+            self.steps[-1] = self.steps[-1]._replace(result=output)
             self._buffers = {known: output if held == source else held for known, held in self._buffers.items()}
         else:
             self.steps.append(Step("DataCopy", output, (source,)))
@@ -270,6 +266,6 @@ def _share_temporaries(steps: Sequence[Step]) -> Schedule:
         operands = tuple(placed(operand) if isinstance(operand, Buffer) else operand for operand in step.operands)
         if step.call not in (*WORK_BYTES, "Cast"):
             release(number)
-        shared.append(replace(step, result=placed(step.result), operands=operands))
+        shared.append(step._replace(result=placed(step.result), operands=operands))
         release(number)
     return Schedule(tuple(shared), tuple(slots))

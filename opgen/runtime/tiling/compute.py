@@ -1,7 +1,7 @@
 """Tiles one call for one SoC, as the generated tiling function or a fresh starter does."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.cann.platforms import Platform, is_described, platform_of
 from opgen.cann.socs import find_soc
@@ -17,8 +17,7 @@ from opgen.spec.model import Operator
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD, KeyValue
 
 
-@dataclass(frozen=True)
-class Tiled:
+class Tiled(NamedTuple):
     soc: str
     platform: Platform
     row: int

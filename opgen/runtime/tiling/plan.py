@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule
@@ -15,8 +15,7 @@ _DOUBLE_BUFFER = 2
 _WIDEST_BITS = 64
 
 
-@dataclass(frozen=True)
-class SocPlan:
+class SocPlan(NamedTuple):
     soc: SocSpec
     style: Literal["elementwise", "simt", "plain"]
     """Only an element-wise split has tiles. A plain one is a beginning for the user's own."""

@@ -1,8 +1,7 @@
 """Evaluates what the spec's rules say of a call at tiling: its checks, key, workspace and fields."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import Position
@@ -22,8 +21,7 @@ FieldValue = int | float | tuple[int, ...] | None
 """None is left to the starter."""
 
 
-@dataclass(frozen=True)
-class Ruled:
+class Ruled(NamedTuple):
     key: int | None
     key_values: dict[str, KeyValue]
     workspace: int

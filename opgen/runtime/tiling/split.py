@@ -4,7 +4,7 @@ templates/tiling/split.h.j2 is the same arithmetic in C++.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 CORE_ALIGN = 512
 """Each core starts at a multiple of this many elements, so that no two cores write to one 512-byte cache line."""
@@ -13,8 +13,7 @@ TILE_ALIGN = 256
 """A tile is a multiple of this many elements: whole 256-byte vectors in any dtype, and whole 32-byte blocks of mask."""
 
 
-@dataclass(frozen=True)
-class Split:
+class Split(NamedTuple):
     """Lengths are in elements. All are 0 for an empty tensor; `per_tile` also where the split has no tiles."""
 
     total: int = 0

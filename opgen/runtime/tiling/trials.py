@@ -1,7 +1,8 @@
 """The calls that test one SoC's tiling: the operator's trials, and a few more that only tiling can tell apart."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
@@ -15,8 +16,7 @@ _GROWTH = 1_000_003
 """A prime, so that the last core and the last tile are both short."""
 
 
-@dataclass(frozen=True)
-class TilingTrial:
+class TilingTrial(NamedTuple):
     name: str
     call: Call
     outputs: Descs
@@ -54,7 +54,7 @@ class _Trials:
             return TilingTrial(trial.name, trial.call, trial.given_outputs, is_accepted=False)
         result = self.tried(trial.name, trial.call, trial.given_outputs)
         if trial.purpose == "row" and not result.is_accepted:
-            return replace(result, is_accepted=trial.tiles_on(self._plan.op, self._plan.socs[self._soc].soc))
+            return result._replace(is_accepted=trial.tiles_on(self._plan.op, self._plan.socs[self._soc].soc))
         return result
 
     def large(self, small: TilingTrial) -> Iterator[TilingTrial]:

@@ -8,8 +8,8 @@ import builtins
 import keyword
 import math
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from opgen.rules import tree
 from opgen.rules.tree import Node
@@ -38,8 +38,7 @@ class _Binds(IntEnum):
     ATOM = 12
 
 
-@dataclass(frozen=True)
-class _Code:
+class _Code(NamedTuple):
     text: str
     binds: int = _Binds.ATOM
 

@@ -1,7 +1,8 @@
 """Reads `cases`, and gives each input the dtype and format that the case leaves out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
@@ -17,8 +18,7 @@ from opgen.spec.report import Report
 _IF_REFUSED = "or write `expect: error`"
 
 
-@dataclass(frozen=True)
-class _Given:
+class _Given(NamedTuple):
     """What a case says about one port."""
 
     port: Port

@@ -1,6 +1,6 @@
 """What the later sections of a spec refer to."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from opgen.spec.model import Attr, AttrValue, Port
 from opgen.spec.nodes import Node
@@ -10,8 +10,7 @@ from opgen.spec.read.rows import RowReader
 from opgen.spec.report import Report
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(NamedTuple):
     root: Node
     op: str
     inputs: tuple[Port, ...]
