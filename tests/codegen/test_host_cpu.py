@@ -61,6 +61,12 @@ def test_a_built_in_op_type_gets_no_prototype():
     assert not any("_proto.h" in file.text for file in files.values())
 
 
+def test_the_library_links_the_registry_that_offline_models_need_before_any_shared_one():
+    files, _ = rendered(spec_of("a + b", socs="", extra="host_cpu: true"))
+    _, linked = files["host_cpu/CMakeLists.txt"].text.split("target_link_libraries(cust_opapi PRIVATE")
+    assert linked.split()[0] == "custom_op_registry_static"
+
+
 def test_a_dtype_beyond_the_back_end_gives_a_starter_and_a_warning():
     files, warnings = rendered(spec_of("a", "float32, string", socs="", extra="host_cpu: true"))
     assert [path for path, file in files.items() if file.starter] == ["host_cpu/sample_execute.h"]
