@@ -1,5 +1,8 @@
+import os
 import re
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,3 +46,28 @@ def test_the_audit_hook_finds_a_disagreement(tree):
     assert status(tree, "opgen-audit") == 0
     tree.replace(DEF, "DT_FLOAT16", "DT_INT8")
     assert status(tree, "opgen-audit") == 1
+
+
+def test_the_hooks_under_pre_commit(tree, tmp_path_factory):
+    """As `system` hooks, which take the opgen of this Python and so need no network."""
+    pytest.importorskip("pre_commit")
+    hooks = [hook | {"language": "system"} for hook in HOOKS.values()]
+    tree.write(".pre-commit-config.yaml", yaml.safe_dump({"repos": [{"repo": "local", "hooks": hooks}]}))
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    environment["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment["PRE_COMMIT_HOME"] = str(tmp_path_factory.mktemp("pre-commit"))
+
+    def pre_commit(*arguments):
+        command = [sys.executable, "-m", "pre_commit", *arguments]
+        return subprocess.run(command, cwd=tree.root, env=environment, capture_output=True, text=True)
+
+    def verdicts():
+        tree.commit()
+        return re.findall(r"^opgen .*(Passed|Failed|Skipped)$", pre_commit("run", "--all-files").stdout, re.MULTILINE)
+
+    assert pre_commit("validate-manifest", MANIFEST).returncode == 0
+    assert verdicts() == ["Passed", "Failed", "Passed"]
+    assert verdicts() == ["Passed", "Passed", "Passed"]
+    tree.replace("specs/scale.yaml", "int32", "in32")
+    tree.replace(DEF, "DT_FLOAT16", "DT_INT8")
+    assert verdicts() == ["Failed", "Failed", "Failed"]
