@@ -9,11 +9,25 @@ inline Tensor OnlyTensor(const Tuple<Tensor>& tensors)
 
 //# IntegersAsTensor
 // An input whose data host code reads is passed as a list of integers.
-inline Tuple<Tensor> IntegersAsTensor(const int64_t* items, size_t count, int64_t dtype, int64_t format)
+inline Tuple<Tensor> IntegersAsTensor(const int64_t* items, size_t count, int64_t dtype)
 {
-    Tensor tensor(Ints{Int(static_cast<int64_t>(count))}, dtype, format);
+    Tensor tensor(Ints{Int(static_cast<int64_t>(count))}, dtype, ge::FORMAT_ND);
     tensor.value = ReadData(tensor.shape, items);
     return {tensor};
+}
+
+//# RequireWithin
+// A list of integers becomes a tensor of a narrower dtype, where the kernel must find the values that rules saw.
+inline void RequireWithin(std::string& problem, const Tuple<Tensor>& tensors, int64_t low, int64_t high,
+                          const char* port)
+{
+    for (const Tensor& tensor : tensors.items) {
+        for (const Int& item : tensor.value.items) {
+            if (item.value < low || item.value > high) {
+                Refuse(problem, port, (std::to_string(item.value) + " does not fit its dtype").c_str());
+            }
+        }
+    }
 }
 
 //# BindTensors
@@ -26,10 +40,11 @@ inline void BindTensors(std::string& problem, Variable& variable, const Tuple<Te
 
 //# BindTensorFormat
 // A format that the prototype does not list stands in for ND.
-inline void BindTensorFormat(Variable& variable, const Tuple<Tensor>& tensors, int64_t nd)
+inline void BindTensorFormat(Variable& variable, const Tuple<Tensor>& tensors)
 {
     for (const Tensor& tensor : tensors.items) {
-        variable.value = variable.Accepts(tensor.format.value) ? tensor.format.value : nd;
+        const int64_t format = tensor.format.value;
+        variable.value = variable.Accepts(format) ? format : static_cast<int64_t>(ge::FORMAT_ND);
     }
 }
 

@@ -1,44 +1,52 @@
-"""The spec's inference as two C++ functions over a struct `Call`, which has a field for each parameter.
+"""The spec's inference as C++ functions over `args`, a struct `Call` that has a field for each parameter.
 
-The template that holds them defines `ReadAll(field, format)` for tensors and lists of tensors, `ReadAll(field, dtype,
-format)` for lists of integers, and `ReadList<T>(field)` for list attrs.
+The template that holds them defines `ReadAll(field[, format])` for tensors and lists of tensors,
+`ReadIntegerList(field, dtype)` for value-dependent inputs, and `ReadList<T>(field)` for list attrs.
 """
 
 from dataclasses import dataclass
 
-from opgen.codegen.api.signature import Signature, assumed_format, integer_dtype
-from opgen.codegen.rules import RuleBody, shape_rule
+from opgen.cann.dtypes import DTYPES
+from opgen.codegen.api.signature import Signature
+from opgen.codegen.cpp import ge_dtype, ge_format
+from opgen.codegen.job import Job
+from opgen.codegen.rules import RuleBody, helpers, shape_rule
 from opgen.codegen.rules.dtypes import DtypeInference, is_settled, port_label
-from opgen.codegen.rules.expressions import literal, type_name
+from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
-from opgen.rules.types import DTYPE, FORMAT, type_of_attr
+from opgen.codegen.rules.library import Helpers
+from opgen.rules.types import type_of_attr
 from opgen.spec.model import Attr, Operator, Port
 
-_RESERVED = ("call", "outputs")
+_RESERVED = ("args", "outputs")
 
 
 def is_told_by_caller(op: Operator, port: Port) -> bool:
-    """Whether inference reads the tensor that the caller gives for this output."""
-    return shape_rule(port) is None or (port.dtype_from is None and not is_settled(op, port.dtype))
+    """Whether the tensor that the caller gives for this output decides its shape, dtype or format."""
+    has_dtype = port.dtype_from is not None or is_settled(op, port.dtype)
+    return shape_rule(port) is None or not has_dtype or not is_settled(op, port.format)
 
 
 @dataclass(frozen=True)
 class CallReader:
     signature: Signature
-    ge_enums: bool
     has_outputs: bool
     """Whether `Call` has the caller's outputs."""
+    optional: str = ""
+    """The function that turns an optional tensor into what `ReadAll` takes, if it needs one."""
 
     def tensors(self, port: Port) -> Code:
-        op = self.signature.op
-        parameter = self.signature.of_output(port) if port.is_output else self.signature.inputs.get(port)
-        if parameter is None:
-            return "Tuple<Tensor>()"
-        dtype = [literal(integer_dtype(op, port), DTYPE, self.ge_enums)] if parameter.form == "integers" else []
-        return call("ReadAll", f"call.{parameter.name}", *dtype, self.format(assumed_format(op, port)))
-
-    def format(self, name: str) -> Code:
-        return literal(name, FORMAT, self.ge_enums)
+        parameter = self.signature.of_port(port)
+        field = f"args.{parameter.name}"
+        if parameter.form == "integers":
+            source = self.signature.dtype_source(port)
+            if isinstance(source, str):
+                return call("ReadIntegerList", field, ge_dtype(source))
+            return call("ReadIntegerList", field, Brackets("OnlyTensor(", (self.tensors(source),), ").dtype.value"))
+        if parameter.may_be_absent and self.optional:
+            field = f"{self.optional}({field})"
+        assumed = self.signature.assumed_format(port)
+        return call("ReadAll", field) if assumed == "ND" else call("ReadAll", field, ge_format(assumed))
 
     def port(self, port: Port, reads_value: bool) -> Code:
         if not port.is_output:
@@ -51,7 +59,7 @@ class CallReader:
     def attr(self, attr: Attr) -> Code:
         attr_type = type_of_attr(attr.type)
         assert attr_type is not None
-        field, item = f"call.{self.signature.attrs[attr].name}", type_name(attr_type.innermost)
+        field, item = f"args.{self.signature.attrs[attr].name}", type_name(attr_type.innermost)
         if attr_type.element is not None:
             return call(f"ReadList<{item}>", field)
         return call(item, f"static_cast<float>({field})" if attr.type == "float" else field)
@@ -61,13 +69,13 @@ class _CallDtypes(DtypeInference):
     def __init__(self, reader: CallReader) -> None:
         self._reader = reader
         op = reader.signature.op
-        super().__init__(op, RuleBody(op, reader, _RESERVED, reader.ge_enums), reader.ge_enums)
+        super().__init__(op, RuleBody(op, reader, _RESERVED))
 
     def bind_input(self, port: Port, variable: str) -> None:
         self.body.call("BindTensors", "problem", variable, self._reader.tensors(port), port_label(port))
 
     def bind_format(self, port: Port, variable: str) -> None:
-        self.body.call("BindTensorFormat", variable, self._reader.tensors(port), self._reader.format("ND"))
+        self.body.call("BindTensorFormat", variable, self._reader.tensors(port))
 
     def bind_given(self, port: Port, variable: str) -> None:
         if self._reader.has_outputs:
@@ -81,23 +89,53 @@ class _CallDtypes(DtypeInference):
             self.body.call("SetDtypes", *target, own_dtypes, port_label(port))
 
 
+def _integer_range(signature: Signature, port: Port) -> tuple[int, int]:
+    """What a list of integers may hold, whichever dtype it gets."""
+    source = signature.dtype_source(port)
+    names = {source} if isinstance(source, str) else {port.dtype_in(row) for row in signature.rows}
+    lows, highs = [], []
+    for dtype in (DTYPES[name] for name in names):
+        is_signed = dtype.family == "int"
+        values = 2 ** ((dtype.bits or 0) - is_signed)
+        lows.append(-values if is_signed else 0)
+        highs.append(min(values, 2**63) - 1)
+    return max(lows), min(highs)
+
+
 def _shape_body(reader: CallReader) -> RuleBody:
-    op = reader.signature.op
-    body = RuleBody(op, reader, _RESERVED, reader.ge_enums)
+    signature, op = reader.signature, reader.signature.op
+    body = RuleBody(op, reader, _RESERVED)
+    for port in (port for port, parameter in signature.inputs.items() if parameter.form == "integers"):
+        low, high = _integer_range(signature, port)
+        if low > -(2**63):
+            body.call("RequireWithin", "problem", reader.tensors(port), str(low), str(high), port_label(port))
     body.spec_checks()
     for port in op.outputs:
         rule = shape_rule(port)
         shapes: Code
         if rule is None:
             shapes = call("GivenShapes", reader.tensors(port))
+        elif port.kind == "dynamic":
+            shapes = body.expression(rule)
         else:
-            shapes = (
-                body.expression(rule) if port.kind == "dynamic" else Brackets("Shapes{", (body.expression(rule),), "}")
-            )
+            shapes = Brackets("Shapes{", (body.expression(rule),), "}")
         body.call("SetShapes", "problem", f"outputs[{port.index}]", shapes, text_literal(f"the shape of {port.name}"))
     return body
 
 
-def inference_bodies(reader: CallReader) -> tuple[RuleBody, RuleBody]:
-    """Those of `InferDtypes` and `InferShapes`, which templates/op_api/infer.j2 lays out."""
-    return _CallDtypes(reader).body, _shape_body(reader)
+class Inference:
+    """`text` defines `Outputs` and `Infer`."""
+
+    def __init__(self, job: Job, reader: CallReader) -> None:
+        self._bodies = (_CallDtypes(reader).body, _shape_body(reader))
+        texts = dict(zip(("InferDtypes", "InferShapes"), (body.text() for body in self._bodies), strict=True))
+        functions = [
+            {"name": name, "body": text, "reads_args": "args." in text, "writes_outputs": "outputs[" in text}
+            for name, text in texts.items()
+        ]
+        self.text = job.text("op_api/infer.j2", functions=functions).rstrip()
+        self.reads_lists = "ReadList<" in self.text
+
+    def support(self, code: str) -> Helpers:
+        """The rule helpers for `code`, which holds `text`."""
+        return helpers(*self._bodies, code=code)

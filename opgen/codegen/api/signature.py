@@ -4,14 +4,13 @@ Host code cannot read a device tensor, so an input whose data it needs is passed
 output is its input.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPES
-from opgen.codegen.api.lints import API_NOT_GENERATED
+from opgen.cann.formats import PLAIN_FORMATS
+from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.body import unique_name
-from opgen.diagnostics import Finding, Position
-from opgen.spec.model import Attr, Operator, Port
+from opgen.spec.model import Operator, Port, Row
 
 ACLNN_TYPES = {
     "tensor": "const aclTensor*",
@@ -23,16 +22,17 @@ ACLNN_TYPES = {
     "bool": "bool",
     "string": "const char*",
     "list_int": "const aclIntArray*",
-    "list_dtype": "const aclIntArray*",
     "list_float": "const aclFloatArray*",
     "list_bool": "const aclBoolArray*",
 }
 """By a parameter's form: one of the first three for a port, and its type for an attr."""
 
-# The locals of the generated functions, and of CANN's macros inside them.
-_LOCALS = (
-    *("call", "problem", "outputs", "results", "row", "status", "options", "device", "stream"),
-    *("executor", "uniqueExecutor", "workspace", "workspaceSize", "opArgCtx", "addToLaunchRet", "opDfxGuard"),
+_OWN_LOCALS = ("api", "args", "i", "outputs", "problem", "row", "status", "queued", "executor", "uniqueExecutor")
+# What opbase's macros and the ACLNN project's ACLNN_CMD declare or call, and macros of the compiler and libc.
+_MACRO_NAMES = (
+    *("workspaceSize", "opArgCtx", "addToLaunchRet", "opDfxGuard", "call", "device", "aclGetRecentErrMsg"),
+    *("getWorkspaceSizeFuncAddr", "opApiFuncAddr", "initMemAddr", "unInitMemAddr", "releaseMemAddr"),
+    *("initMemFunc", "unInitMemFunc", "errno", "linux", "unix", "i386", "stdin", "stdout", "stderr"),
 )
 
 
@@ -42,14 +42,33 @@ class Parameter:
     form: str
     may_be_absent: bool
 
+    @property
+    def declaration(self) -> str:
+        return f"{ACLNN_TYPES[self.form]} {self.name}"
+
+    @property
+    def is_pointer(self) -> bool:
+        return ACLNN_TYPES[self.form].endswith("*")
+
 
 class Signature:
+    """Needs an operator without obstacles."""
+
     def __init__(self, op: Operator) -> None:
         self.op = op
-        self._taken = set(_LOCALS)
-        self.inputs = {port: self._of_port(port) for port in op.inputs if port.kind != "virtual"}
+        self.rows = plain_rows(op)
+        self._taken = {*_OWN_LOCALS, *_MACRO_NAMES}
+        self.inputs = {port: self._of_port(port) for port in op.inputs}
         self.attrs = {attr: Parameter(self.claim(attr.name), attr.type, not attr.required) for attr in op.attrs}
         self.outputs = {port: self._of_port(port) for port in op.outputs if not port.in_place}
+
+    @property
+    def given(self) -> list[Parameter]:
+        return [*self.inputs.values(), *self.attrs.values()]
+
+    @property
+    def parameters(self) -> list[Parameter]:
+        return [*self.given, *self.outputs.values()]
 
     def claim(self, name: str) -> str:
         """A C++ name that no parameter or other local has."""
@@ -57,53 +76,49 @@ class Signature:
         self._taken.add(local)
         return local
 
-    def of_output(self, port: Port) -> Parameter:
-        return self.inputs[self.op.input(port.name)] if port.in_place else self.outputs[port]
+    def of_port(self, port: Port) -> Parameter:
+        if port.in_place:
+            return self.inputs[self.op.input(port.name)]
+        return self.outputs[port] if port.is_output else self.inputs[port]
+
+    def names_its_axes(self, port: Port) -> bool:
+        """Whether some row gives it a format other than ND."""
+        return any(port.format_in(row) != "ND" for row in self.rows)
+
+    def assumed_format(self, port: Port) -> str:
+        """What an input that arrives as ND is taken for. PyTorch's tensors always do."""
+        formats = [port.format_in(row) for row in self.rows]
+        return "ND" if port.is_output or "ND" in formats else formats[0]
+
+    def dtype_source(self, port: Port) -> Port | str:
+        """For a list of integers: the tensor whose dtype it must share, or else its dtype."""
+        for other in self.op.binders(port.dtype):
+            if other.kind == "required" and self.inputs[other].form == "tensor":
+                return other
+        dtypes = dict.fromkeys(port.dtype_in(row) for row in self.rows)
+        everywhere = set(dtypes).intersection(*({port.dtype_in(row) for row in soc.rows} for soc in self.op.socs))
+        return max(dtypes, key=lambda name: (name in everywhere, DTYPES[name].family == "int", DTYPES[name].bits))
 
     def _of_port(self, port: Port) -> Parameter:
         form = "tensors" if port.kind == "dynamic" else "integers" if is_read_on_host(self.op, port) else "tensor"
-        return Parameter(self.claim(port.name), form, port.kind in ("optional", "virtual"))
+        # The kernel writes an optional output even if the caller wants none, so something must give its shape.
+        may_be_absent = port.kind == "optional" and not (port.is_output and shape_rule(port) is None)
+        return Parameter(self.claim(port.name), form, may_be_absent)
+
+
+def _on_each_soc(op: Operator, port: Port) -> list[Port]:
+    return [soc.inputs[port.index] for soc in op.socs]
 
 
 def is_read_on_host(op: Operator, port: Port) -> bool:
-    variants = [op.inputs, *(soc.inputs for soc in op.socs)]
-    return not port.is_output and any(inputs[port.index].value_depend for inputs in variants)
+    return not port.is_output and any(each.value_depend for each in (port, *_on_each_soc(op, port)))
 
 
-def integer_dtype(op: Operator, port: Port) -> str:
-    """The dtype that a list of integers gets as a tensor: the widest that has a row."""
-    return max(dict.fromkeys(port.dtype_in(row) for row in op.rows), key=lambda name: DTYPES[name].bits or 0)
+def keeps_strides(op: Operator, port: Port) -> bool:
+    """Whether every kernel takes this input as it lies in memory."""
+    return all(each.contiguous == "ignore" for each in _on_each_soc(op, port))
 
 
-def assumed_format(op: Operator, port: Port) -> str:
-    """What a tensor that arrives as ND is taken for. PyTorch's tensors always do."""
-    return "ND" if "ND" in port.format.values else port.format_in(op.rows[0])
-
-
-def _port_obstacle(op: Operator, port: Port) -> str | None:
-    if port.depends_on_compute:
-        return f"the kernel decides the shape of `{port.name}`"
-    if port.in_place and (op.input(port.name).kind not in ("required", "dynamic") or op.input(port.name).value_depend):
-        return f"the in-place `{port.name}` is optional or value-dependent"
-    is_integer = all(DTYPES[port.dtype_in(row)].family in ("int", "uint") for row in op.rows)
-    if is_read_on_host(op, port) and (port.kind == "dynamic" or not is_integer):
-        return f"`{port.name}` is value-dependent, but is not one tensor of integers"
-    return None
-
-
-def _attr_obstacle(attr: Attr) -> str | None:
-    is_passable = attr.type in ACLNN_TYPES and attr.type != "tensor"
-    return None if is_passable else f"aclnn has no type for the {attr.type} attr `{attr.name}`"
-
-
-def obstacles(op: Operator) -> list[tuple[Position, str]]:
-    """Why the operator can have no generated aclnn API."""
-    found = [(port.position, _port_obstacle(op, port)) for port in op.ports]
-    found += [(attr.position, _attr_obstacle(attr)) for attr in op.attrs]
-    return [(position, reason) for position, reason in found if reason]
-
-
-def explain(kind: str, reasons: list[tuple[Position, str]]) -> Iterator[Finding]:
-    for position, reason in reasons:
-        hint = f"write it by hand, and add `generate: {{except: [{kind}]}}`"
-        yield API_NOT_GENERATED.at(position, f"no `{kind}` is written: {reason}", hint)
+def plain_rows(op: Operator) -> list[Row]:
+    """The rows that the API offers. A spec does not give the storage shapes of formats such as FRACTAL_NZ."""
+    return [row for row in op.rows if all(port.format_in(row) in PLAIN_FORMATS for port in op.ports)]

@@ -1,0 +1,63 @@
+"""The operator's PyTorch schema: inputs, then attrs. It returns the outputs that are not in place."""
+
+import keyword
+import math
+import re
+
+from opgen.codegen.api.signature import Parameter, Signature
+from opgen.codegen.op_plugin.types import FORMS
+from opgen.spec.model import Attr, AttrValue, Port
+
+# Beside Python's own keywords, the schema's lexer reserves these.
+_RESERVED = ("NoneType", "Ellipsis")
+_SMALLEST_NORMAL_DOUBLE = 2.3e-308
+
+
+def torch_name(name: str) -> str:
+    return f"{name}_" if keyword.iskeyword(name) or name in _RESERVED else name
+
+
+def _spelling(value: AttrValue) -> str | None:
+    """None for what the schema's parser cannot read."""
+    if isinstance(value, tuple):
+        items = [_spelling(item) for item in value]
+        return None if None in items else f"[{', '.join(map(str, items))}]"
+    if isinstance(value, str):
+        return f"'{value}'" if re.fullmatch(r"[\w .+-]*", value, re.ASCII) else None
+    is_readable = math.isfinite(value) and value != -(2**63) and not 0 < abs(value) < _SMALLEST_NORMAL_DOUBLE
+    return repr(value) if is_readable else None
+
+
+def _default(attr: Attr) -> str | None:
+    """`None` also stands for a default that a schema cannot spell: the C++ then applies it."""
+    if attr.when_absent is None:
+        return None
+    return "None" if attr.type == "dtype" else _spelling(attr.when_absent) or "None"
+
+
+def is_nullable(subject: Port | Attr) -> bool:
+    return subject.kind == "optional" if isinstance(subject, Port) else _default(subject) == "None"
+
+
+def _argument(subject: Port | Attr, parameter: Parameter, default: str | None, is_written: bool = False) -> str:
+    kind = FORMS[parameter.form].schema + "?" * is_nullable(subject)
+    if is_written:
+        kind = kind.replace("Tensor", f"Tensor(a{subject.index}!)")
+    return f"{kind} {torch_name(subject.name)}" + (f"={default}" if default else "")
+
+
+def schema(signature: Signature) -> str:
+    op = signature.op
+    written = {port.name for port in op.outputs if port.in_place}
+    last_needed = max(port.index for port in op.inputs if port.kind != "optional")
+    inputs = [
+        _argument(port, parameter, "None" if port.index > last_needed else None, port.name in written)
+        for port, parameter in signature.inputs.items()
+    ]
+    attrs = [_argument(attr, parameter, _default(attr)) for attr, parameter in signature.attrs.items()]
+    # Only keyword arguments may be required after one that has a default.
+    has_default = ["=" in text for text in inputs + attrs]
+    arguments = inputs + ["*"] * (has_default != sorted(has_default)) + attrs
+    results = [FORMS[each.form].schema for each in signature.outputs.values()]
+    returned = results[0] if len(results) == 1 else f"({', '.join(results)})"
+    return f"{torch_name(op.name)}({', '.join(arguments)}) -> {returned}"
