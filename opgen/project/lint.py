@@ -10,6 +10,8 @@ from opgen.project.discovery import Project, SpecFile
 from opgen.project.lints import DUPLICATE_FOLDER
 from opgen.project.parallel import map_items
 
+_RENAME = "give one of the specs another `name` or `category`"
+
 
 def lint(projects: Sequence[Project], use_cache: bool = True) -> list[Finding]:
     tasks = []
@@ -35,11 +37,15 @@ def duplicate_folders(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterat
             earlier = first.setdefault(f"{resolved(spec.settings.out)}/{claim.folder}".casefold(), claim)
             if earlier is not claim:
                 yield duplicate_folder(claim, earlier)
+    for folder, claim in first.items():
+        while folder := folder.rpartition("/")[0]:
+            if outer := first.get(folder):
+                message = f"the folder `{claim.folder}` lies inside `{outer.folder}`, which another spec claims"
+                yield DUPLICATE_FOLDER.at(claim.position, message, _RENAME, [Related(outer.position, "the other spec")])
 
 
 def duplicate_folder(claim: Claim, earlier: Claim) -> Finding:
     message = f"two specs claim the folder `{claim.folder}`"
     if claim.folder != earlier.folder:
         message = f"the folders `{claim.folder}` and `{earlier.folder}` are one where letter case does not count"
-    hint = "give one of the specs another `name` or `category`"
-    return DUPLICATE_FOLDER.at(claim.position, message, hint, [Related(earlier.position, "the other spec")])
+    return DUPLICATE_FOLDER.at(claim.position, message, _RENAME, [Related(earlier.position, "the other spec")])

@@ -19,8 +19,8 @@ DUPLICATE_FOLDER = LintRule(
     "duplicate-folder",
     "error",
     "Two specs claim one operator folder. The folder identifies an operator, so each spec would overwrite the other's "
-    "files. Folders that differ only in letter case count as one, as they are one on macOS and Windows. Give one of "
-    "the specs another `name` or `category`.",
+    "files. Folders that differ only in letter case count as one, as they are one on macOS and Windows. Nor may one "
+    "lie inside the other. Give one of the specs another `name` or `category`.",
     fatal=True,
 )
 TEMPLATE_ERROR = LintRule(
@@ -80,4 +80,11 @@ STALE_CMAKE_SOCS = LintRule(
     "The SoC list in an operator's `CMakeLists.txt` differs from the spec's. The file is a starter, so opgen does not "
     "update it, and the build makes no kernel for a SoC that it lacks. Edit the list, or delete the file to get a "
     "fresh starter.",
+)
+STALE_KERNEL_ENTRY = LintRule(
+    "stale-kernel-entry",
+    "warning",
+    "The entry function in a kernel starter has other parameters than the spec's ports give it. CANN passes the "
+    "addresses by position, so the kernel would take one tensor for another. opgen does not update a starter: edit "
+    "it, or delete the file to get a fresh one.",
 )

@@ -11,7 +11,7 @@ from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
 from opgen.project.analysis import Analysis, Summary
 from opgen.project.record import digest
-from opgen.project.registrations import Registration, registrations_in
+from opgen.project.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
 from opgen.project.rendering import render_spec, with_kept_licence
 from opgen.spec.model import KINDS
 
@@ -24,6 +24,8 @@ class Output(NamedTuple):
     starter: bool
     sha256: str
     registers: tuple[Registration, ...]
+    entry: KernelEntry | None
+    """That of a kernel starter."""
 
 
 class Outputs(NamedTuple):
@@ -86,6 +88,7 @@ class Renderer:
                 file.starter,
                 digest(self.contents[file.path]),
                 tuple(registrations_in(file.path, file.text)),
+                next(kernel_entries_in(file.path, file.text), None) if file.starter and file.kind == "kernel" else None,
             )
             for file in self._rendered.files
         )

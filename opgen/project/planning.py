@@ -11,11 +11,12 @@ from opgen.project.analysis import Analysis, Claim
 from opgen.project.changes import Plan
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
-from opgen.project.files import shown
-from opgen.project.lints import STALE_CMAKE_SOCS
-from opgen.project.outputs import Outputs, Renderer
+from opgen.project.files import read_file, shown
+from opgen.project.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY
+from opgen.project.outputs import Output, Outputs, Renderer
 from opgen.project.ownership import FolderPlanner
 from opgen.project.record import RECORD_NAME, adopted_path, read_record
+from opgen.project.registrations import kernel_entries_in
 
 
 class Task(NamedTuple):
@@ -54,10 +55,32 @@ def plan_spec(task: Task) -> Planned:
         planner.plan(spec.name, outputs, renderer)
         plan.finish()
         for file in outputs.files:
-            if file.kind == "cmake" and file.starter and planner.found(file.path) not in (None, file.sha256):
-                plan.findings += _stale_socs(Path(plan.path_of(file.path)), outputs, summary.claim.position)
+            if file.starter and planner.found(file.path) not in (None, file.sha256):
+                plan.findings += _stale_starter(plan, file, outputs, summary.claim.position)
     plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
     return Planned(plan, summary.claim, record.spec if record.folder == plan.folder else "", outputs.listed_as)
+
+
+def _stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    """Checks the facts of the spec that a starter cannot take from a header."""
+    path = plan.path_of(file.path)
+    if file.kind == "cmake":
+        yield from _stale_socs(Path(path), outputs, origin)
+    elif file.entry and not any(change.path == path for change in plan.changes):
+        yield from _stale_entry(path, file.entry.parameters, origin)
+
+
+def _stale_entry(path: str, wanted: tuple[str, ...], origin: Position) -> Iterator[Finding]:
+    """The user may rename the parameters, so only their number counts, and the order of the spec's own names."""
+    entries = list(kernel_entries_in(shown(path), (read_file(path) or b"").decode("utf-8-sig", "replace")))
+
+    def fits(names: tuple[str, ...]) -> bool:
+        return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
+
+    if entries and not any(fits(entry.parameters) for entry in entries):
+        message = f"the kernel's parameters no longer match the ports: CANN passes {', '.join(wanted)}"
+        hint = "change the parameters, or delete the file to get a fresh starter"
+        yield STALE_KERNEL_ENTRY.at(entries[0].position, message, hint, [Related(origin, "the spec")])
 
 
 def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:

@@ -1,4 +1,6 @@
-"""Finds what C++ sources register with CANN, so that `generate` never adds a second registration."""
+"""Finds what C++ sources register with CANN, so that `generate` never adds a second registration, and the
+kernel entries that they define.
+"""
 
 import re
 from collections.abc import Container, Iterator
@@ -12,6 +14,7 @@ SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 _INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
+_ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+\w+\s*\(([^(){};]*)\)")
 _ARCH = re.compile(r"(?:^|/)(arch\d+)/")
 
 _WHAT = {
@@ -42,11 +45,26 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
         return
     code = _INERT.sub(_blank, text)
     for macro in _MACRO.finditer(code):
-        line, column = code.count("\n", 0, macro.start()) + 1, macro.start() - code.rfind("\n", 0, macro.start())
-        position = Position(path, line, column, len(macro[1]))
+        position = _position(path, code, macro.start(), macro[1])
         chain = code[macro.end() :].partition(";")[0]
         for name in [macro[1]] if macro[1] in _WHAT else _SETTER.findall(chain):
             yield Registration(_WHAT[name], macro[2], position)
+
+
+class KernelEntry(NamedTuple):
+    parameters: tuple[str, ...]
+    position: Position
+
+
+def kernel_entries_in(path: str, text: str) -> Iterator[KernelEntry]:
+    code = _INERT.sub(_blank, text)
+    for entry in _ENTRY.finditer(code):
+        names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[1]))
+        yield KernelEntry(names, _position(path, code, entry.start(), "__global__"))
+
+
+def _position(path: str, code: str, start: int, word: str) -> Position:
+    return Position(path, code.count("\n", 0, start) + 1, start - code.rfind("\n", 0, start), len(word))
 
 
 def _blank(match: re.Match[str]) -> str:

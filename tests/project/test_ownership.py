@@ -220,6 +220,27 @@ def test_a_new_soc_is_missed_in_the_cmake_starter(generated):
     assert "the SoC list lacks ascend910_93" in generated.succeeds("generate").out
 
 
+def test_a_kernel_starter_is_checked_against_the_ports(generated):
+    kernel, warning = f"{FOLDER}/op_kernel/scale.cpp", "warning[stale-kernel-entry]"
+
+    def is_stale():
+        return warning in generated.succeeds("generate").out
+
+    generated.replace(kernel, "GM_ADDR x,", "__gm__ uint8_t* source /* a, b */,")
+    assert not is_stale()
+    generated.replace(SPEC_PATH, "outputs:", "  bias: {dtype: T}\noutputs:")
+    assert "CANN passes x, bias, y, workspace, tiling" in generated.succeeds("generate").out
+    generated.replace(kernel, "__gm__ uint8_t* source", "GM_ADDR bias, GM_ADDR x")
+    assert is_stale()
+    generated.replace(kernel, "GM_ADDR bias, GM_ADDR x", "GM_ADDR x,\r\n    GM_ADDR bias")
+    assert not is_stale()
+
+
+def test_an_operator_cannot_lie_in_the_folder_of_another(tree):
+    tree.write("specs/inner.yaml", SPEC.replace("Scale", "Inner").replace("math", "math/scale/op_host"))
+    assert "lies inside `math/scale`" in assert_refused(tree, "duplicate-folder")
+
+
 def test_one_bad_spec_stops_all_writing(tree):
     tree.write("specs/zebra.yaml", SPEC.replace("Scale", "Zebra").replace("int32", "in32"))
     assert_refused(tree, "unknown-dtype")
