@@ -67,6 +67,8 @@ class Comparison:
     worst: tuple[Difference, ...] = ()
     mismatch: str = ""
     """Says how shapes or dtypes differ, where no element could be compared."""
+    is_lax: bool = False
+    """Whether zero would pass for most of the elements that are not zero, as in a long softmax."""
 
     @property
     def passed(self) -> bool:
@@ -77,7 +79,8 @@ class Comparison:
             return self.mismatch
         elements = counted(self.size, "element")
         if self.passed:
-            return f"matches in {elements} ({self.tolerance}; the largest error is {self.largest_error:.3g})"
+            caution = "\n  but most expected elements are within atol of zero, so lower it" if self.is_lax else ""
+            return f"matches in {elements} ({self.tolerance}; the largest error is {self.largest_error:.3g}){caution}"
         worst = [f"  {difference}" for difference in self.worst]
         return "\n".join([f"differs in {self.wrong} of {elements} ({self.tolerance}); the worst:", *worst])
 
@@ -111,4 +114,6 @@ def compare(actual: Array, expected: Array, tolerance: Tolerance | None = None) 
         Difference(tuple(map(int, np.unravel_index(flat, expected.shape))), got[flat].item(), wanted[flat].item())
         for flat in wrong[np.argsort(-excess, kind="stable")[:_WORST_SHOWN]]
     )
-    return Comparison(tolerance, expected.size, wrong.size, float(errors.max(initial=0)), worst)
+    nonzero = magnitudes[magnitudes > 0]
+    is_lax = 2 * np.count_nonzero(nonzero <= tolerance.absolute) > nonzero.size
+    return Comparison(tolerance, expected.size, wrong.size, float(errors.max(initial=0)), worst, is_lax=bool(is_lax))

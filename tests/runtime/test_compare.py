@@ -58,3 +58,10 @@ def test_a_dtype_that_plain_saving_lost_is_restored(dtype):
     assert_same_bits(from_npy(file.getvalue(), ("float16", "bfloat16", "float8_e5m2")), array)
     with pytest.raises(CallError, match="has dropped"):
         from_npy(file.getvalue(), ("float8_e5m2", "int4"))
+
+
+def test_a_match_that_zeros_would_give_too_says_so():
+    small = np.full(8, 1e-4, ml_dtypes.bfloat16)
+    assert "within atol of zero" in compare(np.zeros_like(small), small).describe()
+    for expected in (np.float32([0, 0, 0, 1]), np.float32([0]), np.int8([0, 1])):
+        assert "within atol" not in compare(expected, expected).describe()
