@@ -1,0 +1,64 @@
+// Stands for the ACLNN project's aclnn_common.h. Its ACLNN_CMD writes its arguments to the file that ACLNN_CMD_LOG
+// names, one a line. Like the real one it takes only lvalues, and calls a function named `call`.
+#ifndef ACLNN_COMMON_MOCK_H
+#define ACLNN_COMMON_MOCK_H
+
+#include <cstdlib>
+#include <fstream>
+
+#include <ATen/ATen.h>
+
+struct aclFloatArray {
+    std::vector<float> items;
+};
+
+inline aclFloatArray* aclCreateFloatArray(const float* items, uint64_t count)
+{
+    return new aclFloatArray{{items, items + count}};
+}
+
+inline int aclDestroyFloatArray(const aclFloatArray* array)
+{
+    delete array;
+    return 0;
+}
+
+template <typename T>
+constexpr bool IS_PASSED_AS_IT_IS =
+    std::is_same_v<T, int64_t> || std::is_same_v<T, double> || std::is_same_v<T, bool> || std::is_same_v<T, const char*>;
+
+// Only the exact types that the real one converts, or that an aclnn function takes, compile.
+template <typename T>
+void Show(std::ostream& log, const T& value)
+{
+    if constexpr (std::is_same_v<T, at::Tensor>) {
+        log << value.scalar_type() << value.sizes();
+    } else if constexpr (std::is_same_v<T, c10::optional<at::Tensor>> ||
+                         std::is_same_v<T, c10::optional<at::IntArrayRef>>) {
+        value ? Show(log, *value) : void(log << "null");
+    } else if constexpr (std::is_same_v<T, at::TensorList>) {
+        for (const at::Tensor& tensor : value) {
+            Show(log, tensor);
+            log << ";";
+        }
+    } else if constexpr (std::is_same_v<T, const aclFloatArray*>) {
+        log << at::ArrayRef<float>(value->items);
+    } else {
+        static_assert(IS_PASSED_AS_IT_IS<T> || std::is_same_v<T, at::IntArrayRef> ||
+                      std::is_same_v<T, at::ArrayRef<bool>>);
+        log << value;
+    }
+}
+
+template <typename... T>
+void call(const char* name, T&... arguments)
+{
+    std::ofstream log(std::getenv("ACLNN_CMD_LOG"));
+    log << name << "\n";
+    ((Show<std::remove_const_t<T>>(log, arguments), log << "\n"), ...);
+}
+
+#define GET_OP_API_FUNC(name) &name
+#define ACLNN_CMD(name, ...) call(#name, __VA_ARGS__)
+
+#endif

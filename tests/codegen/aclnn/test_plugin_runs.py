@@ -1,0 +1,194 @@
+"""Builds the generated plugins against PyTorch, with only ACLNN_CMD replaced, and calls them from Python."""
+
+import dataclasses
+import keyword
+import random
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from opgen.codegen.op_plugin.types import SCALAR_TYPES
+from opgen.runtime.calls import CallError, TensorDesc
+from opgen.runtime.inference import infer
+from opgen.runtime.trials import all_trials
+from tests.support.aclnn import HERE, SPECS, is_host_list, project_files
+
+torch = pytest.importorskip("torch")
+pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
+
+# AddCustom has no SoC, and Told no input to dispatch on.
+NAMES = [name for name in SPECS if name not in ("add_custom", "told")]
+MUTANTS = 150
+
+
+@pytest.fixture(scope="module")
+def ops(load, render, tmp_path_factory):
+    """All plugins in one translation unit, as PyTorch's headers take most of the time. CPU stands for the NPU."""
+    folder, home = tmp_path_factory.mktemp("plugins"), Path(torch.__file__).parent
+    files = project_files(render, NAMES, "op_plugin")
+    main = [f'#include "{path}"' for path in files]
+    main += ["TORCH_LIBRARY_IMPL(opgen_ops, CPU, m) {"]
+    main += [f'm.impl("{name}", {load(SPECS[name]).op}Plugin::Npu);' for name in NAMES]
+    files["main.cpp"] = "\n".join([*main, "}"])
+    files["csrc/ops/_common/aclnn_common.h"] = '#include "aclnn_common_mock.h"\n'
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, "utf-8")
+    flags = ["-std=c++17", "-O0", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{HERE}"]
+    flags += ["-isystem", home / "include", f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}"]
+    libraries = [f"-L{home / 'lib'}", "-ltorch_cpu", "-lc10"]
+    subprocess.run(["c++", *flags, "main.cpp", *libraries, "-o", "plugins.so"], cwd=folder, check=True)
+    torch.ops.load_library(folder / "plugins.so")
+    return torch.ops.opgen_ops
+
+
+@pytest.fixture
+def launched(tmp_path, monkeypatch):
+    monkeypatch.setenv("ACLNN_CMD_LOG", str(tmp_path / "log"))
+    return lambda: (tmp_path / "log").read_text().splitlines()
+
+
+def _tensor(entry):
+    if isinstance(entry, tuple):
+        return [_tensor(desc) for desc in entry]
+    return torch.empty(entry.shape, dtype=getattr(torch, entry.dtype), device="meta")
+
+
+def _described(entry):
+    if isinstance(entry, tuple | list):
+        return [_described(each) for each in entry]
+    return tuple(entry.shape), getattr(torch, entry.dtype) if isinstance(entry, TensorDesc) else entry.dtype
+
+
+def _as_pytorch_has_it(op, call):
+    """Tensors have the first row's formats, and lists of integers have one dim. None if there is no such call."""
+    inputs = {}
+    for port in (port for port in op.inputs if port.name in call.inputs):
+        entry = call.inputs[port.name]
+        descs = []
+        for desc in entry if isinstance(entry, tuple) else (entry,):
+            if is_host_list(op, port):
+                if desc.value is None or desc.dtype not in port.dtype.values:
+                    return None
+                shared = call.inputs[next(op.binders(port.dtype)).name]
+                desc = TensorDesc((len(desc.value),), shared.dtype, value=desc.value)
+            elif not desc.is_concrete or desc.size > 2**40 or desc.dtype not in SCALAR_TYPES:
+                return None
+            descs.append(dataclasses.replace(desc, format=port.format_in(op.rows[0])))
+        inputs[port.name] = tuple(descs) if isinstance(entry, tuple) else descs[0]
+    return dataclasses.replace(call, inputs=inputs, output_dtypes={})
+
+
+def _meta(ops, op, call):
+    given = {
+        port.name: list(entry.value) if is_host_list(op, port) else _tensor(entry)
+        for port in op.inputs
+        if (entry := call.inputs.get(port.name)) is not None
+    }
+    arguments = {port.name: None for port in op.inputs} | given | dict(call.attrs)
+    for attr in op.attrs:
+        if attr.type == "dtype" and attr.name in call.attrs:
+            arguments[attr.name] = getattr(torch, call.attrs[attr.name])
+    result = getattr(ops, op.name)(**{name + "_" * keyword.iskeyword(name): value for name, value in arguments.items()})
+    return [] if result is None else _described(result if isinstance(result, tuple) else [result])
+
+
+def _nudged(numbers, rng, lowest):
+    changed = [max(number + rng.choice((-2, -1, 0, 0, 0, 0, 1, 3)), lowest) for number in numbers]
+    return tuple(rng.choice((changed, changed, changed, changed[1:], [*changed, 1])))
+
+
+def _mutant(op, call, rng):
+    """The call with one input or one attr changed."""
+    subject = rng.choice([*op.inputs, *(attr for attr in op.attrs if attr.type in ("int", "list_int"))])
+    if subject in op.attrs:
+        value = call.attrs.get(subject.name, subject.when_absent)
+        value = value + rng.randint(-3, 3) if subject.type == "int" else _nudged(value, rng, -9)
+        return dataclasses.replace(call, attrs={**call.attrs, subject.name: value})
+    if not (entry := call.inputs.get(subject.name)):
+        return call
+    desc = entry[0] if isinstance(entry, tuple) else entry
+    if is_host_list(op, subject):
+        value = _nudged(desc.value, rng, -9)
+        desc = dataclasses.replace(desc, value=value, shape=(len(value),))
+    elif rng.random() < 0.25:
+        desc = dataclasses.replace(desc, dtype=rng.choice(("float32", "float16", "int32", "int8", "complex128")))
+    else:
+        desc = dataclasses.replace(desc, shape=_nudged(desc.shape, rng, 0), value=None)
+    entry = (desc, *entry[1:]) if isinstance(entry, tuple) else desc
+    return dataclasses.replace(call, inputs={**call.inputs, subject.name: entry})
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name, record_property):
+    op, rng = load(SPECS[name]), random.Random(name)
+    calls = [call for trial in all_trials(op) if (call := _as_pytorch_has_it(op, trial.call))]
+    calls += [call for _ in range(MUTANTS) if (call := _as_pytorch_has_it(op, _mutant(op, rng.choice(calls), rng)))]
+    accepted = refused = 0
+    for call in calls:
+        try:
+            inferred = infer(op, call)
+        except CallError:
+            refused += 1
+            with pytest.raises(RuntimeError):
+                _meta(ops, op, call)
+            continue
+        outputs = [inferred[port.name] for port in op.outputs if not port.in_place]
+        if all(isinstance(entry, tuple) or entry.dtype in SCALAR_TYPES for entry in outputs):
+            accepted += 1
+            assert _meta(ops, op, call) == _described(outputs), call
+    record_property("accepted_and_refused", (accepted, refused))
+    assert accepted >= 10
+    assert refused or name in ("tensor_redirect", "cast")
+
+
+def _every(dtype=torch.float32, device="cpu"):
+    x, first, second = (torch.zeros(shape, dtype=dtype, device=device) for shape in ((2, 3), (4,), (5,)))
+    return x, None, [first, second], [0], None, torch.zeros(6, device=device)
+
+
+def test_the_schema_has_the_spec_s_names_defaults_and_writes(ops):
+    arguments = {argument.name: argument for argument in ops.every.default._schema.arguments}
+    assert list(arguments)[:7] == ["x", "bias", "from_", "axes", "more", "state", "call"]
+    assert [name for name, argument in arguments.items() if argument.is_write] == ["state"]
+    defaults = [arguments[name].default_value for name in ("call", "eps", "args", "pads", "flags")]
+    assert defaults == [2, 1e-6, "same", [1, 2], [True, False]]
+    assert str(ops.add.default._schema) == "opgen_ops::add(Tensor x1, Tensor x2) -> Tensor"
+
+
+def test_the_npu_function_passes_inputs_attrs_and_outputs_in_order(ops, launched):
+    results = ops.every(*_every(), count=7)
+    inputs = ["Float[2, 3]", "null", "Float[4];Float[5];", "[0]", "null", "Float[6]"]
+    attrs = ["2", "1e-06", "inf", "0", 'a"b\\', "same", "3", "[1, 2]", "[0.5, inf]", "[1, 0]", "7"]
+    outputs = ["Float[3]", "Int[1, 2, 2]", "Float[4, 7];Float[5, 7];", "Long[2]"]
+    assert launched() == ["aclnnEvery", *inputs, *attrs, *outputs]
+    assert _described(results[2]) == [((4, 7), torch.float32), ((5, 7), torch.float32)]
+    assert results[0].device.type == "cpu"
+
+
+def test_attrs_that_are_given_replace_the_defaults(ops, launched):
+    attrs = {"device": 2.5, "keep": True, "mode": "same", "to": torch.float16, "scales": [1, 2], "flags": [True]}
+    ops.every(*_every(), **attrs, pads=[], count=1)
+    assert launched()[9:18] == ["2.5", "1", "same", "same", "1", "[]", "[1, 2]", "[1]", "1"]
+
+
+def test_an_operator_that_writes_only_in_place_returns_nothing(ops, launched):
+    assert ops.step([torch.zeros(2)], torch.zeros(4, dtype=torch.int32), [1]) is None
+    assert launched() == ["aclnnStep", "Float[2];", "Int[4]", "[1]"]
+
+
+def test_the_npu_function_refuses_what_aclnn_cmd_would_get_wrong(ops, launched):
+    with pytest.raises(RuntimeError, match="ACLNN_CMD cannot pass a tensor of UInt16"):
+        ops.every(*_every(torch.uint16), count=1)
+    with pytest.raises(RuntimeError, match="step: weights must hold a tensor"):
+        ops.step([], torch.zeros(4, dtype=torch.int32), [1])
+    cpu = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)
+    with pytest.raises(RuntimeError, match="add: the tensors are on both cpu and meta"):
+        ops.add.default.redispatch(cpu, torch.zeros(2), torch.zeros(2, device="meta"))
+
+
+def test_a_refusal_has_the_spec_s_message(ops):
+    with pytest.raises(RuntimeError, match="add: x1 and x2 must have the same shape"):
+        ops.add(torch.empty(2, device="meta"), torch.empty(3, device="meta"))

@@ -1,0 +1,27 @@
+"""The specs that the tests of the aclnn API and the PyTorch plugin share."""
+
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+HERE = ROOT / "tests/codegen/aclnn"
+AWKWARD = {path.stem: path.read_text("utf-8") for path in sorted(HERE.glob("specs/*.yaml"))}
+SHIPPED = {
+    path.stem: path.read_text("utf-8")
+    for path in sorted([*ROOT.glob("specs/*.yaml"), *ROOT.glob("specs/aclnn/*.yaml")])
+    if path.name != "opgen.yaml"
+}
+SPECS = AWKWARD | SHIPPED
+
+
+def project_files(render, names, folder):
+    """The files in that folder of each operator, by their paths in the ACLNN project."""
+    return {
+        f"csrc/ops/{name}/{path}": text
+        for name in names
+        for path, text in render(SPECS[name], "aclnn-launch").items()
+        if path.startswith(f"{folder}/")
+    }
+
+
+def is_host_list(op, port):
+    return any(soc.inputs[port.index].value_depend for soc in op.socs)
