@@ -35,12 +35,8 @@ def render(job: Job) -> Iterator[File]:
     yield file(path, "infershape/starter.cpp.j2", starter=True, unruled=unruled, header=header, prefix=prefix)
 
 
-def _resolved(node: tree.Node) -> tree.Node:
-    return _resolved(node.tree) if isinstance(node, tree.Let) else node
-
-
 def _input_whose_shape(node: tree.Node) -> str | None:
-    node = _resolved(node)
+    node = tree.resolved(node)
     is_shape = isinstance(node, tree.Field) and node.name == "shape"
     port = next(node.children()) if is_shape else None
     return port.name if isinstance(port, tree.Port) else None
@@ -53,7 +49,7 @@ def _cann_helper(op: Operator) -> tuple[str, str] | None:
     shape = shape_rule(op.outputs[0])
     if shape is None:
         return None
-    shape = _resolved(shape)
+    shape = tree.resolved(shape)
     operands: tuple[tree.Node, ...] = (shape,)
     if isinstance(shape, tree.Call) and shape.function == "broadcast" and isinstance(shape.args[0], tree.TupleOf):
         operands = shape.args[0].items

@@ -9,10 +9,6 @@ from opgen.native.messages import shortened
 from opgen.spec.model import Attr, Operator, Port, Variable
 
 
-def _side(port: Port) -> str:
-    return "output" if port.is_output else "input"
-
-
 def _attr(attr: Attr, type_name: str) -> str:
     return f"attr {attr.name} {'required' if attr.required else 'optional'} {type_name}"
 
@@ -23,7 +19,7 @@ def _dtypes(variable: Variable) -> str:
 
 def _proto_kind(port: Port) -> str:
     """REG_OP knows no virtual port, and no optional output."""
-    if port.kind in ("required", "dynamic"):
+    if not port.may_be_absent:
         return port.kind
     return "required" if port.is_output else "optional"
 
@@ -32,7 +28,7 @@ def _proto_lines(op: Operator) -> Iterator[str]:
     symbols = {*op.proto.symbols, *op.proto.promote}
     for port in op.ports:
         dtypes = port.dtype.name if port.dtype.name in symbols else _dtypes(port.dtype)
-        yield f"{_side(port)} {port.name} {_proto_kind(port)} {dtypes}"
+        yield f"{port.side} {port.name} {_proto_kind(port)} {dtypes}"
     yield from (_attr(attr, ATTR_TYPES[attr.type].proto) for attr in op.attrs)
     variables = {variable.name: variable for variable in op.variables}
     yield from (
@@ -43,9 +39,9 @@ def _proto_lines(op: Operator) -> Iterator[str]:
 def _def_lines(op: Operator) -> Iterator[str]:
     yield from (_attr(attr, name) for attr in op.attrs if (name := ATTR_TYPES[attr.type].opdef))
     for soc in op.socs:
-        for port in (*soc.inputs, *soc.outputs):
+        for port in soc.ports:
             rows = (f"{DTYPES[port.dtype_in(row)].enum}/{port.format_in(row)}" for row in soc.rows)
-            yield f"{soc.name} {_side(port)} {port.name} {port.kind} {' '.join(rows)}"
+            yield f"{soc.name} {port.side} {port.name} {port.kind} {' '.join(rows)}"
 
 
 def disagreement(op: Operator, kind: str, printed: str) -> str:

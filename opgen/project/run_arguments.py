@@ -90,8 +90,7 @@ def _nested(text: str, what: str, as_list: bool) -> Any:
 def _number(name: str, text: Any) -> Any:
     if not isinstance(text, str):
         raise CannotRun(f"`{name}`: the lists differ in length", "write nested lists of equal length: [[1, 2], [3, 4]]")
-    readers = (scalars.to_number, scalars.to_bool, scalars.to_complex)
-    number = next((value for read in readers if (value := read(text)) is not None), None)
+    number = scalars.to_element(text)
     if number is None:
         raise CannotRun(f"`{name}`: `{text}` is not a number", "write numbers with commas between them: [1, 0.5, nan]")
     return number

@@ -124,9 +124,8 @@ def _description(spec: SpecFile, op: Operator, files: Sequence[File]) -> Iterato
     yield from _table("Prototype", ("variable", "accepts"), variables)
     yield from _table("Attrs", ("name", "type", "default", "choices"), list(map(_attr_cells, op.attrs)))
     for soc in op.socs:
-        ports = (*soc.inputs, *soc.outputs)
-        rows = [[_row_cell(port, row) for port in ports] for row in soc.rows]
-        yield from _table(f"{soc.name}: {counted(len(rows), 'row')}", [port.name for port in ports], rows)
+        rows = [[_row_cell(port, row) for port in soc.ports] for row in soc.rows]
+        yield from _table(f"{soc.name}: {counted(len(rows), 'row')}", [port.name for port in soc.ports], rows)
         yield from _table(f"{soc.name}: config", ("key", "value"), list(_config(soc).items()))
     owners = [(file.kind, "starter" if file.starter else "opgen", file.path) for file in files]
     yield from _table("Files", ("kind", "owner", "path"), owners)
@@ -134,8 +133,7 @@ def _description(spec: SpecFile, op: Operator, files: Sequence[File]) -> Iterato
 
 def _port_cells(port: Port) -> tuple[str, ...]:
     dtype, layout = (variable.fixed or variable.name for variable in (port.dtype, port.format))
-    side = "output" if port.is_output else "input"
-    return side, port.name, port.kind, dtype, layout, port.shape.one_line if port.shape else ""
+    return port.side, port.name, port.kind, dtype, layout, port.shape.one_line if port.shape else ""
 
 
 def _attr_cells(attr: Attr) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from opgen.rules.tree import Node
+from opgen.rules.tree import Field, Node, walk
 from opgen.rules.types import Type
 
 if TYPE_CHECKING:
@@ -52,6 +52,10 @@ class Rule:
     @property
     def type(self) -> Type:
         return self.tree.type
+
+    @property
+    def reads_dtype_or_format(self) -> bool:
+        return any(isinstance(node, Field) and node.name in ("dtype", "format") for node in walk(self.tree))
 
     @property
     def one_line(self) -> str:

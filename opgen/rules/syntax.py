@@ -101,3 +101,8 @@ class Source:
         """The text of a node for a message, on one line and cut short."""
         text = " ".join(self.text_of(node).split())
         return f"`{text}`" if len(text) <= 60 else f"`{text[:57]}...`"
+
+
+def spelt_in_rules(name: str) -> str:
+    """How a rule, or a Python function, writes a name of the spec: `from` is `from_`."""
+    return f"{name}_" if keyword.iskeyword(name) else name

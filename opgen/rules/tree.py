@@ -173,3 +173,8 @@ def walk(tree: Node) -> Iterator[Node]:
         yield node
 
     return visit(tree)
+
+
+def resolved(node: Node) -> Node:
+    """What a reference to a let stands for. Any other node stands for itself."""
+    return resolved(node.tree) if isinstance(node, Let) else node

@@ -30,13 +30,12 @@ def port_named(op: Operator, ports: Sequence[Port], name: str) -> Port:
 
 def refusal(port: Port, label: str, variable: Variable, given: str) -> CallError:
     """For a dtype or format that the prototype does not accept."""
-    side = "output" if port.is_output else "input"
     allowed = listing(variable.values, most=32)
-    return CallError(f"{side} `{label}` has {variable.sort} {given}, but allows only {allowed}", port.position)
+    return CallError(f"{port.side} `{label}` has {variable.sort} {given}, but allows only {allowed}", port.position)
 
 
 def _check_presence(port: Port, entry: TensorDesc | tuple[TensorDesc, ...] | None) -> None:
-    if entry is None and port.kind in ("required", "dynamic"):
+    if entry is None and not port.may_be_absent:
         raise CallError(f"input `{port.name}` is required, but was not given", port.position)
     if entry is not None and isinstance(entry, tuple) != (port.kind == "dynamic"):
         wanted = (

@@ -123,7 +123,7 @@ class Candidates:
                 yield from ((desc,) * count for desc in self._tensors(port, row, earlier))
         else:
             yield from self._tensors(port, row, earlier)
-        if port.kind in ("optional", "virtual"):
+        if port.may_be_absent:
             yield None
 
     def _of_type(self, type_name: str, row: Row) -> Iterator[AttrValue]:

@@ -1,6 +1,5 @@
 """Loads and calls a spec's `reference`, and traces its failures to its own lines."""
 
-import keyword
 import sys
 import traceback
 from collections.abc import Callable, Iterator
@@ -12,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from opgen.diagnostics import Position, did_you_mean
+from opgen.rules.syntax import spelt_in_rules
 from opgen.runtime.arrays import Arrays
 from opgen.runtime.calls import CallError, NoResult
 from opgen.runtime.inference import Inferred
@@ -22,7 +22,7 @@ from opgen.spec.model import Operator
 
 def _signature(op: Operator) -> str:
     names = [*(port.name for port in op.inputs), *(["*"] if op.attrs else []), *(attr.name for attr in op.attrs)]
-    return f"({', '.join(f'{name}_' if keyword.iskeyword(name) else name for name in names)})"
+    return f"({', '.join(map(spelt_in_rules, names))})"
 
 
 @contextmanager

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from opgen.rules import tree
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.runtime.candidates import Candidates, constant_inputs, holds_integers, retyped
 from opgen.runtime.inference import infer
@@ -78,8 +77,7 @@ def _ignores_dtypes(op: Operator) -> bool:
     if not all(holds_integers(dtype) for name in constant_inputs(op) for dtype in op.input(name).dtype.values):
         return False
     rules = [*(check.rule for check in op.checks), *(port.shape for port in op.outputs if port.shape)]
-    nodes = (node for rule in rules for node in tree.walk(rule.tree))
-    return not any(isinstance(node, tree.Field) and node.name in ("dtype", "format") for node in nodes)
+    return not any(rule.reads_dtype_or_format for rule in rules)
 
 
 class Sampler:

@@ -65,8 +65,8 @@ def _gives_elements(rule: Rule, port: Port, scope: Evaluator) -> bool:
 
 def _conditions(op: Operator, row: Row) -> Iterator[_Condition]:
     for port in op.outputs:
-        if port.dtype_from and not port.dtype.fixed and not any(op.binders(port.dtype)):
-            yield _Condition(port.dtype_from, partial(_gives_dtype, port.dtype_from, port.dtype_in(row)))
+        if rule := op.dtype_rule(port):
+            yield _Condition(rule, partial(_gives_dtype, rule, port.dtype_in(row)))
     yield from (_Condition(check.rule, partial(_passes, check.rule)) for check in op.checks)
     for port in op.outputs:
         if port.shape:
@@ -75,8 +75,8 @@ def _conditions(op: Operator, row: Row) -> Iterator[_Condition]:
 
 def _order(op: Operator) -> list[Port | Attr]:
     """Optional inputs come last, so that they are present unless no attr allows it."""
-    optional = [port for port in op.inputs if port.kind in ("optional", "virtual")]
-    required = [port for port in op.inputs if port.kind not in ("optional", "virtual")]
+    optional = [port for port in op.inputs if port.may_be_absent]
+    required = [port for port in op.inputs if not port.may_be_absent]
     return [*required, *op.attrs, *optional]
 
 

@@ -91,7 +91,7 @@ def _check_key_dtypes(op: Operator, report: Report) -> None:
 
 
 def check_pitfalls(op: Operator, report: Report) -> None:
-    for ports, rows in [(soc.inputs + soc.outputs, soc.rows) for soc in op.socs] or [(op.ports, op.rows)]:
+    for ports, rows in [(soc.ports, soc.rows) for soc in op.socs] or [(op.ports, op.rows)]:
         for port in ports:
             _check_settings(port, op, rows, report)
             if port.value_depend or port.scalar:

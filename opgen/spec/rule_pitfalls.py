@@ -20,10 +20,6 @@ class Pitfall(NamedTuple):
     hint: str
 
 
-def _resolved(node: tree.Node) -> tree.Node:
-    return _resolved(node.tree) if isinstance(node, tree.Let) else node
-
-
 def _own_nodes(node: tree.Node) -> Iterator[tree.Node]:
     """Without those of lets, which are checked where they are written."""
     yield node
@@ -44,7 +40,7 @@ def _is_negative(literal: tree.Const) -> bool:
 def _reads_shape(node: tree.Node) -> bool:
     """Whether it is a port's shape, a part of one, its rank or its size."""
     if isinstance(node, tree.Call) and node.function in ("index", "slice"):
-        return _reads_shape(_resolved(node.args[0]))
+        return _reads_shape(tree.resolved(node.args[0]))
     return isinstance(node, tree.Field) and node.name in ("shape", "rank", "size")
 
 
@@ -73,7 +69,7 @@ def dead_comparisons(rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str
         if isinstance(node, tree.Call) and node.function in ("equal", "not_equal", "in"):
             for subject, other in (node.args, node.args[::-1]):
                 for literal in _literals(other):
-                    if words := _never_equal(_resolved(subject), literal, attrs, dtypes):
+                    if words := _never_equal(tree.resolved(subject), literal, attrs, dtypes):
                         yield Pitfall(lints.DEAD_COMPARISON, literal.text, *words)
 
 

@@ -32,6 +32,12 @@ def to_number(text: str) -> int | float | None:
     return to_float(text) if whole is None else whole
 
 
+def to_element(text: str) -> bool | int | float | complex | None:
+    """One element of a tensor's data."""
+    readings = (read(text) for read in (to_number, to_bool, to_complex))
+    return next((number for number in readings if number is not None), None)
+
+
 def to_complex(text: str) -> complex | None:
     # Spaces may stand around a sign only: `1 2 3` is a list without its commas, not 123.
     try:

@@ -77,7 +77,7 @@ class _Rows:
     def __init__(self, op: Operator, soc: SocSpec) -> None:
         self._op = op
         self._rows = soc.rows
-        self._ports = soc.inputs + soc.outputs
+        self._ports = soc.ports
         self._by_absence: dict[tuple[bool, ...], tuple[dict[tuple[object, ...], Row], list[str]]] = {}
 
     def _index(self, absence: tuple[bool, ...]) -> tuple[dict[tuple[object, ...], Row], list[str]]:
@@ -108,7 +108,7 @@ def _leaves_rows_out(soc: SocSpec, settings: list[BinaryPort], rows: Sequence[Ro
 
     `whole` are those of the binaries' `rows` that are built with all inputs.
     """
-    ports = soc.inputs + soc.outputs
+    ports = soc.ports
     loose = [
         BinaryPort(absent=True) if port.kind == "optional" else each for port, each in zip(ports, settings, strict=True)
     ]
@@ -128,7 +128,7 @@ def _own_settings(entry: BinaryEntry, soc: SocSpec, attrs: Document) -> Document
 
 def binary_section(file: BinaryFile, op: Operator, soc: SocSpec) -> Document:
     """Raises Disagreement."""
-    ports = soc.inputs + soc.outputs
+    ports = soc.ports
     table = [_tensors(entry, soc) for entry in file.entries]
     if not table:
         raise Disagreement("it lists no binary")

@@ -1,12 +1,12 @@
 """Recovers a shape rule where the hand-written inference does nothing but call one of CANN's two helpers."""
 
-import keyword
 import re
 from pathlib import Path
 
 from opgen.adopt.readers.cpp.tokens import tokenize
 from opgen.adopt.readers.records import Def
 from opgen.adopt.readers.source import open_source
+from opgen.rules.syntax import spelt_in_rules
 
 _ANY_HELPER = re.compile(r"InferShape4(?P<helper>Elewise|Broadcast)")
 _HELPER = rf"(?:Ops::)?(?:Base::)?{_ANY_HELPER.pattern}"
@@ -52,5 +52,5 @@ def recover_shape(folder: Path, definition: Def) -> str | None:
     ports = (*inputs, *definition.outputs[:1])
     if not count or len(ports) != count + 1 or any(port.kind != "required" for port in ports):
         return None
-    shapes = [f"{port.name}_.shape" if keyword.iskeyword(port.name) else f"{port.name}.shape" for port in inputs]
+    shapes = [f"{spelt_in_rules(port.name)}.shape" for port in inputs]
     return shapes[0] if count == 1 else f"broadcast({', '.join(shapes)})"

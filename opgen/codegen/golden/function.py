@@ -33,7 +33,7 @@ def _parameter(op: Operator, name: str) -> str:
 
 
 def _parameters(op: Operator) -> list[str]:
-    last_required = max((port.index for port in op.inputs if port.kind in ("required", "dynamic")), default=-1)
+    last_required = max((port.index for port in op.inputs if not port.may_be_absent), default=-1)
     inputs = [_parameter(op, port.name) + ("=None" if port.index > last_required else "") for port in op.inputs]
     attrs = []
     for attr in op.attrs:
@@ -59,7 +59,7 @@ def _dtype_without_rows(op: Operator, port: Port) -> tree.Node | str | None:
     """An output's dtype where TTK gives none. None where it takes a row to say."""
     if port.dtype.fixed:
         return literal(port.dtype.fixed)
-    binders = [each for each in op.binders(port.dtype) if each.kind in ("required", "dynamic")]
+    binders = [each for each in op.binders(port.dtype) if not each.may_be_absent]
     if binders:
         return Printer(op).name(binders[0].name) + ("[0]" if binders[0].kind == "dynamic" else "") + ".dtype"
     sharers = (each.dtype_from for each in op.outputs if each.dtype == port.dtype and each.dtype_from)

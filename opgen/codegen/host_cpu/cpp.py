@@ -15,6 +15,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.proto import proto_path
 from opgen.codegen.rules import ContextReader, RuleBody, helpers, shape_rule
+from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Code, call
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
 from opgen.codegen.values.names import Names, formulas
@@ -156,11 +157,7 @@ def _dtypes_body(op: Operator) -> RuleBody:
         body.add(f"given[{port.index}] = InputDtype(context, {port.index});")
     for port in op.outputs:
         slot = f"given[{len(op.inputs) + port.index}]"
-        if (
-            port.dtype.fixed
-            or port.kind == "dynamic"
-            or any(each.kind == "required" for each in op.binders(port.dtype))
-        ):
+        if port.kind == "dynamic" or is_settled(op, port.dtype):
             body.add(f"{slot} = {_ANY_DTYPE};")
         elif port.dtype_from:
             dtype = body.concrete(port.dtype_from, f"{port.name}_dtype", f"the dtype of {port.name}")

@@ -88,7 +88,7 @@ def _checks(op: Operator) -> Iterator[tuple[Node | str, str]]:
             test = f"set(np.ravel({name}).tolist()) <= set({choices})" if is_list else f"{name} in {choices}"
             yield test, f"{attr.name} must be among: {', '.join(map(str, attr.choices))}"
     for check in op.checks:
-        yield check.rule.tree, check.message or f"the check `{check.rule.one_line}` failed"
+        yield check.rule.tree, check.failure
 
 
 def _body(job: Job, signature: str, inputs: list[str]) -> str:
@@ -96,16 +96,11 @@ def _body(job: Job, signature: str, inputs: list[str]) -> str:
     checks = list(_checks(op))
     functions: dict[str, list[Node | str]] = {
         **{f"_check_{number}": [test] for number, (test, _) in enumerate(checks, 1)},
-        "_dtypes": [
-            port.dtype_from.tree
-            if port.dtype_from and not (port.dtype.fixed or any(op.binders(port.dtype)))
-            else "None"
-            for port in op.outputs
-        ],
+        "_dtypes": [rule.tree if rule else "None" for rule in map(op.dtype_rule, op.outputs)],
         "_shapes": ["None" if port.depends_on_compute else shape_rule(port) or "None" for port in op.outputs],
         VALUES: values_of(op),
     }
-    rows = dict.fromkeys(tuple(port.dtype_in(row) for port in op.ports) for row in op.rows)
+    rows = dict.fromkeys(map(op.dtypes_in, op.rows))
     return job.text(
         "host_cpu/op_body.py.j2",
         signature=signature,

@@ -41,14 +41,13 @@ class _SharedConfig:
 
 def _base_port(op: Operator, port: Port) -> Port:
     """An override cannot take `ValueDepend` away, so the operator's own port has it only if every SoC's does."""
-    twins = [(soc.outputs if port.is_output else soc.inputs)[port.index] for soc in op.socs]
-    return port if all(twin.value_depend for twin in twins) else replace(port, value_depend=None)
+    return port if all(soc.own(port).value_depend for soc in op.socs) else replace(port, value_depend=None)
 
 
 def _shared_configs(op: Operator, base: list[Chain]) -> list[_SharedConfig]:
     configs: list[_SharedConfig] = []
     for soc in op.socs:
-        chains = [chain(op, port, soc.rows) for port in (*soc.inputs, *soc.outputs)]
+        chains = [chain(op, port, soc.rows) for port in soc.ports]
         overrides = [
             as_override(own, inherited) for own, inherited in zip(chains, base, strict=True) if own != inherited
         ]

@@ -25,13 +25,13 @@ def _description(doc: str, remarks: list[str], words: Words) -> str:
 
 def _port_line(op: Operator, port: Port, words: Words) -> list[str]:
     """A SoC may give a port other variables, so each SoC's own port is read."""
-    variants = [((soc.outputs if port.is_output else soc.inputs)[port.index], soc.rows) for soc in op.socs]
+    variants = [(soc.own(port), soc.rows) for soc in op.socs]
     variants = variants or [(port, op.rows)]
     dtypes = dict.fromkeys(each.dtype_in(row) for each, rows in variants for row in rows) or port.dtype.values
     formats = dict.fromkeys(each.format_in(row) for each, rows in variants for row in rows) or port.format.values
     return [
         markdown.inline(port.name),
-        words[f"{port.kind} {'output' if port.is_output else 'input'}"],
+        words[f"{port.kind} {port.side}"],
         _description(port.doc, [words["in place"]] if port.in_place else [], words),
         constraints.spelt(port.dtype, list(dtypes), words),
         constraints.spelt(port.format, list(formats), words),

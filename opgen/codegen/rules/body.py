@@ -28,7 +28,7 @@ def _tree(rule: Rule | tree.Node) -> tree.Node:
 
 def port_node(port: Port) -> tree.Port:
     port_type = tuple_of(PORT) if port.kind == "dynamic" else PORT
-    return tree.Port(port_type, "output" if port.is_output else "input", port.name)
+    return tree.Port(port_type, port.side, port.name)
 
 
 def shape_rule(port: Port) -> tree.Node | None:
@@ -103,7 +103,7 @@ class RuleBody:
                 choices = ", ".join(map(str, attr.choices))
                 self.check(_within_choices(attr), f"{attr.name} must be among: {choices}")
         for check in self._op.checks:
-            self.check(check.rule, check.message or f"the check `{check.rule.one_line}` failed")
+            self.check(check.rule, check.failure)
 
     def dims(self, rule: Rule | tree.Node, name: str, what: str) -> str:
         """Declares a shape as a vector in GE's encoding, or several as a vector of those, and gives its name."""

@@ -15,7 +15,7 @@ from opgen.spec.model import Operator, Port, Variable
 
 
 def port_label(port: Port) -> Code:
-    return text_literal(f"{'output' if port.is_output else 'input'} {port.name}")
+    return text_literal(f"{port.side} {port.name}")
 
 
 class DtypeInference(ABC):

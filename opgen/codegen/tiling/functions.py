@@ -8,7 +8,7 @@ from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.rules import Rule
 from opgen.runtime.tiling.key import is_left_to_starter, key_arguments, key_choices
-from opgen.runtime.tiling.plan import Plan, has_fixed_shape, obeys_dtype_rule
+from opgen.runtime.tiling.plan import Plan, has_fixed_shape
 from opgen.spec.model import Operator, Port
 
 _CONTEXT = "[[maybe_unused]] gert::TilingContext* context"
@@ -42,7 +42,7 @@ def shaped_outputs(op: Operator) -> list[Port]:
 
 
 def typed_outputs(op: Operator) -> list[Port]:
-    return [port for port in op.outputs if obeys_dtype_rule(op, port)]
+    return [port for port in op.outputs if op.dtype_rule(port)]
 
 
 def _column(op: Operator, port: Port) -> str:

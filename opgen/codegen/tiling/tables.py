@@ -37,7 +37,7 @@ def _row_entry(columns: list[list[str]], tail: list[str]) -> str:
 
 
 def _row_entries(plan: SocPlan, has_formats: bool, has_tiles: bool) -> tuple[str, ...]:
-    ports = plan.soc.inputs + plan.soc.outputs
+    ports = plan.soc.ports
     entries = []
     for row, ub_bytes in zip(plan.soc.rows, plan.ub_bytes, strict=True):
         columns = [[ge_dtype(port.dtype_in(row)) for port in ports]]
@@ -48,7 +48,7 @@ def _row_entries(plan: SocPlan, has_formats: bool, has_tiles: bool) -> tuple[str
 
 
 def _has_formats(plan: SocPlan) -> bool:
-    return any(port.format_in(row) != "ND" for port in plan.soc.inputs + plan.soc.outputs for row in plan.soc.rows)
+    return any(port.format_in(row) != "ND" for port in plan.soc.ports for row in plan.soc.rows)
 
 
 def table_values(whole: Plan, plans: list[SocPlan]) -> dict[str, object]:

@@ -32,7 +32,7 @@ class DeviceKernel:
         assert plan is not None
         self._plan, self._tiling = plan, plan_tiling(job.op)
         entry = next(entry for entry in entries(job.op) if self._soc in entry.socs)
-        rows = {_dtypes(job.op, row): row for row in plan.rows}
+        rows = {job.op.dtypes_in(row): row for row in plan.rows}
         self._rows = list(rows)
         sources = {path: text for path, text in files.items() if path.startswith("op_kernel/")}
         main = _main(job.op, entry, sources[entry.file], list(rows.values()))
@@ -60,7 +60,7 @@ class DeviceKernel:
             files.append(file if (folder / file).exists() else "-")
         self._pack(tiled).tofile(folder / "tiling")
 
-        row = self._rows.index(_dtypes(op, self._soc.rows[tiled.row]))
+        row = self._rows.index(op.dtypes_in(self._soc.rows[tiled.row]))
         ub_size = platform.usable_ub - (self._plan.ub_reserved if self._plan.style == "simt" else 0)
         arguments = [str(row), str(tiled.blocks), str(ub_size), *files, "-", "tiling"]
         finished = self._toolchain.run(self._executable, arguments, folder)
@@ -83,10 +83,6 @@ class DeviceKernel:
 def _unwritten(desc: object) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
     assert isinstance(desc, TensorDesc)
     return np.full(desc.size * numpy_dtype(desc.dtype).itemsize, _UNWRITTEN, np.uint8)
-
-
-def _dtypes(op: Operator, row: Row) -> tuple[str, ...]:
-    return tuple(port.dtype_in(row) for port in op.ports)
 
 
 def _main(op: Operator, entry: Entry, entry_text: str, rows: Sequence[Row]) -> str:

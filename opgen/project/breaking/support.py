@@ -27,7 +27,7 @@ def support_changes(old: Operator, new: Operator) -> Iterator[Finding]:
     socs = {_current_name(soc.name): soc for soc in new.socs}
     for before in old.socs:
         if after := socs.get(_current_name(before.name)):
-            ports = _paired((*before.inputs, *before.outputs), (*after.inputs, *after.outputs))
+            ports = _paired(before.ports, after.ports)
             if lost := _lost_rows(ports, before.rows, after.rows):
                 yield _dropped_rows(after.name, lost, after.position, before.position)
         else:

@@ -7,12 +7,12 @@ from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import CPP_KEYWORDS, MACROS
 from opgen.rules import EvaluationError, Rule, Want, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
-from opgen.rules.tree import Node
+from opgen.rules.tree import Node, resolved
 from opgen.rules.types import TENSOR
 from opgen.runtime.lowering.builder import Builder
 from opgen.runtime.lowering.expr import PLACE, Expr, Parameter, Stretch, Take, Unsupported, walk
 from opgen.runtime.lowering.promotion import limits
-from opgen.runtime.lowering.shapes import Shape, Shapes, grouped, input_read_by, resolved, same, text_of
+from opgen.runtime.lowering.shapes import Shape, Shapes, grouped, input_read_by, same, text_of
 from opgen.spec.model import Check, Operator, Port, Row
 
 MAX_OPERATIONS = 500
@@ -63,7 +63,7 @@ class Program:
         self._parameters: dict[tuple[str, str], Parameter] = {}
         self._results: dict[tuple[str, ...], Results | Unsupported] = {}
         for row in op.rows:
-            if (dtypes := self._dtypes(row)) not in self._results:
+            if (dtypes := self.op.dtypes_in(row)) not in self._results:
                 try:
                     self._results[dtypes] = _RowLowering(self, row, widest).results()
                 except Unsupported as error:
@@ -77,7 +77,7 @@ class Program:
         for port in self.op.ports:
             if port.format_in(row) not in PLAIN_FORMATS:
                 raise Unsupported(f"`{port.name}` is stored as {port.format_in(row)}")
-        results = self._results[self._dtypes(row)]
+        results = self._results[self.op.dtypes_in(row)]
         if isinstance(results, Unsupported):
             raise Unsupported(results.reason)
         return results
@@ -100,9 +100,6 @@ class Program:
             free = next(candidate for candidate in candidates if taken.isdisjoint(_spellings(candidate, kind)))
             self._parameters[kind, text] = Parameter(free, kind, text)
         return self._parameters[kind, text].name
-
-    def _dtypes(self, row: Row) -> tuple[str, ...]:
-        return tuple(port.dtype_in(row) for port in self.op.ports)
 
 
 def _spellings(name: str, kind: str) -> set[str]:

@@ -1,11 +1,11 @@
 """The shapes of values and outputs, as rules, and what the spec proves about their being equal."""
 
-import keyword
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from opgen.rules import Rule, RuleError, Want, tree
-from opgen.rules.tree import Node
+from opgen.rules.syntax import spelt_in_rules
+from opgen.rules.tree import Node, resolved
 from opgen.rules.types import INTS, TENSOR
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.lowering.expr import Unsupported
@@ -21,10 +21,6 @@ class Cut(NamedTuple):
     before: str
     on: str
     after: str
-
-
-def resolved(node: Node) -> Node:
-    return resolved(node.tree) if isinstance(node, tree.Let) else node
 
 
 def grouped(node: Node) -> str:
@@ -149,7 +145,7 @@ class Shapes:
         return ()
 
     def _of_input(self, name: str) -> Shape:
-        return self._of_text(f"{name}{'_' * keyword.iskeyword(name)}.shape")
+        return self._of_text(f"{spelt_in_rules(name)}.shape")
 
     def _of_text(self, text: str) -> Shape:
         return self._of_rule(self.derive(text, Want.INTS).tree)

@@ -7,7 +7,7 @@ from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator
 from opgen.rules.limits import INT_MAX
 from opgen.runtime.calls import CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
-from opgen.runtime.tiling.plan import Plan, has_fixed_shape, obeys_dtype_rule
+from opgen.runtime.tiling.plan import Plan, has_fixed_shape
 from opgen.spec.model import Operator, Port, Row, SocSpec
 
 Operand = tuple[Port, str, TensorDesc]
@@ -86,8 +86,8 @@ def check_outputs(op: Operator, outputs: Descs, rules: Evaluator) -> None:
     for port in op.outputs:
         given = tensors_of(outputs.get(port.name))
         try:
-            if port.dtype_from and obeys_dtype_rule(op, port):
-                for desc, dtype in zip(given, tensors_of(rules.result(port.dtype_from)), strict=False):
+            if dtype_rule := op.dtype_rule(port):
+                for desc, dtype in zip(given, tensors_of(rules.result(dtype_rule)), strict=False):
                     if desc.dtype != dtype:
                         raise CallError(f"`{port.name}` is {desc.dtype}, but must be {dtype}", port.position)
             if port.shape and has_fixed_shape(port):

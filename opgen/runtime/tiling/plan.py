@@ -68,11 +68,6 @@ def has_fixed_shape(port: Port) -> bool:
     return not port.depends_on_compute
 
 
-def obeys_dtype_rule(op: Operator, port: Port) -> bool:
-    """Whether `dtype_from` decides the output's dtype. A fixed dtype or an input's comes first."""
-    return bool(port.dtype_from) and not port.dtype.fixed and not any(op.binders(port.dtype))
-
-
 def is_measured(op: Operator, port: Port) -> bool:
     """The cores share the largest tensor of the outputs or, where that says too little, of the inputs as well."""
     if port.is_output:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import Position
-from opgen.rules import EvaluationError, Rule, tree
+from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator, Ports
 from opgen.rules.operations import UNKNOWN, to_float32
 from opgen.runtime.attr_values import read_attrs
@@ -34,7 +34,7 @@ def _infos(descs: Descs) -> Ports:
 
 def _run_checks(checks: tuple[Check, ...], rules: Evaluator) -> None:
     for check in checks:
-        message = check.message or f"the check `{check.rule.one_line}` failed"
+        message = check.failure
         try:
             if not rules.passes(check.rule):
                 raise CallError(message, check.position)
@@ -96,8 +96,7 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
 
 
 def _reads_types(plan: Plan) -> bool:
-    nodes = (node for rule in plan.rules for node in tree.walk(rule.tree))
-    reads = any(isinstance(node, tree.Field) and node.name in ("dtype", "format") for node in nodes)
+    reads = any(rule.reads_dtype_or_format for rule in plan.rules)
     return reads or any(port.dtype_from for port in plan.op.outputs)
 
 

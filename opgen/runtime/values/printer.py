@@ -186,7 +186,7 @@ class Printer:
     def _port(self, node: tree.Port) -> str:
         if node.side == "output":
             return f"{OUTPUTS}[{next(port.index for port in self._op.outputs if port.name == node.name)}]"
-        if self._op.input(node.name).kind in ("optional", "virtual"):
+        if self._op.input(node.name).may_be_absent:
             return f"({self.name(node.name)} or _Absent({literal(node.name)}))"
         return self.name(node.name)
 

@@ -22,6 +22,11 @@ class Check:
     message: str | None
     position: Position = field(compare=False, repr=False)
 
+    @property
+    def failure(self) -> str:
+        """What tiling and generated code say of a call that fails it."""
+        return self.message or f"the check `{self.rule.one_line}` failed"
+
 
 @dataclass(frozen=True)
 class Config:
@@ -42,6 +47,14 @@ class SocSpec:
     config: Config
     binary: Binary
     position: Position = field(compare=False, repr=False)
+
+    @property
+    def ports(self) -> tuple[Port, ...]:
+        return self.inputs + self.outputs
+
+    def own(self, port: Port) -> Port:
+        """One of the operator's ports, with this SoC's settings."""
+        return (self.outputs if port.is_output else self.inputs)[port.index]
 
 
 @dataclass(frozen=True)
@@ -124,3 +137,13 @@ class Operator:
     def binders(self, variable: Variable) -> Iterator[Port]:
         """The inputs that give `variable` its value in a call, when they are present."""
         return (port for port in self.inputs if variable in (port.dtype, port.format))
+
+    def dtype_rule(self, output: Port) -> "Rule | None":
+        """Its `dtype_from`, where that decides its dtype: a fixed dtype or an input's comes first."""
+        if output.dtype.fixed or any(self.binders(output.dtype)):
+            return None
+        return output.dtype_from
+
+    def dtypes_in(self, row: Row) -> tuple[str, ...]:
+        """One for each port."""
+        return tuple(port.dtype_in(row) for port in self.ports)

@@ -87,6 +87,14 @@ class Port:
     value: "Rule | None" = None
 
     @property
+    def side(self) -> Literal["input", "output"]:
+        return "output" if self.is_output else "input"
+
+    @property
+    def may_be_absent(self) -> bool:
+        return self.kind in ("optional", "virtual")
+
+    @property
     def depends_on_compute(self) -> bool:
         return self.shape is not None and self.shape.uses_unknown
 

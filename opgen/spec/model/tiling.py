@@ -58,8 +58,7 @@ class KeyArgument:
 
     def port_among(self, ports: "Iterable[Port]") -> "Port | None":
         """The one that `dtype_of` names."""
-        named = self.dtype_of
-        return next((port for port in ports if named == ("output" if port.is_output else "input", port.name)), None)
+        return next((port for port in ports if self.dtype_of == (port.side, port.name)), None)
 
     def number(self, value: KeyValue) -> int:
         """What the argument's rule gives for one of its values."""

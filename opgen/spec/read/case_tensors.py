@@ -20,9 +20,8 @@ def _read_shape(node: Node, report: Report) -> tuple[int, ...]:
 
 
 def _read_number(node: Node, report: Report) -> Number:
-    for read in (scalars.to_number, scalars.to_bool, scalars.to_complex):
-        if (number := read(node.text)) is not None:
-            return number
+    if (number := scalars.to_element(node.text)) is not None:
+        return number
     report.add(lints.INVALID_CASE, node, f"`{node.text}` is not a number", "write elements like 2, 0.5, nan or 1+2j")
     return 0
 

@@ -1,12 +1,12 @@
 """Compiles a spec's rules, and turns their problems into findings at the right column."""
 
-import keyword
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule, RuleError, Scope, Want
+from opgen.rules.syntax import spelt_in_rules
 from opgen.spec import lints
 from opgen.spec.model import Attr, Check, Port
 from opgen.spec.nodes import Node
@@ -81,7 +81,7 @@ class RuleReader:
             return port
         shape = node["shape"]
         same_kind = any(other.name == port.name and other.kind == port.kind for other in inputs)
-        if "shape" not in node and same_kind and port.kind in ("required", "dynamic"):
+        if "shape" not in node and same_kind and not port.may_be_absent:
             shape = replace(node.label, text=_own_shape(port))
         return replace(
             port,
@@ -126,5 +126,5 @@ def _is_unbalanced(text: str) -> bool:
 
 def _own_shape(port: Port) -> str:
     """An in-place output has its input's shape unless the spec says otherwise."""
-    name = f"{port.name}_" if keyword.iskeyword(port.name) else port.name
+    name = spelt_in_rules(port.name)
     return f"tuple(each.shape for each in {name})" if port.kind == "dynamic" else f"{name}.shape"
