@@ -7,7 +7,7 @@ DataCopyPad, and the reference does not cover the rest.
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from opgen.cann.socs import SOCS
+from opgen.cann.socs import current_name
 
 DEVICE_TYPES = {
     "bool": "bool",
@@ -107,4 +107,4 @@ INSTRUCTIONS = {"ascend910b": _2201, "ascend910_93": _2201, "ascend950": _3510}
 
 
 def instructions_of(soc: str) -> Instructions | None:
-    return INSTRUCTIONS.get((soc in SOCS and SOCS[soc].renamed_to) or soc)
+    return INSTRUCTIONS.get(current_name(soc))

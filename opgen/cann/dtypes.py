@@ -1,5 +1,6 @@
 """GE's dtypes and their groups. Everywhere else a dtype is its canonical name, as CANN's op-info files spell it."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 Family = Literal["float", "int", "uint", "bool", "complex", "quantized", "opaque"]
@@ -15,12 +16,27 @@ class Dtype(NamedTuple):
     family: Family
     aliases: tuple[str, ...] = ()
 
+    @property
+    def is_integer(self) -> bool:
+        return self.family in ("int", "uint")
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        """The lowest and the highest number of an integer dtype, or of bool."""
+        count = 2 if self.family == "bool" else 1 << (self.bits or 0)
+        lowest = -count // 2 if self.family == "int" else 0
+        return lowest, lowest + count - 1
+
+    def wrapped(self, number: int) -> int:
+        """`number` as an integer dtype stores it."""
+        lowest, highest = self.limits
+        return (number - lowest) % (highest - lowest + 1) + lowest
+
     def holds(self, value: complex) -> bool:
         """Whether a number can be stored without wrapping or losing a part. Floats may round."""
-        if self.family in ("int", "uint", "bool") and self.bits is not None:
-            count = 2 if self.family == "bool" else 2**self.bits
-            lowest = -count // 2 if self.family == "int" else 0
-            return value.imag == 0 and value.real % 1 == 0 and lowest <= value.real < lowest + count
+        if self.is_integer or self.family == "bool":
+            lowest, highest = self.limits
+            return value.imag == 0 and value.real % 1 == 0 and lowest <= value.real < highest + 1
         return (self.family == "complex" or value.imag == 0) and not (isinstance(value, int) and abs(value) >= 2**1023)
 
 
@@ -122,3 +138,8 @@ def find_dtype(spelling: str) -> str | None:
 def find_group(spelling: str) -> str | None:
     """The key of GROUPS for a spelling such as `NumberType` or `TensorType::NumberType()`, in any letter case."""
     return _GROUP_SPELLINGS.get(spelling.strip().lower().removeprefix("ge::"))
+
+
+def expand_groups(names: Iterable[str]) -> tuple[str, ...]:
+    """The names with each key of GROUPS replaced by its members, each once and in order."""
+    return tuple(dict.fromkeys(member for name in names for member in GROUPS.get(name, (name,))))

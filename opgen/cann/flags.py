@@ -23,3 +23,7 @@ FLAGS = {
         Flag("precision_reduce", "PrecisionReduceFlag", "precision_reduce.flag", True),
     )
 }
+
+
+DEFAULT_OP_INFO = {flag.op_info: str(flag.default).lower() for flag in FLAGS.values()}
+"""The op-info entries of a SoC that `AddConfig` is given no config for."""

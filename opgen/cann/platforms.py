@@ -6,7 +6,7 @@ own tiling and the platforms that generated tests fake.
 
 from dataclasses import dataclass
 
-from opgen.cann.socs import SOCS, arch_of
+from opgen.cann.socs import arch_of, current_name
 
 _MIB = 1024 * 1024
 _MESSAGE_BUFFER = 256
@@ -55,17 +55,13 @@ _STAND_INS = {"arch22": _DESCRIBED["ascend310p"], "arch35": _DESCRIBED["ascend95
 _UNDESCRIBED_NAMES = {"ascend610lite": "Ascend610Lite", "mc62": "MC62"}
 
 
-def _current_name(soc: str) -> str:
-    return (soc in SOCS and SOCS[soc].renamed_to) or soc
-
-
 def is_described(soc: str) -> bool:
     """Whether `platform_of` gives the SoC's own figures."""
-    return _current_name(soc) in _DESCRIBED
+    return current_name(soc) in _DESCRIBED
 
 
 def platform_of(soc: str) -> Platform:
     if is_described(soc):
-        return _DESCRIBED[_current_name(soc)]
+        return _DESCRIBED[current_name(soc)]
     like = _STAND_INS[arch_of(soc)]
     return Platform(_UNDESCRIBED_NAMES.get(soc, soc.capitalize()), like.npu_arch, like.cores, like.ub_size)

@@ -43,3 +43,8 @@ def find_soc(spelling: str) -> str | None:
 def arch_of(soc: str) -> str:
     """The SoC's source folder. A chip that is newer than this table is taken to be of the newest architecture."""
     return SOCS[soc].arch if soc in SOCS else "arch35"
+
+
+def current_name(soc: str) -> str:
+    """The name that a renamed SoC has now. Any other keeps its own."""
+    return (soc in SOCS and SOCS[soc].renamed_to) or soc

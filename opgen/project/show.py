@@ -8,6 +8,7 @@ from functools import partial
 
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
+from opgen.cann.floats import to_float32
 from opgen.codegen.attr_values import plain_value
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
@@ -16,7 +17,6 @@ from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
 from opgen.project.parallel import map_items
 from opgen.project.rendering import render_spec
-from opgen.rules.operations import to_float32
 from opgen.spec.model import Attr, AttrValue, Operator, Port, Row, SocSpec, Variable
 
 

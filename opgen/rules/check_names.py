@@ -125,6 +125,6 @@ def _check_readable(context: Context, syntax: ast.Attribute, port: Type) -> None
         if side == "output":
             raise context.ill_typed(syntax, f"`{name}` is an output, which has no `.value`", "read an input's")
         dtypes = context.names.input_dtypes.get(name)
-        if dtypes and not any(DTYPES[dtype].family in ("int", "uint") for dtype in dtypes):
+        if dtypes and not any(DTYPES[dtype].is_integer for dtype in dtypes):
             message = f"`.value` reads integers, but `{name}` is {listing(dtypes)}"
             raise context.ill_typed(syntax, message, "give the input an integer dtype; in `value`, use its bare name")

@@ -14,10 +14,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPE_BY_VALUE
+from opgen.cann.floats import to_float32
 from opgen.rules import tree
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import MAX_RANK, MAX_STEPS
-from opgen.rules.operations import OPERATIONS, UNKNOWN, Value, check_length, checked, join, product, to_float32
+from opgen.rules.operations import OPERATIONS, UNKNOWN, Value, check_length, checked, join, product
 from opgen.rules.rule import Rule
 from opgen.rules.types import DTYPE, FLOAT, Type
 

@@ -6,12 +6,12 @@ Every result holds for each concrete call that fits and succeeds, and an error m
 
 import functools
 import operator
-from array import array
 from collections.abc import Callable, Iterable
 from enum import Enum
 from typing import Any
 
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
+from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_LENGTH
@@ -41,10 +41,6 @@ def checked(number: Value) -> Value:
 def check_length(length: int) -> None:
     if length > MAX_LENGTH:
         raise EvaluationError(f"a tuple of {length} items is longer than the limit of {MAX_LENGTH}")
-
-
-def to_float32(number: float) -> float:
-    return array("f", [number])[0]
 
 
 def join(first: Value, second: Value) -> Value:

@@ -5,9 +5,9 @@ from typing import Any
 
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE
+from opgen.cann.floats import to_float32
 from opgen.diagnostics import did_you_mean, listing
 from opgen.rules.limits import INT_MAX, INT_MIN
-from opgen.rules.operations import to_float32
 from opgen.runtime.calls import CallError, dtype_named
 from opgen.spec.model import Attr, AttrValue, Operator
 

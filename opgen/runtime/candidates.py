@@ -59,10 +59,6 @@ def constant_inputs(op: Operator) -> frozenset[str]:
     return inputs_read_by_rules(op) | {port.name for port in op.inputs if port.value_depend}
 
 
-def holds_integers(dtype: str) -> bool:
-    return DTYPES[dtype].family in ("int", "uint")
-
-
 class Candidates:
     """`examples` are calls that were accepted. What they hold is tried first."""
 
@@ -101,7 +97,7 @@ class Candidates:
 
     def _tensors(self, port: Port, row: Row, earlier: Sequence[_Shape]) -> Iterator[TensorDesc]:
         dtype, tensor_format = port.dtype_in(row), port.format_in(row)
-        if port.name not in self.constant_inputs or not holds_integers(dtype):
+        if port.name not in self.constant_inputs or not DTYPES[dtype].is_integer:
             for shape in [(1,)] if port.scalar else self._shapes(earlier):
                 yield TensorDesc(shape, dtype, tensor_format)
             return
@@ -162,7 +158,7 @@ def retyped(entry: TensorDesc | tuple[TensorDesc, ...], port: Port, row: Row) ->
     """The same shapes and values, with the row's dtype and format."""
     dtype, tensor_format = port.dtype_in(row), port.format_in(row)
     descs = tuple(
-        TensorDesc(desc.shape, dtype, tensor_format, desc.value if holds_integers(dtype) else None)
+        TensorDesc(desc.shape, dtype, tensor_format, desc.value if DTYPES[dtype].is_integer else None)
         for desc in tensors_of(entry)
     )
     return descs if isinstance(entry, tuple) else descs[0]

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from opgen.cann.dtypes import DTYPES
 from opgen.rules.evaluate import UNKNOWN_RANK
 from opgen.rules.limits import MAX_LENGTH
 from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
@@ -24,7 +25,7 @@ from opgen.runtime.calls import (
     shape_fits,
     tensors_of,
 )
-from opgen.runtime.candidates import constant_inputs, holds_integers
+from opgen.runtime.candidates import constant_inputs
 from opgen.runtime.inference import Inferred, infer_call
 from opgen.runtime.memo import for_latest_operator
 from opgen.runtime.memory import require_memory
@@ -73,7 +74,7 @@ def as_arrays(op: Operator, given: Mapping[str, Any]) -> Arrays:
 
 def describe_array(array: Array, tensor_format: str, is_constant: bool) -> TensorDesc:
     dtype = str(dtype_of(array))
-    has_value = is_constant and holds_integers(dtype) and array.size <= MAX_LENGTH
+    has_value = is_constant and DTYPES[dtype].is_integer and array.size <= MAX_LENGTH
     return TensorDesc(array.shape, dtype, tensor_format, tuple(map(int, array.flat)) if has_value else None)
 
 

@@ -84,10 +84,11 @@ def integer_ranges(op: Operator, call: Call) -> dict[str, Range]:
     ranges = {}
     for name, entry in call.inputs.items():
         for dtype in {DTYPES[desc.dtype] for desc in tensors_of(entry)}:
-            if dtype.family in ("int", "uint", "bool") and dtype.bits:
-                bits = 1 if dtype.family == "bool" else dtype.bits - (dtype.family == "int")
+            if dtype.is_integer or dtype.family == "bool":
+                lowest, highest = dtype.limits
                 own = [limit for names, limit in limits if name in names]
                 lows, highs = zip(*own or [(-_LARGEST - 1, _LARGEST)], strict=True)
-                high = min(*highs, 2**bits - 1)
-                ranges[name] = (min(max(*lows, -(2**bits) if dtype.family == "int" else 0), high), high)
+                high = min(*highs, highest)
+                low = max(*lows, lowest)
+                ranges[name] = (min(low, high), high)
     return ranges

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from opgen.cann.dtypes import DTYPES
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
-from opgen.runtime.candidates import Candidates, constant_inputs, holds_integers, retyped
+from opgen.runtime.candidates import Candidates, constant_inputs, retyped
 from opgen.runtime.inference import infer
 from opgen.runtime.search import Search
 from opgen.spec.model import Case, CaseTensor, Operator, Row
@@ -28,7 +29,7 @@ def call_of(op: Operator, case: Case) -> Call:
 
     def described(name: str, tensor: CaseTensor) -> TensorDesc:
         assert tensor.shape is not None and tensor.dtype and tensor.format
-        is_constant = tensor.data is not None and name in constants and holds_integers(tensor.dtype)
+        is_constant = tensor.data is not None and name in constants and DTYPES[tensor.dtype].is_integer
         value = tuple(int(item.real) for item in tensor.data or ()) if is_constant else None
         return TensorDesc(tensor.shape, tensor.dtype, tensor.format, value)
 
@@ -45,7 +46,7 @@ def inputs_without_values(op: Operator, call: Call) -> list[str]:
         name
         for name in sorted(constant_inputs(op))
         if any(
-            desc.value is None and desc.size and holds_integers(desc.dtype)
+            desc.value is None and desc.size and DTYPES[desc.dtype].is_integer
             for desc in tensors_of(call.inputs.get(name))
         )
     ]
@@ -74,7 +75,7 @@ def _ignores_dtypes(op: Operator) -> bool:
     """Whether a call that is valid for one row is valid for all, with the same shapes."""
     if any(port.dtype_from for port in op.outputs):
         return False
-    if not all(holds_integers(dtype) for name in constant_inputs(op) for dtype in op.input(name).dtype.values):
+    if not all(DTYPES[dtype].is_integer for name in constant_inputs(op) for dtype in op.input(name).dtype.values):
         return False
     rules = [*(check.rule for check in op.checks), *(port.shape for port in op.outputs if port.shape)]
     return not any(rule.reads_dtype_or_format for rule in rules)

@@ -56,7 +56,7 @@ def _check_aclnn_can_pass(
     integers = []
     for port in dependent:
         dtypes = {port.dtype_in(row) for row in rows}
-        if all(DTYPES[dtype].family in ("int", "uint") for dtype in dtypes):
+        if all(DTYPES[dtype].is_integer for dtype in dtypes):
             integers.append(port)
         elif dtypes not in ({"float32"}, {"bool"}):
             message = f"`{port.name}` is value-dependent, and its rows have {listing(sorted(dtypes))}"

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, pascal_case, string_literal
+from opgen.rules.limits import INT_MAX
 from opgen.spec.model import InitValue, Operator, Port, Row, Variable
 
 INDENT = " " * 8
 _CHAIN_INDENT = " " * 12
 _LONGEST_REPEATED_INLINE = 2
-_INT64_MAX = 2**63 - 1
 
 
 class Column(NamedTuple):
@@ -46,7 +46,7 @@ def _scalar_var(init: InitValue) -> str:
     # ScalarVar has a constructor for each C++ type, and the literal's type picks it.
     if isinstance(init.value, float):
         number = float_literal(init.value)
-    elif init.value > _INT64_MAX:
+    elif init.value > INT_MAX:
         number = f"uint64_t{{{init.value}U}}"
     else:
         number = int_literal(init.value)
@@ -58,7 +58,7 @@ def _init_value(init: InitValue | tuple[InitValue, ...]) -> str | Column:
         # Braces alone are ambiguous between the overloads.
         return Column("ScalarVar", tuple(map(_scalar_var, init)))
     if init.dtype is None:
-        return f"{init.value}U" if init.value > _INT64_MAX else str(init.value)
+        return f"{init.value}U" if init.value > INT_MAX else str(init.value)
     return _scalar_var(init)
 
 

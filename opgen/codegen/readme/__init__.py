@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from opgen.cann.socs import current_name
 from opgen.codegen.job import File, Job
 from opgen.codegen.readme import constraints, markdown
 from opgen.codegen.readme.words import ALWAYS_LISTED, Words
@@ -10,7 +11,7 @@ from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 
 def _products(op: Operator, words: Words) -> list[tuple[str, bool]]:
-    supported = [constraints.current_name(soc.name) for soc in op.socs]
+    supported = [current_name(soc.name) for soc in op.socs]
     listed = dict.fromkeys((*ALWAYS_LISTED, *supported)) if supported else {}
     return [(markdown.inline(words.product(soc)), soc in supported) for soc in listed]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from opgen.cann.socs import SOCS
+from opgen.cann.socs import current_name
 from opgen.codegen.readme import markdown
 from opgen.codegen.readme.words import Words
 from opgen.spec.model import Operator, Row, Variable
@@ -21,10 +21,6 @@ class Combinations(NamedTuple):
 
 def spelt(variable: Variable, values: Sequence[str], words: Words) -> str:
     return words["comma"].join(value.upper() if variable.sort == "dtype" else value for value in values)
-
-
-def current_name(soc: str) -> str:
-    return (soc in SOCS and SOCS[soc].renamed_to) or soc
 
 
 def _ports_of(op: Operator, variable: Variable) -> list[str]:

@@ -9,12 +9,13 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.codegen import cpp
 from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, text_literal
 from opgen.rules import tree
 from opgen.rules.limits import INT_MAX, INT_MIN
-from opgen.rules.operations import Value, to_float32
+from opgen.rules.operations import Value
 from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, Type
 
 _TYPE_NAMES = {

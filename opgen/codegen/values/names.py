@@ -4,10 +4,10 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
+from opgen.cann.floats import shortest_float32, to_float32
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import float_literal, int_literal, pascal_case
 from opgen.codegen.rules.layout import Brackets, Chain, Code, statement
-from opgen.rules.operations import to_float32
 from opgen.runtime.lowering.lower import camel_case
 from opgen.runtime.lowering.promotion import NARROW_FLOATS
 from opgen.spec.model import Operator, Port, Row, Variable
@@ -33,8 +33,7 @@ def float32_literal(value: float) -> str:
     value = to_float32(value)
     if not math.isfinite(value):
         return '__builtin_nanf("")' if math.isnan(value) else "-" * (value < 0) + "__builtin_inff()"
-    shortened = (float(f"{value:.{digits}g}") for digits in range(1, 10))
-    return float_literal(next(each for each in shortened if to_float32(each) == value))
+    return float_literal(shortest_float32(value))
 
 
 def integer_literal(value: int, cpp_type: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from opgen.cann.formats import format_fits
-from opgen.cann.socs import SOCS
+from opgen.cann.socs import current_name
 from opgen.diagnostics import Finding, LintRule, Position, Related, listing
 from opgen.diagnostics.wording import counted
 from opgen.project.breaking import lints
@@ -24,19 +24,15 @@ def support_changes(old: Operator, new: Operator) -> Iterator[Finding]:
     pairs = _paired(old.ports, new.ports)
     yield from _narrowed(lints.DROPPED_DTYPE, [(after.name, before.dtype, after.dtype) for before, after in pairs])
     yield from _narrowed(lints.DROPPED_FORMAT, [(after.name, before.format, after.format) for before, after in pairs])
-    socs = {_current_name(soc.name): soc for soc in new.socs}
+    socs = {current_name(soc.name): soc for soc in new.socs}
     for before in old.socs:
-        if after := socs.get(_current_name(before.name)):
+        if after := socs.get(current_name(before.name)):
             ports = _paired(before.ports, after.ports)
             if lost := _lost_rows(ports, before.rows, after.rows):
                 yield _dropped_rows(after.name, lost, after.position, before.position)
         else:
             message = f"{before.name} was dropped, which breaks saved graphs and aclnn callers on that SoC"
             yield lints.DROPPED_SOC.at(new.position, message, "keep it in `socs`", was_here(before.position))
-
-
-def _current_name(soc: str) -> str:
-    return (soc in SOCS and SOCS[soc].renamed_to) or soc
 
 
 def _paired(old: Sequence[Port], new: Sequence[Port]) -> list[_Pair]:

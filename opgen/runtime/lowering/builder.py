@@ -8,7 +8,7 @@ from functools import reduce
 
 from opgen.cann.dtypes import DTYPES
 from opgen.runtime.lowering.expr import Expr, Stretch, Take, Unsupported
-from opgen.runtime.lowering.promotion import COMPUTED, NARROW_FLOATS, bits, inexact, promote, rank, wrapped
+from opgen.runtime.lowering.promotion import COMPUTED, NARROW_FLOATS, bits, inexact, promote, rank
 
 COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
 ON_FLOATS = (
@@ -200,7 +200,7 @@ class Builder:
         common = self.common(args)
         dtype = common[0].dtype
         numbers = [arg.value if arg.op == "literal" else None for arg in args if arg.weak]
-        if common[0].is_integer and all(isinstance(each, int) and wrapped(each, dtype) == each for each in numbers):
+        if common[0].is_integer and all(isinstance(each, int) and DTYPES[dtype].holds(each) for each in numbers):
             return common
         if any(arg.dtype == "uint64" for arg in args):
             raise Unsupported("uint64 is compared with a signed integer")
@@ -234,7 +234,7 @@ def _integer_power(base: object, exponent: object) -> int:
     assert isinstance(base, int) and isinstance(exponent, int)
     if exponent >= 0 and (abs(base) < 2 or exponent < 64):
         power: int = base**exponent
-        if wrapped(power, "int64") == power:
+        if DTYPES["int64"].holds(power):
             return power
     raise Unsupported(f"{base} ** {exponent} is no 64-bit integer")
 
@@ -250,6 +250,6 @@ def _converted(value: object, dtype: str) -> float | None:
     family = DTYPES[dtype].family
     if family == "bool":
         return bool(value)
-    if family in ("int", "uint"):
-        return wrapped(int(value), dtype) if math.isfinite(value) else None
+    if DTYPES[dtype].is_integer:
+        return DTYPES[dtype].wrapped(int(value)) if math.isfinite(value) else None
     return float(value) if family == "float" else None

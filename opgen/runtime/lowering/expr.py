@@ -77,7 +77,7 @@ class Expr:
 
     @property
     def is_integer(self) -> bool:
-        return self.family in ("int", "uint")
+        return DTYPES[self.dtype].is_integer
 
 
 def walk(roots: Iterable[Expr]) -> Iterator[Expr]:

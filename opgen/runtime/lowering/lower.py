@@ -3,22 +3,23 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import CPP_KEYWORDS, MACROS
 from opgen.rules import EvaluationError, Rule, Want, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
+from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.tree import Node, resolved
 from opgen.rules.types import TENSOR
 from opgen.runtime.lowering.builder import Builder
 from opgen.runtime.lowering.expr import PLACE, Expr, Parameter, Stretch, Take, Unsupported, walk
-from opgen.runtime.lowering.promotion import limits
 from opgen.runtime.lowering.shapes import Shape, Shapes, grouped, input_read_by, same, text_of
 from opgen.spec.model import Check, Operator, Port, Row
+from opgen.spec.model.tiling import SPLIT_FIELDS
 
 MAX_OPERATIONS = 500
 """Per row, with a let counted again in each branch and `take` that reads it."""
 
-_SPLIT_FIELDS = ("totalNum", "usedCoreNum", "blockFactor", "tailBlockFactor", "ubFactor")
 _FILLS = {"zeros_like": 0, "ones_like": 1}
 
 Results = tuple[Expr, ...]
@@ -93,7 +94,7 @@ class Program:
         """Registers a parameter and gives its name. A shape's name leaves room for `<name>Dims` and `<name>Size`."""
         if (kind, text) not in self._parameters:
             # The attr `default_` would otherwise be the field `default`.
-            taken = {*_SPLIT_FIELDS, *(field.name for field in self.op.tiling.data), *CPP_KEYWORDS, *MACROS}
+            taken = {*SPLIT_FIELDS, *(field.name for field in self.op.tiling.data), *CPP_KEYWORDS, *MACROS}
             for known in self._parameters.values():
                 taken |= _spellings(known.name, known.kind)
             candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
@@ -175,13 +176,13 @@ class _RowLowering:
             fill = args[1] if args[1:] else self._build.number(_FILLS[call.function])
             return self._build.cast(fill, self._build.common(args[:1])[0].dtype)
         if call.function == "clip" and args[0].is_integer and not args[0].weak:
-            lowest, highest = limits(args[0].dtype)
+            lowest, highest = DTYPES[args[0].dtype].limits
             args[1:] = self._bounded(args[1], "max", lowest), self._bounded(args[2], "min", highest)
         return self._build.apply(call.function, *args)
 
     def _bounded(self, bound: Expr, pick: Literal["min", "max"], limit: int) -> Expr:
         """A bound of `clip` that lies beyond its tensor's dtype has no effect, so it must not wrap."""
-        if not (bound.weak and bound.is_integer and limits("int64")[0] < limit < limits("int64")[1]):
+        if not (bound.weak and bound.is_integer and INT_MIN < limit < INT_MAX):
             return bound
         if isinstance(bound.value, int):
             return self._build.number((min if pick == "min" else max)(bound.value, limit))

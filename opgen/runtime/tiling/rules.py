@@ -4,10 +4,11 @@ from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.floats import to_float32
 from opgen.diagnostics import Position
 from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator, Ports
-from opgen.rules.operations import UNKNOWN, to_float32
+from opgen.rules.operations import UNKNOWN
 from opgen.runtime.attr_values import read_attrs
 from opgen.runtime.calls import Call, CallError, Descs, labelled
 from opgen.runtime.inference import rule_view
@@ -74,10 +75,7 @@ def _workspace(op: Operator, rules: Evaluator) -> int:
 
 
 def _held(field: TilingField, value: int) -> int:
-    dtype = DTYPES[field.dtype]
-    assert dtype.bits
-    lowest = 0 if dtype.family == "uint" else -(2 ** (dtype.bits - 1))
-    if not lowest <= value < lowest + 2**dtype.bits:
+    if not DTYPES[field.dtype].holds(value):
         raise CallError(f"the tiling field `{field.name}` is {field.dtype}, and cannot hold {value}", field.position)
     return int(value)
 

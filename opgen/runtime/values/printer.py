@@ -12,8 +12,10 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from opgen.rules import tree
+from opgen.rules.limits import INT_MAX
 from opgen.rules.tree import Node
 from opgen.rules.types import FLOAT, TENSOR
+from opgen.runtime.lowering.promotion import COMPUTED
 from opgen.spec.model import Operator
 
 OUTPUTS = "_outputs"
@@ -97,7 +99,7 @@ _REDUCING = _SUMMING | _names("prod max min all any")
 _SUPPORTED = _names("take take_along_axis pad where astype full zeros ones erf matmul argsort")
 _FORMULAS = {"rsqrt": "(1 / np.sqrt({}))", "sigmoid": "(1 / (1 + np.exp(-{})))"}
 _SHAPING = _names("full zeros ones arange broadcast_to reshape tile repeat expand_dims stack pad")
-_WORKING_DTYPES = _names("float32 double bool complex64 complex128 int8 int16 int32 int64 uint8 uint16 uint32 uint64")
+_WORKING_DTYPES = frozenset(COMPUTED)
 _RESERVED = frozenset((*dir(builtins), *keyword.kwlist, "np", "math", "functools"))
 
 
@@ -203,7 +205,7 @@ class Printer:
         if not (isinstance(step, tree.Const) and step.value == 1):
             return _Code(f"{self._atom(items)}[{self._index((start, stop, step))}]")
         from_start = isinstance(start, tree.Const) and start.value == 0
-        to_end = isinstance(stop, tree.Const) and stop.value == 2**63 - 1
+        to_end = isinstance(stop, tree.Const) and stop.value == INT_MAX
         bounds = self._index((None if from_start else start, None if to_end else stop, None))
         return _Code(f"{self._atom(items)}[{bounds}]")
 

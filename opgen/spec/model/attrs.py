@@ -31,4 +31,9 @@ class Attr:
         """The value of a call that leaves the attr out; None where such a call is refused."""
         if self.required:
             return None
-        return _ZERO.get(self.type, ()) if self.default is None else self.default
+        return zero_of(self.type) if self.default is None else self.default
+
+
+def zero_of(attr_type: str) -> AttrValue:
+    """What CANN holds for an optional attr that states no default."""
+    return _ZERO.get(attr_type, ())

@@ -3,7 +3,7 @@
 import math
 
 from opgen.cann.attrs import ATTR_TYPES, find_attr_type
-from opgen.cann.dtypes import DTYPE_BY_VALUE
+from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.diagnostics import did_you_mean, listing
 from opgen.spec import lints, scalars
 from opgen.spec.model import Attr, AttrValue
@@ -23,7 +23,7 @@ _EXPECTED = {
 def _read_scalar(text: str, attr_type: str) -> AttrValue | None:
     if attr_type == "int":
         whole = scalars.to_int(text)
-        return whole if whole is not None and -(2**63) <= whole < 2**63 else None
+        return whole if whole is not None and DTYPES["int64"].holds(whole) else None
     if attr_type == "float":
         number = scalars.to_float(text)
         return None if number is None or (math.isfinite(number) and abs(number) >= _FLOAT32_OVERFLOW) else number

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from opgen.cann.dtypes import GROUPS, find_dtype, find_group
+from opgen.cann.dtypes import GROUPS, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
 from opgen.spec import lints
 from opgen.spec.model import Variable
@@ -24,7 +24,7 @@ def read_value(node: Node, sort: Sort, report: Report, also: Iterable[str] = ())
 
 
 def expand(value: str, sort: Sort) -> tuple[str, ...]:
-    return GROUPS.get(value, (value,)) if sort == "dtype" else (value,)
+    return expand_groups([value]) if sort == "dtype" else (value,)
 
 
 class Variables:

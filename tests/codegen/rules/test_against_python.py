@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from opgen.cann.floats import to_float32
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
@@ -14,7 +15,7 @@ from opgen.codegen.rules import RuleBody, helpers
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import call as cpp_call
 from opgen.rules import EvaluationError, Want
-from opgen.rules.operations import UNKNOWN, to_float32
+from opgen.rules.operations import UNKNOWN
 from opgen.rules.types import type_of_attr
 from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call
 from tests.support.shipped_rules import SPECS, calls_near_cases, inferred_shapes, operator_in

@@ -3,9 +3,10 @@ import itertools
 import numpy as np
 import pytest
 
+from opgen.cann.dtypes import DTYPES
 from opgen.runtime.arrays import dtype_of, numpy_dtype
 from opgen.runtime.lowering.builder import Builder
-from opgen.runtime.lowering.promotion import COMPUTED, promote, wrapped
+from opgen.runtime.lowering.promotion import COMPUTED, promote
 
 
 def test_pairs_promote_as_in_numpy():
@@ -27,4 +28,4 @@ def test_numbers_are_weak_as_in_numpy(function):
 @pytest.mark.parametrize("dtype", ["int8", "uint8", "int32", "uint64"])
 def test_literals_wrap(dtype):
     numbers = np.array([0, -1, 127, 128, -129, 2**40 + 5, -(2**63)])
-    assert [wrapped(int(number), dtype) for number in numbers] == numbers.astype(dtype).tolist()
+    assert [DTYPES[dtype].wrapped(int(number)) for number in numbers] == numbers.astype(dtype).tolist()
