@@ -5,7 +5,7 @@ import math
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.comments import WIDTH
-from opgen.codegen.cpp import fill, float_literal, int_literal, string_literal
+from opgen.codegen.cpp import bool_literal, fill, float_literal, int_literal, string_literal
 from opgen.spec.model import AttrValue
 
 _NARROWEST_STRING = 20
@@ -20,7 +20,7 @@ def cpp_value(attr_type: str, value: AttrValue, namespace: str = "") -> str:
     if attr_type == "float":
         return float_literal(float(value))
     if attr_type == "bool":
-        return "true" if value else "false"
+        return bool_literal(bool(value))
     if attr_type == "int":
         return int_literal(int(value))
     return string_literal(str(value))

@@ -1,4 +1,4 @@
-"""C++ spellings that every kind of file shares: literals, enumerators and wrapped lists."""
+"""C++ spellings that every kind of file shares: literals, enumerators, names and wrapped lists."""
 
 import math
 from collections.abc import Iterable
@@ -21,6 +21,10 @@ def string_literal(text: str) -> str:
     if not escaped.isprintable():
         escaped = "".join(char if char.isprintable() else _octal(char) for char in escaped)
     return '"' + escaped.replace("??", "?\\?").replace("??", "?\\?") + '"'
+
+
+def bool_literal(value: bool) -> str:
+    return "true" if value else "false"
 
 
 def int_literal(value: int) -> str:
@@ -67,3 +71,13 @@ def fill(opening: str, items: Iterable[str], closing: str, indent: int | None = 
         line += separator + word
         separator = " "
     return "\n".join([*lines, line])
+
+
+def unique(name: str, taken: set[str]) -> str:
+    """Claims `name`, or the first free one with a number after it."""
+    free, number = name, 1
+    while free in taken:
+        number += 1
+        free = f"{name}{number}"
+    taken.add(free)
+    return free

@@ -13,13 +13,13 @@ from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, instructions_of
 from opgen.cann.names import snake_case
 from opgen.cann.socs import arch_of
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
-from opgen.codegen.cpp import fill
+from opgen.codegen.cpp import fill, unique
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_header, data_struct, key_header
 from opgen.codegen.values.element import SIMT, element_lines, helpers_called
-from opgen.codegen.values.names import INDENT, Names, formulas, unique
+from opgen.codegen.values.names import INDENT, Names, formulas
 from opgen.codegen.values.tile import tile_lines
 from opgen.diagnostics import Finding, listing
 from opgen.runtime.lowering.plan import (
@@ -71,8 +71,13 @@ def entries(op: Operator) -> list[Entry]:
     return [Entry(f"op_kernel/{file}.cpp", function, tuple(socs)) for (file, function), socs in by_entry.items()]
 
 
+def _entry_name(port: Port) -> str:
+    """The build tells an in-place output from its input by this suffix."""
+    return f"{port.name}_ref" if port.in_place else port.name
+
+
 def dtype_macro(port: Port) -> str:
-    return f"DTYPE_{port.name.upper()}{'_REF' * port.in_place}"
+    return f"DTYPE_{_entry_name(port).upper()}"
 
 
 def _macro_of(op: Operator, variable: Variable) -> str:
@@ -142,11 +147,10 @@ class _Writer:
         taken = {"workspace", "tiling", "tilingData", "shapeOut", *DEVICE_TYPES.values()}
         taken.update(parameter.split()[-1] for parameter in self._key)
         self._addresses = {
-            (port.is_output, port.index): unique(port.name + "_ref" * port.in_place, taken)
-            for port in entry_ports(job.op)
+            (port.is_output, port.index): unique(_entry_name(port), taken) for port in entry_ports(job.op)
         }
         # An output whose shape the kernel decides adds an address, where the kernel writes that shape.
-        extra = ["shapeOut"] * any(port.depends_on_compute for port in job.op.outputs)
+        extra = ["shapeOut"] if any(port.depends_on_compute for port in job.op.outputs) else []
         self._all_addresses = [*self._addresses.values(), *extra, "workspace"]
 
     def files(self, entry: Entry) -> Iterator[File]:
@@ -161,7 +165,9 @@ class _Writer:
         for number, (plan, arch) in enumerate(by_plan.items()):
             header = self._generated(plan) if plan else self._starter(arch)
             yield header
-            directive = "#else" if number else self._test_of(archs[arch]) * (len(by_plan) > 1)
+            directive = ""
+            if len(by_plan) > 1:
+                directive = "#else" if number else self._test_of(archs[arch])
             branches.append(_Branch(directive, _include(header.path, entry.file), self._call(plan), bool(plan)))
         yield self._entry(entry, branches, starter=None)
 
@@ -173,7 +179,7 @@ class _Writer:
 
     def _entry(self, entry: Entry, branches: list[_Branch], starter: dict[str, object] | None) -> File:
         parameters = [f"GM_ADDR {name}" for name in (*self._all_addresses, "tiling")]
-        headers = [data_header(self._op), key_header(self._op)] * self._has_tiling
+        headers = [data_header(self._op), key_header(self._op)] if self._has_tiling else []
         return self._job.file(
             "kernel",
             entry.file,
@@ -193,7 +199,8 @@ class _Writer:
         names = self._names[plan]
         types = names.arguments(lambda variable: _macro_of(self._op, variable))
         addresses = [self._addresses[each.is_output, each.port.index] for each in names.ports]
-        addresses += ["tiling"] * (plan.style == "simt" and bool(plan.fields))
+        if plan.style == "simt" and plan.fields:
+            addresses.append("tiling")
         opening = f"{INDENT}Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
@@ -240,7 +247,7 @@ class _Writer:
 
         def scratch(row: Row, depth: int) -> list[str]:
             size = schedule(row).scratch_bytes
-            return [f"{INDENT * depth}pipe.InitBuffer(scratch_, tileLength_ * {size});"] * bool(size)
+            return [f"{INDENT * depth}pipe.InitBuffer(scratch_, tileLength_ * {size});"] if size else []
 
         return {
             "body": names.branches(lambda row, depth: tile_lines(schedule(row), names, row, depth), depth=2),

@@ -67,6 +67,10 @@ def _dtype_without_rows(op: Operator, port: Port) -> tree.Node | str | None:
     return rule.tree if rule and not any(op.binders(port.dtype)) else None
 
 
+def _filled_tuple(opening: str, items: tuple[str, ...], closing: str) -> str:
+    return fill(opening, map(literal, items), f",{closing}" if len(items) == 1 else closing)
+
+
 def _rows(op: Operator) -> list[str]:
     """The first row for each combination of the inputs' dtypes."""
     rows: dict[tuple[str, ...], str] = {}
@@ -74,15 +78,13 @@ def _rows(op: Operator) -> list[str]:
         dtypes = tuple(port.dtype_in(row) for port in op.inputs)
         if dtypes not in rows:
             formats = tuple(port.format_in(row) for port in op.inputs)
-            parts = (dtypes, formats, tuple(port.dtype_in(row) for port in op.outputs))
-            rows[dtypes] = "\n".join(
-                fill(
-                    f"{'     ' if index else '    ('}(",
-                    map(literal, part),
-                    "," * (len(part) == 1) + (")," if index < 2 else ")),"),
-                )
-                for index, part in enumerate(parts)
+            output_dtypes = tuple(port.dtype_in(row) for port in op.outputs)
+            lines = (
+                _filled_tuple("    ((", dtypes, "),"),
+                _filled_tuple("     (", formats, "),"),
+                _filled_tuple("     (", output_dtypes, ")),"),
             )
+            rows[dtypes] = "\n".join(lines)
     return list(rows.values())
 
 

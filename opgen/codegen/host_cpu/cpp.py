@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
-from opgen.codegen.cpp import fill, ge_dtype
+from opgen.codegen.cpp import bool_literal, fill, ge_dtype
 from opgen.codegen.graph_infer import dtype_body
 from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
@@ -29,8 +29,13 @@ _HOST_TYPES = {
     # A dtype that is only ever copied needs no more than its size.
     **{name: f"uint{dtype.bits}_t" for name, dtype in DTYPES.items() if dtype.bits in (8, 16, 32, 64)},
     **{name: f"{name}_t" for name, dtype in DTYPES.items() if dtype.family == "int" and (dtype.bits or 0) >= 8},
-    **{"bool": "bool", "float16": "Float16", "bfloat16": "BFloat16", "float32": "float", "double": "double"},
-    **{"complex64": "std::complex<float>", "complex128": "std::complex<double>"},
+    "bool": "bool",
+    "float16": "Float16",
+    "bfloat16": "BFloat16",
+    "float32": "float",
+    "double": "double",
+    "complex64": "std::complex<float>",
+    "complex128": "std::complex<double>",
 }
 _PARAMETERS = {
     "int": (Want.INT, "int64_t"),
@@ -38,6 +43,7 @@ _PARAMETERS = {
     "float": (Want.FLOAT, "double"),
     "shape": (Want.INTS, "std::vector<int64_t>"),
 }
+_STANDARD_HEADERS = ("algorithm", "cstdio", "string", "vector")
 _ANY_DTYPE = "ge::DT_UNDEFINED"
 
 
@@ -106,7 +112,7 @@ def _compute_header(job: Job, program: Program, names: Names) -> File:
     stretches = element_stretches(program, names)
     body = element_lines(program, names, HOST, depth=3 if stretches else 2)
     text = "\n".join([*body, *(_HOST_TYPES[each.port.dtype_in(row)] for each in names.ports for row in names.rows)])
-    pointers = [f"{'const ' * (not each.is_output)}{each.type}* {each.stem}Data" for each in names.ports]
+    pointers = [f"{'' if each.is_output else 'const '}{each.type}* {each.stem}Data" for each in names.ports]
     return job.file(
         "host_cpu",
         f"host_cpu/{job.op.name}_compute.h",
@@ -143,7 +149,7 @@ class _Reader:
             tensor = call("Tensor", "Missing{}", f"row.dtypes[{len(self._op.inputs) + port.index}]", "Missing{}")
             return "Missing{}" if port.kind == "dynamic" else tensor
         read = "ReadHostInputs" if port.kind == "dynamic" else "ReadHostInput"
-        described = call(read, "context", str(port.index), str(reads_value).lower())
+        described = call(read, "context", str(port.index), bool_literal(reads_value))
         return call("Optional", described) if port.kind == "optional" else described
 
     def attr(self, attr: Attr) -> Code:
@@ -189,7 +195,7 @@ def _execute_body(op: Operator, program: Program | None) -> RuleBody:
             function, arguments = "Reuse", (str(op.input(port.name).index), dims)
         else:
             function, arguments = "Allocate", (dims, f"row.dtypes[{len(op.inputs) + port.index}]")
-        target = f"outputs[{port.index}] = " * bool(program)
+        target = f"outputs[{port.index}] = " if program else ""
         body.call(target + function, "problem", "context", str(port.index), *arguments)
     return body
 
@@ -210,6 +216,7 @@ def _source(job: Job, header: File, program: Program | None, names: Names | None
     bodies = [dtypes, execute, *inference]
     called = helpers_called([dtypes.text(), execute.text()])
     glue = job.text("host_cpu/tensors.h.j2", called=called, is_generated=program is not None)
+    support = helpers(*bodies, code=glue)
     arguments = [
         f"outputs[{each.port.index}]->GetData<{each.type}>()"
         if each.is_output
@@ -222,7 +229,8 @@ def _source(job: Job, header: File, program: Program | None, names: Names | None
         "host_cpu/host_cpu.cpp.j2",
         proto=f"../{proto_path(op)}" if _has_proto(job) else None,
         header=header.path.rpartition("/")[2],
-        support=helpers(*bodies, code=glue),
+        standard_headers=sorted({*_STANDARD_HEADERS, *support.includes}),
+        support=support,
         glue=glue,
         names=names,
         launch=fill("    return Compute(", [*arguments, "outputs[0]->GetShapeSize()", "parameters"], ");", 8),

@@ -10,12 +10,11 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.codegen.comments import WIDTH, wrap
-from opgen.codegen.cpp import fill
+from opgen.codegen.cpp import fill, unique
 from opgen.codegen.golden.support import modules_for, support_for
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
 from opgen.codegen.rules import shape_rule
-from opgen.codegen.values.names import unique
 from opgen.diagnostics import Finding
 from opgen.rules.tree import Node
 from opgen.runtime.values.functions import VALUES, function_source, has_values, reads_outputs, values_of
@@ -37,7 +36,8 @@ def render_python(job: Job) -> Iterator[File | Finding]:
     instance = unique("self", taken)
     inputs = {unique(port.name, taken): _INPUT_TYPES.get(port.kind, "Tensor") for port in op.inputs}
     parameters = [instance, *(f"{name}: {annotation}" for name, annotation in inputs.items())]
-    parameters += ["*"] * bool(op.attrs) + [f"{attr.name}: {_annotation(attr.type)}" for attr in op.attrs]
+    if op.attrs:
+        parameters += ["*", *(f"{attr.name}: {_annotation(attr.type)}" for attr in op.attrs)]
     signature = fill("    def execute(", parameters, ") -> None:", 8)
     path = f"host_cpu/{op.name}_op.py"
     if reason := _obstacle(op):

@@ -11,7 +11,7 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
 from opgen.codegen.attr_values import cpp_call, needs_cmath
 from opgen.codegen.comments import WIDTH
-from opgen.codegen.cpp import fill, pascal_case, string_literal
+from opgen.codegen.cpp import bool_literal, fill, pascal_case, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.opdef.ports import INDENT, Chain, Columns, as_override, chain
 from opgen.spec.model import Attr, Config, Operator, Port
@@ -77,7 +77,7 @@ def _config_block(shared: _SharedConfig, columns: Columns, is_alone: bool) -> li
     suffix = pascal_case(shared.socs[0])
     name = "aicoreConfig" if is_alone else f"config{suffix}"
     flags = shared.config.flags
-    calls = [f"{flag.method}({str(flags[key]).lower()})" for key, flag in FLAGS.items() if key in flags]
+    calls = [f"{flag.method}({bool_literal(flags[key])})" for key, flag in FLAGS.items() if key in flags]
     calls += [_extend(key, value) for key, value in shared.config.extend.items()]
     return [
         *columns.declare(shared.overrides, suffix),

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opgen.codegen.comments import WIDTH
-from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, pascal_case, string_literal
+from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, pascal_case, string_literal, unique
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import InitValue, Operator, Port, Row, Variable
 
@@ -126,12 +126,7 @@ class Columns:
         is_uniform = len(set(column.items)) == 1 and column.cpp_type != "ScalarVar"
         words = pascal_case(column.items[0].partition("_")[2].lower() if is_uniform else port)
         stem = words[:1].lower() + words[1:] + noun + suffix
-        stem = stem if stem[0].isalpha() else f"port{stem}"
-        name, count = stem, 1
-        while name in self._names.values():
-            count += 1
-            name = f"{stem}{count}"
-        return name
+        return unique(stem if stem[0].isalpha() else f"port{stem}", set(self._names.values()))
 
     def declare(self, chains: Iterable[Chain], suffix: str = "") -> list[str]:
         """The declarations that these chains need and earlier ones did not."""

@@ -82,7 +82,7 @@ def literal(value: Value, value_type: Type, ge_enums: bool = True) -> Code:
         case "format":
             return cpp.ge_format(value) if ge_enums else f"{FORMATS[value]} /* {value} */"
         case "bool":
-            return f"Bool({str(value).lower()})"
+            return f"Bool({cpp.bool_literal(value)})"
         case "float":
             return f"Float({float(value)!r})" if math.isfinite(value) else f"Float({cpp.float_literal(value)})"
         case "string":

@@ -100,6 +100,10 @@ class _Writer:
     def indent(self) -> int:
         return len(self.lines[-1]) - len(self.lines[-1].lstrip())
 
+    def _continuation(self) -> int:
+        """The indentation for the rest of something that starts here: one more level, unless it opens its line."""
+        return self.indent() + (INDENT if self.lines[-1].strip() else 0)
+
     def add_fitting(self, text: str, tail: int, indent: int) -> None:
         if not self.fits(text, tail) and self.lines[-1].strip():
             self.new_line(indent)
@@ -144,7 +148,7 @@ class _Writer:
                 self.add(" ")
 
     def _chain(self, chain: Chain, tail: int) -> None:
-        indent = self.indent() + INDENT * bool(self.lines[-1].strip())
+        indent = self._continuation()
         separator = f" {chain.operator}"
         self.write(chain.operands[0], len(separator))
         self.add_fitting(separator, 0, indent)
@@ -152,7 +156,7 @@ class _Writer:
         self._sequence(chain.operands[1:], separator, tail, indent)
 
     def _literal(self, literal: Chain, tail: int) -> None:
-        indent = self.indent() + INDENT * bool(self.lines[-1].strip())
+        indent = self._continuation()
         first, *others = map(flat, literal.operands)
         self.add_fitting(first, tail, indent)
         for piece in others:

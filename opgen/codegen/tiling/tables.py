@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
-from opgen.codegen.cpp import fill, ge_dtype, ge_format, string_literal
+from opgen.codegen.cpp import bool_literal, fill, ge_dtype, ge_format, string_literal
 from opgen.runtime.tiling.plan import Plan, SocPlan, has_fixed_shape, is_measured
 from opgen.spec.model import Port
 
@@ -16,16 +16,12 @@ class _RowTable(NamedTuple):
     rows: tuple[str, ...]
 
 
-def _flag(value: bool) -> str:
-    return "true" if value else "false"
-
-
 def _port_entry(plan: Plan, port: Port) -> str:
     flags = [has_fixed_shape(port), is_measured(plan.op, port)]
     if plan.read_inputs:
         flags.append(not port.is_output and port.name in plan.read_inputs)
-    place = [_flag(port.is_output), str(port.index), f"PortKind::{_KINDS[port.kind]}"]
-    return fill("    {", [string_literal(port.name), *place, *map(_flag, flags)], "},")
+    place = [bool_literal(port.is_output), str(port.index), f"PortKind::{_KINDS[port.kind]}"]
+    return fill("    {", [string_literal(port.name), *place, *map(bool_literal, flags)], "},")
 
 
 def _row_entry(columns: list[list[str]], tail: list[str]) -> str:
@@ -61,7 +57,7 @@ def table_values(whole: Plan, plans: list[SocPlan]) -> dict[str, object]:
     for plan in plans:
         rows = _row_entries(plan, has_formats, has_tiles)
         table = tables.setdefault(rows, _RowTable(f"{plan.soc.name.upper()}_ROWS", rows))
-        simt = [_flag(plan.style == "simt")] if has_simt else []
+        simt = [bool_literal(plan.style == "simt")] if has_simt else []
         socs[platform_of(plan.soc.name).short_name] = (table.name, str(len(rows)), str(plan.ub_reserved), *simt)
     if len(set(socs.values())) == 1:
         socs = {"this SoC" if len(socs) > 1 else next(iter(socs)): next(iter(socs.values()))}

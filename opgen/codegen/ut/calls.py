@@ -47,6 +47,11 @@ class _AttrMember(NamedTuple):
             return member
         return f"{self.passed}({member})" if self.stored == "const char*" else f"ToVector({member})"
 
+    @property
+    def for_builder(self) -> str:
+        """The member of `attrs` as GE's context builders take it."""
+        return f"ge::AscendString(attrs.{self.name})" if self.passed == "std::string" else self.expression
+
 
 def calls_header(op: Operator) -> str:
     return f"tests/ut/op_host/{op.name}_spec_calls.h"

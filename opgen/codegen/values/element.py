@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from opgen.codegen.cpp import bool_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
-from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal, unique
+from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
 from opgen.runtime.lowering.builder import ON_FLOATS
 from opgen.runtime.lowering.expr import Expr, Stretch, Take, walk
 from opgen.runtime.lowering.lower import Program
@@ -16,30 +17,52 @@ from opgen.spec.model import Row
 
 _CONDITIONAL, _LOGIC, _COMPARISON, _SUM, _PRODUCT, _UNARY, _ATOM = range(7)
 _OPERATORS = {
-    **{"add": ("+", _SUM), "subtract": ("-", _SUM), "multiply": ("*", _PRODUCT), "divide": ("/", _PRODUCT)},
-    **{"equal": ("==", _COMPARISON), "not_equal": ("!=", _COMPARISON), "logical_xor": ("!=", _COMPARISON)},
-    **{"less": ("<", _COMPARISON), "less_equal": ("<=", _COMPARISON)},
-    **{"greater": (">", _COMPARISON), "greater_equal": (">=", _COMPARISON)},
-    **{"logical_and": ("&&", _LOGIC), "logical_or": ("||", _LOGIC)},
+    "add": ("+", _SUM),
+    "subtract": ("-", _SUM),
+    "multiply": ("*", _PRODUCT),
+    "divide": ("/", _PRODUCT),
+    "equal": ("==", _COMPARISON),
+    "not_equal": ("!=", _COMPARISON),
+    "logical_xor": ("!=", _COMPARISON),
+    "less": ("<", _COMPARISON),
+    "less_equal": ("<=", _COMPARISON),
+    "greater": (">", _COMPARISON),
+    "greater_equal": (">=", _COMPARISON),
+    "logical_and": ("&&", _LOGIC),
+    "logical_or": ("||", _LOGIC),
 }
 _ON_INTEGERS = {
-    **{"add": "WrapAdd", "subtract": "WrapSubtract", "multiply": "WrapMultiply", "negative": "WrapNegate"},
-    **{"abs": "WrapAbs", "power": "WrapPower", "left_shift": "ShiftLeft", "right_shift": "ShiftRight"},
-    **{"floor_divide": "FloorDivide", "remainder": "Remainder", "fmod": "TruncatedRemainder"},
-    **{"maximum": "Maximum", "minimum": "Minimum"},
+    "add": "WrapAdd",
+    "subtract": "WrapSubtract",
+    "multiply": "WrapMultiply",
+    "negative": "WrapNegate",
+    "abs": "WrapAbs",
+    "power": "WrapPower",
+    "left_shift": "ShiftLeft",
+    "right_shift": "ShiftRight",
+    "floor_divide": "FloorDivide",
+    "remainder": "Remainder",
+    "fmod": "TruncatedRemainder",
+    "maximum": "Maximum",
+    "minimum": "Minimum",
 }
 _BIT_OPERATORS = {"bitwise_and": "&", "bitwise_or": "|", "bitwise_xor": "^"}
 _FLOAT_HELPERS = {
-    **{"floor_divide": "FloatFloorDivide", "remainder": "FloatRemainder"},
-    **{"maximum": "Maximum", "minimum": "Minimum"},
+    "floor_divide": "FloatFloorDivide",
+    "remainder": "FloatRemainder",
+    "maximum": "Maximum",
+    "minimum": "Minimum",
 }
 _ON_FLOAT2 = {
-    **{"add": "ComplexAdd", "subtract": "ComplexSubtract"},
-    **{"multiply": "ComplexMultiply", "negative": "ComplexNegate"},
+    "add": "ComplexAdd",
+    "subtract": "ComplexSubtract",
+    "multiply": "ComplexMultiply",
+    "negative": "ComplexNegate",
 }
 MATH_FUNCTIONS = {
     **{name: name.replace("arc", "a") for name in (*ON_FLOATS, "floor", "ceil", "trunc", "fmod")},
-    **{"abs": "fabs", "power": "pow"},
+    "abs": "fabs",
+    "power": "pow",
 }
 """Their names in C's math library, to which SIMT adds an `f`."""
 
@@ -208,7 +231,7 @@ class _Printer:
     def _literal(self, expr: Expr) -> Printed:
         assert isinstance(expr.value, int | float)
         if expr.dtype == "bool":
-            return str(bool(expr.value)).lower(), _ATOM
+            return bool_literal(bool(expr.value)), _ATOM
         if expr.is_integer:
             return integer_literal(int(expr.value), self._type(expr)), _ATOM
         is_double = expr.dtype == "double" and abs(expr.value) < float("inf")

@@ -6,20 +6,14 @@ from typing import NamedTuple
 
 from opgen.cann.floats import shortest_float32, to_float32
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
-from opgen.codegen.cpp import float_literal, int_literal, pascal_case
+from opgen.codegen.cpp import float_literal, int_literal, pascal_case, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, statement
+from opgen.rules.limits import INT_MAX
 from opgen.runtime.lowering.lower import camel_case
 from opgen.runtime.lowering.promotion import NARROW_FLOATS
 from opgen.spec.model import Operator, Port, Row, Variable
 
 INDENT = " " * 4
-
-
-def unique(name: str, taken: set[str]) -> str:
-    """Claims `name`, or the first free one with a number after it."""
-    free = next(each for each in (f"{name}{n if n > 1 else ''}" for n in range(1, len(taken) + 2)) if each not in taken)
-    taken.add(free)
-    return free
 
 
 def formulas(op: Operator) -> list[str]:
@@ -31,13 +25,16 @@ def formulas(op: Operator) -> list[str]:
 def float32_literal(value: float) -> str:
     """With the fewest digits that give the same float. Kernels have no <cmath>, and so no INFINITY."""
     value = to_float32(value)
-    if not math.isfinite(value):
-        return '__builtin_nanf("")' if math.isnan(value) else "-" * (value < 0) + "__builtin_inff()"
+    if math.isnan(value):
+        return '__builtin_nanf("")'
+    if math.isinf(value):
+        return "__builtin_inff()" if value > 0 else "-__builtin_inff()"
     return float_literal(shortest_float32(value))
 
 
 def integer_literal(value: int, cpp_type: str) -> str:
-    return f"static_cast<{cpp_type}>({f'{value}ULL' if value >= 2**63 else int_literal(value)})"
+    digits = f"{value}ULL" if value > INT_MAX else int_literal(value)
+    return f"static_cast<{cpp_type}>({digits})"
 
 
 class KernelPort(NamedTuple):
@@ -83,9 +80,8 @@ class Names:
     @property
     def template(self) -> str:
         """The line that opens a template, or nothing."""
-        return f"template <{', '.join(f'typename {name}' for name in self.parameters.values())}>" * bool(
-            self.parameters
-        )
+        declared = ", ".join(f"typename {name}" for name in self.parameters.values())
+        return f"template <{declared}>" if declared else ""
 
     @property
     def stand_ins(self) -> dict[str, str]:
@@ -96,7 +92,7 @@ class Names:
     def arguments(self, spell: Callable[[Variable], str] | None = None) -> str:
         """`<T, U>` or nothing. With `spell`, its text for each variable instead of the parameter's name."""
         items = [spell(variable) if spell else name for variable, name in self.parameters.items()]
-        return f"<{', '.join(items)}>" * bool(items)
+        return f"<{', '.join(items)}>" if items else ""
 
     def input(self, name: object) -> KernelPort:
         return next(each for each in self.inputs if each.port.name == name)
@@ -128,9 +124,11 @@ class Names:
         # The group that does nothing, or else the largest, needs no condition.
         *tested, (last, _) = sorted(groups.items(), key=lambda group: (not group[0], len(group[1])))
         for body, rows in tested:
-            opening = f"{margin}{'} else ' * bool(lines)}if constexpr ("
+            opening = margin + ("} else if constexpr (" if lines else "if constexpr (")
             lines += [*statement(opening, self._condition(rows, telling), ") {"), *body]
-        return [*lines, *[f"{margin}}} else {{"] * bool(last), *last, f"{margin}}}"]
+        if last:
+            lines += [margin + "} else {", *last]
+        return [*lines, margin + "}"]
 
     def _telling_variables(self, groups: Sequence[Sequence[Row]]) -> list[Variable]:
         for variable in self.parameters:
@@ -160,7 +158,7 @@ class Names:
 
 
 def _stem(port: Port) -> str:
-    return camel_case(port.name) + "Out" * port.in_place
+    return camel_case(port.name) + ("Out" if port.in_place else "")
 
 
 def _type_name(variable: str) -> str:

@@ -60,7 +60,7 @@ def _scalar(expr: Expr, cpp_type: str) -> str:
 
 
 def _arguments(step: Step, names: Names, row: Row) -> list[str]:
-    view = ".ReinterpretCast<uint16_t>()" * _combines_masks(step)
+    view = ".ReinterpretCast<uint16_t>()" if _combines_masks(step) else ""
     operands = [
         _name(operand, names) + view
         if isinstance(operand, Buffer)

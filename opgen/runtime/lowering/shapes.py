@@ -108,9 +108,9 @@ class Shapes:
         table = self.of_value(take.args[0])
         dims, meaning = text_of(table), resolved(axis)
         if isinstance(meaning, tree.Const) and isinstance(number := meaning.value, int):
-            return Cut(
-                f"{dims}[:{number}]" * (number != 0), f"{dims}[{number}]", f"{dims}[{number + 1}:]" * (number != -1)
-            )
+            before = "" if number == 0 else f"{dims}[:{number}]"
+            after = "" if number == -1 else f"{dims}[{number + 1}:]"
+            return Cut(before, f"{dims}[{number}]", after)
         at = grouped(axis) if self._is_wrapped(meaning, table) else f"wrap({grouped(axis)}, len({dims}))"
         return Cut(f"{dims}[:{at}]", f"{dims}[{at}]", f"{dims}[{at} + 1:]")
 

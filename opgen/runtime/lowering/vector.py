@@ -16,13 +16,26 @@ from opgen.spec.model import Port
 
 _UNARY = {"abs": "Abs", "sqrt": "Sqrt", "exp": "Exp", "log": "Ln", "tanh": "Tanh", "erf": "Erf", "invert": "Not"}
 _BINARY = {
-    **{"add": "Add", "subtract": "Sub", "multiply": "Mul", "divide": "Div", "maximum": "Max", "minimum": "Min"},
-    **{"bitwise_and": "And", "bitwise_or": "Or", "logical_and": "And", "logical_or": "Or"},
+    "add": "Add",
+    "subtract": "Sub",
+    "multiply": "Mul",
+    "divide": "Div",
+    "maximum": "Max",
+    "minimum": "Min",
+    "bitwise_and": "And",
+    "bitwise_or": "Or",
+    "logical_and": "And",
+    "logical_or": "Or",
 }
 _WITH_SCALAR = ("Add", "Mul", "Max", "Min")
 _ROUNDINGS = {"floor": "CAST_FLOOR", "ceil": "CAST_CEIL", "trunc": "CAST_TRUNC", "rint": "CAST_RINT"}
 _LOGARITHMS = {"log2": 1 / math.log(2), "log10": 1 / math.log(10)}
 _FROM_FLOAT32 = ("int8", "uint8", "int16", "int32", "int64")
+_OBSTACLES = {
+    "broadcast": "it broadcasts an input (unless a check such as `a.shape == b.shape` rules that out)",
+    "take": "it uses `take`",
+    "choice": "it has a conditional",
+}
 _MODES = dict(zip(COMPARISONS, ("EQ", "NE", "LT", "LE", "GT", "GE"), strict=True))
 
 
@@ -82,10 +95,8 @@ def stored_as(dtype: str) -> str:
 
 def schedule(results: Results, outputs: Sequence[Port]) -> Schedule:
     for expr in walk(results):
-        if expr.op in ("broadcast", "take", "choice"):
-            what = {"broadcast": "broadcasts an input", "take": "uses `take`", "choice": "has a conditional"}[expr.op]
-            proof = " (unless a check such as `a.shape == b.shape` rules that out)" * (expr.op == "broadcast")
-            raise Unsupported(f"it {what}{proof}")
+        if expr.op in _OBSTACLES:
+            raise Unsupported(_OBSTACLES[expr.op])
     scheduler = _Scheduler()
     for result, port in zip(results, outputs, strict=True):
         scheduler.store(result, Buffer("output", port.name, stored_as(result.dtype)))
@@ -234,10 +245,12 @@ def _casts(source: str, target: str) -> Iterator[tuple[str, str]]:
         return
     if source == "float32":
         mode = "CAST_RINT" if target in NARROW_FLOATS else "CAST_TRUNC"
-        yield from [("float16", mode)] * (bits(target) == 8)
+        if bits(target) == 8:
+            yield "float16", mode
         yield target, mode
     elif target == "float32":
-        yield from [("float16", "CAST_NONE")] * (bits(source) == 8)
+        if bits(source) == 8:
+            yield "float16", "CAST_NONE"
         yield target, "CAST_RINT" if bits(source) > 16 else "CAST_NONE"
     else:
         yield target, "CAST_NONE"
