@@ -22,11 +22,6 @@ class ValueFunction(NamedTuple):
     """Each element of the result depends only on the same element of the broadcast operands."""
     gives_tuple: bool = False
 
-    @property
-    def arity(self) -> int:
-        """The number of required parameters, which is the length of `ValueCall.args`."""
-        return sum(parameter.default is None for parameter in self.parameters)
-
 
 def _each(names: str, *parameters: Parameter, elementwise: bool = False) -> list[ValueFunction]:
     return [ValueFunction(name, parameters, elementwise) for name in names.split()]

@@ -84,7 +84,8 @@ def test_every_function_computes_what_numpy_does(value, name):
     if name in SPECIAL:
         text, expected = SPECIAL[name]
     else:
-        arguments = ARGUMENTS.get(name) or ", ".join(["x", "n + 1"][: VALUE_FUNCTIONS[name].arity])
+        required = sum(parameter.default is None for parameter in VALUE_FUNCTIONS[name].parameters)
+        arguments = ARGUMENTS.get(name) or ", ".join(["x", "n + 1"][:required])
         text = f"{name}({arguments})" + ("[1]" if name == "split" else "")
         with np.errstate(all="ignore"):
             expected = eval(f"np.{text}", {"np": np, "x": X, "n": N})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 from opgen.cann.ascendc import (
@@ -21,7 +21,9 @@ from opgen.runtime.lowering.lower import Program, Results, value_of
 from opgen.runtime.lowering.promotion import bits
 from opgen.runtime.lowering.shapes import same
 from opgen.runtime.lowering.vector import Schedule, schedule
+from opgen.runtime.memo import for_latest_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
+from opgen.spec.model.binary import lookup_key
 
 Style = Literal["vector", "simt"]
 
@@ -32,7 +34,6 @@ SIMT_THREADS = 512
 """The most that leave each thread 64 registers, which 64-bit positions need."""
 
 QUEUE_DEPTH = 2
-_VECTOR_ALIGN = 256
 _MOST_BUFFERS = 64
 _SIMT_ON_COMPLEX = ("load", "take", "where", "choice", "add", "subtract", "multiply", "negative", "cast")
 
@@ -62,11 +63,6 @@ class DevicePlan:
     @property
     def checks(self) -> tuple[Check, ...]:
         return self.kernels.program.checks
-
-    @property
-    def align(self) -> int:
-        """The lengths of a core's share and of a tile are multiples of this many elements."""
-        return _VECTOR_ALIGN if self.style == "vector" else SIMT_THREADS
 
     @cached_property
     def ub_reserved(self) -> int:
@@ -153,6 +149,7 @@ class Kernels:
         targets = [(soc, _instructions(soc)) for soc in socs]
         for soc in socs:
             self._check_ports(soc)
+            self._check_binaries(soc)
         styles: list[Style] = ["vector"]
         if all(instructions.has_simt for _, instructions in targets):
             styles = ["simt", "vector"] if self.op.kernel == "simt" else ["vector", "simt"]
@@ -183,6 +180,18 @@ class Kernels:
                 if port.dtype_in(row) not in DEVICE_TYPES:
                     raise Unsupported(f"a kernel cannot address single elements of {port.dtype_in(row)}")
 
+    def _check_binaries(self, soc: SocSpec) -> None:
+        """With `dtype_match: bytes`, a binary that is built for one row's dtypes also runs for others of their sizes."""
+        ports = soc.inputs + soc.outputs
+        for binary in soc.binary.rows:
+            settings = binary.inputs + binary.outputs
+            if not any(setting.dtype_match for setting in settings):
+                continue
+            key = lookup_key(binary.row, ports, settings)
+            served = [row for row in soc.rows if lookup_key(row, ports, settings) == key]
+            if len({_on_bytes(self.program.results(row)) for row in served}) > 1:
+                raise Unsupported("`dtype_match: bytes` gives one binary to dtypes that the value computes differently")
+
     def _check_style(self, style: Style, soc: SocSpec, instructions: Instructions) -> None:
         if style == "simt":
             for expr in walk(result for row in soc.rows for result in self.program.results(row)):
@@ -205,6 +214,16 @@ def _instructions(soc: SocSpec) -> Instructions:
     return instructions
 
 
+def _on_bytes(results: Results) -> tuple[object, ...]:
+    """Is equal for rows whose kernels do the same to the same bytes."""
+    return tuple(
+        (expr.op, repr(expr.value), bits(expr.dtype))
+        if expr.op in ("load", "take", "choice")
+        else (expr.op, repr(expr.value), expr.dtype, *(arg.dtype for arg in expr.args))
+        for expr in walk(results)
+    )
+
+
 def _check_simt(expr: Expr) -> None:
     """SIMT has neither double nor complex numbers. They are moved as integers, and complex64 is a float2."""
     is_moved = expr.op in ("load", "take", "where", "choice")
@@ -215,26 +234,9 @@ def _check_simt(expr: Expr) -> None:
             raise Unsupported(f"`{expr.op}` is not compiled for complex64")
 
 
-class _ByIdentity:
-    """A cache key for an operator, which holds mappings and so has no hash."""
-
-    def __init__(self, op: Operator) -> None:
-        self.op = op
-
-    def __hash__(self) -> int:
-        return id(self.op)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.op is self.op
-
-
-@lru_cache(maxsize=4)
-def _kernels_of(key: _ByIdentity) -> Kernels:
-    return Kernels(key.op)
-
-
+@for_latest_operator
 def kernels_of(op: Operator) -> Kernels:
-    return _kernels_of(_ByIdentity(op))
+    return Kernels(op)
 
 
 def device_plan(op: Operator, soc: str) -> DevicePlan | None:

@@ -3,7 +3,6 @@
 templates/tiling/split.h.j2 is the same arithmetic in C++.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 CORE_ALIGN = 512
@@ -21,15 +20,6 @@ class Split(NamedTuple):
     per_core: int = 0
     last_core: int = 0
     per_tile: int = 0
-
-    def tiles(self) -> Iterator[tuple[int, int, int]]:
-        """The core, first element and length of each piece that a kernel works on."""
-        for core in range(self.cores):
-            first = core * self.per_core
-            end = first + (self.last_core if core == self.cores - 1 else self.per_core)
-            step = self.per_tile or self.per_core
-            for start in range(first, end, step):
-                yield core, start, min(step, end - start)
 
 
 def _ceil_div(dividend: int, divisor: int) -> int:

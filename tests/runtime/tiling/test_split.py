@@ -20,6 +20,16 @@ tiling: {split: elementwise, ub_scratch: 5}
 """
 
 
+def tiles(split):
+    """The core, first element and length of each piece that a kernel works on."""
+    for core in range(split.cores):
+        first = core * split.per_core
+        end = first + (split.last_core if core == split.cores - 1 else split.per_core)
+        step = split.per_tile or split.per_core
+        for start in range(first, end, step):
+            yield core, start, min(step, end - start)
+
+
 def _random_total(rng):
     near = rng.choice([256, 512, 512 * 48, 512 * 72, rng.randint(1, 3_000_000)])
     return max(near * rng.choice([1, 1, 2, 7]) + rng.choice([-1, 0, 1]), 1)
@@ -27,7 +37,7 @@ def _random_total(rng):
 
 def _assert_covers_once(split, total, cores):
     reached, used = 0, []
-    for core, start, count in split.tiles():
+    for core, start, count in tiles(split):
         assert (start, count > 0) == (reached, True)
         if core not in used:
             used.append(core)
@@ -55,7 +65,7 @@ def test_every_elementwise_split_covers_each_element_once_and_fits_ub(load):
         split = tile(op, "ascend910b", call, platform=platform).split
 
         _assert_covers_once(split, total, platform.cores)
-        assert all(start * 8 % 256 == 0 and count <= split.per_tile for _, start, count in split.tiles())
+        assert all(start * 8 % 256 == 0 and count <= split.per_tile for _, start, count in tiles(split))
         assert _buffer_bytes([row["x"], row["y"]], split.per_tile) <= platform.ub_size - 256
         is_one_tile = split.per_tile >= split.per_core
         assert is_one_tile or _buffer_bytes([row["x"], row["y"]], split.per_tile + 256) > platform.ub_size - 256
@@ -72,7 +82,7 @@ def test_every_plain_split_covers_each_element_once():
 
 
 def test_an_empty_tensor_has_no_tiles():
-    assert list(split_elements(0, 48, 1024).tiles()) == []
+    assert list(tiles(split_elements(0, 48, 1024))) == []
 
 
 def test_a_known_split():
