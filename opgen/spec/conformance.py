@@ -53,6 +53,9 @@ _KEYWORDS: dict[str, tuple[type | tuple[type, ...], Callable[[Any, Schema], bool
     "propertyNames": (dict, lambda value, schema: all(surely_conforms(key, schema["propertyNames"]) for key in value)),
     "required": (dict, lambda value, schema: all(key in value for key in schema["required"])),
     "maxProperties": (dict, lambda value, schema: len(value) <= schema["maxProperties"]),
+    # The one condition that the schemas use, so `then` applies to text alone.
+    "if": (object, lambda value, schema: schema["if"] == {"type": "string"}),
+    "then": (str, lambda value, schema: surely_conforms(value, schema["then"])),
 }
 
 

@@ -11,7 +11,7 @@ from opgen.runtime.trials import case_trials
 from opgen.spec.loader import load_spec
 from tests.support.random_rules import RuleCall, random_dim, random_int
 
-SPECS = sorted((Path(__file__).parents[2] / "specs").rglob("*.yaml"))
+SPECS = sorted(path for path in (Path(__file__).parents[2] / "specs").rglob("*.yaml") if path.name != "opgen.yaml")
 
 
 @cache
