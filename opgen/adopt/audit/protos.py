@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of, variants_of
 from opgen.adopt.audit.pairing import pair_up
-from opgen.adopt.readers.cpp.standard import to_float32
+from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.names import dtype_meant
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort, Value
 from opgen.cann.attrs import ATTR_TYPES
@@ -56,6 +56,9 @@ def _attrs(label: str, opdef: Def, proto: Proto) -> Iterator[Finding]:
 
 
 def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort) -> Iterator[Finding]:
+    # A prototype has one kind for all SoCs, so it cannot follow one that says on purpose that it differs.
+    if {port.kind for port in variants} == {"required", "optional"} and declared.kind != "dynamic":
+        variants = [port for port in variants if not port.kind_written]
     for kind, port in {port.kind: port for port in reversed(variants)}.items():
         has_no_clause = kind in ("virtual", "ignore") or (side == "outputs" and kind == "optional")
         if kind != declared.kind and not (has_no_clause and declared.kind != "dynamic"):

@@ -2,7 +2,7 @@
 
 import math
 
-from opgen.adopt.readers.cpp.standard import to_float32
+from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.records import DefAttr, Proto, ProtoAttr, Value
 from opgen.adopt.readers.values import zero_of
 from opgen.cann.attrs import ATTR_TYPES
@@ -27,7 +27,7 @@ def as_dtypes(value: Value) -> "Value | None":
     if isinstance(value, tuple):
         names = tuple(name for item in value if (name := as_dtypes(item)) is not None)
         return names if len(names) == len(value) else None
-    return DTYPE_BY_VALUE[value].name if isinstance(value, int) and value in DTYPE_BY_VALUE else None
+    return DTYPE_BY_VALUE[value].name if type(value) is int and value in DTYPE_BY_VALUE else None
 
 
 def _typed(attr: DefAttr, twin: ProtoAttr | None) -> "tuple[str, Value | None]":

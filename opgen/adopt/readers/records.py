@@ -31,7 +31,7 @@ class Note:
 class FileRecord:
     path: str = field(default="", compare=False)
     licence: str = field(default="", compare=False)
-    """The comment that opens the file, verbatim, if it speaks of a copyright or a licence."""
+    """The comments above the first code that speak of a copyright or a licence, verbatim."""
     unread: tuple[Note, ...] = field(default=(), compare=False)
     """What the reader did not understand. While there is any, the record may be incomplete."""
     extras: tuple[Note, ...] = field(default=(), compare=False)
@@ -67,6 +67,7 @@ class DefPort:
     shape_depends_on_compute: bool = False
     follow: tuple[str, Literal["all", "dtype", "format", "shape"]] | None = None
     comment: str = ""
+    kind_written: bool = field(default=False, compare=False)
     position: Position = field(default=NOWHERE, compare=False)
     dtypes_position: Position = field(default=NOWHERE, compare=False)
     unknown_shape_formats_position: Position = field(default=NOWHERE, compare=False)

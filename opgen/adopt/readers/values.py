@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opgen.adopt.readers.cpp.standard import to_float32
+from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.cpp.values import Braced, UnknownEnumerator, Unsupported
 from opgen.adopt.readers.records import Value
 from opgen.cann.attrs import ATTR_TYPES

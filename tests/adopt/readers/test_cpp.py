@@ -172,7 +172,8 @@ def test_refusals(body, before, message):
 
 def test_code_with_other_effects_is_noted():
     body = '#ifdef FAST\nAttr("a").Int();\n#endif\nAICore().SetCheckSupport(Check);'
-    before = "static int Check() { return 0; } static int done = []() { return 1; }(); int Exported() { return 1; }"
+    before = "static int Check() { return 0; } static int done = []() { return Add(); }(); "
+    before += "int Exported() { return 1; }"
     file = read_def(Path("d.cpp"), def_text(body, before) + "IMPL_OP(Op).InferShape(Infer);\n")
     assert file.unread == ()
     assert file.defs[0].attrs == ()

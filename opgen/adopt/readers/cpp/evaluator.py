@@ -7,7 +7,7 @@ from typing import Any, Literal
 from tree_sitter import Node
 
 from opgen.adopt.readers.cpp import standard
-from opgen.adopt.readers.cpp.expressions import ILL_FORMED, Expressions
+from opgen.adopt.readers.cpp.expressions import ILL_FORMED, Expressions, Template
 from opgen.adopt.readers.cpp.objects import Closure, Frame, Instance, Library
 from opgen.adopt.readers.cpp.program import Class, Constant, Function, Program, Variable, parameters_of
 from opgen.adopt.readers.cpp.syntax import (
@@ -41,6 +41,7 @@ class Evaluator(Expressions):
         super().__init__(program, library, budget)
         self.skipped: list[Note] = []
         """Statements of a library class's subclass's constructor that failed. The ones after them still run."""
+        self.statics: dict[Node, Place] = {}
 
     def variable(self, entity: Variable | Constant) -> Place:
         frame = Frame(entity.unit, entity.namespace)
@@ -78,25 +79,42 @@ class Evaluator(Expressions):
         parts = value.fields.values() if isinstance(value, Instance) else (Place(value, i) for i in range(len(value)))
         frame.names.update(zip(map(text_of, children(declarator.name)), parts, strict=True))
 
-    def invoke(self, function: Any, arguments: list[Place], this: Instance | None = None) -> Any:
+    def invoke(
+        self, function: Any, arguments: list[Place], this: Instance | None = None, template: Template = None
+    ) -> Any:
         if isinstance(function, Closure):
             signature = declarator_of(function.node.child_by_field_name("declarator"))
             frame = function.frame.inner()
             self._pass(parameters_of(signature.parameters), arguments, frame)
             jump = self._execute(part(function.node, "body"), frame)
-            return jump and jump.value
+            value = jump and jump.value
+            returns = _trailing_type(function.node.child_by_field_name("declarator"))
+            return self.convert(returns, value, frame) if returns and isinstance(value, int | float) else value
         chosen = _overload(function, len(arguments))
-        frame = self._enter(chosen, arguments, this)
+        frame = self._enter(chosen, arguments, this, template)
         jump = self._execute(part(chosen.node, "body"), frame)
         value = jump and jump.value
         return self.convert(chosen.returns, value, frame) if chosen.returns else value
 
-    def _enter(self, function: Function, arguments: list[Place], this: Instance | None) -> Frame:
+    def _enter(
+        self, function: Function, arguments: list[Place], this: Instance | None, template: Template = None
+    ) -> Frame:
         require_valid(function.node, function.unit)
         function.used = True
         frame = Frame(function.unit, function.namespace, this)
+        if template:
+            self._pass_template(function, *template, frame)
         self._pass(function.parameters, arguments, frame)
         return frame
+
+    def _pass_template(self, function: Function, arguments: Node, caller: Frame, frame: Frame) -> None:
+        parameters = children(part(function.node.parent or function.node, "parameters"))
+        for parameter, argument in zip(parameters, children(arguments), strict=False):
+            given = type_of(argument) if argument.type == "type_descriptor" else argument
+            if name := parameter.child_by_field_name("declarator"):
+                frame.names[text_of(name)] = Place.of(self.constant(given, caller))
+            else:
+                frame.types[text_of(children(parameter)[0])] = self.resolve(type_of(argument), caller)
 
     def _pass(self, parameters: list[Node], arguments: list[Place], frame: Frame) -> None:
         for index, parameter in enumerate(parameters):
@@ -112,6 +130,8 @@ class Evaluator(Expressions):
 
     def _construct(self, instance: Instance, of: Class, arguments: list[Place]) -> None:
         self.budget.spend()
+        if self.program.has_special_members(of):
+            raise Unsupported(f"`{of.name}` has its own destructor, copy constructor or assignment")
         constructors = self.program.find(Function, (of.name, of.name), of.scope)
         if not constructors:
             self._construct_aggregate(instance, of, arguments)
@@ -121,6 +141,8 @@ class Evaluator(Expressions):
         lists = [child for child in constructor.node.named_children if child.type == "field_initializer_list"]
         items = [children(item) for initializers in lists for item in children(initializers)]
         given = {split_name(item[0])[0][-1]: item[-1] for item in items}
+        if of.name in given:
+            raise Unsupported(f"one constructor of `{of.name}` calls another")
         for base in of.bases:
             self._construct_base(instance, base, self.arguments(given[base], frame) if base in given else [])
         for member in of.fields:
@@ -182,11 +204,7 @@ class Evaluator(Expressions):
                 for expression in children(node):
                     self.evaluate(expression, frame)
             case "declaration":
-                for written in node.children_by_field_name("declarator"):
-                    declarator = declarator_of(written)
-                    declared = declarator.full_type(type_of(node.child_by_field_name("type")))
-                    place = self._initialize(declared, declarator, declarator.value or declarator.parameters, frame)
-                    self._declare(declarator, place, frame)
+                self._execute_declaration(node, frame)
             case "compound_statement" | "else_clause":
                 return self._execute_all(children(node), frame.inner())
             case "return_statement":
@@ -211,6 +229,18 @@ class Evaluator(Expressions):
             case kind if kind not in _WITHOUT_EFFECT:
                 raise not_understood(node)
         return None
+
+    def _execute_declaration(self, node: Node, frame: Frame) -> None:
+        is_static = any(child.type == "storage_class_specifier" for child in node.children)
+        for written in node.children_by_field_name("declarator"):
+            declarator = declarator_of(written)
+            declared = declarator.full_type(type_of(node.child_by_field_name("type")))
+            initializer = declarator.value or declarator.parameters
+            place = self.statics.get(written) or self._initialize(declared, declarator, initializer, frame)
+            # Each instance of a template has its own.
+            if is_static and not frame.types:
+                self.statics[written] = place
+            self._declare(declarator, place, frame)
 
     def _switch(self, node: Node, frame: Frame) -> _Jump | None:
         value = self.evaluate(part(node, "condition"), frame)
@@ -247,6 +277,11 @@ class Evaluator(Expressions):
             turn = frame.inner()
             self._declare(declarator, self._bind(declared, declarator, Place(items, index), turn), turn)
             yield turn
+
+
+def _trailing_type(signature: Node | None) -> Type | None:
+    arrows = [child for child in children(signature) if child.type == "trailing_return_type"] if signature else []
+    return type_of(children(arrows[0])[0]) if arrows else None
 
 
 def _overload(functions: Iterable[Function], count: int) -> Function:

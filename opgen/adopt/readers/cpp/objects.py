@@ -9,12 +9,11 @@ from typing import Any
 from tree_sitter import Node
 
 from opgen.adopt.readers.cpp import standard
+from opgen.adopt.readers.cpp.numbers import ENUMS, number_as
 from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Namespace, Program, Variable
 from opgen.adopt.readers.cpp.syntax import Unit
 from opgen.adopt.readers.cpp.values import Braced, Budget, Enumerator, Native, Place, Table, Type, Unsupported
 from opgen.diagnostics import Position
-
-_ENUMS = ("DataType", "Format")
 
 
 @dataclass(frozen=True)
@@ -43,6 +42,8 @@ class Frame:
     namespace: Namespace = ()
     this: Instance | None = None
     names: ChainMap[str, Place] = field(default_factory=ChainMap)
+    types: dict[str, Type] = field(default_factory=dict)
+    """What the running function's template parameters were given."""
 
     def inner(self) -> "Frame":
         return replace(self, names=self.names.new_child())
@@ -85,6 +86,7 @@ class Objects(ABC):
         return value.copy() if isinstance(value, Native) else value
 
     def resolve(self, written: Type, frame: Frame) -> Type:
+        written = frame.types.get(written.name, written)
         while alias := self.program.find_one(Alias, (written.name,), frame.namespace):
             self.budget.spend(100)
             if alias.type.name == written.name:
@@ -115,7 +117,7 @@ class Objects(ABC):
         if isinstance(value, Braced):
             return self._from_braces(made, value, frame)
         if isinstance(value, int | float):
-            return _number_as(made.name, value)
+            return number_as(made.name, value)
         if isinstance(value, str) and made.name in self.library.classes:
             return self.construct(made, [value], frame)
         return self.copy(value)
@@ -139,14 +141,14 @@ class Objects(ABC):
         if name == "auto" or len(items) > 1:
             return self.copy(items)
         if not items:
-            return "" if name in standard.STRINGS else _number_as(name, 0)
+            return "" if name in standard.STRINGS else number_as(name, 0)
         return self.convert(made, items[0], frame)
 
     def _sequence(self, made: Type, items: Braced, frame: Frame) -> list[Any]:
         item_type = self.resolve(made.argument(0), frame)
         if len(items) == 1 and isinstance(items[0], list) and not self._holds_lists(item_type, frame):
             return list(self.convert(made, items[0], frame))
-        if made.name == "vector" and item_type.name in _ENUMS and len(items) == 2 and type(items[0]) is int:
+        if made.name == "vector" and item_type.name in ENUMS and len(items) == 2 and _is_count(items[0]):
             # An integer does not convert to an enum, so `{n, value}` calls the constructor that fills.
             return standard.spelled_out(items, self.budget)
         if made.name == "array" and len(items) == 1 and isinstance(items[0], Braced):
@@ -154,8 +156,10 @@ class Objects(ABC):
             items = items[0] if all(isinstance(item, list) for item in items[0]) else items
         values = [item if type(item) is Enumerator else self.convert(item_type, item, frame) for item in items]
         if made.name == "array" and len(made.arguments) > 1 and made.arguments[1] is not None:
-            missing = self._constant(made.arguments[1], frame) - len(values)
-            self.budget.spend(max(missing, 0))
+            missing = self.constant(made.arguments[1], frame) - len(values)
+            if missing < 0:
+                raise Unsupported("the array has more items than its size: write the braces of each row")
+            self.budget.spend(missing)
             values += [self.convert(item_type, Braced(), frame) for _ in range(missing)]
         return values
 
@@ -164,7 +168,7 @@ class Objects(ABC):
         containers = (standard.SEQUENCES, standard.TUPLES, standard.MAPS, standard.SETS)
         return any(name in kinds for kinds in containers) or bool(self.program.find(Class, (name,), frame.namespace))
 
-    def _constant(self, argument: Type | Node, frame: Frame) -> int:
+    def constant(self, argument: Type | Node, frame: Frame) -> int:
         """A template's argument. A lone name parses as a type."""
         if not isinstance(argument, Type):
             return int(self.evaluate(argument, frame))
@@ -175,13 +179,5 @@ class Objects(ABC):
         raise Unsupported(f"the size `{argument.name}` is not a constant that opgen can find")
 
 
-def _number_as(type_name: str, number: int | float) -> int | float:
-    if limits := standard.INTEGERS.get(type_name):
-        return (int(number) - limits.start) % (limits.stop - limits.start) + limits.start
-    if type_name in _ENUMS and not isinstance(number, Enumerator):
-        return Enumerator(int(number), "")
-    if type_name == "float":
-        return standard.to_float32(number)
-    if type_name == "double":
-        return float(number)
-    return bool(number) if type_name == "bool" else number
+def _is_count(value: Any) -> bool:
+    return isinstance(value, int) and not isinstance(value, Enumerator)

@@ -43,6 +43,7 @@ class Preprocessor:
     units: list[tuple[str, str]] = field(default_factory=list)
     """Path and expanded text of each file, headers before the file that includes them."""
     seen: set[Path] = field(default_factory=set)
+    includes: list[Position] = field(default_factory=list)
 
     def run(self, source: Source) -> None:
         pieces: list[str] = []
@@ -82,10 +83,11 @@ class Preprocessor:
         active = not branches or branches[-1].active
         if name in ("if", "ifdef", "ifndef"):
             branches.append(_Branch(active=False, settled=not active))
-            is_guard = name == "ifndef" and re.compile(rf"\s*#\s*define\s+{re.escape(rest)}\b").match(
-                source.text, match.end()
-            )
-            if active and not is_guard and rest not in ("0", "1"):
+        if name in ("if", "ifdef", "ifndef", "elif") and branches and not branches[-1].settled:
+            # A guard's macro has no value. One with a value is a default that the build may override.
+            bare = re.compile(rf"\s*#\s*define\s+{re.escape(rest)}[ \t]*(?:$|/[/*])", re.MULTILINE)
+            is_guard = name == "ifndef" and bare.match(source.text, match.end())
+            if not is_guard and rest not in ("0", "1"):
                 self.main.extras.append(Note(position, f"`#{name} {excerpt(rest)}` depends on how the file is built"))
         if name in ("if", "ifdef", "ifndef", "elif", "else", "endif"):
             self._branch(name, rest, branches)
@@ -98,7 +100,8 @@ class Preprocessor:
         elif name == "undef":
             self.macros.pop(rest, None)
         elif name == "include":
-            self._include(Path(source.path).parent / rest[1:-1])
+            self.includes.append(position)
+            self._include(Path(source.path).parent / rest[1:-1], position)
         elif name != "pragma":
             raise Unsupported(f"`{excerpt(match[0])}` is not understood")
 
@@ -122,12 +125,17 @@ class Preprocessor:
         expanded = "".join(self._expand(tokens.tokenize(condition), frozenset()))
         return bool(self.evaluate(_NAME.sub(lambda match: "1" if match[0] == "true" else "0", expanded)))
 
-    def _include(self, path: Path) -> None:
+    def _include(self, path: Path, position: Position) -> None:
         """A header that is not beside the file is CANN's or the system's, and what it declares is modelled."""
         try:
-            if not path.is_file() or path.resolve() in self.seen:
+            if path.resolve() in self.seen:
                 return
-        except OSError:
+            is_found = path.is_file()
+        except (OSError, ValueError):
+            is_found = False
+        if not is_found:
+            if path.suffix not in ("", ".h", ".hpp"):
+                self.main.extras.append(Note(position, f"the file includes `{path.name}`, which is not beside it"))
             return
         if len(self.seen) >= MOST_HEADERS:
             raise Unsupported(f"the file includes more than {MOST_HEADERS} of the repo's headers")

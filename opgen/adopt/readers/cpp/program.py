@@ -8,12 +8,13 @@ from typing import TypeVar
 
 from tree_sitter import Node
 
-from opgen.adopt.readers.cpp.syntax import Declarator, Unit, children, declarator_of, split_name, text_of, type_of
+from opgen.adopt.readers.cpp.syntax import Declarator, Unit, children, declarator_of, part, split_name, text_of, type_of
 from opgen.adopt.readers.cpp.values import Place, Type, Unsupported
 
 Namespace = tuple[str, ...]
 
 _NAME_OR_CALL = re.compile(r"(?!void$)[\w:]+(?:\(.*\)|\[.*\])?", re.DOTALL)
+_USING = re.compile(rb"\busing\s+(?:namespace\s+)?([\w:]+)\s*;")
 _WITHOUT_EFFECT = {"comment", "using_declaration", "static_assert_declaration", "access_specifier"}
 _WITHOUT_EFFECT |= {"namespace_alias_definition", "friend_declaration"}
 
@@ -83,6 +84,14 @@ class Program:
         self.entities: dict[str, list[Entity]] = defaultdict(list)
         self.statements: list[tuple[Unit, Namespace, Node]] = []
         """What stands outside functions and declares nothing, such as a registering macro."""
+        self.variables: list[Variable] = []
+        """Those outside functions and objects, in the order of their initialisation."""
+        self.usings: set[Namespace] = set()
+        """What any `using` names, whatever its scope."""
+
+    def add_unit(self, unit: Unit) -> None:
+        self.usings |= {tuple(name.decode().strip(":").split("::")) for name in _USING.findall(unit.data)}
+        self.add(unit, unit.root)
 
     def find(self, kind: type[E], names: tuple[str, ...], inside: Namespace) -> list[E]:
         """The entities that a name can mean. One in no enclosing namespace is taken to be visible through `using`."""
@@ -95,7 +104,30 @@ class Program:
         if len(found) < 2:
             return found
         nearness = [_nearness(entity.namespace[: len(entity.namespace) - len(qualifier)], inside) for entity in found]
-        return [entity for entity, near in zip(found, nearness, strict=True) if near == max(nearness)]
+        return [
+            entity
+            for entity, near in zip(found, nearness, strict=True)
+            if near == max(nearness) or (near < 0 and self._is_brought_in(entity))
+        ]
+
+    def _is_brought_in(self, entity: Entity) -> bool:
+        """Whether a `using` may let the entity hide one that is nearer."""
+        paths = (entity.namespace, (*entity.namespace, entity.name))
+        return any(path[-len(using) :] == using for path in paths for using in self.usings)
+
+    def may_mean_another(self, entity: Entity, unit: Unit, use: Node) -> bool:
+        """Outside classes, a name cannot mean what is declared below its use."""
+        is_below = entity.unit is unit and entity.node.start_byte > use.start_byte
+        has_namesake = any(other.namespace != entity.namespace for other in self.entities[entity.name])
+        return is_below and has_namesake and not (entity.namespace and self.find(Class, entity.namespace[-1:], ()))
+
+    def has_special_members(self, of: Class) -> bool:
+        """Whether copying, assigning or destroying an object of the class runs code of its own."""
+        for function in self.find(Function, (of.name, of.name), of.scope):
+            if [type_of(each.child_by_field_name("type")).name for each in function.parameters] == [of.name]:
+                return True
+        special = (self.find(Function, (of.name, name), of.scope) for name in (f"~{of.name}", "operator="))
+        return any(children(part(function.node, "body")) for functions in special for function in functions)
 
     def find_one(self, kind: type[E], names: tuple[str, ...], inside: Namespace) -> E | None:
         found = self.find(kind, names, inside)
@@ -178,6 +210,7 @@ class Program:
                 owner.fields.append(variable)
             elif not (owner and initializer is None):
                 self._declare(variable)
+                self.variables.append(variable)
 
 
 def looks_like_arguments(parameter_list: Node) -> bool:

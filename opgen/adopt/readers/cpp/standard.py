@@ -1,12 +1,12 @@
 """The part of the standard library that definitions use: containers, strings, limits and a few algorithms."""
 
 import math
-import struct
 import sys
 from collections.abc import Callable
 from typing import Any
 
-from opgen.adopt.readers.cpp.values import Budget, Cursor, Table, Unsupported
+from opgen.adopt.readers.cpp.numbers import INTEGERS, UInt64, number_as
+from opgen.adopt.readers.cpp.values import Budget, Cursor, Detached, Table, Unsupported
 
 SEQUENCES = {"vector", "initializer_list", "list", "deque", "array"}
 TUPLES = {"pair", "tuple"}
@@ -14,28 +14,17 @@ MAPS = {"map", "unordered_map"}
 SETS = {"set", "unordered_set"}
 STRINGS = {"string", "string_view", "AscendString"}
 
-INTEGERS = {f"int{bits}_t": range(-(2 ** (bits - 1)), 2 ** (bits - 1)) for bits in (8, 16, 32, 64)}
-INTEGERS |= {f"uint{bits}_t": range(2**bits) for bits in (8, 16, 32, 64)}
-INTEGERS |= {"int": INTEGERS["int32_t"], "size_t": INTEGERS["uint64_t"]}
-
 _FLOAT_LIMITS = {
     "float": {"max": (2 - 2**-23) * 2.0**127, "min": 2.0**-126, "epsilon": 2.0**-23},
     "double": {"max": sys.float_info.max, "min": sys.float_info.min, "epsilon": sys.float_info.epsilon},
 }
 
 
-def to_float32(number: float) -> float:
-    try:
-        return float(struct.unpack("f", struct.pack("f", number))[0])
-    except OverflowError:
-        return math.copysign(math.inf, number)
-
-
 def numeric_limit(type_name: str, limit: str) -> int | float:
     if type_name in INTEGERS:
-        return INTEGERS[type_name][{"max": -1, "min": 0, "lowest": 0}[limit]]
+        return number_as(type_name, INTEGERS[type_name][{"max": -1, "min": 0, "lowest": 0}[limit]])
     limits = _FLOAT_LIMITS[type_name]
-    return {**limits, "lowest": -limits["max"], "infinity": math.inf}[limit]
+    return number_as(type_name, {**limits, "lowest": -limits["max"], "infinity": math.inf}[limit])
 
 
 MACROS: dict[str, int | float] = {"INFINITY": math.inf, "FLT_EPSILON": numeric_limit("float", "epsilon")}
@@ -58,7 +47,7 @@ def items_of(container: Any) -> list[Any]:
     if not isinstance(container, Table) or not container.ordered:
         raise Unsupported("the order of this loop is not defined by the source")
     keys = sorted(container)
-    return keys if container.item_type is None else [[key, container[key]] for key in keys]
+    return keys if container.item_type is None else [Detached([key, container[key]]) for key in keys]
 
 
 def between(first: Cursor, last: Cursor) -> list[Any]:
@@ -70,7 +59,7 @@ def between(first: Cursor, last: Cursor) -> list[Any]:
 def target_of(cursor: Cursor) -> Any:
     """`*cursor`."""
     if isinstance(cursor.holder, Table):
-        return cursor.key if cursor.holder.item_type is None else [cursor.key, cursor.holder[cursor.key]]
+        return cursor.key if cursor.holder.item_type is None else Detached([cursor.key, cursor.holder[cursor.key]])
     return cursor.holder[checked_index(cursor.holder, cursor.key)]
 
 
@@ -84,7 +73,7 @@ def call_method(target: Any, method: str, arguments: list[Any], budget: Budget) 
     """A method of a string or a container. Arguments that it stores have been copied."""
     match method, arguments:
         case "size" | "length", []:
-            return len(target)
+            return UInt64(len(target.encode() if isinstance(target, str) else target))
         case "empty", []:
             return not target
         case "c_str" | "data" | "GetString", [] if isinstance(target, str):
@@ -105,7 +94,7 @@ def _call_table(table: Table, method: str, arguments: list[Any]) -> Any:
         case "at", [key]:
             return table[key]
         case "count" | "contains", [key]:
-            return int(key in table)
+            return UInt64(key in table)
         case "find", [key]:
             return Cursor(table, key if key in table else None)
         case "end" | "cend", []:
@@ -172,10 +161,10 @@ def spelled_out(arguments: list[Any], budget: Budget) -> list[Any]:
 def call_function(name: str, arguments: list[Any], apply: Callable[[Any, Any], Any], budget: Budget) -> Any:
     """A free function. `apply` calls one of the code's own functions with one argument."""
     match name, arguments:
-        case "move" | "forward", [value]:
+        case "forward", [value]:
             return value
         case "make_pair" | "make_tuple", _:
-            return arguments
+            return list(arguments)
         case "min" | "max", [_, _]:
             return min(arguments) if name == "min" else max(arguments)
         case "strcmp", [str(left), str(right)]:

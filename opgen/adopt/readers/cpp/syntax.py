@@ -7,13 +7,14 @@ from functools import cache
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
-from opgen.adopt.readers.cpp.values import AUTO, INTEGER_RANGE, Type, Unsupported
+from opgen.adopt.readers.cpp.values import AUTO, Type, Unsupported
 from opgen.adopt.readers.source import excerpt
 from opgen.diagnostics import Position
 
-_ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]{1,2}|[0-7]{1,3}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
+_ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]+|[0-7]{1,3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
 _ESCAPED = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"a": b"\a", b"b": b"\b", b"f": b"\f", b"v": b"\v", b"\n": b""}
-_INTEGER = re.compile(r"([+-]?)\s*(0x[0-9a-f]+|0b[01]+|\d+)[ulz]*")
+_ESCAPED |= {mark: mark for mark in (b"\\", b'"', b"'", b"?")}
+_BITS = {"char": 8, "short": 16, "long": 64}
 
 
 @cache
@@ -113,7 +114,9 @@ def type_of(node: Node | None) -> Type:
         modifier = node.child_by_field_name("declarator")
         return AUTO if modifier and "pointer" in modifier.type else type_of(node.child_by_field_name("type"))
     if node.type == "sized_type_specifier":
-        return Type("double" if "double" in text_of(node) else "int64_t")
+        words = text_of(node).split()
+        bits = next((_BITS[word] for word in words if word in _BITS), 32)
+        return Type("double" if "double" in words else f"{'u' if 'unsigned' in words else ''}int{bits}_t")
     names, arguments = split_name(node)
     written = children(arguments) if arguments else []
     return Type(names[-1], tuple(type_of(item) if item.type == "type_descriptor" else item for item in written))
@@ -137,17 +140,6 @@ def declarator_of(node: Node | None) -> Declarator:
     return Declarator(node, reference, pointer, tuple(sizes), parameters, value)
 
 
-def number_of(node: Node) -> int | float:
-    text = text_of(node).lower().replace("'", "")
-    if integer := _INTEGER.fullmatch(text):
-        digits = integer[2]
-        value = int(integer[1] + digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
-        if value not in INTEGER_RANGE:
-            raise Unsupported(f"`{excerpt(text)}` does not fit 64 bits")
-        return value
-    return float.fromhex(text.rstrip("fl")) if "x" in text else float(text.rstrip("fl"))
-
-
 def string_of(node: Node) -> str:
     if node.type == "raw_string_literal":
         return "".join(text_of(child) for child in node.children if child.type == "raw_string_content")
@@ -156,15 +148,18 @@ def string_of(node: Node) -> str:
     if node.type != "string_literal":
         raise not_understood(node)
     content = (node.text or b"").partition(b'"')[2][:-1]
-    return _ESCAPE.sub(_unescape, content).decode(errors="replace")
+    text = _ESCAPE.sub(_unescape, content).decode()
+    if "\0" in text:
+        raise Unsupported("the string holds a null character")
+    return text
 
 
 def _unescape(match: re.Match[bytes]) -> bytes:
     code = match[1]
-    if code[:1] == b"u" and len(code) > 1:
-        return chr(int(code[1:], 16)).encode(errors="replace")
+    if code[:1] in (b"u", b"U") and len(code) > 1:
+        return chr(int(code[1:], 16)).encode()
     if code[:1] == b"x" and len(code) > 1:
         return bytes([int(code[1:], 16)])
     if code.isdigit():
         return bytes([int(code, 8) % 256])
-    return _ESCAPED.get(code, code)
+    return _ESCAPED[code]

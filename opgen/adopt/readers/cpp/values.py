@@ -8,8 +8,6 @@ from opgen.diagnostics import Position
 MOST_STEPS = 200_000
 ITEMS_PER_STEP = 10
 
-INTEGER_RANGE = range(-(2**63), 2**64)
-
 
 class Unsupported(Exception):
     """Code that the evaluator does not understand. The innermost expression fills in the position."""
@@ -53,6 +51,10 @@ class Braced(list[Any]):
     """A `{...}` that has not met its type yet."""
 
 
+class Detached(list[Any]):
+    """Holds what C++ may have reached by reference and the evaluator by value, so assigning to it would be lost."""
+
+
 class Table(dict[Any, Any]):
     """A map, or a set, whose values are its keys."""
 
@@ -89,6 +91,10 @@ class Place:
     @staticmethod
     def of(value: Any, value_type: Type = AUTO) -> "Place":
         return Place([value], 0, value_type)
+
+    @staticmethod
+    def detached(value: Any) -> "Place":
+        return Place(Detached([value]), 0)
 
     def get(self) -> Any:
         return self.holder[self.key]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from opgen.adopt.readers import lints
-from opgen.adopt.readers.cpp.standard import to_float32
+from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.cpp.values import Braced, Enumerator, Native, UnknownEnumerator, Unsupported
 from opgen.adopt.readers.records import NOWHERE, DefPort
 from opgen.cann.dtypes import DTYPES
@@ -75,7 +75,7 @@ class Port(Native):
             case _, [] if method in _SWITCHES:
                 self._set(**_SWITCHES[method])
             case "ParamType", [Enumerator(name=kind)]:
-                self._set(kind=kind)
+                self._set(kind=kind, kind_written=True)
             case "UnknownShapeFormat", [items]:
                 self._set(unknown_shape_formats=names_of("format", items), unknown_shape_formats_position=position)
                 self.states_unknown_shape_formats = True

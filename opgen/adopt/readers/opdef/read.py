@@ -11,10 +11,10 @@ from opgen.adopt.readers.cpp.evaluator import Evaluator, evaluate_constant
 from opgen.adopt.readers.cpp.expressions import ILL_FORMED
 from opgen.adopt.readers.cpp.objects import Frame, Instance, Library
 from opgen.adopt.readers.cpp.preprocess import Preprocessor
-from opgen.adopt.readers.cpp.program import Function, Namespace, Program, Variable
+from opgen.adopt.readers.cpp.program import Namespace, Program
 from opgen.adopt.readers.cpp.syntax import Unit, children, part, require_valid, text_of
 from opgen.adopt.readers.cpp.values import Budget, Type, Unsupported
-from opgen.adopt.readers.opdef import rows
+from opgen.adopt.readers.opdef import other_code, rows
 from opgen.adopt.readers.opdef.library import Config, OpDef, library_for
 from opgen.adopt.readers.records import Def, DefAttr, DefFile, DefSoc, Note
 from opgen.adopt.readers.source import MOST_NAMES, Source, excerpt, open_source
@@ -22,8 +22,7 @@ from opgen.adopt.readers.values import zero_of
 from opgen.diagnostics import Position
 
 _MACRO_CALL = re.compile(r"(OP_ADD|REGISTER_OP_AICORE_CONFIG)\s*\(")
-_OWN_CALL = re.compile(r"(?<![\w.])\w+\s*\(|\}\s*\(")
-_LOCAL_LINKAGE = re.compile(r"\s*(?:\[\[.*?\]\]\s*)?(?:static|inline|constexpr)\b")
+_OUTER_SCOPES = ("translation_unit", "declaration_list")
 
 
 def read_def(path: Path, text: str | None = None) -> DefFile:
@@ -53,11 +52,13 @@ class _Reader:
         preprocessor.run(self.source)
         units = [Unit(path, text) for path, text in preprocessor.units]
         for unit in units:
-            self.program.add(unit, unit.root)
+            self.program.add_unit(unit)
         main = units[-1]
         require_valid(main.root, main, but_for_bodies=True)
         if len(self.program.statements) > MOST_NAMES:
             raise Unsupported(f"the file has more than {MOST_NAMES} statements outside functions")
+        self._check_includes(preprocessor.includes, units)
+        self.source.extras += other_code.load(self.evaluator)
         defs = []
         for unit, namespace, arguments in self._macro_calls("OP_ADD"):
             position = unit.position(arguments[0])
@@ -66,8 +67,17 @@ class _Reader:
             except (Unsupported, *ILL_FORMED) as error:
                 self.source.unread.append(Note(getattr(error, "position", None) or position, str(error)))
         self.source.unread += self.evaluator.skipped
-        self._note_other_code(main)
+        self._note_other_code({definition.op for definition in defs})
         return defs
+
+    def _check_includes(self, includes: list[Position], units: list[Unit]) -> None:
+        """Each file is parsed by itself, so one that holds a part of a declaration cannot be followed."""
+        roots = {unit.path: unit.root for unit in units}
+        for position in includes:
+            point = (position.line - 1, 0)
+            around = roots[position.path].descendant_for_point_range(point, point)
+            if around and around.type not in _OUTER_SCOPES:
+                self.source.unread.append(Note(position, "an `#include` inside a declaration is not understood"))
 
     def _macro_calls(self, name: str) -> list[tuple[Unit, Namespace, list[Node]]]:
         calls = [(unit, namespace, _macro_call(node)) for unit, namespace, node in self.program.statements]
@@ -121,16 +131,12 @@ class _Reader:
                 self.source.faults.append(lints.INCOMPLETE_PORT.at(port.position, message, hint))
         return soc
 
-    def _note_other_code(self, main: Unit) -> None:
+    def _note_other_code(self, ops: set[str]) -> None:
         for unit, _, node in self.program.statements:
-            if unit is main and not _macro_call(node):
-                self.source.extras.append(Note(main.position(node), f"the file also has `{excerpt(text_of(node))}`"))
-        unused = [e for entities in self.program.entities.values() for e in entities if e.unit is main and not e.used]
-        for entity in unused:
-            if isinstance(entity, Variable) and entity.initializer and _OWN_CALL.search(text_of(entity.initializer)):
-                self.source.extras.append(Note(main.position(entity.node), f"`{entity.name}` runs code at load time"))
-            elif isinstance(entity, Function) and _is_exported(entity.node):
-                self.source.extras.append(Note(main.position(entity.node), f"other files can call `{entity.name}`"))
+            call = _macro_call(node)
+            if call is None or (call[0] != "OP_ADD" and text_of(call[1][0]) not in ops):
+                self.source.extras.append(Note(unit.position(node), f"the file also has `{excerpt(text_of(node))}`"))
+        self.source.extras += other_code.other_functions(self.program)
 
 
 def _macro_call(statement: Node) -> tuple[str, list[Node]] | None:
@@ -140,18 +146,6 @@ def _macro_call(statement: Node) -> tuple[str, list[Node]] | None:
         return None
     arguments = children(part(children(statement)[0], "arguments"))
     return (name[1], arguments) if arguments else None
-
-
-def _is_exported(function: Node) -> bool:
-    parent = function.parent
-    if _LOCAL_LINKAGE.match(text_of(function)) or (parent and parent.type == "template_declaration"):
-        return False
-    while parent:
-        unnamed = parent.type == "namespace_definition" and not parent.child_by_field_name("name")
-        if unnamed or parent.type == "field_declaration_list":
-            return False
-        parent = parent.parent
-    return True
 
 
 def _finished(attr: DefAttr) -> DefAttr:

@@ -1,0 +1,70 @@
+"""Notes what a def file, or a repo header in it, does besides defining its operator. Regenerating would lose that."""
+
+import re
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from opgen.adopt.readers.cpp import numbers, standard
+from opgen.adopt.readers.cpp.evaluator import Evaluator
+from opgen.adopt.readers.cpp.expressions import ILL_FORMED
+from opgen.adopt.readers.cpp.objects import Frame
+from opgen.adopt.readers.cpp.program import Class, Constant, Entity, Function, Program
+from opgen.adopt.readers.cpp.syntax import text_of
+from opgen.adopt.readers.cpp.values import Unsupported
+from opgen.adopt.readers.records import Note
+
+_EFFECT = re.compile(r"[\w>})]\s*\(|\+\+|--|[^=!<>]=[^=]|\bnew\b")
+_CONSTEXPR = re.compile(r"[\w\s]*\bconstexpr\b")
+_LOCAL_LINKAGE = re.compile(r"\s*(?:\[\[.*?\]\]\s*)?(?:static|inline|constexpr)\b")
+_RUNS_BY_ITSELF = re.compile(r"[^{]*\b_*(?:con|de)structor_*\s*[()\]]")
+_PLAIN_TYPES = {"auto", "char", "bool", "float", "double", "OpAICoreConfig", *numbers.ENUMS, *numbers.INTEGERS}
+_PLAIN_TYPES |= standard.STRINGS | standard.SEQUENCES | standard.TUPLES | standard.MAPS | standard.SETS
+
+
+def _entities(program: Program) -> Iterator[Entity]:
+    return (entity for entities in program.entities.values() for entity in entities)
+
+
+def load(evaluator: Evaluator) -> Iterator[Note]:
+    """Initialises the variables in their order, as loading the library does, and notes those that may do more."""
+    enums = {
+        name for each in _entities(evaluator.program) if isinstance(each, Constant) for name in each.namespace[-1:]
+    }
+    for variable in evaluator.program.variables:
+        if _CONSTEXPR.match(text_of(variable.node)):
+            continue
+        declared = evaluator.resolve(variable.type, Frame(variable.unit, variable.namespace)).name
+        is_own_class = bool(evaluator.program.find(Class, (declared,), variable.namespace))
+        runs_code = not (declared in _PLAIN_TYPES or is_own_class or declared in enums)
+        try:
+            evaluator.variable(variable)
+        except (Unsupported, *ILL_FORMED):
+            if evaluator.budget.left < 0:
+                raise
+            runs_code |= is_own_class or bool(variable.initializer and _EFFECT.search(text_of(variable.initializer)))
+        if runs_code:
+            yield Note(variable.unit.position(variable.node), f"`{variable.name}` runs code at load time")
+
+
+def other_functions(program: Program) -> Iterator[Note]:
+    """Those that may run although the def does not call them."""
+    for function in _entities(program):
+        if not isinstance(function, Function):
+            continue
+        if _RUNS_BY_ITSELF.match(text_of(function.node)):
+            yield Note(function.unit.position(function.node), f"`{function.name}` runs code at load time")
+        elif not function.used and _is_exported(function.node):
+            yield Note(function.unit.position(function.node), f"other files can call `{function.name}`")
+
+
+def _is_exported(function: Node) -> bool:
+    parent = function.parent
+    if _LOCAL_LINKAGE.match(text_of(function)) or (parent and parent.type == "template_declaration"):
+        return False
+    while parent:
+        unnamed = parent.type == "namespace_definition" and not parent.child_by_field_name("name")
+        if unnamed or parent.type == "field_declaration_list":
+            return False
+        parent = parent.parent
+    return True
