@@ -12,6 +12,8 @@ _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
 _SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pycache__"}
 _DEF = r".*_def(_.*)?\.cpp"
+_PROTO = r".*_proto.*\.h"
+_SHARED_PROTOS = "common/inc/op_graph"
 _CMAKE = r"CMakeLists\.txt"
 
 
@@ -26,6 +28,11 @@ class OperatorFolder:
     inis: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
     readme: Path | None = None
     cmakes: tuple[Path, ...] = ()
+
+    def shared_protos(self) -> tuple[Path, ...]:
+        """The repo's headers that declare the operators which have no prototype in their own folder."""
+        headers = (_files(above / _SHARED_PROTOS, _PROTO) for above in _above(self.path))
+        return next(filter(None, headers), ())
 
 
 def find_folders(paths: Iterable[Path]) -> list[OperatorFolder]:
@@ -45,13 +52,15 @@ def _below(path: Path) -> Iterator[Path]:
         children[:] = [name for name in children if name not in _SKIPPED and not name.startswith((".", "op_"))]
 
 
-def _around(path: Path) -> list[Path]:
-    """The nearest operator folder above, spelt as `path` is. The path need not exist: it may have been deleted."""
+def _above(path: Path) -> Iterator[Path]:
+    """The folders above, nearest first, spelt as `path` is."""
     for depth in range(1, len(path.absolute().parts)):
-        folder = Path(os.path.normpath(path.joinpath(*[os.pardir] * depth)))
-        if any((folder / part).is_dir() for part in _PARTS):
-            return [folder]
-    return []
+        yield Path(os.path.normpath(path.joinpath(*[os.pardir] * depth)))
+
+
+def _around(path: Path) -> list[Path]:
+    """The nearest operator folder above. The path need not exist: it may have been deleted."""
+    return next(([folder] for folder in _above(path) if any((folder / part).is_dir() for part in _PARTS)), [])
 
 
 def _names(folder: Path) -> list[str]:
@@ -83,7 +92,7 @@ def _describe(path: Path) -> OperatorFolder:
         path,
         defs=_files(host, _DEF) or tuple(filter(_registers_a_def, _files(host, r".*\.cpp"))),
         aicpu_defs=_files(path / "op_kernel_aicpu", _DEF),
-        protos=_files(path / "op_graph", r".*_proto.*\.h") + _files(host, r".*_proto\.h"),
+        protos=_files(path / "op_graph", _PROTO) + _files(host, r".*_proto\.h"),
         binaries=_by_soc(config, r".*_binary\.json"),
         inis=_by_soc(config, r".*_simplified_key\.ini"),
         readme=next(iter(_files(path, r"README\.md")), None),

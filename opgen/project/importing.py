@@ -46,8 +46,13 @@ def _root_of(folder: Path, given: Sequence[Path]) -> Path:
 
 def importable_folders(paths: Sequence[Path]) -> list[OperatorFolder]:
     """A repo's `scripts` hold the model that its own tool copies to start an operator, which must stay hand-written."""
-    scripts = {_absolute(path) / "scripts" for path in paths if _is_repo(path)}
-    return [folder for folder in find_folders(paths) if scripts.isdisjoint(_absolute(folder.path).parents)]
+    given = list(map(_absolute, paths))
+
+    def is_model(folder: Path) -> bool:
+        scripts = (above for above in folder.parents if above.name == "scripts" and _is_repo(above.parent))
+        return any(path in above.parents for above in scripts for path in given)
+
+    return [folder for folder in find_folders(paths) if not is_model(_absolute(folder.path))]
 
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:

@@ -90,6 +90,8 @@ def test_a_repos_own_model_operator_is_passed_over(repo):
     write_folder(repo / "scripts/template/scale", FILES)
     assert opgen("import", ".", cwd=repo).status == 0
     assert list((repo / "specs").rglob("*.yaml")) == [repo / SPEC]
+    assert opgen("import", ".", "--out", "all", cwd=repo.parent).status == 0
+    assert len(list((repo.parent / "all").rglob("*.yaml"))) == 1
 
 
 def test_an_operator_under_a_folder_that_cannot_be_a_category(tmp_path):

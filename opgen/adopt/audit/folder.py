@@ -1,6 +1,8 @@
 """Reads one operator folder and runs every check on it. The def is the hub that the other files are compared with."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from opgen.adopt.audit import lints, socs
@@ -16,6 +18,7 @@ from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.readme import read_readme
 from opgen.adopt.readers.records import BinaryFile, Def, FileRecord, Proto
+from opgen.adopt.readers.source import open_source
 from opgen.diagnostics import Finding, Position, Related
 
 Record = TypeVar("Record", bound=FileRecord)
@@ -71,6 +74,9 @@ class _Audit:
             len(self.folder.protos) == len(self.protos) == 1 and self.has_every_def and self.protos[0].op not in defined
         ):
             yield _other_op("the prototype", self.protos[0].op, self.protos[0].position, opdef)
+        elif not self.folder.protos:
+            for path in self.folder.shared_protos():
+                yield from _against_shared_proto(opdef, path)
 
     def _against_binary(self, soc: str, binary: BinaryFile) -> Iterator[Finding]:
         opdef = next((opdef for opdef in self.defs if opdef.op == binary.op), None)
@@ -90,6 +96,17 @@ class _Audit:
         if added and self.has_every_def:
             yield from socs.check_config_folders(added, folders)
             yield from socs.check_cmake(added, listed, self.folder.path / "op_host") if listed else ()
+
+
+def _against_shared_proto(opdef: Def, path: Path) -> Iterator[Finding]:
+    """The findings stand in the def, so that they belong to the operator's folder and to its part of a baseline."""
+    if f"REG_OP({opdef.op})" not in open_source(path).text:
+        return
+    header = read_proto(path)
+    protos = [proto for proto in header.protos if proto.op == opdef.op and not header.unread]
+    for finding in (finding for proto in protos for finding in check_proto(opdef, proto)):
+        prototype = Related(finding.position, "the prototype, in the repo's shared header")
+        yield replace(finding, position=finding.related[0].position, related=(prototype,))
 
 
 def _other_op(label: str, op: str | None, position: Position, opdef: Def) -> Finding:

@@ -8,6 +8,7 @@ from opgen.adopt.importing.result import Fate, Verdict
 from opgen.adopt.importing.spelling import misspelt_dtypes
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
+from opgen.adopt.readers.lints import MALFORMED_DTYPE_LIST
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile, ProtoFile
@@ -29,7 +30,8 @@ def obstacle(kind: str, folder: Path, record: FileRecord) -> Verdict | None:
     """What rules a file out whatever the spec says."""
     for notes, fate in ((record.unread, Fate.UNREAD), (record.extras, Fate.SAYS_MORE)):
         if notes:
-            return Verdict(kind, fate, path_in(folder, record), str(notes[0]))
+            header = "" if notes[0].position.path == record.path else f"{Path(notes[0].position.path).name}, "
+            return Verdict(kind, fate, path_in(folder, record), f"{header}{notes[0]}")
     return None
 
 
@@ -49,8 +51,14 @@ def _change(old: FileRecord, new: File, path: Path) -> str | None:
 
 
 def _corrections(record: FileRecord) -> str:
-    names = misspelt_dtypes(record.protos[0]) if isinstance(record, ProtoFile) else {}
-    return listing(f"`{name}` will become `{DTYPES[meant].enum}`" for name, meant in names.items())
+    """GE keeps a port's dtype list as text that it never parses, so a faulty one may be rewritten."""
+    if not isinstance(record, ProtoFile):
+        return ""
+    names = misspelt_dtypes(record.protos[0])
+    changes = [f"`{name}` will become `{DTYPES[meant].enum}`" for name, meant in names.items()]
+    malformed = (fault for fault in record.faults if fault.rule == MALFORMED_DTYPE_LIST.name)
+    changes += [f"the malformed dtype list in line {fault.position.line} will be repaired" for fault in malformed]
+    return listing(changes)
 
 
 class Judge:

@@ -113,7 +113,7 @@ class _Reader:
         if written is None:
             return None
         fields = self._fields(written, at, _TENSOR, ("dtype", "format"))
-        if not all(isinstance(dim, int) for dim in fields.get("shape", ())):
+        if not all(type(dim) is int for dim in fields.get("shape", ())):
             self._invalid((*at, "shape"), "`shape` is not a list of integers", "write `[-2]` for any shape")
         dtype, tensor_format = fields.get("dtype"), fields.get("format")
         if dtype is not None and dtype not in DTYPES and dtype not in _OPC_DTYPES and self._is_new(dtype):
@@ -135,6 +135,8 @@ class _Reader:
 
     def _attr(self, written: Any, at: JsonPath) -> BinaryAttr:
         fields = self._fields(written, at, _ATTR, ("name", "dtype"))
+        if "value" not in fields and self._is_new("no value"):
+            self.source.extras.append(Note(self.locate(at), "an attr has no `value`, not even `null`"))
         spelling = fields.get("dtype")
         attr_type = spelling and (find_attr_type(spelling) or spelling)
         return BinaryAttr(fields.get("name"), attr_type, _frozen(fields.get("value")), _other(fields, _ATTR), spelling)
@@ -163,7 +165,7 @@ class _Reader:
         fields = {}
         for key, value in written.items():
             expected = known.get(key, object)
-            if not isinstance(value, expected):
+            if type(value) is not expected and expected is not object:
                 self._invalid((*at, key), f"`{key}` is not {_TYPE_NAMES[expected]}", "correct the value")
                 continue
             fields[key] = value

@@ -15,8 +15,12 @@ MOST_BYTES = 1_000_000
 MOST_NAMES = 500
 """Ports, attrs or SoCs of one operator."""
 
-_OPENING_COMMENT = re.compile(r"\s*(/\*.*?\*/|(?://[^\n]*\n)+|(?:[#;][^\n]*\n)+)", re.DOTALL)
-_LICENCE_WORDS = re.compile(r"copyright|licen[cs]e|版权", re.IGNORECASE)
+_PREAMBLE_ITEM = re.compile(
+    r"\s*(?:#[ \t]*(?:ifndef|define|pragma|include)\b[^\n]*"
+    r"|(?P<comment>/\*.*?\*/|(?://(?:\\\n|[^\n])*\n[ \t]*)+|(?:[#;][^\n]*\n)+))",
+    re.DOTALL,
+)
+_LICENCE_WORDS = re.compile(r"copyright|licen[cs]e|版权|许可", re.IGNORECASE)
 
 
 class Notes(TypedDict):
@@ -45,11 +49,18 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return Position(self.path, line, offset - self._line_starts[line - 1] + 1, max(length, 1))
 
+    def _licence(self) -> str:
+        comments, offset = [], 0
+        while item := _PREAMBLE_ITEM.match(self.text, offset):
+            offset = item.end()
+            if item["comment"] and _LICENCE_WORDS.search(item["comment"]):
+                comments.append(item["comment"].rstrip())
+        return "\n\n".join(comments)
+
     def notes(self) -> Notes:
-        comment = _OPENING_COMMENT.match(self.text)
         return Notes(
             path=self.path,
-            licence=comment[1].rstrip() if comment and _LICENCE_WORDS.search(comment[1]) else "",
+            licence=self._licence(),
             unread=tuple(dict.fromkeys(self.unread)),
             extras=tuple(dict.fromkeys(self.extras)),
             faults=tuple(dict.fromkeys(self.faults)),

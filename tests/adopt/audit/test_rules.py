@@ -2,7 +2,7 @@ import pytest
 
 from opgen.adopt.audit.folder import audit_folder
 from opgen.adopt.folders import find_folders
-from tests.support.operators import DEF, binary, entry, tensor, write_operator
+from tests.support.operators import DEF, PROTO, binary, entry, tensor, write_operator
 
 NO_BINARY, NO_PROTO, NO_README = ("binary", None), ("proto", None), ("readme", None)
 ADD = 'this->AICore().AddConfig("ascend950");'
@@ -16,6 +16,11 @@ def with_tensors(dtype, **keys):
     for item in changed["inputs"] + changed["outputs"]:
         item.update(keys)
     return changed
+
+
+def override(calls):
+    port = f'Input("bias"){calls}.DataType(TYPES).Format(FORMATS)'
+    return f'OpAICoreConfig config; config.{port}; this->AICore().AddConfig("ascend910b", config);'
 
 
 def binaries(*entries):
@@ -111,6 +116,10 @@ CONVENTIONS = {
     "a wider prototype": [("proto", "TensorType({DT_FLOAT, DT_FLOAT16})", "TensorType::NumberType()")],
     "Type against Int": [("proto", "Int, 1", "Type, DT_FLOAT16")],
     "an output optional in the def": [("def", '"y").ParamType(REQUIRED)', '"y").ParamType(OPTIONAL)'), NO_BINARY],
+    "a port that one SoC requires on purpose": [
+        ("def", ADD, f"{ADD} {override('.ParamType(REQUIRED)')}"),
+        ("cmake", None),
+    ],
     "DtypeByte": [
         ("def", "ge::DT_FLOAT,", "ge::DT_BF16,"),
         binaries(with_tensors("int16", dtype_match_mode="DtypeByte")),
@@ -148,3 +157,18 @@ def test_a_finding_shows_both_sides(audit):
     (related,) = finding.related
     assert (finding.path.endswith("blend_proto.h"), finding.line, finding.column) == (True, 27, 11)
     assert (related.position.path.endswith("blend_def.cpp"), related.position.line) == (True, 16)
+
+
+def test_a_port_that_one_soc_requires_by_omission(audit):
+    (finding,) = audit(("def", ADD, f"{ADD} {override('')}"), ("cmake", None))
+    assert finding.rule == "port-kind-mismatch"
+
+
+def test_a_def_without_a_prototype_is_compared_with_the_repos_shared_one(tmp_path):
+    shared = "common/inc/op_graph/all_proto_extend.h"
+    (tmp_path / shared).parent.mkdir(parents=True)
+    (tmp_path / shared).write_text(PROTO.replace("Int, 1", "Int, 2"), encoding="utf-8")
+    (folder,) = find_folders([write_operator(tmp_path / "math/blend", NO_PROTO)])
+    (finding,) = audit_folder(folder)
+    assert (finding.rule, finding.path, finding.line) == ("attr-default-mismatch", str(folder.defs[0]), 16)
+    assert (finding.related[0].position.path, finding.related[0].position.line) == (str(tmp_path / shared), 27)

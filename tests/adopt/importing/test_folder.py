@@ -64,6 +64,19 @@ def test_the_spec_reads_as_a_person_would_write_it(imported):
         (BINARY_PATH, '"index": 0', '"index": 0, "range": [[1, -1]]', Fate.DISAGREES, "range"),
         (BINARY_PATH, '"value": null', '"value": "high"', Fate.SAYS_MORE, "not of type float"),
         (BINARY_PATH, '"value": 1', '"value": 999', Fate.DISAGREES, "not a dtype"),
+        (BINARY_PATH, '"value": 1', '"value": true', Fate.DISAGREES, "not a dtype"),
+        (BINARY_PATH, ', "value": null', "", Fate.SAYS_MORE, "no `value`"),
+        (BINARY_PATH, '"index": 0', '"index": false', Fate.UNREAD, "not an integer"),
+        (
+            PROTO_PATH,
+            "    .ATTR(factor, Float, 0.1)",
+            "#ifndef Q\n#define Q\n.ATTR(factor, Float, 0.1)\n#endif",
+            Fate.SAYS_MORE,
+            "#ifndef Q",
+        ),
+        (PROTO_PATH, "namespace ge {", "#undef LIMIT\nnamespace ge {", Fate.SAYS_MORE, "#undef LIMIT"),
+        (PROTO_PATH, "namespace ge {", "#pragma pack(1)\nnamespace ge {", Fate.SAYS_MORE, "#pragma pack"),
+        (PROTO_PATH, "0.1)", "V)\n#define V 0.5\n#undef V\n#define V 0.1\n", Fate.SAYS_MORE, "#define V 0.1"),
         (BINARY_PATH, '"op_list"', "op_list", Fate.UNREAD, "not JSON"),
         (DEF_PATH, ADD_CONFIG, f"{ADD_CONFIG} this->AICore().SetCheckSupport(Check);", Fate.SAYS_MORE, "C++ function"),
         (DEF_PATH, ADD_CONFIG, f"{ADD_CONFIG} Configure(this);", Fate.UNREAD, "Configure"),
@@ -170,3 +183,39 @@ def test_a_shape_rule_is_recovered_only_from_a_plain_call(imported, code, rule):
     definition = DEF.replace("this->Output", f'this->Input("from").DataType(TYPES).{BOTH_ND};\nthis->Output')
     result = imported({DEF_PATH: definition, PROTO_PATH: PROTO, "op_host/scale_infershape.cpp": code})
     assert yaml.safe_load(result.text)["outputs"]["y"].get("shape") == rule
+
+
+def test_an_operators_guard_around_the_whole_header_is_kept(imported, load):
+    result = imported(
+        FILES | {PROTO_PATH: f"#ifndef OPS_PROTO_DEF_SCALE\n#define OPS_PROTO_DEF_SCALE\n{PROTO}#endif\n"}
+    )
+    assert verdict_on(result, PROTO_PATH).fate is Fate.ADOPTED
+    assert load(result.text).proto.guard
+
+
+def test_the_repair_of_a_dtype_list_is_announced(imported):
+    verdict = verdict_on(imported(edited(PROTO_PATH, "DT_FLOAT, ", "DT_FLOAT ")), PROTO_PATH)
+    assert verdict.fate is Fate.ADOPTED
+    assert "line 11 will be repaired" in verdict.reason
+
+
+def test_a_misspelt_dtype_of_a_symbol_is_not_corrected(imported):
+    """GE does compile the list of a `DATATYPE` clause."""
+    text = PROTO.replace("TensorType({DT_FLOAT, DT_FLOAT16})", '"T"')
+    text = text.replace(".OP_END", ".DATATYPE(T, TensorType({DT_FLOAT32, DT_FLOAT16})).OP_END")
+    assert verdict_on(imported(FILES | {PROTO_PATH: text}), PROTO_PATH).is_refusal
+
+
+@pytest.mark.parametrize(
+    ("opening", "licence"),
+    [
+        (
+            "// Copyright A\n// and B\n\n/* Licensed under MIT */\n",
+            "// Copyright A\n// and B\n\n/* Licensed under MIT */",
+        ),
+        ("/* \\file scale_proto.h */\n/* Copyright A */\n", "/* Copyright A */"),
+        ("#pragma once\n// Copyright A \\\n and B\n", "// Copyright A \\\n and B"),
+    ],
+)
+def test_the_whole_licence_is_kept(imported, opening, licence):
+    assert verdict_on(imported(FILES | {PROTO_PATH: opening + PROTO}), PROTO_PATH).licence == licence

@@ -19,6 +19,8 @@ MOST_TOKENS = 10_000
 """In one `REG_OP` chain."""
 
 _STANDARD_INCLUDE = re.compile(r'<.*>|"(?:graph/)?(?:operator_reg|operator|types)\.h"')
+_OPERATOR_GUARD = "OPS_PROTO_DEF_"
+"""Starts the macros that headers share, to keep one operator from being declared twice."""
 _FILE_COMMENT = re.compile(r"[\\@]file\b|copyright", re.IGNORECASE)
 
 
@@ -52,8 +54,14 @@ class _Reader:
         first = self.code[0].start if self.code else len(self.source.text)
         last = self.code[-1].start if self.code else 0
         guards = [item for item in self.conditionals if item.guard]
-        outer = next((item for item in guards if item.directive.start < first and last < item.end), None)
-        protos = self._read_code([item for item in guards if item is not outer])
+        around_all = (item for item in guards if item.directive.start < first and last < item.end)
+        outer = next((item for item in around_all if not str(item.guard).startswith(_OPERATOR_GUARD)), None)
+        guards = [item for item in guards if item is not outer]
+        protos = self._read_code(guards)
+        in_use = {proto.guard for proto in protos}
+        for item in guards:
+            if item.guard not in in_use:
+                self._extra(item.directive, f"the file also has `{excerpt(item.directive.text)}`")
         if not protos and not self.source.unread:
             self.source.unread.append(Note(self.source.position(0), "the file registers no operator with `REG_OP`"))
         self.source.extras += [Note(other.position, f"the file also registers `{other.op}`") for other in protos[1:]]
@@ -88,11 +96,13 @@ class _Reader:
                 self.includes.append(rest[1:-1])
                 if _STANDARD_INCLUDE.fullmatch(rest):
                     continue
-            elif name == "define" and macro in words:
+            elif name == "define" and macro in words and macro not in self.macros:
                 body = scan(rest.removeprefix(macro))
                 self.macros[macro] = [item._replace(start=token.start) for item in body]
                 continue
-            elif (name == "define" and open_ones and open_ones[-1].guard == rest) or name in ("pragma", "undef"):
+            elif name == "define" and open_ones and open_ones[-1].guard == rest:
+                continue
+            if (name, rest) == ("pragma", "once") or (name == "undef" and rest in self.macros):
                 continue
             self._extra(token, f"the file also has `{excerpt(token.text)}`")
 
