@@ -1,6 +1,7 @@
-"""Wall time and memory of a whole process, with its workers."""
+"""Wall time, CPU time and memory of a whole process, with its workers."""
 
 import re
+import resource
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ class Measured:
     seconds: float
     megabytes: float
     """The highest sampled total over the process and its workers. Linux only."""
+    cpu_seconds: float = 0
 
 
 def _megabytes(pid: int) -> float:
@@ -31,6 +33,11 @@ def _megabytes(pid: int) -> float:
     return (int(size[1]) * 1024 / 1e6 if size else 0) + sum(_megabytes(int(worker)) for worker in workers)
 
 
+def _cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def measure(command: Sequence[str | Path], cwd: Path | None = None, statuses: Collection[int] = (0,)) -> Measured:
     """Ends the benchmark unless the command exits with one of `statuses`."""
     samples, finished = [0.0], threading.Event()
@@ -40,7 +47,7 @@ def measure(command: Sequence[str | Path], cwd: Path | None = None, statuses: Co
             samples.append(_megabytes(pid))
 
     with tempfile.TemporaryFile() as output:
-        started = time.perf_counter()
+        started, cpu_before = time.perf_counter(), _cpu_of_children()
         with subprocess.Popen(command, cwd=cwd, stdin=subprocess.DEVNULL, stdout=output, stderr=output) as process:
             threading.Thread(target=sample, args=(process.pid,), daemon=True).start()
         seconds = time.perf_counter() - started
@@ -48,4 +55,4 @@ def measure(command: Sequence[str | Path], cwd: Path | None = None, statuses: Co
         if process.returncode not in statuses:
             output.seek(0)
             sys.exit(f"{' '.join(map(str, command))} failed:\n{output.read()[-2000:].decode(errors='replace')}")
-    return Measured(seconds, max(samples))
+    return Measured(seconds, max(samples), _cpu_of_children() - cpu_before)

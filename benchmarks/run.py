@@ -1,13 +1,14 @@
 """Times opgen's commands against their targets, then runs every bench_*.py beside this file.
 
 A time is given in baselines. One baseline is a Python process that only imports opgen's four main libraries, and it
-is timed before and after each run, so that the ratio holds on a slower or busier machine.
+is timed before and after each run, so that the ratio holds on a slower or busier machine. The output is Markdown.
 """
 
 import argparse
 import compileall
 import itertools
 import json
+import math
 import os
 import platform
 import shutil
@@ -19,7 +20,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from measure import OPGEN, measure
+from measure import OPGEN, Measured, measure
+from sample_specs import DTYPES, elementwise_spec, spec_with_rows
 
 import opgen
 
@@ -30,33 +32,50 @@ MANY = 1000
 SCALE = 10
 MOST_GROWTH = 11
 MOST_MEGABYTES = 300
-DTYPES = ["float16", "float32", "bfloat16", "int8", "int16", "int32", "int64", "uint8", "uint16", "uint32"]
+BASELINES_PER_SIDE = 5
+"""At least this many in all are timed before the runs of a row, and as many after."""
 
 
 @dataclass(frozen=True)
 class Timing:
     seconds: float
     baselines: float
+    cpu_baselines: float
     megabytes: float
+
+
+def baseline_of(runs: int) -> Measured:
+    results = [measure(BASELINE) for _ in range(runs)]
+    seconds = statistics.median(result.seconds for result in results)
+    return Measured(seconds, 0, statistics.median(result.cpu_seconds for result in results))
+
+
+def median_ratio(times: Sequence[float], baselines: Sequence[float]) -> float:
+    """Each time is compared with the baselines on either side of it."""
+    around = map(statistics.mean, itertools.pairwise(baselines))
+    return statistics.median(time / baseline for time, baseline in zip(times, around, strict=True))
 
 
 def timed(command: Sequence[str | Path], cwd: Path, runs: int, prepare: Callable[[], object] = lambda: None) -> Timing:
     """The medians over `runs`."""
-    results, baselines = [], [measure(BASELINE).seconds]
+    between = math.ceil(BASELINES_PER_SIDE / runs)
+    results, baselines = [], [baseline_of(between)]
     for _ in range(runs):
         prepare()
         results.append(measure(command, cwd))
-        baselines.append(measure(BASELINE).seconds)
-    around = map(statistics.mean, itertools.pairwise(baselines))
+        baselines.append(baseline_of(between))
     return Timing(
         statistics.median(result.seconds for result in results),
-        statistics.median(result.seconds / baseline for result, baseline in zip(results, around, strict=True)),
+        median_ratio([each.seconds for each in results], [each.seconds for each in baselines]),
+        median_ratio([each.cpu_seconds for each in results], [each.cpu_seconds for each in baselines]),
         max(result.megabytes for result in results),
     )
 
 
 def row(work: str, timing: Timing, result: str, target: str = "", is_met: bool = True) -> str:
-    return f"| {work} | {timing.seconds:.2f} | {result} | {target} | {'' if is_met else 'missed'} |"
+    verdict = "met" if is_met else "missed"
+    cells = (work, f"{timing.seconds:.2f}", f"{timing.cpu_baselines:.2f}", result, target, verdict if target else "")
+    return f"| {' | '.join(cells)} |"
 
 
 def in_baselines(work: str, timing: Timing, most: float) -> str:
@@ -77,34 +96,35 @@ class Project:
             (root / f"specs/op_{number}.yaml").write_text(text, encoding="utf-8")
 
     @classmethod
-    def of_copies(cls, scratch: Path, count: int) -> "Project":
-        copies = [ADD_V2.replace("AddV2", f"Add{n}").replace("add_v2", f"add{n}") for n in range(count)]
-        return cls(scratch / f"copies-{count}", copies)
+    def of_size(cls, scratch: Path, count: int) -> "Project":
+        return cls(scratch / f"specs-{count}", [elementwise_spec(number) for number in range(count)])
 
     def lint(self, runs: int) -> Timing:
         return timed([*OPGEN, "lint", "--no-cache"], self.root, runs)
 
     def generate(self, runs: int) -> Timing:
-        def clear() -> None:
-            shutil.rmtree(self.root / "generated", ignore_errors=True)
+        def set_aside() -> None:
+            # Deleting the last run's files would keep the disk busy during the next.
+            if (self.root / "generated").exists():
+                (self.root / "generated").rename(Path(tempfile.mkdtemp(dir=self.root), "generated"))
 
-        return timed([*OPGEN, "generate", "--no-cache"], self.root, runs, clear)
+        return timed([*OPGEN, "generate", "--no-cache"], self.root, runs, set_aside)
 
 
 def one_spec(scratch: Path, runs: int) -> Iterator[str]:
-    project = Project.of_copies(scratch, 1)
+    project = Project(scratch / "add-v2", [ADD_V2])
     yield in_baselines("`lint` of one spec, no cache", project.lint(runs), 1.0)
     spec = project.root / "specs/op_0.yaml"
-    text = spec.read_text(encoding="utf-8")
-    versions = itertools.cycle([text.replace("- T: [bfloat16, ", "- T: ["), text])
-    assert "- T: [bfloat16, " in text
+    one_row_less = ADD_V2.replace("- T: [bfloat16, ", "- T: [")
+    assert one_row_less != ADD_V2
+    versions = itertools.cycle([one_row_less, ADD_V2])
     measure([*OPGEN, "generate"], project.root)
     timing = timed([*OPGEN, "generate"], project.root, runs, lambda: spec.write_text(next(versions), encoding="utf-8"))
     yield in_baselines("`generate` of one spec after an edit", timing, 1.3)
 
 
 def many_specs(scratch: Path, runs: int, quick: bool) -> Iterator[str]:
-    project = Project.of_copies(scratch, MANY)
+    project = Project.of_size(scratch, MANY)
     lint, generate = project.lint(runs), project.generate(runs)
     yield in_baselines(f"`lint` of {MANY:,} specs, no cache", lint, 10)
     yield in_baselines(f"`generate` of {MANY:,} specs, no cache", generate, 25)
@@ -114,21 +134,15 @@ def many_specs(scratch: Path, runs: int, quick: bool) -> Iterator[str]:
     measure(check, project.root)
     yield in_baselines(f"`generate --check` of {MANY:,} unchanged specs", timed(check, project.root, runs + 2), 3)
     if not quick:
-        larger = Project.of_copies(scratch, SCALE * MANY)
+        larger = Project.of_size(scratch, SCALE * MANY)
         yield in_growth(f"`lint` of {SCALE * MANY:,} specs", lint, larger.lint(1))
         yield in_growth(f"`generate` of {SCALE * MANY:,} specs", generate, larger.generate(1))
 
 
 def many_rows(scratch: Path, runs: int) -> Iterator[str]:
     """From 100 rows, so that the rows and not the start-up make the difference."""
-
-    def spec(third: Sequence[str]) -> str:
-        ports = {"a": DTYPES, "b": DTYPES, "c": third}
-        inputs = "".join(f"  {name}: {{dtype: [{', '.join(dtypes)}]}}\n" for name, dtypes in ports.items())
-        return f"op: Rows\ninputs:\n{inputs}outputs:\n  y: {{dtype: float32, shape: a.shape}}\nsocs: [ascend950]\n"
-
-    few = Project(scratch / "few-rows", [spec(DTYPES[:1])]).generate(runs)
-    many = Project(scratch / "many-rows", [spec(DTYPES)]).generate(runs)
+    few = Project(scratch / "few-rows", [spec_with_rows(1)]).generate(runs)
+    many = Project(scratch / "many-rows", [spec_with_rows(SCALE)]).generate(runs)
     yield in_growth("`generate` of one spec, from 100 to 1,000 rows", few, many)
 
 
@@ -150,12 +164,13 @@ def main() -> None:
     parser.add_argument("--msopgen", type=Path, metavar="PATH", help="an installed msopgen program, to time it too")
     parser.add_argument("--quick", action="store_true", help="fewer runs, no 10,000 specs and no other benchmarks")
     arguments = parser.parse_args()
-    short_runs, long_runs = (3, 1) if arguments.quick else (11, 3)
-    # As an install does. Otherwise every run might compile the package again.
+    short_runs, long_runs = (5, 1) if arguments.quick else (15, 3)
+    # Otherwise every run might compile the package, or the baseline's libraries, again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     compileall.compile_dir(Path(opgen.__file__).parent, quiet=1)
-    baseline = statistics.median(measure(BASELINE).seconds for _ in range(short_runs))
+    baseline = baseline_of(short_runs).seconds
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores, one baseline = {baseline:.2f} s\n")
-    print("| Work | Seconds | Result | At most | |\n|---|---|---|---|---|")
+    print("| Work | Seconds | CPU, in baselines | Result | At most | |\n|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["OPGEN_CACHE_DIR"] = str(scratch / "cache")
@@ -172,7 +187,7 @@ def main() -> None:
 
 
 def passes(benchmark: Path) -> bool:
-    print(f"\n{benchmark.name}\n", flush=True)
+    print(f"\n### {benchmark.name}\n", flush=True)
     return subprocess.run([sys.executable, benchmark]).returncode == 0
 
 
