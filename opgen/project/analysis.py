@@ -15,6 +15,7 @@ from opgen.spec.model.settings import Settings
 
 if TYPE_CHECKING:
     from opgen.spec.loader import Loaded
+    from opgen.spec.model import Operator
 
 
 class Claim(NamedTuple):
@@ -38,6 +39,15 @@ def settings_key(settings: Settings) -> str:
     """The settings that results depend on, as text that is the same in every process."""
     placeless = replace(settings, root=Path(), specs=(), out=Path(), templates=None, ignore=frozenset())
     return f"{placeless!r} {sorted(settings.ignore)}"
+
+
+def _reference_findings(op: "Operator") -> list[Finding]:
+    if not op.reference:
+        return []
+    from opgen.spec.reference import reference_source
+
+    source = reference_source(op)
+    return [source] if isinstance(source, Finding) else []
 
 
 @dataclass
@@ -73,7 +83,8 @@ class Analysis:
             return Summary(tuple(self.loaded.findings))
         reference = op.reference[0] if op.reference else ""
         claim = Claim(self.spec.folder_of(op), op.position)
-        summary = Summary(tuple(self.loaded.findings), claim, reference, self._digest_beside(reference))
+        findings = (*self.loaded.findings, *_reference_findings(op))
+        summary = Summary(findings, claim, reference, self._digest_beside(reference))
         slot.write(summary)
         return summary
 

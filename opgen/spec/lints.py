@@ -166,11 +166,24 @@ DEAD_COMPARISON = LintRule(
     "A rule compares with a value that no call can give: text outside an attr's `choices`, a dtype that the input "
     "lacks, or -1 or -2 for a dim. Inside a rule an unknown dim is not a number, and needs no test.",
 )
+UNGUARDED_OPTIONAL = LintRule(
+    "unguarded-optional",
+    "warning",
+    "A rule always reads an optional input, so it refuses every call that leaves the input out. Test `bias is None` "
+    "first. If the input must be given all the same, say so with the check `bias is not None`.",
+)
 NEGATIVE_DIM = LintRule(
     "negative-dim",
     "error",
     "A shape rule has a negative number as a dim, which refuses the call. -1 and -2 mean unknown only in the shapes "
     "that come in and go out; in a rule, that is `unknown`.",
+)
+UNREADABLE_REFERENCE = LintRule(
+    "unreadable-reference",
+    "error",
+    "The file that `reference` names cannot be read. `run` and `test` execute it, and `generate` copies it beside "
+    "golden.py. The path is relative to the spec's folder, and the file is UTF-8.",
+    fatal=True,
 )
 UNREADABLE_ATTR = LintRule(
     "unreadable-attr",

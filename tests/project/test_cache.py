@@ -100,3 +100,13 @@ def test_no_cache_leaves_none(tree, cache):
     tree.succeeds("lint", "--no-cache")
     tree.succeeds("generate", "--no-cache")
     assert not cache.exists()
+
+
+def test_lint_sees_a_reference_file_come_and_go(tree):
+    tree.append("specs/scale.yaml", "reference: scale.py:scale\n")
+    assert [finding["rule"] for finding in tree.findings("lint")] == ["unreadable-reference"]
+    assert tree.run("generate").out.count("error[unreadable-reference]") == 1
+    tree.write("specs/scale.py", "raise SystemExit('lint must not execute this')\n")
+    assert tree.findings("lint") == []
+    (tree / "specs/scale.py").unlink()
+    assert tree.run("lint").status == 1

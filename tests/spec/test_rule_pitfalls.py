@@ -19,6 +19,10 @@ def shape(rule):
     return f"{SPEC}    shape: {rule}\n"
 
 
+def with_bias(text):
+    return text.replace("attrs:", "  bias: {dtype: x, kind: optional}\nattrs:")
+
+
 def check(rule):
     return f"{SPEC}checks:\n  - {rule}\n"
 
@@ -37,6 +41,10 @@ def check(rule):
         ("negative-dim", shape("x.shape if axis > 0 else (‸-2,)"), "`unknown`"),
         ("negative-dim", shape("x.shape + (‸-1,) * axis"), "`unknown`"),
         ("negative-dim", shape("‸rest") + "let:\n  rest: tuple(-1 for d in x.shape)\n", "`unknown`"),
+        ("unguarded-optional", with_bias(check("‸bias.rank == 1 or axis == 0")), "`bias is None`"),
+        ("unguarded-optional", with_bias(shape("‸same") + "let:\n  same: bias.shape\n"), "`bias is None`"),
+        ("unguarded-optional", with_bias(check("bias is None or axis == 0\n  - ‸bias.rank == 1")), "`bias is None`"),
+        ("unguarded-optional", with_bias(SPEC + "    value: x + ‸bias\n"), "`bias is None`"),
         ("unreadable-attr", check("‸dtypes[0] == float16"), "list_int"),
         ("unreadable-attr", SPEC.replace("dtypes: {", "‸dtypes: {choices: [float16], "), "list_int"),
     ],
@@ -55,6 +63,10 @@ def test_a_rule_that_cannot_mean_what_it_says_is_reported(lint, rule, marked, hi
         check("len(dtypes) == len(codes) and codes[0] == float16"),
         shape("reduce(x.shape[:-1], (-1,), False) + (x.shape[-1], x.rank - 1)"),
         SPEC + "    dtype_from: dtypes[0]\n",
+        with_bias(check("bias is None or bias.rank == 1")),
+        with_bias(check("axis > 0 and bias is not None\n  - bias.rank == 1")),
+        with_bias(shape("bias.shape if axis > 0 else x.shape")),
+        with_bias(SPEC + "    value: x if bias is None else biased\nlet:\n  biased: x + bias\n"),
     ],
 )
 def test_rules_that_look_alike_pass(lint, text):

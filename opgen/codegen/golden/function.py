@@ -6,20 +6,18 @@ TTK passes the inputs in the def's order, then the attrs by name, then facts abo
 import keyword
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.codegen.comments import WIDTH, wrap
 from opgen.codegen.cpp import fill
-from opgen.codegen.golden.lints import UNREADABLE_REFERENCE
 from opgen.codegen.golden.support import modules_for, support_for
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
-from opgen.diagnostics.source import decode
 from opgen.rules import tree
 from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
 from opgen.runtime.values.printer import Printer, literal
 from opgen.spec.model import Attr, Operator, Port
+from opgen.spec.reference import reference_source
 
 _FOLDER = "tests/assets"
 
@@ -145,13 +143,10 @@ def _body(job: Job, reference_file: str) -> str:
     )
 
 
-def _reference_copy(job: Job, file: str, source: Path) -> File | Finding:
-    try:
-        text = decode(source.read_bytes())
-    except (OSError, UnicodeDecodeError) as error:
-        reason = error.strerror if isinstance(error, OSError) else "it is not UTF-8"
-        hint = "`reference` is `file.py:function`, with the file in UTF-8 beside the spec"
-        return UNREADABLE_REFERENCE.at(job.op.position, f"cannot read the reference {source}: {reason}", hint)
+def _reference_copy(job: Job, file: str) -> File | Finding:
+    text = reference_source(job.op)
+    if isinstance(text, Finding):
+        return text
     return job.file("golden", f"{_FOLDER}/{file}", "golden/reference.py.j2", source=text.rstrip("\n"))
 
 
@@ -159,7 +154,7 @@ def golden_files(job: Job) -> Iterator[File | Finding]:
     op = job.op
     reference_file = f"{op.name}_reference.py"
     if op.reference:
-        yield _reference_copy(job, reference_file, Path(op.position.path).parent / op.reference[0])
+        yield _reference_copy(job, reference_file)
     body = _body(job, reference_file).rstrip("\n")
     support = support_for(body)
     modules = modules_for("".join((body, *support)))

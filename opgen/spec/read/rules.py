@@ -5,13 +5,20 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from opgen.cann.dtypes import DTYPES
-from opgen.rules import Rule, RuleError, Scope, Want
+from opgen.rules import Rule, RuleError, Scope, Want, tree
 from opgen.rules.syntax import spelt_in_rules
 from opgen.spec import lints
 from opgen.spec.model import Attr, Check, Port
 from opgen.spec.nodes import Node
 from opgen.spec.report import Report
-from opgen.spec.rule_pitfalls import Pitfall, dead_comparisons, dtype_list_choices, dtype_list_reads, negative_dims
+from opgen.spec.rule_pitfalls import (
+    Pitfall,
+    dead_comparisons,
+    dtype_list_choices,
+    dtype_list_reads,
+    negative_dims,
+    unguarded_reads,
+)
 
 _LINT_RULES = {
     "syntax": lints.RULE_SYNTAX,
@@ -40,6 +47,8 @@ class RuleReader:
         dtypes = {port.name: port.dtype.values or tuple(DTYPES) for port in ports if not port.is_output}
         self._scope = Scope(kinds(False), kinds(True), {attr.name: attr.type for attr in attrs}, dtypes)
         self._attrs, self._dtypes = attrs, dtypes
+        # An input leaves this set once a check demands it.
+        self._maybe_absent = {name for name, kind in kinds(False).items() if kind == "optional"}
         self._root = root
         self._report = report
         self._doubtful = _doubtful_names(root, attrs)
@@ -60,6 +69,7 @@ class RuleReader:
         if rule is not None:
             self.compiled.append(rule)
             self._report_pitfalls(node, dead_comparisons(rule.tree, self._attrs, self._dtypes))
+            self._report_pitfalls(node, unguarded_reads(rule.tree, self._maybe_absent))
             if want in (Want.SHAPE, Want.SHAPES):
                 self._report_pitfalls(node, negative_dims(rule.tree))
             if want not in (Want.DTYPE, Want.DTYPES):
@@ -72,6 +82,7 @@ class RuleReader:
             node = item["rule"] if item.is_map else item
             if rule := self.compile(node, Want.CHECK):
                 checks.append(Check(rule, item["message"].text.strip() or None, node.position))
+                self._maybe_absent -= _demanded_inputs(rule.tree)
         return tuple(checks)
 
     def with_rules(self, port: Port, inputs: Sequence[Port]) -> Port:
@@ -118,6 +129,17 @@ class RuleReader:
                     position = self._report.within(node, problem.start, problem.end)
                     self._report.add(_LINT_RULES[problem.kind], position, problem.message, problem.hint)
             return None
+
+
+def _demanded_inputs(check: tree.Node) -> set[str]:
+    """The inputs of `a is not None and b is not None`."""
+    if isinstance(check, tree.Let):
+        return _demanded_inputs(check.tree)
+    if isinstance(check, tree.Logic) and check.operator == "and":
+        return {name for operand in check.operands for name in _demanded_inputs(operand)}
+    if isinstance(check, tree.Call) and check.function == "not" and isinstance(check.args[0], tree.IsAbsent):
+        return {check.args[0].name}
+    return set()
 
 
 def _is_unbalanced(text: str) -> bool:
