@@ -46,8 +46,8 @@ def command(
 ) -> None:
     """Run the cases of specs, and cases derived from them.
 
-    The derived cases cover every row of every SoC, a dtype combination outside the rows, and scalar, empty, unknown and
-    overflowing shapes. A spec's `reference` is executed.
+    The derived cases cover every row of every SoC, a dtype combination outside the rows, absent optional inputs, and
+    scalar, empty, unknown and overflowing shapes. A spec's `reference` is executed.
     """
     from opgen.project.discovery import find_specs
     from opgen.project.testing import run_tests, write_junit

@@ -173,14 +173,15 @@ class _Runner:
     def _check_derived(self, trial: Trial) -> None:
         if trial.purpose in ("unknown_dims", "unknown_rank"):
             _check_soundness(trial)
-        if trial.purpose in ("row", "scalar", "empty") and trial.outputs is not None and self._can_run(trial):
+        is_ordinary = trial.purpose in ("row", "without_optional")
+        if (is_ordinary or trial.purpose in ("scalar", "empty")) and trial.outputs is not None and self._can_run(trial):
             try:
                 self._run(trial)
             except Unsupported:
                 self._check_tilings(trial)
                 raise
             except NoResult as error:
-                if trial.purpose == "row":
+                if is_ordinary:
                     raise
                 raise _Verdict("skipped", f"the rules accept this call, but it has no result: {error}") from None
         self._check_tilings(trial)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Literal
 
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
@@ -16,9 +17,13 @@ from opgen.runtime.samples import Sample, Sampler, call_of, lacks_values
 from opgen.runtime.values.functions import is_executable
 from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
 
-Purpose = Literal["case", "row", "outside_rows", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"]
+Purpose = Literal[
+    "case", "row", "outside_rows", "without_optional", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"
+]
 
-_EDGES: dict[str, tuple[Purpose, Callable[[Call], Iterator[Call]]]] = {
+_Edges = dict[str, tuple[Purpose, Callable[[Call], Iterator[Call]]]]
+
+_EDGES: _Edges = {
     "scalar": ("scalar", edge_shapes.scalar),
     "empty": ("empty", edge_shapes.empty),
     "unknown_dims": ("unknown_dims", edge_shapes.unknown_dims),
@@ -190,8 +195,16 @@ def _best_variant(op: Operator, purpose: Purpose, variants: Iterator[Call]) -> t
     return min(attempts, key=lambda attempt: attempt[1] is None, default=None)
 
 
+def _without_optional(op: Operator, call: Call) -> Iterator[Call]:
+    """Without all of its optional inputs, and then without each."""
+    optional = [name for name in call.inputs if op.input(name).kind == "optional"]
+    for absent in filter(None, (optional, *([name] for name in optional))):
+        yield replace(call, inputs={name: entry for name, entry in call.inputs.items() if name not in absent})
+
+
 def _edge_trials(op: Operator, origin: Sample) -> Iterator[Trial]:
-    for name, (purpose, variants) in _EDGES.items():
+    edges: _Edges = {**_EDGES, "without_optional": ("without_optional", partial(_without_optional, op))}
+    for name, (purpose, variants) in edges.items():
         variant = _best_variant(op, purpose, variants(origin.call))
         if variant is None:
             continue

@@ -99,3 +99,24 @@ def test_a_shape_that_nothing_can_tell_is_skipped(tmp_path):
     ports = "inputs: {x: {dtype: int32}}, outputs: {y: {dtype: int32}}"
     result = _test(tmp_path, f"{{op: A, {ports}, cases: {{mine: {{inputs: {{x: [2]}}, expect: {{y: [2]}}}}}}}}")
     assert result.status == 0 and "skipped mine\n    `y` has no `shape` rule" in result.out
+
+
+@pytest.mark.parametrize(
+    ("checks", "body", "outcome"),
+    [
+        ("[]", "x + bias", "FAILED without_optional"),
+        ("[]", "x if bias is None else x + bias", "passed without_optional"),
+        ("[bias is not None]", "x + bias", "passed without_optional"),
+    ],
+)
+def test_a_call_without_the_optional_inputs_must_run_or_be_refused(tmp_path, checks, body, outcome):
+    (tmp_path / "add.py").write_text(f"def add(x, bias):\n    return {body}\n")
+    spec = f"""
+        op: Biased
+        inputs: {{x: {{dtype: float32}}, bias: {{dtype: float32, kind: optional}}}}
+        outputs: {{y: {{dtype: float32, shape: x.shape}}}}
+        checks: {checks}
+        reference: add.py:add
+        cases: {{both: {{inputs: {{x: [2], bias: [2]}}}}}}
+    """
+    assert outcome in _test(tmp_path, spec, "-v").out
