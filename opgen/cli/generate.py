@@ -55,7 +55,10 @@ def command(
     elif not result.refused:
         _list_changes(result.changes, options.write)
     print_findings(result.findings, err=diff)
-    note(f"{counted(count, 'spec')}: {_outcome(result, options.write)}.")
+    gap = "\n" if result.findings else ""
+    note(f"{gap}{counted(count, 'spec')}: {_outcome(result, options.write)}.")
+    if fail_on_change and options.write and result.changes and not result.failed:
+        note("Next: `git add` these files, and commit again.")
     stale = bool(result.changes) or result.has_orphans
     raise typer.Exit(1 if result.failed or (stale and (fail_on_change or not options.write)) else 0)
 
@@ -66,7 +69,8 @@ def _list_changes(changes: list["Change"], written: bool) -> None:
     verbs = ("created", "updated", "removed") if written else ("missing", "stale", "obsolete")
     for change in changes[:_MOST_LISTED]:
         verb = verbs[2] if change.packed is None else verbs[bool(change.found)]
-        print(f"{verb:<8} {shown(change.path)}")
+        remark = "  (a starter: yours to edit)" if change.starter else ""
+        print(f"{verb:<8} {shown(change.path)}{remark}")
     if len(changes) > _MOST_LISTED:
         print(f"and {len(changes) - _MOST_LISTED} more")
 
@@ -77,6 +81,6 @@ def _outcome(result: "Generation", written: bool) -> str:
     if result.failed:
         return "some files were not written"
     if not result.changes:
-        return "their files are up to date"
+        return "a folder has lost its spec" if result.has_orphans else "all files are up to date"
     files = counted(len(result.changes), "file")
     return f"changed {files}" if written else f"`opgen generate` would change {files}"

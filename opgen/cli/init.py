@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from opgen.cli.options import LayoutOption
 from opgen.cli.output import note
 
 
@@ -15,11 +14,14 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Where operator folders go; `.` in an operator repo. Default: generated."),
     ] = None,
-    layout: LayoutOption = None,
+    layout: Annotated[
+        str | None, typer.Option(metavar="NAME", help="ops-math, ops-nn or aclnn-launch. Default: ops-math.")
+    ] = None,
 ) -> None:
     """Start a project: opgen.yaml and a folder for specs."""
     from opgen.project.scaffold import init_project
 
     for path in init_project(folder, out, layout):
         print(f"created  {path}")
-    note("Next: `opgen new MyOp` starts a spec, and `opgen import PATH --out specs` makes specs of existing operators.")
+    where = "" if folder.samefile(".") else f", in {folder}"
+    note(f"Next{where}: `opgen new MyOp` starts a spec, and `opgen import PATH` makes specs of existing operators.")

@@ -26,10 +26,11 @@ class Change(NamedTuple):
     """The digest of what was there at planning; None for a new file."""
     packed: bytes | None
     """The new contents, compressed because a whole repo's wait in memory. None removes the file."""
+    starter: bool = False
 
     @classmethod
-    def writing(cls, path: str, found: str | None, data: bytes) -> "Change":
-        return cls(path, found, zlib.compress(data, 1))
+    def writing(cls, path: str, found: str | None, data: bytes, starter: bool = False) -> "Change":
+        return cls(path, found, zlib.compress(data, 1), starter)
 
     @property
     def data(self) -> bytes:
@@ -132,5 +133,5 @@ def net_changes(plans: Sequence[Plan]) -> list[Change]:
     first: dict[str, Change] = {}
     for change in (change for plan in plans for change in plan.changes):
         earlier = first.get(change.path)
-        first[change.path] = Change(change.path, earlier.found, change.packed) if earlier else change
+        first[change.path] = change._replace(found=earlier.found) if earlier else change
     return [change for change in first.values() if change.found or change.packed]

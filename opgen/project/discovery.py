@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from opgen.diagnostics import Position, listing
+from opgen.diagnostics.wording import closest
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import entries_of
 from opgen.project.lints import UNREADABLE_FILE
@@ -113,7 +114,7 @@ class _Search:
 
     def add_path(self, path: Path) -> None:
         if not path.exists():
-            raise CannotRun(f"{path}: no such file or folder", "PATH is a spec or a folder of specs")
+            raise CannotRun(f"{path}: no such file or folder", self._hint_for_missing(path))
         project = self.project(path)
         if path.name == SETTINGS_NAME or _holds_project(path, project.settings):
             self.add_project(project)
@@ -121,6 +122,13 @@ class _Search:
             self._add_folder(path, project)
         else:
             self._add_file(path, project)
+
+    def _hint_for_missing(self, path: Path) -> str:
+        """People often give the op type, or the name without its folder."""
+        folders = [folder for folder in self.project(Path()).settings.specs if folder.is_dir()]
+        by_name = {spec.stem: spec for folder in folders for spec in specs_below(folder)}
+        meant = closest(path.stem, by_name, cutoff=0.8)
+        return f"did you mean `{by_name[meant]}`?" if meant else "PATH is a spec or a folder of specs"
 
     def add_project(self, project: Project) -> None:
         for path in project.settings.specs:

@@ -96,7 +96,8 @@ class FolderPlanner:
             self._in_between[file.path] = entry._replace(previous=found)
         elif found and not self._force:
             self._plan.findings.append(self._edited(file.path, file.kind, "overwrite"))
-        self._changes.append(Change.writing(self._plan.path_of(file.path), found, renderer.contents[file.path]))
+        contents = renderer.contents[file.path]
+        self._changes.append(Change.writing(self._plan.path_of(file.path), found, contents, file.starter))
 
     def _plan_leftover(self, path: str, entry: Entry, wanted: bool) -> None:
         """For a file that opgen once wrote or adopted, and that the spec does not yield now."""

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -18,6 +18,8 @@ from opgen.project.errors import BadInput
 from opgen.project.parallel import map_items
 from opgen.project.rendering import render_spec
 from opgen.spec.model import Attr, AttrValue, Operator, Port, Row, SocSpec, Variable
+
+_Cells = tuple[tuple[str, ...], ...]
 
 
 @dataclass(frozen=True)
@@ -123,12 +125,24 @@ def _description(spec: SpecFile, op: Operator, files: Sequence[File]) -> Iterato
     variables = [(each.name, ", ".join(each.written)) for each in op.variables if not each.fixed]
     yield from _table("Prototype", ("variable", "accepts"), variables)
     yield from _table("Attrs", ("name", "type", "default", "choices"), list(map(_attr_cells, op.attrs)))
-    for soc in op.socs:
-        rows = [[_row_cell(port, row) for port in soc.ports] for row in soc.rows]
-        yield from _table(f"{soc.name}: {counted(len(rows), 'row')}", [port.name for port in soc.ports], rows)
-        yield from _table(f"{soc.name}: config", ("key", "value"), list(_config(soc).items()))
+    for socs, rows in _shared_tables(op, _rows_cells):
+        yield from _table(f"{socs}: {counted(len(rows), 'row')}", [port.name for port in op.ports], rows)
+    for socs, config in _shared_tables(op, lambda soc: tuple(_config(soc).items())):
+        yield from _table(f"{socs}: config", ("key", "value"), config)
     owners = [(file.kind, "starter" if file.starter else "opgen", file.path) for file in files]
     yield from _table("Files", ("kind", "owner", "path"), owners)
+
+
+def _shared_tables(op: Operator, cells_of: Callable[[SocSpec], _Cells]) -> list[tuple[str, _Cells]]:
+    """Each distinct table once, with the SoCs that have it."""
+    socs: dict[_Cells, list[str]] = {}
+    for soc in op.socs:
+        socs.setdefault(cells_of(soc), []).append(soc.name)
+    return [(", ".join(names), cells) for cells, names in socs.items()]
+
+
+def _rows_cells(soc: SocSpec) -> _Cells:
+    return tuple(tuple(_row_cell(port, row) for port in soc.ports) for row in soc.rows)
 
 
 def _port_cells(port: Port) -> tuple[str, ...]:

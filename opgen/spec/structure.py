@@ -127,6 +127,8 @@ def _how_to_write(schema: Schema) -> str:
     types = types_of(schema)
     if types == ["string"]:
         return "quote text that holds `: ` or starts with a bracket; in a rule, write a shape as a tuple: `(2, 3)`"
+    if "integer" in types and "object" in types:
+        return ""
     if "array" in types:
         return "write a list as `[a, b]`, or start each item on its own line with `- `"
     if "object" in types and "properties" in schema:

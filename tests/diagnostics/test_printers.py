@@ -106,3 +106,7 @@ def test_sarif_names_the_rule_and_the_region():
         "region": {"startLine": 3, "startColumn": 5, "endColumn": 9},
     }
     assert result["relatedLocations"][0]["message"] == {"text": "other"}
+
+
+def test_a_finding_about_a_whole_file_quotes_no_line(tmp_path):
+    assert shown(tmp_path, b"{\n}\n", 1, 1, 1) == "a.yaml:1:1: error[rule]: bad\n"

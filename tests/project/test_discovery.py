@@ -115,3 +115,11 @@ def test_warnings_fail_only_when_strict(tree):
     assert not (tree / "generated").exists()
     tree.append("opgen.yaml", "lint: {ignore: [unused-name]}\n")
     tree.succeeds("lint", "--strict")
+
+
+@pytest.mark.parametrize("typed", ["ScaleRows", "scale_rows", "scale_rows.yaml", "specs/scale_row.yml"])
+def test_a_missing_path_suggests_the_spec_that_was_meant(tree, typed):
+    tree.write("specs/math/scale_rows.yaml", SPEC)
+    result = tree.run("show", typed)
+    assert (result.status, "did you mean `specs/math/scale_rows.yaml`?" in result.err) == (2, True)
+    assert "did you mean" not in tree.run("show", "elsewhere").err

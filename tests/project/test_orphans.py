@@ -68,3 +68,10 @@ def test_a_named_spec_cannot_take_the_folder_of_another(generated):
     generated.write("specs/copy.yaml", SPEC)
     assert "error[duplicate-folder]" in generated.run("generate", "specs/copy.yaml").out
     assert "specs/scale.yaml" in generated.read(DEF)
+
+
+def test_the_summary_does_not_call_a_project_with_an_orphan_up_to_date(generated):
+    (generated / "specs/scale.yaml").unlink()
+    generated.succeeds("generate")
+    result = generated.run("generate", "--fail-on-change")
+    assert (result.status, result.err.strip()) == (1, "0 specs: a folder has lost its spec.")

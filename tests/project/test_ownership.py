@@ -335,3 +335,9 @@ def test_the_record_is_versioned_and_names_no_place(generated):
     record = json.loads(generated.read(RECORD))
     assert (record["version"], record["spec"], record["folder"]) == (1, SPEC_PATH, "math/scale")
     assert record["files"]["op_host/scale_def.cpp"].keys() == {"kind", "sha256"}
+
+
+def test_the_list_of_written_files_marks_the_starters(tree):
+    lines = tree.succeeds("generate").out.splitlines()
+    marked = {line.split()[1].rpartition("/")[2] for line in lines if "a starter" in line}
+    assert marked == {"CMakeLists.txt", "scale.cpp", "scale_tiling_arch22.cpp", "scale_tiling_arch35.cpp"}

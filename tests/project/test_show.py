@@ -54,3 +54,9 @@ def test_a_bad_spec_does_not_spoil_the_json_of_the_others(tree):
     assert (result.status, "specs/bad.yaml" in result.err) == (1, True)
     (record,) = json.loads(result.out)
     assert "binary" in record["generate"]
+
+
+def test_socs_with_equal_tables_share_them(tree):
+    text = tree.succeeds("show").out
+    assert "ascend910b, ascend950: 2 rows\n" in text
+    assert text.count("precision_reduce.flag") == 1

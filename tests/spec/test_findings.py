@@ -160,3 +160,10 @@ def test_a_fatal_rule_says_that_it_cannot_be_switched_off(lint):
 
 def test_a_key_that_is_let_pass_is_not_taken_for_a_similar_one(load):
     assert load(OP + "names: other  # opgen: ignore[unknown-key]\n").name == "demo"
+
+
+@pytest.mark.parametrize("elements", ["[0.5, 2]", "[1, -2]", "[-3]", "[[0.5]]"])
+def test_elements_written_as_a_shape_are_pointed_to_data(lint, elements):
+    findings = lint(f"op: A\ninputs: {{x: {{dtype: float32}}}}\ncases:\n  one: {{inputs: {{x: {elements}}}}}\n")
+    assert findings
+    assert all("`data`" in finding.hint for finding in findings)

@@ -37,6 +37,9 @@ class _Printer:
             yield f"{margin} = {self._paint('hint', 'note')}: {_visible(finding.hint)}"
 
     def _excerpt(self, position: Position, margin: str, mark: str, style: str) -> Iterator[str]:
+        if position == Position(position.path):
+            # About the file as a whole, so its first line would only mislead.
+            return
         source = self._source(position.path)
         if not 0 < position.line <= len(source) or not source[position.line - 1].strip():
             return

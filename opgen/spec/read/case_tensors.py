@@ -15,7 +15,8 @@ def _read_shape(node: Node, report: Report) -> tuple[int, ...]:
         hint = "write the shape of one tensor, such as `[2, 3]`; elements go under `data`"
         report.add(lints.INVALID_CASE, node, "a shape is a flat list of integers", hint)
     elif -2 in shape and len(shape) > 1:
-        report.add(lints.INVALID_CASE, node, "-2 stands for a whole shape", "write `[-2]`, or -1 for an unknown dim")
+        hint = "write `[-2]`, or -1 for an unknown dim; elements go under `data`"
+        report.add(lints.INVALID_CASE, node, "-2 stands for a whole shape", hint)
     return shape
 
 

@@ -3,7 +3,8 @@
 from opgen.spec.schema.parts import attr_value, either, integer, list_of, named, record, text
 from opgen.spec.schema.ports import DTYPE, FORMAT
 
-_DIM = integer("A dim: -1 is unknown, and a lone -2 is an unknown rank.", minimum=-2)
+_ELEMENTS = "Elements go under `data`, as in `{data: [0.5, 2]}`."
+_DIM = integer(f"A dim: -1 is unknown, and a lone -2 is an unknown rank. {_ELEMENTS}", minimum=-2)
 _SHAPE = list_of("The shape.", _DIM, may_be_empty=True)
 _TENSOR = record(
     "A tensor.",
@@ -17,7 +18,9 @@ _TENSOR = record(
 _PORT = either(
     "A shape or a map; for a dynamic port, a list of those.",
     _TENSOR,
-    list_of("", either("A dim, or one tensor of a dynamic port.", _DIM, _SHAPE, _TENSOR), may_be_empty=True),
+    list_of(
+        "", either(f"A dim, or one tensor of a dynamic port. {_ELEMENTS}", _DIM, _SHAPE, _TENSOR), may_be_empty=True
+    ),
 )
 
 CASES = named(
