@@ -10,7 +10,7 @@ from posixpath import dirname, relpath
 from typing import NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, instructions_of
-from opgen.cann.names import snake_case
+from opgen.cann.names import CPP_KEYWORDS, snake_case
 from opgen.cann.socs import arch_of
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill, unique
@@ -48,8 +48,9 @@ class Entry(NamedTuple):
 
     @property
     def is_valid(self) -> bool:
-        """The spec gives both names as free text."""
-        return bool(_IDENTIFIER.fullmatch(self.function) and re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", self.file))
+        """The spec gives both names as free text, and by default an op type such as Xor gives a keyword."""
+        is_name = _IDENTIFIER.fullmatch(self.function) and self.function not in CPP_KEYWORDS
+        return bool(is_name and re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", self.file))
 
 
 class _Branch(NamedTuple):
@@ -94,7 +95,7 @@ def render(job: Job) -> Iterator[File | Finding]:
     files: dict[str, File] = {}
     for entry in entries(job.op):
         if problem := _entry_problem(entry, files):
-            hint = "give `opFile.value` and `opInterface.value` plain names, one function to a file"
+            hint = "in `config.extend`, give `opFile.value` and `opInterface.value` plain names, one function to a file"
             yield KERNEL_NOT_GENERATED.at(entry.socs[0].position, f"no kernel is written: {problem}", hint)
         else:
             files.update((file.path, file) for file in writer.files(entry))

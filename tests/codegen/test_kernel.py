@@ -63,6 +63,13 @@ def test_an_entry_cannot_lead_out_of_its_folder():
     assert "cannot be its entry" in warnings(spec)[0]
 
 
+def test_an_entry_is_not_named_by_a_keyword():
+    spec = spec_of("a ^ b", "int32").replace("op: Sample", "op: Xor")
+    assert warnings(spec) == ["no kernel is written: `xor` in `op_kernel/xor.cpp` cannot be its entry"]
+    renamed = kernel_files(spec + "\nconfig: {extend: {opInterface.value: xor_kernel}}")
+    assert "void xor_kernel(" in renamed["op_kernel/xor.cpp"].text
+
+
 def test_a_starter_has_the_whole_signature_and_says_why_it_is_one():
     spec = """
     op: Pick

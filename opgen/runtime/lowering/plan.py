@@ -181,7 +181,7 @@ class Kernels:
                     raise Unsupported(f"a kernel cannot address single elements of {port.dtype_in(row)}")
 
     def _check_binaries(self, soc: SocSpec) -> None:
-        """With `dtype_match: bytes`, a binary that is built for one row's dtypes also runs for others of their sizes."""
+        """With `dtype_match: bytes`, a binary built for one row's dtypes also runs for others of their sizes."""
         ports = soc.inputs + soc.outputs
         for binary in soc.binary.rows:
             settings = binary.inputs + binary.outputs

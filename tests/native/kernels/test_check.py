@@ -51,6 +51,12 @@ def test_every_row_and_case_is_run(toolchain):
     assert sorted(found) == sorted(f"host_cpu/{name}" for name in expected)
 
 
+def test_the_caller_may_choose_an_output_dtype(toolchain):
+    found = outcomes(spec_of([("a", "[float16, int32]")], inputs="a", socs="", extra="host_cpu: true"), toolchain)
+    assert failures(found) == {}
+    assert found["host_cpu/row_2"].status == "passed"
+
+
 def test_a_wrong_tile_offset_shows_only_with_several_tiles(toolchain):
     failed = failures(outcomes(SAME_SHAPE, toolchain, "bGm_[offset]", "bGm_[0]"))
     assert list(failed) == ["kernel/ascend910b_row_1_large"]

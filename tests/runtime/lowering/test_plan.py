@@ -4,6 +4,7 @@ from opgen.runtime.lowering.plan import device_plan, is_elementwise, kernels_of
 from tests.support.kernels import SWISH, spec_of
 
 BOTH = "ascend910b, ascend950"
+BY_SIZE = "binary: {dtype_match: bytes}"
 
 
 def styles(op):
@@ -22,6 +23,8 @@ def styles(op):
         (spec_of("a + b", "double", socs=BOTH), [None, None]),
         (spec_of("a", "double", socs=BOTH), ["vector", "vector"]),
         (spec_of("a + b", socs=BOTH, extra="tiling: {split: custom}"), [None, None]),
+        (spec_of("a", "float16, bfloat16, int16, float32", socs=BOTH, extra=BY_SIZE), ["vector", "vector"]),
+        (spec_of("a + b", "float16, float32", socs=BOTH, extra=BY_SIZE), ["vector", "vector"]),
         (spec_of("a + b", socs="ascend910b, ascend310p, ascend950"), [None, None, "vector"]),
     ],
 )
@@ -41,6 +44,8 @@ def test_each_soc_gets_the_kernel_that_it_can_run(load, spec, expected):
         (spec_of("a", "int4"), "cannot address single elements of int4"),
         (spec_of("a + b", "double"), "SIMT cannot compute in double"),
         (spec_of("a / b", "int32"), "NumPy would compute it in double"),
+        (spec_of("a + b", "float16, bfloat16", extra=BY_SIZE), "gives one binary to dtypes"),
+        (spec_of("take(a, b)", "int32, uint32", extra=BY_SIZE), "gives one binary to dtypes"),
         (spec_of("a * 2**-3"), "2 ** -3 is no 64-bit integer"),
         (spec_of("a * 10**400"), "10 ** 400 is no 64-bit integer"),
         (spec_of([("(a if a.rank > 1 else 0.5) * 2", "float32")], "int8"), "the branches of a conditional are int8"),

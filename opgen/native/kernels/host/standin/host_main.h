@@ -90,6 +90,9 @@ inline void Describe(std::FILE* result, const Node& node)
 inline bool Infer(ge::ShapeInferOp& op, Node& node)
 {
     gert::InferDataTypeContext dtypes(node);
+    for (size_t i = 0; i < node.outputs.size(); ++i) {
+        dtypes.SetOutputDataType(i, node.outputs[i].GetDataType()); // as the caller gave it
+    }
     if (op.InferDataType(&dtypes) != ge::GRAPH_SUCCESS) {
         return false;
     }
