@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 Severity = Literal["error", "warning"]
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class Position:
     """A place in a file. Lines and columns count from 1; `length` is the number of characters to underline."""
 
@@ -18,7 +18,7 @@ class Position:
     length: int = 1
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class Related:
     """The other side of a disagreement."""
 
@@ -26,7 +26,7 @@ class Related:
     message: str
 
 
-@dataclass(frozen=True, order=True, slots=True)
+@dataclass(frozen=True, order=True)
 class Finding:
     position: Position
     rule: str

@@ -16,7 +16,8 @@ TEMPORARY_SUFFIX = ".opgen-tmp"
 """No pattern that CANN's build globs matches a name that ends like this."""
 
 _BINARY = getattr(os, "O_BINARY", 0)
-_LEADS_OUTSIDE = re.compile(r"(?:^|/)\.{0,2}(?:/|$)|[\\:\0]")
+_NAMELESS_PART = re.compile(r"/\.{0,2}(?:/|$)")
+_SPECIAL_CHARACTER = re.compile(r"[\\:\0]")
 
 
 def write_atomically(path: Path | str, data: bytes, staging: str = "") -> None:
@@ -76,4 +77,4 @@ def shown(path: Path | str) -> str:
 
 def stays_inside(relative: str) -> bool:
     """Whether a path written with `/` names something below the folder that it is joined to, on any system."""
-    return not _LEADS_OUTSIDE.search(relative)
+    return not (_NAMELESS_PART.search(f"/{relative}") or _SPECIAL_CHARACTER.search(relative))

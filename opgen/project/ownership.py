@@ -87,7 +87,7 @@ class FolderPlanner:
 
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
         found = self.found(file.path)
-        licence = renderer.licences.get(licence_key(file.kind, file.path), "")
+        licence = renderer.licences.get(licence_key(file.kind, file.path), "") if renderer.licences else ""
         entry = Entry(file.kind, file.sha256, yours=file.starter, license=licence)
         self._entries[file.path] = entry
         if found == file.sha256:
