@@ -1,8 +1,8 @@
 import json
-from pathlib import Path
 
 import pytest
 
+from tests.support.checkout import SPECS
 from tests.support.cli import opgen
 from tests.support.operators import PATHS, PROTO, write_operator
 
@@ -43,7 +43,7 @@ def test_cannot_run(words, tmp_path):
 
 
 def test_what_opgen_generates_has_no_findings(tmp_path):
-    assert opgen("generate", Path(__file__).parents[2] / "specs", "--out", tmp_path).status == 0
+    assert opgen("generate", SPECS, "--out", tmp_path).status == 0
     result = opgen("audit", "--strict", tmp_path)
     assert (result.status, result.out) == (0, "")
 

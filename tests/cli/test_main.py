@@ -11,11 +11,11 @@ import yaml
 from opgen import __version__
 from opgen.project import lint
 from opgen.project.catalogue import all_lint_rules
+from tests.support.checkout import ROOT
 from tests.support.cli import opgen
 from tests.support.projects import SPEC, Tree
 
 BUFFERED = {**os.environ, "PYTHONUNBUFFERED": ""}
-ROOT = Path(__file__).parents[2]
 COMMANDS = [
     "init",
     "new",

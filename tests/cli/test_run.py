@@ -2,7 +2,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from tests.support.arrays import SPECS, assert_same_bits, write_spec
+from tests.support.arrays import assert_same_bits, write_spec
+from tests.support.checkout import SPECS
 from tests.support.cli import opgen
 
 ADD = SPECS / "add_v2.yaml"

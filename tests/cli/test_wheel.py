@@ -3,13 +3,12 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
+from tests.support.checkout import ROOT
 from tests.support.projects import Tree
 
-CHECKOUT = Path(__file__).parents[2]
 PACKAGED = {"opgen": "opgen", "templates": "opgen/templates"}
 
 
@@ -24,7 +23,7 @@ def site(tmp_path_factory):
     for module in ("hatchling", "pip"):
         pytest.importorskip(module)
     wheels, site = tmp_path_factory.mktemp("wheels"), tmp_path_factory.mktemp("site")
-    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", wheels, cwd=CHECKOUT)
+    run(sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", wheels, cwd=ROOT)
     offline = ["--no-index", "--no-deps", "--no-compile", "--disable-pip-version-check"]
     run(sys.executable, "-m", "pip", "install", *offline, "--target", site, *wheels.iterdir())
     return site
@@ -34,9 +33,9 @@ def test_every_module_template_and_header_is_in_it(site):
     missing = [
         path
         for source, target in PACKAGED.items()
-        for path in (CHECKOUT / source).rglob("*")
+        for path in (ROOT / source).rglob("*")
         if path.is_file() and path.suffix != ".pyc"
-        if not (site / target / path.relative_to(CHECKOUT / source)).is_file()
+        if not (site / target / path.relative_to(ROOT / source)).is_file()
     ]
     assert missing == []
 

@@ -17,7 +17,8 @@ from opgen.runtime.calls import labelled, tensors_of
 from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
 from opgen.runtime.trials import derived_trials
-from tests.support.arrays import SPECS, assert_same_bits, write_spec
+from tests.support.arrays import assert_same_bits, write_spec
+from tests.support.checkout import SPECS
 
 
 def _written(path, folder):

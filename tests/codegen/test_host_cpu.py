@@ -8,8 +8,9 @@ import numpy as np
 import pytest
 
 from opgen.codegen.render import render
+from tests.support.checkout import SPECS
 from tests.support.ge_python import DataType, PythonOp, Tensor
-from tests.support.kernels import SPECS, job_of, spec_of
+from tests.support.kernels import job_of, spec_of
 
 PYTHON = """
 op: Mix

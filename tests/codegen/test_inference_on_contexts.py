@@ -1,11 +1,8 @@
 """The generated InferDataType and InferShape, run on the stand-in's contexts, give what `infer` does."""
 
 import random
-import shutil
 from dataclasses import replace
 from pathlib import Path
-
-import pytest
 
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen import cpp, graph_infer, infershape
@@ -15,8 +12,9 @@ from opgen.native.toolchain import Program, open_toolchain
 from opgen.runtime.calls import Call, CallError, TensorDesc, tensors_of
 from opgen.runtime.inference import infer
 from opgen.spec.model.settings import Settings
+from tests.support.checkout import needs_gxx
 
-pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+pytestmark = needs_gxx
 
 ATTR_TYPES = {
     "int": "int64_t",

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from opgen.codegen.render import render
-from tests.support.kernels import SPECS, SWISH, job_of, spec_of
+from tests.support.checkout import SPECS
+from tests.support.kernels import SWISH, job_of, spec_of
 
 BOTH = "ascend910b, ascend950"
 

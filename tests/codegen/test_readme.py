@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 
 from opgen.codegen.readme.operator_list import ListEntry, operator_list
 from opgen.spec.model.settings import Settings
-from tests.support.arrays import SPECS
+from tests.support.checkout import SPECS
 from tests.support.cli import opgen
 
 SPEC = """

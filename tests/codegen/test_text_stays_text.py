@@ -1,15 +1,13 @@
-import shutil
 import subprocess
-
-import pytest
 
 from opgen.codegen.comments import banner, cpp_comment_lines
 from opgen.codegen.cpp import fill, string_literal
+from tests.support.checkout import needs_gxx
 
 HOSTILE = 'a */ b /* "c" \\ ??/ ???= %s\x01f\u202e 中文\nends in a backslash \\\n#error next line ??/'
 
 
-@pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+@needs_gxx
 def test_the_compiler_reads_literals_and_comments_as_text(tmp_path):
     comment = "".join(f"// {line}\n" for line in cpp_comment_lines(HOSTILE, 100))
     source = tmp_path / "main.cpp"

@@ -1,7 +1,6 @@
 """Compiles generated tiling with its gtest file against the stand-in for CANN, and runs it."""
 
 import random
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -18,9 +17,10 @@ from opgen.runtime.calls import Call, TensorDesc
 from opgen.runtime.tiling.plan import plan_tiling
 from opgen.runtime.trials import Trial
 from opgen.spec.model.settings import Settings
+from tests.support.checkout import needs_gxx
 from tests.support.tiling_specs import STARTED, WHOLE
 
-pytestmark = pytest.mark.skipif(shutil.which("g++") is None, reason="needs g++")
+pytestmark = needs_gxx
 
 ONE_FOLDER = replace(LAYOUTS["ops-math"], arch_folders=False, has_opbase=False)
 SIX_CHIPS = WHOLE.replace("  ascend950: {}", "  ascend950: {}\n  kirinx90: {}\n  ascend031: {}")

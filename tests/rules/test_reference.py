@@ -1,12 +1,12 @@
 import re
-from pathlib import Path
 
 import numpy as np
 
 from opgen.rules.check_calls import SHAPE_FUNCTIONS, signature
 from opgen.rules.value_functions import OTHER_SPELLINGS, VALUE_FUNCTIONS
+from tests.support.checkout import ROOT
 
-PAGE = (Path(__file__).parents[2] / "docs" / "rules.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
 
 
 def test_the_page_lists_each_value_function_with_its_parameters():

@@ -7,7 +7,8 @@ import pytest
 
 import opgen
 from opgen import CallError, TensorDesc
-from tests.support.arrays import SPECS, shipped, write_spec
+from tests.support.arrays import shipped, write_spec
+from tests.support.checkout import SPECS
 
 
 def test_infer_gives_descs_with_canonical_names():

@@ -7,7 +7,8 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from tests.support.arrays import SPECS, assert_same_bits, shipped
+from tests.support.arrays import assert_same_bits, shipped
+from tests.support.checkout import SPECS
 from tests.support.cli import opgen
 
 BFLOAT16 = ml_dtypes.bfloat16

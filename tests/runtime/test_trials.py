@@ -4,7 +4,7 @@ import pytest
 
 from opgen.runtime.calls import labelled
 from opgen.runtime.trials import all_trials, derived_trials
-from tests.support.arrays import SPECS
+from tests.support.checkout import SPECS
 
 BINARY = """
     op: Add

@@ -1,6 +1,5 @@
 import copy
 import random
-from pathlib import Path
 
 import pytest
 import yaml
@@ -8,8 +7,8 @@ from jsonschema import Draft7Validator
 
 from opgen.spec.conformance import surely_conforms
 from opgen.spec.schema import SETTINGS_SCHEMA, SPEC_SCHEMA
+from tests.support.checkout import SPECS
 
-SPECS = Path(__file__).parents[2] / "specs"
 SETTINGS = {"specs": ["a", "b"], "layout": "ops-nn", "lint": {"ignore": ["x"]}, "generate": {"except": "ut"}}
 DOCUMENTS = [
     *((yaml.safe_load(path.read_bytes()), SPEC_SCHEMA) for path in sorted(SPECS.glob("*.yaml"))),

@@ -1,15 +1,15 @@
 """Input that would otherwise crash or hang is refused."""
 
 import random
-from pathlib import Path
 
 import pytest
 
 from opgen.spec.loader import load_spec
+from tests.support.checkout import ROOT
 from tests.support.spec_mutations import mutated
 
 OP = "op: Demo\ninputs: {x: {dtype: int8}}\n"
-SPECS = sorted((Path(__file__).parents[2] / "specs").glob("*.yaml"))
+SPECS = sorted((ROOT / "specs").glob("*.yaml"))
 
 TOO_MUCH = {
     "file size": OP + "#" * 2**20,

@@ -1,13 +1,11 @@
 """Running specs on arrays."""
 
 import textwrap
-from pathlib import Path
 
 import numpy as np
 
 import opgen
-
-SPECS = Path(__file__).parents[2] / "specs"
+from tests.support.checkout import SPECS
 
 
 def shipped(name):

@@ -15,8 +15,6 @@ from opgen.spec.loader import load_spec
 from opgen.spec.model import Selection
 from opgen.spec.model.settings import Settings
 
-SPECS = Path(__file__).parents[2] / "specs"
-
 SWISH = """
 op: Swish
 types: {T: [float32, float16, bfloat16]}

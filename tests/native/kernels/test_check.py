@@ -10,7 +10,8 @@ from opgen.native.kernels import check_kernels
 from opgen.native.kernels.programs import stand_in_folders
 from opgen.native.toolchain import Program
 from opgen.runtime.calls import CallError
-from tests.support.kernels import SPECS, Built, job_of, spec_of
+from tests.support.checkout import SPECS
+from tests.support.kernels import Built, job_of, spec_of
 
 SAME_SHAPE = spec_of("a * b + 1", "float16", socs="ascend910b")
 GATHER_ADDS = (SPECS / "gather_adds.yaml").read_text() + "rows: [{T: float32, indices: int32}]\n"

@@ -6,7 +6,8 @@ import pytest
 
 from opgen.runtime.calls import Call, CallError, TensorDesc
 from opgen.runtime.compare import compare
-from tests.support.kernels import SPECS, SWISH, Built, spec_of
+from tests.support.checkout import SPECS
+from tests.support.kernels import SWISH, Built, spec_of
 
 NARROW = [np.float16, ml_dtypes.bfloat16]
 EVERY_BIT_PATTERN = np.arange(2**16, dtype=np.uint16)

@@ -1,14 +1,12 @@
-from pathlib import Path
-
 import pytest
 
 from opgen.runtime.calls import Call, CallError, TensorDesc
 from opgen.runtime.tiling.compute import tile
 from opgen.runtime.tiling.key import encode_key, key_arguments
+from tests.support.checkout import SPECS
 from tests.support.tiling_specs import KEYED, STARTED, WHOLE
 
 MIB = 1024 * 1024
-SPECS = Path(__file__).parents[3] / "specs"
 
 
 def _whole(shape, dtype="float32", tensor_format="ND", **attrs):
