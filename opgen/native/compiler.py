@@ -81,7 +81,7 @@ def _commands() -> list[tuple[str, ...]]:
     except ValueError as error:
         raise NoCompiler(f"CXX is `{chosen}`, which has an unclosed quote", hint) from error
     if not (path := shutil.which(program)):
-        raise NoCompiler(f"CXX names `{program}`, but there is no such program", hint)
+        raise NoCompiler(f"CXX names `{program}`, and there is no such program", hint)
     return [(str(Path(path).absolute()), *arguments)]
 
 

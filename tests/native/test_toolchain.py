@@ -112,7 +112,7 @@ def test_a_compiler_without_sanitizers_is_used_without_them(tmp_path, monkeypatc
     ("cxx", "message"),
     [
         ("", "none of c.., g.., clang.. is on PATH"),
-        ("g++-4", "CXX names `g..-4`, but there is no such program"),
+        ("g++-4", "CXX names `g..-4`, and there is no such program"),
         ("'g++", "unclosed quote"),
         ("old", "cannot build a C..17 program: unknown option -std"),
         ("text", "cannot be started"),
