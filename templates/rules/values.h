@@ -1,11 +1,12 @@
 // The helpers that printed rules call. They mirror opgen/rules/operations.py.
 // A line `//# Name` starts the helper of that name, which is emitted only where it is used. It may call those above it,
 // and names after a colon are the operators that it needs. `$NAME` is a constant of opgen/rules/limits.py.
+// Host code keeps to C++11, as which the toolkit compiles a standalone project's host files for op_build.
 
 //# Missing
 // No value: it is not known yet or, with an error, cannot be computed.
 struct Missing {
-    const char* error = nullptr;
+    const char* error;
 };
 
 //# Scalar

@@ -189,7 +189,7 @@ def test_compiled_rules_agree_with_python(subjects, tmp_path):
     source.write_text(program(subjects))
     warnings = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
     checks = ["-fsanitize=undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-fno-exceptions"]
-    command = ["g++", "-std=c++17", "-O0", *warnings, *checks, source, "-o", tmp_path / "rules"]
+    command = ["g++", "-std=c++11", "-O0", *warnings, *checks, source, "-o", tmp_path / "rules"]
     built = subprocess.run(command, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr[:5000]
     trials = [(index, subject, *result) for index, subject in enumerate(subjects) for result in subject.results]
