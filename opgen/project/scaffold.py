@@ -6,6 +6,7 @@ from pathlib import Path
 
 from opgen.cann.names import snake_case
 from opgen.codegen.cpp import pascal_case
+from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.templates import environment
 from opgen.project.errors import CannotRun
 from opgen.project.files import write_atomically
@@ -18,7 +19,12 @@ def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Pat
     defaults, path = Settings(), folder / SETTINGS_NAME
     if path.exists():
         raise CannotRun(f"{path} already exists", "`opgen new MyOp` adds a spec to the project")
-    values = {"out": _scalar((out or defaults.out).as_posix()), "layout": layout_named(layout or defaults.layout)}
+    chosen = LAYOUTS[layout_named(layout or defaults.layout)]
+    values = {
+        "out": _scalar((out or defaults.out).as_posix()),
+        "layout": chosen.name,
+        "torch_namespace": defaults.torch_namespace if "op_plugin" in chosen.kinds else "",
+    }
     write_atomically(path, _text("opgen.yaml.j2", values))
     specs = folder / defaults.specs[0]
     if specs.exists():

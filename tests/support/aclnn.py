@@ -1,8 +1,7 @@
 """The specs that the tests of the aclnn API and the PyTorch plugin share."""
 
-from pathlib import Path
+from tests.support.checkout import ROOT
 
-ROOT = Path(__file__).parents[2]
 HERE = ROOT / "tests/codegen/aclnn"
 AWKWARD = {path.stem: path.read_text("utf-8") for path in sorted(HERE.glob("specs/*.yaml"))}
 SHIPPED = {
@@ -25,3 +24,9 @@ def project_files(render, names, folder):
 
 def is_host_list(op, port):
     return any(soc.inputs[port.index].value_depend for soc in op.socs)
+
+
+def write_files(folder, files):
+    for path, text in files.items():
+        (folder / path).parent.mkdir(parents=True, exist_ok=True)
+        (folder / path).write_text(text, "utf-8")

@@ -25,7 +25,6 @@ def _port_obstacle(op: Operator, port: Port) -> str | None:
 
 
 def _attr_obstacle(attr: Attr) -> str | None:
-    # That includes list_dtype: tiling reads a graph's 32-bit items, and opbase stores only 64-bit ones.
     is_passable = attr.type in ACLNN_TYPES and attr.type != "tensor"
     return None if is_passable else f"aclnn cannot pass the {attr.type} attr `{attr.name}`"
 

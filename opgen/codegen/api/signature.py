@@ -22,6 +22,7 @@ ACLNN_TYPES = {
     "bool": "bool",
     "string": "const char*",
     "list_int": "const aclIntArray*",
+    "list_dtype": "const aclIntArray*",
     "list_float": "const aclFloatArray*",
     "list_bool": "const aclBoolArray*",
 }

@@ -19,7 +19,12 @@ from opgen.spec.model import Attr, Port
 _EXECUTOR = "uniqueExecutor.get()"
 _SECOND_PHASE = ("void* workspace", "uint64_t workspaceSize", "aclOpExecutor* executor", "aclrtStream stream")
 # By attr type: the word in the array's name, and the type of its items.
-_ARRAYS = {"list_int": ("Int", "int64_t"), "list_float": ("Float", "float"), "list_bool": ("Bool", "bool")}
+_ARRAYS = {
+    "list_int": ("Int", "int64_t"),
+    "list_dtype": ("Int", "int64_t"),
+    "list_float": ("Float", "float"),
+    "list_bool": ("Bool", "bool"),
+}
 
 
 def _documentation(signature: Signature) -> list[str]:
@@ -90,7 +95,7 @@ class _FirstPhase:
         default = attr.when_absent
         if attr.type in _ARRAYS:
             items = default if isinstance(default, tuple) else ()
-            otherwise = braces(cpp_value(attr.type.removeprefix("list_"), item) for item in items)
+            otherwise = braces(cpp_value(attr.type.removeprefix("list_"), item, "ge::") for item in items)
             self._assign(name, call("api::Keep", name, otherwise, _EXECUTOR))
         elif isinstance(default, str) and attr.type == "string":
             with self.block.when(is_null(name)):
@@ -165,7 +170,7 @@ def files(job: Job, signature: Signature) -> Iterator[File]:
     helpers = job.text(
         "op_api/l2_helpers.j2",
         has_lists=any(each.form == "tensors" for each in signature.parameters),
-        arrays=[array for form, array in _ARRAYS.items() if any(attr.type == form for attr in op.attrs)],
+        arrays=list(dict.fromkeys(_ARRAYS[attr.type] for attr in op.attrs if attr.type in _ARRAYS)),
         shape_checks=_shape_checks(signature),
         skips_empty_calls=_skips_empty_calls(signature),
         copied={signature.of_port(port).form for port in op.outputs if _is_copied(signature, port)},

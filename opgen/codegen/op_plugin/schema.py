@@ -5,6 +5,7 @@ import math
 import re
 
 from opgen.codegen.api.signature import Parameter, Signature
+from opgen.codegen.attr_values import plain_value
 from opgen.codegen.op_plugin.types import FORMS
 from opgen.spec.model import Attr, AttrValue, Port
 
@@ -32,7 +33,7 @@ def _default(attr: Attr) -> str | None:
     """`None` also stands for a default that a schema cannot spell: the C++ then applies it."""
     if attr.when_absent is None:
         return None
-    return "None" if attr.type == "dtype" else _spelling(attr.when_absent) or "None"
+    return "None" if attr.type == "dtype" else _spelling(plain_value(attr.type, attr.when_absent)) or "None"
 
 
 def is_nullable(subject: Port | Attr) -> bool:

@@ -52,6 +52,7 @@ FORMS = {
     "dtype": Form("ScalarType", "at::ScalarType", "int64_t"),
     "string": Form("str", "std::string", "const char*"),
     "list_int": Form("int[]", "std::vector<int64_t>", "at::IntArrayRef"),
+    "list_dtype": Form("int[]", "std::vector<int64_t>", "at::IntArrayRef"),
     "list_float": Form("float[]", "std::vector<double>", "at::ArrayRef<float>", storage="std::vector<float>"),
     "list_bool": Form("bool[]", "c10::List<bool>", "at::ArrayRef<bool>", storage="c10::SmallVector<bool>"),
 }

@@ -91,7 +91,7 @@ def every(dtype="float32", **changes):
         "state": T("state", (6,)),
     }
     attrs = {"call": 2, "eps": 0.25, "device": 1.5, "keep": False, "mode": None, "args": None, "to": 3}
-    attrs |= {"pads": None, "scales": None, "flags": None, "count": 7}
+    attrs |= {"pads": None, "scales": None, "flags": None, "count": 7, "kinds": None}
     outputs = {
         "y": T("y", (3,), dtype),
         "cast": T("cast", (1, 2, 2), "int32"),
@@ -126,14 +126,14 @@ def test_null_attrs_get_their_defaults_and_floats_are_narrowed(api):
     scalars = ["2", "0.250000f", "1.500000f", "false"]
     assert api(*every())["attr"] == [
         *scalars,
-        *("'a\"b\\'", "'same'", "3", "[1, 2]", "[0.500000f, inff]", "[true, false]", "7"),
+        *("'a\"b\\'", "'same'", "3", "[1, 2]", "[0.500000f, inff]", "[true, false]", "7", "[1, 9]"),
     ]
 
 
 def test_given_attrs_outlive_the_caller_s_lists(api):
     changes = {"mode": "same", "args": "", "to": 1, "pads": [], "scales": [1, 2], "flags": [True], "keep": True}
     run = api(*every(**changes, y=T("y", (1, 3)), cast=T("cast", (2,), "float16")))
-    assert run["attr"][3:] == ["true", "'same'", "''", "1", "[]", "[1.000000f, 2.000000f]", "[true]", "7"]
+    assert run["attr"][3:-1] == ["true", "'same'", "''", "1", "[]", "[1.000000f, 2.000000f]", "[true]", "7"]
 
 
 def test_optional_ports_are_passed_where_given(api):

@@ -13,7 +13,7 @@ from opgen.codegen.op_plugin.types import SCALAR_TYPES
 from opgen.runtime.calls import CallError, TensorDesc
 from opgen.runtime.inference import infer
 from opgen.runtime.trials import all_trials
-from tests.support.aclnn import HERE, SPECS, is_host_list, project_files
+from tests.support.aclnn import HERE, SPECS, is_host_list, project_files, write_files
 
 torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
@@ -33,9 +33,7 @@ def ops(load, render, tmp_path_factory):
     main += [f'm.impl("{name}", {load(SPECS[name]).op}Plugin::Npu);' for name in NAMES]
     files["main.cpp"] = "\n".join([*main, "}"])
     files["csrc/ops/_common/aclnn_common.h"] = '#include "aclnn_common_mock.h"\n'
-    for path, text in files.items():
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (folder / path).write_text(text, "utf-8")
+    write_files(folder, files)
     flags = ["-std=c++17", "-O0", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{HERE}"]
     flags += ["-isystem", home / "include", f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}"]
     libraries = [f"-L{home / 'lib'}", "-ltorch_cpu", "-lc10"]
@@ -122,7 +120,7 @@ def _mutant(op, call, rng):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name, record_property):
+def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name):
     op, rng = load(SPECS[name]), random.Random(name)
     calls = [call for trial in all_trials(op) if (call := _as_pytorch_has_it(op, trial.call))]
     calls += [call for _ in range(MUTANTS) if (call := _as_pytorch_has_it(op, _mutant(op, rng.choice(calls), rng)))]
@@ -139,7 +137,6 @@ def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name
         if all(isinstance(entry, tuple) or entry.dtype in SCALAR_TYPES for entry in outputs):
             accepted += 1
             assert _meta(ops, op, call) == _described(outputs), call
-    record_property("accepted_and_refused", (accepted, refused))
     assert accepted >= 10
     assert refused or name in ("tensor_redirect", "cast")
 
@@ -161,7 +158,7 @@ def test_the_schema_has_the_spec_s_names_defaults_and_writes(ops):
 def test_the_npu_function_passes_inputs_attrs_and_outputs_in_order(ops, launched):
     results = ops.every(*_every(), count=7)
     inputs = ["Float[2, 3]", "null", "Float[4];Float[5];", "[0]", "null", "Float[6]"]
-    attrs = ["2", "1e-06", "inf", "0", 'a"b\\', "same", "3", "[1, 2]", "[0.5, inf]", "[1, 0]", "7"]
+    attrs = ["2", "1e-06", "inf", "0", 'a"b\\', "same", "3", "[1, 2]", "[0.5, inf]", "[1, 0]", "7", "[1, 9]"]
     outputs = ["Float[3]", "Int[1, 2, 2]", "Float[4, 7];Float[5, 7];", "Long[2]"]
     assert launched() == ["aclnnEvery", *inputs, *attrs, *outputs]
     assert _described(results[2]) == [((4, 7), torch.float32), ((5, 7), torch.float32)]

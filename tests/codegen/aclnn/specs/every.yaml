@@ -21,6 +21,7 @@ attrs:
   scales: {type: list_float, default: [0.5, .inf]}
   flags: {type: list_bool, default: [true, false]}
   count: {type: int}
+  kinds: {type: list_dtype, default: [float16, int64]}
 checks:
   - bias is None or bias.shape == x.shape[-1:]
   - more is None or more.value[0] > 0

@@ -1,0 +1,102 @@
+"""The text of the aclnn API and the plugin, and what keeps them from being written."""
+
+import re
+
+import pytest
+
+from opgen.codegen.job import Job
+from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.render import render as render_job
+from opgen.spec.model.settings import Settings
+from tests.support.aclnn import AWKWARD, SPECS
+
+DEFINITION = re.compile(r"^(?!ACLNN_API|aclnnStatus|TORCH_)[a-zA-Z][^(=\n]* ([A-Z]\w*)\(", re.MULTILINE)
+ONE_INPUT = "op: Op\nsocs: ascend950\ninputs:\n  x: {dtype: float32}\n"
+
+
+def api_files(render, text):
+    files = render(text, "aclnn-launch")
+    return {path: text for path, text in files.items() if path.startswith(("op_api/", "op_plugin/"))}
+
+
+def with_long_names(text):
+    text = re.sub(r"^op: (\w+)", r"op: \1FusedCrossEntropyLossWithMaxSumAndLabelSmoothing", text)
+    names = "x|bias|axes|more|state|eps|mode|to|pads|scales|flags|y|cast|parts|open|weights|table"
+    head, _, rest = text.partition("\ninputs:")
+    return head + re.sub(rf"\b({names})\b", r"\1_of_the_previous_attention_layer_in_blocks", _ + rest)
+
+
+@pytest.mark.parametrize(
+    "text", [*SPECS.values(), *map(with_long_names, AWKWARD.values())], ids=lambda text: text[4:20]
+)
+def test_the_code_fits_the_width_and_has_nothing_idle(render, text):
+    files = api_files(render, text)
+    for path, code in files.items():
+        assert max(map(len, code.splitlines())) <= 120, path
+        assert not re.search(r"\{\s*\} // namespace|\n\n\n|\n\n\}|maybe_unused", code), path
+    for folder in ("op_api", "op_plugin"):
+        code = "".join(text for path, text in files.items() if path.startswith(folder))
+        assert [name for name in DEFINITION.findall(code) if len(re.findall(rf"\b{name}\b", code)) < 2] == []
+
+
+def test_the_layout_has_the_project_s_folders(render):
+    files = render(SPECS["mul"], "aclnn-launch")
+    assert {path.partition("/")[0] for path in files} == {
+        *("CMakeLists.txt", "README.md", "op_api", "op_graph", "op_host", "op_kernel", "op_plugin")
+    }
+
+
+@pytest.mark.parametrize("layout", ["ops-math", "ops-nn"])
+def test_the_ops_layouts_have_the_api_only_when_asked(render, layout):
+    assert not any(path.startswith("op_api") for path in render(SPECS["mul"], layout))
+    files = render(SPECS["mul"] + "generate: {also: [op_api]}\n", layout)
+    assert "op_api/aclnn_mul.cpp" in files
+    assert "    ACLNNTYPE aclnn_exclude\n" in files["CMakeLists.txt"]
+
+
+def test_the_plugin_registers_in_the_namespace_of_the_settings(render):
+    plugin = render(SPECS["mul"], "aclnn-launch", torch_namespace="my_ops")["op_plugin/mul_plugin.cpp"]
+    assert re.findall(r"TORCH_LIBRARY_\w+\((\w+),", plugin) == ["my_ops"] * 3
+
+
+def test_a_name_that_the_schema_reserves_gets_an_underscore(render):
+    plugin = render(ONE_INPUT.replace("Op", "Assert").replace("x:", "in:"), "aclnn-launch")[
+        "op_plugin/assert_plugin.cpp"
+    ]
+    assert 'm.def("assert_(Tensor in_) -> ()");' in plugin
+    assert 'm.impl("assert_", AssertPlugin::Meta);' in plugin
+
+
+def test_the_header_documents_each_parameter_as_text(render):
+    header = api_files(render, SPECS["every"])["op_api/aclnn_every.h"]
+    for line in ("[in] bias May be null.", "[in,out] state", "[in] count", "[out] y", "[out] open May be null."):
+        assert f" * @param {line}\n" in header
+    assert header.count("*/") == header.count("/*")
+
+
+def test_the_widest_dtype_that_every_soc_has_is_that_of_a_list_of_integers(render):
+    text = ONE_INPUT.replace("ascend950", "{ascend950: {}, ascend910b: {rows: [{axes: int32}]}}")
+    header = api_files(render, text + "  axes: {dtype: [int32, int64], value_depend: required}\n")
+    assert "ReadIntegerList(args.axes, ge::DT_INT32)" in header["op_api/op_api_common.h"]
+
+
+@pytest.mark.parametrize(
+    ("more", "kinds", "reason"),
+    [
+        ("  v: {dtype: float32, kind: virtual}", ("op_api", "op_plugin"), "`v` is virtual"),
+        ("  s: {dtype: float32, value_depend: required}", ("op_api", "op_plugin"), "not one tensor of integers"),
+        ("  w: {dtype: float16, format: FRACTAL_NZ}", ("op_api", "op_plugin"), "storage shape"),
+        ("  s: {dtype: int8, kind: optional}\noutputs: {s: {}}", ("op_api", "op_plugin"), "in-place `s` is optional"),
+        ("outputs: {y: {dtype: int8, shape: '(unknown,)'}}", ("op_api", "op_plugin"), "the kernel decides"),
+        ("attrs: {a: {type: list_list_int}}", ("op_api", "op_plugin"), "list_list_int attr `a`"),
+        ("outputs: {y: {dtype: int8}}", ("op_plugin",), "`y` has no `shape` rule"),
+        ("  q: {dtype: int4}", ("op_plugin",), "PyTorch has none of the dtypes of `q`"),
+    ],
+)
+def test_what_cannot_be_passed_is_explained_and_not_written(load, more, kinds, reason):
+    job = Job(load(f"{ONE_INPUT}{more}\n"), LAYOUTS["aclnn-launch"], Settings(), "spec.yaml")
+    rendered = render_job(job)
+    messages = [finding.message for finding in rendered.findings if finding.rule == "api-not-generated"]
+    assert [message.split("`")[1] for message in messages] == list(kinds)
+    assert all(reason in message for message in messages)
+    assert {"op_api", "op_plugin"} - {file.kind for file in rendered.files} == set(kinds)
