@@ -1,4 +1,4 @@
-"""Names that CANN's macros and tools accept, but that break the C++ they or opgen generate."""
+"""How CANN's repos spell names, and the names that its tools accept but that break the C++ they or opgen generate."""
 
 import re
 
@@ -33,3 +33,13 @@ _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]|V\d)")
 def snake_case(op_type: str) -> str:
     """The folder that CANN's repos give an op type: `AddV2` is `add_v2`, and `Conv2DV2` is `conv2d_v2`."""
     return _WORD_START.sub("_", op_type).lower()
+
+
+def pascal_case(name: str) -> str:
+    return "".join(part[:1].upper() + part[1:] for part in name.split("_"))
+
+
+def camel_case(name: str) -> str:
+    """A name that would not start with a letter becomes `value`."""
+    first, _, rest = name.strip("_").partition("_")
+    return first + pascal_case(rest) if first[:1].isalpha() else "value"

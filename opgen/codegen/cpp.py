@@ -49,10 +49,6 @@ def ge_format(name: str) -> str:
     return f"ge::{format_enum(name)}"
 
 
-def pascal_case(name: str) -> str:
-    return "".join(part[:1].upper() + part[1:] for part in name.split("_"))
-
-
 def fill(opening: str, items: Iterable[str], closing: str, indent: int | None = None) -> str:
     """`opening`, the items with commas and `closing`, wrapped to the width.
 

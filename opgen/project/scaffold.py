@@ -4,8 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from opgen.cann.names import snake_case
-from opgen.codegen.cpp import pascal_case
+from opgen.cann.names import pascal_case, snake_case
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.templates import environment
 from opgen.project.errors import CannotRun

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -14,6 +14,7 @@ from opgen.rules.limits import INT_MAX
 from opgen.spec.model import AttrValue
 
 _Tensor = TypeVar("_Tensor")
+_Changed = TypeVar("_Changed")
 
 
 class CallError(ValueError):
@@ -125,6 +126,13 @@ def tensors_of(entry: _Tensor | tuple[_Tensor, ...] | list[_Tensor] | None) -> t
     if entry is None:
         return ()
     return tuple(entry) if isinstance(entry, (tuple, list)) else (entry,)
+
+
+def map_tensors(
+    change: Callable[[_Tensor], _Changed], entry: _Tensor | tuple[_Tensor, ...]
+) -> _Changed | tuple[_Changed, ...]:
+    """One port with each of its tensors changed. A dynamic port stays a tuple."""
+    return tuple(map(change, entry)) if isinstance(entry, tuple) else change(entry)
 
 
 def labelled(ports: Mapping[str, _Tensor | tuple[_Tensor, ...] | list[_Tensor]]) -> Iterator[tuple[str, _Tensor]]:

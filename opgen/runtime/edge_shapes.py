@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
-from opgen.runtime.calls import Call, TensorDesc, labelled
+from opgen.runtime.calls import Call, TensorDesc, labelled, map_tensors
 
 _Shape = tuple[int, ...]
 _HUGE = 2**32
@@ -15,11 +15,7 @@ _HUGE = 2**32
 
 
 def _changed(call: Call, change: Callable[[TensorDesc], TensorDesc]) -> Call:
-    inputs = {
-        name: tuple(map(change, entry)) if isinstance(entry, tuple) else change(entry)
-        for name, entry in call.inputs.items()
-    }
-    return replace(call, inputs=inputs)
+    return replace(call, inputs={name: map_tensors(change, entry) for name, entry in call.inputs.items()})
 
 
 def _reshaped(call: Call, reshape: Callable[[_Shape], _Shape]) -> Call:

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
-from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
+from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, map_tensors, tensors_of
 from opgen.runtime.candidates import Candidates, constant_inputs, retyped
 from opgen.runtime.inference import infer
 from opgen.runtime.search import Search
@@ -33,10 +34,7 @@ def call_of(op: Operator, case: Case) -> Call:
         value = tuple(int(item.real) for item in tensor.data or ()) if is_constant else None
         return TensorDesc(tensor.shape, tensor.dtype, tensor.format, value)
 
-    inputs: Descs = {
-        name: tuple(described(name, each) for each in entry) if isinstance(entry, tuple) else described(name, entry)
-        for name, entry in case.inputs.items()
-    }
+    inputs = {name: map_tensors(partial(described, name), entry) for name, entry in case.inputs.items()}
     return Call(inputs, case.attrs, case.output_dtypes)
 
 

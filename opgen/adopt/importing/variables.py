@@ -8,7 +8,7 @@ from opgen.adopt.importing.table import Table
 from opgen.adopt.readers.records import DefPort, Proto, ProtoPort
 from opgen.cann.dtypes import DTYPES, GROUPS, find_dtype, find_group
 from opgen.cann.formats import find_format
-from opgen.codegen.cpp import pascal_case
+from opgen.cann.names import pascal_case
 from opgen.spec.model import Row
 
 Slot = tuple[int, str]

@@ -12,7 +12,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
 from opgen.codegen.job import File, Job
-from opgen.runtime.calls import CallError, Descs, TensorDesc
+from opgen.runtime.calls import CallError, Descs, TensorDesc, map_tensors
 from opgen.runtime.ranges import integer_ranges
 from opgen.runtime.trials import Trial, all_trials
 from opgen.spec.model import Attr, AttrValue, Operator, Port, SocSpec
@@ -40,7 +40,7 @@ def _cell(
         entry = descs.get(port.name)
         if entry is None:
             return absent(port)
-        return tuple(map(fact, entry)) if isinstance(entry, tuple) else fact(entry)
+        return map_tensors(fact, entry)
 
     return repr(tuple(map(of_port, ports)))
 

@@ -9,9 +9,10 @@ from dataclasses import dataclass, field, replace
 
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
+from opgen.cann.names import pascal_case
 from opgen.codegen.attr_values import cpp_call, needs_cmath
 from opgen.codegen.comments import WIDTH
-from opgen.codegen.cpp import bool_literal, fill, pascal_case, string_literal
+from opgen.codegen.cpp import bool_literal, fill, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.opdef.ports import INDENT, Chain, Columns, as_override, chain
 from opgen.spec.model import Attr, Config, Operator, Port

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from opgen.cann.names import pascal_case
 from opgen.codegen.comments import WIDTH
-from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, pascal_case, string_literal, unique
+from opgen.codegen.cpp import fill, float_literal, ge_dtype, ge_format, int_literal, string_literal, unique
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import InitValue, Operator, Port, Row, Variable
 

@@ -6,8 +6,7 @@ The function has a local `std::string problem`, which holds the first reason to 
 import re
 from collections.abc import Iterable
 
-from opgen.cann.names import CPP_KEYWORDS
-from opgen.codegen.cpp import pascal_case
+from opgen.cann.names import CPP_KEYWORDS, pascal_case
 from opgen.codegen.rules.expressions import ExpressionPrinter, Variables, type_name
 from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
 from opgen.codegen.rules.readers import ContextReader, Reader

@@ -11,6 +11,7 @@ from typing import Protocol
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
+from opgen.cann.names import pascal_case
 from opgen.codegen import cpp
 from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, text_literal
 from opgen.rules import tree
@@ -193,7 +194,7 @@ class ExpressionPrinter:
             if node.args[len(args) - 1] != tree.Const(INT, default):
                 break
             args.pop()
-        return call(_HELPERS.get(node.function, cpp.pascal_case(node.function)), *args)
+        return call(_HELPERS.get(node.function, pascal_case(node.function)), *args)
 
     def _operator(self, operator: str, node: tree.Call, variables: Variables) -> Code:
         left, right = node.args

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from opgen.cann.floats import shortest_float32, to_float32
+from opgen.cann.names import camel_case, pascal_case
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
-from opgen.codegen.cpp import float_literal, int_literal, pascal_case, unique
+from opgen.codegen.cpp import float_literal, int_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, statement
 from opgen.rules.limits import INT_MAX
-from opgen.runtime.lowering.lower import camel_case
 from opgen.runtime.lowering.promotion import NARROW_FLOATS
 from opgen.spec.model import Operator, Port, Row, Variable
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
-from opgen.cann.names import CPP_KEYWORDS, MACROS
+from opgen.cann.names import CPP_KEYWORDS, MACROS, camel_case
 from opgen.rules import EvaluationError, Rule, Want, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
 from opgen.rules.limits import INT_MAX, INT_MIN
@@ -24,11 +24,6 @@ _FILLS = {"zeros_like": 0, "ones_like": 1}
 
 Results = tuple[Expr, ...]
 """One element of each output, in the output's dtype."""
-
-
-def camel_case(name: str) -> str:
-    first, *rest = name.strip("_").split("_")
-    return first + "".join(part[:1].upper() + part[1:] for part in rest) if first[:1].isalpha() else "value"
 
 
 def value_of(port: Port) -> Rule:

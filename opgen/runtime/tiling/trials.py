@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
-from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
+from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, map_tensors, tensors_of
 from opgen.runtime.inference import infer
 from opgen.runtime.tiling.compute import Tiled, tile_planned
 from opgen.runtime.tiling.plan import Plan, has_fixed_shape
@@ -26,12 +26,10 @@ class TilingTrial(NamedTuple):
     """What Python makes of the call. None for an accepted one is a fault of the spec, which its test then shows."""
 
 
-def _grown(entry: TensorDesc | tuple[TensorDesc, ...]) -> TensorDesc | tuple[TensorDesc, ...]:
-    descs = tuple(
-        desc if desc.value is not None or not desc.shape else replace(desc, shape=(_GROWTH, *desc.shape[1:]))
-        for desc in tensors_of(entry)
-    )
-    return descs if isinstance(entry, tuple) else descs[0]
+def _grown(desc: TensorDesc) -> TensorDesc:
+    if desc.value is not None or not desc.shape:
+        return desc
+    return replace(desc, shape=(_GROWTH, *desc.shape[1:]))
 
 
 class _Trials:
@@ -61,7 +59,8 @@ class _Trials:
         """The call with a long first dim in all its inputs or else in one, if that gives work to several cores."""
         inputs = small.call.inputs
         for names in (list(inputs), *([name] for name in inputs)):
-            call = replace(small.call, inputs={**inputs, **{name: _grown(inputs[name]) for name in names}})
+            grown = {name: map_tensors(_grown, inputs[name]) for name in names}
+            call = replace(small.call, inputs={**inputs, **grown})
             try:
                 trial = self.tried(f"{small.name}_large", call, infer(self._plan.op, call))
             except CallError:
