@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of, variants_of
 from opgen.adopt.audit.pairing import pair_up
-from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.names import dtype_meant
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort, Value
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
+from opgen.cann.floats import to_float32
 from opgen.diagnostics import Finding, Related, listing
 
 

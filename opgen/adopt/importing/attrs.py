@@ -2,24 +2,18 @@
 
 import math
 
-from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.records import DefAttr, Proto, ProtoAttr, Value
-from opgen.adopt.readers.values import zero_of
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE
+from opgen.cann.floats import shortest_float32
+from opgen.spec.model.attrs import zero_of
 from opgen.spec.write import Document
-
-_FLOAT32_DIGITS = 9
 
 
 def _shortest(value: Value) -> Value:
-    """A float with the fewest digits that give the same float32."""
     if isinstance(value, tuple):
         return tuple(map(_shortest, value))
-    if not isinstance(value, float) or not math.isfinite(value):
-        return value
-    rounded = (float(f"{value:.{digits}g}") for digits in range(1, _FLOAT32_DIGITS + 1))
-    return next(number for number in rounded if to_float32(number) == to_float32(value))
+    return shortest_float32(value) if isinstance(value, float) and math.isfinite(value) else value
 
 
 def as_dtypes(value: Value) -> "Value | None":

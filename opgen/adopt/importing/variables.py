@@ -6,7 +6,7 @@ from itertools import count
 
 from opgen.adopt.importing.table import Table
 from opgen.adopt.readers.records import DefPort, Proto, ProtoPort
-from opgen.cann.dtypes import DTYPES, GROUPS, find_dtype, find_group
+from opgen.cann.dtypes import DTYPES, GROUPS, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
 from opgen.cann.names import pascal_case
 from opgen.spec.model import Row
@@ -39,9 +39,7 @@ class Draft:
 
     @property
     def values(self) -> tuple[str, ...]:
-        if not self.is_dtype:
-            return self.written
-        return tuple(dict.fromkeys(value for entry in self.written for value in GROUPS.get(entry, (entry,))))
+        return expand_groups(self.written) if self.is_dtype else self.written
 
     @property
     def spelling(self) -> str | list[str]:
@@ -63,7 +61,7 @@ def _distinct(values: Sequence[str]) -> tuple[str, ...]:
 def _accepted(column: tuple[str, ...], written: Sequence[str]) -> tuple[str, ...]:
     """The prototype's dtypes if they cover the column. If they are the same, the def's order saves writing `rows`."""
     known = _distinct([entry for entry in written if entry in DTYPES or entry in GROUPS])
-    values = {value for entry in known for value in GROUPS.get(entry, (entry,))}
+    values = set(expand_groups(known))
     has_group = any(entry in GROUPS for entry in known)
     return known if values > set(column) or (has_group and values == set(column)) else _distinct(column)
 

@@ -11,6 +11,7 @@ from opgen.adopt.readers.json_positions import Locator, RepeatedKeys, keep_repea
 from opgen.adopt.readers.records import BinaryAttr, BinaryEntry, BinaryFile, BinaryTensor, JsonPath, Note
 from opgen.adopt.readers.source import MOST_NAMES, Source, open_source
 from opgen.cann.attrs import find_attr_type
+from opgen.cann.binary import OPTIONAL_PORT_MODES
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Position, Related, did_you_mean
@@ -34,8 +35,8 @@ _CHOICES = {
     "paramType": ("required", "optional", "dynamic"),
     "format_match_mode": ("FormatDefault", "FormatAgnostic", "FormatFixed", "FormatNoPadding"),
     "dtype_match_mode": ("DtypeDefault", "DtypeByte"),
-    "optional_input_mode": ("gen_placeholder", "no_placeholder"),
-    "optional_output_mode": ("gen_placeholder", "no_placeholder"),
+    "optional_input_mode": OPTIONAL_PORT_MODES,
+    "optional_output_mode": OPTIONAL_PORT_MODES,
 }
 _TYPE_NAMES = {str: "a string", list: "a list", int: "an integer", dict: "an object"}
 

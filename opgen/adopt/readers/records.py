@@ -199,7 +199,6 @@ class Proto:
 class ProtoFile(FileRecord):
     protos: tuple[Proto, ...] = ()
     include_guard: str | None = field(default=None, compare=False)
-    includes: tuple[str, ...] = field(default=(), compare=False)
 
 
 JsonPath = tuple[str | int, ...]
@@ -263,7 +262,6 @@ class IniSection:
     name: str
     values: Mapping[str, str]
     position: Position = field(default=NOWHERE, compare=False)
-    key_positions: Mapping[str, Position] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,17 +2,12 @@
 
 from typing import Any
 
-from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.cpp.values import Braced, UnknownEnumerator, Unsupported
 from opgen.adopt.readers.records import Value
 from opgen.cann.attrs import ATTR_TYPES
-from opgen.cann.dtypes import DTYPE_BY_VALUE
-
-_ZEROS: dict[str, Value] = {"int": 0, "float": 0.0, "bool": False, "string": "", "dtype": "float32"}
-
-
-def zero_of(attr_type: str) -> Value:
-    return _ZEROS.get(attr_type, ())
+from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
+from opgen.cann.floats import to_float32
+from opgen.spec.model.attrs import zero_of
 
 
 def attr_value(attr_type: str, value: Any) -> Value:
@@ -28,7 +23,7 @@ def attr_value(attr_type: str, value: Any) -> Value:
         case _, Braced([only]):
             return attr_value(attr_type, only)
         case "int", int() | float() if abs(value) < 2**64:
-            return (int(value) + 2**63) % 2**64 - 2**63
+            return DTYPES["int64"].wrapped(int(value))
         case "float", int() | float():
             return to_float32(value)
         case "bool", int() | float():

@@ -11,18 +11,16 @@ from opgen.adopt.importing.msopgen.operator import read_operator
 from opgen.adopt.importing.result import Imported, checked
 from opgen.adopt.importing.table import tabulate
 from opgen.adopt.readers.records import DefSoc
-from opgen.cann.flags import FLAGS
+from opgen.cann.flags import DEFAULT_OP_INFO
 from opgen.cann.names import snake_case
 from opgen.diagnostics import Finding
 from opgen.spec.write import dump_spec
-
-_DEFAULT_CONFIG = {flag.op_info: str(flag.default).lower() for flag in FLAGS.values()}
 
 
 def _import_operator(node: JsonNode, socs: Sequence[str]) -> Imported:
     definition = read_operator(node)
     definition = replace(
-        definition, socs=dict.fromkeys(socs, DefSoc(_DEFAULT_CONFIG, definition.inputs, definition.outputs))
+        definition, socs=dict.fromkeys(socs, DefSoc(DEFAULT_OP_INFO, definition.inputs, definition.outputs))
     )
     name = snake_case(definition.op)
     document = SpecDraft(definition, tabulate(definition), None, name, None).document()

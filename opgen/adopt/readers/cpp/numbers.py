@@ -1,13 +1,12 @@
 """C++'s arithmetic types. A plain `int` is C++'s `int` and a plain `float` is its `double`; subclasses are the rest."""
 
-import math
 import operator
 import re
-import struct
 from collections.abc import Callable
 from typing import Any
 
 from opgen.adopt.readers.cpp.values import Enumerator, Unsupported
+from opgen.cann.floats import to_float32
 
 
 class Single(float):
@@ -36,13 +35,6 @@ _RANKS = ("int", "uint32_t", "int64_t", "uint64_t", "float", "double")
 _CLASSES: dict[str, type[int]] = {"uint32_t": UInt32, "int64_t": Int64, "uint64_t": UInt64, "size_t": UInt64}
 _NAMES: dict[type, str] = {UInt32: "uint32_t", Int64: "int64_t", UInt64: "uint64_t", Single: "float", float: "double"}
 _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|\d+)([ulz]*)")
-
-
-def to_float32(number: float) -> float:
-    try:
-        return float(struct.unpack("f", struct.pack("f", number))[0])
-    except OverflowError:
-        return math.copysign(math.inf, number)
 
 
 def number_as(type_name: str, number: int | float) -> int | float:
@@ -81,7 +73,10 @@ def literal(written: str) -> int | float:
     digits, suffix = integer.groups()
     value = int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
     for name in _RANKS[2 if suffix.strip("u") else 0 : 4]:
-        may_be = digits[0] == "0" or name == "uint64_t" or "u" in suffix if name[0] == "u" else "u" not in suffix
+        if name.startswith("u"):
+            may_be = "u" in suffix or digits.startswith("0") or name == "uint64_t"
+        else:
+            may_be = "u" not in suffix
         if may_be and value in INTEGERS[name]:
             return number_as(name, value)
     raise Unsupported("this number does not fit 64 bits")

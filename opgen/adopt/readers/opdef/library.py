@@ -12,7 +12,7 @@ from opgen.adopt.readers.records import Def, DefAttr, DefPort, Note
 from opgen.adopt.readers.source import Source
 from opgen.adopt.readers.values import attr_value
 from opgen.cann.attrs import ATTR_TYPES
-from opgen.cann.flags import FLAGS
+from opgen.cann.flags import DEFAULT_OP_INFO, FLAGS
 from opgen.diagnostics import Position, Related
 
 _ENUMS = {
@@ -121,7 +121,7 @@ class Config(Native):
 
     @staticmethod
     def with_defaults(source: Source) -> "Config":
-        return Config(source, {flag.op_info: str(flag.default).lower() for flag in FLAGS.values()})
+        return Config(source, dict(DEFAULT_OP_INFO))
 
     def copy(self) -> "Config":
         return Config(self.source, dict(self.items), self.ports.copy())

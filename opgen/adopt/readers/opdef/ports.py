@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from opgen.adopt.readers import lints
-from opgen.adopt.readers.cpp.numbers import to_float32
 from opgen.adopt.readers.cpp.values import Braced, Enumerator, Native, UnknownEnumerator, Unsupported
 from opgen.adopt.readers.records import NOWHERE, DefPort
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Finding, Position
 

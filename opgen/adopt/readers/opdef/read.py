@@ -18,8 +18,8 @@ from opgen.adopt.readers.opdef import other_code, rows
 from opgen.adopt.readers.opdef.library import Config, OpDef, library_for
 from opgen.adopt.readers.records import Def, DefAttr, DefFile, DefSoc, Note
 from opgen.adopt.readers.source import MOST_NAMES, Source, excerpt, open_source
-from opgen.adopt.readers.values import zero_of
 from opgen.diagnostics import Position
+from opgen.spec.model.attrs import zero_of
 
 _MACRO_CALL = re.compile(r"(OP_ADD|REGISTER_OP_AICORE_CONFIG)\s*\(")
 _OUTER_SCOPES = ("translation_unit", "declaration_list")

@@ -13,7 +13,7 @@ from opgen.adopt.readers.records import Note, PortKind, Proto, ProtoAttr, ProtoP
 from opgen.adopt.readers.source import Source
 from opgen.adopt.readers.values import attr_value
 from opgen.cann.attrs import ATTR_TYPES
-from opgen.cann.dtypes import DTYPE_BY_ENUM, GROUPS
+from opgen.cann.dtypes import DTYPE_BY_ENUM, GROUPS, expand_groups
 from opgen.diagnostics import Position, Related, did_you_mean
 
 END = "OP_END_FACTORY_REG"
@@ -87,7 +87,7 @@ class Chain:
             port = replace(port, symbol=dtypes[0].text.strip('"'))
         else:
             written = self._dtype_list(name, dtypes)
-            port = replace(port, accepts=_members(written), written=written)
+            port = replace(port, accepts=frozenset(expand_groups(written)), written=written)
         if role == "input":
             self.proto = replace(self.proto, inputs=(*self.proto.inputs, port))
         else:
@@ -104,7 +104,7 @@ class Chain:
             if "ListTensorType" in texts:
                 form, value = "ListTensorType", value[texts.index("ListTensorType") + 2 : -1]
             written = self._dtype_list(name, value)
-            symbol = replace(symbol, form=form, accepts=_members(written), written=written)
+            symbol = replace(symbol, form=form, accepts=frozenset(expand_groups(written)), written=written)
         self.proto = replace(self.proto, symbols={**self.proto.symbols, name.text: symbol})
 
     def _expanded(self, written: list[Token]) -> list[Token]:
@@ -160,7 +160,3 @@ class Chain:
         except Unsupported as error:
             self.source.unread.append(Note(position, str(error)))
             return None
-
-
-def _members(written: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(dtype for name in written for dtype in GROUPS.get(name, (name,)))

@@ -46,7 +46,6 @@ class _Reader:
         self.tokens = scan(source.text)
         self.code = [token for token in self.tokens if token.kind not in ("comment", "directive")]
         self.macros: dict[str, list[Token]] = {}
-        self.includes: list[str] = []
         self.conditionals: list[_Conditional] = []
 
     def read(self) -> ProtoFile:
@@ -68,7 +67,6 @@ class _Reader:
         return ProtoFile(
             protos=tuple(protos),
             include_guard=outer.guard if outer else None,
-            includes=tuple(self.includes),
             **self.source.notes(),
         )
 
@@ -82,9 +80,8 @@ class _Reader:
         for index, (token, name, rest) in enumerate(directives):
             macro = rest.partition(" ")[0]
             if name in ("if", "ifdef", "ifndef"):
-                guards = name == "ifndef" and [item[1:] for item in directives[index + 1 : index + 2]] == [
-                    ("define", rest)
-                ]
+                following = [item[1:] for item in directives[index + 1 : index + 2]]
+                guards = name == "ifndef" and following == [("define", rest)]
                 open_ones.append(_Conditional(token, rest if guards else None, len(self.source.text)))
                 self.conditionals.append(open_ones[-1])
                 if guards:
@@ -93,7 +90,6 @@ class _Reader:
                 open_ones.pop().end = token.start
                 continue
             elif name == "include":
-                self.includes.append(rest[1:-1])
                 if _STANDARD_INCLUDE.fullmatch(rest):
                     continue
             elif name == "define" and macro in words and macro not in self.macros:
@@ -168,9 +164,8 @@ class _Reader:
         while index > 0 and self.tokens[index - 1].kind in ("comment", "directive"):
             index -= 1
             earlier = self.tokens[index]
-            starts_line = not self.source.text[
-                self.source.text.rfind("\n", 0, earlier.start) + 1 : earlier.start
-            ].strip()
+            line_start = self.source.text.rfind("\n", 0, earlier.start) + 1
+            starts_line = not self.source.text[line_start : earlier.start].strip()
             is_prose = not _FILE_COMMENT.search(earlier.text) and "clang-format" not in earlier.text
             if earlier.kind == "comment" and starts_line and is_prose:
                 comments.append(earlier.text)
