@@ -68,7 +68,7 @@ def _list_changes(changes: list["Change"], written: bool) -> None:
 
     verbs = ("created", "updated", "removed") if written else ("missing", "stale", "obsolete")
     for change in changes[:_MOST_LISTED]:
-        verb = verbs[2] if change.packed is None else verbs[bool(change.found)]
+        verb = verbs[2] if change.data is None else verbs[bool(change.found)]
         remark = "  (a starter: yours to edit)" if change.starter else ""
         print(f"{verb:<8} {shown(change.path)}{remark}")
     if len(changes) > _MOST_LISTED:

@@ -1,7 +1,6 @@
 """Changes to the output folder: planned first for every operator, and made only if no plan has an error."""
 
 import os
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -24,26 +23,17 @@ class Change(NamedTuple):
     """With the output folder in front."""
     found: str | None
     """The digest of what was there at planning; None for a new file."""
-    packed: bytes | None
-    """The new contents, compressed because a whole repo's wait in memory. None removes the file."""
+    data: bytes | None
+    """The new contents. None removes the file."""
     starter: bool = False
-
-    @classmethod
-    def writing(cls, path: str, found: str | None, data: bytes, starter: bool = False) -> "Change":
-        return cls(path, found, zlib.compress(data, 1), starter)
-
-    @property
-    def data(self) -> bytes:
-        return zlib.decompress(self.packed) if self.packed else b""
 
     def diff(self) -> Iterator[str]:
         from difflib import unified_diff
 
         name = shown(self.path)
-        before, after = (_lines(data) for data in (read_file(self.path) or b"", self.data))
-        for line in unified_diff(
-            before, after, name if self.found else os.devnull, name if self.packed else os.devnull
-        ):
+        before, after = (_lines(data or b"") for data in (read_file(self.path), self.data))
+        old_name, new_name = (os.devnull if side is None else name for side in (self.found, self.data))
+        for line in unified_diff(before, after, old_name, new_name):
             yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
 
@@ -111,7 +101,7 @@ def apply(plan: Plan) -> list[Finding]:
         if digest_on_disk(change.path) != change.found:
             position = Position(shown(change.path))
             return [EDITED_FILE.at(position, "the file changed while opgen was running", "run `opgen generate` again")]
-        if change.packed is None:
+        if change.data is None:
             Path(change.path).unlink(missing_ok=True)
             _remove_empty_folders(Path(change.path).parent, Path(plan.out))
         else:
@@ -134,4 +124,4 @@ def net_changes(plans: Sequence[Plan]) -> list[Change]:
     for change in (change for plan in plans for change in plan.changes):
         earlier = first.get(change.path)
         first[change.path] = change._replace(found=earlier.found) if earlier else change
-    return [change for change in first.values() if change.found or change.packed]
+    return [change for change in first.values() if change.found or change.data is not None]

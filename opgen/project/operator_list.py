@@ -38,7 +38,7 @@ def list_plan(entries: Sequence[ListEntry], settings: Settings, force: bool, use
     if any(entry.has_readme for entry in entries):
         data = _sealed_list(entries, settings, use_cache)
         if found != digest(data):
-            plan.changes.append(Change.writing(path, found, data))
+            plan.changes.append(Change(path, found, data))
     elif present and not entries and _is_sealed(present):
         plan.changes.append(Change(path, found, None))
     if plan.changes and present is not None and not _is_sealed(present) and not force:

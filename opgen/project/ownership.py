@@ -97,7 +97,7 @@ class FolderPlanner:
         elif found and not self._force:
             self._plan.findings.append(self._edited(file.path, file.kind, "overwrite"))
         contents = renderer.contents[file.path]
-        self._changes.append(Change.writing(self._plan.path_of(file.path), found, contents, file.starter))
+        self._changes.append(Change(self._plan.path_of(file.path), found, contents, file.starter))
 
     def _plan_leftover(self, path: str, entry: Entry, wanted: bool) -> None:
         """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
@@ -130,11 +130,11 @@ class FolderPlanner:
             self._plan.changes += self._changes
             return
         path, found, first = self._plan.path_of(RECORD_NAME), self.found(RECORD_NAME), in_between.encode()
-        self._plan.changes += [Change.writing(path, found, first), *self._changes]
+        self._plan.changes += [Change(path, found, first), *self._changes]
         if not final.files:
             self._plan.changes.append(Change(path, digest(first), None))
         elif self._in_between:
-            self._plan.changes.append(Change.writing(path, digest(first), final.encode()))
+            self._plan.changes.append(Change(path, digest(first), final.encode()))
 
     def _rivals(self, written: list[Output]) -> Iterator[Registration]:
         """What the user's files register in the libraries that opgen's files go into."""

@@ -13,9 +13,9 @@ from opgen.project.progress import track
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_SAMPLE_SECONDS = 0.02
+_SAMPLE_SECONDS = 0.01
 _WORTH_A_POOL_SECONDS = 0.3
-_CHUNK_SECONDS = 0.05
+_CHUNK_SECONDS = 0.025
 _MOST_WORKERS = 8
 
 
