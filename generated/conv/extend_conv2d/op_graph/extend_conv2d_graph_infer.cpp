@@ -17,7 +17,7 @@ namespace {
 namespace ExtendConv2DDtypeRules {
 // No value: it is not known yet or, with an error, cannot be computed.
 struct Missing {
-    const char* error = nullptr;
+    const char* error;
 };
 
 template <typename T>
@@ -188,10 +188,11 @@ T ReadAttr(const gert::ExtendedKernelContext* context, size_t index, const T& fa
 // A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
 struct Variable {
     static constexpr int64_t UNBOUND = -1;
+    Variable(std::vector<int64_t> values, int64_t fixed = UNBOUND) : accepted(std::move(values)), value(fixed) {}
     bool Bound() const { return value != UNBOUND; }
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
-    int64_t value = UNBOUND;
+    int64_t value;
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -291,5 +292,6 @@ static ge::graphStatus InferDataType4ExtendConv2D(gert::InferDataTypeContext* co
     return ge::GRAPH_SUCCESS;
 }
 
-IMPL_OP(ExtendConv2D).InferDataType(InferDataType4ExtendConv2D);
+IMPL_OP(ExtendConv2D)
+    .InferDataType(InferDataType4ExtendConv2D);
 } // namespace ops

@@ -6,8 +6,9 @@
 
 template <uint64_t schMode>
 __global__ __aicore__ void extend_conv2d(GM_ADDR x, GM_ADDR filter, GM_ADDR bias, GM_ADDR offset_w, GM_ADDR scale0,
-    GM_ADDR relu_weight0, GM_ADDR clip_value0, GM_ADDR scale1, GM_ADDR relu_weight1, GM_ADDR clip_value1, GM_ADDR y0,
-    GM_ADDR y1, GM_ADDR workspace, GM_ADDR tiling)
+                                         GM_ADDR relu_weight0, GM_ADDR clip_value0, GM_ADDR scale1,
+                                         GM_ADDR relu_weight1, GM_ADDR clip_value1, GM_ADDR y0, GM_ADDR y1,
+                                         GM_ADDR workspace, GM_ADDR tiling)
 {
     REGISTER_TILING_DEFAULT(ExtendConv2DTilingData);
     GET_TILING_DATA_WITH_STRUCT(ExtendConv2DTilingData, tilingData, tiling);

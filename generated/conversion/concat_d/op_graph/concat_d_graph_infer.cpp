@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "log/log.h"
@@ -30,10 +31,11 @@ inline size_t CountInputs(const gert::ExtendedKernelContext* context, size_t irI
 // A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
 struct Variable {
     static constexpr int64_t UNBOUND = -1;
+    Variable(std::vector<int64_t> values, int64_t fixed = UNBOUND) : accepted(std::move(values)), value(fixed) {}
     bool Bound() const { return value != UNBOUND; }
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
-    int64_t value = UNBOUND;
+    int64_t value;
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -131,5 +133,6 @@ static ge::graphStatus InferDataType4ConcatD(gert::InferDataTypeContext* context
     return ge::GRAPH_SUCCESS;
 }
 
-IMPL_OP(ConcatD).InferDataType(InferDataType4ConcatD);
+IMPL_OP(ConcatD)
+    .InferDataType(InferDataType4ConcatD);
 } // namespace ops

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "log/log.h"
@@ -35,10 +36,11 @@ inline size_t OutputsBeyond(const gert::ExtendedKernelContext* context, size_t o
 // A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
 struct Variable {
     static constexpr int64_t UNBOUND = -1;
+    Variable(std::vector<int64_t> values, int64_t fixed = UNBOUND) : accepted(std::move(values)), value(fixed) {}
     bool Bound() const { return value != UNBOUND; }
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
-    int64_t value = UNBOUND;
+    int64_t value;
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -110,5 +112,6 @@ static ge::graphStatus InferDataType4SplitV(gert::InferDataTypeContext* context)
     return ge::GRAPH_SUCCESS;
 }
 
-IMPL_OP(SplitV).InferDataType(InferDataType4SplitV);
+IMPL_OP(SplitV)
+    .InferDataType(InferDataType4SplitV);
 } // namespace ops

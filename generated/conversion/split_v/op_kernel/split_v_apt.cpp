@@ -6,7 +6,7 @@
 
 template <uint64_t schMode>
 __global__ __aicore__ void split_v(GM_ADDR x, GM_ADDR size_splits, GM_ADDR split_dim, GM_ADDR y, GM_ADDR workspace,
-    GM_ADDR tiling)
+                                   GM_ADDR tiling)
 {
     REGISTER_TILING_DEFAULT(SplitVTilingData);
     GET_TILING_DATA_WITH_STRUCT(SplitVTilingData, tilingData, tiling);

@@ -26,7 +26,9 @@ target_compile_definitions(cust_opapi PRIVATE _GLIBCXX_USE_CXX11_ABI=0)
 target_compile_options(cust_opapi PRIVATE -Wall -Wextra -ffp-contract=off)
 target_include_directories(cust_opapi SYSTEM PRIVATE ${ASCEND_HOME_PATH}/include ${ASCEND_HOME_PATH}/include/external)
 target_link_directories(cust_opapi PRIVATE ${ASCEND_HOME_PATH}/lib64)
-target_link_libraries(cust_opapi PRIVATE -Wl,--no-as-needed ascendcl register gert -Wl,--as-needed)
+# When GE loads an offline model, it asks the library for its operators through functions that the static one exports.
+target_link_libraries(cust_opapi PRIVATE
+    custom_op_registry_static -Wl,--no-as-needed ascendcl register gert pthread -Wl,--as-needed)
 
 install(TARGETS cust_opapi LIBRARY DESTINATION op_graph/lib/linux/${CMAKE_SYSTEM_PROCESSOR})
 install(FILES ../op_graph/add_custom_proto.h DESTINATION op_graph/include)

@@ -16,7 +16,7 @@ namespace {
 namespace GatherAddsShapeRules {
 // No value: it is not known yet or, with an error, cannot be computed.
 struct Missing {
-    const char* error = nullptr;
+    const char* error;
 };
 
 template <typename T>

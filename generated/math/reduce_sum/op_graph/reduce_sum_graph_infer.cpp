@@ -17,7 +17,7 @@ namespace {
 namespace ReduceSumDtypeRules {
 // No value: it is not known yet or, with an error, cannot be computed.
 struct Missing {
-    const char* error = nullptr;
+    const char* error;
 };
 
 template <typename T>
@@ -165,10 +165,11 @@ inline Tensor ReadInput(const gert::InferDataTypeContext* context, size_t irInde
 // A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
 struct Variable {
     static constexpr int64_t UNBOUND = -1;
+    Variable(std::vector<int64_t> values, int64_t fixed = UNBOUND) : accepted(std::move(values)), value(fixed) {}
     bool Bound() const { return value != UNBOUND; }
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
-    int64_t value = UNBOUND;
+    int64_t value;
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -251,5 +252,6 @@ static ge::graphStatus InferDataType4ReduceSum(gert::InferDataTypeContext* conte
     return ge::GRAPH_SUCCESS;
 }
 
-IMPL_OP(ReduceSum).InferDataType(InferDataType4ReduceSum);
+IMPL_OP(ReduceSum)
+    .InferDataType(InferDataType4ReduceSum);
 } // namespace ops

@@ -6,7 +6,7 @@
 
 template <uint64_t schMode>
 __global__ __aicore__ void rms_norm(GM_ADDR x, GM_ADDR gamma, GM_ADDR y, GM_ADDR rstd, GM_ADDR workspace,
-    GM_ADDR tiling)
+                                    GM_ADDR tiling)
 {
     REGISTER_TILING_DEFAULT(RmsNormTilingData);
     GET_TILING_DATA_WITH_STRUCT(RmsNormTilingData, tilingData, tiling);

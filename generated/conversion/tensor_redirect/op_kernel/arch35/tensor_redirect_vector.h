@@ -73,6 +73,7 @@ private:
         // Compare and DataCopy take only whole multiples of 256 bytes. Every buffer has room for them.
         const int32_t padded = (count + 255) / 256 * 256;
         AscendC::DataCopy(outputXLocal, xLocal, padded);
+        AscendC::PipeBarrier<PIPE_V>();
         outputXQueue_.EnQue(outputXLocal);
         xQueue_.FreeTensor(xLocal);
     }

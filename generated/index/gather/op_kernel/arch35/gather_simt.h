@@ -31,22 +31,24 @@ __simt_callee__ __aicore__ inline int64_t Position(T index, int64_t size)
 // A kernel cannot refuse a call, so an index that is out of range reads nothing and takes zero.
 template <typename T, typename IndicesType>
 __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements(
-    __gm__ T* xGm, __gm__ IndicesType* indicesGm, __gm__ T* yGm, int64_t begin, int64_t end,
-    [[maybe_unused]] GatherTilingData tiling)
+    __gm__ T* xGm, __gm__ IndicesType* indicesGm, __gm__ T* yGm, int64_t begin, int64_t end, GM_ADDR tilingAddress)
 {
+    // The tiling data is read where it lies, so that the threads' arguments stay few and small.
+    GET_TILING_DATA_PTR_WITH_STRUCT(GatherTilingData, tiling, tilingAddress);
     for (int64_t i = begin + threadIdx.x; i < end; i += blockDim.x) {
-        const int64_t position = Position(indicesGm[i / tiling.innerSize % tiling.indexCount], tiling.axisSize);
+        const int64_t position = Position(indicesGm[i / tiling->innerSize % tiling->indexCount], tiling->axisSize);
         T taken = {};
         if (position >= 0) {
-            const int64_t outer = i / tiling.innerSize / tiling.indexCount;
-            taken = xGm[(outer * tiling.axisSize + position) * tiling.innerSize + i % tiling.innerSize];
+            const int64_t outer = i / tiling->innerSize / tiling->indexCount;
+            taken = xGm[(outer * tiling->axisSize + position) * tiling->innerSize + i % tiling->innerSize];
         }
         yGm[i] = taken;
     }
 }
 
 template <typename T, typename IndicesType>
-__aicore__ inline void RunSimt(GM_ADDR xAddr, GM_ADDR indicesAddr, GM_ADDR yAddr, const GatherTilingData& tiling)
+__aicore__ inline void RunSimt(GM_ADDR xAddr, GM_ADDR indicesAddr, GM_ADDR yAddr, GM_ADDR tilingAddress,
+    const GatherTilingData& tiling)
 {
     const int64_t core = AscendC::GetBlockIdx();
     if (core >= tiling.usedCoreNum) {
@@ -56,7 +58,7 @@ __aicore__ inline void RunSimt(GM_ADDR xAddr, GM_ADDR indicesAddr, GM_ADDR yAddr
     const int64_t length = core == tiling.usedCoreNum - 1 ? tiling.tailBlockFactor : tiling.blockFactor;
     asc_vf_call<ComputeElements<T, IndicesType>>(
         dim3(THREAD_NUM), reinterpret_cast<__gm__ T*>(xAddr), reinterpret_cast<__gm__ IndicesType*>(indicesAddr),
-        reinterpret_cast<__gm__ T*>(yAddr), begin, begin + length, tiling);
+        reinterpret_cast<__gm__ T*>(yAddr), begin, begin + length, tilingAddress);
 }
 
 } // namespace NsGather

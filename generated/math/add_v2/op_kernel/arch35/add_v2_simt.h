@@ -67,7 +67,8 @@ __simt_callee__ __aicore__ inline T Narrow(float value)
 }
 
 // Where the element at `place` of a result comes from in an operand. Dims are innermost first, then zeros.
-__simt_callee__ __aicore__ inline int64_t BroadcastPlace(int64_t place, const int64_t* result, const int64_t* operand)
+__simt_callee__ __aicore__ inline int64_t BroadcastPlace(
+    int64_t place, __tiling_data_ptr__ int64_t* result, __tiling_data_ptr__ int64_t* operand)
 {
     int64_t offset = 0;
     int64_t stride = 1;
@@ -90,11 +91,13 @@ __simt_callee__ __aicore__ inline float2 ComplexAdd(float2 a, float2 b)
 template <typename T>
 __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements(
     __gm__ Stored<T>* x1Gm, __gm__ Stored<T>* x2Gm, __gm__ Stored<T>* yGm, int64_t begin, int64_t end,
-    [[maybe_unused]] AddV2TilingData tiling)
+    GM_ADDR tilingAddress)
 {
+    // The tiling data is read where it lies, so that the threads' arguments stay few and small.
+    GET_TILING_DATA_PTR_WITH_STRUCT(AddV2TilingData, tiling, tilingAddress);
     for (int64_t i = begin + threadIdx.x; i < end; i += blockDim.x) {
-        const int64_t x1Place = tiling.x1Size == tiling.ySize ? i : BroadcastPlace(i, tiling.yDims, tiling.x1Dims);
-        const int64_t x2Place = tiling.x2Size == tiling.ySize ? i : BroadcastPlace(i, tiling.yDims, tiling.x2Dims);
+        const int64_t x1Place = tiling->x1Size == tiling->ySize ? i : BroadcastPlace(i, tiling->yDims, tiling->x1Dims);
+        const int64_t x2Place = tiling->x2Size == tiling->ySize ? i : BroadcastPlace(i, tiling->yDims, tiling->x2Dims);
         if constexpr (std::is_same_v<T, complex64>) {
             yGm[i] = ComplexAdd(x1Gm[x1Place], x2Gm[x2Place]);
         } else if constexpr (std::is_same_v<T, bfloat16_t> || std::is_same_v<T, half> || std::is_same_v<T, float>) {
@@ -106,7 +109,8 @@ __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements
 }
 
 template <typename T>
-__aicore__ inline void RunSimt(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, const AddV2TilingData& tiling)
+__aicore__ inline void RunSimt(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, GM_ADDR tilingAddress,
+    const AddV2TilingData& tiling)
 {
     const int64_t core = AscendC::GetBlockIdx();
     if (core >= tiling.usedCoreNum) {
@@ -116,7 +120,7 @@ __aicore__ inline void RunSimt(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, co
     const int64_t length = core == tiling.usedCoreNum - 1 ? tiling.tailBlockFactor : tiling.blockFactor;
     asc_vf_call<ComputeElements<T>>(
         dim3(THREAD_NUM), reinterpret_cast<__gm__ Stored<T>*>(x1Addr), reinterpret_cast<__gm__ Stored<T>*>(x2Addr),
-        reinterpret_cast<__gm__ Stored<T>*>(yAddr), begin, begin + length, tiling);
+        reinterpret_cast<__gm__ Stored<T>*>(yAddr), begin, begin + length, tilingAddress);
 }
 
 } // namespace NsAddV2

@@ -29,7 +29,7 @@ namespace rms_norm_tiling {
 
 // No value: it is not known yet or, with an error, cannot be computed.
 struct Missing {
-    const char* error = nullptr;
+    const char* error;
 };
 
 template <typename T>
@@ -351,8 +351,11 @@ inline std::string FindPlatform(const gert::TilingContext* context, Platform& pl
     const Platform* compileInfo = context->GetCompileInfo<Platform>();
     if (context->GetPlatformInfo() == nullptr && compileInfo != nullptr && compileInfo->soc != nullptr) {
         platform = *compileInfo;
-    } else if (std::string problem = ReadPlatform(context->GetPlatformInfo(), platform); !problem.empty()) {
-        return problem;
+    } else {
+        const std::string problem = ReadPlatform(context->GetPlatformInfo(), platform);
+        if (!problem.empty()) {
+            return problem;
+        }
     }
     if (platform.coreNum <= 0 || platform.ubSize <= platform.soc->ubReserved) {
         return "the platform reports " + std::to_string(platform.coreNum) + " cores and " +
@@ -454,7 +457,8 @@ inline std::string MeasureOperands(const std::vector<Operand>& operands, Plan& p
             continue;
         }
         for (const gert::Shape* shape : {&operand.shape->GetOriginShape(), &operand.shape->GetStorageShape()}) {
-            if (std::string problem = CheckConcrete(info.name, *shape); !problem.empty()) {
+            const std::string problem = CheckConcrete(info.name, *shape);
+            if (!problem.empty()) {
                 return problem;
             }
         }
@@ -520,7 +524,7 @@ inline std::string CheckShape(const Operand& output, const std::vector<int64_t>&
     const std::vector<int64_t> given = DimsOf(output.shape->GetOriginShape());
     const auto agrees = [](int64_t dim, int64_t expectedDim) { return expectedDim == -1 || dim == expectedDim; };
     if (expected == std::vector<int64_t>{-2} ||
-        std::equal(given.begin(), given.end(), expected.begin(), expected.end(), agrees)) {
+        (given.size() == expected.size() && std::equal(given.begin(), given.end(), expected.begin(), agrees))) {
         return "";
     }
     return std::string(PORTS[output.port].name) + " has the shape " + DimsText(given) + ", but must have " +

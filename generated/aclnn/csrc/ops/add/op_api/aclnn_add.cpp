@@ -4,7 +4,7 @@
 #include "aclnn_add.h"
 
 #include "add.h"
-#include "add_api_checks.h"
+#include "add_api_common.h"
 #include "aclnn_kernels/contiguous.h"
 #include "opdev/make_op_executor.h"
 #include "opdev/op_dfx.h"
@@ -12,22 +12,37 @@
 
 namespace {
 namespace AddApi {
-inline bool IsGiven(const void* pointer) { return pointer != nullptr; }
-
-inline const aclTensor* Pack(const aclTensor* tensor, aclOpExecutor* executor)
+std::string DescribeShapes(const std::vector<std::vector<int64_t>>& shapes)
 {
-    return l0op::Contiguous(tensor, executor);
-}
-
-inline bool CopyOut(const aclTensor* result, const aclTensor* out, aclOpExecutor* executor)
-{
-    if (result == nullptr) {
-        return false;
+    std::string text;
+    for (const std::vector<int64_t>& shape : shapes) {
+        text += text.empty() ? "[" : ", [";
+        for (size_t i = 0; i < shape.size(); ++i) {
+            text += (i == 0 ? "" : ", ") + std::to_string(shape[i]);
+        }
+        text += "]";
     }
-    return out == nullptr || out == result || out->IsEmpty() || l0op::ViewCopy(result, out, executor) != nullptr;
+    return text.empty() ? "an empty list" : text;
 }
 
-inline bool AreEmpty(const Outputs& outputs)
+void CheckShapes(std::string& problem, const Tuple<Tensor>& tensors, const Inferred& output, const char* port)
+{
+    std::vector<std::vector<int64_t>> given;
+    for (const Tensor& tensor : tensors.items) {
+        given.push_back(EncodeShape(problem, tensor.shape, port));
+    }
+    if (given != output.shapes) {
+        const std::string why = "it is " + DescribeShapes(given) + ", but must be " + DescribeShapes(output.shapes);
+        Refuse(problem, port, why.c_str());
+    }
+}
+
+void CheckOutputs(const Call& args, const Outputs& outputs, std::string& problem)
+{
+    CheckShapes(problem, ReadAll(args.y), outputs[0], "y");
+}
+
+bool AreEmpty(const Outputs& outputs)
 {
     for (const Inferred& output : outputs) {
         for (const std::vector<int64_t>& shape : output.shapes) {
@@ -38,6 +53,14 @@ inline bool AreEmpty(const Outputs& outputs)
     }
     return true;
 }
+
+bool CopyOut(const aclTensor* result, const aclTensor* out, aclOpExecutor* executor)
+{
+    if (out == nullptr || out == result || out->IsEmpty()) {
+        return true;
+    }
+    return l0op::ViewCopy(result, out, executor) != nullptr;
+}
 } // namespace AddApi
 } // namespace
 
@@ -46,41 +69,41 @@ using namespace op;
 aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2, const aclTensor* y,
     uint64_t* workspaceSize, aclOpExecutor** executor)
 {
-    using namespace AddApi;
+    namespace api = AddApi;
     L2_DFX_PHASE_1(aclnnAdd, DFX_IN(x1, x2), DFX_OUT(y));
-    CHECK_COND(IsGiven(x1), ACLNN_ERR_PARAM_NULLPTR, "x1 must not be null.");
-    CHECK_COND(IsGiven(x2), ACLNN_ERR_PARAM_NULLPTR, "x2 must not be null.");
-    CHECK_COND(IsGiven(y), ACLNN_ERR_PARAM_NULLPTR, "y must not be null.");
+    CHECK_COND(x1 != nullptr, ACLNN_ERR_PARAM_NULLPTR, "x1 must not be null.");
+    CHECK_COND(x2 != nullptr, ACLNN_ERR_PARAM_NULLPTR, "x2 must not be null.");
+    CHECK_COND(y != nullptr, ACLNN_ERR_PARAM_NULLPTR, "y must not be null.");
     auto uniqueExecutor = CREATE_EXECUTOR();
     CHECK_RET(uniqueExecutor.get() != nullptr, ACLNN_ERR_INNER_CREATE_EXECUTOR);
 
-    const AddApi::Call call{x1, x2, y};
-    AddApi::Outputs outputs;
+    const api::Call args = {x1, x2, y};
+    api::Outputs outputs;
     std::string problem;
-    if (Resolve(call, outputs, problem) != nullptr) {
-        CheckOutputs(call, outputs, problem);
+    if (api::Resolve(args, outputs, problem) != nullptr) {
+        api::CheckOutputs(args, outputs, problem);
     }
     CHECK_COND(problem.empty(), ACLNN_ERR_PARAM_INVALID, "%s", problem.c_str());
-    if (AreEmpty(outputs)) {
+    if (api::AreEmpty(outputs)) {
         *workspaceSize = 0;
         uniqueExecutor.ReleaseTo(executor);
         return ACLNN_SUCCESS;
     }
 
-    x1 = Pack(x1, uniqueExecutor.get());
+    x1 = l0op::Contiguous(x1, uniqueExecutor.get());
     CHECK_RET(x1 != nullptr, ACLNN_ERR_INNER_NULLPTR);
-    x2 = Pack(x2, uniqueExecutor.get());
+    x2 = l0op::Contiguous(x2, uniqueExecutor.get());
     CHECK_RET(x2 != nullptr, ACLNN_ERR_INNER_NULLPTR);
-    const auto results = l0op::Add(x1, x2, uniqueExecutor.get());
-    CHECK_RET(CopyOut(results, call.y, uniqueExecutor.get()), ACLNN_ERR_INNER_NULLPTR);
+    const auto* yResult = l0op::Add(x1, x2, uniqueExecutor.get());
+    CHECK_RET(yResult != nullptr, ACLNN_ERR_INNER_NULLPTR);
+    CHECK_RET(api::CopyOut(yResult, args.y, uniqueExecutor.get()), ACLNN_ERR_INNER_NULLPTR);
 
     *workspaceSize = uniqueExecutor->GetWorkspaceSize();
     uniqueExecutor.ReleaseTo(executor);
     return ACLNN_SUCCESS;
 }
 
-aclnnStatus aclnnAdd(
-    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)
+aclnnStatus aclnnAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)
 {
     L2_DFX_PHASE_2(aclnnAdd);
     return CommonOpExecutorRun(workspace, workspaceSize, executor, stream);

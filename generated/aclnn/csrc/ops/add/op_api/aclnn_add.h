@@ -15,8 +15,9 @@ extern "C" {
 #endif
 
 /**
- * Checks a call to Add, and gives its executor and workspace size.
  * Adds two tensors of one shape, element by element.
+ *
+ * Checks a call, and gives its workspace size and executor.
  *
  * @param [in] x1 The first operand.
  * @param [in] x2 The second operand.
@@ -28,8 +29,7 @@ ACLNN_API aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* x1, const aclTen
 /**
  * Runs the call that the first phase has prepared.
  */
-ACLNN_API aclnnStatus aclnnAdd(
-    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+ACLNN_API aclnnStatus aclnnAdd(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

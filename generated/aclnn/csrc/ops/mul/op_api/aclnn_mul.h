@@ -15,8 +15,9 @@ extern "C" {
 #endif
 
 /**
- * Checks a call to Mul, and gives its executor and workspace size.
  * Multiplies two tensors of one shape, element by element.
+ *
+ * Checks a call, and gives its workspace size and executor.
  *
  * @param [in] x1 The first operand.
  * @param [in] x2 The second operand.
@@ -28,8 +29,7 @@ ACLNN_API aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* x1, const aclTen
 /**
  * Runs the call that the first phase has prepared.
  */
-ACLNN_API aclnnStatus aclnnMul(
-    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+ACLNN_API aclnnStatus aclnnMul(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -3,18 +3,15 @@
 
 #include "mul.h"
 
-#include "mul_api_checks.h"
+#include "mul_api_common.h"
 #include "opdev/make_op_executor.h"
 #include "opdev/op_dfx.h"
 #include "opdev/op_log.h"
 
 namespace {
 namespace MulApi {
-const aclTensor* Allocate(const Inferred& output, op::Format format, aclOpExecutor* executor, size_t index = 0)
+const aclTensor* Allocate(const Inferred& output, size_t index, op::Format format, aclOpExecutor* executor)
 {
-    if (index >= output.shapes.size()) {
-        return nullptr;
-    }
     op::Shape shape;
     for (const int64_t dim : output.shapes[index]) {
         shape.AppendDim(dim);
@@ -31,14 +28,15 @@ OP_TYPE_REGISTER(Mul);
 
 const aclTensor* Mul(const aclTensor* x1, const aclTensor* x2, aclOpExecutor* executor)
 {
+    namespace api = MulApi;
     L0_DFX(Mul, x1, x2);
-    const MulApi::Call call{x1, x2, nullptr};
-    MulApi::Outputs outputs;
+    const api::Call args = {x1, x2, nullptr};
+    api::Outputs outputs;
     std::string problem;
-    const auto* row = MulApi::Resolve(call, outputs, problem);
+    const api::Row* row = api::Resolve(args, outputs, problem);
     OP_CHECK(row != nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", problem.c_str()), return {});
 
-    const auto* yResult = MulApi::Allocate(outputs[0], row->slots[2].format, executor);
+    const aclTensor* yResult = api::Allocate(outputs[0], 0, ge::FORMAT_ND, executor);
     CHECK_RET(yResult != nullptr, {});
     const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(Mul, OP_INPUT(x1, x2), OP_OUTPUT(yResult));
     OP_CHECK(status == ACLNN_SUCCESS, OP_LOGE(ACLNN_ERR_INNER, "The kernel could not be queued."), return {});

@@ -7,7 +7,8 @@
 #include "opdev/op_executor.h"
 
 namespace l0op {
-// Allocates the outputs and queues the kernel. The inputs must be contiguous. Gives null if the call is refused.
+// Allocates the outputs and queues the kernel. Gives null if the call is refused.
+// Only optional ports may be null, and inputs must be contiguous unless the kernel takes strides.
 const aclTensor* Mul(const aclTensor* x1, const aclTensor* x2, aclOpExecutor* executor);
 } // namespace l0op
 

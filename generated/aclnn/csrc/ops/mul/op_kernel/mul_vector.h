@@ -79,6 +79,7 @@ private:
         AscendC::LocalTensor<T> yLocal = yQueue_.AllocTensor<T>();
         if constexpr (std::is_same_v<T, float> || std::is_same_v<T, int32_t>) {
             AscendC::Mul(yLocal, x1Local, x2Local, count);
+            AscendC::PipeBarrier<PIPE_V>();
         } else {
             AscendC::LocalTensor<float> tmp0 = scratch_.GetWithOffset<float>(tileLength_, 0);
             AscendC::LocalTensor<float> tmp1 = scratch_.GetWithOffset<float>(tileLength_, tileLength_ * 4);

@@ -6,9 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <memory>
 #include <string>
-#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -19,9 +17,18 @@
 
 namespace {
 namespace MulPlugin {
+// Rules and the aclnn API know dtypes and formats by their values in GE.
+namespace ge {
+constexpr int64_t DT_FLOAT = 0;
+constexpr int64_t DT_FLOAT16 = 1;
+constexpr int64_t DT_INT32 = 3;
+constexpr int64_t DT_BF16 = 27;
+constexpr int64_t FORMAT_ND = 2;
+} // namespace ge
+
 // No value: it is not known yet or, with an error, cannot be computed.
 struct Missing {
-    const char* error = nullptr;
+    const char* error;
 };
 
 template <typename T>
@@ -193,10 +200,11 @@ inline std::vector<std::vector<int64_t>> EncodeShapes(std::string& problem, cons
 // A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
 struct Variable {
     static constexpr int64_t UNBOUND = -1;
+    Variable(std::vector<int64_t> values, int64_t fixed = UNBOUND) : accepted(std::move(values)), value(fixed) {}
     bool Bound() const { return value != UNBOUND; }
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
-    int64_t value = UNBOUND;
+    int64_t value;
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -246,41 +254,23 @@ inline void SetShapes(std::string& problem, Inferred& output, const Shapes& shap
     }
 }
 
-// PyTorch's dtypes, each with its value in ge::DataType, which rules and the aclnn API use.
+constexpr const char* NAME = "mul";
+
 constexpr std::pair<at::ScalarType, int64_t> DTYPES[] = {
-    {at::ScalarType::Float, 0},
-    {at::ScalarType::Half, 1},
-    {at::ScalarType::BFloat16, 27},
-    {at::ScalarType::Double, 11},
-    {at::ScalarType::Bool, 12},
-    {at::ScalarType::Char, 2},
-    {at::ScalarType::Byte, 4},
-    {at::ScalarType::Short, 6},
-    {at::ScalarType::Int, 3},
-    {at::ScalarType::Long, 9},
-    {at::ScalarType::ComplexHalf, 33},
-    {at::ScalarType::ComplexFloat, 16},
-    {at::ScalarType::ComplexDouble, 17},
+    {at::ScalarType::Float, ge::DT_FLOAT},
+    {at::ScalarType::Half, ge::DT_FLOAT16},
+    {at::ScalarType::BFloat16, ge::DT_BF16},
+    {at::ScalarType::Int, ge::DT_INT32},
 };
 
-inline int64_t GeDtype(at::ScalarType type)
+int64_t GeDtype(at::ScalarType type)
 {
     for (const auto& pair : DTYPES) {
         if (pair.first == type) {
             return pair.second;
         }
     }
-    TORCH_CHECK(false, "mul does not accept ", type);
-}
-
-inline at::ScalarType TorchDtype(int64_t dtype)
-{
-    for (const auto& pair : DTYPES) {
-        if (pair.second == dtype) {
-            return pair.first;
-        }
-    }
-    TORCH_CHECK(false, "mul: PyTorch has no dtype for ge::DataType ", dtype);
+    TORCH_CHECK(false, NAME, " does not accept ", type);
 }
 
 struct Call {
@@ -288,7 +278,7 @@ struct Call {
     at::Tensor x2;
 };
 
-inline Tuple<Tensor> ReadAll(at::TensorList list, int64_t format)
+Tuple<Tensor> ReadAll(at::TensorList list, int64_t format = ge::FORMAT_ND)
 {
     Tuple<Tensor> tensors;
     for (const at::Tensor& tensor : list) {
@@ -298,33 +288,23 @@ inline Tuple<Tensor> ReadAll(at::TensorList list, int64_t format)
     return tensors;
 }
 
-inline Tuple<Tensor> ReadAll(const c10::optional<at::Tensor>& tensor, int64_t format)
-{
-    return tensor && tensor->defined() ? ReadAll(at::TensorList(*tensor), format) : Tuple<Tensor>();
-}
-
-inline Tuple<Tensor> ReadAll(const at::Tensor& tensor, int64_t format)
-{
-    return ReadAll(at::TensorList(tensor), format);
-}
-
 using Outputs = std::array<Inferred, 1>;
 
-inline std::string InferDtypes([[maybe_unused]] const Call& call, [[maybe_unused]] Outputs& outputs)
+inline std::string InferDtypes(const Call& args, Outputs& outputs)
 {
     std::string problem;
-    Variable tDtype = {{0 /* float32 */, 1 /* float16 */, 27 /* bfloat16 */, 3 /* int32 */}};
-    BindTensors(problem, tDtype, ReadAll(call.x1, 2 /* ND */), "input x1");
-    BindTensors(problem, tDtype, ReadAll(call.x2, 2 /* ND */), "input x2");
+    Variable tDtype = {{ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32}};
+    BindTensors(problem, tDtype, ReadAll(args.x1), "input x1");
+    BindTensors(problem, tDtype, ReadAll(args.x2), "input x2");
     SetDtype(problem, outputs[0], tDtype, "output y");
     return problem;
 }
 
-inline std::string InferShapes([[maybe_unused]] const Call& call, [[maybe_unused]] Outputs& outputs)
+inline std::string InferShapes(const Call& args, Outputs& outputs)
 {
     std::string problem;
-    const Tensor x1 = OnlyTensor(ReadAll(call.x1, 2 /* ND */));
-    const Tensor x2 = OnlyTensor(ReadAll(call.x2, 2 /* ND */));
+    const Tensor x1 = OnlyTensor(ReadAll(args.x1));
+    const Tensor x2 = OnlyTensor(ReadAll(args.x2));
 
     Require(problem, x1.shape == x2.shape, "x1 and x2 must have the same shape");
     SetShapes(problem, outputs[0], Shapes{x1.shape}, "the shape of y");
@@ -332,43 +312,58 @@ inline std::string InferShapes([[maybe_unused]] const Call& call, [[maybe_unused
 }
 
 // The spec's dtypes, checks and shapes. Gives the reason to refuse the call, or nothing.
-inline std::string Infer(const Call& call, Outputs& outputs)
+inline std::string Infer(const Call& args, Outputs& outputs)
 {
-    const std::string problem = InferDtypes(call, outputs);
-    return problem.empty() ? InferShapes(call, outputs) : problem;
+    const std::string problem = InferDtypes(args, outputs);
+    return problem.empty() ? InferShapes(args, outputs) : problem;
 }
 
-inline std::vector<at::Tensor> Allocate(const Inferred& output, const at::TensorOptions& options)
+std::vector<at::Tensor> Allocate(const Inferred& output, at::Device device)
 {
     std::vector<at::Tensor> tensors;
     for (size_t i = 0; i < output.shapes.size(); ++i) {
-        tensors.push_back(at::empty(output.shapes[i], options.dtype(TorchDtype(output.dtypes[i]))));
+        const int64_t dtype = output.dtypes[i];
+        const auto matches = [dtype](const auto& pair) { return pair.second == dtype; };
+        const auto* pair = std::find_if(std::begin(DTYPES), std::end(DTYPES), matches);
+        TORCH_CHECK(pair != std::end(DTYPES), NAME, ": PyTorch has no dtype for ge::DataType ", dtype);
+        tensors.push_back(at::empty(output.shapes[i], at::device(device).dtype(pair->first)));
     }
     return tensors;
 }
 
 using Result = at::Tensor;
 
+Result MakeOutputs(const Call& args)
+{
+    Outputs outputs;
+    const std::string problem = Infer(args, outputs);
+    TORCH_CHECK(problem.empty(), NAME, ": ", problem);
+    const at::Device device = args.x1.device();
+    return Allocate(outputs[0], device).front();
+}
+
+// ACLNN_CMD hands any address to the kernel.
+void CheckPassable(at::TensorList tensors, at::Device device)
+{
+    for (const at::Tensor& tensor : tensors) {
+        TORCH_CHECK(tensor.device() == device, NAME, ": the tensors are on both ", device, " and ", tensor.device());
+    }
+}
+
 Result Meta(const at::Tensor& x1, const at::Tensor& x2)
 {
-    const Call call{x1, x2};
-    Outputs outputs;
-    const std::string problem = Infer(call, outputs);
-    TORCH_CHECK(problem.empty(), "mul: ", problem);
-    const at::TensorOptions options = x1.options();
-    auto y = Allocate(outputs[0], options).front();
-    return y;
+    const Call args = {x1, x2};
+    return MakeOutputs(args);
 }
 
 Result Npu(const at::Tensor& x1, const at::Tensor& x2)
 {
-    const Call call{x1, x2};
-    Outputs outputs;
-    const std::string problem = Infer(call, outputs);
-    TORCH_CHECK(problem.empty(), "mul: ", problem);
-    const at::TensorOptions options = x1.options();
-    auto y = Allocate(outputs[0], options).front();
-    ACLNN_CMD(aclnnMul, call.x1, call.x2, y);
+    const Call args = {x1, x2};
+    const Result y = MakeOutputs(args);
+    const at::Device device = args.x1.device();
+    CheckPassable(args.x1, device);
+    CheckPassable(args.x2, device);
+    ACLNN_CMD(aclnnMul, args.x1, args.x2, y);
     return y;
 }
 } // namespace MulPlugin

@@ -15,8 +15,9 @@ extern "C" {
 #endif
 
 /**
- * Checks a call to Sqrt, and gives its executor and workspace size.
  * Takes the square root of each element.
+ *
+ * Checks a call, and gives its workspace size and executor.
  *
  * @param [in] x The radicands.
  * @param [out] y The roots. That of a negative number is NaN.
@@ -27,8 +28,7 @@ ACLNN_API aclnnStatus aclnnSqrtGetWorkspaceSize(const aclTensor* x, const aclTen
 /**
  * Runs the call that the first phase has prepared.
  */
-ACLNN_API aclnnStatus aclnnSqrt(
-    void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+ACLNN_API aclnnStatus aclnnSqrt(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

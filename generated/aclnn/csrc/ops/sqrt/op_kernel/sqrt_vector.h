@@ -74,6 +74,7 @@ private:
         AscendC::LocalTensor<T> yLocal = yQueue_.AllocTensor<T>();
         if constexpr (std::is_same_v<T, float>) {
             AscendC::Sqrt(yLocal, xLocal, count);
+            AscendC::PipeBarrier<PIPE_V>();
         } else {
             AscendC::LocalTensor<float> tmp0 = scratch_.GetWithOffset<float>(tileLength_, 0);
             AscendC::Cast(tmp0, xLocal, AscendC::RoundMode::CAST_NONE, count);

@@ -487,6 +487,10 @@ const InferenceCase CASES[] = {
         {{"y0", {1, 6, 2147483648, 2147483647}, ge::DT_INT8, ge::FORMAT_NCHW},
             {"y1", {1, 6, 2147483648, 2147483647}, ge::DT_FLOAT16, ge::FORMAT_NCHW}},
         {{1, 1, 2, 2}, {1, 1, 0, 0}, {1, 1, 1, 1}, 2, "NCHW", 0, "rint", "SPECIFIC", false, false, true, true, -1, 1}},
+    {"without_optional", Verdict::ACCEPTED,
+        {{"x", {1, 4, 8, 8}, ge::DT_INT8, ge::FORMAT_NCHW}, {"filter", {6, 2, 3, 3}, ge::DT_INT8, ge::FORMAT_NCHW}},
+        {{"y0", {1, 6, 4, 3}, ge::DT_INT8, ge::FORMAT_NCHW}, {"y1", {1, 6, 4, 3}, ge::DT_FLOAT16, ge::FORMAT_NCHW}},
+        {{1, 1, 2, 2}, {1, 1, 0, 0}, {1, 1, 1, 1}, 2, "NCHW", 0, "rint", "SPECIFIC", false, false, true, true, -1, 1}},
 };
 
 void CheckDtypes(const InferenceCase& test)
