@@ -160,7 +160,8 @@ cases:
 
 CLEAN = "op: Demo\nsummary: 逐元素相加。\ninputs:\n  x: {dtype: [float16, double], kind: optional}\nsocs: [ascend950]\n"
 RESPELT = (
-    "OP: Demo\n\nSummary: 逐元素相加。\nInputs:\n  x: {DType: [ge::DT_FLOAT16, FLOAT64], Kind: OPTIONAL, format: FORMAT_nd}\n"
+    "OP: Demo\n\nSummary: 逐元素相加。\n"
+    "Inputs:\n  x: {DType: [ge::DT_FLOAT16, FLOAT64], Kind: OPTIONAL, format: FORMAT_nd}\n"
     "socs: [Ascend950]\n"
 )
 
