@@ -13,7 +13,7 @@ _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 _SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pycache__"}
 _DEF = r".*_def(_.*)?\.cpp"
 _PROTO = r".*_proto.*\.h"
-_SHARED_PROTOS = "common/inc/op_graph"
+_SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
 _CMAKE = r"CMakeLists\.txt"
 
 
@@ -31,7 +31,7 @@ class OperatorFolder:
 
     def shared_protos(self) -> tuple[Path, ...]:
         """The repo's headers that declare the operators which have no prototype in their own folder."""
-        headers = (_files(above / _SHARED_PROTOS, _PROTO) for above in _above(self.path))
+        headers = (_files(above / place, _PROTO) for above in _above(self.path) for place in _SHARED_PROTOS)
         return next(filter(None, headers), ())
 
 

@@ -1,7 +1,8 @@
 """The baseline of `opgen audit`: the findings that a repo has accepted for now.
 
 A finding is known by its file, rule and message, none of which holds a line number, so edits around it do not make it
-new. Paths are relative to the baseline's folder. The file has one finding a line, sorted, to merge well.
+new. Nor does moving its file. Paths are relative to the baseline's folder. The file has one finding a line, sorted, to
+merge well.
 """
 
 import json
@@ -24,6 +25,10 @@ _FIELDS = ("path", "rule", "message")
 Key = tuple[str, ...]
 
 
+def _without_folder(key: Key) -> Key:
+    return key[0].rpartition("/")[2], *key[1:]
+
+
 @dataclass(frozen=True)
 class Baseline:
     path: Path
@@ -42,20 +47,28 @@ class Baseline:
             {key: count for key, count in self.accepted.items() if not names.isdisjoint(Path(key[0]).parents)}
         )
 
+    def _is_gone(self, key: Key) -> bool:
+        return not os.path.lexists(self.path.parent / key[0])
+
     def new_among(self, findings: Iterable[Finding]) -> list[Finding]:
+        """An entry whose file is gone accepts its finding in any file of that name."""
         left = self.accepted.copy()
+        moved = Counter(_without_folder(key) for key in left.elements() if self._is_gone(key))
         new = []
         for finding in findings:
             key = self.key(finding)
-            left[key] -= 1
-            if left[key] < 0:
+            if left[key]:
+                left[key] -= 1
+            elif moved[_without_folder(key)]:
+                moved[_without_folder(key)] -= 1
+            else:
                 new.append(finding)
         return new
 
     def update(self, findings: Iterable[Finding], folders: Iterable[Path]) -> None:
         """Replaces what is accepted in the folders. The rest stays, as long as its file does."""
         others = self.accepted - self.within(folders)
-        kept = Counter({key: count for key, count in others.items() if (self.path.parent / key[0]).exists()})
+        kept = Counter({key: count for key, count in others.items() if not self._is_gone(key)})
         keys = sorted((kept | Counter(map(self.key, findings))).elements())
         lines = [f"\n    {json.dumps(dict(zip(_FIELDS, key, strict=True)), ensure_ascii=False)}" for key in keys]
         text = f'{{\n  "version": {VERSION},\n  "findings": [{",".join(lines)}\n  ]\n}}\n'

@@ -65,6 +65,15 @@ def test_the_baseline_survives_line_shifts_and_a_move(tmp_path):
     assert rules(cwd=repo) == ["wrong-index"]
 
 
+def test_the_baseline_follows_an_operator_that_moves_but_not_a_copy(tmp_path):
+    write_operator(tmp_path / "experimental/blend", ERROR)
+    opgen("audit", "--update-baseline", cwd=tmp_path)
+    (tmp_path / "experimental").rename(tmp_path / "math")
+    assert rules(cwd=tmp_path) == rules("math/blend", cwd=tmp_path) == []
+    write_operator(tmp_path / "copy/blend", ERROR)
+    assert rules(cwd=tmp_path) == ["attr-default-mismatch"]
+
+
 def test_a_second_copy_of_an_accepted_finding_is_new(tmp_path):
     typo = "DT_FLOAT16}))\n    .ATTR"
     write_operator(tmp_path, ("proto", typo, typo.replace("16}", "16, DT_X}")))

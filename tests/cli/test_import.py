@@ -85,6 +85,20 @@ def test_the_category_starts_at_the_top_of_the_repo(tmp_path, path):
     assert b"category: experimental/math\n" in (tmp_path / "specs/experimental/math/scale.yaml").read_bytes()
 
 
+def test_the_summary_counts_the_prototypes_that_will_be_corrected(tmp_path):
+    write_folder(tmp_path / "math/scale", FILES | {PROTO_PATH: FILES[PROTO_PATH].replace("DT_FLOAT,", "DT_FLOAT32,")})
+    result = opgen("import", "math/scale", cwd=tmp_path)
+    assert "`DT_FLOAT32` will become `DT_FLOAT`" in result.out
+    assert "faulty dtype list in 1 adopted prototype," in result.out + result.err
+
+
+def test_code_that_is_not_understood_is_named_as_the_cause(tmp_path):
+    write_folder(tmp_path / "math/scale", {DEF_PATH: FILES[DEF_PATH].replace("DataType(TYPES)", "DataType(Shared())")})
+    result = opgen("import", "math/scale", cwd=tmp_path)
+    assert result.status == 1
+    assert result.out.count("error[cannot-import]: `Shared` is not a function") == 2
+
+
 def test_a_repos_own_model_operator_is_passed_over(repo):
     write_folder(repo, {"build.sh": "", "cmake/func.cmake": ""})
     write_folder(repo / "scripts/template/scale", FILES)

@@ -17,8 +17,7 @@ from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
-from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile
-from opgen.diagnostics import Position
+from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile, Note
 from opgen.spec.model import Operator, SocSpec
 from opgen.spec.write import dump_spec
 
@@ -26,16 +25,19 @@ _DECLARATIONS = ["proto", "def", "binary"]
 _KEY_MODES = {"1": 1, "2": 2, "None": "none"}
 
 
-def _main_def(folder: OperatorFolder, files: Sequence[DefFile]) -> DefFile:
-    """The one that the build looks for, or else the first that registers an operator."""
+def _unreadable(notes: Sequence[Note]) -> CannotImport:
+    hint = "correct the def, or write this spec by hand"
+    return CannotImport(*(CANNOT_IMPORT.at(note.position, note.message, hint) for note in notes))
+
+
+def _main_def(folder: OperatorFolder) -> tuple[DefFile, list[DefFile]]:
+    """The one that the build looks for, or else the first that registers an operator; and all of them."""
+    files = [read_def(path) for path in folder.defs]
     usable = [file for file in files if file.defs]
     if not usable:
-        note = next((note for file in files for note in file.unread), None)
-        position = note.position if note else Position(files[0].path)
-        message = note.message if note else "the file registers no operator with `OP_ADD`"
-        raise CannotImport(CANNOT_IMPORT.at(position, message, "correct the def, or write this spec by hand"))
+        raise _unreadable([note for file in files for note in file.unread])
     usual_name = f"{folder.path.resolve().name}_def.cpp"
-    return next((file for file in usable if Path(file.path).name == usual_name), usable[0])
+    return next((file for file in usable if Path(file.path).name == usual_name), usable[0]), files
 
 
 @dataclass(frozen=True)
@@ -58,10 +60,10 @@ def _telling_ini(folder: OperatorFolder, op: Operator, soc: str) -> IniFile | No
 
 
 class _Import:
-    def __init__(self, folder: OperatorFolder, name: str) -> None:
+    def __init__(self, folder: OperatorFolder, name: str, def_file: DefFile, def_files: list[DefFile]) -> None:
         self._folder = folder
-        self._def_files = [read_def(path) for path in folder.defs]
-        self._def_file = _main_def(folder, self._def_files)
+        self._def_files = def_files
+        self._def_file = def_file
         definition = self._def_file.defs[0]
         self._origin = definition.position
         self._proto_files = [read_proto(path) for path in folder.protos]
@@ -156,4 +158,11 @@ class _Import:
 
 def import_folder(folder: OperatorFolder, name: str) -> Imported:
     """`name` is the folder's `<category>/<name>`, and the folder has a def. Raises CannotImport."""
-    return _Import(folder, name).run(name)
+    def_file, def_files = _main_def(folder)
+    try:
+        return _Import(folder, name, def_file, def_files).run(name)
+    except CannotImport:
+        # What is left of a def that was not read whole has faults that its author never made.
+        if def_file.unread:
+            raise _unreadable(def_file.unread) from None
+        raise

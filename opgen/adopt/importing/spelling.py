@@ -1,6 +1,7 @@
 """Dtype names in a prototype that GE does not have, but that can mean only one thing, such as `DT_FLOAT32`.
 
-`REG_OP` turns a port's dtype list into a string that GE never parses, so correcting one changes nothing that CANN sees.
+`REG_OP` turns a port's dtype list into a string that GE keeps as a label and never parses, so correcting it changes no
+behaviour. The list of a `DATATYPE` clause is compiled and enforced, and is never corrected.
 """
 
 from dataclasses import replace

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from opgen.adopt.importing.result import Fate, Imported
+from opgen.diagnostics.wording import counted
 
 _KINDS = ("def", "proto", "binary")
 
@@ -23,4 +24,14 @@ def tally(operators: Sequence[Imported]) -> list[str]:
     counts = Counter((verdict.fate, verdict.kind.partition("/")[0]) for verdict in verdicts)
     rows = [([counts[fate, kind] for kind in _KINDS], fate.value) for fate in Fate]
     lines = ["".join(f"{number:>7}" for number in numbers) + f"  {label}" for numbers, label in rows if any(numbers)]
-    return ["".join(f"{kind:>7}" for kind in _KINDS), *lines] if lines else []
+    return ["".join(f"{kind:>7}" for kind in _KINDS), *lines, *_corrections(operators)] if lines else []
+
+
+def _corrections(operators: Sequence[Imported]) -> list[str]:
+    verdicts = (verdict for imported in operators for verdict in imported.verdicts)
+    count = sum(verdict.fate is Fate.ADOPTED and bool(verdict.reason) for verdict in verdicts)
+    sentence = (
+        f"Regenerating will correct a faulty dtype list in {counted(count, 'adopted prototype')}, named above.\n"
+        "GE keeps a port's list as text and never parses it."
+    )
+    return ["", sentence] if count else []

@@ -73,6 +73,7 @@ class _Reader:
         self.source = source
         self.locate = Locator(source)
         self.reported: set[str] = set()
+        self.tensors: dict[str, BinaryTensor | None] = {}
 
     def read(self, document: Any) -> BinaryFile:
         fields = self._fields(document, (), _FILE, ("op_type", "op_list"))
@@ -106,6 +107,15 @@ class _Reader:
         )
 
     def _tensor(self, written: Any, at: JsonPath) -> BinaryTensor | None:
+        """Most tensors are copies of one in an earlier entry, whose faults have been reported."""
+        if type(written) is not dict:
+            return self._read_tensor(written, at)
+        text = repr(written)
+        if text not in self.tensors:
+            self.tensors[text] = self._read_tensor(written, at)
+        return self.tensors[text]
+
+    def _read_tensor(self, written: Any, at: JsonPath) -> BinaryTensor | None:
         nested = isinstance(written, list) and bool(written)
         if nested:
             if len(written) > 1:
