@@ -5,9 +5,8 @@
     evaluator.shape(rule)     # (8, -1)
     evaluator.result(rule)    # an int, float, bool, str, tuple or UNKNOWN
 
-Each raises EvaluationError where the rule has no result. Lets are computed on first use and then kept. To evaluate
-`value` rules as well, a subclass supplies `data`, `apply` and `subscript`; conditionals, lets, tuples and generators
-over its tensors then work as they are.
+Each raises EvaluationError where the rule has no result. Lets are computed on first use and then kept.
+A `value` is not evaluated here: `opgen.runtime.values` prints it as Python.
 """
 
 from collections.abc import Mapping, Sequence
@@ -39,8 +38,6 @@ class TensorInfo:
     format: str = "ND"
     value: Sequence[int] | None = None
     """The integers of a constant input, flat."""
-    data: object = None
-    """Whatever a subclass of Evaluator wants to find in `data`."""
 
 
 Ports = Mapping[str, TensorInfo | Sequence[TensorInfo] | None]
@@ -83,18 +80,6 @@ class Evaluator:
         shapes = self.result(rule)
         return None if shapes is UNKNOWN else [_encode_shape(shape) for shape in shapes]
 
-    def data(self, tensor: TensorInfo) -> Value:
-        """The elements of an input."""
-        raise EvaluationError("tensors are not available during inference")
-
-    def apply(self, function: str, args: list[Value], keywords: dict[str, Value]) -> Value:
-        """The result of a value function. For one that gives several tensors, a tuple."""
-        raise EvaluationError("tensors are not available during inference")
-
-    def subscript(self, tensor: Value, indices: tuple[Value, ...]) -> Value:
-        """`tensor[indices]`, where each index is an int, a slice, Ellipsis or None."""
-        raise EvaluationError("tensors are not available during inference")
-
     def evaluate(self, node: tree.Node, variables: Variables) -> Value:
         self._spend(_STEPS_PER_NODE)
         match node:
@@ -129,14 +114,8 @@ class Evaluator:
                 if bindings is None:
                     return UNKNOWN
                 return self._logic(node.operator, [(node.test, binding) for binding in bindings])
-            case tree.Data():
-                return self.data(_present(self.evaluate(node.port, variables)))
-            case tree.ValueCall():
-                keywords = {name: self.evaluate(value, variables) for name, value in node.keywords}
-                return self.apply(node.function, self._each(node.args, variables), keywords)
-            case tree.Subscript():
-                indices = tuple(self._tensor_index(index, variables) for index in node.indices)
-                return self.subscript(self.evaluate(node.tensor, variables), indices)
+            case tree.Data() | tree.ValueCall() | tree.Subscript():
+                raise EvaluationError("tensors are not available during inference")
         raise TypeError(f"not a node of a rule: {node!r}")
 
     def _each(self, nodes: Sequence[tree.Node], variables: Variables) -> list[Value]:
@@ -234,13 +213,6 @@ class Evaluator:
             if wanted:
                 items.append(self.evaluate(node.element, binding))
         return tuple(items)
-
-    def _tensor_index(self, index: tree.Node | tree.Span | str | None, variables: Variables) -> Value:
-        if isinstance(index, tree.Node):
-            return self.evaluate(index, variables)
-        if isinstance(index, tuple):
-            return slice(*(bound and self.evaluate(bound, variables) for bound in index))
-        return None if index is None else Ellipsis
 
 
 def _attr_value(value: Value, value_type: Type) -> Value:

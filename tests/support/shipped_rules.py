@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 
 from opgen.rules import EvaluationError
 from opgen.rules.evaluate import TensorInfo
 from opgen.runtime.binding import bind
 from opgen.runtime.trials import case_trials
 from opgen.spec.loader import load_spec
+from tests.support.checkout import ROOT
 from tests.support.random_rules import RuleCall, random_dim, random_int
 
-SPECS = sorted(path for path in (Path(__file__).parents[2] / "specs").rglob("*.yaml") if path.name != "opgen.yaml")
+SPECS = sorted(path for path in (ROOT / "specs").rglob("*.yaml") if path.name != "opgen.yaml")
 
 
 @cache

@@ -182,7 +182,7 @@ class Kernels:
 
     def _check_binaries(self, soc: SocSpec) -> None:
         """With `dtype_match: bytes`, a binary built for one row's dtypes also runs for others of their sizes."""
-        ports = soc.inputs + soc.outputs
+        ports = soc.ports
         for binary in soc.binary.rows:
             settings = binary.inputs + binary.outputs
             if not any(setting.dtype_match for setting in settings):

@@ -1,15 +1,14 @@
 """Python and compiled C++ give the same result for every rule and call, with no undefined behaviour."""
 
 import random
-import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
-from opgen.cann.floats import to_float32
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.codegen.rules import RuleBody, helpers
 from opgen.codegen.rules.expressions import type_name
@@ -17,10 +16,11 @@ from opgen.codegen.rules.layout import call as cpp_call
 from opgen.rules import EvaluationError, Want
 from opgen.rules.operations import UNKNOWN
 from opgen.rules.types import type_of_attr
+from tests.support.checkout import needs_gxx
 from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call
 from tests.support.shipped_rules import SPECS, calls_near_cases, inferred_shapes, operator_in
 
-pytestmark = pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
+pytestmark = needs_gxx
 
 SEED = 1
 RANDOM_RULES = 160
