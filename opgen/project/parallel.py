@@ -5,7 +5,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from opgen.project.errors import CannotRun
 from opgen.project.progress import track
@@ -17,6 +17,9 @@ _SAMPLE_SECONDS = 0.01
 _WORTH_A_POOL_SECONDS = 0.3
 _CHUNK_SECONDS = 0.025
 _MOST_WORKERS = 8
+
+_work: tuple[Callable[[Any], Any], Sequence[Any]]
+"""Set in each worker. A forked one inherits the items, so that only their indices are sent to it."""
 
 
 def map_items(function: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
@@ -51,22 +54,29 @@ def _pooled(function: Callable[[Item], Result], items: Sequence[Item], workers: 
 
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
     try:
-        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker, initargs=(function, items))
     except (OSError, NotImplementedError):
         # Some build sandboxes have no semaphores.
         yield from map(function, items)
         return
     try:
-        yield from pool.map(function, items, chunksize=chunk)
+        yield from pool.map(_result_at, range(len(items)), chunksize=chunk)
     except BrokenProcessPool as error:
         raise CannotRun("a worker process was killed", "the machine may be out of memory") from error
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def _result_at(index: int) -> Any:
+    function, items = _work
+    return function(items[index])
+
+
+def _start_worker(function: Callable[[Item], Result], items: Sequence[Item]) -> None:
     import threading
 
+    global _work
+    _work = function, items
     # Ctrl-C is the parent's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
