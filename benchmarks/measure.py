@@ -13,6 +13,7 @@ from pathlib import Path
 
 OPGEN = (sys.executable, "-m", "opgen")
 _SAMPLE_SECONDS = 0.2
+_MEGABYTES_AT_FULL_RATE = 200
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def measure(command: Sequence[str | Path], cwd: Path | None = None, statuses: Co
     samples, finished = [0.0], threading.Event()
 
     def sample(pid: int) -> None:
-        while not finished.wait(_SAMPLE_SECONDS):
+        # A sample costs time in proportion to the memory, which it must not take from a large run.
+        while not finished.wait(_SAMPLE_SECONDS * max(1, samples[-1] / _MEGABYTES_AT_FULL_RATE)):
             samples.append(_megabytes(pid))
 
     with tempfile.TemporaryFile() as output:
