@@ -43,12 +43,12 @@ def shape_rule(port: Port) -> tree.Node | None:
 
 
 class RuleBody:
-    """`reserved` are the function's other C++ names. Without `ge_enums`, dtypes and formats are printed as numbers."""
+    """`reserved` are the function's other C++ names."""
 
-    def __init__(self, op: Operator, reader: Reader, reserved: Iterable[str] = (), ge_enums: bool = True) -> None:
+    def __init__(self, op: Operator, reader: Reader, reserved: Iterable[str] = ()) -> None:
         self._op = op
         self._reader = reader
-        self._printer = ExpressionPrinter(self, ge_enums)
+        self._printer = ExpressionPrinter(self)
         self._taken = {*_RESERVED, *reserved}
         self._parameters: set[str] = set()
         self._locals: dict[tuple[str, str], str] = {}

@@ -21,10 +21,9 @@ def port_label(port: Port) -> Code:
 class DtypeInference(ABC):
     """Fills `body`. A subclass says how ports are read and written; `variable` is the name of a C++ `Variable`."""
 
-    def __init__(self, op: Operator, body: RuleBody, ge_enums: bool = True) -> None:
+    def __init__(self, op: Operator, body: RuleBody) -> None:
         self.op = op
         self.body = body
-        self._ge_enums = ge_enums
         self._locals: dict[Variable, str] = {}
         for variable in dict.fromkeys(port.dtype for port in op.ports):
             self._declare(variable)
@@ -54,7 +53,7 @@ class DtypeInference(ABC):
         """`own_dtypes` has one for each tensor of a dynamic output."""
 
     def _literals(self, variable: Variable, values: tuple[str, ...]) -> tuple[Code, ...]:
-        return tuple(literal(value, DTYPE if variable.sort == "dtype" else FORMAT, self._ge_enums) for value in values)
+        return tuple(literal(value, DTYPE if variable.sort == "dtype" else FORMAT) for value in values)
 
     def _declare(self, variable: Variable) -> None:
         accepted = self._literals(variable, variable.values)

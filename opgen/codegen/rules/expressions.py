@@ -8,9 +8,7 @@ import math
 from collections.abc import Mapping
 from typing import Protocol
 
-from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
-from opgen.cann.formats import FORMATS
 from opgen.cann.names import pascal_case
 from opgen.codegen import cpp
 from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, text_literal
@@ -72,16 +70,16 @@ def type_name(value_type: Type) -> str:
     return {"Tuple<Int>": "Ints", "Tuple<Ints>": "Shapes"}.get(name, name)
 
 
-def literal(value: Value, value_type: Type, ge_enums: bool = True) -> Code:
+def literal(value: Value, value_type: Type) -> Code:
     """Integers, dtypes and formats are left bare, to convert where they are used."""
     if value_type.element is not None:
-        items = tuple(literal(item, value_type.element, ge_enums) for item in value)
+        items = tuple(literal(item, value_type.element) for item in value)
         return Brackets(f"{type_name(value_type)}{{", items, "}")
     match value_type.kind:
         case "dtype":
-            return cpp.ge_dtype(value) if ge_enums else f"{DTYPES[value].value} /* {value} */"
+            return cpp.ge_dtype(value)
         case "format":
-            return cpp.ge_format(value) if ge_enums else f"{FORMATS[value]} /* {value} */"
+            return cpp.ge_format(value)
         case "bool":
             return f"Bool({cpp.bool_literal(value)})"
         case "float":
@@ -114,9 +112,8 @@ def _is_bare(node: tree.Node) -> bool:
 
 
 class ExpressionPrinter:
-    def __init__(self, names: Locals, ge_enums: bool) -> None:
+    def __init__(self, names: Locals) -> None:
         self._names = names
-        self._ge_enums = ge_enums
         self.operators: set[str] = set()
 
     def typed(self, node: tree.Node, variables: Variables) -> Code:
@@ -128,7 +125,7 @@ class ExpressionPrinter:
         node = _without_enum_conversion(node)
         match node:
             case tree.Const():
-                return literal(node.value, node.type, self._ge_enums)
+                return literal(node.value, node.type)
             case tree.Unknown():
                 return f"{type_name(node.type)}(Missing{{}})"
             case tree.Variable():

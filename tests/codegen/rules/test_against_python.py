@@ -10,6 +10,7 @@ import pytest
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
+from opgen.codegen.cpp import fill
 from opgen.codegen.rules import RuleBody, helpers
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import call as cpp_call
@@ -92,14 +93,14 @@ def rule_subject(op, rule, calls):
         except EvaluationError:
             return "error"
 
-    body = RuleBody(op, TextReader(op), reserved=["call"], ge_enums=False)
+    body = RuleBody(op, TextReader(op), reserved=["call"])
     shown = body.declare("std::string", "shown", cpp_call("Show", body.expression(rule)))
     body.add(f"return {shown};")
     return Subject(rule.text, op, body, [(call, result(call)) for call in calls])
 
 
 def spec_subject(op, calls):
-    body = RuleBody(op, TextReader(op), reserved=["call", "all"], ge_enums=False)
+    body = RuleBody(op, TextReader(op), reserved=["call", "all"])
     body.spec_checks()
     body.add("std::vector<std::vector<int64_t>> all;")
     for port in op.outputs:
@@ -135,12 +136,17 @@ def program(subjects):
     driver = (Path(__file__).parent / "driver.inc").read_text()
     support = helpers(*(subject.body for subject in subjects), code=driver)
     includes = "".join(f"#include <{name}>\n" for name in (*support.includes, "iostream", "sstream"))
+    enums = {
+        "DataType": [f"{dtype.enum} = {dtype.value}" for dtype in DTYPES.values()],
+        "Format": [f"FORMAT_{name} = {value}" for name, value in FORMATS.items()],
+    }
+    ge = "".join(f"namespace ge {{\n{fill(f'enum {name} {{', items, '};')}\n}}\n" for name, items in enums.items())
     functions = "".join(
         f"std::string Rule{index}([[maybe_unused]] const Call& call)\n{{\n{subject.body.text()}\n}}\n"
         for index, subject in enumerate(subjects)
     )
     table = ",\n".join(f"Rule{index}" for index in range(len(subjects)))
-    return f"{includes}namespace {{\n{support.text}\n{driver}{functions}}}\nint main() {{ Serve({{{table}}}); }}\n"
+    return f"{includes}{ge}namespace {{\n{support.text}\n{driver}{functions}}}\nint main() {{ Serve({{{table}}}); }}\n"
 
 
 @pytest.fixture(scope="module")
