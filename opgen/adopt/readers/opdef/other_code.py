@@ -32,6 +32,7 @@ def load(evaluator: Evaluator) -> Iterator[Note]:
         name for each in _entities(evaluator.program) if isinstance(each, Constant) for name in each.namespace[-1:]
     }
     for variable in evaluator.program.variables:
+        evaluator.budget.spend_on_items((variable.node.end_byte - variable.node.start_byte) // 10)
         if _CONSTEXPR.match(text_of(variable.node)):
             continue
         declared = evaluator.resolve(variable.type, Frame(variable.unit, variable.namespace)).name
