@@ -24,8 +24,8 @@ inline int aclDestroyFloatArray(const aclFloatArray* array)
 }
 
 template <typename T>
-constexpr bool IS_PASSED_AS_IT_IS =
-    std::is_same_v<T, int64_t> || std::is_same_v<T, double> || std::is_same_v<T, bool> || std::is_same_v<T, const char*>;
+constexpr bool IS_PASSED_AS_IT_IS = std::is_same_v<T, int64_t> || std::is_same_v<T, double> ||
+                                    std::is_same_v<T, bool> || std::is_same_v<T, const char*>;
 
 // Only the exact types that the real one converts, or that an aclnn function takes, compile.
 template <typename T>

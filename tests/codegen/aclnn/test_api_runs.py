@@ -1,6 +1,5 @@
 """Runs the generated L0 and L2 code on a mock of opbase, which prints what was queued."""
 
-import shutil
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -12,8 +11,9 @@ from opgen.native.toolchain import Program, open_toolchain
 from opgen.project.cache import cache_folder
 from opgen.runtime.trials import all_trials
 from tests.support.aclnn import AWKWARD, HERE, SPECS, is_host_list, project_files
+from tests.support.checkout import needs_gxx
 
-pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
+pytestmark = needs_gxx
 
 SAMPLED = ("add", "cast", "concat_d", "reduce_sum", "split_v")
 SOCS = ("ascend310p", "ascend910b", "ascend910_93", "ascend950")

@@ -3,7 +3,6 @@
 import dataclasses
 import keyword
 import random
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -14,9 +13,10 @@ from opgen.runtime.calls import CallError, TensorDesc
 from opgen.runtime.inference import infer
 from opgen.runtime.trials import all_trials
 from tests.support.aclnn import HERE, SPECS, is_host_list, project_files, write_files
+from tests.support.checkout import needs_gxx
 
 torch = pytest.importorskip("torch")
-pytestmark = pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
+pytestmark = needs_gxx
 
 # AddCustom has no SoC, and Told no input to dispatch on.
 NAMES = [name for name in SPECS if name not in ("add_custom", "told")]
@@ -37,7 +37,7 @@ def ops(load, render, tmp_path_factory):
     flags = ["-std=c++17", "-O0", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{HERE}"]
     flags += ["-isystem", home / "include", f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}"]
     libraries = [f"-L{home / 'lib'}", "-ltorch_cpu", "-lc10"]
-    subprocess.run(["c++", *flags, "main.cpp", *libraries, "-o", "plugins.so"], cwd=folder, check=True)
+    subprocess.run(["g++", *flags, "main.cpp", *libraries, "-o", "plugins.so"], cwd=folder, check=True)
     torch.ops.load_library(folder / "plugins.so")
     return torch.ops.opgen_ops
 

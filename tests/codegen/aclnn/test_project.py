@@ -6,7 +6,8 @@ import subprocess
 import pytest
 
 from opgen.native import stand_in
-from tests.support.aclnn import ROOT, SPECS, write_files
+from tests.support.aclnn import SPECS, write_files
+from tests.support.checkout import ROOT, needs_gxx
 from tests.support.cli import opgen
 
 # The project's own CMakeLists.txt needs the toolkit. This one calls the same two files, and writes down their lists.
@@ -51,7 +52,7 @@ def test_a_new_project_in_this_layout_generates_and_passes_the_audit(tmp_path):
     assert "5 operators: no findings" in succeeds("audit", "--strict", "csrc/ops", cwd=tmp_path).err
 
 
-@pytest.mark.skipif(not shutil.which("c++"), reason="needs a C++ compiler")
+@needs_gxx
 @pytest.mark.parametrize("name", ["every", "add", "gather"])
 def test_host_files_are_cpp11_as_the_toolkit_compiles_them_for_op_build(render, tmp_path, name):
     files = render(SPECS[name], "aclnn-launch")
@@ -59,7 +60,7 @@ def test_host_files_are_cpp11_as_the_toolkit_compiles_them_for_op_build(render, 
     files["host.cpp"] = stand_in.includes(units)
     write_files(tmp_path, files | {f"include/{path}": text for path, text in stand_in.headers().items()})
     flags = ["-std=c++11", "-pedantic-errors", "-fsyntax-only", "-isystem", "include"]
-    subprocess.run(["c++", *flags, "host.cpp"], cwd=tmp_path, check=True)
+    subprocess.run(["g++", *flags, "host.cpp"], cwd=tmp_path, check=True)
 
 
 @pytest.mark.skipif(not shutil.which("cmake"), reason="needs CMake")
