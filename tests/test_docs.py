@@ -3,13 +3,13 @@
 import re
 import shlex
 import shutil
-import subprocess
 
 import pytest
 import yaml
 
 from tests.support.checkout import ROOT
 from tests.support.cli import opgen
+from tests.support.projects import Tree, git
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -39,8 +39,21 @@ def succeeds(*arguments, cwd):
     return result
 
 
+def hand_written_repo(checkout):
+    """What adopting.md starts from: an operator without a spec or a record, and the page's JSON file."""
+    shutil.rmtree(checkout / "specs")
+    shutil.copytree(checkout / "generated/math/add_v2", checkout / "math/add_v2")
+    (checkout / "math/add_v2/.opgen.json").unlink()
+    (checkout / "add_custom.json").write_text(*blocks(ROOT / "docs/adopting.md", "json"), "utf-8")
+
+
 @each_block("sh")
 def test_commands_succeed(block, checkout):
+    if block in blocks(ROOT / "docs/adopting.md", "sh"):
+        hand_written_repo(checkout)
+    if "--against" in block:
+        Tree(checkout).commit()
+        git(checkout, "tag", "v1.2")
     folder = checkout
     for line in block.splitlines():
         program, *arguments = shlex.split(line, comments=True)
@@ -49,6 +62,11 @@ def test_commands_succeed(block, checkout):
         else:
             assert program == "opgen"
             succeeds(*arguments, cwd=folder)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_no_command_stands_in_a_block_that_is_not_run(page):
+    assert not re.findall(r"^(?:\$ )?opgen .*", "".join(blocks(page, "text")), re.MULTILINE)
 
 
 @each_block("yaml", lambda block: re.search(r"^op:", block, re.MULTILINE))
@@ -70,9 +88,8 @@ def test_the_ci_job_passes_on_a_new_project(tmp_path):
     commands = [step["run"] for step in workflow["jobs"]["opgen"]["steps"] if step.get("run", "").startswith("opgen")]
     for arguments in (("init",), ("new", "MyOp"), ("generate",)):
         succeeds(*arguments, cwd=tmp_path)
-    for git in ("init", "add .", "commit -m Start", "update-ref refs/remotes/origin/main HEAD"):
-        identity = ["-c", "user.name=Test", "-c", "user.email=test@example.invalid"]
-        subprocess.run(["git", *identity, *git.split()], cwd=tmp_path, check=True, capture_output=True)
+    Tree(tmp_path).commit()
+    git(tmp_path, "update-ref", "refs/remotes/origin/main", "HEAD")
     assert len(commands) >= 4
     for command in commands:
         succeeds(*command.replace("${{ github.base_ref }}", "main").split()[1:], cwd=tmp_path)
