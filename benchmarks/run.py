@@ -72,9 +72,10 @@ def timed(command: Sequence[str | Path], cwd: Path, runs: int, prepare: Callable
     )
 
 
-def row(work: str, timing: Timing, result: str, target: str = "", is_met: bool = True) -> str:
+def row(work: str, timing: Timing | None, result: str, target: str = "", is_met: bool = True) -> str:
     verdict = "met" if is_met else "missed"
-    cells = (work, f"{timing.seconds:.2f}", f"{timing.cpu_baselines:.2f}", result, target, verdict if target else "")
+    times = (f"{timing.seconds:.2f}", f"{timing.cpu_baselines:.2f}") if timing else ("", "")
+    cells = (work, *times, result, target, verdict if target else "")
     return f"| {' | '.join(cells)} |"
 
 
@@ -129,7 +130,7 @@ def many_specs(scratch: Path, runs: int, quick: bool) -> Iterator[str]:
     yield in_baselines(f"`lint` of {MANY:,} specs, no cache", lint, 10)
     yield in_baselines(f"`generate` of {MANY:,} specs, no cache", generate, 25)
     memory = f"{generate.megabytes:.0f} MB"
-    yield row("its memory", generate, memory, str(MOST_MEGABYTES), generate.megabytes <= MOST_MEGABYTES)
+    yield row("its memory", None, memory, str(MOST_MEGABYTES), generate.megabytes <= MOST_MEGABYTES)
     check = [*OPGEN, "generate", "--check"]
     measure(check, project.root)
     yield in_baselines(f"`generate --check` of {MANY:,} unchanged specs", timed(check, project.root, runs + 2), 3)
