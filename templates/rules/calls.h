@@ -55,6 +55,20 @@ struct Inferred {
     std::vector<std::vector<int64_t>> shapes;
 };
 
+//# InferredTensors
+// A dynamic output as checks see it: its dtypes, once it has one for each tensor.
+inline Tuple<Tensor> InferredTensors(const Inferred& output)
+{
+    if (output.dtypes.size() != output.shapes.size()) {
+        return Missing{};
+    }
+    Tuple<Tensor> tensors;
+    for (const int64_t dtype : output.dtypes) {
+        tensors.Append(Tensor(Missing{}, dtype, Missing{}));
+    }
+    return tensors;
+}
+
 //# SetDtype
 inline void SetDtype(std::string& problem, Inferred& output, const Variable& variable, const char* port)
 {

@@ -52,8 +52,7 @@ class CallReader:
         if not port.is_output:
             return self.tensors(port) if port.kind == "dynamic" else call("OnlyTensor", self.tensors(port))
         if port.kind == "dynamic":
-            # Their number comes from the shape rule, after the checks. Tiling decides a check that reads them.
-            return "Missing{}"
+            return call("InferredTensors", f"outputs[{port.index}]")
         return call("Tensor", "Missing{}", f"outputs[{port.index}].dtypes.front()", "Missing{}")
 
     def attr(self, attr: Attr) -> Code:
@@ -133,7 +132,8 @@ class Inference:
             {"name": name, "body": text, "reads_args": "args." in text, "writes_outputs": "outputs[" in text}
             for name, text in texts.items()
         ]
-        self.text = job.text("op_api/infer.j2", functions=functions).rstrip()
+        runs_twice = "InferredTensors(" in texts["InferShapes"]
+        self.text = job.text("op_api/infer.j2", functions=functions, runs_twice=runs_twice).rstrip()
         self.reads_lists = "ReadList<" in self.text
 
     def support(self, code: str) -> Helpers:

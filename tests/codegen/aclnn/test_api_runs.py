@@ -184,6 +184,7 @@ def test_a_list_must_not_hold_a_null(api):
         ({"mode": "other"}, "mode must be among"),
         ({"eps": 1e-60}, "eps > 0"),
         ({"to": DTYPES["bool"].value}, "cast.dtype != bool"),
+        ({"count": 9}, "part.dtype == float16"),
         ({"axes": [2]}, "the shape of y"),
         ({"y": T("y", (1, 3))}, "y: it is [1, 3], but must be [3]"),
         ({"open": T("open", (1,), "int8")}, "open: it is [1], but must be [2]"),

@@ -186,6 +186,12 @@ def test_the_npu_function_refuses_what_aclnn_cmd_would_get_wrong(ops, launched):
         ops.add.default.redispatch(cpu, torch.zeros(2), torch.zeros(2, device="meta"))
 
 
+def test_meta_applies_a_check_that_reads_a_dynamic_output(ops):
+    assert ops.every(*_every(torch.float16, "meta"), count=9)[2][0].shape == (4, 9)
+    with pytest.raises(RuntimeError, match="count != 9 or all"):
+        ops.every(*_every(torch.float32, "meta"), count=9)
+
+
 def test_a_refusal_has_the_spec_s_message(ops):
     with pytest.raises(RuntimeError, match="add: x1 and x2 must have the same shape"):
         ops.add(torch.empty(2, device="meta"), torch.empty(3, device="meta"))

@@ -27,6 +27,7 @@ checks:
   - more is None or more.value[0] > 0
   - eps > 0 and len(scales) == 2 and flags[0]
   - cast.dtype != bool
+  - count != 9 or all(part.dtype == float16 for part in parts)
 outputs:
   y: {dtype: T, shape: "reduce(x.shape, axes.value, keep)"}
   cast: {dtype: [int32, float16, bool], dtype_from: to, shape: "pads + (call,)"}
