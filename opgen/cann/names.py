@@ -15,6 +15,9 @@ CPP_KEYWORDS = frozenset(
 
 MACROS = frozenset(("NULL", "EOF", "NAN", "INFINITY", "errno", "assert", "linux", "unix", "GM_ADDR"))
 
+LOWER_CASE_MACROS = ("errno", "linux", "unix", "i386", "stdin", "stdout", "stderr")
+"""Those of the compiler and libc that a local in lower camel case could clash with."""
+
 GENERATED_PARAMETERS = {
     "workspace": "the kernel's entry",
     "tiling": "the kernel's entry",

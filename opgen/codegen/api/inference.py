@@ -15,6 +15,7 @@ from opgen.codegen.rules.dtypes import DtypeInference, is_settled, port_label
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.rules.library import Helpers
+from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.types import type_of_attr
 from opgen.spec.model import Attr, Operator, Port
 
@@ -92,13 +93,8 @@ def _integer_range(signature: Signature, port: Port) -> tuple[int, int]:
     """What a list of integers may hold, whichever dtype it gets."""
     source = signature.dtype_source(port)
     names = {source} if isinstance(source, str) else {port.dtype_in(row) for row in signature.rows}
-    lows, highs = [], []
-    for dtype in (DTYPES[name] for name in names):
-        is_signed = dtype.family == "int"
-        values = 2 ** ((dtype.bits or 0) - is_signed)
-        lows.append(-values if is_signed else 0)
-        highs.append(min(values, 2**63) - 1)
-    return max(lows), min(highs)
+    lows, highs = zip(*(DTYPES[name].limits for name in names), strict=True)
+    return max(lows), min(*highs, INT_MAX)
 
 
 def _shape_body(reader: CallReader) -> RuleBody:
@@ -106,7 +102,7 @@ def _shape_body(reader: CallReader) -> RuleBody:
     body = RuleBody(op, reader, _RESERVED)
     for port in (port for port, parameter in signature.inputs.items() if parameter.form == "integers"):
         low, high = _integer_range(signature, port)
-        if low > -(2**63):
+        if low > INT_MIN:
             body.call("RequireWithin", "problem", reader.tensors(port), str(low), str(high), port_label(port))
     body.spec_checks()
     for port in op.outputs:

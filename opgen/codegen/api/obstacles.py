@@ -18,7 +18,7 @@ def _port_obstacle(op: Operator, port: Port) -> str | None:
         return f"the kernel decides the shape of `{port.name}`"
     if port.in_place and (op.input(port.name).kind == "optional" or is_read_on_host(op, op.input(port.name))):
         return f"the in-place `{port.name}` is optional or value-dependent"
-    is_integer = all(DTYPES[port.dtype_in(row)].family in ("int", "uint") for row in op.rows)
+    is_integer = all(DTYPES[port.dtype_in(row)].is_integer for row in op.rows)
     if is_read_on_host(op, port) and (port.kind == "dynamic" or not is_integer):
         return f"`{port.name}` is value-dependent, but is not one tensor of integers"
     return None

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
+from opgen.cann.names import LOWER_CASE_MACROS
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.body import unique_name
 from opgen.spec.model import Operator, Port, Row
@@ -29,11 +30,11 @@ ACLNN_TYPES = {
 """By a parameter's form: one of the first three for a port, and its type for an attr."""
 
 _OWN_LOCALS = ("api", "args", "i", "outputs", "problem", "row", "status", "queued", "executor", "uniqueExecutor")
-# What opbase's macros and the ACLNN project's ACLNN_CMD declare or call, and macros of the compiler and libc.
+# What opbase's macros and the ACLNN project's ACLNN_CMD declare or call.
 _MACRO_NAMES = (
     *("workspaceSize", "opArgCtx", "addToLaunchRet", "opDfxGuard", "call", "device", "aclGetRecentErrMsg"),
     *("getWorkspaceSizeFuncAddr", "opApiFuncAddr", "initMemAddr", "unInitMemAddr", "releaseMemAddr"),
-    *("initMemFunc", "unInitMemFunc", "errno", "linux", "unix", "i386", "stdin", "stdout", "stderr"),
+    *("initMemFunc", "unInitMemFunc"),
 )
 
 
@@ -58,7 +59,7 @@ class Signature:
     def __init__(self, op: Operator) -> None:
         self.op = op
         self.rows = plain_rows(op)
-        self._taken = {*_OWN_LOCALS, *_MACRO_NAMES}
+        self._taken = {*_OWN_LOCALS, *_MACRO_NAMES, *LOWER_CASE_MACROS}
         self.inputs = {port: self._of_port(port) for port in op.inputs}
         self.attrs = {attr: Parameter(self.claim(attr.name), attr.type, not attr.required) for attr in op.attrs}
         self.outputs = {port: self._of_port(port) for port in op.outputs if not port.in_place}
@@ -108,7 +109,7 @@ class Signature:
 
 
 def _on_each_soc(op: Operator, port: Port) -> list[Port]:
-    return [soc.inputs[port.index] for soc in op.socs]
+    return [soc.own(port) for soc in op.socs]
 
 
 def is_read_on_host(op: Operator, port: Port) -> bool:

@@ -35,7 +35,9 @@ def _documentation(signature: Signature) -> list[str]:
         subjects.update(group.items())
     lines = [*([op.summary, ""] if op.summary else []), "Checks a call, and gives its workspace size and executor.", ""]
     for subject, parameter in subjects.items():
-        direction = ",".join(["in"] * (parameter in signature.given) + ["out"] * (parameter in written))
+        direction = "in"
+        if parameter in written:
+            direction = "in,out" if parameter in signature.given else "out"
         note = "May be null." if parameter.may_be_absent and parameter.is_pointer else ""
         lines.append(" ".join(filter(None, (f"@param [{direction}] {parameter.name}", subject.doc.strip(), note))))
     return [f" * {line}".rstrip() for line in cpp_comment_lines("\n".join(lines), WIDTH - 3)]
@@ -79,7 +81,7 @@ class _FirstPhase:
             if each.is_pointer and not each.may_be_absent:
                 is_list = each.form == "tensors"
                 holds = call("api::IsWhole", each.name) if is_list else not_null(each.name)
-                message = text_literal(f"{each.name} must not be{' or hold' * is_list} null.")
+                message = text_literal(f"{each.name} must not be{' or hold' if is_list else ''} null.")
                 self.block.call("CHECK_COND", holds, "ACLNN_ERR_PARAM_NULLPTR", message)
         self.block.add(
             "auto uniqueExecutor = CREATE_EXECUTOR();",

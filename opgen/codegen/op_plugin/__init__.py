@@ -18,6 +18,7 @@ from opgen.codegen.rules.layout import call, text_literal
 from opgen.diagnostics import Finding
 from opgen.spec.model import Operator
 
+_HEADER_MARKS = {"memory": "std::shared_ptr", "tuple": "std::tuple"}
 _GE_VALUES = {dtype.enum: dtype.value for dtype in DTYPES.values()} | {
     format_enum(name): value for name, value in FORMATS.items()
 }
@@ -59,7 +60,7 @@ def render(job: Job) -> Iterator[File | Finding]:
         functions=Functions(signature),
     )
     support = inference.support(code)
-    needed = {"array", "utility", *(["memory"] * ("std::shared_ptr" in code)), *(["tuple"] * ("std::tuple" in code))}
+    needed = {"array", "utility", *(header for header, mark in _HEADER_MARKS.items() if mark in code)}
     name = text_literal(torch_name(op.name))
     yield job.file(
         "op_plugin",

@@ -95,7 +95,7 @@ class Functions:
             anchor = next((each for each in self._needed if each.form == "tensor"), self._needed[0])
             block.statement("const at::Device device = ", f"{self._first_tensor(block, anchor)}.device()")
             tensors = [
-                f"Allocate(outputs[{port.index}], device)" + ".front()" * (each.form == "tensor")
+                f"Allocate(outputs[{port.index}], device)" + (".front()" if each.form == "tensor" else "")
                 for port, each in self._signature.outputs.items()
             ]
             block.statement("return ", braces(tensors) if len(tensors) > 1 else tensors[0])

@@ -7,6 +7,7 @@ import re
 from opgen.codegen.api.signature import Parameter, Signature
 from opgen.codegen.attr_values import plain_value
 from opgen.codegen.op_plugin.types import FORMS
+from opgen.rules.limits import INT_MIN
 from opgen.spec.model import Attr, AttrValue, Port
 
 # Beside Python's own keywords, the schema's lexer reserves these.
@@ -25,7 +26,7 @@ def _spelling(value: AttrValue) -> str | None:
         return None if None in items else f"[{', '.join(map(str, items))}]"
     if isinstance(value, str):
         return f"'{value}'" if re.fullmatch(r"[\w .+-]*", value, re.ASCII) else None
-    is_readable = math.isfinite(value) and value != -(2**63) and not 0 < abs(value) < _SMALLEST_NORMAL_DOUBLE
+    is_readable = math.isfinite(value) and value != INT_MIN and not 0 < abs(value) < _SMALLEST_NORMAL_DOUBLE
     return repr(value) if is_readable else None
 
 
@@ -41,7 +42,7 @@ def is_nullable(subject: Port | Attr) -> bool:
 
 
 def _argument(subject: Port | Attr, parameter: Parameter, default: str | None, is_written: bool = False) -> str:
-    kind = FORMS[parameter.form].schema + "?" * is_nullable(subject)
+    kind = FORMS[parameter.form].schema + ("?" if is_nullable(subject) else "")
     if is_written:
         kind = kind.replace("Tensor", f"Tensor(a{subject.index}!)")
     return f"{kind} {torch_name(subject.name)}" + (f"={default}" if default else "")
@@ -58,7 +59,7 @@ def schema(signature: Signature) -> str:
     attrs = [_argument(attr, parameter, _default(attr)) for attr, parameter in signature.attrs.items()]
     # Only keyword arguments may be required after one that has a default.
     has_default = ["=" in text for text in inputs + attrs]
-    arguments = inputs + ["*"] * (has_default != sorted(has_default)) + attrs
+    arguments = [*inputs, *attrs] if has_default == sorted(has_default) else [*inputs, "*", *attrs]
     results = [FORMS[each.form].schema for each in signature.outputs.values()]
     returned = results[0] if len(results) == 1 else f"({', '.join(results)})"
     return f"{torch_name(op.name)}({', '.join(arguments)}) -> {returned}"

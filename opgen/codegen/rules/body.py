@@ -6,7 +6,7 @@ The function has a local `std::string problem`, which holds the first reason to 
 import re
 from collections.abc import Iterable
 
-from opgen.cann.names import CPP_KEYWORDS, pascal_case
+from opgen.cann.names import CPP_KEYWORDS, LOWER_CASE_MACROS, pascal_case
 from opgen.codegen.rules.expressions import ExpressionPrinter, Variables, type_name
 from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
 from opgen.codegen.rules.readers import ContextReader, Reader
@@ -17,8 +17,7 @@ from opgen.spec.model import Attr, Operator, Port
 
 _MARGIN = " " * INDENT
 _PLAIN_TYPES = {"Int": "int64_t", "Bool": "bool", "Float": "double", "String": "std::string"}
-# Locals are in lower camel case, so only these few macros could clash with them.
-_RESERVED = ("context", "problem", "errno", "linux", "unix", "i386", "stdin", "stdout", "stderr")
+_RESERVED = ("context", "problem", *LOWER_CASE_MACROS)
 
 
 def _tree(rule: Rule | tree.Node) -> tree.Node:
