@@ -10,7 +10,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import replace
 from pathlib import Path
 
-from opgen.codegen import ut
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.native.checks import Check, checks_of
@@ -72,12 +71,13 @@ def _failure(finding: Finding) -> Outcome:
 
 def _checks(spec: SpecFile, op: Operator) -> list[Check]:
     job = spec.job(op)
-    rendered = render_spec(spec, op)
+    # The gtest files are what runs, even where the project does not keep them.
+    excepted = tuple(kind for kind in op.generate.excepted if kind != "ut")
+    with_tests = replace(op.generate, excepted=excepted, also=(*op.generate.also, "ut"))
+    rendered = render_spec(spec, replace(op, generate=with_tests))
     if errors := [finding for finding in rendered.findings if finding.severity == "error"]:
         raise BadInput(errors)
     files = [file for file in rendered.files if file.path.endswith(CPP_SUFFIXES)]
-    if not job.wants("ut"):
-        files += ut.render(job)
     return checks_of(job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op)))
 
 
