@@ -3,10 +3,11 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
+from opgen.frozen import frozen
 
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
@@ -17,7 +18,7 @@ _SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
 _CMAKE = r"CMakeLists\.txt"
 
 
-@dataclass(frozen=True)
+@frozen
 class OperatorFolder:
     path: Path
     defs: tuple[Path, ...] = ()

@@ -1,10 +1,9 @@
 """What a kind of file is given, and what it gives back."""
 
-from dataclasses import dataclass
-
 from opgen.codegen.comments import banner
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import environment
+from opgen.frozen import frozen
 from opgen.spec.model import Operator
 from opgen.spec.model.settings import Settings
 
@@ -12,7 +11,7 @@ from opgen.spec.model.settings import Settings
 _KINDS_FOR_BUILT_IN_OP = ("host_cpu", "golden", "readme")
 
 
-@dataclass(frozen=True)
+@frozen
 class File:
     kind: str
     """One of `KINDS`, or `binary/<soc>`."""
@@ -22,7 +21,7 @@ class File:
     starter: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Job:
     """One operator to render."""
 

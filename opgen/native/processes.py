@@ -6,13 +6,14 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+
+from opgen.frozen import frozen
 
 _MOST_OUTPUT_BYTES = 64 * 2**20
 
 
-@dataclass(frozen=True)
+@frozen
 class Finished:
     status: int | None
     """Negative for a signal, and None where the time ran out."""

@@ -1,11 +1,12 @@
 """The C++ of one operator, as its build would see it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from opgen.codegen.job import File
+from opgen.frozen import frozen
 from opgen.native import stand_in
 from opgen.native.toolchain import Program
 
@@ -13,7 +14,7 @@ HEADER_SUFFIXES = (".h", ".hpp", ".inc")
 CPP_SUFFIXES = (".cpp", *HEADER_SUFFIXES)
 
 
-@dataclass(frozen=True)
+@frozen
 class Sources:
     files: Sequence[File]
     on_disk: Mapping[str, str] = field(default_factory=dict)

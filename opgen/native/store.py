@@ -6,8 +6,9 @@ import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+
+from opgen.frozen import frozen
 
 _SEAL_BYTES = 32
 _MOST_BYTES = 512 * 2**20
@@ -25,7 +26,7 @@ def digest_of(path: str | Path) -> str | None:
         return None
 
 
-@dataclass(frozen=True)
+@frozen
 class Store:
     folder: Path
     most_bytes: int = _MOST_BYTES

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.adopt.audit.folder import audit_folder
 from opgen.adopt.folders import find_folders
 from opgen.diagnostics import Finding
+from opgen.frozen import frozen
 from opgen.project.audit_baseline import Baseline, read_baseline
 from opgen.project.errors import CannotRun
 from opgen.project.files import shown
@@ -17,7 +17,7 @@ from opgen.project.settings import settings_files_above, settings_for
 BASELINE_NAME = "opgen-baseline.json"
 
 
-@dataclass(frozen=True)
+@frozen
 class AuditResult:
     folders: int
     findings: list[Finding]

@@ -57,10 +57,14 @@ class Plan:
     def position_of(self, relative: str) -> Position:
         return Position(shown(self.path_of(relative)))
 
+    def temporaries(self) -> list[str]:
+        """The paths of what a killed run has left."""
+        names = [entry.name for entry in entries_of(self.path_of(""))]
+        return [self.path_of(name) for name in names if name.endswith(TEMPORARY_SUFFIX)]
+
     def finish(self) -> None:
         """Clears up after a killed run, and drops the changes if one could land somewhere else than its path says."""
-        temporaries = [entry.name for entry in entries_of(self.path_of("")) if entry.name.endswith(TEMPORARY_SUFFIX)]
-        self.changes[:0] = [Change(path, digest_on_disk(path), None) for path in map(self.path_of, temporaries)]
+        self.changes[:0] = [Change(path, digest_on_disk(path), None) for path in self.temporaries()]
         checked: set[str] = set()
         blocked = [finding for change in self.changes for finding in self._obstacles(change, checked)]
         if blocked:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from opgen.diagnostics import Position, listing
 from opgen.diagnostics.wording import closest
+from opgen.frozen import frozen
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import entries_of
 from opgen.project.lints import UNREADABLE_FILE
@@ -28,7 +29,7 @@ _NO_SPECS_HINT = "a spec is a .yaml or .yml file; `opgen new MyOp` starts one"
 _MOST_BYTES_READ = 64 * 2**20
 
 
-@dataclass(frozen=True)
+@frozen
 class SpecFile:
     path: Path
     """As the user spelt it."""

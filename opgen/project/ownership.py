@@ -4,16 +4,17 @@ A file that equals the new output is not touched. One that equals what opgen las
 removed. Any other is a person's: that is an error, unless the run is forced.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position, Related
+from opgen.project.basis import Basis
 from opgen.project.changes import Change, Plan, digest_on_disk
 from opgen.project.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
 from opgen.project.outputs import Output, Outputs, Renderer
 from opgen.project.record import RECORD_NAME, Entry, Record, digest, licence_key
-from opgen.project.registrations import Registration, registrations_on_disk
+from opgen.project.registrations import Registration, Sources
 
 
 class FolderPlanner:
@@ -41,7 +42,8 @@ class FolderPlanner:
             self._found[path] = digest_on_disk(self._plan.path_of(path))
         return self._found[path]
 
-    def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer) -> None:
+    def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer) -> Basis:
+        """Adds to the plan, and returns what it saw in the folder."""
         yielded = {file.path for file in outputs.files}
         # Removals come first, so that a file which moves is never registered twice.
         for path, entry in {**self._adopted, **self._record.files}.items():
@@ -49,7 +51,8 @@ class FolderPlanner:
                 self._plan_leftover(path, entry, entry.kind in outputs.wanted)
         written = [file for file in outputs.files if not file.starter or self._may_start(file)]
         paths = {file.path for file in written}
-        rivals = list(self._rivals(written))
+        sources = self._users_sources(written)
+        rivals = sources.registrations()
         for file in outputs.files:
             clashes = [rival for rival in rivals if any(map(rival.clashes_with, file.registers))]
             if file.path not in paths or (clashes and self._was_moved(file)):
@@ -58,6 +61,7 @@ class FolderPlanner:
                 self._plan.findings += [self._second_registration(file, rival) for rival in clashes]
                 self._plan_output(file, renderer)
         self._plan_record(Record(spec_name, self._plan.folder, self._entries))
+        return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
 
     def _is_as_recorded(self, path: str) -> bool:
         entry = self._record.files.get(path)
@@ -136,14 +140,14 @@ class FolderPlanner:
         elif self._in_between:
             self._plan.changes.append(Change(path, digest(first), final.encode()))
 
-    def _rivals(self, written: list[Output]) -> Iterator[Registration]:
-        """What the user's files register in the libraries that opgen's files go into."""
+    def _users_sources(self, written: list[Output]) -> Sources:
+        """The user's files in the libraries that opgen's files go into."""
         parts = {file.path.partition("/")[0] for file in written if file.registers}
         if parts:
-            passed_over = self._removed | {file.path for file in written}
             # Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library.
-            for part in sorted(parts | {"op_host", "op_graph"}):
-                yield from registrations_on_disk(f"{self._plan.out}/{self._plan.folder}", part, passed_over)
+            parts |= {"op_host", "op_graph"}
+        passed_over = frozenset(self._removed | {file.path for file in written})
+        return Sources(f"{self._plan.out}/{self._plan.folder}", tuple(sorted(parts)), passed_over)
 
     def _edited(self, path: str, kind: str, verb: str) -> Finding:
         entry = self._record.files.get(path) or self._adopted.get(path)

@@ -1,13 +1,14 @@
 """Plans `generate` for one spec. This is the part of the work that runs in worker processes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 from opgen.codegen.readme.operator_list import ListEntry
 from opgen.diagnostics import Finding, Position, Related, listing
-from opgen.project.analysis import Analysis, Claim
+from opgen.project.analysis import Analysis, Claim, Summary
+from opgen.project.basis import Basis
+from opgen.project.cache import Slot
 from opgen.project.changes import Plan
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
@@ -26,8 +27,7 @@ class Task(NamedTuple):
     force: bool
 
 
-@dataclass
-class Planned:
+class Planned(NamedTuple):
     plan: Plan
     claim: Claim | None
     last_spec: str | None = None
@@ -35,15 +35,34 @@ class Planned:
     listed_as: ListEntry | None = None
 
 
+class _Settled(NamedTuple):
+    """A plan with nothing to change and nothing to report, as most are. The cache keeps it."""
+
+    planned: Planned
+    basis: Basis
+
+
 def plan_spec(task: Task) -> Planned:
-    spec = task.spec
-    analysis = Analysis(spec, task.cache_key)
-    summary = analysis.summary()
+    analysis = Analysis(task.spec, task.cache_key)
+    out = str(task.spec.settings.out)
+    try:
+        slot = analysis.slot("plans", task.templates_key, out)
+    except BadInput as error:
+        return Planned(Plan(out, "", [], list(error.findings)), None)
+    known = slot.read()
+    if isinstance(known, _Settled) and known.basis.still_holds() and not known.planned.plan.temporaries():
+        return known.planned
+    return _plan_afresh(task, analysis, slot)
+
+
+def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
+    spec, summary = task.spec, analysis.summary()
     plan = Plan(str(spec.settings.out), summary.claim.folder if summary.claim else "", [], list(summary.findings))
     if summary.claim is None:
         return Planned(plan, None)
+    record_file, adopted_file = plan.path_of(RECORD_NAME), str(adopted_path(spec.path))
     try:
-        record, adopted = read_record(plan.path_of(RECORD_NAME)), read_record(adopted_path(spec.path))
+        record, adopted = read_record(record_file), read_record(adopted_file)
     except BadInput as error:
         plan.findings += error.findings
         return Planned(plan, summary.claim)
@@ -51,14 +70,22 @@ def plan_spec(task: Task) -> Planned:
     renderer = Renderer(analysis, summary, task.templates_key, planner.licences)
     outputs = renderer.outputs()
     plan.findings += outputs.findings
+    planned = Planned(plan, summary.claim, record.spec if record.folder == plan.folder else "", outputs.listed_as)
     if not outputs.failed:
-        planner.plan(spec.name, outputs, renderer)
+        basis = planner.plan(spec.name, outputs, renderer)
         plan.finish()
         for file in outputs.files:
             if file.starter and planner.found(file.path) not in (None, file.sha256):
                 plan.findings += _stale_starter(plan, file, outputs, summary.claim.position)
+        if not plan.changes and not plan.findings:
+            read = {record_file: record.sha256, adopted_file: adopted.sha256, **_reference_read(spec, summary)}
+            slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))
     plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
-    return Planned(plan, summary.claim, record.spec if record.folder == plan.folder else "", outputs.listed_as)
+    return planned
+
+
+def _reference_read(spec: SpecFile, summary: Summary) -> dict[str, str]:
+    return {str(spec.path.parent / summary.reference): summary.reference_digest} if summary.reference else {}
 
 
 def _stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:

@@ -7,12 +7,13 @@ import codecs
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from opgen.diagnostics import Position
 from opgen.diagnostics.source import decode
+from opgen.frozen import frozen
 from opgen.project.errors import BadInput
 from opgen.project.files import read_file, shown, stays_inside, write_atomically
 from opgen.project.lints import BAD_RECORD
@@ -39,12 +40,14 @@ class Entry(NamedTuple):
     """The comment that opened an adopted file, which takes the place of the project's licence header."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Record:
     spec: str = ""
     folder: str = ""
     """The operator's folder, relative to the output folder."""
     files: Mapping[str, Entry] = field(default_factory=dict)
+    sha256: str | None = field(default=None, compare=False)
+    """Of the file that it was read from."""
 
     def encode(self) -> bytes:
         files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
@@ -62,7 +65,7 @@ def read_record(path: Path | str) -> Record:
     if data is None:
         return Record()
     try:
-        return _parse(json.loads(decode(data)))
+        return _parse(json.loads(decode(data)), digest(data))
     except (ValueError, RecursionError) as error:
         position = Position(shown(path), getattr(error, "lineno", 1), getattr(error, "colno", 1))
         message = f"opgen's record cannot be read: {getattr(error, 'msg', error)}"
@@ -70,13 +73,13 @@ def read_record(path: Path | str) -> Record:
         raise BadInput([BAD_RECORD.at(position, message, hint)]) from error
 
 
-def _parse(document: Any) -> Record:
+def _parse(document: Any, sha256: str) -> Record:
     match document:
         case {"version": int(version)} if version > _VERSION:
             raise ValueError(f"it has version {version}, which needs a newer opgen")
         case {"version": 1, "files": dict(files)}:
             entries = {path: _parse_entry(path, entry) for path, entry in files.items()}
-            return Record(str(document.get("spec", "")), str(document.get("folder", "")), entries)
+            return Record(str(document.get("spec", "")), str(document.get("folder", "")), entries, sha256)
     raise ValueError("it lacks `version` or `files`")
 
 

@@ -71,12 +71,23 @@ def _blank(match: re.Match[str]) -> str:
     return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
-def registrations_on_disk(folder: str, relative: str, passed_over: Container[str]) -> Iterator[Registration]:
+class Sources(NamedTuple):
+    """The C++ files below some parts of an operator's folder."""
+
+    folder: str
+    parts: tuple[str, ...] = ()
+    passed_over: frozenset[str] = frozenset()
+
+    def registrations(self) -> list[Registration]:
+        return [each for part in self.parts for each in _registrations_on_disk(self.folder, part, self.passed_over)]
+
+
+def _registrations_on_disk(folder: str, relative: str, passed_over: Container[str]) -> Iterator[Registration]:
     """Of the sources below `relative`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
     for entry in entries_of(f"{folder}/{relative}"):
         path = f"{relative}/{entry.name}"
         if entry.is_dir(follow_symlinks=False):
             if entry.name not in ("config", "tests"):
-                yield from registrations_on_disk(folder, path, passed_over)
+                yield from _registrations_on_disk(folder, path, passed_over)
         elif path not in passed_over and path.endswith(SOURCE_SUFFIXES):
             yield from registrations_in(path, (read_file(entry.path) or b"").decode("utf-8-sig", "replace"))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from opgen.diagnostics import listing
 from opgen.diagnostics.wording import counted
+from opgen.frozen import frozen
 from opgen.project.discovery import find_specs
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import write_atomically
@@ -27,7 +28,7 @@ from opgen.runtime.tiling.compute import tile
 from opgen.spec.model import Operator
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     """`inputs` and `outputs` are empty where the call was only inferred."""
 

@@ -1,11 +1,12 @@
 """Builds the call that `opgen run` makes: a case or a derived call, with what the arguments say laid over it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from opgen.cann.socs import find_soc
 from opgen.diagnostics import did_you_mean
+from opgen.frozen import frozen
 from opgen.project.errors import CannotRun
 from opgen.project.run_arguments import TensorArgument, read_attr, read_data, read_input, split_assignment
 from opgen.runtime.arrays import Array, Arrays, dtype_of, from_numbers
@@ -20,7 +21,7 @@ from opgen.runtime.tensor_files import from_bin, from_bits, from_npy
 from opgen.spec.model import Operator, Port, Row
 
 
-@dataclass(frozen=True)
+@frozen
 class CallArguments:
     """As typed."""
 

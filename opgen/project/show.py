@@ -3,7 +3,6 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 
 from opgen.cann.attrs import ATTR_TYPES
@@ -13,6 +12,7 @@ from opgen.codegen.attr_values import plain_value
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.diagnostics.wording import counted
+from opgen.frozen import frozen
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
 from opgen.project.parallel import map_items
@@ -22,7 +22,7 @@ from opgen.spec.model import Attr, AttrValue, Operator, Port, Row, SocSpec, Vari
 _Cells = tuple[tuple[str, ...], ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Shown:
     text: str
     """Empty where the spec has errors."""

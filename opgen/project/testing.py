@@ -1,10 +1,10 @@
 """`opgen test`: runs the trials of many specs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
 from opgen.project.files import write_atomically
@@ -13,7 +13,7 @@ from opgen.runtime.outcomes import Outcome, Suite, junit_xml
 from opgen.runtime.testing import run_trials
 
 
-@dataclass(frozen=True)
+@frozen
 class Tested:
     suite: Suite
     errors: tuple[Finding, ...] = ()

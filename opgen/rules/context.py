@@ -3,9 +3,10 @@
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import TypeVar
 
+from opgen.frozen import frozen
 from opgen.rules.convert import convert
 from opgen.rules.errors import RuleError
 from opgen.rules.limits import MAX_DEPTH, MAX_GENERATOR_DEPTH
@@ -17,7 +18,7 @@ from opgen.rules.types import BOOL, FLOAT, INT, INTS, PORT, TENSOR, Type
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
+@frozen
 class Names:
     """The spec's names. A let that did not compile is None."""
 

@@ -1,9 +1,10 @@
 """A compiled rule, and what a key of the spec may ask of one."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from enum import Enum
 from typing import TYPE_CHECKING
 
+from opgen.frozen import frozen
 from opgen.rules.tree import Field, Node, walk
 from opgen.rules.types import Type
 
@@ -26,7 +27,7 @@ class Want(Enum):
     VALUES = "a tuple of tensors"
 
 
-@dataclass(frozen=True)
+@frozen
 class Rule:
     """The sets hold the spec's names that the rule reads, directly or through lets."""
 

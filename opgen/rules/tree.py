@@ -5,15 +5,16 @@ as in NumPy: where a tensor is expected, a number or a tuple of numbers may stan
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
+from opgen.frozen import frozen
 from opgen.rules.types import Type
 
 FieldName = Literal["shape", "rank", "size", "dtype", "format", "value"]
 
 
-@dataclass(frozen=True)
+@frozen
 class Node:
     type: Type
     text: str = field(default="", compare=False, repr=False, kw_only=True)
@@ -32,19 +33,19 @@ def _nodes_in(values: Iterable[object]) -> Iterator[Node]:
             yield from _nodes_in(value)
 
 
-@dataclass(frozen=True)
+@frozen
 class Const(Node):
     """A literal. Dtypes and formats are their canonical names."""
 
     value: bool | int | float | str
 
 
-@dataclass(frozen=True)
+@frozen
 class Unknown(Node):
     """`unknown`, as a dim or as a whole shape."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Port(Node):
     """An input or output by name. A dynamic one is a tuple of ports."""
 
@@ -52,12 +53,12 @@ class Port(Node):
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Attr(Node):
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Let(Node):
     name: str
     # Lets share subtrees, so following them in `==` or `repr` could take exponential time.
@@ -67,32 +68,32 @@ class Let(Node):
         return iter(())
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable(Node):
     """The variable of the nearest enclosing generator with this name."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class Field(Node):
     port: Node
     name: FieldName
 
 
-@dataclass(frozen=True)
+@frozen
 class IsAbsent(Node):
     """`name is None`, for an optional input."""
 
     name: str
 
 
-@dataclass(frozen=True)
+@frozen
 class TupleOf(Node):
     items: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Call(Node):
     """An operator, built-in or conversion that needs all its operands. `function` is a key of `OPERATIONS`."""
 
@@ -100,20 +101,20 @@ class Call(Node):
     args: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class Logic(Node):
     operator: Literal["and", "or"]
     operands: tuple[Node, ...]
 
 
-@dataclass(frozen=True)
+@frozen
 class If(Node):
     condition: Node
     then: Node
     otherwise: Node
 
 
-@dataclass(frozen=True)
+@frozen
 class Generator(Node):
     """The tuple of `element` for each `variable` in `source` that meets `condition`."""
 
@@ -123,7 +124,7 @@ class Generator(Node):
     element: Node
 
 
-@dataclass(frozen=True)
+@frozen
 class Quantifier(Node):
     """`all` (with "and") or `any` (with "or"), which stop at the first item that decides them."""
 
@@ -133,14 +134,14 @@ class Quantifier(Node):
     test: Node
 
 
-@dataclass(frozen=True)
+@frozen
 class Data(Node):
     """The elements of the input that `port` describes."""
 
     port: Node
 
 
-@dataclass(frozen=True)
+@frozen
 class ValueCall(Node):
     """A key of `VALUE_FUNCTIONS`: its required parameters in order, and the optional ones that were given by name."""
 
@@ -152,7 +153,7 @@ class ValueCall(Node):
 Span = tuple[Node | None, Node | None, Node | None]
 
 
-@dataclass(frozen=True)
+@frozen
 class Subscript(Node):
     """NumPy's basic indexing. An index is an int, a slice as (start, stop, step), "..." or None for a new axis."""
 

@@ -3,12 +3,13 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any, TypeVar
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
 from opgen.diagnostics import Position, did_you_mean
+from opgen.frozen import frozen
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import AttrValue
@@ -71,7 +72,7 @@ def _flat_integers(value: Any) -> Iterator[int]:
         raise CallError(f"a tensor's value holds integers, not {plain!r}")
 
 
-@dataclass(frozen=True)
+@frozen
 class TensorDesc:
     """What is known of a tensor before it runs. In `shape`, -1 is an unknown dim and (-2,) an unknown rank.
 
@@ -113,7 +114,7 @@ Descs = Mapping[str, TensorDesc | tuple[TensorDesc, ...]]
 """By port. A dynamic port has a tuple, and an absent optional input is left out."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Call:
     inputs: Descs
     attrs: Mapping[str, AttrValue] = field(default_factory=dict)

@@ -1,10 +1,11 @@
 """The calls that test an operator, in Python and in C++: the spec's cases, and those derived from the spec alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Literal
 
+from opgen.frozen import frozen
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.runtime import edge_shapes
@@ -35,7 +36,7 @@ _FOREIGN_DTYPES = ("double", "bool", "uint64", "complex128", "uint16", "float32"
 _ANY_DIM = 4
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     name: str
     purpose: Purpose

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from opgen.project.discovery import SpecFile
-from tests.support.projects import DEF, SPEC, Tree
+from opgen.project.ownership import FolderPlanner
+from tests.support.projects import DEF, RECORD, SPEC, Tree
 
 PATH = "specs/scale.yaml"
 REFERENCE = "def scale(x):\n    return x\n"
@@ -44,6 +45,38 @@ def test_cached_and_uncached_runs_give_the_same_bytes_and_findings(tree, tmp_pat
         for arguments in (["lint", "--format", "json"], ["generate", "--diff"], ["generate"], ["generate", "--check"]):
             assert tree.run(*arguments) == uncached.run(*arguments, "--no-cache")
         assert tree.contents() == uncached.contents()
+
+
+KERNEL = "generated/math/scale/op_kernel/scale.cpp"
+CHANGES_AROUND_A_SPEC = {
+    "edited file": lambda tree: tree.append(DEF, "// mine\n"),
+    "deleted file": lambda tree: (tree / DEF).unlink(),
+    "deleted starter": lambda tree: (tree / KERNEL).unlink(),
+    "stale starter": lambda tree: tree.write(KERNEL, "__global__ void scale(GM_ADDR only) {}\n"),
+    "deleted record": lambda tree: (tree / RECORD).unlink(),
+    "damaged record": lambda tree: tree.append(RECORD, "}"),
+    "damaged record of an import": lambda tree: tree.write("specs/scale.adopted.json", "{"),
+    "second registration": lambda tree: tree.write(DEF.replace("scale_def", "more/mine"), "OP_ADD(Scale);\n"),
+    "killed run": lambda tree: tree.write(RECORD.replace(".opgen.json", ".0.opgen-tmp"), ""),
+    "edited reference": lambda tree: tree.write("specs/scale.py", REFERENCE.replace("return x", "return +x")),
+    "deleted reference": lambda tree: (tree / "specs/scale.py").unlink(),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES_AROUND_A_SPEC)
+def test_a_plan_with_nothing_to_do_is_dropped_when_its_files_change(tree, change):
+    tree.append(PATH, "reference: scale.py:scale\n")
+    tree.write("specs/scale.py", REFERENCE)
+    tree.succeeds("generate")
+    before = tree.run("generate", "--check")
+    CHANGES_AROUND_A_SPEC[change](tree)
+    assert before != tree.run("generate", "--check") == tree.run("generate", "--check", "--no-cache")
+
+
+def test_a_plan_with_nothing_to_do_is_not_made_again(generated, monkeypatch):
+    generated.succeeds("generate", "--check")
+    monkeypatch.delattr(FolderPlanner, "plan")
+    generated.succeeds("generate", "--check")
 
 
 def test_an_unchanged_spec_is_not_loaded_again(generated, monkeypatch):

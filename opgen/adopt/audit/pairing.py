@@ -6,9 +6,10 @@ from difflib import SequenceMatcher
 
 from opgen.adopt.audit import lints
 from opgen.diagnostics import Finding, Position, Related, listing
+from opgen.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Listing:
     """One file's inputs, outputs or attrs."""
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
 
 Value: TypeAlias = "bool | int | float | str | tuple[Value, ...]"
 """An attr's value. Floats in C++ files are rounded to float32, as CANN stores them."""
@@ -18,7 +19,7 @@ PortKind = Literal["required", "optional", "dynamic", "virtual", "ignore"]
 NOWHERE = Position("")
 
 
-@dataclass(frozen=True)
+@frozen
 class Note:
     position: Position
     message: str
@@ -40,7 +41,7 @@ class FileRecord:
     """What is wrong in this file by itself and cannot be told from the record, such as a call that CANN ignores."""
 
 
-@dataclass(frozen=True)
+@frozen
 class DefPort:
     """A port as CANN's library resolves it. `dtypes` and `formats` are columns of the table of rows."""
 
@@ -79,7 +80,7 @@ class DefPort:
         return "ignore" if self.ignore_contiguous else None
 
 
-@dataclass(frozen=True)
+@frozen
 class DefAttr:
     name: str
     type: str
@@ -92,7 +93,7 @@ class DefAttr:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class DefSoc:
     """One `AddConfig`: the def's ports after this SoC's overrides."""
 
@@ -107,7 +108,7 @@ class DefSoc:
         return self.inputs + self.outputs
 
 
-@dataclass(frozen=True)
+@frozen
 class Def:
     """One class that `OP_ADD` registers."""
 
@@ -139,7 +140,7 @@ class DefFile(FileRecord):
     defs: tuple[Def, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class ProtoPort:
     name: str
     kind: PortKind = "required"
@@ -153,7 +154,7 @@ class ProtoPort:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class ProtoSymbol:
     """A `DATATYPE` clause."""
 
@@ -165,7 +166,7 @@ class ProtoSymbol:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class ProtoAttr:
     name: str
     type: str
@@ -176,7 +177,7 @@ class ProtoAttr:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class Proto:
     """One `REG_OP`."""
 
@@ -257,7 +258,7 @@ class BinaryFile(FileRecord):
     """Gives the Position of a JsonPath such as `("op_list", 0, "bin_filename")`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class IniSection:
     name: str
     values: Mapping[str, str]
@@ -269,13 +270,13 @@ class IniFile(FileRecord):
     sections: tuple[IniSection, ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class Word:
     text: str
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class ReadmeRow:
     """A row of a README's parameter table. Dtypes and formats are as written."""
 

@@ -1,7 +1,6 @@
 """PyTorch's types for dtypes and for each form of parameter."""
 
-from dataclasses import dataclass
-
+from opgen.frozen import frozen
 from opgen.spec.model import Operator
 
 _PASSABLE = {
@@ -31,7 +30,7 @@ SCALAR_TYPES = _PASSABLE | _META_ONLY
 """The enumerators of `at::ScalarType`, by dtype."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Form:
     schema: str
     given: str

@@ -1,6 +1,6 @@
 """The fixed words of a README, in each language. The Chinese headings and product names are those of CANN's repos."""
 
-from dataclasses import dataclass
+from opgen.frozen import frozen
 
 _Translations = tuple[str, str]
 """English, then Chinese."""
@@ -72,7 +72,7 @@ _WORDS: dict[str, _Translations] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Words:
     language: str
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import cycle
 from typing import Literal, get_args
 
+from opgen.frozen import frozen
 from opgen.rules import tree
 from opgen.runtime.calls import Call, CallError, TensorDesc, labelled
 from opgen.runtime.inference import infer
@@ -24,7 +25,7 @@ Indices = Literal["negative_index", "index_past_end", "bad_index"]
 Shapes = Mapping[str, tuple[int, ...]]
 
 
-@dataclass(frozen=True)
+@frozen
 class Run:
     name: str
     call: Call

@@ -5,10 +5,10 @@ has, by name and kind, and an attr that the node lacks takes the installed defau
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from opgen.cann.floats import to_float32
 from opgen.diagnostics import Finding, LintRule, Position, Related, listing
+from opgen.frozen import frozen
 from opgen.project.breaking import lints
 from opgen.project.breaking.support import support_changes, was_here
 from opgen.spec.model import Attr, AttrValue, Operator, Port
@@ -16,7 +16,7 @@ from opgen.spec.model import Attr, AttrValue, Operator, Port
 _BY_POSITION = "saved graphs, aclnn callers and installed binaries"
 
 
-@dataclass(frozen=True)
+@frozen
 class _Side:
     noun: str
     removed: LintRule

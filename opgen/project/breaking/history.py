@@ -3,16 +3,16 @@
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from opgen.frozen import frozen
 from opgen.project.discovery import SPEC_SUFFIXES, Project, find_specs
 from opgen.project.errors import CannotRun
 from opgen.project.settings import SETTINGS_NAME
 from opgen.spec.settings import load_settings
 
 
-@dataclass(frozen=True)
+@frozen
 class Earlier:
     label: str
     """How findings name the file."""

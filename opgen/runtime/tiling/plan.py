@@ -1,10 +1,10 @@
 """What tiling must do for an operator: the fields it fills, the calls it refuses, and each SoC's split."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
+from opgen.frozen import frozen
 from opgen.rules import Rule
 from opgen.runtime.lowering.plan import DevicePlan, device_plan, is_elementwise
 from opgen.runtime.memo import for_latest_operator
@@ -24,7 +24,7 @@ class SocPlan(NamedTuple):
     ub_reserved: int = 0
 
 
-@dataclass(frozen=True)
+@frozen
 class Plan:
     op: Operator
     socs: dict[str, SocPlan]

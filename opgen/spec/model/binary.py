@@ -2,17 +2,18 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal
 
 from opgen.cann.binary import width_class
+from opgen.frozen import frozen
 from opgen.spec.model.attrs import AttrValue
 from opgen.spec.model.ports import Port, Row, Variable
 
 _LONGEST_READABLE_SUFFIX = 80
 
 
-@dataclass(frozen=True)
+@frozen
 class BinaryPort:
     format_match: str | None = None
     """A key of `FORMAT_MATCH_MODES`."""
@@ -23,7 +24,7 @@ class BinaryPort:
     """An optional input that this binary is built without."""
 
 
-@dataclass(frozen=True)
+@frozen
 class BinaryRow:
     """One entry of `op_list`, with the file's settings and the row's own already merged."""
 
@@ -36,7 +37,7 @@ class BinaryRow:
     simplified_key: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Binary:
     rows: tuple[BinaryRow, ...]
     optional_input_mode: str | None = None

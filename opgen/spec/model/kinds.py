@@ -1,6 +1,6 @@
 """The kinds of file, and a choice among them."""
 
-from dataclasses import dataclass
+from opgen.frozen import frozen
 
 KINDS = (
     "proto",
@@ -20,7 +20,7 @@ KINDS = (
 )
 
 
-@dataclass(frozen=True)
+@frozen
 class Selection:
     """The `generate` key. Each entry is a kind, or `binary/<soc>`."""
 

@@ -1,10 +1,11 @@
 """The operator, and its settings for each SoC."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from opgen.diagnostics import Position
+from opgen.frozen import frozen
 from opgen.spec.model.attrs import Attr
 from opgen.spec.model.binary import Binary
 from opgen.spec.model.cases import Case
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from opgen.rules import Rule
 
 
-@dataclass(frozen=True)
+@frozen
 class Check:
     rule: "Rule"
     message: str | None
@@ -28,7 +29,7 @@ class Check:
         return self.message or f"the check `{self.rule.one_line}` failed"
 
 
-@dataclass(frozen=True)
+@frozen
 class Config:
     flags: Mapping[str, bool]
     """By key of `FLAGS`. An unset flag is left out."""
@@ -36,7 +37,7 @@ class Config:
     """`ExtendCfgInfo`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class SocSpec:
     """Everything about one SoC, with the top-level settings already applied."""
 
@@ -57,7 +58,7 @@ class SocSpec:
         return (self.outputs if port.is_output else self.inputs)[port.index]
 
 
-@dataclass(frozen=True)
+@frozen
 class ProtoExtras:
     symbols: tuple[str, ...] = ()
     """The dtype variables that `REG_OP` declares with `DATATYPE`."""
@@ -66,7 +67,7 @@ class ProtoExtras:
     """Whether `OPS_PROTO_DEF_<OP>` guards the `REG_OP`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class OpDefExtras:
     strict_formats: bool = False
     fallback: bool = False
@@ -81,7 +82,7 @@ class OpDefExtras:
     """The AI CPU engine's op-info keys and values."""
 
 
-@dataclass(frozen=True)
+@frozen
 class HostCpu:
     position: Position = field(compare=False, repr=False)
     builtin: bool = False
@@ -89,7 +90,7 @@ class HostCpu:
     languages: tuple[Literal["cpp", "python"], ...] = ("cpp",)
 
 
-@dataclass(frozen=True)
+@frozen
 class Operator:
     op: str
     name: str

@@ -1,11 +1,12 @@
 """Variables, rows and ports."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.formats import format_fits
 from opgen.diagnostics import Position
+from opgen.frozen import frozen
 
 if TYPE_CHECKING:
     from opgen.rules import Rule
@@ -16,7 +17,7 @@ Row = Mapping[str, str]
 """One combination that a kernel implements: a value for every variable of the operator, by the variable's name."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Variable:
     """A dtype or format that ports share. A fixed dtype or format is a variable with one value."""
 
@@ -40,7 +41,7 @@ class Variable:
         return given in self.values or any(self.fits(given, value) for value in self.values)
 
 
-@dataclass(frozen=True)
+@frozen
 class InitValue:
     """What an output's memory holds before the kernel starts. Without a dtype, it is `InitValue(uint64_t)`."""
 
@@ -48,13 +49,13 @@ class InitValue:
     dtype: str | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Follow:
     port: str
     aspect: Literal["all", "dtype", "format", "shape"] = "all"
 
 
-@dataclass(frozen=True)
+@frozen
 class Port:
     name: str
     is_output: bool

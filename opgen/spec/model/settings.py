@@ -1,15 +1,16 @@
 """A project's settings, as `opgen.yaml` gives them."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path
 from typing import Literal
 
+from opgen.frozen import frozen
 from opgen.spec.model.kinds import Selection
 
 LAYOUT_NAMES = ("ops-math", "ops-nn", "aclnn-launch")
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     """Paths are already joined to `root`, the folder of `opgen.yaml`."""
 

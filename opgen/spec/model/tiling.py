@@ -1,12 +1,13 @@
 """What a spec says about tiling: the data handed to the kernel, the key that selects it, and the workspace."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Position
+from opgen.frozen import frozen
 
 if TYPE_CHECKING:
     from opgen.rules import Rule
@@ -28,7 +29,7 @@ SPLIT_FIELDS = {
 """The int64 fields that open every tiling struct, with their meaning."""
 
 
-@dataclass(frozen=True)
+@frozen
 class TilingField:
     name: str
     dtype: str
@@ -40,7 +41,7 @@ class TilingField:
     position: Position = field(compare=False, repr=False)
 
 
-@dataclass(frozen=True)
+@frozen
 class KeyArgument:
     """One template argument of the kernel."""
 
@@ -71,7 +72,7 @@ KeyChoice = Mapping[str, tuple[KeyValue, ...]]
 """Values by the name of their key argument. It stands for their product, with all the values of those left out."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Tiling:
     data: tuple[TilingField, ...] = ()
     key: tuple[KeyArgument, ...] = ()

@@ -14,9 +14,10 @@ from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Namespace, P
 from opgen.adopt.readers.cpp.syntax import Unit
 from opgen.adopt.readers.cpp.values import Braced, Budget, Enumerator, Native, Place, Table, Type, Unsupported
 from opgen.diagnostics import Position
+from opgen.frozen import frozen
 
 
-@dataclass(frozen=True)
+@frozen
 class Library:
     """What the headers outside the repo declare."""
 
@@ -36,7 +37,7 @@ class Instance:
     base: Native | None = None
 
 
-@dataclass(frozen=True)
+@frozen
 class Frame:
     unit: Unit
     namespace: Namespace = ()
@@ -49,7 +50,7 @@ class Frame:
         return replace(self, names=self.names.new_child())
 
 
-@dataclass(frozen=True)
+@frozen
 class Closure:
     node: Node
     frame: Frame

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from opgen.diagnostics import Position
+from opgen.frozen import frozen
 
 MOST_STEPS = 200_000
 ITEMS_PER_STEP = 10
@@ -65,7 +66,7 @@ class Table(dict[Any, Any]):
         self.ordered = ordered
 
 
-@dataclass(frozen=True)
+@frozen
 class Type:
     """A type without its namespace. An argument is a Type, or the node of a constant expression."""
 

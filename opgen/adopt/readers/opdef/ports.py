@@ -11,6 +11,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
 
 Axis = Literal["dtype", "format"]
 
@@ -35,7 +36,7 @@ _SWITCHES: dict[str, dict[str, Any]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Values:
     """A port's dtypes or its formats: a column of the table, or a list that multiplies it."""
 
