@@ -4,6 +4,7 @@ The module of a kind has `render(job)`, which yields files, and findings where i
 """
 
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -23,8 +24,9 @@ def _render_kind(kind: str, job: Job) -> Iterator[File | Finding]:
 
 
 def render(job: Job) -> Rendered:
-    items = [item for kind in KINDS if job.wants(kind) for item in _render_kind(kind, job)]
+    wants = cache(job.wants)
+    items = [item for kind in KINDS if wants(kind) for item in _render_kind(kind, job)]
     return Rendered(
-        files=tuple(item for item in items if isinstance(item, File) and job.wants(item.kind)),
+        files=tuple(item for item in items if isinstance(item, File) and wants(item.kind)),
         findings=tuple(item for item in items if isinstance(item, Finding)),
     )

@@ -12,6 +12,7 @@ from opgen.project.files import entries_of, read_file
 SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 
 _INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
+_MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
 _ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+\w+\s*\(([^(){};]*)\)")
@@ -41,10 +42,12 @@ class Registration(NamedTuple):
 
 
 def registrations_in(path: str, text: str) -> Iterator[Registration]:
-    if not path.endswith(SOURCE_SUFFIXES) or not ("REG_OP" in text or "OP_ADD" in text or "IMPL_OP" in text):
+    starts = [text.find(stem) for stem in _MACRO_STEMS if stem in text] if path.endswith(SOURCE_SUFFIXES) else []
+    if not starts:
         return
     code = _INERT.sub(_blank, text)
-    for macro in _MACRO.finditer(code):
+    # A registration mostly ends its file.
+    for macro in _MACRO.finditer(code, min(starts)):
         position = _position(path, code, macro.start(), macro[1])
         chain = code[macro.end() :].partition(";")[0]
         for name in [macro[1]] if macro[1] in _WHAT else _SETTER.findall(chain):

@@ -5,7 +5,7 @@ from enum import Enum
 from typing import TYPE_CHECKING
 
 from opgen.frozen import frozen
-from opgen.rules.tree import Field, Node, walk
+from opgen.rules.tree import Node
 from opgen.rules.types import Type
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class Rule:
     output_shapes: frozenset[str]
     """Outputs of which more than the dtype is read. Only tiling and `value` may do so."""
     uses_unknown: bool
+    reads_dtype_or_format: bool
     depth: int
     scope: "Scope" = field(compare=False, repr=False)
 
@@ -53,10 +54,6 @@ class Rule:
     @property
     def type(self) -> Type:
         return self.tree.type
-
-    @property
-    def reads_dtype_or_format(self) -> bool:
-        return any(isinstance(node, Field) and node.name in ("dtype", "format") for node in walk(self.tree))
 
     @property
     def one_line(self) -> str:

@@ -68,7 +68,7 @@ class Scope:
 
     def _rule(self, source: Source, root: Node) -> Rule:
         reads: defaultdict[str, set[str]] = defaultdict(set)
-        uses_unknown = False
+        uses_unknown = reads_types = False
         deepest = 0
         pending = [(root, 1)]
         for count, (node, depth) in enumerate(pending):
@@ -78,16 +78,26 @@ class Scope:
             pending.extend((child, depth + 1) for child in node.children())
             _note_reads(node, reads)
             uses_unknown |= isinstance(node, tree.Unknown)
+            reads_types |= isinstance(node, tree.Field) and node.name in ("dtype", "format")
             if isinstance(node, tree.Let) and (let := self._names.lets[node.name]):
                 for names in _NAME_SETS:
                     reads[names] |= getattr(let, names)
                 uses_unknown |= let.uses_unknown
+                reads_types |= let.reads_dtype_or_format
                 depth += let.depth
             deepest = max(deepest, depth)
         if deepest > MAX_DEPTH:
             raise source.too_deep()
         name_sets = {names: frozenset(reads[names]) for names in _NAME_SETS}
-        return Rule(source.text, root, uses_unknown=uses_unknown, depth=deepest, scope=self, **name_sets)
+        return Rule(
+            source.text,
+            root,
+            uses_unknown=uses_unknown,
+            reads_dtype_or_format=reads_types,
+            depth=deepest,
+            scope=self,
+            **name_sets,
+        )
 
 
 def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:

@@ -163,17 +163,18 @@ class Subscript(Node):
 
 def walk(tree: Node) -> Iterator[Node]:
     """Every node of a tree, operands first, and the tree of each let once, before the first reference to it."""
-    seen: set[str] = set()
+    nodes: list[Node] = []
+    _collect(tree, nodes, set())
+    return iter(nodes)
 
-    def visit(node: Node) -> Iterator[Node]:
-        if isinstance(node, Let) and node.name not in seen:
-            seen.add(node.name)
-            yield from visit(node.tree)
-        for child in node.children():
-            yield from visit(child)
-        yield node
 
-    return visit(tree)
+def _collect(node: Node, nodes: list[Node], lets: set[str]) -> None:
+    if isinstance(node, Let) and node.name not in lets:
+        lets.add(node.name)
+        _collect(node.tree, nodes, lets)
+    for child in node.children():
+        _collect(child, nodes, lets)
+    nodes.append(node)
 
 
 def resolved(node: Node) -> Node:

@@ -75,7 +75,9 @@ def bind(op: Operator, call: Call) -> Bound:
 def matching_rows(op: Operator, rows: Iterable[Row], variables: Mapping[str, str]) -> Iterator[Row]:
     """The rows that those dtypes and formats select."""
     bound = [(variable, variables[variable.name]) for variable in op.variables if variable.name in variables]
-    return (row for row in rows if all(variable.fits(given, row[variable.name]) for variable, given in bound))
+    dtypes = {(variable.name, given) for variable, given in bound if variable.sort == "dtype"}
+    of_dtypes = (row for row in rows if dtypes <= row.items())
+    return (row for row in of_dtypes if all(variable.fits(given, row[variable.name]) for variable, given in bound))
 
 
 def complete_variables(op: Operator, variables: Mapping[str, str]) -> dict[str, str]:

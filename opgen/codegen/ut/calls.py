@@ -13,6 +13,7 @@ from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_lit
 from opgen.rules.limits import INT_MAX
 from opgen.runtime.binding import bind
 from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
+from opgen.runtime.memo import for_latest_operator
 from opgen.runtime.trials import Trial
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
@@ -93,6 +94,7 @@ def has_foreign_dtypes(op: Operator, call: Call) -> bool:
     )
 
 
+@for_latest_operator
 def without_choices(op: Operator) -> Operator:
     return replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
 
@@ -130,9 +132,13 @@ def _wrapped(value: int) -> str:
     return int_literal(value - 2**64 if value > INT_MAX else value)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=256)
+def _port_and_shape(port: str, shape: tuple[int, ...]) -> tuple[Code, Code]:
+    return string_literal(port), braced(map(str, shape))
+
+
 def _tensor(port: str, desc: TensorDesc) -> Code:
-    parts: list[Code] = [string_literal(port), braced(map(str, desc.shape)), ge_dtype(desc.dtype)]
+    parts = [*_port_and_shape(port, desc.shape), ge_dtype(desc.dtype)]
     if desc.format != "ND" or desc.value is not None:
         parts.append(ge_format(desc.format))
     if desc.value is not None:
@@ -140,8 +146,14 @@ def _tensor(port: str, desc: TensorDesc) -> Code:
     return braced(parts)
 
 
+@lru_cache(maxsize=256)
+def _tensor_list(*entries: tuple[str, TensorDesc | tuple[TensorDesc, ...]]) -> Code:
+    """The tests of inference and of tiling make the same calls."""
+    return braced(_tensor(port, desc) for port, entry in entries for desc in tensors_of(entry))
+
+
 def _tensors(ports: Iterable[Port], descs: Descs) -> Code:
-    return braced(_tensor(port.name, desc) for port in ports for desc in tensors_of(descs.get(port.name)))
+    return _tensor_list(*[(port.name, descs.get(port.name, ())) for port in ports])
 
 
 def _attr(attr_type: str, value: AttrValue | None) -> Code:

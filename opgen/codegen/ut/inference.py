@@ -14,17 +14,23 @@ from opgen.codegen.rules.layout import Code
 from opgen.codegen.ut.calls import attr_members, braced, call_members, table_entries, without_choices
 from opgen.runtime.calls import CallError, Descs, tensors_of
 from opgen.runtime.inference import infer
+from opgen.runtime.memo import for_latest_operator
 from opgen.runtime.trials import Trial
 from opgen.spec.model import Operator
 
 _ANY_VALUE = {"ops-math": "Ops::Math::AnyValue", "ops-nn": "Ops::NN::AnyValue"}
 
 
+@for_latest_operator
+def _with_only_dtype_rules(op: Operator) -> Operator:
+    shapeless = tuple(replace(port, shape=None) for port in op.outputs)
+    return replace(without_choices(op), checks=(), outputs=shapeless)
+
+
 def _with_inferred_dtypes(op: Operator, trial: Trial) -> Descs | None:
     """The outputs of a refused call as shape inference meets them, or None where dtype inference refuses it."""
-    shapeless = tuple(replace(port, shape=None) for port in op.outputs)
     try:
-        typed = infer(replace(without_choices(op), checks=(), outputs=shapeless), trial.call)
+        typed = infer(_with_only_dtype_rules(op), trial.call)
     except CallError:
         return None
     outputs = dict(trial.given_outputs)

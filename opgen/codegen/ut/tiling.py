@@ -5,6 +5,7 @@ platform itself. Of a starter it asks only what the spec states, so that it keep
 """
 
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
@@ -33,12 +34,17 @@ class _Result(NamedTuple):
     length: int | None = None
 
 
+@lru_cache(maxsize=256)
+def _array_code(values: tuple[int, ...]) -> Code:
+    items = list(values)
+    while items and items[-1] == 0:
+        items.pop()
+    return braced(map(int_literal, items))
+
+
 def _field_code(value: FieldValue) -> Code:
     if isinstance(value, tuple):
-        items = list(value)
-        while items and items[-1] == 0:
-            items.pop()
-        return braced(map(int_literal, items))
+        return _array_code(value)
     assert value is not None
     return float_literal(value) if isinstance(value, float) else int_literal(value)
 
@@ -68,13 +74,18 @@ def _data_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
 def _cases(
     plan: Plan, target: Target, trials: list[Trial], groups: list[list[_Result]]
 ) -> Iterator[tuple[str, list[Code]]]:
+    # Most rows give the same results. Those are told apart by their text, because 0.0 equals -0.0.
+    printed: dict[str, list[Code]] = {}
     for soc in target.socs:
         for trial in tiling_trials(plan, soc.name, trials):
             tiled = trial.tiled
             status = "ge::GRAPH_SUCCESS" if trial.is_accepted else "ge::GRAPH_FAILED"
             parts = [f"&{soc.name.upper()}_CHIP", status, *call_members(plan.op, trial.call, trial.outputs)]
             if tiled:
-                parts += [braced(result.expected(tiled) for result in group) for group in groups if group]
+                seen = repr((tiled.key, tiled.blocks, tiled.workspace, *tiled.data.values()))
+                if seen not in printed:
+                    printed[seen] = [braced(result.expected(tiled) for result in group) for group in groups if group]
+                parts += printed[seen]
             yield f"{soc.name}_{trial.name.removeprefix(soc.name + '_')}", parts
 
 

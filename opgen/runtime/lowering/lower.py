@@ -57,6 +57,7 @@ class Program:
         )
         """What keeps every read inside its input, where the spec does not already prove it."""
         self._parameters: dict[tuple[str, str], Parameter] = {}
+        self._stretches: dict[tuple[object, ...], Stretch] = {}
         self._results: dict[tuple[str, ...], Results | Unsupported] = {}
         for row in op.rows:
             if (dtypes := self.op.dtypes_in(row)) not in self._results:
@@ -96,6 +97,19 @@ class Program:
             free = next(candidate for candidate in candidates if taken.isdisjoint(_spellings(candidate, kind)))
             self._parameters[kind, text] = Parameter(free, kind, text)
         return self._parameters[kind, text].name
+
+    def stretch(self, name: str, shape: Shape, frame: "_Frame") -> Stretch:
+        """Registers the parameters that broadcast an operand to the frame's shape, once for all rows."""
+        key = (shape, frame.shape, frame.guards)
+        if key not in self._stretches:
+            is_output = same(frame.shape, self.shape)
+            result = text_of(self.shape) if is_output else frame.guarded(text_of(frame.shape), "()")
+            # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
+            always_fits = is_output and set(shape) <= set(frame.shape)
+            operand = text_of(shape) if always_fits else frame.guarded(text_of(shape), "()")
+            names = self.parameter(frame.name, "shape", result), self.parameter(name, "shape", operand)
+            self._stretches[key] = Stretch(*names)
+        return self._stretches[key]
 
 
 def _spellings(name: str, kind: str) -> set[str]:
@@ -200,14 +214,7 @@ class _RowLowering:
     def _place(self, name: str, shape: Shape, frame: _Frame) -> Expr:
         if same(shape, frame.shape):
             return frame.place
-        is_output = same(frame.shape, self._program.shape)
-        result = text_of(self._program.shape) if is_output else frame.guarded(text_of(frame.shape), "()")
-        # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
-        always_fits = is_output and set(shape) <= set(frame.shape)
-        operand = text_of(shape) if always_fits else frame.guarded(text_of(shape), "()")
-        parameter = self._program.parameter
-        stretch = Stretch(parameter(frame.name, "shape", result), parameter(name, "shape", operand))
-        return self._build.make("broadcast", PLACE, frame.place, value=stretch)
+        return self._build.make("broadcast", PLACE, frame.place, value=self._program.stretch(name, shape, frame))
 
     def _take(self, call: tree.ValueCall, frame: _Frame) -> Expr:
         def size(name: str, text: str) -> str:

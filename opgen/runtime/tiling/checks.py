@@ -8,7 +8,7 @@ from opgen.rules.evaluate import Evaluator
 from opgen.rules.limits import INT_MAX
 from opgen.runtime.calls import CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
 from opgen.runtime.tiling.plan import Plan, has_fixed_shape
-from opgen.spec.model import Operator, Port, Row, SocSpec
+from opgen.spec.model import Operator, Port, SocSpec
 
 Operand = tuple[Port, str, TensorDesc]
 """One tensor of a call: its port, its name in messages, and itself."""
@@ -48,18 +48,14 @@ def check_data(plan: Plan, operand: Operand) -> None:
         raise CallError(f"tiling reads the data of `{label}`, but it is not a constant", port.position)
 
 
-def _fits(operand: Operand, row: Row) -> bool:
-    port, _, desc = operand
-    return desc.dtype == port.dtype_in(row) and port.format.fits(desc.format, port.format_in(row))
-
-
 def _combination(port: Port, dtype: str, format_name: str) -> str:
     return f"{port.name} {dtype}" + ("" if format_name == "ND" else f" {format_name}")
 
 
 def find_row(soc: SocSpec, given: list[Operand]) -> int:
+    dtypes = {(port.dtype.name, desc.dtype) for port, _, desc in given}
     for index, row in enumerate(soc.rows):
-        if all(_fits(operand, row) for operand in given):
+        if dtypes <= row.items() and all(port.format.fits(desc.format, port.format_in(row)) for port, _, desc in given):
             return index
     ports = list({(port.is_output, port.name): port for port, _, _ in given}.values())
     call = ", ".join(dict.fromkeys(_combination(port, desc.dtype, desc.format) for port, _, desc in given))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from opgen.runtime.memo import for_latest_operator
 from opgen.spec.model import KeyArgument, Operator
 from opgen.spec.model.tiling import KeyChoice, KeyValue
 
@@ -14,6 +15,7 @@ def _with_values(op: Operator, argument: KeyArgument) -> KeyArgument:
     return replace(argument, values=tuple(dict.fromkeys(port.dtype_in(row) for row in op.rows)))
 
 
+@for_latest_operator
 def key_arguments(op: Operator) -> tuple[KeyArgument, ...]:
     """The spec's arguments, each with its values. A kernel is a template in any case, so there is at least one."""
     arguments = tuple(_with_values(op, argument) for argument in op.tiling.key)
@@ -24,8 +26,9 @@ def is_left_to_starter(argument: KeyArgument) -> bool:
     return argument.value is None and len(argument.values) > 1
 
 
+@for_latest_operator
 def key_choices(op: Operator) -> list[KeyChoice]:
-    """The keys that a kernel is compiled for. Each choice names every argument."""
+    """The keys that a kernel is compiled for. Each choice names every argument. The list is shared."""
     every = {argument.name: argument.values for argument in key_arguments(op)}
     choices = [
         {name: tuple(value for value in values if value in choice.get(name, values)) for name, values in every.items()}
