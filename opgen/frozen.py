@@ -1,6 +1,7 @@
-"""`@frozen` makes a frozen dataclass in half the time, which counts as a short run is mostly imports.
+"""`@frozen` makes a dataclass that is never changed, and that is quick to define: a short run is mostly imports.
 
-`dataclass` compiles each method from text, for each class. Here `==`, `hash` and `repr` need no compiling.
+`dataclass(frozen=True)` compiles six methods from text for each class. Here only `__init__` is compiled, and it is mypy
+that refuses an assignment to a field. So a class of the public API takes `dataclass(frozen=True)` instead.
 """
 
 from dataclasses import dataclass, field, fields
@@ -20,10 +21,10 @@ Class = TypeVar("Class")
 
 @dataclass_transform(frozen_default=True, field_specifiers=(field,))
 def frozen(cls: type[Class]) -> type[Class]:
-    """Like `@dataclass(frozen=True)`."""
+    """Instances compare, hash and print like those of a frozen dataclass."""
     # Otherwise `dataclass` works out a signature to serve as the docstring.
     cls.__doc__ = cls.__doc__ or cls.__name__
-    made: Any = dataclass(frozen=True, eq=False, repr=False)(cls)
+    made: Any = dataclass(eq=False, repr=False)(cls)
     compared = attrgetter("__class__", *(each.name for each in fields(made) if each.compare))
 
     def equals(self: object, other: object) -> Any:

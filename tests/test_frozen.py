@@ -3,6 +3,7 @@ from dataclasses import FrozenInstanceError, dataclass, field, replace
 
 import pytest
 
+from opgen import TensorDesc
 from opgen.frozen import frozen
 
 
@@ -38,6 +39,6 @@ def test_it_compares_hashes_and_prints_like_a_frozen_dataclass():
     assert behaviour(samples(frozen)) == behaviour(samples(dataclass(frozen=True)))
 
 
-def test_fields_cannot_be_set():
+def test_the_public_tensor_desc_refuses_assignment_at_run_time():
     with pytest.raises(FrozenInstanceError):
-        samples(frozen)[0].size = 2
+        TensorDesc((2,), "float16").dtype = "int8"

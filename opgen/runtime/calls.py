@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from opgen.cann.dtypes import DTYPES, find_dtype
@@ -72,7 +72,7 @@ def _flat_integers(value: Any) -> Iterator[int]:
         raise CallError(f"a tensor's value holds integers, not {plain!r}")
 
 
-@frozen
+@dataclass(frozen=True)
 class TensorDesc:
     """What is known of a tensor before it runs. In `shape`, -1 is an unknown dim and (-2,) an unknown rank.
 
