@@ -1,11 +1,12 @@
 """What a run needs to know of one spec, from the cache where the spec is unchanged."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
 from opgen.project.cache import Slot
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
@@ -50,7 +51,7 @@ def _reference_findings(op: "Operator") -> list[Finding]:
     return [source] if isinstance(source, Finding) else []
 
 
-@dataclass
+@frozen
 class Analysis:
     spec: SpecFile
     cache_key: str | None

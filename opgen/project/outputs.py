@@ -1,7 +1,7 @@
 """What a spec yields, described by digests, so that an unchanged operator is checked without being rendered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from opgen.cann.socs import SOCS
 from opgen.codegen.readme.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
 from opgen.project.analysis import Analysis, Summary
 from opgen.project.record import digest
 from opgen.project.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
@@ -41,7 +42,7 @@ class Outputs(NamedTuple):
         return any(finding.severity == "error" for finding in self.findings)
 
 
-@dataclass
+@frozen
 class Renderer:
     """Renders a spec at most once, and only if it is asked for something that the cache lacks."""
 
