@@ -81,6 +81,13 @@ STALE_CMAKE_SOCS = LintRule(
     "update it, and the build makes no kernel for a SoC that it lacks. Edit the list, or delete the file to get a "
     "fresh starter.",
 )
+STALE_OP_TYPE = LintRule(
+    "stale-op-type",
+    "warning",
+    "A starter registers its function for another op type than the spec's, as after `op` has changed and `name` has "
+    "not. It still compiles, and the operator then has no inference or tiling.",
+)
+
 STALE_KERNEL_ENTRY = LintRule(
     "stale-kernel-entry",
     "warning",

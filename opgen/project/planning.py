@@ -1,23 +1,18 @@
 """Plans `generate` for one spec. This is the part of the work that runs in worker processes."""
 
-from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from opgen.codegen.readme.operator_list import ListEntry
-from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.project.analysis import Analysis, Claim, Summary
 from opgen.project.basis import Basis
 from opgen.project.cache import Slot
 from opgen.project.changes import Plan
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
-from opgen.project.files import read_file, shown
-from opgen.project.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY
-from opgen.project.outputs import Output, Outputs, Renderer
+from opgen.project.outputs import Renderer
 from opgen.project.ownership import FolderPlanner
 from opgen.project.record import RECORD_NAME, adopted_path, read_record
-from opgen.project.registrations import kernel_entries_in
+from opgen.project.starters import stale_starter
 
 
 class Task(NamedTuple):
@@ -76,7 +71,7 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
         plan.finish()
         for file in outputs.files:
             if file.starter and planner.found(file.path) not in (None, file.sha256):
-                plan.findings += _stale_starter(plan, file, outputs, summary.claim.position)
+                plan.findings += stale_starter(plan, file, outputs, summary.claim.position)
         if not plan.changes and not plan.findings:
             read = {record_file: record.sha256, adopted_file: adopted.sha256, **_reference_read(spec, summary)}
             slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))
@@ -86,44 +81,3 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
 
 def _reference_read(spec: SpecFile, summary: Summary) -> dict[str, str]:
     return {str(spec.path.parent / summary.reference): summary.reference_digest} if summary.reference else {}
-
-
-def _stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
-    """Checks the facts of the spec that a starter cannot take from a header."""
-    path = plan.path_of(file.path)
-    if file.kind == "cmake":
-        yield from _stale_socs(Path(path), outputs, origin)
-    elif file.entry and not any(change.path == path for change in plan.changes):
-        yield from _stale_entry(path, file.entry.parameters, origin)
-
-
-def _stale_entry(path: str, wanted: tuple[str, ...], origin: Position) -> Iterator[Finding]:
-    """The user may rename the parameters, so only their number counts, and the order of the spec's own names."""
-    entries = list(kernel_entries_in(shown(path), (read_file(path) or b"").decode("utf-8-sig", "replace")))
-
-    def fits(names: tuple[str, ...]) -> bool:
-        return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
-
-    if entries and not any(fits(entry.parameters) for entry in entries):
-        message = f"the kernel's parameters no longer match the ports: CANN passes {', '.join(wanted)}"
-        hint = "change the parameters, or delete the file to get a fresh starter"
-        yield STALE_KERNEL_ENTRY.at(entries[0].position, message, hint, [Related(origin, "the spec")])
-
-
-def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:
-    from opgen.adopt.readers.cmake import read_cmake
-
-    words = read_cmake(Path(shown(path))).socs
-    if words is None:
-        return
-    listed = {word.text.lower() for word in words}
-    if missing := [soc for soc in outputs.socs if soc not in listed]:
-        position = words[0].position if words else Position(shown(path))
-        related = [Related(outputs.socs[missing[0]], "the spec has it")]
-        hint = "add it to the list, or delete the file to get a fresh starter"
-        yield STALE_CMAKE_SOCS.at(position, f"the SoC list lacks {listing(missing)}", hint, related)
-    for word in words:
-        if word.text.lower() not in outputs.socs:
-            message = f"the SoC list has {word.text}, which the spec lacks"
-            hint = "take it off the list, or add it to the spec's `socs`"
-            yield STALE_CMAKE_SOCS.at(word.position, message, hint, [Related(origin, "the spec")])

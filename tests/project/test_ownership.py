@@ -220,6 +220,16 @@ def test_a_new_soc_is_missed_in_the_cmake_starter(generated):
     assert "the SoC list lacks ascend910_93" in generated.succeeds("generate").out
 
 
+def test_a_starter_that_registers_the_old_op_type_is_noticed(tree):
+    spec = "op: {}\nname: tiny\ninputs: {{x: {{dtype: int8}}}}\noutputs: {{y: {{dtype: int8}}}}\n"
+    tree.write("specs/tiny.yaml", spec.format("Tiny"))
+    assert "stale-op-type" not in tree.succeeds("generate").out
+    tree.write("specs/tiny.yaml", spec.format("TinyV2"))
+    assert "this registers `Tiny`, but the op type is `TinyV2`" in tree.succeeds("generate").out
+    tree.replace("generated/tiny/op_host/tiny_infershape.cpp", "INFERSHAPE(Tiny)", "INFERSHAPE(TinyV2)")
+    assert "stale-op-type" not in tree.succeeds("generate").out
+
+
 def test_a_kernel_starter_is_checked_against_the_ports(generated):
     kernel, warning = f"{FOLDER}/op_kernel/scale.cpp", "warning[stale-kernel-entry]"
 

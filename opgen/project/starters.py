@@ -1,0 +1,65 @@
+"""Warns where a starter, which opgen never rewrites, has fallen behind its spec."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position, Related, listing
+from opgen.project.changes import Plan
+from opgen.project.files import read_file, shown
+from opgen.project.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
+from opgen.project.outputs import Output, Outputs
+from opgen.project.registrations import kernel_entries_in, registrations_in
+
+
+def stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    """Checks the facts of the spec that a starter cannot take from a header."""
+    path = plan.path_of(file.path)
+    if file.kind == "cmake":
+        yield from _stale_socs(Path(path), outputs, origin)
+    elif (file.entry or file.registers) and not any(change.path == path for change in plan.changes):
+        text = (read_file(path) or b"").decode("utf-8-sig", "replace")
+        if file.entry:
+            yield from _stale_entry(shown(path), text, file.entry.parameters, origin)
+        if file.registers:
+            yield from _stale_op_type(shown(path), text, file.registers[0].op, origin)
+
+
+def _stale_op_type(path: str, text: str, op_type: str, origin: Position) -> Iterator[Finding]:
+    """The file may register other operators too, as long as this one is among them."""
+    found = list(registrations_in(path, text))
+    if found and all(registration.op != op_type for registration in found):
+        message = f"this registers `{found[0].op}`, but the op type is `{op_type}`"
+        hint = "change the op type here, or delete the file to get a fresh starter"
+        yield STALE_OP_TYPE.at(found[0].position, message, hint, [Related(origin, "the spec")])
+
+
+def _stale_entry(path: str, text: str, wanted: tuple[str, ...], origin: Position) -> Iterator[Finding]:
+    """The user may rename the parameters, so only their number counts, and the order of the spec's own names."""
+    entries = list(kernel_entries_in(path, text))
+
+    def fits(names: tuple[str, ...]) -> bool:
+        return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
+
+    if entries and not any(fits(entry.parameters) for entry in entries):
+        message = f"the kernel's parameters no longer match the ports: CANN passes {', '.join(wanted)}"
+        hint = "change the parameters, or delete the file to get a fresh starter"
+        yield STALE_KERNEL_ENTRY.at(entries[0].position, message, hint, [Related(origin, "the spec")])
+
+
+def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    from opgen.adopt.readers.cmake import read_cmake
+
+    words = read_cmake(Path(shown(path))).socs
+    if words is None:
+        return
+    listed = {word.text.lower() for word in words}
+    if missing := [soc for soc in outputs.socs if soc not in listed]:
+        position = words[0].position if words else Position(shown(path))
+        related = [Related(outputs.socs[missing[0]], "the spec has it")]
+        hint = "add it to the list, or delete the file to get a fresh starter"
+        yield STALE_CMAKE_SOCS.at(position, f"the SoC list lacks {listing(missing)}", hint, related)
+    for word in words:
+        if word.text.lower() not in outputs.socs:
+            message = f"the SoC list has {word.text}, which the spec lacks"
+            hint = "take it off the list, or add it to the spec's `socs`"
+            yield STALE_CMAKE_SOCS.at(word.position, message, hint, [Related(origin, "the spec")])
