@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import field
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
+from opgen.diagnostics.walk import is_lost_folder, walk
 from opgen.frozen import frozen
 
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
@@ -36,21 +37,29 @@ class OperatorFolder:
         return next(filter(None, headers), ())
 
 
-def find_folders(paths: Iterable[Path]) -> list[OperatorFolder]:
-    """The operator folders under the paths or around them, sorted, but for those with nothing to read."""
+def find_folders(paths: Iterable[Path], on_lost: Callable[[Path], object] = lambda _: None) -> list[OperatorFolder]:
+    """The operator folders under the paths or around them, sorted, but for those with nothing to read.
+
+    `on_lost` is told of each broken link that may have led to more. Raises OSError for a folder that cannot be read.
+    """
     found: dict[Path, Path] = {}
     for path in paths:
-        for folder in list(_below(path)) or _around(path):
+        for folder in list(_below(path, on_lost)) or _around(path):
             found.setdefault(folder.resolve(), folder)
     folders = map(_describe, sorted(found.values()))
     return [folder for folder in folders if folder.defs or folder.aicpu_defs or folder.protos or folder.binaries]
 
 
-def _below(path: Path) -> Iterator[Path]:
-    for parent, children, _ in os.walk(path):
-        if not _PARTS.isdisjoint(children):
-            yield Path(parent)
-        children[:] = [name for name in children if name not in _SKIPPED and not name.startswith((".", "op_"))]
+def _below(path: Path, on_lost: Callable[[Path], object]) -> Iterator[Path]:
+    def enters(folder: Path) -> bool:
+        return folder.name not in _SKIPPED and not folder.name.startswith("op_")
+
+    for parent, entries in walk(path, enters) if path.is_dir() else ():
+        if any(entry.name in _PARTS and entry.is_dir() for entry in entries):
+            yield parent
+        for entry in filter(is_lost_folder, entries):
+            if entry.name not in _SKIPPED:
+                on_lost(parent / entry.name)
 
 
 def _above(path: Path) -> Iterator[Path]:

@@ -74,13 +74,14 @@ def command(
     passed = True
     try:
         result = run.run_call(spec, config, arguments, seed, infer)
+        files = run.files_to_save(result, out, raw, inputs or (), compare or ()) if out else {}
         print(run.describe(result))
-        # Comparing comes first, as saving may replace the very files that are to be judged.
         for subject, comparison in run.comparisons(result, compare or (), rtol, atol):
             print(f"{subject} {comparison.describe()}")
             passed &= comparison.passed
         if out:
-            note(f"Saved {counted(len(run.save(result, out, raw)), 'file')} in {out}.")
+            run.save(files)
+            note(f"Saved {counted(len(files), 'file')} in {out}.")
         if soc:
             print(run.describe_tiling(result, soc))
     except Unsupported as error:

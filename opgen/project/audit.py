@@ -2,17 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from opgen.adopt.audit.folder import audit_folder
-from opgen.adopt.folders import find_folders
+from opgen.adopt.folders import OperatorFolder, find_folders
 from opgen.diagnostics import Finding
 from opgen.frozen import frozen
 from opgen.project.audit_baseline import Baseline, read_baseline
 from opgen.project.errors import CannotRun
 from opgen.project.files import shown
+from opgen.project.lints import lost_folder
 from opgen.project.parallel import map_items
-from opgen.project.settings import settings_files_above, settings_for
+from opgen.project.settings import read_settings, settings_file_for, settings_files_above
 
 BASELINE_NAME = "opgen-baseline.json"
 
@@ -40,22 +43,36 @@ def audit(
     for path in paths:
         if not path.exists():
             raise CannotRun(f"{path}: no such file or folder")
-    ignored = settings_for(paths[0], config).ignore
     baseline = _baseline(paths[0], baseline_path, update)
-    folders = find_folders(paths)
+    folders: dict[Path, OperatorFolder] = {}
+    found: set[Finding] = set()
+    for ignored, group in _by_ignored_rules(paths, config).items():
+        lost: list[Path] = []
+        added = [folder for folder in find_folders(group, lost.append) if folder.path.resolve() not in folders]
+        folders |= {folder.path.resolve(): folder for folder in added}
+        results = chain(map(lost_folder, lost), *map_items(audit_folder, added, "Auditing"))
+        found.update(finding for finding in results if finding.rule not in ignored)
     if not folders and all(path.is_dir() for path in paths):
         raise CannotRun("found no operator folder", "an operator folder holds op_host, op_graph or op_kernel_aicpu")
-    found = {finding for findings in map_items(audit_folder, folders, "Auditing") for finding in findings}
-    findings = sorted(finding for finding in found if finding.rule not in ignored)
+    findings = sorted(found)
     if baseline is None:
         return AuditResult(len(folders), findings)
-    audited = [folder.path for folder in folders]
+    audited = [folder.path for folder in folders.values()]
     if update:
         baseline.update(findings, audited)
         return AuditResult(len(folders), [], len(findings))
     new = baseline.new_among(findings)
     fixed = baseline.within(audited) - Counter(map(baseline.key, findings))
     return AuditResult(len(folders), new, len(findings) - len(new), fixed.total())
+
+
+def _by_ignored_rules(paths: Sequence[Path], config: Path | None) -> dict[frozenset[str], list[Path]]:
+    """What one project switches off stays on for the paths of another."""
+    read = cache(read_settings)
+    groups: dict[frozenset[str], list[Path]] = {}
+    for path in paths:
+        groups.setdefault(read(settings_file_for(path, config)).ignore, []).append(path)
+    return groups
 
 
 def _baseline(start: Path, given: Path | None, update: bool) -> Baseline | None:

@@ -1,16 +1,16 @@
 """Turns a command's paths into specs, each with the settings of its project."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from opgen.diagnostics import Position, listing
+from opgen.diagnostics.walk import is_lost_folder, walk
 from opgen.diagnostics.wording import closest
 from opgen.frozen import frozen
 from opgen.project.errors import BadInput, CannotRun
-from opgen.project.files import entries_of
 from opgen.project.lints import UNREADABLE_FILE
 from opgen.project.settings import SETTINGS_NAME, layout_named, read_settings, settings_file_for, settings_files_above
 from opgen.spec.model.settings import Settings
@@ -168,16 +168,18 @@ def _holds_project(path: Path, settings: Settings) -> bool:
     return is_root and all(folder.exists() for folder in settings.specs)
 
 
-def specs_below(folder: Path) -> Iterator[Path]:
+def specs_below(folder: Path) -> list[Path]:
     """Hidden files and folders are passed over, and so is a subfolder that is a project of its own."""
-    for entry in entries_of(folder):
-        if entry.name.startswith(".") or entry.name == SETTINGS_NAME:
-            continue
-        if entry.is_dir(follow_symlinks=False):
-            if not (folder / entry.name / SETTINGS_NAME).is_file():
-                yield from specs_below(folder / entry.name)
-        elif entry.name.lower().endswith(SPEC_SUFFIXES) and (entry.is_file() or entry.is_symlink()):
-            yield folder / entry.name
+    listings = walk(folder, lambda below: not (below / SETTINGS_NAME).is_file())
+    return sorted(parent / entry.name for parent, entries in listings for entry in entries if _is_spec(entry))
+
+
+def _is_spec(entry: os.DirEntry[str]) -> bool:
+    """A broken link counts, so that every command names it as a spec that cannot be read."""
+    if entry.name == SETTINGS_NAME or entry.is_dir():
+        return False
+    is_yaml = entry.name.lower().endswith(SPEC_SUFFIXES)
+    return (is_yaml and (entry.is_file() or entry.is_symlink())) or is_lost_folder(entry)
 
 
 def find_projects(

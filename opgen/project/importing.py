@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,10 +13,12 @@ from opgen.adopt.importing.msopgen import import_msopgen
 from opgen.adopt.importing.result import Fate, Imported
 from opgen.cann.socs import SOCS, find_soc
 from opgen.diagnostics import Finding, Position, Related, did_you_mean
-from opgen.project.errors import CannotRun
+from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import read_file, shown, write_atomically
+from opgen.project.lints import lost_folder
 from opgen.project.parallel import map_items
 from opgen.project.record import adopted_entry, adopted_path, digest, write_adopted
+from opgen.project.reimport import without_lost_edits
 from opgen.project.settings import settings_for
 
 _CATEGORY_FOLDER = re.compile(r"\w[\w.-]*")
@@ -44,7 +46,9 @@ def _root_of(folder: Path, given: Sequence[Path]) -> Path:
     return next(above for above in folder.parents if above == root or not _CATEGORY_FOLDER.fullmatch(above.name))
 
 
-def importable_folders(paths: Sequence[Path]) -> list[OperatorFolder]:
+def importable_folders(
+    paths: Sequence[Path], on_lost: Callable[[Path], object] = lambda _: None
+) -> list[OperatorFolder]:
     """A repo's `scripts` hold the model that its own tool copies to start an operator, which must stay hand-written."""
     given = list(map(_absolute, paths))
 
@@ -52,14 +56,14 @@ def importable_folders(paths: Sequence[Path]) -> list[OperatorFolder]:
         scripts = (above for above in folder.parents if above.name == "scripts" and _is_repo(above.parent))
         return any(path in above.parents for above in scripts for path in given)
 
-    return [folder for folder in find_folders(paths) if not is_model(_absolute(folder.path))]
+    return [folder for folder in find_folders(paths, on_lost) if not is_model(_absolute(folder.path))]
 
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
     folder, root = item
     try:
-        return [import_folder(folder, _absolute(folder.path).relative_to(root).as_posix())]
-    except CannotImport as refusal:
+        return [without_lost_edits(import_folder(folder, _absolute(folder.path).relative_to(root).as_posix()))]
+    except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
 
 
@@ -82,7 +86,7 @@ def _soc_named(spelling: str) -> str:
 def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) -> Iterator[Imported | Finding]:
     json_files = [path for path in dict.fromkeys(paths) if _is_msopgen_json(path)]
     others = [path for path in paths if path not in json_files]
-    found = importable_folders(others)
+    found = importable_folders(others, lambda link: result.findings.append(lost_folder(link)))
     given = list(map(_absolute, others))
     items = [(folder, _root_of(_absolute(folder.path), given)) for folder in found if folder.defs]
     if not items and not json_files:

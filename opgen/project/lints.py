@@ -1,12 +1,20 @@
 """The lint rules about a project as a whole, and about the files that `generate` finds in its way."""
 
-from opgen.diagnostics import LintRule
+from pathlib import Path
+
+from opgen.diagnostics import Finding, LintRule, Position
 
 UNREADABLE_FILE = LintRule(
     "unreadable-file",
     "error",
     "A file that opgen needs cannot be opened. The message gives the system's reason.",
     fatal=True,
+)
+UNSEARCHED_FOLDER = LintRule(
+    "unsearched-folder",
+    "warning",
+    "A search for operator folders could not look everywhere. A symbolic link leads nowhere, or a folder in the output "
+    "folder cannot be read, so the run says nothing about the operators that may be there.",
 )
 INVALID_IGNORE = LintRule(
     "invalid-ignore",
@@ -91,7 +99,12 @@ STALE_OP_TYPE = LintRule(
 STALE_KERNEL_ENTRY = LintRule(
     "stale-kernel-entry",
     "warning",
-    "The entry function in a kernel starter has other parameters than the spec's ports give it. CANN passes the "
-    "addresses by position, so the kernel would take one tensor for another. opgen does not update a starter: edit "
-    "it, or delete the file to get a fresh one.",
+    "The entry function in a kernel starter has other parameters than the spec's ports give it, or other template "
+    "parameters than `tiling.key` does. CANN passes both by position, so the kernel would take one for another, or "
+    "fail to compile. opgen does not update a starter: edit it, or delete the file to get a fresh one.",
 )
+
+
+def lost_folder(link: Path) -> Finding:
+    message = "this symbolic link leads nowhere, so no operator behind it was looked at"
+    return UNSEARCHED_FOLDER.at(Position(str(link)), message, "restore what it points to, or remove it")

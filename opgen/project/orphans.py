@@ -4,10 +4,12 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from opgen.diagnostics import Finding, Position
 from opgen.project.changes import Change, Plan, digest_on_disk
 from opgen.project.discovery import Project, anchor_of
 from opgen.project.errors import BadInput
-from opgen.project.lints import ORPHANED_FOLDER
+from opgen.project.files import shown
+from opgen.project.lints import ORPHANED_FOLDER, UNSEARCHED_FOLDER
 from opgen.project.ownership import left_behind
 from opgen.project.record import RECORD_NAME, Record, read_record
 
@@ -21,7 +23,8 @@ def orphan_plans(out: Path, projects: Sequence[Project], claimed: Collection[str
     names = {spec.name for spec in specs}
     searched = [folder for project in projects for folder in project.folders]
     anchors = {spec.anchor for spec in specs} | set(map(anchor_of, searched))
-    for folder, record in _unclaimed_records(out, claimed):
+    unread = Plan(str(out), "")
+    for folder, record in _unclaimed_records(out, claimed, unread.findings):
         if record.spec in names:
             reason = "which now claims another folder"
         elif searched and not any((anchor / record.spec).is_file() for anchor in anchors):
@@ -36,11 +39,12 @@ def orphan_plans(out: Path, projects: Sequence[Project], claimed: Collection[str
             hint = f"`opgen generate --prune` removes opgen's files there; to keep them as yours, delete {RECORD_NAME}"
             plan.findings.append(ORPHANED_FOLDER.at(plan.position_of(RECORD_NAME), message, hint))
         yield plan
+    yield unread
 
 
-def _unclaimed_records(out: Path, claimed: Collection[str]) -> Iterator[tuple[str, Record]]:
+def _unclaimed_records(out: Path, claimed: Collection[str], unread: list[Finding]) -> Iterator[tuple[str, Record]]:
     by_lower = {folder.casefold(): folder for folder in claimed}
-    for folder in _recorded_folders(out, "", set(claimed)):
+    for folder in _recorded_folders(out, "", set(claimed), unread):
         twin = out / by_lower.get(folder.casefold(), folder)
         if folder.casefold() in by_lower and twin.is_dir() and twin.samefile(out / folder):
             continue
@@ -54,10 +58,15 @@ def _unclaimed_records(out: Path, claimed: Collection[str]) -> Iterator[tuple[st
             yield folder, record
 
 
-def _recorded_folders(out: Path, prefix: str, claimed: Collection[str]) -> Iterator[str]:
+def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: list[Finding]) -> Iterator[str]:
+    """Links are not followed, since opgen never writes through one."""
     try:
         entries = {entry.name: entry for entry in os.scandir(out / prefix)}
-    except OSError:
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        message = f"cannot look for operator folders that have lost their spec here: {error.strerror}"
+        unread.append(UNSEARCHED_FOLDER.at(Position(shown(out / prefix)), message, "check the folder's permissions"))
         return
     if prefix and RECORD_NAME in entries:
         yield prefix.removesuffix("/")
@@ -65,7 +74,7 @@ def _recorded_folders(out: Path, prefix: str, claimed: Collection[str]) -> Itera
         return
     for name, entry in sorted(entries.items()):
         if prefix + name not in claimed and not name.startswith(".") and entry.is_dir(follow_symlinks=False):
-            yield from _recorded_folders(out, f"{prefix}{name}/", claimed)
+            yield from _recorded_folders(out, f"{prefix}{name}/", claimed, unread)
 
 
 def _plan_removal(plan: Plan, record: Record) -> None:

@@ -4,10 +4,12 @@ kernel entries that they define.
 
 import re
 from collections.abc import Container, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from opgen.diagnostics import Position
-from opgen.project.files import entries_of, read_file
+from opgen.diagnostics.walk import walk
+from opgen.project.files import read_file
 
 SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 
@@ -16,6 +18,7 @@ _MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
 _ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+\w+\s*\(([^(){};]*)\)")
+_TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>[^;{}<>]*\Z")
 _ARCH = re.compile(r"(?:^|/)(arch\d+)/")
 
 _WHAT = {
@@ -56,6 +59,8 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
 
 class KernelEntry(NamedTuple):
     parameters: tuple[str, ...]
+    key: tuple[str, ...]
+    """Its template parameters, each with its type."""
     position: Position
 
 
@@ -63,7 +68,9 @@ def kernel_entries_in(path: str, text: str) -> Iterator[KernelEntry]:
     code = _INERT.sub(_blank, text)
     for entry in _ENTRY.finditer(code):
         names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[1]))
-        yield KernelEntry(names, _position(path, code, entry.start(), "__global__"))
+        template = _TEMPLATE.search(code, 0, entry.start())
+        key = tuple(" ".join(each.partition("=")[0].split()) for each in template[1].split(",")) if template else ()
+        yield KernelEntry(names, tuple(filter(None, key)), _position(path, code, entry.start(), "__global__"))
 
 
 def _position(path: str, code: str, start: int, word: str) -> Position:
@@ -85,12 +92,12 @@ class Sources(NamedTuple):
         return [each for part in self.parts for each in _registrations_on_disk(self.folder, part, self.passed_over)]
 
 
-def _registrations_on_disk(folder: str, relative: str, passed_over: Container[str]) -> Iterator[Registration]:
-    """Of the sources below `relative`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
-    for entry in entries_of(f"{folder}/{relative}"):
-        path = f"{relative}/{entry.name}"
-        if entry.is_dir(follow_symlinks=False):
-            if entry.name not in ("config", "tests"):
-                yield from _registrations_on_disk(folder, path, passed_over)
-        elif path not in passed_over and path.endswith(SOURCE_SUFFIXES):
-            yield from registrations_in(path, (read_file(entry.path) or b"").decode("utf-8-sig", "replace"))
+def _registrations_on_disk(folder: str, part: str, passed_over: Container[str]) -> Iterator[Registration]:
+    """Of the sources below `part`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
+    top = Path(folder, part)
+    for parent, entries in walk(top, lambda below: below.name not in ("config", "tests")) if top.is_dir() else ():
+        relative = parent.relative_to(folder).as_posix()
+        for entry in entries:
+            path = f"{relative}/{entry.name}"
+            if path not in passed_over and path.endswith(SOURCE_SUFFIXES):
+                yield from registrations_in(path, (read_file(entry.path) or b"").decode("utf-8-sig", "replace"))

@@ -1,7 +1,7 @@
 """`opgen run`: executes one call of one spec, then saves its tensors or judges a kernel's against them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from opgen.frozen import frozen
 from opgen.project.discovery import find_specs
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import write_atomically
-from opgen.project.run_arguments import read_compared_file
+from opgen.project.run_arguments import read_compared_file, read_input
 from opgen.project.run_call import CallArguments, build_call, read_tensor_file
 from opgen.runtime.arrays import Array, Arrays, dtype_of
 from opgen.runtime.binding import port_named
@@ -95,16 +95,41 @@ def describe_tiling(run: Run, soc: str) -> str:
     return tile(run.op, soc, run.call, run.output_descs).describe()
 
 
-def save(run: Run, folder: Path, raw: bool) -> list[Path]:
-    """Outputs go in the folder and inputs in its `inputs`, since an in-place port has one name for both."""
-    suffix, encode = (".bin", to_bin) if raw else (".npy", to_npy)
-    files = {}
-    for place, arrays in ((folder / "inputs", run.inputs), (folder, run.outputs)):
-        for label, array in labelled(arrays):
-            files[place / (re.sub(r"\[(\d+)\]", r".\1", label) + suffix)] = array
+def files_to_save(
+    run: Run, folder: Path, raw: bool, inputs: Sequence[str], compared: Sequence[str]
+) -> dict[Path, Array]:
+    """Outputs go in the folder and inputs in its `inputs`, since an in-place port has one name for both.
+
+    `inputs` and `compared` are the arguments that name files. None of those is replaced: an input that already lies
+    where it would be saved is left out, and for any other this raises CannotRun.
+    """
+
+    def places(parent: Path, arrays: Arrays) -> dict[Path, Array]:
+        suffix = ".bin" if raw else ".npy"
+        return {parent / (re.sub(r"\[(\d+)\]", r".\1", label) + suffix): array for label, array in labelled(arrays)}
+
+    files = places(folder / "inputs", run.inputs) | places(folder, run.outputs)
+    given = [("--compare", path) for paths in _files_by_output(run.op, compared).values() for path in paths]
+    for name, entry in run.inputs.items():
+        sources = [tensor.file for tensor in map(read_input, inputs) if tensor.name == name]
+        for source, place in zip(sources, places(folder / "inputs", {name: entry}), strict=False):
+            if source and _is_same_file(source, place):
+                del files[place]
+            elif source:
+                given.append(("--input", source))
+    for option, path in given:
+        if any(_is_same_file(path, place) for place in files):
+            raise CannotRun(f"--out would overwrite {path}, which {option} reads", "save into another folder")
+    return files
+
+
+def _is_same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def save(files: Mapping[Path, Array]) -> None:
     for path, array in files.items():
-        write_atomically(path, encode(array))
-    return list(files)
+        write_atomically(path, to_bin(array) if path.suffix == ".bin" else to_npy(array))
 
 
 def _files_by_output(op: Operator, arguments: Sequence[str]) -> dict[str, list[Path]]:

@@ -1,6 +1,7 @@
 """`opgen init` and `opgen new`: a project's first files. Neither replaces a file."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from opgen.spec.model.settings import Settings
 def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Path]:
     """Returns what was created."""
     defaults, path = Settings(), folder / SETTINGS_NAME
-    if path.exists():
+    if os.path.lexists(path):
         raise CannotRun(f"{path} already exists", "`opgen new MyOp` adds a spec to the project")
     chosen = LAYOUTS[layout_named(layout or defaults.layout)]
     values = {
@@ -46,7 +47,7 @@ def new_spec(name: str, category: str, config: Path | None) -> Path:
     if not folders:
         raise CannotRun("the project has no folder for specs", f"name one under `specs` in {SETTINGS_NAME}")
     path = folders[0] / f"{snake_case(op)}.yaml"
-    if path.exists():
+    if os.path.lexists(path):
         raise CannotRun(f"{path} already exists", "edit it, or choose another op type")
     write_atomically(path, data)
     return path

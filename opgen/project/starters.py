@@ -1,6 +1,6 @@
 """Warns where a starter, which opgen never rewrites, has fallen behind its spec."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position, Related, listing
@@ -8,7 +8,10 @@ from opgen.project.changes import Plan
 from opgen.project.files import read_file, shown
 from opgen.project.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
 from opgen.project.outputs import Output, Outputs
-from opgen.project.registrations import kernel_entries_in, registrations_in
+from opgen.project.registrations import KernelEntry, kernel_entries_in, registrations_in
+
+# The one template parameter of a kernel whose spec has no key.
+_PLACEHOLDER = "schMode"
 
 
 def stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
@@ -19,7 +22,7 @@ def stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) 
     elif (file.entry or file.registers) and not any(change.path == path for change in plan.changes):
         text = (read_file(path) or b"").decode("utf-8-sig", "replace")
         if file.entry:
-            yield from _stale_entry(shown(path), text, file.entry.parameters, origin)
+            yield from _stale_entry(shown(path), text, file.entry, origin)
         if file.registers:
             yield from _stale_op_type(shown(path), text, file.registers[0].op, origin)
 
@@ -33,17 +36,30 @@ def _stale_op_type(path: str, text: str, op_type: str, origin: Position) -> Iter
         yield STALE_OP_TYPE.at(found[0].position, message, hint, [Related(origin, "the spec")])
 
 
-def _stale_entry(path: str, text: str, wanted: tuple[str, ...], origin: Position) -> Iterator[Finding]:
-    """The user may rename the parameters, so only their number counts, and the order of the spec's own names."""
+def _stale_entry(path: str, text: str, wanted: KernelEntry, origin: Position) -> Iterator[Finding]:
     entries = list(kernel_entries_in(path, text))
+    problems = []
+    if not any(_fits(entry.parameters, wanted.parameters) for entry in entries):
+        problems.append(f"parameters no longer match the ports: CANN passes {', '.join(wanted.parameters)}")
+    # Where opgen writes no tiling, the key is the user's too, and a fresh entry has none.
+    if wanted.key and not any(_fits_key(entry.key, wanted.key) for entry in entries):
+        problems.append(f"template parameters no longer match `tiling.key`: CANN passes <{', '.join(wanted.key)}>")
+    hint = "change the parameters, or delete the file to get a fresh starter"
+    for problem in problems if entries else ():
+        yield STALE_KERNEL_ENTRY.at(entries[0].position, f"the kernel's {problem}", hint, [Related(origin, "the spec")])
 
-    def fits(names: tuple[str, ...]) -> bool:
-        return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
 
-    if entries and not any(fits(entry.parameters) for entry in entries):
-        message = f"the kernel's parameters no longer match the ports: CANN passes {', '.join(wanted)}"
-        hint = "change the parameters, or delete the file to get a fresh starter"
-        yield STALE_KERNEL_ENTRY.at(entries[0].position, message, hint, [Related(origin, "the spec")])
+def _fits(names: Sequence[str], wanted: Sequence[str]) -> bool:
+    """The user may rename parameters, so only their number counts, and the order of the spec's own names."""
+    return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
+
+
+def _fits_key(key: Sequence[str], wanted: Sequence[str]) -> bool:
+    """A dtype is passed as a type, and every other argument as a number of whatever type the user likes."""
+    names, wanted_names = ([each.split()[-1] for each in side] for side in (key, wanted))
+    types, wanted_types = ([each.split()[0] in ("typename", "class") for each in side] for side in (key, wanted))
+    has_placeholder = _PLACEHOLDER in names and _PLACEHOLDER not in wanted_names
+    return _fits(names, wanted_names) and types == wanted_types and not has_placeholder
 
 
 def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:

@@ -145,3 +145,30 @@ def test_it_cannot_run(repo, arguments, words):
     result = opgen("import", *arguments, cwd=repo)
     assert result.status == 2
     assert words in result.err
+
+
+def adopt(repo, *options):
+    imported = opgen("import", ".", *options, cwd=repo)
+    assert imported.status == 0, imported.out
+    return opgen("generate", "specs", "--out", ".", cwd=repo)
+
+
+@pytest.mark.parametrize("options", [(), ("--force",)])
+@pytest.mark.parametrize("path", [DEF_PATH, PROTO_PATH])
+@pytest.mark.parametrize("comment", ["// 不要删除\n", "/* x */\n"])
+def test_a_comment_in_a_generated_file_survives_a_second_import(repo, options, path, comment):
+    adopt(repo)
+    adopt(repo, "--force")
+    file = repo / "math/scale" / path
+    file.write_bytes(file.read_bytes() + comment.encode())
+    assert f"{path}:1:1: error[edited-file]" in adopt(repo, *options).out
+    assert file.read_bytes().endswith(comment.encode())
+
+
+def test_an_edit_that_a_spec_can_say_is_taken_into_it(repo):
+    adopt(repo)
+    file = repo / "math/scale" / DEF_PATH
+    line = 'this->AICore().AddConfig("ascend950");'
+    file.write_text(file.read_text().replace(line, line + line.replace("950", "910b")))
+    assert adopt(repo, "--force").status == 0
+    assert "ascend910b" in (repo / SPEC).read_text("utf-8")

@@ -121,3 +121,13 @@ def test_every_rule_is_listed_and_explained():
 def test_the_page_of_lint_rules_is_current():
     page = (ROOT / "docs/lint-rules.md").read_text(encoding="utf-8")
     assert page == opgen("explain", "--markdown").out, "run: opgen explain --markdown > docs/lint-rules.md"
+
+
+@pytest.mark.parametrize("closed", [">&-", "2>&-", "<&- >&- 2>&-"])
+@pytest.mark.parametrize(("dtype", "status"), [("int32", 0), ("in32", 1)])
+def test_a_closed_stream_changes_no_status(tree, closed, dtype, status):
+    tree.replace("specs/scale.yaml", "int32", dtype)
+    command = ["sh", "-c", f'"$0" -m opgen lint {closed}', sys.executable]
+    result = subprocess.run(command, cwd=tree.root, capture_output=True, text=True)
+    assert result.returncode == status
+    assert "Traceback" not in result.stderr

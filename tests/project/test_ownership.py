@@ -246,6 +246,24 @@ def test_a_kernel_starter_is_checked_against_the_ports(generated):
     assert not is_stale()
 
 
+def test_a_kernel_starter_is_checked_against_the_key(tree):
+    def warning(*arguments):
+        tree.write(SPEC_PATH, f"{SPEC}tiling: {{key: {{{', '.join(arguments)}}}}}\n")
+        return tree.succeeds("generate").out.partition("warning[stale-kernel-entry]")[2].partition("\n")[0]
+
+    mode, fast = "mode: {type: uint, values: [0, 1]}", "fast: {type: bool}"
+    assert not warning()
+    assert warning(mode)
+    tree.replace(f"{FOLDER}/op_kernel/scale.cpp", "schMode", "mode")
+    assert not warning(mode)
+    assert warning(mode, fast).endswith("CANN passes <uint64_t mode, bool fast>")
+    tree.replace(f"{FOLDER}/op_kernel/scale.cpp", "<uint64_t mode>", "<int mode, // <a, b>\r\n bool fast = false>")
+    assert not warning(mode, fast)
+    assert warning(fast, mode)
+    assert warning(mode)
+    assert warning(mode, "fast: {type: dtype, value: x.dtype}")
+
+
 def test_an_operator_cannot_lie_in_the_folder_of_another(tree):
     tree.write("specs/inner.yaml", SPEC.replace("Scale", "Inner").replace("math", "math/scale/op_host"))
     assert "lies inside `math/scale`" in assert_refused(tree, "duplicate-folder")

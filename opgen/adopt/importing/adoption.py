@@ -61,13 +61,18 @@ def _corrections(record: FileRecord) -> str:
     return listing(changes)
 
 
+def files_of(op: Operator, spec: str) -> tuple[File, ...]:
+    """What the spec of that name yields with the default settings."""
+    settings = Settings()
+    return render(Job(op, LAYOUTS[settings.layout], settings, spec)).files
+
+
 class Judge:
     """Holds the declarations that a spec yields."""
 
     def __init__(self, op: Operator, folder: Path) -> None:
-        settings = Settings()
         self._folder = folder
-        self._files = render(Job(op, LAYOUTS[settings.layout], settings, "spec")).files
+        self._files = files_of(op, "spec")
 
     def verdict(self, kind: str, record: FileRecord) -> Verdict:
         path = path_in(self._folder, record)
