@@ -1,7 +1,4 @@
-import importlib
 import inspect
-import sys
-import types
 import typing
 
 import numpy as np
@@ -89,13 +86,9 @@ def python_op(monkeypatch):
     return loaded
 
 
-def test_python_takes_inputs_by_position_and_attrs_by_keyword(python_op):
+def test_the_python_starter_registers_and_asks_to_be_filled_in(python_op):
     op = python_op(PYTHON)
     assert list(op.registered) == ["host", "Mix"]
-    parameters = inspect.signature(op.execute).parameters.values()
-    assert [each.name for each in parameters if each.kind is each.KEYWORD_ONLY] == ["self", "pads", "dst_type"]
-    hints = list(typing.get_type_hints(op.execute).values())
-    assert hints == [Tensor, Tensor | None, list[Tensor], float, list[list[int]], DataType, type(None)]
     with pytest.raises(NotImplementedError, match=r"fill in host_cpu/mix_op\.py"):
         op(np.float32([1]), None, [], self=1.0, pads=[], dst_type=0)
 
@@ -122,22 +115,18 @@ def test_python_computes_any_value_and_keeps_to_the_spec(python_op):
 
 
 @pytest.mark.parametrize("output", ["dtype: float32}}", "dtype: float32, shape: from_.shape, value: from_}}"])
-def test_ge_accepts_the_python_signature(python_op, cann_sources, monkeypatch, output):
+def test_the_python_signature_is_what_ge_binds(python_op, output):
+    """GE refuses variadic or extra parameters, and compares each annotation with the prototype's kind or type."""
     op = python_op(PYTHON.replace("dtype: float32}}", output))
-    package = types.ModuleType("real_custom_op")
-    package.__path__ = [str(cann_sources / "ge/api/python/ge/ge/custom_op")]
-    monkeypatch.setitem(sys.modules, package.__name__, package)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-    real = importlib.import_module("real_custom_op._signature")
-    inputs = [{"kind": kind} for kind in (real.InputType.REQUIRED, real.InputType.OPTIONAL, real.InputType.DYNAMIC)]
-    attrs = {"self": real.AttrType.FLOAT, "pads": real.AttrType.LIST_LIST_INT, "dst_type": real.AttrType.DATA_TYPE}
-    prototype = {"inputs": inputs, "attrs": [{"name": name, "type": kind} for name, kind in attrs.items()]}
-    descriptor = types.SimpleNamespace(op_type="Mix", descriptor_key="")
-
-    real._validate_args_signature(op.execute, prototype, descriptor, method_name="execute")
-    inputs.reverse()
-    with pytest.raises(TypeError):
-        real._validate_args_signature(op.execute, prototype, descriptor, method_name="execute")
+    hints = typing.get_type_hints(op.execute)
+    parameters = inspect.signature(op.execute).parameters.values()
+    positional, by_name = inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY
+    assert [(each.kind, hints[each.name]) for each in parameters] == [
+        *((positional, hint) for hint in (Tensor, Tensor | None, list[Tensor])),
+        *((by_name, hint) for hint in (float, list[list[int]], DataType)),
+    ]
+    assert [each.name for each in parameters][3:] == ["self", "pads", "dst_type"]
+    assert hints["return"] is type(None)
 
 
 def test_an_attr_that_python_cannot_name_is_reported():

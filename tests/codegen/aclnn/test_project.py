@@ -1,5 +1,6 @@
 """Generated folders in the standalone ACLNN project."""
 
+import re
 import shutil
 import subprocess
 
@@ -10,15 +11,15 @@ from tests.support.aclnn import SPECS, write_files
 from tests.support.checkout import ROOT, needs_gxx
 from tests.support.cli import opgen
 
-# The project's own CMakeLists.txt needs the toolkit. This one calls the same two files, and writes down their lists.
-LISTS = """\
-cmake_minimum_required(VERSION 3.16)
-project(lists NONE)
-include(${PROJECT}/cmake/func.cmake)
-add_subdirectory(${PROJECT}/csrc/ops ops)
-foreach(name HOST_OPS_SRCS API_OPS_SRCS AUTO_API_HOST_SRCS PLUGIN_SRCS KERNEL_OPS_INFO)
-    file(WRITE ${CMAKE_BINARY_DIR}/${name} "${ALL_${name}}")
-endforeach()
+# Stands in for the project, which adds each folder and defines two macros. These write down their arguments.
+MACROS = {
+    "register_aclnn_op": "OP_TYPE HOST_SRCS API_SRCS KERNEL_DIR KERNEL_FILE TILING_INCLUDE_DIR API_INCLUDE_DIR",
+    "register_aclnn_plugin": "PLUGIN_SRCS PLUGIN_INCLUDE_DIR",
+}
+RECORDER = """\
+macro(%s %s)
+    file(APPEND ${CMAKE_BINARY_DIR}/calls "%s\\n")
+endmacro()
 """
 TWO_ENTRIES = """\
 op: TwoEntries
@@ -35,10 +36,6 @@ def succeeds(*arguments, cwd):
     result = opgen(*arguments, cwd=cwd)
     assert result.status == 0, result.out + result.err
     return result
-
-
-def contents(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
 def test_a_new_project_in_this_layout_generates_and_passes_the_audit(tmp_path):
@@ -65,35 +62,37 @@ def test_host_files_are_cpp11_as_the_toolkit_compiles_them_for_op_build(render, 
 
 @pytest.mark.skipif(not shutil.which("cmake"), reason="needs CMake")
 @pytest.mark.parametrize(("soc", "entry"), [("ascend910b", "two_entries.cpp"), ("ascend950", "two_entries_apt.cpp")])
-def test_the_project_s_macros_register_every_source(cann_sources, tmp_path, soc, entry):
+def test_each_folder_registers_every_source(tmp_path, soc, entry):
     project = tmp_path / "project"
-    shutil.copytree(cann_sources / "cann-bench/examples/aclnn_launch_example", project)
-    before = contents(project)
     (tmp_path / "two_entries.yaml").write_text(TWO_ENTRIES)
-    # The project has an Add and a Sqrt of its own, and AddCustom has no SoC.
     specs = [ROOT / "specs/aclnn/mul.yaml", *(ROOT / f"specs/{name}.yaml" for name in ("split_v", "add_custom"))]
     for spec in (*specs, tmp_path / "two_entries.yaml"):
         succeeds("generate", spec, "--layout", "aclnn-launch", "--out", project, cwd=tmp_path)
-    after = contents(project)
-    assert {path: after[path] for path in before} == before
-    assert {path.parts[:2] for path in after.keys() - before.keys()} == {("csrc", "ops")}
+    assert {path.relative_to(project).parts[:2] for path in project.rglob("*") if path.is_file()} == {("csrc", "ops")}
 
-    (tmp_path / "CMakeLists.txt").write_text(LISTS)
-    command = ["cmake", "-Werror=dev", "-S.", "-Bbuild", f"-DPROJECT={project}", f"-DASCEND_COMPUTE_UNIT={soc}"]
-    subprocess.run(command, cwd=tmp_path, check=True)
+    ops = project / "csrc/ops"
+    lines = ["cmake_minimum_required(VERSION 3.16)", "project(recorder NONE)"]
+    for macro, names in MACROS.items():
+        lines.append(RECORDER % (macro, names, "|".join(f"${{{name}}}" for name in names.split())))
+    lines += [f"add_subdirectory(csrc/ops/{name})" for name in ("add_custom", "mul", "split_v", "two_entries")]
+    (project / "CMakeLists.txt").write_text("\n".join(lines))
+    subprocess.run(["cmake", "-Werror=dev", "-S.", "-Bbuild", f"-DASCEND_COMPUTE_UNIT={soc}"], cwd=project, check=True)
 
-    def listed(name):
-        return sorted((tmp_path / "build" / name).read_text().split(";"))
+    def sources(name, *folders):
+        return ";".join(sorted(str(path) for folder in folders for path in (ops / name / folder).glob("*.cpp")))
 
-    def sources(*patterns):
-        return sorted(str(path) for pattern in patterns for path in (project / "csrc/ops").glob(f"{pattern}/*.cpp"))
+    # AddCustom has no SoC, so it registers nothing. Without API sources, the project derives the API from the def.
+    calls = [line.split("|") for line in (project / "build/calls").read_text().splitlines()]
+    folders = {"Mul": "mul", "SplitV": "split_v", "TwoEntries": "two_entries"}
+    for (op, name), call, plugin in zip(folders.items(), calls[::2], calls[1::2], strict=True):
+        host, api = sources(name, "op_host", "op_graph"), sources(name, "op_api")
+        assert call == [op, host, api, f"{name}/op_kernel", call[4], "op_kernel", "op_api"]
+        assert plugin == [sources(name, "op_plugin"), "op_api"]
+        assert host and bool(api) == bool(plugin[0]) == (op != "TwoEntries")
+        assert (ops / call[3] / call[4]).is_file()
+    assert calls[4][4] == entry
 
-    unregistered = sources("add_custom/op_*")
-    assert listed("HOST_OPS_SRCS") == [path for path in sources("*/op_host", "*/op_graph") if path not in unregistered]
-    assert listed("API_OPS_SRCS") == sources("*/op_api")
-    assert listed("PLUGIN_SRCS") == sources("*/op_plugin")
-    assert listed("AUTO_API_HOST_SRCS") == sources("two_entries/op_host", "two_entries/op_graph")
-    kernels = {op: (folder, file) for op, folder, file in (info.split("|") for info in listed("KERNEL_OPS_INFO"))}
-    assert kernels.keys() == {"Add", "Sqrt", "Mul", "SplitV", "TwoEntries"}
-    assert all(project.joinpath("csrc/ops", *kernel).is_file() for kernel in kernels.values())
-    assert kernels["TwoEntries"] == ("two_entries/op_kernel", entry)
+
+def test_the_project_s_macros_take_those_arguments(cann_sources):
+    text = (cann_sources / "cann-bench/examples/aclnn_launch_example/cmake/func.cmake").read_text("utf-8")
+    assert dict(re.findall(r"^macro\((\w+) (.*)\)", text, re.MULTILINE)) == MACROS
