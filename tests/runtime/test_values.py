@@ -205,6 +205,7 @@ def test_a_scalar_and_a_repeated_axis_reduce_as_shapes_do(value):
         ("take(x, n, 0)", np.uint64([2**64 - 1]), "index 18446744073709551615 is out of range"),
         ("where(n > 0, n, 300)", np.int8([0]), "300 out of bounds for int8"),
         ("where(n > 0, -1, n)", np.uint64([0]), "-1 out of bounds for uint64"),
+        ("pad(n, 1, constant_values=-1)", np.uint64([0]), "-1 out of bounds for uint64"),
         ("x * 10 ** 30", N, "write the base as a float, 10.0"),
         ("x * 2 ** -k", N, "write the base as a float, 2.0"),
         ("erf(n)", np.complex64([1j]), "no complex numbers"),

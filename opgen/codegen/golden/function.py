@@ -133,7 +133,7 @@ def _body(job: Job, reference_file: str) -> str:
         output_formats=literal(tuple(port.format.values[0] for port in op.outputs)),
         dynamic_inputs=_dynamic_argument(op.inputs),
         dynamic_outputs=_dynamic_argument(op.outputs),
-        functions=[function_source(op, name, results) for name, results in functions.items()],
+        functions=[function_source(op, name, results, any_numpy=True) for name, results in functions.items()],
         reads_outputs="_shapes" in functions,
         shapes_read_outputs=reads_outputs(functions.get("_shapes", [])),
         reference=op.reference and (literal(reference_file), literal(op.reference[1])),

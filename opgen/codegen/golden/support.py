@@ -17,12 +17,12 @@ _MODULES = ("copy", "functools", "importlib", "inspect", "math", "pathlib", "run
 @cache
 def _definitions() -> dict[str, str]:
     """Read as text, since importing the module would import NumPy."""
-    source = Path(values.__file__).with_name("support.py").read_text(encoding="utf-8")
+    sources = [Path(values.__file__).with_name(name).read_text("utf-8") for name in ("support.py", "any_numpy.py")]
     tables = {
         name: fill(f"{name} = {{", (f"{literal(key)}: {literal(item)}" for key, item in table.items()), "}", indent=4)
         for name, table in TABLES.items()
     }
-    return tables | {match[1]: match[0] for match in _DEFINITION.finditer(source)}
+    return tables | {match[1]: match[0] for source in sources for match in _DEFINITION.finditer(source)}
 
 
 @cache

@@ -105,7 +105,7 @@ def _body(job: Job, signature: str, inputs: list[str]) -> str:
         "host_cpu/op_body.py.j2",
         signature=signature,
         arguments=[fill("            [", items, "],") for items in (inputs, map(_attr_argument, op.attrs))],
-        functions=[function_source(op, name, results) for name, results in functions.items()],
+        functions=[function_source(op, name, results, any_numpy=True) for name, results in functions.items()],
         messages=[literal(message) for _, message in checks],
         rows=[fill("    (", map(literal, row), ",)," if len(row) == 1 else "),") for row in rows],
         in_place=literal(tuple(op.input(port.name).index if port.in_place else None for port in op.outputs)),

@@ -56,12 +56,15 @@ def reads_outputs(results: Sequence[Node | str]) -> bool:
     return any(isinstance(node, tree.Port) and node.side == "output" for node in nodes)
 
 
-def function_source(op: Operator, name: str, results: Sequence[Node | str]) -> str:
-    """A function that returns the results as a list. A result is a tree, or Python text."""
+def function_source(op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False) -> str:
+    """A function that returns the results as a list. A result is a tree, or Python text.
+
+    With `any_numpy`, it gives on NumPy 1.26 what it gives on later releases.
+    """
     roots = [result for result in results if isinstance(result, Node)]
     used = {node.name for root in roots for node in tree.walk(root) if isinstance(node, tree.Let)}
     lazy = used - _eager_lets(roots)
-    printer = Printer(op, lazy)
+    printer = Printer(op, lazy, any_numpy)
     parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
     parameters += [OUTPUTS] if reads_outputs(results) else []
     lines = [

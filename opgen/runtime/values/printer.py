@@ -1,7 +1,8 @@
 """Prints rule trees as Python expressions on concrete arrays. Needs no NumPy itself.
 
 Data is widened where arithmetic reads it, not where it enters, so a value that only moves elements keeps their bits.
-Arithmetic is printed with operators, for which NumPy reuses its temporaries.
+Arithmetic is printed with operators, for which NumPy reuses its temporaries. Source that leaves opgen may meet
+NumPy 1.26, where operators pick other dtypes, so there it is printed with the functions of `any_numpy`.
 """
 
 import builtins
@@ -98,6 +99,11 @@ _SUMMING = _names("sum mean var std")
 _REDUCING = _SUMMING | _names("prod max min all any")
 _SUPPORTED = _names("take take_along_axis pad where astype full zeros ones erf matmul argsort")
 _FORMULAS = {"rsqrt": "(1 / np.sqrt({}))", "sigmoid": "(1 / (1 + np.exp(-{})))"}
+_FOR_ANY_NUMPY = {
+    **{name: f"_binary(np.{name}, {{}})" for name in (*_OPERATORS, "fmod", "maximum", "minimum", "arctan2")},
+    **{name: f"_rounded(np.{name}, {{}})" for name in ("floor", "ceil", "trunc")},
+    **{name: f"_{name}({{}})" for name in ("power", "clip", "sign", "rsqrt", "sigmoid", "full_like")},
+}
 _SHAPING = _names("full zeros ones arange broadcast_to reshape tile repeat expand_dims stack pad")
 _WORKING_DTYPES = frozenset(COMPUTED)
 _RESERVED = frozenset((*dir(builtins), *keyword.kwlist, "np", "math", "functools"))
@@ -121,7 +127,8 @@ def tuple_text(items: Iterable[str]) -> str:
 class Printer:
     """`lazy` names the lets that are functions, because some calls must not compute them."""
 
-    def __init__(self, op: Operator, lazy: Collection[str] = ()) -> None:
+    def __init__(self, op: Operator, lazy: Collection[str] = (), any_numpy: bool = False) -> None:
+        self._any_numpy = any_numpy
         self._op = op
         self._lazy = lazy
         self._spec_names = {*(each.name for each in op.inputs), *(each.name for each in op.attrs), *op.lets}
@@ -267,6 +274,9 @@ class Printer:
         else:
             args = [self._operand(arg, name in _GIVING_FLOATS) for arg in node.args]
         is_number = self._is_number(node)
+        if self._any_numpy and name in _FOR_ANY_NUMPY and not (is_number and name == "power"):
+            call = _FOR_ANY_NUMPY[name].format(", ".join(arg.text for arg in args))
+            return _Code(f"np.asarray({call}).item()" if is_number else call)
         if name in _OPERATORS and not is_number:
             return _infix(*_OPERATORS[name], *args)
         if name in ("negative", "power") and not is_number:

@@ -253,14 +253,23 @@ def _alike(arrays: Any) -> Any:
     return [_wide(array) for array in arrays]
 
 
+def _promoted(*operands: Any) -> list[Any]:
+    """The operands in the dtype that NumPy 2 computes them in. NumPy 1 would go by the value of a scalar."""
+    dtype = np.result_type(*[each.dtype for each in operands if hasattr(each, "dtype")] or [bool])
+    if dtype.kind in "biu" and any(type(each) is float for each in operands):
+        dtype = np.dtype(np.float64)
+    integers = [each for each in operands if type(each) is int]
+    if dtype.kind == "b" and integers:
+        dtype = np.dtype(np.int64)
+    for integer in integers if dtype.kind in "iu" else ():
+        if not np.iinfo(dtype).min <= integer <= np.iinfo(dtype).max:
+            raise OverflowError(f"Python integer {integer} out of bounds for {dtype}")
+    return [np.asarray(each, dtype) for each in operands]
+
+
 def _where(condition: Any, a: Any, b: Any) -> Any:
     """Refuses an integer that the other side's dtype cannot hold, as arithmetic does. np.where would wrap it."""
-    a, b = _alike((a, b))
-    if type(a) is int and hasattr(b, "dtype"):
-        a = np.asarray(a, np.result_type(a, b))
-    if type(b) is int and hasattr(a, "dtype"):
-        b = np.asarray(b, np.result_type(a, b))
-    return np.where(_wide(condition), a, b)
+    return np.where(_wide(condition), *_promoted(*_alike((a, b))))
 
 
 def _indices(indices: Any, size: int) -> Any:
@@ -283,8 +292,11 @@ def _take_along_axis(a: Any, indices: Any, axis: int) -> Any:
 
 
 def _pad(a: Any, pad_width: Any, constant_values: Any = 0) -> Any:
-    """A constant that the dtype cannot hold must not be rounded before the output is."""
-    return np.pad(a if constant_values == 0 else _wide(a), pad_width, constant_values=constant_values)
+    """A float that the dtype cannot hold must not be rounded before the output is. Such an integer is refused."""
+    a = np.asarray(a if constant_values == 0 else _wide(a))
+    if a.dtype.kind in "iu" and type(constant_values) is int:
+        constant_values = _promoted(a, constant_values)[1]
+    return np.pad(a, pad_width, constant_values=constant_values)
 
 
 def _full(shape: Any, fill_value: Any, dtype: Any = None) -> Any:
@@ -300,7 +312,7 @@ def _ones(shape: Any, dtype: Any = "float32") -> Any:
 
 
 def _erf(a: Any) -> Any:
-    a = np.asarray(a * 1.0)
+    a = np.asarray(_promoted(a, 1.0)[0])
     if np.iscomplexobj(a):
         raise TypeError("erf takes no complex numbers")
     return np.fromiter(map(math.erf, a.flat), a.dtype, a.size).reshape(a.shape)

@@ -35,7 +35,7 @@ def _shapes(x, y):
 
 
 def _values(x, y):
-    return [_wide(x.data) + _wide(y.data)]
+    return [_binary(np.add, _wide(x.data), _wide(y.data))]
 
 
 # The dtypes of the inputs, then of the outputs.
@@ -211,3 +211,25 @@ def _broadcast(shapes: Any) -> tuple[int, ...]:
             raise ValueError(f"shapes {shapes} cannot broadcast")
         dims.append(max(sizes, default=1))
     return tuple(dims)
+
+
+def _promoted(*operands: Any) -> list[Any]:
+    """The operands in the dtype that NumPy 2 computes them in. NumPy 1 would go by the value of a scalar."""
+    dtype = np.result_type(*[each.dtype for each in operands if hasattr(each, "dtype")] or [bool])
+    if dtype.kind in "biu" and any(type(each) is float for each in operands):
+        dtype = np.dtype(np.float64)
+    integers = [each for each in operands if type(each) is int]
+    if dtype.kind == "b" and integers:
+        dtype = np.dtype(np.int64)
+    for integer in integers if dtype.kind in "iu" else ():
+        if not np.iinfo(dtype).min <= integer <= np.iinfo(dtype).max:
+            raise OverflowError(f"Python integer {integer} out of bounds for {dtype}")
+    return [np.asarray(each, dtype) for each in operands]
+
+
+def _binary(function: Any, a: Any, b: Any) -> Any:
+    """Integers are compared and divided as they are, whichever dtype could hold both."""
+    is_exact = function in (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal, np.divide)
+    if is_exact and all(np.asarray(each).dtype.kind in "biu" for each in (a, b)):
+        return function(a, b)
+    return function(*_promoted(a, b))

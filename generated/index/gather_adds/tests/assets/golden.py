@@ -30,7 +30,7 @@ class GatherAddsSpec:
 
 
 def _values(x, indices, addend):
-    return [_wide(_take(x.data, indices.data)) + addend]
+    return [_binary(np.add, _wide(_take(x.data, indices.data)), addend)]
 
 
 def _dtypes(x, indices, addend):
@@ -159,6 +159,20 @@ def _wrap(axis: int, rank: int) -> int:
     return axis % rank
 
 
+def _promoted(*operands: Any) -> list[Any]:
+    """The operands in the dtype that NumPy 2 computes them in. NumPy 1 would go by the value of a scalar."""
+    dtype = np.result_type(*[each.dtype for each in operands if hasattr(each, "dtype")] or [bool])
+    if dtype.kind in "biu" and any(type(each) is float for each in operands):
+        dtype = np.dtype(np.float64)
+    integers = [each for each in operands if type(each) is int]
+    if dtype.kind == "b" and integers:
+        dtype = np.dtype(np.int64)
+    for integer in integers if dtype.kind in "iu" else ():
+        if not np.iinfo(dtype).min <= integer <= np.iinfo(dtype).max:
+            raise OverflowError(f"Python integer {integer} out of bounds for {dtype}")
+    return [np.asarray(each, dtype) for each in operands]
+
+
 def _indices(indices: Any, size: int) -> Any:
     indices = np.asarray(_wide(indices))
     if indices.size and indices.dtype.kind not in "iu":
@@ -172,3 +186,11 @@ def _indices(indices: Any, size: int) -> Any:
 def _take(a: Any, indices: Any, axis: int | None = None) -> Any:
     size = np.size(a) if axis is None else np.shape(a)[_wrap(axis, np.ndim(a))]
     return np.take(a, _indices(indices, size), axis)
+
+
+def _binary(function: Any, a: Any, b: Any) -> Any:
+    """Integers are compared and divided as they are, whichever dtype could hold both."""
+    is_exact = function in (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal, np.divide)
+    if is_exact and all(np.asarray(each).dtype.kind in "biu" for each in (a, b)):
+        return function(a, b)
+    return function(*_promoted(a, b))

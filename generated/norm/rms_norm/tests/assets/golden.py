@@ -33,9 +33,9 @@ class RmsNormSpec:
 
 def _values(x, gamma, epsilon):
     kept = x.rank - gamma.rank
-    scale = 1 / np.sqrt(_floats(_summed(np.mean, _wide(x.data) * _wide(x.data), axis=tuple(range(kept, x.rank, 1)), keepdims=True) + epsilon))
+    scale = _binary(np.divide, 1, np.sqrt(_floats(_binary(np.add, _summed(np.mean, _binary(np.multiply, _wide(x.data), _wide(x.data)), axis=tuple(range(kept, x.rank, 1)), keepdims=True), epsilon))))
     return [
-        _wide(x.data) * scale * _wide(gamma.data),
+        _binary(np.multiply, _binary(np.multiply, _wide(x.data), scale), _wide(gamma.data)),
         scale,
     ]
 
@@ -195,3 +195,25 @@ def _summed(reduction: Any, a: Any, axis: Any = None, keepdims: bool = False) ->
         return _along(reduction, a, axis, keepdims)
     total = _along(functools.partial(reduction, dtype=np.promote_types(a.dtype, np.float64)), a, axis, keepdims)
     return total.astype(a.dtype if np.iscomplexobj(total) else np.float32)
+
+
+def _promoted(*operands: Any) -> list[Any]:
+    """The operands in the dtype that NumPy 2 computes them in. NumPy 1 would go by the value of a scalar."""
+    dtype = np.result_type(*[each.dtype for each in operands if hasattr(each, "dtype")] or [bool])
+    if dtype.kind in "biu" and any(type(each) is float for each in operands):
+        dtype = np.dtype(np.float64)
+    integers = [each for each in operands if type(each) is int]
+    if dtype.kind == "b" and integers:
+        dtype = np.dtype(np.int64)
+    for integer in integers if dtype.kind in "iu" else ():
+        if not np.iinfo(dtype).min <= integer <= np.iinfo(dtype).max:
+            raise OverflowError(f"Python integer {integer} out of bounds for {dtype}")
+    return [np.asarray(each, dtype) for each in operands]
+
+
+def _binary(function: Any, a: Any, b: Any) -> Any:
+    """Integers are compared and divided as they are, whichever dtype could hold both."""
+    is_exact = function in (np.equal, np.not_equal, np.less, np.less_equal, np.greater, np.greater_equal, np.divide)
+    if is_exact and all(np.asarray(each).dtype.kind in "biu" for each in (a, b)):
+        return function(a, b)
+    return function(*_promoted(a, b))
