@@ -101,8 +101,9 @@ def test_the_readme_shows_what_its_spec_yields_and_a_real_finding(tmp_path):
     spec.parent.mkdir()
     spec.write_text(text, "utf-8")
     succeeds("generate", cwd=tmp_path)
-    files = [(tmp_path / "generated/activation/swish" / path).read_text("utf-8") for path in paths.split()]
+    files = [(tmp_path / "generated/math/swish" / path).read_text("utf-8") for path in paths.split()]
     assert excerpt in files[0]
+    assert yaml.safe_load(text)["category"] in ("math", "conversion", "random"), "ops-math builds no other"
     assert not any("Started by opgen" in file for file in files)
     spec.write_text(text.replace(" float16", " flaot16"), "utf-8")
     assert opgen("lint", cwd=tmp_path).out.strip() == finding.strip()

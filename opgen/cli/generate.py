@@ -54,6 +54,7 @@ def command(
         sys.stdout.writelines(line for change in result.changes for line in change.diff())
     elif not result.refused:
         _list_changes(result.changes, options.write)
+        _list_kept(result.kept)
     print_findings(result.findings, err=diff)
     gap = "\n" if result.findings else ""
     note(f"{gap}{counted(count, 'spec')}: {_outcome(result, options.write)}.")
@@ -73,6 +74,13 @@ def _list_changes(changes: list["Change"], written: bool) -> None:
         print(f"{verb:<8} {shown(change.path)}{remark}")
     if len(changes) > _MOST_LISTED:
         print(f"and {len(changes) - _MOST_LISTED} more")
+
+
+def _list_kept(paths: list[str]) -> None:
+    from opgen.project.files import shown
+
+    for path in paths[:_MOST_LISTED]:
+        print(f"{'kept':<8} {shown(path)}  (you edited this starter: delete it to get generated code)")
 
 
 def _outcome(result: "Generation", written: bool) -> str:

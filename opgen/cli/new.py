@@ -10,7 +10,10 @@ from opgen.cli.output import note
 
 def command(
     op: Annotated[str, typer.Argument(metavar="OP", help="The op type, such as MyOp.", show_default=False)],
-    category: Annotated[str, typer.Option(metavar="NAME", help="The folder above the operator's own.")] = "math",
+    category: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The folder above the operator's own. Default: one that the layout builds."),
+    ] = None,
     config: ConfigOption = None,
 ) -> None:
     """Start a spec, from a small operator that works."""

@@ -1,6 +1,9 @@
 """What a kind of file is given, and what it gives back."""
 
+from dataclasses import field
+
 from opgen.codegen.comments import banner
+from opgen.codegen.kept import Kept
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import environment
 from opgen.frozen import frozen
@@ -30,6 +33,7 @@ class Job:
     settings: Settings
     spec: str
     """How generated files name their spec: never an absolute path."""
+    kept: Kept = field(default_factory=Kept)
 
     def wants(self, kind: str) -> bool:
         """Whether opgen writes `kind`, or `binary/<soc>`: the spec decides, then the settings, then the layout."""
@@ -49,5 +53,6 @@ class Job:
 
     def file(self, kind: str, path: str, template: str, /, *, starter: bool = False, **values: object) -> File:
         """A file made of the licence header, the note that says who owns it, and the template's text."""
+        starter = starter or path in self.kept.edited
         head = banner(path, self.settings.license_header, self.spec, starter)
         return File(kind, path, head + self.text(template, **values), starter)

@@ -22,6 +22,8 @@ class Layout:
     """Whether tiling and kernels live under `arch22` and `arch35`."""
     cmake_module: str = "cmake"
     """The module that writes the CMake starter."""
+    category: str = "math"
+    """What `opgen new` gives a spec: one that the repo's build lists."""
 
     def folder(self, op: Operator) -> str:
         """The operator's folder, relative to the output folder."""
@@ -47,7 +49,7 @@ LAYOUTS = {
     layout.name: layout
     for layout in (
         Layout("ops-math", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-math"),
-        Layout("ops-nn", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-nn"),
+        Layout("ops-nn", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-nn", category="activation"),
         # The project derives the prototype and the binaries from the def, and has no test harness of its own.
         Layout(
             "aclnn-launch",

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from opgen.codegen.kept import Kept
 from opgen.diagnostics import Finding, Position
 from opgen.frozen import frozen
 from opgen.project.cache import Slot
@@ -20,11 +21,17 @@ if TYPE_CHECKING:
 
 
 class Claim(NamedTuple):
-    """A spec's hold on an operator folder."""
+    """A spec's hold on an operator folder, and on its names in CANN."""
 
     folder: str
     """Relative to the output folder."""
     position: Position
+    op: str
+    registers: bool
+    """Whether opgen writes a declaration of the op type, other than for a Host CPU kernel of a built-in operator."""
+    has_api: bool
+    ignored: frozenset[str]
+    """The lint rules that are switched off at `position`."""
 
 
 class Summary(NamedTuple):
@@ -83,11 +90,17 @@ class Analysis:
         if op is None:
             return Summary(tuple(self.loaded.findings))
         reference = op.reference[0] if op.reference else ""
-        claim = Claim(self.spec.folder_of(op), op.position)
         findings = (*self.loaded.findings, *_reference_findings(op))
-        summary = Summary(findings, claim, reference, self._digest_beside(reference))
+        summary = Summary(findings, self._claim(op), reference, self._digest_beside(reference))
         slot.write(summary)
         return summary
+
+    def _claim(self, op: "Operator") -> Claim:
+        job, ignores = self.spec.job(op, Kept()), self.loaded.ignores
+        registers = (job.wants("def") or job.wants("proto")) and not (op.host_cpu and op.host_cpu.builtin)
+        has_api = job.wants("op_api") and bool(op.socs)
+        ignored = ignores.everywhere | {rule for line, rule in ignores.by_line if line == op.position.line}
+        return Claim(self.spec.folder_of(op), op.position, op.op, registers, has_api, ignored)
 
     def _digest_beside(self, name: str) -> str:
         data = read_file(self.spec.path.parent / name) if name else None

@@ -50,6 +50,8 @@ class Plan:
     """Relative to `out`."""
     changes: list[Change] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """The paths of the edited starters that stand where opgen would otherwise generate something."""
 
     def path_of(self, relative: str) -> str:
         return f"{self.out}/{self.folder}/{relative}" if self.folder else f"{self.out}/{relative}"

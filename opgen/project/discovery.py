@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from opgen.codegen.kept import Kept
 from opgen.diagnostics import Position, listing
 from opgen.diagnostics.walk import is_lost_folder, walk
 from opgen.diagnostics.wording import closest
 from opgen.frozen import frozen
 from opgen.project.errors import BadInput, CannotRun
+from opgen.project.kept import kept_in
 from opgen.project.lints import UNREADABLE_FILE
+from opgen.project.record import RECORD_NAME, read_record
 from opgen.project.settings import SETTINGS_NAME, layout_named, read_settings, settings_file_for, settings_files_above
 from opgen.spec.model.settings import Settings
 
@@ -55,11 +58,20 @@ class SpecFile:
 
         return load_spec(self.read() if data is None else data, str(self.path), self.settings.ignore)
 
-    def job(self, op: "Operator") -> "Job":
+    def job(self, op: "Operator", kept: Kept | None = None) -> "Job":
+        """Without `kept`, it looks in the operator's folder."""
         from opgen.codegen.job import Job
         from opgen.codegen.layouts import LAYOUTS
 
-        return Job(op, LAYOUTS[self.settings.layout], self.settings, self.name)
+        return Job(op, LAYOUTS[self.settings.layout], self.settings, self.name, kept or self._kept(op))
+
+    def _kept(self, op: "Operator") -> Kept:
+        folder = self.settings.out / self.folder_of(op)
+        try:
+            return kept_in(str(folder), read_record(folder / RECORD_NAME))
+        except BadInput:
+            # `generate` reports a damaged record.
+            return Kept()
 
     def folder_of(self, op: "Operator") -> str:
         """Relative to the output folder."""

@@ -20,6 +20,7 @@ from opgen.project.operator_list import list_plan
 from opgen.project.orphans import orphan_plans
 from opgen.project.parallel import map_items
 from opgen.project.planning import Planned, Task, plan_spec
+from opgen.project.surroundings import surroundings
 
 
 class Options(NamedTuple):
@@ -35,6 +36,8 @@ class Generation(NamedTuple):
     changes: list[Change]
     refused: bool
     """Whether findings stand in the way of the changes."""
+    kept: list[str]
+    """In the folders that change, the edited starters that stand where opgen would otherwise generate something."""
 
     @property
     def failed(self) -> bool:
@@ -61,7 +64,8 @@ def generate(projects: Sequence[Project], options: Options) -> Generation:
                 continue
             failures = _apply(pending, missing) if pending else []
             if failures is not None:
-                return Generation(findings + failures, net_changes(plans), refused)
+                kept = [path for plan in plans if plan.changes for path in plan.kept]
+                return Generation(findings + failures, net_changes(plans), refused, kept)
 
 
 def _apply(plans: Sequence[Plan], missing: Sequence[Path]) -> list[Finding] | None:
@@ -92,6 +96,7 @@ def _plan(projects: Sequence[Project], options: Options) -> tuple[list[Plan], li
     findings = [
         *duplicate_folders((spec, planned.claim) for spec, planned in results),
         *_claims_from_outside(results),
+        *surroundings((spec, planned.claim) for spec, planned in results),
     ]
     # While a spec has errors its folder is not known, and would be taken for an orphan.
     if all(planned.listed_as for _, planned in results):
@@ -100,17 +105,18 @@ def _plan(projects: Sequence[Project], options: Options) -> tuple[list[Plan], li
             by_out.setdefault(project.settings.out.resolve(), []).append(project)
         for sharing in by_out.values():
             outs = {str(project.settings.out) for project in sharing}
-            plans += _plans_for_out(sharing, [planned for _, planned in results if planned.plan.out in outs], options)
+            plans += _plans_for_out(sharing, [result for result in results if result[1].plan.out in outs], options)
     return plans, findings + [finding for plan in plans for finding in plan.findings]
 
 
-def _plans_for_out(projects: Sequence[Project], results: Sequence[Planned], options: Options) -> Iterator[Plan]:
+def _plans_for_out(
+    projects: Sequence[Project], by_spec: Sequence[tuple[SpecFile, Planned]], options: Options
+) -> Iterator[Plan]:
     """What concerns an output folder as a whole."""
-    settings = projects[0].settings
+    settings, results = projects[0].settings, [planned for _, planned in by_spec]
     # A run on named specs stays quick in a large repo: it looks around only when one of them has a new folder.
     if options.prune or any(project.folders for project in projects) or not all(each.last_spec for each in results):
-        claimed = {planned.plan.folder for planned in results}
-        for plan in orphan_plans(settings.out, projects, claimed, options.prune):
+        for plan in orphan_plans(settings.out, projects, by_spec, options.prune):
             yield replace(plan, findings=[finding for finding in plan.findings if finding.rule not in settings.ignore])
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]

@@ -9,6 +9,7 @@ from opgen.project.analysis import Analysis, Claim, Summary, settings_key
 from opgen.project.discovery import Project, SpecFile
 from opgen.project.lints import DUPLICATE_FOLDER
 from opgen.project.parallel import map_items
+from opgen.project.surroundings import surroundings
 
 _RENAME = "give one of the specs another `name` or `category`"
 
@@ -19,9 +20,11 @@ def lint(projects: Sequence[Project], use_cache: bool = True) -> list[Finding]:
         key = settings_key(project.settings) if use_cache else None
         tasks += [(spec, key) for spec in project.specs]
     summaries = list(map_items(_summarise, tasks, "Linting"))
+    claims = [(spec, summary.claim) for (spec, _), summary in zip(tasks, summaries, strict=True)]
     return [
         *(finding for summary in summaries for finding in summary.findings),
-        *duplicate_folders((spec, summary.claim) for (spec, _), summary in zip(tasks, summaries, strict=True)),
+        *duplicate_folders(claims),
+        *surroundings(claims),
     ]
 
 

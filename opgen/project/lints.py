@@ -31,6 +31,21 @@ DUPLICATE_FOLDER = LintRule(
     "lie inside the other. Give one of the specs another `name` or `category`.",
     fatal=True,
 )
+UNBUILT_CATEGORY = LintRule(
+    "unbuilt-category",
+    "warning",
+    "The output folder is a checkout of an operator repo, such as ops-math or ops-nn, whose build does not list the "
+    "spec's `category`. The build passes without the operator. Choose a category from the list in the checkout's "
+    "`cmake/variables.cmake`, which may also stand below `experimental/`, or add yours to that list.",
+)
+BUILTIN_NAME = LintRule(
+    "builtin-name",
+    "warning",
+    "An operator that is built outside CANN's own repos has the op type or the aclnn name of one of CANN's. Once "
+    "installed it takes the place of that one, also for graphs and programs that were written for CANN's ports and "
+    "parameters. The check applies where opgen writes `op_api` or the output folder has a `CMakeLists.txt`, unless "
+    "that folder lies in a checkout of CANN's. Choose another `op`, or switch the rule off if you mean to replace it.",
+)
 TEMPLATE_ERROR = LintRule(
     "template-error",
     "error",
@@ -80,7 +95,8 @@ LEFT_BEHIND = LintRule(
     "left-behind",
     "warning",
     "No spec yields a file any longer, but the file is yours, so opgen leaves it. It is a starter, or a file that was "
-    "edited in a folder that is being pruned, and it may include headers that are gone. The warning is given once.",
+    "edited in a folder that is being pruned, and it may include headers that are gone. The warning is given once. "
+    "Where the operator has a new folder, it says where your file belongs, until the old folder is pruned.",
 )
 STALE_CMAKE_SOCS = LintRule(
     "stale-cmake-socs",

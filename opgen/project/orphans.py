@@ -6,40 +6,63 @@ from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
 from opgen.project.changes import Change, Plan, digest_on_disk
-from opgen.project.discovery import Project, anchor_of
+from opgen.project.discovery import Project, SpecFile, anchor_of
 from opgen.project.errors import BadInput
 from opgen.project.files import shown
-from opgen.project.lints import ORPHANED_FOLDER, UNSEARCHED_FOLDER
+from opgen.project.lints import LEFT_BEHIND, ORPHANED_FOLDER, UNSEARCHED_FOLDER
 from opgen.project.ownership import left_behind
+from opgen.project.planning import Planned
 from opgen.project.record import RECORD_NAME, Record, read_record
 
 # A folder that holds one of these is an operator's, so there is no operator further down.
 _OPERATOR_PARTS = frozenset((RECORD_NAME, "op_host", "op_graph", "op_kernel"))
 
 
-def orphan_plans(out: Path, projects: Sequence[Project], claimed: Collection[str], prune: bool) -> Iterator[Plan]:
-    """`projects` are those of this run that write to `out`, and `claimed` the folders of their specs."""
-    specs = [spec for project in projects for spec in project.specs]
-    names = {spec.name for spec in specs}
+def orphan_plans(
+    out: Path, projects: Sequence[Project], results: Sequence[tuple[SpecFile, Planned]], prune: bool
+) -> Iterator[Plan]:
+    """`projects` are those of this run that write to `out`, and `results` the plans of their specs."""
+    by_spec = {spec.name: planned for spec, planned in results}
     searched = [folder for project in projects for folder in project.folders]
-    anchors = {spec.anchor for spec in specs} | set(map(anchor_of, searched))
+    anchors = {spec.anchor for spec, _ in results} | set(map(anchor_of, searched))
+    # A spec's file often moves along with its category.
+    by_name = {Path(planned.plan.folder).name: planned for _, planned in results}
     unread = Plan(str(out), "")
-    for folder, record in _unclaimed_records(out, claimed, unread.findings):
-        if record.spec in names:
+    for folder, record in _unclaimed_records(out, {planned.plan.folder for _, planned in results}, unread.findings):
+        if record.spec in by_spec:
             reason = "which now claims another folder"
         elif searched and not any((anchor / record.spec).is_file() for anchor in anchors):
             reason = "which is gone"
         else:
             continue
         plan = Plan(str(out), folder)
+        successor = by_spec.get(record.spec) or by_name.get(Path(folder).name)
+        to_move = dict(_work_to_move(plan, record, successor)) if successor else {}
+        plan.findings += to_move.values()
         if prune:
-            _plan_removal(plan, record)
+            _plan_removal(plan, record, to_move)
         else:
             message = f"the folder `{folder}` was generated from {record.spec}, {reason}"
             hint = f"`opgen generate --prune` removes opgen's files there; to keep them as yours, delete {RECORD_NAME}"
+            if to_move:
+                hint = "move your files to the new folder; then `opgen generate --prune` removes opgen's"
             plan.findings.append(ORPHANED_FOLDER.at(plan.position_of(RECORD_NAME), message, hint))
         yield plan
     yield unread
+
+
+def _work_to_move(plan: Plan, record: Record, successor: Planned) -> Iterator[tuple[str, Finding]]:
+    """For each of the user's files that holds work which the operator's new folder lacks."""
+    new = successor.plan
+    for relative, entry in record.files.items():
+        found = digest_on_disk(plan.path_of(relative))
+        is_untouched = found == entry.sha256 and not entry.left_out
+        if entry.yours and not is_untouched and found not in (None, digest_on_disk(new.path_of(relative))):
+            message = f"this file is yours, and its operator is now in `{new.folder}`, without your work"
+            hint = f"move its code into {shown(new.path_of(''))}"
+            if relative in successor.starters:
+                hint = f"move it to {shown(new.path_of(relative))}, in place of the fresh starter"
+            yield relative, LEFT_BEHIND.at(plan.position_of(relative), message, hint)
 
 
 def _unclaimed_records(out: Path, claimed: Collection[str], unread: list[Finding]) -> Iterator[tuple[str, Record]]:
@@ -77,13 +100,13 @@ def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: 
             yield from _recorded_folders(out, f"{prefix}{name}/", claimed, unread)
 
 
-def _plan_removal(plan: Plan, record: Record) -> None:
+def _plan_removal(plan: Plan, record: Record, named: Collection[str]) -> None:
     """Only what is still as opgen wrote it goes, forced or not. The record goes last."""
     for relative, entry in record.files.items():
         found = digest_on_disk(plan.path_of(relative))
         if found and not entry.yours and found in (entry.sha256, entry.previous):
             plan.changes.append(Change(plan.path_of(relative), found, None))
-        elif found:
+        elif found and relative not in named:
             plan.findings.append(left_behind(plan.position_of(relative)))
     plan.changes.append(Change(plan.path_of(RECORD_NAME), digest_on_disk(plan.path_of(RECORD_NAME)), None))
     plan.finish()

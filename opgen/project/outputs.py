@@ -6,11 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from opgen.cann.socs import SOCS
+from opgen.codegen.kept import Kept
 from opgen.codegen.readme.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
 from opgen.frozen import frozen
 from opgen.project.analysis import Analysis, Summary
+from opgen.project.kept import in_place_of_generated
 from opgen.project.record import digest
 from opgen.project.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
 from opgen.project.rendering import render_spec, with_kept_licence
@@ -36,6 +38,8 @@ class Outputs(NamedTuple):
     """The kinds that are not left out, whether or not they yield a file."""
     socs: Mapping[str, Position]
     listed_as: ListEntry
+    kept: tuple[str, ...]
+    """The edited starters that stand where opgen would otherwise generate something."""
 
     @property
     def failed(self) -> bool:
@@ -49,10 +53,11 @@ class Renderer:
     analysis: Analysis
     summary: Summary
     templates_key: str
+    kept: Kept
     licences: Mapping[str, str] = field(default_factory=dict)
 
     def outputs(self) -> Outputs:
-        inputs = (self.templates_key, self.summary.reference_digest, sorted(self.licences.items()))
+        inputs = (self.templates_key, self.summary.reference_digest, sorted(self.licences.items()), self.kept)
         slot = self.analysis.slot("outputs", *inputs)
         known = slot.read()
         if isinstance(known, Outputs):
@@ -74,14 +79,14 @@ class Renderer:
         spec, loaded = self.analysis.spec, self.analysis.loaded
         assert loaded.op
         cache_templates(spec.settings.templates, enabled=self.analysis.cache_key is not None)
-        rendered = render_spec(spec, loaded.op)
+        rendered = render_spec(spec, loaded.op, self.kept)
         files = tuple(with_kept_licence(file, spec, self.licences) for file in rendered.files)
         return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
 
     def _describe(self) -> Outputs:
         op = self.analysis.loaded.op
         assert op
-        job = self.analysis.spec.job(op)
+        job = self.analysis.spec.job(op, self.kept)
         files = tuple(
             Output(
                 file.path,
@@ -95,4 +100,5 @@ class Renderer:
         )
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}
-        return Outputs(files, self._rendered.findings, wanted, socs, list_entry(job))
+        kept = tuple(in_place_of_generated(job)) if files else ()
+        return Outputs(files, self._rendered.findings, wanted, socs, list_entry(job), kept)

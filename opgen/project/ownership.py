@@ -86,8 +86,9 @@ class FolderPlanner:
         return file.starter and entry is not None and entry.yours and self.found(file.path) is None
 
     def _keep_starter(self, file: Output) -> None:
-        if entry := self._record.files.get(file.path):
-            self._entries[file.path] = entry._replace(yours=True, previous="")
+        """A file that the user wrote before opgen could start it is recorded too, as an edited starter."""
+        entry = self._record.files.get(file.path) or Entry(file.kind, file.sha256)
+        self._entries[file.path] = entry._replace(yours=True, previous="", left_out=False)
 
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
         found = self.found(file.path)
@@ -115,7 +116,8 @@ class FolderPlanner:
         if not wanted:
             if recorded:
                 last_written = found if self._is_as_recorded(path) else entry.sha256
-                self._entries[path] = entry._replace(sha256=last_written, previous="", yours=True)
+                left_out = not entry.is_starter
+                self._entries[path] = entry._replace(sha256=last_written, previous="", yours=True, left_out=left_out)
         elif entry.yours:
             self._plan.findings.append(left_behind(self._plan.position_of(path)))
         else:
@@ -180,4 +182,5 @@ def _by_leaving_out(kind: str) -> str:
 
 def left_behind(position: Position) -> Finding:
     message = "no spec yields this file any longer; it is yours, so opgen leaves it"
-    return LEFT_BEHIND.at(position, message, "delete it unless you still need it: the build may still compile it")
+    hint = "move what you still need out of it, and then delete it: the build may still compile it"
+    return LEFT_BEHIND.at(position, message, hint)

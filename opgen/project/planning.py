@@ -9,6 +9,7 @@ from opgen.project.cache import Slot
 from opgen.project.changes import Plan
 from opgen.project.discovery import SpecFile
 from opgen.project.errors import BadInput
+from opgen.project.kept import kept_in
 from opgen.project.outputs import Renderer
 from opgen.project.ownership import FolderPlanner
 from opgen.project.record import RECORD_NAME, adopted_path, read_record
@@ -28,6 +29,7 @@ class Planned(NamedTuple):
     last_spec: str | None = None
     """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
     listed_as: ListEntry | None = None
+    starters: tuple[str, ...] = ()
 
 
 class _Settled(NamedTuple):
@@ -62,10 +64,13 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
         plan.findings += error.findings
         return Planned(plan, summary.claim)
     planner = FolderPlanner(plan, record, adopted, summary.claim.position, task.force)
-    renderer = Renderer(analysis, summary, task.templates_key, planner.licences)
+    renderer = Renderer(analysis, summary, task.templates_key, kept_in(plan.path_of(""), record), planner.licences)
     outputs = renderer.outputs()
     plan.findings += outputs.findings
-    planned = Planned(plan, summary.claim, record.spec if record.folder == plan.folder else "", outputs.listed_as)
+    plan.kept += map(plan.path_of, outputs.kept)
+    last_spec = record.spec if record.folder == plan.folder else ""
+    starters = tuple(file.path for file in outputs.files if file.starter)
+    planned = Planned(plan, summary.claim, last_spec, outputs.listed_as, starters)
     if not outputs.failed:
         basis = planner.plan(spec.name, outputs, renderer)
         plan.finish()

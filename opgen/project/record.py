@@ -38,6 +38,12 @@ class Entry(NamedTuple):
     """A starter, or a file whose kind is now left out. opgen never removes it."""
     license: str = ""
     """The comment that opened an adopted file, which takes the place of the project's licence header."""
+    left_out: bool = False
+    """It is yours only because its kind is left out, and was opgen's until then."""
+
+    @property
+    def is_starter(self) -> bool:
+        return self.yours and not self.left_out
 
 
 @frozen
@@ -89,7 +95,8 @@ def _parse_entry(path: str, entry: Any) -> Entry:
     if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
         raise ValueError(f"`{path}` lacks `kind` or `sha256`")
     previous, licence = str(entry.get("previous", "")), str(entry.get("license", ""))
-    return Entry(str(entry["kind"]), str(entry["sha256"]), previous, bool(entry.get("yours")), licence)
+    yours, left_out = bool(entry.get("yours")), bool(entry.get("left_out"))
+    return Entry(str(entry["kind"]), str(entry["sha256"]), previous, yours, licence, left_out)
 
 
 def licence_key(kind: str, path: str) -> str:

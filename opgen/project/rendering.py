@@ -7,6 +7,7 @@ from pathlib import Path
 
 from opgen.codegen.comments import banner
 from opgen.codegen.job import File
+from opgen.codegen.kept import Kept
 from opgen.codegen.render import Rendered, render
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.source import decode
@@ -17,9 +18,9 @@ from opgen.project.record import licence_key
 from opgen.spec.model import Operator
 
 
-def render_spec(spec: SpecFile, op: Operator) -> Rendered:
+def render_spec(spec: SpecFile, op: Operator, kept: Kept | None = None) -> Rendered:
     try:
-        return render(spec.job(op))
+        return render(spec.job(op, kept))
     except Exception as error:
         # A template can raise anything. An error that passed through none of the project's is opgen's own.
         findings = tuple(_template_findings(error, spec.settings.templates)) if spec.settings.templates else ()

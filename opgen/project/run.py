@@ -8,7 +8,7 @@ from pathlib import Path
 from opgen.diagnostics import listing
 from opgen.diagnostics.wording import counted
 from opgen.frozen import frozen
-from opgen.project.discovery import find_specs
+from opgen.project.discovery import SpecFile, find_specs
 from opgen.project.errors import BadInput, CannotRun
 from opgen.project.files import write_atomically
 from opgen.project.run_arguments import read_compared_file, read_input
@@ -32,6 +32,7 @@ from opgen.spec.model import Operator
 class Run:
     """`inputs` and `outputs` are empty where the call was only inferred."""
 
+    spec: SpecFile
     op: Operator
     call: Call
     inferred: Inferred
@@ -52,27 +53,28 @@ class Run:
         return descs
 
 
-def _load(path: Path, config: Path | None) -> Operator:
+def _load(path: Path, config: Path | None) -> tuple[SpecFile, Operator]:
     if path.is_dir():
         raise CannotRun(f"{path} is a folder", "`opgen run` takes one spec")
-    loaded = find_specs([path], config)[0].load()
+    spec = find_specs([path], config)[0]
+    loaded = spec.load()
     if loaded.op is None:
         raise BadInput(loaded.findings)
-    return loaded.op
+    return spec, loaded.op
 
 
 def run_call(path: Path, config: Path | None, arguments: CallArguments, seed: int, infer_only: bool) -> Run:
     """Raises CallError where the call is refused."""
-    op = _load(path, config)
+    spec, op = _load(path, config)
     call, given = build_call(op, arguments)
     inferred = infer_call(op, call)
     if infer_only:
-        return Run(op, call, inferred, {}, {})
+        return Run(spec, op, call, inferred, {}, {})
     for name in sorted(inputs_read_by_rules(op).intersection(inputs_without_values(op, call)).difference(given)):
         message = f"the rules read the integers of input `{name}`, so it cannot be random; give --data {name}=[...]"
         raise CallError(message, op.input(name).position)
     inputs = random_inputs(op, call, seed, given)
-    return Run(op, call, inferred, inputs, execute(op, call, inputs, path.parent))
+    return Run(spec, op, call, inferred, inputs, execute(op, call, inputs, path.parent))
 
 
 def _tensor_lines(role: str, descs: Descs, arrays: Arrays) -> Iterator[str]:
@@ -92,7 +94,8 @@ def describe(run: Run) -> str:
 
 
 def describe_tiling(run: Run, soc: str) -> str:
-    return tile(run.op, soc, run.call, run.output_descs).describe()
+    op = run.spec.job(run.op).kept.operator_for("tiling", run.op)
+    return tile(op, soc, run.call, run.output_descs).describe()
 
 
 def files_to_save(

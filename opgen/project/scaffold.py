@@ -34,16 +34,18 @@ def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Pat
     return [path, specs]
 
 
-def new_spec(name: str, category: str, config: Path | None) -> Path:
+def new_spec(name: str, category: str | None, config: Path | None) -> Path:
     """`name` is an op type, or the snake case of one."""
     from opgen.spec.loader import load_spec
 
+    settings = settings_for(Path(), config)
+    category = LAYOUTS[settings.layout].category if category is None else category
     op = pascal_case(name.replace("-", "_"))
     data = _text("spec.yaml.j2", {"op": _scalar(op), "category": _scalar(category)})
     for finding in load_spec(data, name).findings:
         if finding.severity == "error":
             raise CannotRun(finding.message, finding.hint)
-    folders = [path for path in settings_for(Path(), config).specs if not path.is_file()]
+    folders = [path for path in settings.specs if not path.is_file()]
     if not folders:
         raise CannotRun("the project has no folder for specs", f"name one under `specs` in {SETTINGS_NAME}")
     path = folders[0] / f"{snake_case(op)}.yaml"

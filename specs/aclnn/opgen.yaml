@@ -3,3 +3,5 @@ specs: .
 out: ../../generated/aclnn
 layout: aclnn-launch
 torch_namespace: cann_bench
+# That project's operators are meant to replace CANN's own.
+lint: {ignore: [builtin-name]}

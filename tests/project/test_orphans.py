@@ -75,3 +75,32 @@ def test_the_summary_does_not_call_a_project_with_an_orphan_up_to_date(generated
     generated.succeeds("generate")
     result = generated.run("generate", "--fail-on-change")
     assert (result.status, result.err.strip()) == (1, "0 specs: a folder has lost its spec.")
+
+
+@pytest.mark.parametrize("options", [(), ("--prune",)])
+@pytest.mark.parametrize("spec", ["specs/scale.yaml", "specs/random/scale.yaml"])
+def test_a_new_category_comes_with_advice_to_move_the_kernel(generated, spec, options):
+    old, new = (f"generated/{category}/scale/op_kernel/scale.cpp" for category in ("math", "random"))
+    generated.append(old, "// mine\n")
+    (generated / "specs/scale.yaml").unlink()
+    generated.write(spec, SPEC.replace("math", "random"))
+    text = generated.succeeds("generate", *options).out
+    assert text.count(f"{old}:1:1: warning[left-behind]") == text.count("hint: move it to") == 1
+    assert f"hint: move it to {new}" in text
+    (generated / old).replace(generated / new)
+    assert old not in generated.succeeds("generate", "--prune").out
+    assert generated.read(new).endswith("// mine\n")
+
+
+def test_a_new_name_comes_with_advice_to_move_the_code(generated):
+    generated.append("generated/math/scale/op_kernel/scale.cpp", "// mine\n")
+    generated.replace("specs/scale.yaml", "op: Scale", "op: Stretch")
+    assert "hint: move its code into generated/math/stretch" in generated.succeeds("generate").out
+
+
+def test_a_folder_may_be_moved_along_with_its_category(generated):
+    generated.append("generated/math/scale/op_kernel/scale.cpp", "// mine\n")
+    generated.replace("specs/scale.yaml", "math", "random")
+    (generated / "generated/math").rename(generated / "generated/random")
+    generated.succeeds("generate", "--strict")
+    assert generated.read("generated/random/scale/op_kernel/scale.cpp").endswith("// mine\n")
