@@ -102,7 +102,7 @@ def random_call(rng):
         "pads": rng.choice((((1,), (), (4, 5)), ((2,),))),
         "to": mostly("float16", "float32", "int8", rarely="int64"),
     }
-    return Call(inputs, rng.choice((attrs, attrs, attrs, {})), rng.choice(({}, {}, {"by_row": "float32"})))
+    return Call(inputs, rng.choice((attrs, attrs, attrs, {})), rng.choice(({}, {}, {"by_row": "float16"})))
 
 
 def literal(value):
@@ -127,7 +127,7 @@ def function_for(index, op, call):
             items = "{" + ", ".join(f"Ints{literal(item)}" for item in value) + "}"
         lines.append(f"node.attrs.Append({ATTR_TYPES.get(attr.type, attr.type)}{items});")
     inputs = [len(tensors_of(call.inputs.get(port.name))) for port in op.inputs]
-    outputs = [{"each": len(call.inputs["Tensor"]), "pair": 2}.get(port.name, 1) for port in op.outputs]
+    outputs = [{"each": len(call.inputs.get("Tensor", ())), "pair": 2}.get(port.name, 1) for port in op.outputs]
     given = [DTYPES[call.output_dtypes.get(port.name, "undefined")].value for port in op.outputs]
     lines.append(f"Run(node, {literal(inputs)}, {literal(outputs)}, {literal(given)});")
     return f"void Call{index}()\n{{\n" + "\n".join(lines) + "\n}\n"
@@ -142,21 +142,66 @@ def in_python(op, call):
     return "".join(f"{DTYPES[desc.dtype].value}:{''.join(f'{dim},' for dim in desc.shape)} " for desc in descs)
 
 
-def test_every_kind_of_port_attr_and_dtype_source(load, tmp_path):
-    op = load((Path(__file__).parent / "awkward_inference.yaml").read_text(encoding="utf-8"))
+def in_cpp(op, calls, folder):
     job = Job(op, replace(LAYOUTS["ops-math"], has_opbase=False), Settings(), "awkward.yaml")
     files = {file.path: file.text for kind in (infershape, graph_infer) for file in kind.render(job)}
-    rng = random.Random(1)
-    calls = [random_call(rng) for _ in range(80)]
     functions = "".join(function_for(index, op, call) for index, call in enumerate(calls))
     files["main.cpp"] = f"{DRIVER}{functions}int main() {{ {' '.join(f'Call{i}();' for i in range(len(calls)))} }}\n"
-    expected = [in_python(op, call) for call in calls]
-
-    with open_toolchain(tmp_path) as toolchain:
+    with open_toolchain(folder) as toolchain:
         program = toolchain.build(Program(files, list(files), flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
         done = toolchain.run(program, [], toolchain.folder())
-
     assert done.ok, done.output
-    results = [line.removeprefix("result ") for line in done.output.splitlines() if line.startswith("result ")]
-    assert results == expected, done.output
+    return [line.removeprefix("result ") for line in done.output.splitlines() if line.startswith("result ")]
+
+
+def test_every_kind_of_port_attr_and_dtype_source(load, tmp_path):
+    op = load((Path(__file__).parent / "awkward_inference.yaml").read_text(encoding="utf-8"))
+    rng = random.Random(1)
+    calls = [random_call(rng) for _ in range(80)]
+    expected = [in_python(op, call) for call in calls]
+    assert in_cpp(op, calls, tmp_path) == expected
     assert 20 <= expected.count("refused") <= 60
+
+
+OPEN_OUTPUTS = """
+op: Awkward
+types: {R: [int32, float32]}
+inputs:
+  x: {dtype: [int8, float16, complex64, double]}
+outputs:
+  y: {dtype: [float16, float32, int8], shape: ()}
+  z: {dtype: [int32, float32], shape: ()}
+  shared: {dtype: R, shape: ()}
+  ruled: {dtype: R, shape: (), dtype_from: int32}
+socs: [ascend950]
+rows:
+  - {x: int8, y: int8, z: int32}
+  - {x: float16, y: float16, z: float32}
+  - {x: float16, y: float32, z: int32}
+  - {x: complex64, y: float32, z: [int32, float32]}
+cases:
+  outside: {inputs: {x: {shape: [], dtype: int8}}, output_dtypes: {y: float32}}
+  inside: {inputs: {x: {shape: [], dtype: float16}}, output_dtypes: {y: float32}}
+"""
+
+
+def test_the_float32_that_ge_presets_yields_to_the_rows_and_to_a_rule(load, tmp_path):
+    op = load(OPEN_OUTPUTS)
+    presets = {port.name: "float32" for port in op.outputs}
+    table = [
+        ("int8", {}, "int8", "int32"),
+        ("float16", {}, "float32", "int32"),
+        ("complex64", {}, "float32", "float32"),
+        ("float16", {"y": "float16"}, "float16", "float32"),
+        # No row matches these, so there is nothing to yield to.
+        ("double", {}, "float32", "float32"),
+        ("int8", {"y": "float16"}, "float16", "float32"),
+    ]
+    calls = [Call({"x": TensorDesc((), x)}, {}, presets | given) for x, given, _, _ in table]
+    expected = ["".join(f"{DTYPES[name].value}: " for name in (y, z, "int32", "int32")) for _, _, y, z in table]
+    assert in_cpp(op, calls, tmp_path) == expected
+
+
+def test_the_unit_test_expects_no_float32_that_a_graph_would_not_keep(render):
+    text = render(OPEN_OUTPUTS)["tests/ut/op_host/test_awkward_spec_infershape.cpp"]
+    assert ('"inside"' in text, '"outside"' in text) == (True, False)

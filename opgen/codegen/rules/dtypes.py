@@ -1,7 +1,7 @@
 """The statements that infer output dtypes, whatever holds the call.
 
 An output's dtype is, in this order: fixed or bound by an input, its `dtype_from`, the one that the caller gave it, or
-that of the first row that matches.
+that of the first row that matches. GE gives float32 by default, so in a graph that dtype yields to the rows.
 """
 
 from abc import ABC, abstractmethod

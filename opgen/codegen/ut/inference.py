@@ -12,6 +12,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import Code
 from opgen.codegen.ut.calls import attr_members, braced, call_members, table_entries, without_choices
+from opgen.runtime.binding import bind, matching_rows
 from opgen.runtime.calls import CallError, Descs, tensors_of
 from opgen.runtime.inference import infer
 from opgen.runtime.memo import for_latest_operator
@@ -51,6 +52,21 @@ def _unstated_shapes(op: Operator, trial: Trial, outputs: Descs) -> int:
     return unknown
 
 
+def _yields_to_rows(op: Operator, trial: Trial) -> bool:
+    """Whether the caller gives an output float32, which a graph cannot tell from GE's preset, and the rows differ."""
+    if "float32" not in trial.call.output_dtypes.values():
+        return False
+    try:
+        bound = bind(_with_only_dtype_rules(op), trial.call).variables
+    except CallError:
+        return False
+    given = {port.dtype.name: trial.call.output_dtypes.get(port.name) for port in op.outputs}
+    chosen = {name: dtype for name, dtype in given.items() if dtype and dtype != "float32"}
+    presets = {name: dtype for name, dtype in given.items() if dtype == "float32"}
+    rows = list(matching_rows(op, op.rows, {**chosen, **bound}))
+    return bool(rows) and not list(matching_rows(op, rows, presets))
+
+
 class _Tested(NamedTuple):
     """The stages that opgen writes or has started."""
 
@@ -83,6 +99,8 @@ def _members(op: Operator, trial: Trial, verdict: str, outputs: Descs) -> list[C
 def _cases(op: Operator, trials: list[Trial], tested: _Tested) -> Iterator[tuple[str, list[Code]]]:
     rows_seen = set()
     for trial in trials:
+        if tested.dtypes and _yields_to_rows(op, trial):
+            continue
         # Inference does not depend on the SoC, so a row is tested once.
         if trial.purpose == "row" and trial.row:
             row = frozenset(trial.row.items())
