@@ -16,8 +16,6 @@ from opgen.codegen.job import File, Job
 from opgen.spec.model import Attr, Operator, Port, Variable
 
 _INPUT_CLAUSES = {"optional": "OPTIONAL_INPUT", "virtual": "OPTIONAL_INPUT", "dynamic": "DYNAMIC_INPUT"}
-_SPEAKS_OF_DTYPES = re.compile(r"type|类型|float|int\d|bool", re.IGNORECASE)
-_SPEAKS_OF_DEFAULT = re.compile(r"default|required|默认|必选", re.IGNORECASE)
 _SECTION = re.compile(r"^(?=@(?:par|attention|see)\b)", re.MULTILINE)
 _BARE_HEADING = re.compile(r"^(?:(Constraints:)|Restrictions:|Third-party framework compatibility:?)$", re.MULTILINE)
 _TEXT_WIDTH = WIDTH - len(" * ")
@@ -64,12 +62,14 @@ def _symbol_clauses(op: Operator) -> Iterator[str]:
         yield fill(f"    .DATATYPE({name}, Promote({{", map(string_literal, sources), "}))")
 
 
+def _with_facts(doc: str, facts: list[str]) -> str:
+    """The author's words, then each sentence that they do not hold already, as an imported comment may."""
+    said = "".join(doc.split())
+    return " ".join(filter(None, (doc.strip(), *(fact for fact in facts if "".join(fact.split()) not in said))))
+
+
 def _port_prose(op: Operator, port: Port) -> str:
-    """The author's words, and the dtypes unless those words already speak of them."""
     noun = {"optional": "An optional tensor.", "dynamic": "A list of tensors."}.get(port.kind, "A tensor.")
-    doc = port.doc.strip()
-    if _SPEAKS_OF_DTYPES.search(doc):
-        return doc
     first = next(other for other in op.ports if other.dtype == port.dtype)
     if port.dtype.fixed:
         fact = f"Must be of type {port.dtype.fixed}."
@@ -77,14 +77,11 @@ def _port_prose(op: Operator, port: Port) -> str:
         fact = f"Must be one of the following types: {', '.join(port.dtype.values)}."
     else:
         fact = f'Has the same type as "{first.name}".'
-    return f"{doc or noun} {fact}"
+    return _with_facts(port.doc.strip() or noun, [fact])
 
 
 def _attr_prose(attr: Attr) -> str:
-    doc = attr.doc.strip()
-    if _SPEAKS_OF_DEFAULT.search(doc):
-        return doc
-    sentences = [doc] if doc else []
+    sentences = []
     if attr.choices:
         choice_type = ATTR_TYPES[attr.type].element or attr.type
         sentences.append(f"One of {', '.join(cpp_value(choice_type, choice) for choice in attr.choices)}.")
@@ -94,7 +91,7 @@ def _attr_prose(attr: Attr) -> str:
         sentences.append("Defaults to an empty tensor.")
     else:
         sentences.append(f"Defaults to {cpp_value(attr.type, attr.when_absent)}.")
-    return " ".join(sentences)
+    return _with_facts(attr.doc, sentences)
 
 
 def _item_list(title: str, items: list[tuple[str, str]]) -> list[str]:

@@ -105,6 +105,13 @@ def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
         ]
 
 
+def _csv_line(cells: Sequence[str]) -> str:
+    """The writer quotes only the line breaks that its own terminator holds, and older readers refuse a NUL."""
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\r\n").writerow(cell.replace("\0", "\\0") for cell in cells)
+    return text.getvalue().removesuffix("\r\n") + "\n"
+
+
 def case_files(job: Job) -> Iterator[File]:
     op = job.op
     folders: dict[str, list[SocSpec]] = {}
@@ -112,6 +119,5 @@ def case_files(job: Job) -> Iterator[File]:
         folders.setdefault(f"tests/st/{arch_of(soc.name)}" if job.layout.arch_folders else "tests/st", []).append(soc)
     for folder, socs in folders.items():
         if lines := list(_lines(op, socs)):
-            text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows([_COLUMNS, *lines])
-            yield File("golden", f"{folder}/ttk_kernel_{op.name}_spec.csv", text.getvalue())
+            text = "".join(map(_csv_line, (_COLUMNS, *lines)))
+            yield File("golden", f"{folder}/ttk_kernel_{op.name}_spec.csv", text)

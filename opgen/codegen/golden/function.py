@@ -157,5 +157,5 @@ def golden_files(job: Job) -> Iterator[File | Finding]:
         yield _reference_copy(job, reference_file)
     body = _body(job, reference_file).rstrip("\n")
     support = support_for(body)
-    modules = modules_for("".join((body, *support)))
+    modules = modules_for(body, support)
     yield job.file("golden", f"{_FOLDER}/golden.py", "golden/golden.py.j2", modules=modules, body=body, support=support)

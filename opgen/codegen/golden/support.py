@@ -11,6 +11,7 @@ from opgen.runtime.values.printer import literal
 
 _DEFINITION = re.compile(r"^(?:def |class )?(_\w+)\b.*?(?=\n\n\n|\n\Z)", re.MULTILINE | re.DOTALL)
 _PRIVATE_NAME = re.compile(r"_(?<![\w.]_)[A-Za-z]\w*")
+_NOT_CODE = re.compile(r'''#.*|"""(?:\\.|[^"\\])*"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''')
 _MODULES = ("copy", "functools", "importlib", "inspect", "math", "pathlib", "runpy")
 
 
@@ -35,9 +36,10 @@ def _closure(names: frozenset[str]) -> tuple[str, ...]:
 
 
 def support_for(code: str) -> tuple[str, ...]:
-    """The definitions that the code uses, directly or not."""
-    return _closure(frozenset(_PRIVATE_NAME.findall(code)))
+    """The definitions that the code uses, directly or not. Its strings hold users' words, and do not count."""
+    return _closure(frozenset(_PRIVATE_NAME.findall(_NOT_CODE.sub("", code))))
 
 
-def modules_for(code: str) -> list[str]:
+def modules_for(code: str, support: tuple[str, ...]) -> list[str]:
+    code = "".join((_NOT_CODE.sub("", code), *support))
     return [module for module in _MODULES if re.search(rf"{module}\.\w", code)]

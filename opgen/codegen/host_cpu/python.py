@@ -47,7 +47,7 @@ def render_python(job: Job) -> Iterator[File | Finding]:
         return
     body = _body(job, signature, list(inputs))
     support = support_for(body)
-    modules = modules_for("".join((body, *support)))
+    modules = modules_for(body, support)
     yield job.file("host_cpu", path, "host_cpu/op.py.j2", modules=modules, body=body.rstrip("\n"), support=support)
 
 
