@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from opgen.rules import EvaluationError, Rule, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo, Variables
 from opgen.rules.operations import UNKNOWN, Value
-from opgen.runtime.calls import Call, tensors_of
+from opgen.runtime.calls import Call, TensorDesc, tensors_of
 from opgen.runtime.candidates import Candidates
 from opgen.runtime.inference import rule_view
 from opgen.spec.model import Attr, Operator, Port, Row
@@ -71,6 +71,18 @@ def _conditions(op: Operator, row: Row) -> Iterator[_Condition]:
     for port in op.outputs:
         if port.shape:
             yield _Condition(port.shape, partial(_gives_elements, port.shape, port))
+
+
+def refuses_every_call(op: Operator, name: str, desc: TensorDesc) -> bool:
+    """Whether a check or a shape rule fails with that input, whatever the other inputs and the attrs are."""
+    scope = _PartialEvaluator(op, {name: desc}, {})
+    try:
+        for port in op.outputs:
+            if port.shape:
+                scope.result(port.shape)
+        return not all(scope.passes(check.rule) for check in op.checks)
+    except EvaluationError:
+        return True
 
 
 def _order(op: Operator) -> list[Port | Attr]:
