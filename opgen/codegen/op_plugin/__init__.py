@@ -62,6 +62,13 @@ def render(job: Job) -> Iterator[File | Finding]:
     support = inference.support(code)
     needed = {"array", "utility", *(header for header, mark in _HEADER_MARKS.items() if mark in code)}
     name = text_literal(torch_name(op.name))
+    qualified = text_literal(f"{job.settings.torch_namespace}::{torch_name(op.name)}")
+    writes_in_place = any(port.in_place for port in op.outputs)
+    kernel = (
+        call(f"{op.op}Plugin::NoFormula")
+        if writes_in_place
+        else call("torch::autograd::autogradNotImplementedFallback")
+    )
     yield job.file(
         "op_plugin",
         f"op_plugin/{op.name}_plugin.cpp",
@@ -72,6 +79,11 @@ def render(job: Job) -> Iterator[File | Finding]:
         code=code,
         namespace=job.settings.torch_namespace,
         definition=wrapped("    ", call("m.def", text_literal(schema(signature))), ";"),
+        writes_in_place=writes_in_place,
+        lookup=wrapped(
+            "    const auto op = ", call("c10::Dispatcher::singleton().findSchemaOrThrow", qualified, '""'), ";"
+        ),
+        no_formula=wrapped("        ", call("m.impl", name, "c10::DispatchKey::Autograd", kernel), ";"),
         implementations={
             key: wrapped("    ", call("m.impl", name, f"{op.op}Plugin::{function}"), ";")
             for key, function in (("Meta", "Meta"), ("PrivateUse1", "Npu"))

@@ -44,6 +44,7 @@ class Functions:
         self.has_optional_tensor = len(self._needed) < len(self._tensors)
         self.has_meta_only_dtype = has_meta_only_dtype(signature.op)
         self.has_dtype_default = any(attr.type == "dtype" and not attr.required for attr in signature.attrs)
+        self.written = [signature.of_port(port).name for port in signature.op.outputs if port.in_place]
         self.allocates = bool(self._results)
         self.result_type = self._result_type()
         self.heads = {name: wrapped("", call(f"Result {name}", *declared)) for name in ("Meta", "Npu")}
@@ -90,6 +91,8 @@ class Functions:
         block = Block()
         block.add("Outputs outputs;", "const std::string problem = Infer(args, outputs);")
         block.add('TORCH_CHECK(problem.empty(), NAME, ": ", problem);')
+        for name in self.written:
+            block.call("RaiseVersions", f"args.{name}")
         if self._results:
             # A single tensor is always there, while a list may be empty.
             anchor = next((each for each in self._needed if each.form == "tensor"), self._needed[0])

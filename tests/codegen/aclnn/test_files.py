@@ -100,3 +100,40 @@ def test_what_cannot_be_passed_is_explained_and_not_written(load, more, kinds, r
     assert [message.split("`")[1] for message in messages] == list(kinds)
     assert all(reason in message for message in messages)
     assert {"op_api", "op_plugin"} - {file.kind for file in rendered.files} == set(kinds)
+
+
+def test_the_plugin_tells_autograd_of_itself_and_of_its_writes(render):
+    """test_plugin_runs.py shows what these do, where there is PyTorch."""
+    plain, in_place = (api_files(render, SPECS[name])[f"op_plugin/{name}_plugin.cpp"] for name in ("mul", "step"))
+    assert 'm.impl("mul", c10::DispatchKey::Autograd, torch::autograd::autogradNotImplementedFallback());' in plain
+    assert 'm.impl("step", c10::DispatchKey::Autograd, StepPlugin::NoFormula());' in in_place
+    assert re.findall(r"RaiseVersions\(args\.(\w+)\)", plain + in_place) == ["weights", "table"]
+
+
+PADDED = (
+    ONE_INPUT
+    + """\
+  pads: {dtype: [int32, int64], value_depend: required}
+checks: ["%s"]
+outputs: {y: {dtype: float32, shape: "%s"}}
+"""
+)
+
+
+@pytest.mark.parametrize(
+    ("check", "shape", "is_callable"),
+    [
+        ("pads.shape == (x.rank, 2)", "x.shape", False),
+        ("pads.shape[0] == x.rank and pads.shape[1] == 2", "x.shape", False),
+        ("pads.rank == 0", "x.shape", False),
+        ("x.rank > 0", "(pads.shape[1],)", False),
+        ("pads.size == 2 * x.rank", "x.shape", True),
+        ("pads.rank <= 2 and pads.dtype == int64", "pads.shape", True),
+        ("pads.rank == (1 if x.rank == 1 else 2)", "x.shape", True),
+    ],
+)
+def test_a_constant_input_that_cannot_be_a_flat_list_is_explained(load, check, shape, is_callable):
+    rendered = render_job(Job(load(PADDED % (check, shape)), LAYOUTS["aclnn-launch"], Settings(), "spec.yaml"))
+    findings = [finding for finding in rendered.findings if finding.rule == "api-not-generated"]
+    assert [(each.line, "with one dim" in each.message) for each in findings] == [(5, True)] * 2 * (not is_callable)
+    assert ({"op_api", "op_plugin"} <= {file.kind for file in rendered.files}) == is_callable

@@ -4,6 +4,7 @@ import dataclasses
 import keyword
 import random
 import subprocess
+import warnings
 from pathlib import Path
 
 import pytest
@@ -21,6 +22,20 @@ pytestmark = needs_gxx
 # AddCustom has no SoC, and Told no input to dispatch on.
 NAMES = [name for name in SPECS if name not in ("add_custom", "told")]
 MUTANTS = 150
+# Registered before the plugin of Mul is.
+EARLIER_FORMULA = """
+#include <ATen/ATen.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <torch/library.h>
+TORCH_LIBRARY_IMPL(opgen_ops, Autograd, m) {
+    m.impl("mul", [](const at::Tensor& a, const at::Tensor& b) {
+        if (a.requires_grad()) { return a * b; }
+        const at::AutoDispatchBelowAutograd below;
+        const auto op = c10::Dispatcher::singleton().findSchemaOrThrow("opgen_ops::mul", "");
+        return op.typed<at::Tensor(const at::Tensor&, const at::Tensor&)>().call(a, b);
+    });
+}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +43,8 @@ def ops(load, render, tmp_path_factory):
     """All plugins in one translation unit, as PyTorch's headers take most of the time. CPU stands for the NPU."""
     folder, home = tmp_path_factory.mktemp("plugins"), Path(torch.__file__).parent
     files = project_files(render, NAMES, "op_plugin")
-    main = [f'#include "{path}"' for path in files]
+    main = [EARLIER_FORMULA]
+    main += [f'#include "{path}"' for path in files]
     main += ["TORCH_LIBRARY_IMPL(opgen_ops, CPU, m) {"]
     main += [f'm.impl("{name}", {load(SPECS[name]).op}Plugin::Npu);' for name in NAMES]
     files["main.cpp"] = "\n".join([*main, "}"])
@@ -195,3 +211,58 @@ def test_meta_applies_a_check_that_reads_a_dynamic_output(ops):
 def test_a_refusal_has_the_spec_s_message(ops):
     with pytest.raises(RuntimeError, match="add: x1 and x2 must have the same shape"):
         ops.add(torch.empty(2, device="meta"), torch.empty(3, device="meta"))
+
+
+def test_backward_is_an_error_and_not_a_wrong_gradient(ops, launched):
+    x = torch.ones(2, requires_grad=True)
+    with pytest.raises(RuntimeError, match=r"derivative for .*add is not implemented"):
+        (ops.add(x, x) + x).sum().backward()
+    with torch.no_grad():
+        assert not ops.add(x, x).requires_grad
+
+
+def test_a_formula_counts_whether_it_is_registered_earlier_or_later(ops, launched):
+    x = torch.tensor([3.0], requires_grad=True)
+    assert torch.autograd.grad(ops.mul(x, x), x)[0].tolist() == [6]
+    with torch.library._scoped_library("opgen_ops", "FRAGMENT") as library, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="(?s).*Overriding a previously registered kernel")
+        torch.library.register_autograd("opgen_ops::add", lambda _, grad: (grad, grad), lib=library)
+        assert torch.autograd.grad(ops.add(x, x), x)[0].tolist() == [2]
+
+
+@pytest.mark.parametrize("device", ["cpu", "meta"])
+def test_a_write_in_place_raises_the_version(ops, launched, device):
+    weights, table = [torch.ones(2, device=device) for _ in "ab"], torch.zeros(4, dtype=torch.int32, device=device)
+    x = torch.ones(2, device=device, requires_grad=True)
+    loss = (x * weights[1]).sum()
+    ops.step(weights, table, [1])
+    assert [tensor._version for tensor in (*weights, table)] == [1, 1, 1]
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+
+
+def test_no_gradient_flows_past_a_write_in_place(ops, launched):
+    x, table = torch.ones(2, requires_grad=True), torch.zeros(4, dtype=torch.int32)
+    for part in (lambda whole: whole, lambda whole: whole[:1]):
+        doubled = x * 2
+        ops.step([part(doubled)], table, [1])
+        with pytest.raises(RuntimeError, match="derivative for step is not implemented"):
+            doubled.sum().backward()
+    first, *others, state = _every()
+    y, cast, parts, _ = ops.every(first.requires_grad_(), *others, state, count=1)
+    assert not cast.requires_grad
+    for written in (y, parts[1], state):
+        with pytest.raises(RuntimeError, match="derivative for every is not implemented"):
+            written.sum().backward()
+
+
+def test_a_parameter_is_written_only_where_pytorch_s_own_operators_may(ops, launched):
+    weight, table = torch.ones(2, requires_grad=True), torch.zeros(4, dtype=torch.int32)
+    with pytest.raises(RuntimeError, match="a leaf Variable that requires grad"):
+        ops.step([weight], table, [1])
+    assert weight._version == 0
+    with torch.no_grad():
+        ops.step([weight], table, [1])
+    assert weight.is_leaf and weight._version == 1
+    with torch.inference_mode():
+        ops.step([torch.ones(2)], table.clone(), [1])

@@ -19,7 +19,8 @@ namespace ge {
  *     "x".
  * @li bias: Added to each output channel. Must be one of the following types: float16, float32, int32, bfloat16.
  * @li offset_w: Reserved. Must be of type int8.
- * @li scale0: The factors for y0. The low 32 bits of each hold a float32.
+ * @li scale0: The factors for y0. The low 32 bits of each hold a float32. Must be one of the following types:
+ *     int64, uint64.
  * @li relu_weight0: The slope of the ReLU of y0 below zero. Must be of type float32.
  * @li clip_value0: Reserved. Must be one of the following types: float16, float32, int8, bfloat16, float8_e4m3fn,
  *     hifloat8.

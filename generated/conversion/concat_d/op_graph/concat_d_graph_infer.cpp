@@ -36,6 +36,7 @@ struct Variable {
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
     int64_t value;
+    int64_t preset = UNBOUND; // what it takes unless the rows speak against it
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -61,27 +62,38 @@ inline void BindInput(std::string& problem, Variable& variable, const gert::Infe
     }
 }
 
-// An output always has some dtype on entry, so one that the prototype does not accept counts as none.
+// An output always has some dtype on entry, so one that the prototype does not accept counts as none. GE presets
+// float32 where the graph gives none, so that dtype may not be the caller's choice.
 inline void BindGiven(Variable& variable, const gert::InferDataTypeContext* context, size_t index)
 {
-    if (!variable.Bound() && variable.Accepts(context->GetOutputDataType(index))) {
-        variable.value = context->GetOutputDataType(index);
+    const ge::DataType dtype = context->GetOutputDataType(index);
+    if (!variable.Bound() && variable.Accepts(dtype)) {
+        (dtype == ge::DT_FLOAT ? variable.preset : variable.value) = dtype;
     }
 }
 
-// Gives the unbound variables their values in the first row that matches the bound ones.
+// Gives the unbound variables their values in the first row that matches the bound ones. A preset comes first, unless
+// some rows match and none of them has it.
 inline void BindRow(const std::vector<Variable*>& variables, const std::vector<std::vector<int64_t>>& rows)
 {
     const auto fits = [](const Variable* variable, int64_t value) {
         return !variable->Bound() || variable->value == value;
     };
-    for (const std::vector<int64_t>& row : rows) {
-        if (std::equal(variables.begin(), variables.end(), row.begin(), fits)) {
-            for (size_t i = 0; i < row.size(); ++i) {
-                variables[i]->value = row[i];
+    const auto matches = [&](const std::vector<int64_t>& row) {
+        return std::equal(variables.begin(), variables.end(), row.begin(), fits);
+    };
+    const bool hasRow = std::any_of(rows.begin(), rows.end(), matches);
+    for (Variable* variable : variables) {
+        if (!variable->Bound()) {
+            variable->value = variable->preset;
+            if (hasRow && std::none_of(rows.begin(), rows.end(), matches)) {
+                variable->value = Variable::UNBOUND;
             }
-            return;
         }
+    }
+    const auto row = std::find_if(rows.begin(), rows.end(), matches);
+    for (size_t i = 0; row != rows.end() && i < row->size(); ++i) {
+        variables[i]->value = (*row)[i];
     }
 }
 

@@ -36,6 +36,7 @@ struct Variable {
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
     int64_t value;
+    int64_t preset = UNBOUND; // what it takes unless the rows speak against it
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)

@@ -21,7 +21,10 @@ namespace ge {
  * @li dst_type: The dtype of y. Required.
  *
  * @par Outputs:
- * @li y: The converted tensor. Floats round to the nearest float, and towards zero to an integer.
+ * @li y: The converted tensor. Floats round to the nearest float, and towards zero to an integer. Must be one of
+ *     the following types: complex128, complex64, complex32, double, float32, float16, int16, int32, int64, int8,
+ *     uint16, uint32, uint64, uint8, bfloat16, qint16, qint32, qint8, quint16, quint8, bool, int4, hifloat8,
+ *     float8_e5m2, float8_e4m3fn, float4_e1m2, float4_e2m1.
  */
 REG_OP(Cast)
     .INPUT(x, TensorType({DT_COMPLEX128, DT_COMPLEX64, DT_COMPLEX32, DT_DOUBLE, DT_FLOAT, DT_FLOAT16, DT_INT16,

@@ -23,7 +23,9 @@ namespace ge {
  * @li noop_with_empty_axes: Whether no axes means no sum. If false it means all axes. Defaults to true.
  *
  * @par Outputs:
- * @li y: The sums. Booleans are counted in int64.
+ * @li y: The sums. Booleans are counted in int64. Must be one of the following types: complex128, complex64,
+ *     complex32, double, float32, float16, int16, int32, int64, int8, uint16, uint32, uint64, uint8, bfloat16, qint32,
+ *     qint8, quint8.
  */
 REG_OP(ReduceSum)
     .INPUT(x, TensorType({DT_COMPLEX128, DT_COMPLEX64, DT_COMPLEX32, DT_DOUBLE, DT_FLOAT, DT_FLOAT16, DT_INT16,

@@ -11,6 +11,8 @@
 #include <vector>
 
 #include <ATen/ATen.h>
+#include <ATen/core/dispatch/Dispatcher.h>
+#include <torch/csrc/autograd/autograd_not_implemented_fallback.h>
 #include <torch/library.h>
 
 #include "../../_common/aclnn_common.h"
@@ -145,6 +147,7 @@ struct Variable {
     bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
     std::vector<int64_t> accepted;
     int64_t value;
+    int64_t preset = UNBOUND; // what it takes unless the rows speak against it
 };
 
 inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
@@ -306,6 +309,12 @@ Result Npu(const at::Tensor& x)
 TORCH_LIBRARY_FRAGMENT(cann_bench, m)
 {
     m.def("sqrt(Tensor x) -> Tensor");
+    // PyTorch's default only warns in backward(), and leaves this operator out of the gradients. A formula wins,
+    // whether it is registered earlier or later.
+    const auto op = c10::Dispatcher::singleton().findSchemaOrThrow("cann_bench::sqrt", "");
+    if (!op.hasKernelForDispatchKey(c10::DispatchKey::Autograd)) {
+        m.impl("sqrt", c10::DispatchKey::Autograd, torch::autograd::autogradNotImplementedFallback());
+    }
 }
 
 TORCH_LIBRARY_IMPL(cann_bench, Meta, m)
