@@ -33,8 +33,16 @@ KEY_DTYPES = (frozenset(DEVICE_TYPES) - {"float8_e8m0"}) | {"int4", "int2", "uin
 SELECT_RESERVE = 8 * 1024
 """Bytes of UB that Select uses on its own account on NPU architecture 2201."""
 
-SIMT_DATA_CACHE = 32 * 1024
-"""Bytes of UB that a SIMT kernel must leave to the data cache."""
+SUBNORMAL_ALGORITHMS = {
+    "Div": "PRECISION_0ULP_FTZ_FALSE",
+    "Exp": "PRECISION_1ULP_FTZ_FALSE",
+    "Ln": "PRECISION_1ULP_FTZ_FALSE",
+    "Sqrt": "PRECISION_1ULP_FTZ_FALSE",
+}
+"""On NPU architecture 3510 these calls take a subnormal number for zero, unless they are given this algorithm.
+
+Sqrt has a more exact one, which gives 0 for the largest floats.
+"""
 
 WORK_BYTES = {"Tanh": 4, "Erf": 12}
 """The temporary bytes per float32 element with which a high-level call needs only one pass."""

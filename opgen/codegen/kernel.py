@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from posixpath import dirname, relpath
 from typing import NamedTuple
 
-from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, instructions_of
+from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, SUBNORMAL_ALGORITHMS, instructions_of
 from opgen.cann.names import CPP_KEYWORDS, snake_case
 from opgen.cann.socs import arch_of
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
@@ -224,7 +224,7 @@ class _Writer:
         archs = {arch_of(soc.name) for soc in plan.socs}
         has_namesake = sum(other.style == style for other in self._names) > 1 and not self._job.layout.arch_folders
         suffix = f"{style}_{min(archs)}" if has_namesake else style
-        values = self._simt_values(names) if style == "simt" else self._vector_values(names)
+        values = self._simt_values(names) if style == "simt" else self._vector_values(names, plan)
         return self._header(
             archs, suffix, f"kernel/{style}.h.j2", False, names=names, formulas=formulas(self._op), **values
         )
@@ -243,15 +243,17 @@ class _Writer:
             "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
         }
 
-    def _vector_values(self, names: Names) -> dict[str, object]:
+    def _vector_values(self, names: Names, plan: DevicePlan) -> dict[str, object]:
         schedule = self._kernels.schedule
+        flushes = any(arch_of(soc.name) == "arch35" for soc in plan.socs)
 
         def scratch(row: Row, depth: int) -> list[str]:
             size = schedule(row).scratch_bytes
             return [f"{INDENT * depth}pipe.InitBuffer(scratch_, tileLength_ * {size});"] if size else []
 
         return {
-            "body": names.branches(lambda row, depth: tile_lines(schedule(row), names, row, depth), depth=2),
+            "body": names.branches(lambda row, depth: tile_lines(schedule(row), names, row, depth, flushes), depth=2),
+            "precise": {call: name for call, name in SUBNORMAL_ALGORITHMS.items() if flushes and call in plan.calls},
             "scratch": names.branches(scratch, depth=2),
             "queue_depth": QUEUE_DEPTH,
             "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],

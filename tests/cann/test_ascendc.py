@@ -7,6 +7,7 @@ import pytest
 from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS, KEY_DTYPES
 from opgen.cann.dtypes import DTYPE_BY_ENUM
 from opgen.codegen.values.element import MATH_FUNCTIONS
+from opgen.native.kernels.programs import stand_in_folders
 
 PRODUCTS = {"ascend910b": "910b", "ascend910_93": "A3", "ascend950": "950"}
 PAGES = {
@@ -37,10 +38,23 @@ def pages_of(call, reference):
     return [next(page for folder in folders for page in folder.rglob(name)) for name in names]
 
 
+def stand_in_table(name, soc):
+    """The pairs of word lists in one of the stand-in's tables, as the preprocessor leaves them for the SoC."""
+    text = (stand_in_folders("device")[0] / "standin/device_dtypes.h").read_text()
+    integers = re.search(r'#define STANDIN_INTEGERS (".*")', text)[1]
+    tables = re.findall(rf"(?s){name}\[\] = \{{(.*?)\n\}};", text.replace("STANDIN_INTEGERS", integers))
+    table = tables[-1] if soc == "ascend950" else tables[0].partition("#if")[0]
+    rows = (row.replace('"', " ").split(",") for row in re.findall(r"\{([^}]*)\}", table))
+    return [(first.split(), second.split()) for first, second in rows]
+
+
 @pytest.mark.parametrize("soc", INSTRUCTIONS)
 def test_each_call_has_its_dtypes_on_the_soc(reference, soc):
     missing = []
-    for call, dtypes in INSTRUCTIONS[soc].calls.items():
+    ours = [(call, [DEVICE_TYPES[dtype] for dtype in dtypes]) for call, dtypes in INSTRUCTIONS[soc].calls.items()]
+    stand_ins = [(call, dtypes) for calls, dtypes in stand_in_table("CALLS", soc) for call in calls]
+    assert dict(stand_ins).keys() == dict(ours).keys()
+    for call, dtypes in ours + stand_ins:
         for page in pages_of(call, reference):
             text = as_read_for(soc, page)
             assert re.search(r"：支持", text.partition("## 功能说明")[0]), page
@@ -48,7 +62,7 @@ def test_each_call_has_its_dtypes_on_the_soc(reference, soc):
                 line for line in text.splitlines() if "支持的数据类型为" in line and not re.search(r"- U支持", line)
             ]
             documented = set(re.findall(r"[a-z0-9_]+", " ".join(lists).replace("\\", "")))
-            missing += [(call, dtype) for dtype in dtypes if DEVICE_TYPES[dtype] not in documented]
+            missing += [(call, dtype) for dtype in dtypes if dtype not in documented]
     assert missing == []
 
 
@@ -59,7 +73,9 @@ def test_each_cast_has_its_rounding_on_the_soc(reference, soc):
     )
     documented = {(source, target, mode) for source, target, modes in rows for mode in modes.split("/")}
     ours = {(DEVICE_TYPES[source], DEVICE_TYPES[target], mode) for source, target, mode in INSTRUCTIONS[soc].casts}
-    assert ours - documented == set()
+    table = stand_in_table("CASTS", soc)
+    stand_ins = {(*pair.split(">"), f"CAST_{mode}") for pairs, modes in table for pair in pairs for mode in modes}
+    assert ours <= stand_ins <= documented
 
 
 def test_simt_has_each_math_function_on_ascend950(cann_sources, reference):

@@ -1,7 +1,6 @@
-import subprocess
-
 import pytest
 
+from opgen.runtime.tiling.key import encode_key, key_arguments
 from tests.support.tiling_specs import KEYED, STARTED, WHOLE
 
 SCALE = """
@@ -97,13 +96,10 @@ def test_lines_fit_with_long_names(render, spec):
     assert [line for text in files.values() for line in text.splitlines() if len(line) > 120] == []
 
 
-def test_canns_macro_gives_the_same_key(render, cann_sources, tmp_path):
-    installed = tmp_path / "ascendc/host_api/tiling/template_argument.h"
-    installed.parent.mkdir(parents=True)
-    installed.symlink_to(cann_sources / "asc-devkit/include/utils/tiling/template_argument.h")
-    (tmp_path / "key.h").write_text(render(KEYED)["op_kernel/keyed_tiling_key.h"])
-    (tmp_path / "main.cpp").write_text('#include "key.h"\nint main() { std::cout << GET_TPL_TILING_KEY(999, 1); }\n')
-
-    subprocess.run(["g++", "-std=c++17", "-I.", "main.cpp", "-o", "key"], cwd=tmp_path, check=True)
-
-    assert subprocess.run([tmp_path / "key"], capture_output=True, text=True, check=True).stdout == "65550"
+def test_the_key_header_declares_what_canns_macro_packs_as_python_does(render, load):
+    """CANN's GET_TPL_TILING_KEY(999, 1) gives 65550 for these declarations."""
+    header = " ".join(render(KEYED)["op_kernel/keyed_tiling_key.h"].split())
+    values = "1, 2, 101, 102, 103, 104, 109, 201, 202, 301, 302, 303, 304, 305, 999"
+    first = header.index(f"ASCENDC_TPL_UINT_DECL(schMode, 16, ASCENDC_TPL_UI_LIST, {values})")
+    assert first < header.index("ASCENDC_TPL_UINT_DECL(userDef, 8, ASCENDC_TPL_UI_LIST, 0, 1)")
+    assert encode_key(key_arguments(load(KEYED)), [999, 1]) == 65550

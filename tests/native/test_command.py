@@ -135,6 +135,41 @@ def test_a_bug_in_tiling_on_disk_fails(tree):
     assert "context->GetBlockDim() is 2, but must be 1" in failure(tree)
 
 
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [
+        ("plan.blockDim = 9999;", "tiling sets 9999 blocks, and the chip has 72 cores"),
+        ("plan.blockDim = 0;", "tiling sets 0 blocks"),
+        ("context->SetBlockDim(73);", "tiling sets 73 blocks"),
+        ("context->SetTilingKey(1168);", "no kernel has the tiling key 1168"),
+        ("spec::Commit(context, plan); return context->SetTilingKey(1168);", "no kernel has the tiling key 1168"),
+        ("context->SetLocalMemorySize(1 << 20);", "tiling claims more UB than the chip has"),
+    ],
+)
+def test_a_starter_whose_launch_cannot_run_fails(generated, code, message):
+    fill_in(generated, code)
+    assert message in failure(generated)
+
+
+def test_a_key_must_be_one_that_is_selected(tree):
+    key = "tiling: {key: {a: {bits: 2, values: [5, 6, 7]}, b: {type: bool}}, select: [{a: 5}, {a: 7, b: true}]}\n"
+    tree.write("specs/grow.yaml", SPEC + key)
+    tree.succeeds("generate")
+    fill_in(tree, "for (int key = 0; key < 8; ++key) context->SetTilingKey(key);")
+    assert set(re.findall(r"no kernel has the tiling key (\d+)", failure(tree))) == {"1", "2", "3", "5", "7"}
+
+
+def test_a_simt_kernel_claims_no_ub(tree):
+    simt = SAME_SHAPE.replace("x.shape}", "x.shape, value: x * x}").replace(
+        "tiling: {split: elementwise}", "kernel: simt"
+    )
+    tree.write("specs/grow.yaml", simt)
+    tree.succeeds("generate")
+    check = "spec::Commit(context, plan); return context->GetLocalMemorySize() == 0 ? 0 : ge::GRAPH_FAILED;"
+    fill_in(tree, check)
+    tree.succeeds("test", "--native")
+
+
 def test_a_def_that_disagrees_with_the_spec_fails(generated):
     path = f"{FOLDER}/op_host/grow_def.cpp"
     generated.replace(path, "ge::DT_FLOAT16", "ge::DT_BF16")

@@ -9,17 +9,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
-from opgen.codegen.cpp import float_literal, int_literal
+from opgen.codegen.cpp import fill, float_literal, int_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Code
 from opgen.codegen.tiling.data import field_type, split_fields
 from opgen.codegen.tiling.paths import Target, data_header, data_struct
 from opgen.codegen.ut.calls import braced, call_members, calls_header, table_entries
 from opgen.runtime.tiling.compute import Tiled
+from opgen.runtime.tiling.key import key_arguments, key_choices, key_code
 from opgen.runtime.tiling.plan import Plan
 from opgen.runtime.tiling.rules import FieldValue
 from opgen.runtime.tiling.trials import tiling_trials
 from opgen.runtime.trials import Trial
+from opgen.spec.model import Operator
 
 _GET_CONTEXT = {"ops-math": "GetContext()", "ops-nn": "GetContext<gert::TilingContext>()"}
 
@@ -89,10 +91,25 @@ def _cases(
             yield f"{soc.name}_{trial.name.removeprefix(soc.name + '_')}", parts
 
 
+def _key_tests(op: Operator) -> Iterator[str]:
+    """A statement for each selection of keys. The last argument's mask takes in all the bits that no argument has."""
+    arguments = key_arguments(op)
+    for choice in key_choices(op):
+        tests, shift = [], 0
+        for argument in arguments:
+            mask = "UINT64_MAX" if argument is arguments[-1] else f"{(1 << argument.bits) - 1:#x}"
+            codes = [f"{key_code(argument, value)}U" for value in choice[argument.name]]
+            tests.append(fill(f"             holds({shift}, {mask}, {{", codes, "}) &&").strip(" &"))
+            shift += argument.bits
+        yield "    found |= " + " &&\n             ".join(tests) + ";"
+
+
 def render_tiling_test(job: Job, plan: Plan, target: Target, trials: list[Trial]) -> File | None:
     op = job.op
     is_complete = all(plan.is_complete(soc.name) for soc in target.socs)
     launch, data = list(_context_results(plan, is_complete)), list(_data_results(plan, is_complete))
+    if is_complete and all(plan.socs[soc.name].style == "simt" for soc in target.socs):
+        launch.append(_Result("localMemory", "uint32_t", "context->GetLocalMemorySize()", lambda tiled: "0"))
     cases = table_entries(_cases(plan, target, trials, [launch, data]))
     if not cases:
         return None
@@ -106,6 +123,7 @@ def render_tiling_test(job: Job, plan: Plan, target: Target, trials: list[Trial]
         struct=data_struct(op),
         chips={soc.name.upper(): platform_of(soc.name) for soc in target.socs},
         get_context=_GET_CONTEXT[job.layout.harness],
+        choices=list(_key_tests(op)),
         launch=launch,
         data=data,
         cases=cases,

@@ -1,15 +1,15 @@
 """Prints the vector calls that compute one tile."""
 
+from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
 from opgen.codegen.rules.layout import call, statement
 from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
 from opgen.runtime.lowering.expr import Expr
 from opgen.runtime.lowering.vector import Buffer, Schedule, Step
 from opgen.spec.model import Row
 
-_MASK_CALLS = ("And", "Or", "Not")
 
-
-def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int) -> list[str]:
+def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int, keeps_subnormals: bool) -> list[str]:
+    """With `keeps_subnormals`, the calls that would lose them go through the kernel's own wrappers."""
     margin = INDENT * depth
     lines, offset = [], 0
     for buffer in schedule.temporaries:
@@ -19,13 +19,14 @@ def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int) -> list[s
         take = call(f"scratch_.GetWithOffset<{cpp_type}>", length, f"tileLength_ * {offset}" if offset else "0")
         lines += statement(f"{margin}AscendC::LocalTensor<{cpp_type}> {_name(buffer, names)} = ", take)
         offset += buffer.bytes_per_element
-    if any(_count(step) != "count" for step in schedule.steps):
+    if any(_count(step).startswith("padded") for step in schedule.steps):
         lines.append(
             f"{margin}// Compare and DataCopy take only whole multiples of 256 bytes. Every buffer has room for them."
         )
         lines.append(f"{margin}const int32_t padded = (count + 255) / 256 * 256;")
     for step in schedule.steps:
-        lines += statement(margin, call(f"AscendC::{step.call}", *_arguments(step, names, row)))
+        prefix = "Precise" if keeps_subnormals and step.call in SUBNORMAL_ALGORITHMS else "AscendC::"
+        lines += statement(margin, call(prefix + step.call, *_arguments(step, names, row)))
         # Also after the last call, as the next tile uses the same temporaries.
         lines.append(f"{margin}AscendC::PipeBarrier<PIPE_V>();")
     return lines
@@ -38,13 +39,14 @@ def _name(buffer: Buffer, names: Names) -> str:
     return next(f"{each.stem}Local" for each in ports if each.port.name == buffer.name)
 
 
-def _combines_masks(step: Step) -> bool:
-    return step.call in _MASK_CALLS and step.result.dtype == "bool"
+def _as_bits(buffer: Buffer) -> str:
+    """A port's type may depend on a template parameter."""
+    return f".{'' if buffer.role == 'temporary' else 'template '}ReinterpretCast<uint16_t>()"
 
 
 def _count(step: Step) -> str:
-    if _combines_masks(step):
-        return "padded / 16"
+    if step.is_on_bits:
+        return "padded / 16" if step.result.dtype == "bool" else "count * 2"
     return "padded" if step.call in ("Compare", "DataCopy") else "count"
 
 
@@ -60,9 +62,8 @@ def _scalar(expr: Expr, cpp_type: str) -> str:
 
 
 def _arguments(step: Step, names: Names, row: Row) -> list[str]:
-    view = ".ReinterpretCast<uint16_t>()" if _combines_masks(step) else ""
     operands = [
-        _name(operand, names) + view
+        _name(operand, names) + (_as_bits(operand) if step.is_on_bits else "")
         if isinstance(operand, Buffer)
         else _scalar(operand, names.computed(operand.dtype, row))
         for operand in (step.result, *step.operands)

@@ -61,7 +61,8 @@ class DeviceKernel:
         self._pack(tiled).tofile(folder / "tiling")
 
         row = self._rows.index(op.dtypes_in(self._soc.rows[tiled.row]))
-        ub_size = platform.usable_ub - (self._plan.ub_reserved if self._plan.style == "simt" else 0)
+        # Tiling claims no UB for a SIMT kernel.
+        ub_size = 0 if self._plan.style == "simt" else platform.usable_ub
         arguments = [str(row), str(tiled.blocks), str(ub_size), *files, "-", "tiling"]
         finished = self._toolchain.run(self._executable, arguments, folder)
         if not finished.ok:

@@ -5,14 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from opgen.cann.ascendc import (
-    DEVICE_TYPES,
-    INSTRUCTIONS,
-    SELECT_RESERVE,
-    SIMT_DATA_CACHE,
-    Instructions,
-    instructions_of,
-)
+from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS, SELECT_RESERVE, Instructions, instructions_of
+from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
 from opgen.diagnostics import listing
 from opgen.rules import Want, tree
@@ -22,6 +16,7 @@ from opgen.runtime.lowering.promotion import bits
 from opgen.runtime.lowering.shapes import same
 from opgen.runtime.lowering.vector import Schedule, schedule
 from opgen.runtime.memo import for_latest_operator
+from opgen.runtime.tiling.split import largest_tile
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
 from opgen.spec.model.binary import lookup_key
 
@@ -34,7 +29,6 @@ SIMT_THREADS = 512
 """The most that leave each thread 64 registers, which 64-bit positions need."""
 
 QUEUE_DEPTH = 2
-_MOST_BUFFERS = 64
 _SIMT_ON_COMPLEX = ("load", "take", "where", "choice", "add", "subtract", "multiply", "negative", "cast")
 
 
@@ -65,12 +59,15 @@ class DevicePlan:
         return self.kernels.program.checks
 
     @cached_property
+    def calls(self) -> frozenset[str]:
+        """The vector calls that any row makes."""
+        rows = self.rows if self.style == "vector" else []
+        return frozenset(step.call for row in rows for step in self.kernels.schedule(row).steps)
+
+    @property
     def ub_reserved(self) -> int:
         """Bytes of UB that the tiles may not use."""
-        if self.style == "simt":
-            return SIMT_DATA_CACHE
-        steps = (step for row in self.rows for step in self.kernels.schedule(row).steps)
-        return SELECT_RESERVE if any(step.call == "Select" for step in steps) else 0
+        return SELECT_RESERVE if "Select" in self.calls else 0
 
     def ub_bytes(self, row: Row) -> int:
         """Per element of a tile, over all buffers."""
@@ -197,12 +194,13 @@ class Kernels:
             for expr in walk(result for row in soc.rows for result in self.program.results(row)):
                 _check_simt(expr)
             return
-        ports = [*self.program.inputs_read(soc.rows), *self.op.outputs]
-        if QUEUE_DEPTH * len(ports) >= _MOST_BUFFERS:
-            raise Unsupported(f"its ports need more than Ascend C's {_MOST_BUFFERS} buffers")
+        plan = DevicePlan(style, (soc,), self)
         for row in soc.rows:
             self.schedule(row).check(instructions)
-            for port in ports:
+            room = platform_of(soc.name).usable_ub - plan.ub_reserved
+            if not largest_tile(room, plan.ub_bytes(row) + self.op.tiling.ub_scratch):
+                raise Unsupported("its smallest tile does not fit UB")
+            for port in plan.ports:
                 if port.dtype_in(row) not in ("bool", *instructions.calls["DataCopy"]):
                     raise Unsupported(f"Ascend C's DataCopy does not take {port.dtype_in(row)} there")
 

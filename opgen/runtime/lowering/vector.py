@@ -64,10 +64,15 @@ class Step(NamedTuple):
     mode: str | None = None
 
     @property
+    def is_on_bits(self) -> bool:
+        """Whether it combines the bits of masks or floats, which it sees as uint16."""
+        return self.call in ("And", "Or", "Not") and self.result.dtype in ("bool", "float32")
+
+    @property
     def dtype(self) -> str:
         """The dtype that the call is instantiated with."""
         decisive = self.operands[0] if self.call in ("Compare", "Cast") else self.result
-        return "uint16" if decisive.dtype == "bool" else decisive.dtype
+        return "uint16" if self.is_on_bits else decisive.dtype
 
 
 class Schedule(NamedTuple):
@@ -167,7 +172,7 @@ class _Scheduler:
                 return self._exclusive(*map(self._tile, expr.args))
             case comparison if comparison in _MODES:
                 left, right = (self._as_number(self._tile(arg)) for arg in expr.args)
-                return self._emit("Compare", "bool", left, right, mode=_MODES[comparison])
+                return self._compared(left, right, _MODES[comparison])
             case binary if binary in _BINARY:
                 return self._binary(_BINARY[binary], expr.dtype, *expr.args)
         return self._unary(expr)
@@ -177,7 +182,7 @@ class _Scheduler:
             raise Unsupported(f"opgen has no vector call for `{expr.op}` on {(*expr.args, expr)[0].dtype}")
         operand = self._tile(expr.args[0])
         if expr.op in _ROUNDINGS:
-            return self._emit("Cast", expr.dtype, operand, mode=_ROUNDINGS[expr.op])
+            return self._rounded(operand, _ROUNDINGS[expr.op])
         if expr.op in _LOGARITHMS:
             natural = self._emit("Ln", expr.dtype, operand)
             return self._emit("Muls", expr.dtype, natural, _literal(_LOGARITHMS[expr.op], expr.dtype))
@@ -186,6 +191,17 @@ class _Scheduler:
         if expr.op == "abs" and expr.is_integer:
             return self._emit("Max", expr.dtype, operand, self._negated(operand))
         return self._emit(_UNARY[expr.op], expr.dtype, operand)
+
+    def _compared(self, left: Buffer, right: Buffer, mode: str) -> Buffer:
+        if mode == "NE" and left.dtype == "float32":
+            # On NPU architecture 2201, NE is false where either side is NaN.
+            return self._emit("Not", "bool", self._compared(left, right, "EQ"))
+        return self._emit("Compare", "bool", left, right, mode=mode)
+
+    def _rounded(self, operand: Buffer, mode: str) -> Buffer:
+        """Cast turns -0 into +0, so the operand's sign bit is put back."""
+        sign = self._emit("And", "float32", operand, self._filled(-0.0, "float32"))
+        return self._emit("Or", "float32", self._emit("Cast", "float32", operand, mode=mode), sign)
 
     def _negated(self, operand: Buffer) -> Buffer:
         if operand.dtype == "float32":
@@ -226,7 +242,7 @@ class _Scheduler:
 
     def _as_mask(self, number: Buffer) -> Buffer:
         wide = self._converted(number, "float32")
-        return self._emit("Compare", "bool", wide, self._filled(0.0, "float32"), mode="NE")
+        return self._compared(wide, self._filled(0.0, "float32"), "NE")
 
     def _as_number(self, tile: Buffer) -> Buffer:
         if tile.dtype != "bool":

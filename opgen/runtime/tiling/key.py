@@ -42,11 +42,15 @@ def has_kernel(op: Operator, values: Mapping[str, KeyValue]) -> bool:
     return any(all(value in choice[name] for name, value in values.items()) for choice in key_choices(op))
 
 
+def key_code(argument: KeyArgument, value: KeyValue) -> int:
+    """What the argument's bits hold. For a uint, that is its place among the argument's values."""
+    return argument.values.index(value) if argument.type == "uint" else argument.number(value)
+
+
 def encode_key(arguments: Sequence[KeyArgument], values: Sequence[KeyValue]) -> int:
-    """The first argument takes the lowest bits. A uint is stored as its place among the argument's values."""
+    """The first argument takes the lowest bits."""
     key = shift = 0
     for argument, value in zip(arguments, values, strict=True):
-        stored = argument.values.index(value) if argument.type == "uint" else argument.number(value)
-        key |= stored << shift
+        key |= key_code(argument, value) << shift
         shift += argument.bits
     return key

@@ -1,16 +1,23 @@
 """Every element-wise function, on every back end that has it, against NumPy on awkward numbers."""
 
+from dataclasses import replace
+from itertools import cycle
+
 import numpy as np
 import pytest
 
+from opgen.cann.platforms import platform_of
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import converted
 from opgen.runtime.compare import compare
+from opgen.runtime.execution import describe_call
 from opgen.runtime.lowering.builder import COMPARISONS
 from opgen.runtime.lowering.plan import device_plan
 from tests.support.kernels import Built, spec_of
 
 ATTRS = "attrs: {scale: {type: float, default: 0.3}, step: {type: int, default: 3}}\n"
+
+VECTOR_TARGETS = [("ascend910b", "vector"), ("ascend950", "vector")]
 
 VECTOR_FLOATS = [
     "(a - 1.5) * scale + (2 - b) / (scale * 2) - step",
@@ -24,6 +31,7 @@ VECTOR_FLOATS = [
     "erf(a / sqrt(2.0))",
     "floor(a) + ceil(b)",
     "trunc(a) * 8 + rint(b)",
+    *(f"1 / {name}(a)" for name in ("floor", "ceil", "trunc", "rint")),
     "maximum(a, b)",
     "clip(minimum(a, b), -1, scale)",
     "1 / sign(a)",
@@ -35,7 +43,8 @@ VECTOR_FLOATS = [
     "where(b > 0, 1, where(b < 0, -1, 0))",
     ("where(a > b, 1, -3)", "int32"),
     "a",
-    ("isnan(a) ^ isinf(b)", "bool"),
+    "where(isnan(a), 0, a)",
+    *(("a != b", "bool"), ("a", "bool"), ("isnan(a) ^ isinf(b)", "bool")),
     ("logical_and(isfinite(a), logical_not(b))", "bool"),
     ("logical_xor(a != b, logical_or(a, b))", "bool"),
     ("where(abs(a) < 100, a, 0)", "int32"),
@@ -54,7 +63,7 @@ SCALAR_INTEGERS = [
     *("a // b", "a % b", "fmod(a, b)", "a ** (b & 7)", "a << b", "a >> b", "(a & b) | (a ^ ~b)", "sign(a)", "floor(a)"),
     *("where(a > b, a, 1)", ("a < b", "bool"), ("a / b", "float32"), ("a * scale", "float16"), ("a", "int16")),
 ]
-FLOAT_NUMBERS = [0.0, -0.0, 1, -1, 0.5, 1.5, 2.5, -2.5, 0.1, 3, -7.25, 20, 1e-7, 6e-5, 65504, np.inf, -np.inf, np.nan]
+FLOAT_NUMBERS = [0.0, -0.0, 1, -1, 0.5, 1.5, 2.5, -2.5, -0.1, 3, -7.25, 20, 1e-7, 6e-5, 65504, np.inf, -np.inf, np.nan]
 
 
 def numbers(dtype):
@@ -80,7 +89,7 @@ def check_all(values, dtypes, target, style, toolchain):
     assert not wrong, "\n".join(wrong)
 
 
-@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt"), ("ascend910b", "vector")])
+@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt"), *VECTOR_TARGETS])
 def test_floats(target, style, toolchain):
     values = VECTOR_FLOATS + SCALAR_FLOATS * (style != "vector")
     check_all(values, ["float32", "float16", "bfloat16"] + ["double"] * (target == "host"), target, style, toolchain)
@@ -101,6 +110,27 @@ def test_a_number_need_not_fit_the_integers_beside_it(target, style, toolchain):
     values += ["clip(a, -step * 100, step * 100)", "clip(a, -abs(step) * 100, 9)", "where(step > 0, 1, 2) + a"]
     values += ["a * (step**2 if step > 0 else 1)"]
     check_all([(value, "float32") for value in values], ["int8", "uint8"], target, style, toolchain)
+
+
+def test_ascend950_keeps_subnormal_numbers(toolchain):
+    values = ["log(a)", "rsqrt(a)", "a / b", "exp(-b * 1e30 * 1e10 * 30) * 1e30 * 1e10"]
+    built = Built(spec_of(values), "ascend950", toolchain)
+    a, b = np.float32([1e-40]), np.float32([3e-40])
+    actual = np.concatenate(list(built(a=a, b=b).values()))
+    np.testing.assert_allclose(actual, [np.log(1e-40), 1e20, 1 / 3, np.exp(-90) * 1e40], rtol=1e-3)
+
+
+@pytest.mark.parametrize(("soc", "count"), [("ascend910b", 5), ("ascend910_93", 9), ("ascend950", 15)])
+def test_more_ports_than_the_chip_has_sync_ids(soc, count, toolchain):
+    names = [f"x{number}" for number in range(count)]
+    dtypes = cycle(["int8", "float32", "int64", "float16"])
+    values = [(f"{name} + {names[0]}", dtype) for name, dtype in zip(names, dtypes, strict=False)]
+    built = Built(spec_of(values, "float16", " ".join(names), soc), soc, toolchain)
+    assert device_plan(built.op, soc).style == "vector"
+    arrays = {name: (np.arange(9001) % (7 + number)).astype(np.float16) for number, name in enumerate(names)}
+    outputs = built.kernel.run(describe_call(built.op, arrays, {}, {}, {}), arrays, replace(platform_of(soc), cores=1))
+    for name, output in zip(names, outputs.values(), strict=True):
+        np.testing.assert_array_equal(output, arrays[name] + arrays["x0"])
 
 
 def test_vector_integers(toolchain):

@@ -38,6 +38,34 @@ BROKEN = {
     "DataCopyPad(Take(), gm, {1, 6}, {});": "blockLen is not a whole number of elements",
     "DataCopyPad(Take(), gm, {1, 2097152}, {});": "blockLen is over 2097151",
     "Trap();": "it called Trap",
+    "pipe.InitBuffer(other, 7, 32);": "its queues at one TPosition have more buffers than the 8 event IDs",
+    "auto t = a.ReinterpretCast<int64_t>(); Add(t, t, t, 8);": "Add does not take int64_t on this SoC",
+    "auto t = a.ReinterpretCast<uint32_t>(); Not(t, t, 8);": "Not does not take uint32_t on this SoC",
+    "auto t = a.ReinterpretCast<int32_t>(); Compare(mask, t, t, CMPMODE::LT, 64);": "integers only with EQ",
+    "Cast(mask, a, RoundMode::CAST_RINT, 8);": "Cast does not turn float into uint8_t with CAST_RINT",
+    "Cast(b, a, RoundMode::CAST_NONE, 8);": "Cast does not turn float into float with CAST_NONE",
+}
+BROKEN_ON_950 = {
+    "pipe.InitBuffer(other, 13, 32); pipe.InitBuffer(out, 14, 32);": "more buffers than the 28 mutex IDs",
+    "pipe.InitBuffer(other, 9, 32); for (int i = 0; i < 9; ++i) other.AllocTensor<float>();": "more than 8 tensors",
+    "for (int i = 0; i < 61; ++i) pipe.InitBuffer(more, 32);": "it has more than 63 buffers",
+    "Mul(mask, mask, mask, 8);": "Mul does not take uint8_t on this SoC",
+}
+AT_THE_LIMIT = {
+    2201: "pipe.InitBuffer(other, 6, 32); pipe.InitBuffer(out, 8, 32);",
+    3510: "pipe.InitBuffer(other, 13, 32); pipe.InitBuffer(out, 13, 32); Add(mask, mask, mask, 8);",
+}
+# What Ascend C's reference says that a call gives, on NPU architectures 2201 and 3510.
+EDGES = {
+    "Fill(NAN, 1); Compare(mask, a, b, CMPMODE::NE, 64); Show(mask);": ("0", "255"),
+    "Fill(-0.0f, 0); Cast(b, a, RoundMode::CAST_FLOOR, 8); Show(b);": ("0", "0"),
+    "Fill(-0.0f, 0); Max(b, a, b, 8); Show(b);": ("0", "0"),
+    "Fill(-0.0f, 0); Min(b, a, b, 8); Show(b);": ("-0", "-0"),
+    "Fill(1e-40f, 0); Ln(b, a, 8); Show(b);": ("-92.1", "-inf"),
+    "Fill(1e-40f, 0); Sqrt(b, a, 8); Show(b);": ("1e-20", "0"),
+    "Fill(-90, 0); Exp(b, a, 8); Show(b);": ("8.19e-40", "0"),
+    "Fill(1e-30f, 1e-40f); Div(b, a, b, 8); Show(b);": ("1e+10", "inf"),
+    "Fill(1e-9f, 0); Tanh(b, a, mask, 8); Show(b);": ("0", "0"),
 }
 SOUND = """auto t = Take(); DataCopyPad(t, gm, {1, 40}, {}); queue.EnQue(t); t = queue.DeQue<float>();
     Add(a, t, t, 10); PipeBarrier<PIPE_V>(); Compare(mask, a, b, CMPMODE::LT, 64); queue.FreeTensor(t);"""
@@ -47,10 +75,14 @@ KERNEL = """
 #include "standin/device_main.h"
 using namespace AscendC;
 
+template <typename T>
+double First(LocalTensor<T> tensor) { return *reinterpret_cast<T*>(tensor.view.buffer->bytes + tensor.view.offset); }
+
 void Run(uint8_t** arguments)
 {
     TPipe pipe;
-    TQue<TPosition::VECIN, 1> queue;
+    TQue<TPosition::VECIN, 1> queue, other;
+    TQue<TPosition::VECOUT, 1> out;
     TBuf<TPosition::VECCALC> scratch, more;
     GlobalTensor<float> gm;
     gm.SetGlobalBuffer(reinterpret_cast<float*>(arguments[1]), 10);
@@ -59,6 +91,8 @@ void Run(uint8_t** arguments)
     auto a = scratch.GetWithOffset<float>(64, 0), b = scratch.GetWithOffset<float>(64, 256);
     auto mask = scratch.GetWithOffset<uint8_t>(256, 512);
     auto Take = [&] { return queue.AllocTensor<float>(); };
+    auto Fill = [&](float x, float y) { Duplicate(a, x, 64); Duplicate(b, y, 64); PipeBarrier<PIPE_V>(); };
+    auto Show = [](auto t) { std::printf("%.3g", First(t)); };
     switch (arguments[0][0]) { CASES }
 }
 
@@ -72,7 +106,12 @@ int main(int argc, char** argv)
 SIMT = """
 #include "simt_api/asc_simt.h"
 void Read(float* data) { data[0] += data[threadIdx.x]; }
-int main(int, char** argv) { asc_vf_call<Read>(dim3(atoi(argv[1])), new float[8]()); }
+int main(int argc, char** argv)
+{
+    standin::launch.ubSize = argc > 2 ? atoi(argv[2]) : 0;
+    asc_vf_call<Read>(dim3(atoi(argv[1])), new float[8]());
+    return sqrtf(1e-40f) == 0 && expf(-90.0f) == 0 ? 0 : 1;
+}
 """
 
 
@@ -83,15 +122,15 @@ def build(toolchain, text, npu_arch):
 
 @pytest.fixture(scope="module")
 def launch(toolchain):
-    bodies = [SOUND, *BROKEN]
+    bodies = [SOUND, *BROKEN, *BROKEN_ON_950, *AT_THE_LIMIT.values(), *EDGES]
     cases = "\n".join(f"case {number}: {{ {body} break; }}" for number, body in enumerate(bodies))
-    executable = build(toolchain, KERNEL.replace("CASES", cases), 2201)
+    executables = {npu_arch: build(toolchain, KERNEL.replace("CASES", cases), npu_arch) for npu_arch in (2201, 3510)}
 
-    def launch(body):
+    def launch(body, npu_arch=2201):
         folder = toolchain.folder()
         (folder / "which").write_bytes(bytes([bodies.index(body)]))
         (folder / "data").write_bytes(bytes(40))
-        return toolchain.run(executable, ["0", "1", str(UB_SIZE), "which", "data"], folder)
+        return toolchain.run(executables[npu_arch], ["0", "1", str(UB_SIZE), "which", "data"], folder)
 
     return launch
 
@@ -108,9 +147,29 @@ def test_a_broken_limit_fails(launch, body, message):
     assert message in finished.output
 
 
+@pytest.mark.parametrize(("body", "message"), BROKEN_ON_950.items())
+def test_ascend950_has_limits_of_its_own(launch, body, message):
+    finished = launch(body, 3510)
+    assert not finished.ok
+    assert message in finished.output
+
+
+@pytest.mark.parametrize(("npu_arch", "body"), AT_THE_LIMIT.items())
+def test_every_sync_id_may_be_used(launch, npu_arch, body):
+    finished = launch(body, npu_arch)
+    assert finished.ok, finished.output
+
+
+@pytest.mark.parametrize(("body", "results"), EDGES.items())
+def test_edge_values_are_the_chips(launch, body, results):
+    assert (launch(body, 2201).output, launch(body, 3510).output) == results
+
+
 def test_simt_limits(toolchain):
     executable = build(toolchain, SIMT, 3510)
     assert toolchain.run(executable, ["8"]).ok
     assert "2049 threads" in toolchain.run(executable, ["2049"]).output
+    assert toolchain.run(executable, ["8", str(216 * 1024)]).ok
+    assert "data cache less than 32 KiB" in toolchain.run(executable, ["8", str(217 * 1024)]).output
     if "address" in toolchain.compiler.sanitizers:
         assert "heap-buffer-overflow" in toolchain.run(executable, ["9"]).output

@@ -39,6 +39,7 @@ def test_each_soc_gets_the_kernel_that_it_can_run(load, spec, expected):
         (spec_of("a[::-1]"), "`a[::-1]` is not element-wise"),
         (spec_of("a + b", "int64", socs="ascend910b"), "Ascend C's Add does not take int64 there"),
         (spec_of("a + b", socs="ascend910b", same_shape=False), "it broadcasts an input"),
+        (spec_of(["a"] * 50, "int64", socs="ascend910b"), "its smallest tile does not fit UB"),
         (spec_of("a + b", socs="ascend310p"), "but not those of ascend310p"),
         (spec_of("a + b", "float8_e5m2"), "float8_e5m2 can be copied, but not computed"),
         (spec_of("a", "int4"), "cannot address single elements of int4"),

@@ -11,7 +11,8 @@
 
 namespace NsTensorRedirect {
 
-// Each queue has two buffers, so that one tile is copied while another is computed.
+// Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
+// chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
 constexpr int32_t BUFFER_NUM = 2;
 
 // output_x = x
@@ -28,8 +29,8 @@ public:
         tileLength_ = static_cast<uint32_t>(tiling->ubFactor);
         xGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(xAddr) + begin, length_);
         outputXGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(outputXAddr) + begin, length_);
-        pipe.InitBuffer(xQueue_, BUFFER_NUM, tileLength_ * sizeof(T));
-        pipe.InitBuffer(outputXQueue_, BUFFER_NUM, tileLength_ * sizeof(T));
+        pipe.InitBuffer(inQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
+        pipe.InitBuffer(outQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
     }
 
     __aicore__ inline void Process()
@@ -37,51 +38,80 @@ public:
         for (int64_t offset = 0; offset < length_; offset += tileLength_) {
             const int64_t rest = length_ - offset;
             const int32_t count = static_cast<int32_t>(rest < tileLength_ ? rest : tileLength_);
-            CopyIn(xQueue_, xGm_[offset], count);
+            CopyIn(offset, count);
             Compute(count);
-            CopyOut(outputXGm_[offset], outputXQueue_, count);
+            CopyOut(offset, count);
         }
     }
 
 private:
-    using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
-    using OutQueue = AscendC::TQue<AscendC::TPosition::VECOUT, 1>;
+    // A queue's buffer, and the place in it where the next port's tile starts.
+    struct Tiles {
+        AscendC::LocalTensor<uint8_t> buffer;
+        uint32_t next;
+    };
 
-    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
-    template <typename Element>
-    __aicore__ inline void CopyIn(InQueue& queue, const AscendC::GlobalTensor<Element>& source, int32_t count)
+    template <typename... Elements>
+    __aicore__ static constexpr uint32_t BytesOf()
     {
-        AscendC::LocalTensor<Element> tile = queue.AllocTensor<Element>();
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(tile, source, params, AscendC::DataCopyPadExtParams<Element>{});
-        queue.EnQue(tile);
+        return (sizeof(Elements) + ...);
     }
 
     template <typename Element>
-    __aicore__ inline void CopyOut(const AscendC::GlobalTensor<Element>& target, OutQueue& queue, int32_t count)
+    __aicore__ inline AscendC::LocalTensor<Element> NextTile(Tiles& tiles)
     {
-        AscendC::LocalTensor<Element> tile = queue.DeQue<Element>();
+        const AscendC::LocalTensor<uint8_t> bytes = tiles.buffer[tiles.next];
+        tiles.next += tileLength_ * sizeof(Element);
+        return bytes.template ReinterpretCast<Element>();
+    }
+
+    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
+    template <typename Element>
+    __aicore__ inline void Load(Tiles& tiles, const AscendC::GlobalTensor<Element>& source, int32_t count)
+    {
         const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(target, tile, params);
-        queue.FreeTensor(tile);
+        AscendC::DataCopyPad(NextTile<Element>(tiles), source, params, AscendC::DataCopyPadExtParams<Element>{});
+    }
+
+    template <typename Element>
+    __aicore__ inline void Store(const AscendC::GlobalTensor<Element>& target, Tiles& tiles, int32_t count)
+    {
+        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
+        AscendC::DataCopyPad(target, NextTile<Element>(tiles), params);
+    }
+
+    __aicore__ inline void CopyIn(int64_t offset, int32_t count)
+    {
+        Tiles inputs{inQueue_.AllocTensor<uint8_t>(), 0};
+        Load(inputs, xGm_[offset], count);
+        inQueue_.EnQue(inputs.buffer);
     }
 
     __aicore__ inline void Compute(int32_t count)
     {
-        AscendC::LocalTensor<T> xLocal = xQueue_.DeQue<T>();
-        AscendC::LocalTensor<T> outputXLocal = outputXQueue_.AllocTensor<T>();
+        Tiles inputs{inQueue_.DeQue<uint8_t>(), 0};
+        Tiles outputs{outQueue_.AllocTensor<uint8_t>(), 0};
+        AscendC::LocalTensor<T> xLocal = NextTile<T>(inputs);
+        AscendC::LocalTensor<T> outputXLocal = NextTile<T>(outputs);
         // Compare and DataCopy take only whole multiples of 256 bytes. Every buffer has room for them.
         const int32_t padded = (count + 255) / 256 * 256;
         AscendC::DataCopy(outputXLocal, xLocal, padded);
         AscendC::PipeBarrier<PIPE_V>();
-        outputXQueue_.EnQue(outputXLocal);
-        xQueue_.FreeTensor(xLocal);
+        outQueue_.EnQue(outputs.buffer);
+        inQueue_.FreeTensor(inputs.buffer);
+    }
+
+    __aicore__ inline void CopyOut(int64_t offset, int32_t count)
+    {
+        Tiles outputs{outQueue_.DeQue<uint8_t>(), 0};
+        Store(outputXGm_[offset], outputs, count);
+        outQueue_.FreeTensor(outputs.buffer);
     }
 
     AscendC::GlobalTensor<T> xGm_;
     AscendC::GlobalTensor<T> outputXGm_;
-    InQueue xQueue_;
-    OutQueue outputXQueue_;
+    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
+    AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
     const TensorRedirectTilingData* tiling_ = nullptr;
     int64_t length_ = 0;
     uint32_t tileLength_ = 0;

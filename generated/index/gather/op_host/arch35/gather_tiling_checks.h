@@ -344,7 +344,7 @@ struct Soc {
 };
 
 constexpr Soc SOCS[] = {
-    {"Ascend950", ASCEND950_ROWS, 12, 32768, true},
+    {"Ascend950", ASCEND950_ROWS, 12, 0, true},
 };
 
 // What tiling needs to know of the chip. It is also the compile info, which serves calls that carry no platform.
@@ -695,9 +695,8 @@ inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
     bool isSet = context->SetTilingKey(key) == ge::GRAPH_SUCCESS;
     isSet = isSet && context->SetBlockDim(plan.blockDim) == ge::GRAPH_SUCCESS;
     if (plan.platform.soc->isSimt) {
-        // What is not claimed here serves the threads as their data cache.
-        const auto localMemory = static_cast<uint32_t>(plan.platform.ubSize - plan.platform.soc->ubReserved);
-        isSet = isSet && context->SetLocalMemorySize(localMemory) == ge::GRAPH_SUCCESS;
+        // The kernel keeps nothing in UB, and what is not claimed serves the threads as their data cache.
+        isSet = isSet && context->SetLocalMemorySize(0) == ge::GRAPH_SUCCESS;
     }
     return Conclude(context->GetNodeName(), isSet ? "" : "the context did not take the tiling's results");
 }

@@ -1,4 +1,5 @@
-// SIMT: a call of a vector function runs its threads one after another. Its math functions are C's.
+// SIMT: a call of a vector function runs its threads one after another. Its math functions are C's, but
+// those that Ascend C documents as such take a subnormal number for zero. So does the chip's `/`, which stays C's here.
 #pragma once
 
 #include <math.h>
@@ -10,6 +11,24 @@ static_assert(__NPU_ARCH__ == 3510, "this SoC has no SIMT");
 #define __simt_vf__
 #define __simt_callee__
 #define __launch_bounds__(threads)
+
+#define sqrtf standin::Flushing<::sqrtf>
+#define expf standin::Flushing<::expf>
+#define exp2f standin::Flushing<::exp2f>
+#define expm1f standin::Flushing<::expm1f>
+#define powf standin::Flushing<::powf>
+#define atan2f standin::SimtAtan2
+
+namespace standin {
+// What a SIMT kernel may claim of the 256 KiB of UB: 8 KiB are reserved, and the data cache needs at least 32.
+constexpr size_t SIMT_MOST_UB = (256 - 8 - 32) * 1024;
+
+inline float SimtAtan2(float y, float x)
+{
+    const bool areSubnormal = Flushed(y) != y && Flushed(x) != x;
+    return areSubnormal ? NAN : std::atan2(Flushed(y), x);
+}
+} // namespace standin
 
 struct dim3 {
     explicit dim3(uint32_t count) : x(count) {}
@@ -33,6 +52,7 @@ template <auto function, typename... Args>
 void asc_vf_call(dim3 threads, Args&&... args)
 {
     standin::Require(threads.x >= 1 && threads.x <= 2048, "asc_vf_call is given %u threads, not 1 to 2048", threads.x);
+    standin::Require(standin::launch.ubSize <= standin::SIMT_MOST_UB, "it leaves the data cache less than 32 KiB of UB");
     blockDim = threads;
     for (threadIdx.x = 0; threadIdx.x < threads.x; ++threadIdx.x) {
         function(args...);

@@ -4,11 +4,15 @@
 // buffer records which unit last wrote it, and no other unit may read it until it has passed through its queue.
 #pragma once
 
+#include "standin/device_dtypes.h"
 #include "standin/device_types.h"
 
 namespace standin {
 constexpr size_t BLOCK_BYTES = 32;
-constexpr size_t MOST_BUFFERS = 64;
+constexpr size_t MOST_BUFFERS = __NPU_ARCH__ == 3510 ? 63 : 64;
+constexpr size_t EVENT_IDS = 8;  // for each direction between two units
+constexpr size_t MUTEX_IDS = 28; // NPU architecture 3510 orders a queue's buffers with these instead
+constexpr size_t MOST_HELD = 8;
 constexpr uint32_t LONGEST_BLOCK = 2097151;
 
 enum class State { FREE, HELD, QUEUED };
@@ -25,6 +29,8 @@ struct Ub {
     Buffer buffers[MOST_BUFFERS];
     size_t count;
     size_t used;
+    size_t held[3];   // how many tensors are allocated at each TPosition
+    size_t queued[3]; // how many buffers the queues at each TPosition have
     bool hasPipe;
 };
 
@@ -47,6 +53,19 @@ inline Buffer* NewBuffer(size_t length, State state)
     return &(ub.buffers[ub.count++] = Buffer{bytes, size, state, Unit::NONE});
 }
 
+// A queue's buffer holds an ID for as long as it waits to be used again, so sooner or later all hold one at once.
+inline void ClaimSyncId(size_t position)
+{
+    ++ub.queued[position];
+    if (__NPU_ARCH__ == 3510) {
+        Require(ub.queued[0] + ub.queued[1] + ub.queued[2] <= MUTEX_IDS,
+                "its queues have more buffers than the %zu mutex IDs", MUTEX_IDS);
+    } else {
+        Require(ub.queued[position] <= EVENT_IDS, "its queues at one TPosition have more buffers than the %zu event IDs",
+                EVENT_IDS);
+    }
+}
+
 // A part of a buffer.
 struct View {
     uint8_t* Access(const char* call, size_t length, Unit unit, bool writes) const
@@ -66,8 +85,9 @@ struct View {
 };
 
 struct Queue {
-    View Allocate()
+    View Allocate(size_t position)
     {
+        Require(++ub.held[position] <= MOST_HELD, "it holds more than %zu tensors at one TPosition", MOST_HELD);
         for (size_t i = 0; i < count; ++i) {
             if (buffers[i]->state == State::FREE) {
                 buffers[i]->state = State::HELD;
@@ -170,7 +190,7 @@ struct TQue {
     template <typename T>
     LocalTensor<T> AllocTensor()
     {
-        return {queue.Allocate()};
+        return {queue.Allocate(static_cast<size_t>(POSITION))};
     }
 
     template <typename T>
@@ -190,6 +210,7 @@ struct TQue {
     void FreeTensor(LocalTensor<T>& tensor)
     {
         queue.Release("FreeTensor", tensor.view.buffer, standin::State::FREE);
+        --standin::ub.held[static_cast<size_t>(POSITION)];
     }
 
     standin::Queue queue;
@@ -229,6 +250,7 @@ struct TPipe {
     {
         for (uint8_t i = 0; i < count; ++i) {
             standin::Buffer* buffer = standin::NewBuffer(length, standin::State::FREE);
+            standin::ClaimSyncId(static_cast<size_t>(POSITION));
             queue.queue.buffers[queue.queue.count++] = buffer;
         }
         return true;
@@ -267,6 +289,7 @@ template <typename T>
 void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataCopyExtParams& params,
                  const DataCopyPadExtParams<T>&)
 {
+    standin::RequireDtype<T>("DataCopyPad");
     const size_t length = params.Length(sizeof(T));
     // The copy fills its last block.
     uint8_t* target = dst.view.Access("DataCopyPad", standin::RoundUp(length), standin::Unit::COPY_IN, true);
@@ -277,6 +300,7 @@ void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Da
 template <typename T>
 void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params)
 {
+    standin::RequireDtype<T>("DataCopyPad");
     const size_t length = params.Length(sizeof(T));
     std::memcpy(dst.Access(length), src.view.Access("DataCopyPad", length, standin::Unit::COPY_OUT, false), length);
 }

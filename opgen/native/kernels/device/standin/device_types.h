@@ -50,6 +50,19 @@ inline size_t RoomAt(const void* address)
     return 0;
 }
 
+// A subnormal number becomes a zero of its sign.
+inline float Flushed(float value)
+{
+    return std::fpclassify(value) == FP_SUBNORMAL ? std::copysign(0.0f, value) : value;
+}
+
+// A function as the single instructions of NPU architecture 3510 compute it, which know no subnormal numbers.
+template <auto function, typename... Operands>
+float Flushing(Operands... operands)
+{
+    return Flushed(function(Flushed(operands)...));
+}
+
 // A 16-bit float with this many bits of fraction. It has no arithmetic, so a kernel must widen it first.
 template <int FRACTION>
 struct NarrowFloat {

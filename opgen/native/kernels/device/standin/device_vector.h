@@ -1,5 +1,5 @@
-// Vector calls, in their forms that take a count. Integers wrap, and Max and Min pass a NaN on: Ascend C's reference
-// says neither, so here the stand-in assumes what NumPy does.
+// Vector calls, in their forms that take a count. Results follow the tables of edge values in Ascend C's reference, in
+// the default mode, which passes infinities and NaN on and lets integers wrap.
 #pragma once
 
 #include <limits>
@@ -83,9 +83,9 @@ T Product(T a, T b) { return static_cast<T>(Wrapping<T>(a) * Wrapping<T>(b)); }
 template <typename T>
 T Quotient(T a, T b) { return a / b; }
 template <typename T>
-T Larger(T a, T b) { return a > b || a != a ? a : b; }
+T Larger(T a, T b) { return a > b || a != a || (a == b && std::signbit(b)) ? a : b; } // +0 is larger than -0
 template <typename T>
-T Smaller(T a, T b) { return a < b || a != a ? a : b; }
+T Smaller(T a, T b) { return a < b || a != a || (a == b && std::signbit(a)) ? a : b; }
 template <typename T>
 T Both(T a, T b) { return static_cast<T>(a & b); }
 template <typename T>
@@ -93,9 +93,19 @@ T Either(T a, T b) { return static_cast<T>(a | b); }
 template <typename T>
 T Inverse(T a) { return static_cast<T>(~a); }
 
-template <typename T>
-void Map(Operands call, const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, T (*function)(T))
+// Tanh is no instruction, but this formula. Its error is small beside 1, but not beside a result near zero.
+inline float TanhByExp(float x)
 {
+    const float grown = expf(2 * Larger(Smaller(x, 8.8f), -8.8f));
+    return (grown - 1) / (grown + 1);
+}
+
+template <typename T>
+void Map(const char* name, const LocalTensor<T>& dst, const LocalTensor<T>& src, int64_t count, T (*function)(T),
+         bool inPlace = true)
+{
+    RequireDtype<T>(name);
+    Operands call(name, count, inPlace);
     T* out = call.Write(dst, count);
     const T* in = call.Read(src, count);
     for (int64_t i = 0; i < count; ++i) {
@@ -108,6 +118,7 @@ template <typename T>
 void Zip(const char* name, const LocalTensor<T>& dst, const LocalTensor<T>& left, const LocalTensor<T>* right, T scalar,
          int64_t count, T (*function)(T, T))
 {
+    RequireDtype<T>(name);
     Operands call(name, count);
     T* out = call.Write(dst, count);
     const T* a = call.Read(left, count);
@@ -125,7 +136,7 @@ inline void HighLevel(const char* name, const LocalTensor<float>& dst, const Loc
     std::memset(withWork.Write(work, work.view.size), 0xFF, work.view.size);
     withWork.Read(dst, count);
     withWork.Read(src, count);
-    Map(Operands(name, count, false), dst, src, count, function);
+    Map(name, dst, src, count, function, false);
 }
 
 using Rounding = double (*)(double);
@@ -136,7 +147,7 @@ inline Rounding RoundingOf(AscendC::RoundMode mode)
     return roundings[static_cast<int>(mode)];
 }
 
-// A float that is out of an integer's range saturates.
+// A float that is out of an integer's range saturates, and NaN gives 0. Rounding a float to a float never gives -0.
 template <typename To, typename From>
 To Converted(From value, Rounding round)
 {
@@ -149,7 +160,7 @@ To Converted(From value, Rounding round)
         using Limits = std::numeric_limits<To>;
         return whole <= Limits::min() ? Limits::min() : whole >= Limits::max() ? Limits::max() : static_cast<To>(whole);
     } else {
-        return static_cast<To>(round(value));
+        return static_cast<To>(round(value) + 0.0);
     }
 }
 } // namespace standin
@@ -172,14 +183,33 @@ To Converted(From value, Rounding round)
     template <typename T>                                                                 \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) \
     {                                                                                     \
-        standin::Map<T>({#Name, count}, dst, src, count, function);                       \
+        standin::Map<T>(#Name, dst, src, count, function);                                \
+    }
+
+// The algorithms that NPU architecture 3510 offers for a call. Only those named FTZ_FALSE keep subnormal numbers.
+#define STANDIN_CONFIG(Name, ...)                                      \
+    enum class Name##Algo { INTRINSIC, __VA_ARGS__ };                  \
+    struct Name##Config {                                              \
+        Name##Algo algo;                                               \
+    };                                                                 \
+    constexpr Name##Config DEFAULT_##Name = {Name##Algo::INTRINSIC};
+
+#define STANDIN_FLUSHING(Name, function)                                                               \
+    STANDIN_CONFIG(Name, PRECISION_1ULP_FTZ_FALSE)                                                     \
+    template <typename T, const Name##Config& config = DEFAULT_##Name>                                 \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count)              \
+    {                                                                                                  \
+        if constexpr (config.algo == Name##Algo::INTRINSIC) {                                          \
+            standin::Map<T>(#Name, dst, src, count, standin::Flushing<function, T>);                   \
+        } else {                                                                                       \
+            standin::Map<T>(#Name, dst, src, count, function);                                         \
+        }                                                                                              \
     }
 
 namespace AscendC {
 STANDIN_BINARY(Add, Sum)
 STANDIN_BINARY(Sub, Difference)
 STANDIN_BINARY(Mul, Product)
-STANDIN_BINARY(Div, Quotient)
 STANDIN_BINARY(Max, Larger)
 STANDIN_BINARY(Min, Smaller)
 STANDIN_BINARY(And, Both)
@@ -189,10 +219,27 @@ STANDIN_WITH_SCALAR(Muls, Product)
 STANDIN_WITH_SCALAR(Maxs, Larger)
 STANDIN_WITH_SCALAR(Mins, Smaller)
 STANDIN_UNARY(Abs, fabsf)
+STANDIN_UNARY(Not, standin::Inverse<T>)
+
+#if __NPU_ARCH__ == 3510
+STANDIN_FLUSHING(Sqrt, sqrtf)
+STANDIN_FLUSHING(Exp, expf)
+STANDIN_FLUSHING(Ln, logf)
+STANDIN_CONFIG(Div, PRECISION_0ULP_FTZ_FALSE)
+
+template <typename T, const DivConfig& config = DEFAULT_Div>
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count)
+{
+    T (*const flushing)(T, T) = standin::Flushing<standin::Quotient<T>, T, T>;
+    const auto function = config.algo == DivAlgo::INTRINSIC ? flushing : &standin::Quotient<T>;
+    standin::Zip("Div", dst, src0, &src1, T{}, count, function);
+}
+#else
 STANDIN_UNARY(Sqrt, sqrtf)
 STANDIN_UNARY(Exp, expf)
 STANDIN_UNARY(Ln, logf)
-STANDIN_UNARY(Not, standin::Inverse<T>)
+STANDIN_BINARY(Div, Quotient)
+#endif
 
 template <pipe_t PIPE>
 void PipeBarrier()
@@ -203,7 +250,7 @@ void PipeBarrier()
 template <typename T>
 void Tanh(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, uint32_t count)
 {
-    standin::HighLevel("Tanh", dst, src, work, 1, count, tanhf);
+    standin::HighLevel("Tanh", dst, src, work, 1, count, standin::TanhByExp);
 }
 
 template <typename T>
@@ -215,6 +262,7 @@ void Erf(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor
 template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const T& scalar, const int32_t& count)
 {
+    standin::RequireDtype<T>("Duplicate");
     T* out = standin::Operands("Duplicate", count).Write(dst, count);
     for (int32_t i = 0; i < count; ++i) {
         out[i] = scalar;
@@ -225,6 +273,7 @@ template <typename T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count)
 {
     standin::Require(count * sizeof(T) % standin::BLOCK_BYTES == 0, "DataCopy's length is not a multiple of 32 bytes");
+    standin::RequireDtype<T>("DataCopy");
     standin::Operands call("DataCopy", count, false);
     T* out = call.Write(dst, count);
     std::memcpy(out, call.Read(src, count), count * sizeof(T));
@@ -233,6 +282,8 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t cou
 template <typename To, typename From>
 void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, const RoundMode& mode, uint32_t count)
 {
+    const char* modes[] = {"NONE", "RINT", "FLOOR", "CEIL", "TRUNC"};
+    standin::RequireCast<To, From>(modes[static_cast<int>(mode)]);
     standin::Operands call("Cast", count);
     To* out = call.Write(dst, count);
     const From* in = call.Read(src, count);
@@ -253,12 +304,17 @@ void Compare(const LocalTensor<uint8_t>& dst, const LocalTensor<T>& src0, const 
              uint32_t count)
 {
     standin::Require(count * sizeof(T) % standin::REPEAT_BYTES == 0, "Compare's length is not a multiple of 256 bytes");
+    standin::RequireDtype<T>("Compare");
+    standin::Require(__NPU_ARCH__ != 2201 || !std::is_integral_v<T> || mode == CMPMODE::EQ,
+                     "Compare takes integers only with EQ on this SoC");
     standin::Operands call("Compare", count, false);
     uint8_t* out = static_cast<uint8_t*>(std::memset(call.Write(dst, count / 8), 0, count / 8));
     const T* a = call.Read(src0, count);
     const T* b = call.Read(src1, count);
     for (uint32_t i = 0; i < count; ++i) {
-        const bool answers[] = {(a[i] < b[i]), (a[i] > b[i]), a[i] == b[i], a[i] <= b[i], a[i] >= b[i], a[i] != b[i]};
+        // NPU architecture 2201 departs from IEEE 754: with a NaN on either side, NE is false too.
+        const bool differ = __NPU_ARCH__ == 2201 ? a[i] < b[i] || a[i] > b[i] : a[i] != b[i];
+        const bool answers[] = {(a[i] < b[i]), (a[i] > b[i]), a[i] == b[i], a[i] <= b[i], a[i] >= b[i], differ};
         out[i / 8] |= answers[static_cast<int>(mode)] << i % 8;
     }
 }
@@ -269,6 +325,7 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<uint8_t>& mask, const L
 {
     standin::Require(standin::ub.used + standin::SELECT_RESERVE <= standin::launch.ubSize,
                      "Select needs 8 KiB of UB that no buffer takes");
+    standin::RequireDtype<T>("Select");
     standin::Operands call("Select", count);
     T* out = call.Write(dst, count);
     const uint8_t* bits = call.Read(mask, (count + 7) / 8);

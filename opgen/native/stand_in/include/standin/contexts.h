@@ -3,6 +3,8 @@
 #ifndef STANDIN_CONTEXTS_H
 #define STANDIN_CONTEXTS_H
 
+#include <vector>
+
 #include "standin/node.h"
 
 namespace gert {
@@ -111,9 +113,9 @@ public:
     size_t* GetWorkspaceSizes(size_t count);
     size_t GetWorkspaceNum() const;
 
-    ge::graphStatus SetTilingKey(uint64_t key) { return Set(key_, key); }
-    ge::graphStatus SetBlockDim(uint32_t blocks) { return Set(blocks_, blocks); }
-    ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return Set(blocks_, blocks); }
+    ge::graphStatus SetTilingKey(uint64_t key) { return Set(key_, keysSet.emplace_back(key)); }
+    ge::graphStatus SetBlockDim(uint32_t blocks) { return Set(blocks_, blockDimsSet.emplace_back(blocks)); }
+    ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return SetBlockDim(blocks); }
     ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return Set(localMemory_, bytes); }
     ge::graphStatus SetDynUBufSize(uint32_t bytes) { return Set(localMemory_, bytes); }
     ge::graphStatus SetScheduleMode(uint32_t mode) { return Set(scheduleMode_, mode); }
@@ -125,6 +127,10 @@ public:
     uint32_t GetDynUBufSize() const { return localMemory_; }
     uint32_t GetScheduleMode() const { return scheduleMode_; }
     bool NeedAtomic() const { return needsAtomic_; }
+
+    // CANN's context has neither. They show the generated tests a value that a later call has replaced.
+    std::vector<uint64_t> keysSet;
+    std::vector<uint32_t> blockDimsSet;
 
 private:
     void* ClaimTilingData(size_t bytes);

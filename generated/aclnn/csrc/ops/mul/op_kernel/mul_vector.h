@@ -11,7 +11,8 @@
 
 namespace NsMul {
 
-// Each queue has two buffers, so that one tile is copied while another is computed.
+// Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
+// chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
 constexpr int32_t BUFFER_NUM = 2;
 
 // y = x1 * x2
@@ -29,9 +30,8 @@ public:
         x1Gm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x1Addr) + begin, length_);
         x2Gm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x2Addr) + begin, length_);
         yGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(yAddr) + begin, length_);
-        pipe.InitBuffer(x1Queue_, BUFFER_NUM, tileLength_ * sizeof(T));
-        pipe.InitBuffer(x2Queue_, BUFFER_NUM, tileLength_ * sizeof(T));
-        pipe.InitBuffer(yQueue_, BUFFER_NUM, tileLength_ * sizeof(T));
+        pipe.InitBuffer(inQueue_, BUFFER_NUM, tileLength_ * BytesOf<T, T>());
+        pipe.InitBuffer(outQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
         if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
             pipe.InitBuffer(scratch_, tileLength_ * 8);
         }
@@ -42,41 +42,63 @@ public:
         for (int64_t offset = 0; offset < length_; offset += tileLength_) {
             const int64_t rest = length_ - offset;
             const int32_t count = static_cast<int32_t>(rest < tileLength_ ? rest : tileLength_);
-            CopyIn(x1Queue_, x1Gm_[offset], count);
-            CopyIn(x2Queue_, x2Gm_[offset], count);
+            CopyIn(offset, count);
             Compute(count);
-            CopyOut(yGm_[offset], yQueue_, count);
+            CopyOut(offset, count);
         }
     }
 
 private:
-    using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
-    using OutQueue = AscendC::TQue<AscendC::TPosition::VECOUT, 1>;
+    // A queue's buffer, and the place in it where the next port's tile starts.
+    struct Tiles {
+        AscendC::LocalTensor<uint8_t> buffer;
+        uint32_t next;
+    };
 
-    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
-    template <typename Element>
-    __aicore__ inline void CopyIn(InQueue& queue, const AscendC::GlobalTensor<Element>& source, int32_t count)
+    template <typename... Elements>
+    __aicore__ static constexpr uint32_t BytesOf()
     {
-        AscendC::LocalTensor<Element> tile = queue.AllocTensor<Element>();
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(tile, source, params, AscendC::DataCopyPadExtParams<Element>{});
-        queue.EnQue(tile);
+        return (sizeof(Elements) + ...);
     }
 
     template <typename Element>
-    __aicore__ inline void CopyOut(const AscendC::GlobalTensor<Element>& target, OutQueue& queue, int32_t count)
+    __aicore__ inline AscendC::LocalTensor<Element> NextTile(Tiles& tiles)
     {
-        AscendC::LocalTensor<Element> tile = queue.DeQue<Element>();
+        const AscendC::LocalTensor<uint8_t> bytes = tiles.buffer[tiles.next];
+        tiles.next += tileLength_ * sizeof(Element);
+        return bytes.template ReinterpretCast<Element>();
+    }
+
+    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
+    template <typename Element>
+    __aicore__ inline void Load(Tiles& tiles, const AscendC::GlobalTensor<Element>& source, int32_t count)
+    {
         const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(target, tile, params);
-        queue.FreeTensor(tile);
+        AscendC::DataCopyPad(NextTile<Element>(tiles), source, params, AscendC::DataCopyPadExtParams<Element>{});
+    }
+
+    template <typename Element>
+    __aicore__ inline void Store(const AscendC::GlobalTensor<Element>& target, Tiles& tiles, int32_t count)
+    {
+        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
+        AscendC::DataCopyPad(target, NextTile<Element>(tiles), params);
+    }
+
+    __aicore__ inline void CopyIn(int64_t offset, int32_t count)
+    {
+        Tiles inputs{inQueue_.AllocTensor<uint8_t>(), 0};
+        Load(inputs, x1Gm_[offset], count);
+        Load(inputs, x2Gm_[offset], count);
+        inQueue_.EnQue(inputs.buffer);
     }
 
     __aicore__ inline void Compute(int32_t count)
     {
-        AscendC::LocalTensor<T> x1Local = x1Queue_.DeQue<T>();
-        AscendC::LocalTensor<T> x2Local = x2Queue_.DeQue<T>();
-        AscendC::LocalTensor<T> yLocal = yQueue_.AllocTensor<T>();
+        Tiles inputs{inQueue_.DeQue<uint8_t>(), 0};
+        Tiles outputs{outQueue_.AllocTensor<uint8_t>(), 0};
+        AscendC::LocalTensor<T> x1Local = NextTile<T>(inputs);
+        AscendC::LocalTensor<T> x2Local = NextTile<T>(inputs);
+        AscendC::LocalTensor<T> yLocal = NextTile<T>(outputs);
         if constexpr (std::is_same_v<T, float> || std::is_same_v<T, int32_t>) {
             AscendC::Mul(yLocal, x1Local, x2Local, count);
             AscendC::PipeBarrier<PIPE_V>();
@@ -92,17 +114,22 @@ private:
             AscendC::Cast(yLocal, tmp0, AscendC::RoundMode::CAST_RINT, count);
             AscendC::PipeBarrier<PIPE_V>();
         }
-        yQueue_.EnQue(yLocal);
-        x1Queue_.FreeTensor(x1Local);
-        x2Queue_.FreeTensor(x2Local);
+        outQueue_.EnQue(outputs.buffer);
+        inQueue_.FreeTensor(inputs.buffer);
+    }
+
+    __aicore__ inline void CopyOut(int64_t offset, int32_t count)
+    {
+        Tiles outputs{outQueue_.DeQue<uint8_t>(), 0};
+        Store(yGm_[offset], outputs, count);
+        outQueue_.FreeTensor(outputs.buffer);
     }
 
     AscendC::GlobalTensor<T> x1Gm_;
     AscendC::GlobalTensor<T> x2Gm_;
     AscendC::GlobalTensor<T> yGm_;
-    InQueue x1Queue_;
-    InQueue x2Queue_;
-    OutQueue yQueue_;
+    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
+    AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
     AscendC::TBuf<AscendC::TPosition::VECCALC> scratch_;
     const MulTilingData* tiling_ = nullptr;
     int64_t length_ = 0;

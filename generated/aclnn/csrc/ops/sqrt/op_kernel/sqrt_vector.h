@@ -11,8 +11,21 @@
 
 namespace NsSqrt {
 
-// Each queue has two buffers, so that one tile is copied while another is computed.
+// Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
+// chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
 constexpr int32_t BUFFER_NUM = 2;
+
+// By default, Sqrt on NPU architecture 3510 takes a subnormal number for zero.
+template <typename... Operands>
+__aicore__ inline void PreciseSqrt(const Operands&... operands)
+{
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+    static constexpr AscendC::SqrtConfig config = {AscendC::SqrtAlgo::PRECISION_1ULP_FTZ_FALSE};
+    AscendC::Sqrt<float, config>(operands...);
+#else
+    AscendC::Sqrt(operands...);
+#endif
+}
 
 // y = sqrt(x)
 template <typename T>
@@ -27,8 +40,8 @@ public:
         tileLength_ = static_cast<uint32_t>(tiling->ubFactor);
         xGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(xAddr) + begin, length_);
         yGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(yAddr) + begin, length_);
-        pipe.InitBuffer(xQueue_, BUFFER_NUM, tileLength_ * sizeof(T));
-        pipe.InitBuffer(yQueue_, BUFFER_NUM, tileLength_ * sizeof(T));
+        pipe.InitBuffer(inQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
+        pipe.InitBuffer(outQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
         if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
             pipe.InitBuffer(scratch_, tileLength_ * 4);
         }
@@ -39,59 +52,88 @@ public:
         for (int64_t offset = 0; offset < length_; offset += tileLength_) {
             const int64_t rest = length_ - offset;
             const int32_t count = static_cast<int32_t>(rest < tileLength_ ? rest : tileLength_);
-            CopyIn(xQueue_, xGm_[offset], count);
+            CopyIn(offset, count);
             Compute(count);
-            CopyOut(yGm_[offset], yQueue_, count);
+            CopyOut(offset, count);
         }
     }
 
 private:
-    using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
-    using OutQueue = AscendC::TQue<AscendC::TPosition::VECOUT, 1>;
+    // A queue's buffer, and the place in it where the next port's tile starts.
+    struct Tiles {
+        AscendC::LocalTensor<uint8_t> buffer;
+        uint32_t next;
+    };
 
-    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
-    template <typename Element>
-    __aicore__ inline void CopyIn(InQueue& queue, const AscendC::GlobalTensor<Element>& source, int32_t count)
+    template <typename... Elements>
+    __aicore__ static constexpr uint32_t BytesOf()
     {
-        AscendC::LocalTensor<Element> tile = queue.AllocTensor<Element>();
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(tile, source, params, AscendC::DataCopyPadExtParams<Element>{});
-        queue.EnQue(tile);
+        return (sizeof(Elements) + ...);
     }
 
     template <typename Element>
-    __aicore__ inline void CopyOut(const AscendC::GlobalTensor<Element>& target, OutQueue& queue, int32_t count)
+    __aicore__ inline AscendC::LocalTensor<Element> NextTile(Tiles& tiles)
     {
-        AscendC::LocalTensor<Element> tile = queue.DeQue<Element>();
+        const AscendC::LocalTensor<uint8_t> bytes = tiles.buffer[tiles.next];
+        tiles.next += tileLength_ * sizeof(Element);
+        return bytes.template ReinterpretCast<Element>();
+    }
+
+    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
+    template <typename Element>
+    __aicore__ inline void Load(Tiles& tiles, const AscendC::GlobalTensor<Element>& source, int32_t count)
+    {
         const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(target, tile, params);
-        queue.FreeTensor(tile);
+        AscendC::DataCopyPad(NextTile<Element>(tiles), source, params, AscendC::DataCopyPadExtParams<Element>{});
+    }
+
+    template <typename Element>
+    __aicore__ inline void Store(const AscendC::GlobalTensor<Element>& target, Tiles& tiles, int32_t count)
+    {
+        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
+        AscendC::DataCopyPad(target, NextTile<Element>(tiles), params);
+    }
+
+    __aicore__ inline void CopyIn(int64_t offset, int32_t count)
+    {
+        Tiles inputs{inQueue_.AllocTensor<uint8_t>(), 0};
+        Load(inputs, xGm_[offset], count);
+        inQueue_.EnQue(inputs.buffer);
     }
 
     __aicore__ inline void Compute(int32_t count)
     {
-        AscendC::LocalTensor<T> xLocal = xQueue_.DeQue<T>();
-        AscendC::LocalTensor<T> yLocal = yQueue_.AllocTensor<T>();
+        Tiles inputs{inQueue_.DeQue<uint8_t>(), 0};
+        Tiles outputs{outQueue_.AllocTensor<uint8_t>(), 0};
+        AscendC::LocalTensor<T> xLocal = NextTile<T>(inputs);
+        AscendC::LocalTensor<T> yLocal = NextTile<T>(outputs);
         if constexpr (std::is_same_v<T, float>) {
-            AscendC::Sqrt(yLocal, xLocal, count);
+            PreciseSqrt(yLocal, xLocal, count);
             AscendC::PipeBarrier<PIPE_V>();
         } else {
             AscendC::LocalTensor<float> tmp0 = scratch_.GetWithOffset<float>(tileLength_, 0);
             AscendC::Cast(tmp0, xLocal, AscendC::RoundMode::CAST_NONE, count);
             AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Sqrt(tmp0, tmp0, count);
+            PreciseSqrt(tmp0, tmp0, count);
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Cast(yLocal, tmp0, AscendC::RoundMode::CAST_RINT, count);
             AscendC::PipeBarrier<PIPE_V>();
         }
-        yQueue_.EnQue(yLocal);
-        xQueue_.FreeTensor(xLocal);
+        outQueue_.EnQue(outputs.buffer);
+        inQueue_.FreeTensor(inputs.buffer);
+    }
+
+    __aicore__ inline void CopyOut(int64_t offset, int32_t count)
+    {
+        Tiles outputs{outQueue_.DeQue<uint8_t>(), 0};
+        Store(yGm_[offset], outputs, count);
+        outQueue_.FreeTensor(outputs.buffer);
     }
 
     AscendC::GlobalTensor<T> xGm_;
     AscendC::GlobalTensor<T> yGm_;
-    InQueue xQueue_;
-    OutQueue yQueue_;
+    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
+    AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
     AscendC::TBuf<AscendC::TPosition::VECCALC> scratch_;
     const SqrtTilingData* tiling_ = nullptr;
     int64_t length_ = 0;

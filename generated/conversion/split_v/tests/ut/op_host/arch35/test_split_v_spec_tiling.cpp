@@ -2,6 +2,8 @@
 // clang-format off
 
 #include <map>
+#include <set>
+#include <string>
 
 // gtest comes first, as ops-nn's harness redefines `private`.
 #include <gtest/gtest.h>
@@ -312,6 +314,37 @@ std::vector<gert::Tensor*> MakeTensors(SpecTensors tensors, Constants& constants
     return made;
 }
 
+// Whether a kernel is compiled for the key. Each argument has its own bits, from bit 0 on.
+bool HasKernel(uint64_t key)
+{
+    const auto holds = [key](unsigned shift, uint64_t mask, std::set<uint64_t> codes) {
+        return codes.count((key >> shift) & mask) != 0;
+    };
+    bool found = false;
+    found |= holds(0, UINT64_MAX, {0U});
+    return found;
+}
+
+// What holds for every launch, whoever wrote the tiling.
+void CheckLaunch(const gert::TilingContext* context, const Chip& chip)
+{
+    std::set<uint64_t> keys = {context->GetTilingKey()};
+    std::set<uint32_t> blockDims = {context->GetBlockDim()};
+#ifdef OPGEN_STAND_IN
+    // Commit replaces what a starter has set on the context, and so would hide these mistakes.
+    keys.insert(context->keysSet.begin(), context->keysSet.end());
+    blockDims.insert(context->blockDimsSet.begin(), context->blockDimsSet.end());
+    EXPECT_TRUE(context->GetLocalMemorySize() <= std::stoul(chip.ubSize)) << "tiling claims more UB than the chip has";
+#endif
+    for (const uint64_t key : keys) {
+        EXPECT_TRUE(HasKernel(key)) << "no kernel has the tiling key " << key;
+    }
+    for (const uint32_t blocks : blockDims) {
+        EXPECT_TRUE(blocks >= 1 && blocks <= std::stoul(chip.coreNum))
+            << "tiling sets " << blocks << " blocks, and the chip has " << chip.coreNum << " cores";
+    }
+}
+
 class SplitVSpecTiling : public testing::TestWithParam<TilingCase> {};
 
 TEST_P(SplitVSpecTiling, matches)
@@ -342,6 +375,9 @@ TEST_P(SplitVSpecTiling, matches)
     ASSERT_NE(context, nullptr);
 
     ASSERT_EQ(functions->tiling(context), test.status);
+    if (test.status == ge::GRAPH_SUCCESS) {
+        CheckLaunch(context, *test.chip);
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Spec, SplitVSpecTiling,

@@ -2,6 +2,8 @@
 // clang-format off
 
 #include <map>
+#include <set>
+#include <string>
 
 // gtest comes first, as ops-nn's harness redefines `private`.
 #include <gtest/gtest.h>
@@ -31,6 +33,7 @@ struct ExpectedLaunch {
     uint64_t key;
     uint32_t blockDim;
     size_t workspace;
+    uint32_t localMemory;
 };
 
 struct ExpectedData {
@@ -62,60 +65,60 @@ inline std::ostream& operator<<(std::ostream& stream, const TilingCase& test)
 const TilingCase CASES[] = {
     {"ascend950_rows_of_a_table", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_embedding_table", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {100000, 128}, ge::DT_FLOAT}, {"indices", {12288}, ge::DT_INT32}}, {{"y", {12288, 128}, ge::DT_FLOAT}},
-        {0}, {0U, 72, 16777216U}, {1572864, 72, 22016, 9728, 100000, 128, 12288}},
+        {0}, {0U, 72, 16777216U, 0}, {1572864, 72, 22016, 9728, 100000, 128, 12288}},
     {"ascend950_unknown_batch", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {8, 5}, ge::DT_FLOAT}, {"indices", {-1, 2}, ge::DT_INT32}}, {{"y", {8, 4, 2}, ge::DT_FLOAT}}, {-1}},
     {"ascend950_values", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {3, 2}, ge::DT_FLOAT}, {"indices", {2}, ge::DT_INT32}}, {{"y", {2, 2}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U}, {4, 1, 4, 4, 3, 2, 2}},
+        {0U, 1, 16777216U, 0}, {4, 1, 4, 4, 3, 2, 2}},
     {"ascend950_axis_out_of_range", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {8, 5}, ge::DT_FLOAT}, {"indices", {2}, ge::DT_INT32}}, {{"y", {8, 5}, ge::DT_FLOAT}}, {2}},
     {"ascend950_row_1", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_2", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT64}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_3", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_UINT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_4", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT16}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_5", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT16}, {"indices", {2, 3}, ge::DT_INT64}}, {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_6", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_FLOAT16}, {"indices", {2, 3}, ge::DT_UINT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_7", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_BF16}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_BF16}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_8", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_BF16}, {"indices", {2, 3}, ge::DT_INT64}}, {{"y", {2, 3, 6}, ge::DT_BF16}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_9", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_BF16}, {"indices", {2, 3}, ge::DT_UINT32}}, {{"y", {2, 3, 6}, ge::DT_BF16}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_10", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_INT32}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_INT32}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_11", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_INT32}, {"indices", {2, 3}, ge::DT_INT64}}, {{"y", {2, 3, 6}, ge::DT_INT32}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_row_12", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {10, 6}, ge::DT_INT32}, {"indices", {2, 3}, ge::DT_UINT32}}, {{"y", {2, 3, 6}, ge::DT_INT32}}, {0},
-        {0U, 1, 16777216U}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
     {"ascend950_outside_rows", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {10, 6}, ge::DT_DOUBLE}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}},
     {"ascend950_scalar", &ASCEND950_CHIP, ge::GRAPH_FAILED, {{"x", {}, ge::DT_FLOAT}, {"indices", {}, ge::DT_INT32}},
         {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}},
     {"ascend950_empty", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {0, 6}, ge::DT_FLOAT}, {"indices", {0, 3}, ge::DT_INT32}}, {{"y", {0, 3, 6}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U}, {0, 0, 0, 0, 0, 0, 0}},
+        {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, 0, 0}},
     {"ascend950_unknown_dims", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {-1, -1}, ge::DT_FLOAT}, {"indices", {-1, -1}, ge::DT_INT32}}, {{"y", {4, 4, 4}, ge::DT_FLOAT}}, {0}},
     {"ascend950_unknown_rank", &ASCEND950_CHIP, ge::GRAPH_FAILED,
@@ -125,7 +128,7 @@ const TilingCase CASES[] = {
         {{"y", {2, 3, 4294967296}, ge::DT_FLOAT}}, {0}},
     {"ascend950_row_1_large", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {1000003, 6}, ge::DT_FLOAT}, {"indices", {1000003, 3}, ge::DT_INT32}},
-        {{"y", {1000003, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 72, 16777216U},
+        {{"y", {1000003, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 72, 16777216U, 0},
         {18000054, 72, 250368, 223926, 1000003, 6, 3000009}},
     {"ascend950_wrong_shape_of_y", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6, 2}, ge::DT_FLOAT}}, {0}},
@@ -163,6 +166,7 @@ void CheckResults(gert::TilingContext* context, const TilingCase& test)
     EXPECT_EQ(context->GetTilingKey(), test.launch.key);
     EXPECT_EQ(context->GetBlockDim(), test.launch.blockDim);
     EXPECT_EQ(context->GetWorkspaceSizes(1)[0], test.launch.workspace);
+    EXPECT_EQ(context->GetLocalMemorySize(), test.launch.localMemory);
     TilingData data;
     ASSERT_EQ(context->GetRawTilingData()->GetDataSize(), sizeof(data));
     std::memcpy(&data, context->GetRawTilingData()->GetData(), sizeof(data));
@@ -173,6 +177,37 @@ void CheckResults(gert::TilingContext* context, const TilingCase& test)
     EXPECT_EQ(data.axisSize, test.data.axisSize);
     EXPECT_EQ(data.innerSize, test.data.innerSize);
     EXPECT_EQ(data.indexCount, test.data.indexCount);
+}
+
+// Whether a kernel is compiled for the key. Each argument has its own bits, from bit 0 on.
+bool HasKernel(uint64_t key)
+{
+    const auto holds = [key](unsigned shift, uint64_t mask, std::set<uint64_t> codes) {
+        return codes.count((key >> shift) & mask) != 0;
+    };
+    bool found = false;
+    found |= holds(0, UINT64_MAX, {0U});
+    return found;
+}
+
+// What holds for every launch, whoever wrote the tiling.
+void CheckLaunch(const gert::TilingContext* context, const Chip& chip)
+{
+    std::set<uint64_t> keys = {context->GetTilingKey()};
+    std::set<uint32_t> blockDims = {context->GetBlockDim()};
+#ifdef OPGEN_STAND_IN
+    // Commit replaces what a starter has set on the context, and so would hide these mistakes.
+    keys.insert(context->keysSet.begin(), context->keysSet.end());
+    blockDims.insert(context->blockDimsSet.begin(), context->blockDimsSet.end());
+    EXPECT_TRUE(context->GetLocalMemorySize() <= std::stoul(chip.ubSize)) << "tiling claims more UB than the chip has";
+#endif
+    for (const uint64_t key : keys) {
+        EXPECT_TRUE(HasKernel(key)) << "no kernel has the tiling key " << key;
+    }
+    for (const uint32_t blocks : blockDims) {
+        EXPECT_TRUE(blocks >= 1 && blocks <= std::stoul(chip.coreNum))
+            << "tiling sets " << blocks << " blocks, and the chip has " << chip.coreNum << " cores";
+    }
 }
 
 class GatherSpecTiling : public testing::TestWithParam<TilingCase> {};
@@ -206,6 +241,7 @@ TEST_P(GatherSpecTiling, matches)
 
     ASSERT_EQ(functions->tiling(context), test.status);
     if (test.status == ge::GRAPH_SUCCESS) {
+        CheckLaunch(context, *test.chip);
         CheckResults(context, test);
     }
 }

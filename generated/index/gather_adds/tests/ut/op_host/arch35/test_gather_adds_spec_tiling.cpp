@@ -2,6 +2,8 @@
 // clang-format off
 
 #include <map>
+#include <set>
+#include <string>
 
 // gtest comes first, as ops-nn's harness redefines `private`.
 #include <gtest/gtest.h>
@@ -31,6 +33,7 @@ struct ExpectedLaunch {
     uint64_t key;
     uint32_t blockDim;
     size_t workspace;
+    uint32_t localMemory;
 };
 
 struct ExpectedData {
@@ -60,39 +63,39 @@ inline std::ostream& operator<<(std::ostream& stream, const TilingCase& test)
 
 const TilingCase CASES[] = {
     {"ascend950_values", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_long_vector", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {100000}, ge::DT_FLOAT}, {"indices", {8192}, ge::DT_UINT32}}, {{"y", {8192}, ge::DT_FLOAT}}, {1.0f},
-        {0U, 16, 16777216U}, {8192, 16, 512, 512, 100000, 1.0f}},
+        {0U, 16, 16777216U, 0}, {8192, 16, 512, 512, 100000, 1.0f}},
     {"ascend950_matrix", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {4, 4}, ge::DT_FLOAT}, {"indices", {2}, ge::DT_INT32}}, {{"y", {4, 4}, ge::DT_FLOAT}}, {1.0f}},
     {"ascend950_row_1", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_2", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT64}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_3", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_UINT32}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_4", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {4}, ge::DT_FLOAT16}, {"indices", {3}, ge::DT_INT32}}, {{"y", {3}, ge::DT_FLOAT16}}, {0.5f},
-        {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_5", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {4}, ge::DT_FLOAT16}, {"indices", {3}, ge::DT_INT64}}, {{"y", {3}, ge::DT_FLOAT16}}, {0.5f},
-        {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_6", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {4}, ge::DT_FLOAT16}, {"indices", {3}, ge::DT_UINT32}}, {{"y", {3}, ge::DT_FLOAT16}}, {0.5f},
-        {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_7", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_BF16}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_8", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_BF16}, {"indices", {3}, ge::DT_INT64}},
-        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_row_9", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {4}, ge::DT_BF16}, {"indices", {3}, ge::DT_UINT32}},
-        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U}, {3, 1, 3, 3, 4, 0.5f}},
+        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f}},
     {"ascend950_outside_rows", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {4}, ge::DT_DOUBLE}, {"indices", {3}, ge::DT_INT32}}, {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_scalar", &ASCEND950_CHIP, ge::GRAPH_FAILED, {{"x", {}, ge::DT_FLOAT}, {"indices", {}, ge::DT_INT32}},
         {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_empty", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x", {0}, ge::DT_FLOAT}, {"indices", {0}, ge::DT_INT32}},
-        {{"y", {0}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U}, {0, 0, 0, 0, 0, 0.0f}},
+        {{"y", {0}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, 0.0f}},
     {"ascend950_unknown_dims", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {-1}, ge::DT_FLOAT}, {"indices", {-1}, ge::DT_INT32}}, {{"y", {4}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_unknown_rank", &ASCEND950_CHIP, ge::GRAPH_FAILED,
@@ -102,7 +105,7 @@ const TilingCase CASES[] = {
         {0.5f}},
     {"ascend950_row_1_large", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x", {1000003}, ge::DT_FLOAT}, {"indices", {1000003}, ge::DT_INT32}}, {{"y", {1000003}, ge::DT_FLOAT}},
-        {0.5f}, {0U, 70, 16777216U}, {1000003, 70, 14336, 10819, 1000003, 0.5f}},
+        {0.5f}, {0U, 70, 16777216U, 0}, {1000003, 70, 14336, 10819, 1000003, 0.5f}},
     {"ascend950_wrong_shape_of_y", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}}, {{"y", {3, 2}, ge::DT_FLOAT}}, {0.5f}},
 };
@@ -146,6 +149,7 @@ void CheckResults(gert::TilingContext* context, const TilingCase& test)
     EXPECT_EQ(context->GetTilingKey(), test.launch.key);
     EXPECT_EQ(context->GetBlockDim(), test.launch.blockDim);
     EXPECT_EQ(context->GetWorkspaceSizes(1)[0], test.launch.workspace);
+    EXPECT_EQ(context->GetLocalMemorySize(), test.launch.localMemory);
     TilingData data;
     ASSERT_EQ(context->GetRawTilingData()->GetDataSize(), sizeof(data));
     std::memcpy(&data, context->GetRawTilingData()->GetData(), sizeof(data));
@@ -155,6 +159,37 @@ void CheckResults(gert::TilingContext* context, const TilingCase& test)
     EXPECT_EQ(data.tailBlockFactor, test.data.tailBlockFactor);
     EXPECT_EQ(data.axisSize, test.data.axisSize);
     ExpectSameFloat(data.addend, test.data.addend);
+}
+
+// Whether a kernel is compiled for the key. Each argument has its own bits, from bit 0 on.
+bool HasKernel(uint64_t key)
+{
+    const auto holds = [key](unsigned shift, uint64_t mask, std::set<uint64_t> codes) {
+        return codes.count((key >> shift) & mask) != 0;
+    };
+    bool found = false;
+    found |= holds(0, UINT64_MAX, {0U});
+    return found;
+}
+
+// What holds for every launch, whoever wrote the tiling.
+void CheckLaunch(const gert::TilingContext* context, const Chip& chip)
+{
+    std::set<uint64_t> keys = {context->GetTilingKey()};
+    std::set<uint32_t> blockDims = {context->GetBlockDim()};
+#ifdef OPGEN_STAND_IN
+    // Commit replaces what a starter has set on the context, and so would hide these mistakes.
+    keys.insert(context->keysSet.begin(), context->keysSet.end());
+    blockDims.insert(context->blockDimsSet.begin(), context->blockDimsSet.end());
+    EXPECT_TRUE(context->GetLocalMemorySize() <= std::stoul(chip.ubSize)) << "tiling claims more UB than the chip has";
+#endif
+    for (const uint64_t key : keys) {
+        EXPECT_TRUE(HasKernel(key)) << "no kernel has the tiling key " << key;
+    }
+    for (const uint32_t blocks : blockDims) {
+        EXPECT_TRUE(blocks >= 1 && blocks <= std::stoul(chip.coreNum))
+            << "tiling sets " << blocks << " blocks, and the chip has " << chip.coreNum << " cores";
+    }
 }
 
 class GatherAddsSpecTiling : public testing::TestWithParam<TilingCase> {};
@@ -188,6 +223,7 @@ TEST_P(GatherAddsSpecTiling, matches)
 
     ASSERT_EQ(functions->tiling(context), test.status);
     if (test.status == ge::GRAPH_SUCCESS) {
+        CheckLaunch(context, *test.chip);
         CheckResults(context, test);
     }
 }

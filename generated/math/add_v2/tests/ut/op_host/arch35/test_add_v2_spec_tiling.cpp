@@ -2,6 +2,8 @@
 // clang-format off
 
 #include <map>
+#include <set>
+#include <string>
 
 // gtest comes first, as ops-nn's harness redefines `private`.
 #include <gtest/gtest.h>
@@ -31,6 +33,7 @@ struct ExpectedLaunch {
     uint64_t key;
     uint32_t blockDim;
     size_t workspace;
+    uint32_t localMemory;
 };
 
 struct ExpectedData {
@@ -63,46 +66,46 @@ inline std::ostream& operator<<(std::ostream& stream, const TilingCase& test)
 
 const TilingCase CASES[] = {
     {"ascend950_rows_and_columns", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}}, {{"y", {3, 4}, ge::DT_BF16}}, {0U, 1, 16777216U},
+        {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}}, {{"y", {3, 4}, ge::DT_BF16}}, {0U, 1, 16777216U, 0},
         {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_unknown_batch", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x1", {-1, 8}, ge::DT_BF16}, {"x2", {8}, ge::DT_BF16}}, {{"y", {4, 8}, ge::DT_BF16}}},
     {"ascend950_integers_wrap", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {2}, ge::DT_INT8}, {"x2", {1}, ge::DT_INT8}}, {{"y", {2}, ge::DT_INT8}}, {0U, 1, 16777216U},
+        {{"x1", {2}, ge::DT_INT8}, {"x2", {1}, ge::DT_INT8}}, {{"y", {2}, ge::DT_INT8}}, {0U, 1, 16777216U, 0},
         {2, 1, 2, 2, 2, {2}, 2, {2}, 1, {1}}},
     {"ascend950_shapes_do_not_broadcast", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x1", {2, 3}, ge::DT_BF16}, {"x2", {4}, ge::DT_BF16}}, {{"y", {2, 3}, ge::DT_BF16}}},
     {"ascend950_row_1", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}},
-        {{"y", {3, 4}, ge::DT_BF16}}, {0U, 1, 16777216U}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_2", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x1", {3, 1}, ge::DT_FLOAT16}, {"x2", {1, 4}, ge::DT_FLOAT16}}, {{"y", {3, 4}, ge::DT_FLOAT16}},
-        {0U, 1, 16777216U}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_3", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {3, 1}, ge::DT_FLOAT}, {"x2", {1, 4}, ge::DT_FLOAT}}, {{"y", {3, 4}, ge::DT_FLOAT}}, {0U, 1, 16777216U},
-        {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"x1", {3, 1}, ge::DT_FLOAT}, {"x2", {1, 4}, ge::DT_FLOAT}}, {{"y", {3, 4}, ge::DT_FLOAT}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_4", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {3, 1}, ge::DT_INT32}, {"x2", {1, 4}, ge::DT_INT32}}, {{"y", {3, 4}, ge::DT_INT32}}, {0U, 1, 16777216U},
-        {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"x1", {3, 1}, ge::DT_INT32}, {"x2", {1, 4}, ge::DT_INT32}}, {{"y", {3, 4}, ge::DT_INT32}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_5", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {3, 1}, ge::DT_INT16}, {"x2", {1, 4}, ge::DT_INT16}}, {{"y", {3, 4}, ge::DT_INT16}}, {0U, 1, 16777216U},
-        {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"x1", {3, 1}, ge::DT_INT16}, {"x2", {1, 4}, ge::DT_INT16}}, {{"y", {3, 4}, ge::DT_INT16}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_6", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {3, 1}, ge::DT_UINT8}, {"x2", {1, 4}, ge::DT_UINT8}}, {{"y", {3, 4}, ge::DT_UINT8}}, {0U, 1, 16777216U},
-        {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"x1", {3, 1}, ge::DT_UINT8}, {"x2", {1, 4}, ge::DT_UINT8}}, {{"y", {3, 4}, ge::DT_UINT8}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_7", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x1", {3, 1}, ge::DT_INT8}, {"x2", {1, 4}, ge::DT_INT8}},
-        {{"y", {3, 4}, ge::DT_INT8}}, {0U, 1, 16777216U}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_INT8}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_8", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
-        {{"x1", {3, 1}, ge::DT_INT64}, {"x2", {1, 4}, ge::DT_INT64}}, {{"y", {3, 4}, ge::DT_INT64}}, {0U, 1, 16777216U},
-        {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"x1", {3, 1}, ge::DT_INT64}, {"x2", {1, 4}, ge::DT_INT64}}, {{"y", {3, 4}, ge::DT_INT64}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_row_9", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x1", {3, 1}, ge::DT_COMPLEX64}, {"x2", {1, 4}, ge::DT_COMPLEX64}}, {{"y", {3, 4}, ge::DT_COMPLEX64}},
-        {0U, 1, 16777216U}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
     {"ascend950_outside_rows", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x1", {3, 1}, ge::DT_DOUBLE}, {"x2", {1, 4}, ge::DT_DOUBLE}}, {{"y", {3, 4}, ge::DT_DOUBLE}}},
     {"ascend950_scalar", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x1", {}, ge::DT_BF16}, {"x2", {}, ge::DT_BF16}},
-        {{"y", {}, ge::DT_BF16}}, {0U, 1, 16777216U}, {1, 1, 1, 1, 1, {}, 1, {}, 1, {}}},
+        {{"y", {}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {1, 1, 1, 1, 1, {}, 1, {}, 1, {}}},
     {"ascend950_empty", &ASCEND950_CHIP, ge::GRAPH_SUCCESS, {{"x1", {0, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}},
-        {{"y", {0, 4}, ge::DT_BF16}}, {0U, 1, 16777216U}, {0, 0, 0, 0, 0, {}, 0, {}, 0, {}}},
+        {{"y", {0, 4}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, {}, 0, {}, 0, {}}},
     {"ascend950_unknown_dims", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x1", {-1, -1}, ge::DT_BF16}, {"x2", {-1, -1}, ge::DT_BF16}}, {{"y", {4, 4}, ge::DT_BF16}}},
     {"ascend950_unknown_rank", &ASCEND950_CHIP, ge::GRAPH_FAILED,
@@ -112,7 +115,7 @@ const TilingCase CASES[] = {
         {{"y", {4294967296, 4294967296}, ge::DT_BF16}}},
     {"ascend950_row_1_large", &ASCEND950_CHIP, ge::GRAPH_SUCCESS,
         {{"x1", {1000003, 1}, ge::DT_BF16}, {"x2", {1000003, 4}, ge::DT_BF16}}, {{"y", {1000003, 4}, ge::DT_BF16}},
-        {0U, 72, 16777216U},
+        {0U, 72, 16777216U, 0},
         {4000012, 72, 55808, 37644, 4000012, {4, 1000003}, 1000003, {1, 1000003}, 4000012, {4, 1000003}}},
     {"ascend950_wrong_shape_of_y", &ASCEND950_CHIP, ge::GRAPH_FAILED,
         {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}}, {{"y", {3, 4, 2}, ge::DT_BF16}}},
@@ -150,6 +153,7 @@ void CheckResults(gert::TilingContext* context, const TilingCase& test)
     EXPECT_EQ(context->GetTilingKey(), test.launch.key);
     EXPECT_EQ(context->GetBlockDim(), test.launch.blockDim);
     EXPECT_EQ(context->GetWorkspaceSizes(1)[0], test.launch.workspace);
+    EXPECT_EQ(context->GetLocalMemorySize(), test.launch.localMemory);
     TilingData data;
     ASSERT_EQ(context->GetRawTilingData()->GetDataSize(), sizeof(data));
     std::memcpy(&data, context->GetRawTilingData()->GetData(), sizeof(data));
@@ -168,6 +172,37 @@ void CheckResults(gert::TilingContext* context, const TilingCase& test)
     EXPECT_EQ(data.x2Size, test.data.x2Size);
     for (size_t i = 0; i < 8; ++i) {
         EXPECT_EQ(data.x2Dims[i], test.data.x2Dims[i]) << "item " << i;
+    }
+}
+
+// Whether a kernel is compiled for the key. Each argument has its own bits, from bit 0 on.
+bool HasKernel(uint64_t key)
+{
+    const auto holds = [key](unsigned shift, uint64_t mask, std::set<uint64_t> codes) {
+        return codes.count((key >> shift) & mask) != 0;
+    };
+    bool found = false;
+    found |= holds(0, UINT64_MAX, {0U});
+    return found;
+}
+
+// What holds for every launch, whoever wrote the tiling.
+void CheckLaunch(const gert::TilingContext* context, const Chip& chip)
+{
+    std::set<uint64_t> keys = {context->GetTilingKey()};
+    std::set<uint32_t> blockDims = {context->GetBlockDim()};
+#ifdef OPGEN_STAND_IN
+    // Commit replaces what a starter has set on the context, and so would hide these mistakes.
+    keys.insert(context->keysSet.begin(), context->keysSet.end());
+    blockDims.insert(context->blockDimsSet.begin(), context->blockDimsSet.end());
+    EXPECT_TRUE(context->GetLocalMemorySize() <= std::stoul(chip.ubSize)) << "tiling claims more UB than the chip has";
+#endif
+    for (const uint64_t key : keys) {
+        EXPECT_TRUE(HasKernel(key)) << "no kernel has the tiling key " << key;
+    }
+    for (const uint32_t blocks : blockDims) {
+        EXPECT_TRUE(blocks >= 1 && blocks <= std::stoul(chip.coreNum))
+            << "tiling sets " << blocks << " blocks, and the chip has " << chip.coreNum << " cores";
     }
 }
 
@@ -201,6 +236,7 @@ TEST_P(AddV2SpecTiling, matches)
 
     ASSERT_EQ(functions->tiling(context), test.status);
     if (test.status == ge::GRAPH_SUCCESS) {
+        CheckLaunch(context, *test.chip);
         CheckResults(context, test);
     }
 }
