@@ -45,9 +45,13 @@ class FolderPlanner:
     def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer) -> Basis:
         """Adds to the plan, and returns what it saw in the folder."""
         yielded = {file.path for file in outputs.files}
+        learnt = {file.kind for file in outputs.files if not file.starter and file.path not in self._record.files}
         # Removals come first, so that a file which moves is never registered twice.
         for path, entry in {**self._adopted, **self._record.files}.items():
             if path not in yielded:
+                if entry.is_starter and entry.kind in learnt and self._is_as_recorded(path):
+                    # An untouched starter gives way to generated code, even where that has another name.
+                    entry = entry._replace(yours=False)
                 self._plan_leftover(path, entry, entry.kind in outputs.wanted)
         written = [file for file in outputs.files if not file.starter or self._may_start(file)]
         paths = {file.path for file in written}
