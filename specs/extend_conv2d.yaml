@@ -15,7 +15,8 @@ inputs:
   filter: {dtype: T, format: W, doc: The kernels. N counts output channels and C the input channels of one group.}
   bias: {dtype: [float16, float32, int32, bfloat16], kind: optional, doc: Added to each output channel.}
   offset_w: {dtype: int8, kind: optional, doc: Reserved.}
-  scale0: {dtype: S, kind: optional, doc: The factors for y0. The low 32 bits of each hold a float32.}
+  scale0:  # Only its bits count, so one binary serves both dtypes.  # opgen: ignore[shared-binary]
+    {dtype: S, kind: optional, doc: The factors for y0. The low 32 bits of each hold a float32.}
   relu_weight0: {dtype: float32, kind: optional, doc: The slope of the ReLU of y0 below zero.}
   clip_value0: {dtype: *dtypes, kind: optional, doc: Reserved.}
   scale1: {dtype: S, kind: optional, doc: As scale0 but for y1.}

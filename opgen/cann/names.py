@@ -31,11 +31,17 @@ TAKEN_OP_TYPES = frozenset(("N", "OpDef", "OpReg", "Operator", "OpAICoreConfig",
 """An op type becomes a class, and these would hide a name that `REG_OP` or the def needs."""
 
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]|V\d)")
+_OP_BUILD_WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 
 def snake_case(op_type: str) -> str:
     """The folder that CANN's repos give an op type: `AddV2` is `add_v2`, and `Conv2DV2` is `conv2d_v2`."""
     return _WORD_START.sub("_", op_type).lower()
+
+
+def op_build_name(op_type: str) -> str:
+    """What `op_build` calls an op type's files and kernel function. To it, `Conv2DV2` is `conv2_dv2`."""
+    return _OP_BUILD_WORD_START.sub("_", op_type).lower()
 
 
 def pascal_case(name: str) -> str:

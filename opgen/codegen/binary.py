@@ -9,13 +9,16 @@ from collections.abc import Iterator
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.binary import DTYPE_MATCH_MODES, FORMAT_MATCH_MODES
 from opgen.codegen.attr_values import plain_value
+from opgen.codegen.build.binaries import binary_findings
 from opgen.codegen.job import File, Job
-from opgen.spec.model import Attr, BinaryPort, BinaryRow, Operator, Port, Row, SocSpec
+from opgen.diagnostics import Finding
+from opgen.spec.model import Attr, BinaryPort, BinaryRow, Operator, Port, SocSpec
 
 
-def _tensor(port: Port, details: BinaryPort, row: Row) -> object:
+def _tensor(port: Port, details: BinaryPort, binary: BinaryRow) -> object:
     if details.absent:
         return None
+    row = binary.row
     tensor: dict[str, object] = {
         "name": port.name,
         "index": port.index,
@@ -25,6 +28,10 @@ def _tensor(port: Port, details: BinaryPort, row: Row) -> object:
         "paramType": "optional" if port.kind == "virtual" else port.kind,
         "shape": details.shape,
     }
+    if binary.also_serves:
+        # One position in these lists, across all ports, is one row that leads to this binary.
+        tensor["dtypeForBinQuery"] = [port.dtype_in(each) for each in (row, *binary.also_serves)]
+        tensor["formatForBinQuery"] = [port.format_in(each) for each in (row, *binary.also_serves)]
     if details.format_match:
         tensor["format_match_mode"] = FORMAT_MATCH_MODES[details.format_match]
     if details.dtype_match:
@@ -41,8 +48,8 @@ def _entry(op: Operator, soc: SocSpec, binary: BinaryRow) -> dict[str, object]:
     entry: dict[str, object] = {"bin_filename": binary.filename}
     if binary.simplified_key is not None:
         entry["simplified_key"] = binary.simplified_key
-    entry["inputs"] = [_tensor(port, binary.inputs[port.index], binary.row) for port in soc.inputs]
-    entry["outputs"] = [_tensor(port, binary.outputs[port.index], binary.row) for port in soc.outputs]
+    entry["inputs"] = [_tensor(port, binary.inputs[port.index], binary) for port in soc.inputs]
+    entry["outputs"] = [_tensor(port, binary.outputs[port.index], binary) for port in soc.outputs]
     if attrs := [_attr(attr, binary) for attr in op.attrs if ATTR_TYPES[attr.type].op_info]:
         entry["attrs"] = attrs
     return entry
@@ -58,8 +65,9 @@ def _document(op: Operator, soc: SocSpec) -> str:
     return json.dumps({key: value for key, value in document.items() if value is not None}, indent=2) + "\n"
 
 
-def render(job: Job) -> Iterator[File]:
+def render(job: Job) -> Iterator[File | Finding]:
     op = job.op
+    yield from binary_findings(job)
     for soc in op.socs:
         kind = f"binary/{soc.name}"
         if not job.wants(kind):

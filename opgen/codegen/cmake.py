@@ -6,17 +6,19 @@ A build compiles the tiling of one arch folder: the one that stands at its SoC's
 from collections.abc import Iterator
 
 from opgen.cann.socs import arch_of
+from opgen.codegen.build.derived_api import api_obstacles
+from opgen.codegen.comments import WIDTH, wrap
 from opgen.codegen.job import File, Job
-
-
-def _aclnn_type(job: Job) -> str:
-    """`aclnn` has `op_build` derive the API from the def. That fails on nested lists, and clashes with `op_api`."""
-    can_derive = job.op.socs and all(attr.type != "list_list_int" for attr in job.op.attrs)
-    return "aclnn" if can_derive and not job.wants("op_api") else "aclnn_exclude"
 
 
 def render(job: Job) -> Iterator[File]:
     socs = [soc.name for soc in job.op.socs]
+    # `aclnn` has `op_build` derive the API from the def, which would clash with `op_api`.
+    is_wanted = bool(socs) and not job.wants("op_api")
+    obstacle = next(api_obstacles(job), None) if is_wanted else None
+    note = (
+        f"The build cannot derive it here: {obstacle}. `generate: {{also: [op_api]}}` writes one." if obstacle else ""
+    )
     yield job.file(
         "cmake",
         "CMakeLists.txt",
@@ -24,5 +26,6 @@ def render(job: Job) -> Iterator[File]:
         starter=True,
         socs=socs,
         tiling_folders=[arch_of(soc) for soc in socs],
-        aclnn_type=_aclnn_type(job),
+        aclnn_type="aclnn" if is_wanted and not obstacle else "aclnn_exclude",
+        aclnn_note=wrap(note, WIDTH - 2),
     )

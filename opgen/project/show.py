@@ -9,6 +9,8 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
 from opgen.cann.floats import to_float32
 from opgen.codegen.attr_values import plain_value
+from opgen.codegen.build import build_findings
+from opgen.codegen.build.entry import with_entry_names
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.diagnostics.wording import counted
@@ -47,10 +49,14 @@ def _show_one(as_json: bool, spec: SpecFile) -> Shown:
     if loaded.op is None:
         return Shown("", loaded.findings)
     rendered = render_spec(spec, loaded.op)
-    errors = tuple(finding for finding in rendered.findings if finding.severity == "error" and loaded.keeps(finding))
+    job = spec.job(loaded.op)
+    # What the build makes of the files does not change what is shown.
+    faults = sorted(set(rendered.findings).difference(build_findings(job)))
+    errors = tuple(finding for finding in faults if finding.severity == "error" and loaded.keeps(finding))
+    op = with_entry_names(job)
     if as_json:
-        return Shown(json.dumps(_record(loaded.op, rendered.files)), errors)
-    return Shown("".join(f"{line}\n" for line in _description(spec, loaded.op, rendered.files)), errors)
+        return Shown(json.dumps(_record(op, rendered.files)), errors)
+    return Shown("".join(f"{line}\n" for line in _description(spec, op, rendered.files)), errors)
 
 
 def _record(op: Operator, files: Sequence[File]) -> dict[str, object]:
@@ -105,7 +111,7 @@ def _port_record(port: Port, rows: Sequence[Row]) -> dict[str, object]:
         "formats": column(port.format),
         "unknown_shape_formats": column(port.unknown_shape_format),
         "contiguous": port.contiguous,
-        "value_depend": port.value_depend,
+        "value_depend": port.declared_value_depend,
     }
 
 

@@ -1,6 +1,6 @@
 """Finds what a well-formed spec can still say that CANN's library would silently change, or `op_build` fail on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from opgen.cann.ascendc import KEY_DTYPES
@@ -49,28 +49,33 @@ def _check_format_stays(port: Port, rows: Sequence[Row], report: Report) -> None
         report.add(lints.FORMAT_FORCED_TO_ND, port.position, message, "remove its `format`")
 
 
-def _check_aclnn_can_pass(
-    dependent: Sequence[Port], ports: Sequence[Port], rows: Sequence[Row], report: Report
-) -> None:
-    """The aclnn API passes a value-dependent input as an array of floats, bools or int64."""
+def unpassable_inputs(ports: Sequence[Port], rows: Sequence[Row]) -> Iterator[tuple[Port, str, str]]:
+    """The inputs that a derived aclnn API cannot pass as an array of floats, bools or int64; why; and a way out."""
     integers = []
-    for port in dependent:
+    for port in (port for port in ports if port.declared_value_depend):
         dtypes = {port.dtype_in(row) for row in rows}
-        if all(DTYPES[dtype].is_integer for dtype in dtypes):
+        if all(DTYPES[dtype].is_integer and (DTYPES[dtype].bits or 0) >= 8 for dtype in dtypes):
             integers.append(port)
         elif dtypes not in ({"float32"}, {"bool"}):
-            message = f"`{port.name}` is value-dependent, and its rows have {listing(sorted(dtypes))}"
-            report.add(
-                lints.VALUE_DEPEND_DTYPES, port.position, message, "use only float32, only bool or only integers"
-            )
-    variables = {port.dtype.name for port in integers}
-    others = [port.dtype.name for port in ports if port.dtype.name not in variables]
-    twins = {tuple(row[name] for name in others) for row in rows if all(row[name] == "int64" for name in variables)}
-    lone = next((row for row in rows if tuple(row[name] for name in others) not in twins), None)
+            yield port, f"its rows have {listing(sorted(dtypes))}", "use only float32, only bool or only integers"
+    others = [port for port in ports if port not in integers]
+    wide = (row for row in rows if all(port.dtype_in(row) == "int64" for port in integers))
+    twins = {tuple(port.dtype_in(row) for port in others) for row in wide}
+    lone = next((row for row in rows if tuple(port.dtype_in(row) for port in others) not in twins), None)
     if lone is not None:
         port = next(port for port in integers if port.dtype_in(lone) != "int64")
-        message = f"`{port.name}` is value-dependent, and a row with {port.dtype_in(lone)} has no int64 twin"
-        report.add(lints.VALUE_DEPEND_DTYPES, port.position, message, f"add the same row with int64 for `{port.name}`")
+        yield (
+            port,
+            f"a row with {port.dtype_in(lone)} has no int64 twin",
+            f"add the same row with int64 for `{port.name}`",
+        )
+
+
+def _check_aclnn_can_pass(ports: Sequence[Port], rows: Sequence[Row], report: Report) -> None:
+    for port, reason, remedy in unpassable_inputs(ports, rows):
+        message = f"`{port.name}` is value-dependent, and {reason}"
+        hint = f"{remedy}; or, if the build need not derive an aclnn API, say `value_depend: undeclared`"
+        report.add(lints.VALUE_DEPEND_DTYPES, port.position, message, hint)
 
 
 def _check_attr_positions(op: Operator, report: Report) -> None:
@@ -94,10 +99,10 @@ def check_pitfalls(op: Operator, report: Report) -> None:
     for ports, rows in [(soc.ports, soc.rows) for soc in op.socs] or [(op.ports, op.rows)]:
         for port in ports:
             _check_settings(port, op, rows, report)
-            if port.value_depend or port.scalar:
+            if port.declared_value_depend or port.scalar:
                 _check_format_stays(port, rows, report)
-        if op.socs and (dependent := [port for port in ports if port.value_depend]):
-            _check_aclnn_can_pass(dependent, ports, rows, report)
+        if op.socs:
+            _check_aclnn_can_pass(ports, rows, report)
     if op.generate.wants("def"):
         _check_attr_positions(op, report)
     _check_key_dtypes(op, report)

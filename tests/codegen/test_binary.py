@@ -59,9 +59,11 @@ def test_an_entry(binaries):
 @pytest.mark.parametrize(
     ("section", "count"),
     [
-        ("{}", 5),
-        ("{format_match: agnostic}", 4),
-        ("{ports: {x: {dtype_match: bytes}, y: {dtype_match: bytes}}}", 4),
+        ("{}", 4),
+        ("{simplified_key_mode: 1}", 5),
+        ("{simplified_key_mode: 1, optional_input_mode: gen_placeholder}", 4),
+        ("{format_match: agnostic}", 3),
+        ("{ports: {x: {dtype_match: bytes}, y: {dtype_match: bytes}}}", 3),
         ("{format_match: agnostic, dtype_match: bytes}", 2),
     ],
 )
@@ -70,7 +72,8 @@ def test_rows_that_the_runtime_cannot_tell_apart_share_a_binary(binaries, sectio
 
 
 def test_a_row_that_no_listed_file_serves_gets_its_own(binaries):
-    assert list(binaries("{format_match: agnostic, files: {Half: {T: fp16}, Pack_float32_ND_int32: {T: bf16}}}")) == [
+    files = "{Half: {T: fp16}, Pack_float32_ND_int32: {T: bf16}}"
+    assert list(binaries(f"{{format_match: agnostic, simplified_key_mode: 1, files: {files}}}")) == [
         "Half",
         "Pack_float32_ND_int32",
         "Pack_float32_ND_float32",
@@ -87,6 +90,47 @@ def test_settings_of_single_files(binaries):
     assert {name: entry["attrs"][0]["value"] for name, entry in found.items()} == {"A": 1, "B": 2, "C": 1}
     assert [entry.get("simplified_key") for entry in found.values()] == [None, "diy,1/1", None]
     assert found["C"]["inputs"][1] is None
+
+
+def test_each_row_gets_each_variant_that_no_file_gives_it(binaries):
+    found = binaries(
+        """{format_match: agnostic, files: {Pack_own: {T: float16, with: {attrs: {axis: 0}, simplified_key: own}}},
+        variants: {first: {attrs: {axis: 0}, simplified_key: "diy,{T}/{bias}/{x.format}"},
+                   bare: {absent: bias, simplified_key: "diy,{T}"}}}"""
+    )
+    assert {name: entry["simplified_key"] for name, entry in found.items()} == {
+        "Pack_own": "own",
+        "Pack_bfloat16_ND_float32_first": "diy,27/0/2",
+        "Pack_float32_ND_float32_first": "diy,0/0/2",
+        "Pack_float32_ND_int32_first": "diy,0/3/2",
+        "Pack_float16_ND_float32_bare": "diy,1",
+        "Pack_bfloat16_ND_float32_bare": "diy,27",
+        "Pack_float32_ND_float32_bare": "diy,0",
+    }
+    first, bare = found["Pack_float32_ND_int32_first"], found["Pack_float32_ND_float32_bare"]
+    assert (first["attrs"][0]["value"], first["inputs"][1]["dtype"]) == (0, "int32")
+    assert (bare["attrs"][0]["value"], bare["inputs"][1]) == (None, None)
+
+
+def _entries(render, port, rest=""):
+    spec = f"op: Move\ninputs: {{x: {port}}}\noutputs: {{y: {{dtype: bool}}}}\nsocs: ascend950\n{rest}"
+    return json.loads(render(spec + "\ngenerate: {only: binary}")[f"{FOLDER}/move_binary.json"])["op_list"]
+
+
+def test_a_row_that_is_looked_up_as_another_is_listed_in_that_ones_binary(render):
+    (entry,) = _entries(render, "{dtype: [int32, int4], bin_query_dtype: int4}")
+    (x,), (y,) = entry["inputs"], entry["outputs"]
+    assert (x["dtype"], x["dtypeForBinQuery"], x["formatForBinQuery"]) == ("int4", ["int4", "int32"], ["ND", "ND"])
+    assert y["dtypeForBinQuery"] == ["bool", "bool"]
+
+
+def test_a_row_keeps_its_binary_where_a_match_mode_overrides_the_query(render):
+    assert len(_entries(render, "{dtype: [int32, int4], bin_query_dtype: int4}", "binary: {dtype_match: bytes}")) == 2
+
+
+def test_bytes_join_only_the_dtypes_that_the_compiler_joins(render):
+    entries = _entries(render, "{dtype: [int8, bool, qint8, int4, float4_e2m1]}", "binary: {dtype_match: bytes}")
+    assert [entry["inputs"][0]["dtype"] for entry in entries] == ["int8", "qint8", "int4", "float4_e2m1"]
 
 
 @pytest.mark.parametrize(("mode", "line"), [("0", None), ("1", "default=1"), ("None", "default=None")])
@@ -106,6 +150,9 @@ def test_the_ini_is_written_only_where_it_says_something(render, mode, line):
         ("{files: {A: {T: float16, with: {absent: x}}}}", "unknown-name", "an optional input"),
         ("{ports: {z: {dtype_match: bytes}}}", "unknown-name", "a port"),
         ("{attrs: {axis: high}}", "wrong-type", "int"),
+        ("{variants: {a: {simplified_key: '{TT}'}}}", "unknown-name", "did you mean `T`"),
+        ("{variants: {a/b: {}}}", "invalid-name", "cannot name a binary"),
+        ("{variants: {a: {}}, files: {A: {T: fp16}}, only_listed: true}", "conflicting-settings", "`variants`"),
         ("{only_listed: true}", "conflicting-settings", "no binary is listed"),
     ],
 )

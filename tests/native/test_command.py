@@ -177,9 +177,12 @@ def test_a_def_that_disagrees_with_the_spec_fails(generated):
 
 
 def test_the_rare_keys_of_prototype_and_def_are_understood(tree):
-    tree.write("specs/grow.yaml", re.sub(r"  callbacks: .*\n", "", RARE_SPEC))
+    # The build would refuse two of its defaults, an initial value and the fallback.
+    spec = re.sub(r"(group_tp|limit): \{", r"\g<0>required: true, ", RARE_SPEC).replace("value: 7", "value: 0")
+    spec = spec.replace("fallback: true", "fallback: false")
+    tree.write("specs/grow.yaml", re.sub(r"  callbacks: .*\n", "", spec))
     assert "passed native/proto\n  passed native/def\n" in tree.succeeds("test", "--native", "-v").out
-    tree.write("specs/grow.yaml", RARE_SPEC)
+    tree.write("specs/grow.yaml", spec)
     assert "the def's callbacks need GE's graph API" in tree.succeeds("test", "--native").out
 
 

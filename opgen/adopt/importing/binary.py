@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 from opgen.adopt.importing.attrs import as_dtypes
 from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor
 from opgen.cann.binary import DTYPE_MATCH_MODES, FORMAT_MATCH_MODES
-from opgen.spec.model import BinaryPort, Operator, Port, Row, SocSpec
-from opgen.spec.model.binary import default_filename, lookup_key
+from opgen.spec.model import Binary, BinaryPort, Operator, Port, Row, SocSpec
+from opgen.spec.model.binary import as_keyed, default_filename, lookup_key
 from opgen.spec.write import Document
 
 _FORMAT_MATCH = {mode: name for name, mode in FORMAT_MATCH_MODES.items()}
@@ -126,14 +126,16 @@ def _own_settings(entry: BinaryEntry, soc: SocSpec, attrs: Document) -> Document
     return {key: value for key, value in own.items() if value}
 
 
-def binary_section(file: BinaryFile, op: Operator, soc: SocSpec) -> Document:
+def binary_section(file: BinaryFile, op: Operator, soc: SocSpec, key_mode: int | Literal["none"]) -> Document:
     """Raises Disagreement."""
     ports = soc.ports
     table = [_tensors(entry, soc) for entry in file.entries]
     if not table:
         raise Disagreement("it lists no binary")
     port_settings = [_port_settings(column) for column in zip(*table, strict=True)]
-    settings = [BinaryPort(**each) for each in port_settings]
+    keys_optional = Binary((), file.optional_input_mode, simplified_key_mode=key_mode).keys_optional_ports
+    keys_optional |= any(entry.simplified_key for entry in file.entries)
+    settings = as_keyed(ports, [BinaryPort(**each) for each in port_settings], keys_optional)
     attr_values = [_attr_values(entry, op) for entry in file.entries]
     common_attrs = _common(attr_values)
 
@@ -159,5 +161,6 @@ def binary_section(file: BinaryFile, op: Operator, soc: SocSpec) -> Document:
         "optional_output_mode": file.optional_output_mode,
         "only_listed": only_listed,
         "files": None if is_default else files,
+        "simplified_key_mode": key_mode,
     }
     return _matching_section(ports, port_settings) | {key: value for key, value in rest.items() if value}

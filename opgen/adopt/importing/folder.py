@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.adoption import Judge, obstacle, path_in
@@ -22,7 +23,7 @@ from opgen.spec.model import Operator, SocSpec
 from opgen.spec.write import dump_spec
 
 _DECLARATIONS = ["proto", "def", "binary"]
-_KEY_MODES = {"1": 1, "2": 2, "None": "none"}
+_KEY_MODES: dict[str, int | Literal["none"]] = {"1": 1, "2": 2, "None": "none"}
 
 
 def _unreadable(notes: Sequence[Note]) -> CannotImport:
@@ -85,13 +86,12 @@ class _Import:
         if refusal := obstacle(f"binary/{soc.name}", self._folder.path, file):
             self._refusals.append(refusal)
             return None
+        ini = _telling_ini(self._folder, op, soc.name)
         try:
-            section = binary_section(file, op, soc)
+            section = binary_section(file, op, soc, _KEY_MODES[ini.sections[0].values["default"]] if ini else 0)
         except Disagreement as disagreement:
             self._refuse(soc.name, file, Fate.DISAGREES, str(disagreement))
             return None
-        if ini := _telling_ini(self._folder, op, soc.name):
-            section["simplified_key_mode"] = _KEY_MODES[ini.sections[0].values["default"]]
         self._draft.socs[soc.name]["binary"] = section
         return _Binaries(soc.name, file, ini)
 

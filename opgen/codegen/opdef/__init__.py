@@ -11,10 +11,13 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
 from opgen.cann.names import pascal_case
 from opgen.codegen.attr_values import cpp_call, needs_cmath
+from opgen.codegen.build.definition import def_findings
+from opgen.codegen.build.entry import forwarder, with_entry_names
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.opdef.ports import INDENT, Chain, Columns, as_override, chain
+from opgen.diagnostics import Finding
 from opgen.spec.model import Attr, Config, Operator, Port
 
 _DEFAULT_CONFIG = Config({name: flag.default for name, flag in FLAGS.items()}, {})
@@ -42,7 +45,8 @@ class _SharedConfig:
 
 def _base_port(op: Operator, port: Port) -> Port:
     """An override cannot take `ValueDepend` away, so the operator's own port has it only if every SoC's does."""
-    return port if all(soc.own(port).value_depend for soc in op.socs) else replace(port, value_depend=None)
+    is_everywhere = all(soc.own(port).declared_value_depend for soc in op.socs)
+    return port if is_everywhere else replace(port, value_depend=None)
 
 
 def _shared_configs(op: Operator, base: list[Chain]) -> list[_SharedConfig]:
@@ -130,8 +134,10 @@ def _callback_declarations(op: Operator) -> list[str]:
     return list(dict.fromkeys(declarations))
 
 
-def render(job: Job) -> Iterator[File]:
-    op = job.op
+def render(job: Job) -> Iterator[File | Finding]:
+    yield from def_findings(job)
+    yield from forwarder(job)
+    op = with_entry_names(job)
     rows = op.socs[0].rows if op.socs else op.rows
     base = [chain(op, _base_port(op, port), rows) for port in op.ports]
     configs = _shared_configs(op, base)

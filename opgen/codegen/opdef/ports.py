@@ -75,9 +75,9 @@ def _column_calls(port: Port, rows: Sequence[Row]) -> Iterator[Call]:
 
 
 def _setting_calls(op: Operator, port: Port) -> Iterator[Call]:
-    if port.value_depend:
+    if port.declared_value_depend:
         scope = ", DependScope::TILING" if port.value_depend_scope == "tiling" else ""
-        yield Call("ValueDepend", port.value_depend.upper() + scope)
+        yield Call("ValueDepend", port.declared_value_depend.upper() + scope)
     if port.contiguous:
         yield Call("AutoContiguous" if port.contiguous == "auto" else "IgnoreContiguous")
     if port.scalar:

@@ -109,7 +109,7 @@ def _port_changes(old: Port, new: Port) -> Iterator[tuple[str, str]]:
         yield f"changed `scalar` from {old.scalar or 'unset'} to {new.scalar or 'unset'}", "aclnn callers"
     if bool(old.value_depend) != bool(new.value_depend):
         yield f"is {'now' if new.value_depend else 'no longer'} value-dependent", "aclnn callers"
-    elif (old.value_depend, new.value_depend) == ("optional", "required"):
+    elif old.value_depend != "required" == new.value_depend:
         yield "must now be a constant", "saved graphs that compute it"
 
 

@@ -2,10 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import field, replace
 from typing import Literal
 
 from opgen.cann.binary import width_class
+from opgen.diagnostics import Position
 from opgen.frozen import frozen
 from opgen.spec.model.attrs import AttrValue
 from opgen.spec.model.ports import Port, Row, Variable
@@ -35,6 +36,14 @@ class BinaryRow:
     attrs: Mapping[str, AttrValue] = field(default_factory=dict)
     """The values that the binary is built for. An attr left out matches any value."""
     simplified_key: str | None = None
+    also_serves: tuple[Row, ...] = ()
+    """The rows that `bin_query_dtype` and `bin_query_format` send to this binary."""
+    position: Position | None = field(default=None, compare=False, repr=False)
+    """Of its entry under `files` or `variants`. None for one that a row gets by default."""
+
+    @property
+    def ports(self) -> tuple[BinaryPort, ...]:
+        return self.inputs + self.outputs
 
 
 @frozen
@@ -43,6 +52,25 @@ class Binary:
     optional_input_mode: str | None = None
     optional_output_mode: str | None = None
     simplified_key_mode: int | Literal["none"] = 0
+    position: Position | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def has_own_keys(self) -> bool:
+        """One `simplified_key` makes the runtime ask the operator's own code for the key of every call."""
+        return any(binary.simplified_key for binary in self.rows)
+
+    @property
+    def keys_optional_ports(self) -> bool:
+        """Where an absent port keeps its place among the kernel's parameters, the key leaves optional ports out."""
+        return self.has_own_keys or (self.simplified_key_mode != 0 and self.optional_input_mode != "gen_placeholder")
+
+
+def as_keyed(ports: Sequence[Port], settings: Sequence[BinaryPort], keys_optional_ports: bool) -> list[BinaryPort]:
+    """The settings for `lookup_key`, in which a port that the key leaves out counts as absent."""
+    return [
+        replace(setting, absent=True) if port.may_be_absent and not keys_optional_ports else setting
+        for port, setting in zip(ports, settings, strict=True)
+    ]
 
 
 def lookup_key(row: Row, ports: Sequence[Port], settings: Sequence[BinaryPort]) -> tuple[object, ...]:
@@ -55,6 +83,26 @@ def lookup_key(row: Row, ports: Sequence[Port], settings: Sequence[BinaryPort]) 
         for port, setting in zip(ports, settings, strict=True)
         if not setting.absent
     )
+
+
+def lookup_keys(binary: BinaryRow, ports: Sequence[Port], settings: Sequence[BinaryPort]) -> set[tuple[object, ...]]:
+    """Those of its own row and of the rows that it also serves. A match mode overrides what those rows say."""
+    fixed = {port.dtype.name for port, setting in zip(ports, settings, strict=True) if setting.dtype_match}
+    fixed |= {port.format.name for port, setting in zip(ports, settings, strict=True) if setting.format_match}
+    kept = {name: binary.row[name] for name in fixed}
+    return {lookup_key({**row, **kept}, ports, settings) for row in (binary.row, *binary.also_serves)}
+
+
+def queried_key(row: Row, ports: Sequence[Port]) -> tuple[object, ...]:
+    """The dtypes and formats of the row whose binary is to serve this one."""
+    return tuple(
+        (row[(port.bin_query_dtype or port.dtype).name], row[(port.bin_query_format or port.format).name])
+        for port in ports
+    )
+
+
+def exact_key(row: Row, ports: Sequence[Port]) -> tuple[object, ...]:
+    return tuple((port.dtype_in(row), port.format_in(row)) for port in ports)
 
 
 def default_filename(op_type: str, row: Row, variables: Sequence[Variable]) -> str:

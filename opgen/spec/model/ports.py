@@ -71,8 +71,8 @@ class Port:
     in_place: bool = False
     """An output that is named like an input."""
     contiguous: Literal["auto", "ignore"] | None = None
-    value_depend: Literal["optional", "required"] | None = None
-    """Already `optional` where only a rule's `.value` implies it."""
+    value_depend: Literal["optional", "required", "undeclared"] | None = None
+    """Already `optional` where only a rule's `.value` implies it. With `undeclared`, the def does not say so."""
     value_depend_scope: Literal["all", "tiling"] = "all"
     scalar: Literal["single", "list"] | None = None
     scalar_to: str | None = None
@@ -94,6 +94,11 @@ class Port:
     @property
     def may_be_absent(self) -> bool:
         return self.kind in ("optional", "virtual")
+
+    @property
+    def declared_value_depend(self) -> str | None:
+        """The argument of the def's `ValueDepend`."""
+        return None if self.value_depend == "undeclared" else self.value_depend
 
     @property
     def depends_on_compute(self) -> bool:

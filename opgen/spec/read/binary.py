@@ -1,22 +1,25 @@
-"""Reads `binary`: the listed files, and then a binary for each row that none of them serves."""
+"""Reads `binary`: the listed files, and then the binaries of each row that none of them serves."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from typing import Any
 
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS
 from opgen.diagnostics import listing
 from opgen.spec import lints
 from opgen.spec.model import Binary, BinaryPort, BinaryRow, Port, Row
-from opgen.spec.model.binary import default_filename, lookup_key
+from opgen.spec.model.binary import as_keyed, default_filename, exact_key, lookup_key, lookup_keys, queried_key
 from opgen.spec.nodes import Node
 from opgen.spec.read.declared import Declared
 from opgen.spec.read.names import read_dtype, read_format, report_unknown
 from opgen.spec.read.rows import describe
 
 _FILENAME = re.compile(r"\w[\w.-]{0,199}", re.ASCII)
+_PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
 def _port_settings(port: Port, section: Node) -> BinaryPort:
@@ -40,7 +43,11 @@ class _Reader:
         for name, node in section["ports"].items():
             if name not in names:
                 report_unknown(name, node.label, "a port", names, self._report)
-        self._plain = BinaryRow(
+        self._sent_to: dict[tuple[object, ...], list[Row]] = defaultdict(list)
+        for row in rows:
+            if (queried := queried_key(row, self._ports)) != exact_key(row, self._ports):
+                self._sent_to[queried].append(row)
+        self.plain = BinaryRow(
             row={},
             filename="",
             inputs=tuple(_port_settings(port, section) for port in declared.inputs),
@@ -48,37 +55,67 @@ class _Reader:
             attrs=declared.attr_values(section["attrs"]),
         )
 
-    def listed(self, name: str, node: Node) -> BinaryRow | None:
-        if not _FILENAME.fullmatch(name):
-            hint = "use ASCII letters, digits, `_`, `-` and `.`"
-            self._report.add(lints.INVALID_NAME, node.label, f"`{name}` cannot name a binary", hint)
-        own = node["with"]
+    def variant(self, label: Node, own: Node) -> BinaryRow:
+        """A binary with the settings of a file's `with` or of a variant, and as yet no row."""
+        if not _FILENAME.fullmatch(label.text):
+            hint = "use ASCII letters, digits and `_`"
+            self._report.add(lints.INVALID_NAME, label, f"`{label.text}` cannot name a binary", hint)
         absent = self._absent(own["absent"])
-        binary = replace(
-            self._plain,
-            filename=name,
+        return replace(
+            self.plain,
+            filename=label.text,
             inputs=tuple(
                 replace(settings, absent=True) if port.name in absent else settings
-                for port, settings in zip(self._declared.inputs, self._plain.inputs, strict=True)
+                for port, settings in zip(self._declared.inputs, self.plain.inputs, strict=True)
             ),
-            attrs={**self._plain.attrs, **self._declared.attr_values(own["attrs"])},
+            attrs={**self.plain.attrs, **self._declared.attr_values(own["attrs"])},
             simplified_key=own.get("simplified_key"),
+            position=label.position,
         )
-        row = self._select(node, binary) if node else None
-        return None if row is None else replace(binary, row=row)
 
-    def unserved(self, listed: Sequence[BinaryRow]) -> Iterator[BinaryRow]:
-        """A binary for each row that has none yet. One that is built without an input serves only calls without it."""
-        settings = self._plain.inputs + self._plain.outputs
-        served = {lookup_key(binary.row, self._ports, settings) for binary in listed if not _lacks_input(binary)}
+    def listed(self, node: Node) -> BinaryRow | None:
+        binary = self.variant(node.label, node["with"])
+        row = self._select(node, binary) if node else None
+        return None if row is None else self._for_row(binary, row)
+
+    def check_key_pattern(self, node: Node) -> None:
+        for name in _PLACEHOLDER.findall(node.text):
+            if name not in self._variables:
+                report_unknown(name, node, "a variable that a port uses", self._variables, self._report)
+
+    def unserved(
+        self, listed: Sequence[BinaryRow], variants: Sequence[BinaryRow], keys_optional: bool
+    ) -> list[BinaryRow]:
+        """For each variant, a binary for each row that has none yet."""
+        added = []
         taken = {binary.filename for binary in listed}
-        for row in self._rows:
-            key = lookup_key(row, self._ports, settings)
-            if key not in served:
-                served.add(key)
-                name = _free_name(default_filename(self._declared.op, row, self._declared.rows.variables), taken)
-                taken.add(name)
-                yield replace(self._plain, row=row, filename=name)
+        # A row that is looked up as another comes last, when that one's binary is there to serve it.
+        rows = sorted(self._rows, key=lambda row: queried_key(row, self._ports) != exact_key(row, self._ports))
+        for variant in variants or [self.plain]:
+            settings = as_keyed(self._ports, variant.ports, keys_optional)
+            # Without variants, a listed file serves its row whatever its attrs are.
+            alike = (each for each in listed if each.ports == variant.ports)
+            alike = (each for each in alike if not variants or each.attrs == variant.attrs)
+            served = {key for each in alike for key in lookup_keys(each, self._ports, settings)}
+            for row in rows:
+                if lookup_key(row, self._ports, settings) not in served:
+                    stem = default_filename(self._declared.op, row, self._declared.rows.variables)
+                    name = _free_name(f"{stem}_{variant.filename}" if variants else stem, taken)
+                    key = variant.simplified_key and self._key_for(variant.simplified_key, row)
+                    added.append(self._for_row(replace(variant, filename=name, simplified_key=key), row))
+                    taken.add(name)
+                    served |= lookup_keys(added[-1], self._ports, settings)
+        return added
+
+    def _for_row(self, binary: BinaryRow, row: Row) -> BinaryRow:
+        return replace(binary, row=row, also_serves=tuple(self._sent_to.get(exact_key(row, self._ports), ())))
+
+    def _key_for(self, pattern: str, row: Row) -> str:
+        def number(match: re.Match[str]) -> str:
+            value = row.get(match[1], "")
+            return str(DTYPES[value].value if value in DTYPES else FORMATS.get(value, ""))
+
+        return _PLACEHOLDER.sub(number, pattern)
 
     def _absent(self, node: Node) -> set[str]:
         optional = [port.name for port in self._declared.inputs if port.kind == "optional"]
@@ -110,7 +147,7 @@ class _Reader:
         if len(values) < len(given) or not self._rows:
             return None
         rows = self._rows_with(values)
-        exact = [BinaryPort(absent=settings.absent) for settings in binary.inputs + binary.outputs]
+        exact = [BinaryPort(absent=settings.absent) for settings in binary.ports]
         other = next(
             (row for row in rows if lookup_key(row, self._ports, exact) != lookup_key(rows[0], self._ports, exact)),
             None,
@@ -129,10 +166,6 @@ class _Reader:
         return None
 
 
-def _lacks_input(binary: BinaryRow) -> bool:
-    return any(settings.absent for settings in binary.inputs)
-
-
 def _free_name(name: str, taken: set[str]) -> str:
     if name not in taken:
         return name
@@ -141,15 +174,23 @@ def _free_name(name: str, taken: set[str]) -> str:
 
 def read_binary(node: Node, soc_rows: Sequence[Row], declared: Declared) -> Binary:
     reader = _Reader(node, soc_rows, declared)
-    binaries = [binary for name, entry in node["files"].items() if (binary := reader.listed(name, entry))]
-    if not node.get("only_listed"):
-        binaries += reader.unserved(tuple(binaries))
-    elif "files" not in node:
-        hint = "add `files`, or leave `binary` out of `generate`"
-        declared.report.add(lints.CONFLICTING_SETTINGS, node["only_listed"].label, "no binary is listed", hint)
-    return Binary(
-        rows=tuple(binaries),
+    listed = tuple(binary for _, entry in node["files"].items() if (binary := reader.listed(entry)))
+    variants = [reader.variant(entry.label, entry) for _, entry in node["variants"].items()]
+    for _, entry in node["variants"].items():
+        reader.check_key_pattern(entry["simplified_key"])
+    section = Binary(
+        rows=(*listed, *variants),
         optional_input_mode=node.get("optional_input_mode"),
         optional_output_mode=node.get("optional_output_mode"),
         simplified_key_mode=node.get("simplified_key_mode", 0),
+        position=node.label.position if node else None,
     )
+    if not node.get("only_listed"):
+        return replace(section, rows=(*listed, *reader.unserved(listed, variants, section.keys_optional_ports)))
+    if "files" not in node:
+        hint = "add `files`, or leave `binary` out of `generate`"
+        declared.report.add(lints.CONFLICTING_SETTINGS, node["only_listed"].label, "no binary is listed", hint)
+    elif variants:
+        message = "`only_listed` leaves out every binary of `variants`"
+        declared.report.add(lints.CONFLICTING_SETTINGS, node["only_listed"].label, message, "keep one of them")
+    return replace(section, rows=listed)

@@ -10,18 +10,18 @@ _MATCHING = {
 }
 _ATTRS = named("The attr values to build for. An attr that is left out matches any value.", attr_value("The value."))
 
-_FILE = named("Values for enough variables to single out one row.", text("A dtype or a format."), most=None) | {
-    "properties": {
-        "with": record(
-            "Settings for this binary alone.",
-            {
-                "attrs": _ATTRS,
-                "absent": one_or_more("The optional inputs that it is built without.", text("An optional input.")),
-                "simplified_key": text("The `simplified_key` by which the runtime finds it."),
-            },
-        )
-    }
+_OWN = {
+    "attrs": _ATTRS,
+    "absent": one_or_more("The optional inputs that it is built without.", text("An optional input.")),
+    "simplified_key": text("The `simplified_key` by which the runtime finds it."),
 }
+_FILE = named("Values for enough variables to single out one row.", text("A dtype or a format."), most=None) | {
+    "properties": {"with": record("Settings for this binary alone.", _OWN)}
+}
+_VARIANT = record(
+    "The settings of this variant's binaries.",
+    _OWN | {"simplified_key": text("Their `simplified_key`. `{T}` stands for GE's number for the row's value of `T`.")},
+)
 
 BINARY = record(
     "What binary.json and simplified_key.ini say beyond the def.",
@@ -34,6 +34,7 @@ BINARY = record(
             _FILE,
             most=None,
         ),
+        "variants": named("Gives each row a binary for each of these, with this name as its suffix.", _VARIANT, 32),
         "only_listed": flag("Build `files` alone, even if that leaves rows without a binary."),
         "optional_input_mode": word("Whether an absent input keeps its place in the kernel.", *OPTIONAL_PORT_MODES),
         "optional_output_mode": word("Whether an absent output keeps its place in the kernel.", *OPTIONAL_PORT_MODES),

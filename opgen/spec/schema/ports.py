@@ -62,8 +62,9 @@ _SETTINGS: dict[str, Schema] = {
 }
 _INPUT_SETTINGS = _SETTINGS | {
     "value_depend": word(
-        "Host code reads the tensor's data. A rule that uses `.value` implies `optional`.",
-        *("optional", "required", "unset"),
+        "Host code reads the tensor's data. A rule that uses `.value` implies `optional`. `undeclared` tells inference "
+        "and tiling, but leaves `ValueDepend` out of the def.",
+        *("optional", "required", "undeclared", "unset"),
     ),
     "value_depend_scope": word("Whether inference and tiling read the data, or tiling alone.", "all", "tiling"),
     "scalar": word("The aclnn API takes a scalar, or a list of scalars, for it.", "single", "list", "unset"),

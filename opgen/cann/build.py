@@ -1,0 +1,59 @@
+"""What the scripts of the kernel build in ops-math and ops-nn cannot take.
+
+They turn each def into a Python module, in which the kernel's function is a function and each attr a parameter.
+"""
+
+import keyword
+
+_PYTHON_WORDS = frozenset((*keyword.kwlist, "__debug__"))
+
+_REFUSED_ATTRS = """
+    __attrs__ __inputs__ __outputs__ _build_args arg ascendc_src_dir ascendc_src_dir_ex ascendc_src_file attr bisheng
+    bisheng_path code_channel compile_op custom_all_compile_options custom_all_compile_options_soc
+    custom_compile_options custom_compile_options_soc get_code_channel get_current_build_config get_dtype_fmt_options
+    get_kernel_source impl_mode isinstance op_info op_type options origin_func_name os result shutil soc_short
+    soc_version src tikcpp_path
+"""
+_GLOBALS_CALLED = """
+    OpInfo PYF_PATH check_op_cap generalize_op_params get_shortsoc_compile_option get_soc_spec list print tuple
+"""
+_OTHER_GLOBALS = """
+    DTYPE_MAP _build_args add_dtype_fmt_option_single check_supported compile_op enumerate get_code_channel
+    get_current_build_config get_dtype_fmt_options get_kernel_source get_op_specific_info get_op_support_info isinstance
+    json len op_select_format os set shutil
+"""
+
+TAKEN_ATTR_NAMES = _PYTHON_WORDS.union(_REFUSED_ATTRS.split(), _GLOBALS_CALLED.split(), ["kernel_name"])
+"""The scripts refuse most of these. The others would hide a name that the module needs."""
+
+TAKEN_FUNCTION_NAMES = _PYTHON_WORDS.union(_GLOBALS_CALLED.split(), _OTHER_GLOBALS.split())
+
+CHECKED_FLAGS = ("heavyOp", "enableVectorCore")
+"""Op-info entries, besides the flags of `OpAICoreConfig`, that must have a `flag` of true or false."""
+
+_UNKNOWN_DTYPES = ("variant", "undefined", "uint2", "float6_e3m2", "float6_e2m3", "hifloat4")
+_UNKNOWN_FORMATS = ("RESERVED", "ALL", "ND_RNN_BIAS", "NYUV", "NYUV_A", "NCL", "FRACTAL_Z_WINO", "C1HWC0")
+
+UNKNOWN_TO_OP_INFO = {
+    "ops-math": frozenset((*_UNKNOWN_DTYPES, *_UNKNOWN_FORMATS, "FRACTAL_NZ_C0_8")),
+    "ops-nn": frozenset((*_UNKNOWN_DTYPES, *_UNKNOWN_FORMATS, "FRACTAL_NZ_C0_16", "int2")),
+}
+"""The dtypes and formats at which each repo's check of the op-info file stops the build."""
+
+_COMPILED = """
+    bfloat16 bool complex128 complex32 complex64 double float16 float32 float4_e1m2 float4_e2m1 float8_e4m3fn
+    float8_e5m2 float8_e8m0 hifloat8 int16 int2 int32 int4 int64 int8 uint1 uint16 uint32 uint64 uint8
+    C1HWC0 C1HWNCoC0 CHWN DHWCN FRACTAL_NZ FRACTAL_NZ_C0_16 FRACTAL_NZ_C0_2 FRACTAL_NZ_C0_32 FRACTAL_NZ_C0_4
+    FRACTAL_NZ_C0_8 FRACTAL_Z FRACTAL_ZN_LSTM FRACTAL_ZN_RNN FRACTAL_Z_3D FRACTAL_Z_C04 HWCN NC NC1HWC0 NC1HWC0_C04
+    NCDHW NCHW NCL ND NDC1HWC0 NDHWC ND_RNN_BIAS NHWC
+"""
+KNOWN_TO_COMPILER = frozenset(_COMPILED.split())
+"""The dtypes and formats that a binary can be built for."""
+
+FORMATS_WITHOUT_KEY = frozenset(("FRACTAL_NZ_C0_2", "FRACTAL_NZ_C0_4", "FRACTAL_NZ_C0_8"))
+"""The kernel compiler derives no key for a binary with one of these."""
+
+KERNEL_FILE_SUFFIXES = {"ops-math": ("_apt",), "ops-nn": ("_apt", "_910b")}
+"""What each repo takes off an `opFile` to find the operator's folder."""
+
+LONGEST_BINARY_NAME = 200 - len("_high_performance")

@@ -1,0 +1,58 @@
+"""Why the build cannot derive an operator's aclnn API from its def: `op_build` would fail, or its C++ would."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from opgen.cann.names import CPP_KEYWORDS, GENERATED_PARAMETERS, MACROS, op_build_name
+from opgen.codegen.job import Job
+from opgen.spec.model import Operator
+from opgen.spec.pitfalls import unpassable_inputs
+
+_LOCALS = ("timeStamp", "dfxId", "executorSpace", "opType", "inputDesc", "outputDesc", "attrDesc", "stream")
+
+
+def api_obstacles(job: Job) -> Iterator[str]:
+    op = job.op
+    derived = op_build_name(op.op)
+    # ops-nn takes whatever files `op_build` wrote.
+    if job.layout.harness == "ops-math" and derived != op.name:
+        yield f"it expects aclnn_{op.name}.cpp, and `op_build` writes aclnn_{derived}.cpp"
+    for attr in op.attrs:
+        if attr.type == "list_list_int":
+            yield f"`{attr.name}` is a nested list"
+        if attr.since and attr.required:
+            yield f"`{attr.name}` has `since` but is required"
+    for port in op.ports:
+        if port.since and (port.is_output or port.kind != "optional"):
+            yield f"`{port.name}` has `since` but is not an optional input"
+    for soc in op.socs:
+        yield from (
+            f"`{port.name}` is value-dependent, and {why}" for port, why, _ in unpassable_inputs(soc.ports, soc.rows)
+        )
+        for port in soc.inputs:
+            if port.value_depend == "undeclared":
+                yield f"the def does not say that the host reads `{port.name}`"
+    for name, count in Counter(_parameters(op)).items():
+        if count > 1 or not name.isidentifier() or name in (*CPP_KEYWORDS, *MACROS, *GENERATED_PARAMETERS, *_LOCALS):
+            yield f"a parameter would be named `{name}`"
+
+
+def _spelt(name: str) -> str:
+    """An underscore at the end becomes a NUL character."""
+    return name[0].lower() + re.sub(r"_(.?)", lambda match: match[1].upper() or "\\0", name[1:])
+
+
+def _parameters(op: Operator) -> Iterator[str]:
+    in_place = {port.name for port in op.outputs if port.in_place}
+    for port in op.ports:
+        if port.in_place or port.kind == "virtual":
+            continue
+        if port.is_output:
+            name = "out" if len(op.outputs) == 1 else f"{_spelt(port.name)}Out"
+        else:
+            name = _spelt(port.name) + ("Ref" if port.name in in_place else "")
+        yield name + ("Optional" if port.kind == "optional" else "")
+    for attr in op.attrs:
+        is_pointer = attr.type == "string" or attr.type.startswith("list")
+        yield _spelt(attr.name) + ("Optional" if is_pointer and not attr.required else "")
