@@ -173,10 +173,21 @@ def _accept_all(call: _Call, parameters: Sequence[Parameter]) -> dict[Parameter,
 def _value_call(call: _Call, function: ValueFunction) -> Node:
     if function.name == "clip" and (one_sided := _one_sided_clip(call, function)):
         return one_sided
+    if _looks_built_in(call) and (second := call.arguments[1].node) and (second.type == FLOAT or is_tensor(second)):
+        raise _misused_extreme(call)
     nodes = _accept_all(call, function.parameters)
     args = tuple(node for parameter, node in nodes.items() if parameter.default is None)
     keywords = tuple((parameter.name, node) for parameter, node in nodes.items() if parameter.default is not None)
-    return tree.ValueCall(TENSORS if function.gives_tuple else TENSOR, function.name, args, keywords)
+    result = TENSORS if function.gives_tuple else TENSOR
+    return tree.ValueCall(result, function.name, args, keywords, _looks_built_in(call))
+
+
+def _looks_built_in(call: _Call) -> bool:
+    syntax = call.syntax
+    if not (isinstance(syntax.func, ast.Name) and syntax.func.id in ("min", "max")) or syntax.keywords:
+        return False
+    second = call.arguments[1].node if len(call.arguments) == 2 else None
+    return second is not None and second.type.element is None
 
 
 def _one_sided_clip(call: _Call, clip: ValueFunction) -> Node | None:
@@ -222,11 +233,15 @@ def _fold(call: _Call) -> Node:
     return tree.Call(INT, call.name, (call.context.expect(syntax, items, INTS),))
 
 
+def _misused_extreme(call: _Call) -> RuleError:
+    message = f"`{call.name}` compares numbers, or reduces one tensor"
+    return call.context.ill_typed(call.syntax, message, f"element by element, write `{call.name}imum(a, b)`")
+
+
 def _extreme(call: _Call) -> Node:
     given = call.positional("a, b", most=None)
     if any(is_tensor(node) for _, node in given):
-        message = f"`{call.name}` compares numbers, or reduces one tensor"
-        raise call.context.ill_typed(call.syntax, message, f"element by element, write `{call.name}imum(a, b)`")
+        raise _misused_extreme(call)
     syntax, items = given[0]
     if len(given) > 1:
         syntax, items = call.syntax, tuple_node(call.context, call.syntax, [node for _, node in given])

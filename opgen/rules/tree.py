@@ -148,6 +148,8 @@ class ValueCall(Node):
     function: str
     args: tuple[Node, ...]
     keywords: tuple[tuple[str, Node], ...] = ()
+    looks_built_in: bool = field(default=False, compare=False, repr=False)
+    """Whether it was written like Python's `max(a, b)` or `min(a, b)`, where `b` is in fact an axis."""
 
 
 Span = tuple[Node | None, Node | None, Node | None]

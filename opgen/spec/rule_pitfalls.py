@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from opgen.diagnostics import LintRule, did_you_mean
 from opgen.rules import tree
-from opgen.spec import lints
-from opgen.spec.model import Attr
+from opgen.spec import lints, rule_lints
+from opgen.spec.model import Attr, Port
 
 _EITHER_WIDTH = "has 32-bit items in a graph and 64-bit ones from aclnn"
 _USE_INTS = "give it `type: list_int`; rules can compare its items with dtypes"
@@ -71,6 +71,25 @@ def dead_comparisons(rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str
                 for literal in _literals(other):
                     if words := _never_equal(tree.resolved(subject), literal, attrs, dtypes):
                         yield Pitfall(lints.DEAD_COMPARISON, literal.text, *words)
+
+
+def ambiguous_extremes(rule: tree.Node) -> Iterator[Pitfall]:
+    for node in _own_nodes(rule):
+        if isinstance(node, tree.ValueCall) and node.looks_built_in:
+            name = node.function
+            message = f"the second argument of `{name}` is an axis to reduce along, not a number to compare with"
+            hint = f"write `{name}imum(...)` to compare each element, or name the argument: `axis=`"
+            yield Pitfall(rule_lints.AMBIGUOUS_EXTREME, node.text, message, hint)
+
+
+def dead_dtype_rule(output: Port, inputs: Sequence[Port], ruled: Sequence[Port]) -> Iterator[Pitfall]:
+    """For an output with a `dtype_from`. `ruled` are the earlier outputs that have one too."""
+    deciding = [port for port in inputs if port.kind == "required"] + [port for port in ruled if port.kind != "dynamic"]
+    sources = (f"that of `{port.name}`" for port in deciding if port.dtype == output.dtype)
+    if dtype := output.dtype.fixed or next(sources, None):
+        message = f"`dtype_from` is never used, as the dtype of `{output.name}` is always {dtype}"
+        hint = "give the output a list of dtypes of its own for the rule to choose from, or remove the rule"
+        yield Pitfall(rule_lints.DEAD_RULE, "", message, hint)
 
 
 def _result_parts(node: tree.Node) -> Sequence[tree.Node]:

@@ -13,7 +13,9 @@ from opgen.spec.nodes import Node
 from opgen.spec.report import Report
 from opgen.spec.rule_pitfalls import (
     Pitfall,
+    ambiguous_extremes,
     dead_comparisons,
+    dead_dtype_rule,
     dtype_list_choices,
     dtype_list_reads,
     negative_dims,
@@ -53,6 +55,7 @@ class RuleReader:
         self._report = report
         self._doubtful = _doubtful_names(root, attrs)
         self._lacks_section = any(key in root and not root[key] for key in ("inputs", "outputs", "attrs", "let"))
+        self._with_dtype_rule: list[Port] = []
         self.compiled: list[Rule] = []
         self.lets: dict[str, Rule] = {}
         declared = {port.name for port in ports} | {attr.name for attr in attrs}
@@ -60,6 +63,7 @@ class RuleReader:
             if node and name not in declared and (rule := self._attempt(node, self._scope.define, name, node.text)):
                 self.lets[name] = rule
                 self._report_pitfalls(node, dead_comparisons(rule.tree, attrs, dtypes))
+                self._report_pitfalls(node, ambiguous_extremes(rule.tree))
         for attr, message, hint in dtype_list_choices(attrs):
             report.add(lints.UNREADABLE_ATTR, attr.position, message, hint)
 
@@ -69,6 +73,7 @@ class RuleReader:
         if rule is not None:
             self.compiled.append(rule)
             self._report_pitfalls(node, dead_comparisons(rule.tree, self._attrs, self._dtypes))
+            self._report_pitfalls(node, ambiguous_extremes(rule.tree))
             self._report_pitfalls(node, unguarded_reads(rule.tree, self._maybe_absent))
             if want in (Want.SHAPE, Want.SHAPES):
                 self._report_pitfalls(node, negative_dims(rule.tree))
@@ -94,6 +99,9 @@ class RuleReader:
         same_kind = any(other.name == port.name and other.kind == port.kind for other in inputs)
         if "shape" not in node and same_kind and not port.may_be_absent:
             shape = replace(node.label, text=_own_shape(port))
+        if node["dtype_from"]:
+            self._report_pitfalls(node["dtype_from"], dead_dtype_rule(port, inputs, self._with_dtype_rule))
+            self._with_dtype_rule.append(port)
         return replace(
             port,
             shape=self.compile(shape, Want.SHAPES if many else Want.SHAPE),

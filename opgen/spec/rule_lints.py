@@ -1,0 +1,16 @@
+"""The lint rules for rules that are valid, but do something other than they seem to."""
+
+from opgen.diagnostics import LintRule
+
+AMBIGUOUS_EXTREME = LintRule(
+    "ambiguous-extreme",
+    "warning",
+    "`max(x, 0)` or `min(x, 0)` of a tensor reduces along axis 0, as in NumPy, though it reads like a comparison with "
+    "0. Write `maximum(x, 0)` to compare each element, or `max(x, axis=0)` to reduce.",
+)
+DEAD_RULE = LintRule(
+    "dead-rule",
+    "warning",
+    "An output's `dtype_from` is never used, because its dtype is fixed, is that of a required input, or comes from "
+    "the `dtype_from` of an earlier output with the same variable.",
+)
