@@ -19,7 +19,8 @@ def render(job: Job) -> Iterator[File]:
     op = job.op
     path = f"op_host/{op.name}_infershape.cpp"
     file = partial(job.file, "infershape", function=f"InferShape4{op.op}", namespace=f"{op.op}ShapeRules")
-    if job.layout.has_opbase and (helper := _cann_helper(op)):
+    is_kept = path in job.kept.edited
+    if job.layout.has_opbase and not is_kept and (helper := _cann_helper(op)):
         header, function_call = helper
         yield file(path, "infershape/plain.cpp.j2", header=header, call=function_call, declared=_declared(op, []))
         return
@@ -27,7 +28,7 @@ def render(job: Job) -> Iterator[File]:
     support = helpers(body, code="DescribeInputs(context)")
     rules_file = partial(file, body=body.text(), support=support, declared=_declared(op, body.read_values))
     unruled = [port for port in op.outputs if shape_rule(port) is None]
-    if not unruled:
+    if not unruled and not is_kept:
         yield rules_file(path, "infershape/rules.cpp.j2")
         return
     header, prefix = f"{op.name}_shape_rules.h", snake_case(op.op).upper()

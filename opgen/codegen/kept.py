@@ -1,16 +1,20 @@
 """Starters that the user has worked on. They stay theirs when a spec grows, or opgen does, and could generate them.
 
-`Job.file` keeps every such file a starter. A kind whose other files differ beside a starter, as the tiling struct does
-beside a kernel, must also go on writing what the starter needs.
+`Job.file` keeps every such file a starter. A kind whose other files differ beside a starter asks `Job.kept` before it
+decides to generate. For kernels, on which tiling and its tests depend, the answer is in `SocSpec.kept_split`.
 """
 
 from dataclasses import replace
+from typing import Literal
 
+from opgen.cann.socs import arch_of
 from opgen.frozen import frozen
-from opgen.spec.model import Operator, Port
+from opgen.spec.model import Operator, SocSpec
 
-KEPT_TOGETHER = (("kernel", "tiling"),)
+KEPT_TOGETHER = (("kernel", "tiling"), ("infershape",), ("host_cpu",))
 """The kinds that have starters which opgen may come to generate. Those of a group rely on each other."""
+
+Split = Literal["elementwise", "plain"]
 
 
 @frozen
@@ -19,21 +23,13 @@ class Kept:
 
     edited: tuple[str, ...] = ()
     """The starters that are no longer as opgen wrote them."""
-    has_own_kernel: bool = False
-    """Whether the kernel is a starter, and it or its tiling is edited."""
-    has_tiles: bool = False
-    """Whether the tiling struct that they were written against has tiles."""
+    split: Split | None = None
+    """Where a kernel is a starter, and it or its tiling is edited: the split that they were written for."""
+    generated_archs: tuple[str, ...] = ()
+    """Those that have a generated kernel beside that starter."""
 
-    def operator_for(self, kind: str, op: Operator) -> Operator:
-        """The operator as the files of `kind` must see it: without the values that would displace a starter."""
-        if not (self.has_own_kernel and kind in ("kernel", "tiling", "ut")):
-            return op
-        tiling = op.tiling
-        if tiling.split is None and self.has_tiles:
-            tiling = replace(tiling, split="elementwise")
-        socs = tuple(replace(soc, outputs=_without_values(soc.outputs)) for soc in op.socs)
-        return replace(op, outputs=_without_values(op.outputs), socs=socs, tiling=tiling, kernel=None)
+    def applied_to(self, op: Operator) -> Operator:
+        def marked(soc: SocSpec) -> SocSpec:
+            return soc if arch_of(soc.name) in self.generated_archs else replace(soc, kept_split=self.split)
 
-
-def _without_values(ports: tuple[Port, ...]) -> tuple[Port, ...]:
-    return tuple(replace(port, value=None) for port in ports)
+        return replace(op, socs=tuple(map(marked, op.socs))) if self.split else op

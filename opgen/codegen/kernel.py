@@ -100,7 +100,7 @@ def render(job: Job) -> Iterator[File | Finding]:
         else:
             files.update((file.path, file) for file in writer.files(entry))
     yield from files.values()
-    if job.wants("tiling") and job.op.tiling.split != "custom":
+    if job.wants("tiling") and job.op.tiling.split != "custom" and not job.kept.split:
         yield from _warnings(kernels_of(job.op))
 
 

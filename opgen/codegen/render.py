@@ -4,7 +4,6 @@ The module of a kind has `render(job)`, which yields files, and findings where i
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -21,7 +20,7 @@ class Rendered(NamedTuple):
 
 def _render_kind(kind: str, job: Job) -> Iterator[File | Finding]:
     module = {"def": "opdef", "cmake": job.layout.cmake_module}.get(kind, kind)
-    yield from import_module(f"opgen.codegen.{module}").render(replace(job, op=job.kept.operator_for(kind, job.op)))
+    yield from import_module(f"opgen.codegen.{module}").render(job)
 
 
 def render(job: Job) -> Rendered:

@@ -63,7 +63,8 @@ class SpecFile:
         from opgen.codegen.job import Job
         from opgen.codegen.layouts import LAYOUTS
 
-        return Job(op, LAYOUTS[self.settings.layout], self.settings, self.name, kept or self._kept(op))
+        kept = kept or self._kept(op)
+        return Job(kept.applied_to(op), LAYOUTS[self.settings.layout], self.settings, self.name, kept)
 
     def _kept(self, op: "Operator") -> Kept:
         folder = self.settings.out / self.folder_of(op)

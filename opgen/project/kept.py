@@ -1,10 +1,12 @@
 """Finds the starters that the user has worked on, from an operator's folder and its record."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from opgen.cann.ascendc import INSTRUCTIONS
+from opgen.cann.socs import arch_of
 from opgen.codegen.kept import KEPT_TOGETHER, Kept
 from opgen.project.changes import digest_on_disk
 from opgen.project.files import read_file
@@ -27,10 +29,22 @@ def _edited_starters(folder: str, record: Record) -> Iterator[str]:
 
 def kept_in(folder: str, record: Record) -> Kept:
     edited = tuple(_edited_starters(folder, record))
-    is_started = all(entry.is_starter for entry in record.files.values() if entry.kind == "kernel")
-    if is_started and any(record.files[path].kind in ("kernel", "tiling") for path in edited):
-        return Kept(edited, has_own_kernel=True, has_tiles=_has_tiles(folder, record))
-    return Kept(edited)
+    kernels = {path: entry.is_starter for path, entry in record.files.items() if entry.kind == "kernel"}
+    is_worked_on = any(record.files[path].kind in ("kernel", "tiling") for path in edited)
+    if not is_worked_on or (kernels and not any(kernels.values())):
+        return Kept(edited)
+    # The struct no longer tells once a generated kernel beside the kept one has added tiles to it.
+    has_tiles = record.kept_split == "elementwise" if record.kept_split else _has_tiles(folder, record)
+    generated = [path for path, is_starter in kernels.items() if not is_starter]
+    return Kept(edited, "elementwise" if has_tiles else "plain", _archs_of(folder, generated))
+
+
+def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:
+    """A generated kernel lies in its arch's folder. In a layout without those, the entry tests for the arch."""
+    archs = {path.split("/")[1] for path in paths if path.startswith("op_kernel/arch") and path.count("/") > 1}
+    text = b"".join(read_file(f"{folder}/{path}") or b"" for path in paths if path.endswith(".cpp"))
+    tested = set(map(int, re.findall(rb"__NPU_ARCH__ == (\d+)", text)))
+    return tuple(sorted(archs | {arch_of(soc) for soc, each in INSTRUCTIONS.items() if each.npu_arch in tested}))
 
 
 def _has_tiles(folder: str, record: Record) -> bool:
@@ -42,15 +56,14 @@ def _has_tiles(folder: str, record: Record) -> bool:
     return bool(re.search(rf"\bint64_t {TILE_FIELD}\b".encode(), struct))
 
 
-def in_place_of_generated(job: "Job") -> Iterator[str]:
-    """The edited starters that stand where opgen would otherwise generate something."""
+def in_place_of_generated(job: "Job", unkept: "Job") -> Iterator[str]:
+    """The edited starters of `job` that stand where the same job with nothing kept generates something."""
     from opgen.codegen.render import render
 
+    def starters(of: "Job", kinds: Sequence[str]) -> set[str]:
+        alone = replace(of, op=replace(of.op, generate=Selection(only=tuple(filter(of.wants, kinds)))))
+        return {file.path for file in render(alone).files if file.starter}
+
     for group in KEPT_TOGETHER if job.kept.edited else ():
-        alone = replace(job, op=replace(job.op, generate=Selection(only=tuple(filter(job.wants, group)))))
-        starters, fresh = (
-            {file.path for file in render(replace(alone, kept=kept)).files if file.starter}
-            for kept in (job.kept, Kept())
-        )
-        if starters - fresh:
-            yield from (path for path in job.kept.edited if path in starters)
+        if (own := starters(job, group)) - starters(unkept, group):
+            yield from (path for path in job.kept.edited if path in own)

@@ -100,5 +100,5 @@ class Renderer:
         )
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}
-        kept = tuple(in_place_of_generated(job)) if files else ()
+        kept = tuple(in_place_of_generated(job, self.analysis.spec.job(op, Kept()))) if files else ()
         return Outputs(files, self._rendered.findings, wanted, socs, list_entry(job), kept)

@@ -64,7 +64,8 @@ class FolderPlanner:
             else:
                 self._plan.findings += [self._second_registration(file, rival) for rival in clashes]
                 self._plan_output(file, renderer)
-        self._plan_record(Record(spec_name, self._plan.folder, self._entries))
+        kept_split = renderer.kept.split if outputs.kept else None
+        self._plan_record(Record(spec_name, self._plan.folder, self._entries, kept_split=kept_split or ""))
         return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
 
     def _is_as_recorded(self, path: str) -> bool:

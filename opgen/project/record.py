@@ -54,10 +54,18 @@ class Record:
     files: Mapping[str, Entry] = field(default_factory=dict)
     sha256: str | None = field(default=None, compare=False)
     """Of the file that it was read from."""
+    kept_split: str = ""
+    """While a kernel starter stands where opgen could generate one: the split that it was written for."""
 
     def encode(self) -> bytes:
         files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
-        document = {"version": _VERSION, "spec": self.spec, "folder": self.folder, "files": files}
+        document = {
+            "version": _VERSION,
+            "spec": self.spec,
+            "folder": self.folder,
+            "kept_split": self.kept_split,
+            "files": files,
+        }
         return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
 
 
@@ -85,7 +93,8 @@ def _parse(document: Any, sha256: str) -> Record:
             raise ValueError(f"it has version {version}, which needs a newer opgen")
         case {"version": 1, "files": dict(files)}:
             entries = {path: _parse_entry(path, entry) for path, entry in files.items()}
-            return Record(str(document.get("spec", "")), str(document.get("folder", "")), entries, sha256)
+            spec, folder, kept_split = (str(document.get(key, "")) for key in ("spec", "folder", "kept_split"))
+            return Record(spec, folder, entries, sha256, kept_split)
     raise ValueError("it lacks `version` or `files`")
 
 

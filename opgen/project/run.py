@@ -94,8 +94,7 @@ def describe(run: Run) -> str:
 
 
 def describe_tiling(run: Run, soc: str) -> str:
-    op = run.spec.job(run.op).kept.operator_for("tiling", run.op)
-    return tile(op, soc, run.call, run.output_descs).describe()
+    return tile(run.spec.job(run.op).op, soc, run.call, run.output_descs).describe()
 
 
 def files_to_save(

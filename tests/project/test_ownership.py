@@ -155,7 +155,8 @@ def test_an_edited_file_becomes_the_starter_and_is_then_not_taken_back(generated
     generated.succeeds("generate")
     assert generated.read(INFERSHAPE).endswith("// mine\n")
     generated.write(SPEC_PATH, SPEC)
-    assert "was yours to edit" in assert_refused(generated, "edited-file")
+    generated.succeeds("generate", "--force")
+    assert generated.read(INFERSHAPE).endswith("// mine\n")
 
 
 def test_a_kind_left_out_is_neither_written_nor_removed(generated):

@@ -51,10 +51,16 @@ def source_path(op: Operator) -> str:
     return f"host_cpu/{op.name}_host_cpu.cpp"
 
 
+def _starter_path(op: Operator) -> str:
+    return f"host_cpu/{op.name}_execute.h"
+
+
 def render_cpp(job: Job) -> Iterator[File | Finding]:
     op = job.op
     program = names = None
     try:
+        if _starter_path(op) in job.kept.edited:
+            raise Unsupported("its starter has been edited")
         program = Program(op, widest="double")
         names = _names(program)
     except Unsupported as error:
@@ -92,7 +98,7 @@ def _names(program: Program) -> Names:
 
 
 def _starter(job: Job, reason: str) -> File:
-    path = f"host_cpu/{job.op.name}_execute.h"
+    path = _starter_path(job.op)
     return job.file(
         "host_cpu",
         path,

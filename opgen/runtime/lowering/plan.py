@@ -142,6 +142,8 @@ class Kernels:
     def _decide(self, arch: str, socs: Sequence[SocSpec]) -> Style:
         if self.op.tiling.split == "custom":
             raise Unsupported("the spec asks for a custom split")
+        if any(soc.kept_split for soc in socs):
+            raise Unsupported("a starter of the kernel or its tiling has been edited")
         _ = self.program, self.fields
         targets = [(soc, _instructions(soc)) for soc in socs]
         for soc in socs:

@@ -95,7 +95,8 @@ def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
     if kernel:
         ub_bytes = tuple(kernel.ub_bytes(row) + scratch for row in soc.rows)
         return SocPlan(soc, "elementwise", ub_bytes, kernel.ub_reserved)
-    if op.tiling.split == "elementwise" or (op.tiling.split is None and is_elementwise(op)):
+    split = op.tiling.split or soc.kept_split
+    if split == "elementwise" or (split is None and is_elementwise(op)):
         return SocPlan(soc, "elementwise", tuple(_usual_ub_bytes(op, row) + scratch for row in soc.rows))
     return SocPlan(soc, "plain", no_tiles)
 

@@ -48,6 +48,8 @@ class SocSpec:
     config: Config
     binary: Binary
     position: Position = field(compare=False, repr=False)
+    kept_split: Literal["elementwise", "plain"] | None = None
+    """Never from the spec: set where the user has a kernel of their own, to the split that it was written for."""
 
     @property
     def ports(self) -> tuple[Port, ...]:
