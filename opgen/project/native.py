@@ -4,7 +4,6 @@ It tests what a build would compile after `generate`: opgen's files as the spec 
 hand edits included, as they are on disk.
 """
 
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import replace
@@ -12,6 +11,7 @@ from pathlib import Path
 
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
+from opgen.diagnostics.walk import walk
 from opgen.native.checks import Check, checks_of
 from opgen.native.compiler import NoCompiler
 from opgen.native.sources import CPP_SUFFIXES, Sources
@@ -96,11 +96,10 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
 
 
 def _cpp_files(folder: Path) -> Iterator[str]:
-    for parent, folders, names in os.walk(folder):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(names):
-            if name.endswith(CPP_SUFFIXES) and not name.startswith("."):
-                yield Path(parent, name).relative_to(folder).as_posix()
+    for parent, entries in walk(folder, lambda _: True) if folder.is_dir() else ():
+        for entry in entries:
+            if entry.name.endswith(CPP_SUFFIXES) and not entry.is_dir():
+                yield (parent / entry.name).relative_to(folder).as_posix()
 
 
 def _is_a_persons(path: str, found: str, fresh: File | None, record: Record, adopted: Record) -> bool:

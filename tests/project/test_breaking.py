@@ -155,6 +155,14 @@ def test_a_renamed_spec_is_still_compared(tree, arguments):
     assert rules(tree, *arguments) == ["removed-attr"]
 
 
+def test_specs_behind_a_link_are_compared(tree):
+    tree.write("elsewhere/other.yaml", SPEC.replace("Pool", "Other"))
+    (tree / "specs/linked").symlink_to("../elsewhere")
+    tree.commit()
+    tree.replace("elsewhere/other.yaml", EPS, "")
+    assert rules(tree) == ["removed-attr"]
+
+
 def test_specs_are_followed_to_another_folder(tree):
     shutil.rmtree(tree / "specs")
     tree.write("opgen.yaml", "specs: ops\n")

@@ -64,6 +64,9 @@ def _from_git(project: Project, start: Path, tree: str, ref: str) -> Iterator[Ea
     top = Path(os.fsdecode(_must_git(start, "rev-parse", "--show-toplevel").rstrip(b"\n"))).resolve()
     blobs = _yaml_blobs(top, tree)
     searched = {folder.resolve() for folder in project.folders}
+    # Git holds the specs of a linked folder under that folder's own name.
+    reached = {spec.path.parent for spec in project.specs}
+    searched |= {each.resolve() for each in reached if any(map(each.is_relative_to, project.folders))}
     settings_file = project.settings.root.resolve() / SETTINGS_NAME
     if project.is_whole and settings_file in blobs:
         # The specs may have been kept in other folders then.
