@@ -8,7 +8,11 @@ types:
 inputs:
   x: {dtype: T, doc: The tensor to cut.}
   size_splits: {dtype: IndexNumberType, doc: The size of each part. One may be -1 and takes what is left.}
-  split_dim: {dtype: [int32, int64], doc: The axis to cut along. A negative one counts from the end.}
+  # Only the host reads it, so the int32 binaries serve int64 too. The build of ops-math counts on that.
+  split_dim:  # opgen: ignore[shared-binary]
+    dtype: [int32, int64]
+    bin_query_dtype: int32
+    doc: The axis to cut along. A negative one counts from the end.
 
 attrs:
   num_split: {type: int, default: 0, doc: The number of parts.}

@@ -99,6 +99,8 @@ SIZE = "op: Demo\ninputs: {n: {dtype: int32%s}}\noutputs: {y: {dtype: float32, s
         (attr("n: {type: int, since: 1}"), "`since` but is required"),
         (spec_of(output="dtype: x, since: 1"), "not an optional input"),
         (attr("out: {type: int}"), "named `out`"),
+        (attr("ret: {type: int}"), "named `ret`"),
+        (spec_of(inputs=f"{X}, y: {{dtype: x, kind: optional}}"), "the in-place `y` is optional"),
         (attr("Class: {type: int}"), "named `class`"),
         (attr("n_: {type: int}"), "a parameter would be named"),
     ],

@@ -9,7 +9,11 @@ from opgen.codegen.job import Job
 from opgen.spec.model import Operator
 from opgen.spec.pitfalls import unpassable_inputs
 
-_LOCALS = ("timeStamp", "dfxId", "executorSpace", "opType", "inputDesc", "outputDesc", "attrDesc", "stream")
+_OWN_NAMES = re.compile(
+    r"aclInExecutor|(attr|input|output)Desc|dfxId|executorSpace|in(ContWorkspaceSize|UnContTensors|Workspace)"
+    r"|nnopExecutor|opType|ret|soc(Name|Support)List(Len)?|supportList|tilingId|timeStamp|tmp\d+"
+)
+"""The variables that the derived function uses beside its parameters."""
 
 
 def api_obstacles(job: Job) -> Iterator[str]:
@@ -26,6 +30,8 @@ def api_obstacles(job: Job) -> Iterator[str]:
     for port in op.ports:
         if port.since and (port.is_output or port.kind != "optional"):
             yield f"`{port.name}` has `since` but is not an optional input"
+        if port.in_place and "optional" in (port.kind, op.input(port.name).kind):
+            yield f"the in-place `{port.name}` is optional"
     for soc in op.socs:
         yield from (
             f"`{port.name}` is value-dependent, and {why}" for port, why, _ in unpassable_inputs(soc.ports, soc.rows)
@@ -34,7 +40,8 @@ def api_obstacles(job: Job) -> Iterator[str]:
             if port.value_depend == "undeclared":
                 yield f"the def does not say that the host reads `{port.name}`"
     for name, count in Counter(_parameters(op)).items():
-        if count > 1 or not name.isidentifier() or name in (*CPP_KEYWORDS, *MACROS, *GENERATED_PARAMETERS, *_LOCALS):
+        is_taken = name in (*CPP_KEYWORDS, *MACROS, *GENERATED_PARAMETERS) or _OWN_NAMES.fullmatch(name)
+        if count > 1 or is_taken or not name.isidentifier():
             yield f"a parameter would be named `{name}`"
 
 

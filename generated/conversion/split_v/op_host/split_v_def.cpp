@@ -18,6 +18,7 @@ public:
             ge::DT_INT8, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8, ge::DT_UINT8, ge::DT_UINT8, ge::DT_UINT8, ge::DT_UINT8,
             ge::DT_BOOL, ge::DT_BOOL, ge::DT_BOOL, ge::DT_BOOL};
         const std::vector<ge::Format> ndFormats(48, ge::FORMAT_ND);
+        const std::vector<ge::DataType> int32Dtypes(48, ge::DT_INT32);
 
         this->Input("x")
             .ParamType(REQUIRED)
@@ -45,6 +46,7 @@ public:
                        ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32,
                        ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64,
                        ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64})
+            .DataTypeForBinQuery(int32Dtypes)
             .Format(ndFormats)
             .UnknownShapeFormat(ndFormats)
             .ValueDepend(OPTIONAL);
