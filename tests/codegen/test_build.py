@@ -155,6 +155,12 @@ FAULTS = [
     (binary("shape: [4]"), "unlisted-binary", "`shape`"),
     (binary("simplified_key_mode: 1, attrs: {n: 1}"), "unlisted-binary", "the int `n`"),
     (binary("files: {Demo_a: {x: fp16, with: {absent: bias}}}", f"{X}, {BIAS}"), "unlisted-binary", "without `bias`"),
+    (binary("simplified_key_mode: 1, variants: {a: {absent: bias}}", f"{X}, {BIAS}"), "unlisted-binary", "every input"),
+    (
+        binary("simplified_key_mode: 1, variants: {a: {}, b: {absent: x}}", "x: {dtype: int8, kind: optional}"),
+        "build-refuses",
+        "the only input",
+    ),
     (binary("optional_input_mode: no_placeholder", f"{X}, {BIAS}"), "build-misreads", "ignores"),
     (binary("variants: {a: {attrs: {how: a}}, b: {attrs: {how: b}}}"), "duplicate-binary-key", "same lookup key"),
     (binary("variants: {a: {simplified_key: one}}"), "duplicate-binary-key", "same lookup key"),

@@ -21,6 +21,7 @@ def binary_findings(job: Job) -> list[Finding]:
         found += _duplicates(soc)
         found += _variants(soc)
         found += _queries(soc)
+        found += _absences(soc)
         if not soc.binary.has_own_keys:
             found += _derived_keys(job.op, soc)
         if job.wants("kernel"):
@@ -120,6 +121,20 @@ def _variants(soc: SocSpec) -> Iterator[Finding]:
             message = f"unlike other binaries, `{binary.filename}` lacks {listing(lacking)}"
             yield lints.MISSING_BINARY_VARIANT.at(_place(soc, binary), message, _VARIANTS_HINT)
             return
+
+
+def _absences(soc: SocSpec) -> Iterator[Finding]:
+    """The build describes the operator's ports by a binary that has them all, and compares others with the first."""
+    lacking = [binary for binary in soc.binary.rows if _absent(soc, binary)]
+    if not lacking:
+        return
+    first = min(soc.binary.rows, key=lambda binary: f"{binary.filename}_high_performance")
+    if len(lacking) == len(soc.binary.rows):
+        message = "the build lists no binary of an operator unless one of them has every input"
+        yield lints.UNLISTED_BINARY.at(_place(soc), message, "add a variant without `absent`")
+    elif len(soc.inputs) == 1 and first not in lacking:
+        message = f"the build fails on a binary without the only input, unless it sorts before `{first.filename}`"
+        yield lints.BUILD_REFUSES.at(_place(soc, lacking[0]), message, "rename it")
 
 
 def _queries(soc: SocSpec) -> Iterator[Finding]:
