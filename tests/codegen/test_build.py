@@ -140,6 +140,17 @@ FAULTS = [
     (spec_of("opdef: {fallback: true}", output="dtype: x, kind: optional"), "build-refuses", "fallback"),
     (spec_of(inputs="x: {dtype: uint2}", output="dtype: int8"), "build-refuses", "uint2"),
     (spec_of(inputs="x: {dtype: qint8}", output="dtype: int8"), "build-refuses", "qint8"),
+    (
+        spec_of(
+            "binary: {only_listed: true, files: {Demo_a: {x: int8}}}",
+            "Demo",
+            "x: {dtype: [int8, quint8]}",
+            "dtype: bool",
+        )
+        + "\ngenerate: {except: binary}",
+        "build-refuses",
+        "quint8",
+    ),
     (spec_of(inputs="x: {dtype: int8, format: NCL}"), "build-refuses", "NCL"),
     (spec_of(inputs=f"{X}, op_type: {{dtype: x}}"), "build-refuses", "`op_type`"),
     (extend("plain: 1"), "build-refuses", "`plain`"),

@@ -124,9 +124,12 @@ def _config(op: Operator, soc: SocSpec) -> Iterator[Finding]:
 
 def _unknown_values(job: Job, soc: SocSpec) -> Iterator[Finding]:
     repo = job.layout.harness
-    binaries = soc.binary.rows if job.wants(f"binary/{soc.name}") or names_the_kernel(job) else ()
     for number, port in enumerate(soc.ports):
-        rows = [binary.row for binary in binaries if not binary.ports[number].absent]
+        if job.wants(f"binary/{soc.name}"):
+            rows = [binary.row for binary in soc.binary.rows if not binary.ports[number].absent]
+        else:
+            # The build derives a binary for each row, unless an adopted operator has a binary.json of its own.
+            rows = list(soc.rows) if names_the_kernel(job) else []
         compiled = {value for row in rows for value in (port.dtype_in(row), port.format_in(row))}
         values = {value for row in soc.rows for value in (port.dtype_in(row), port.format_in(row))}
         if unknown := sorted(values & UNKNOWN_TO_OP_INFO[repo] | compiled - KNOWN_TO_COMPILER):
