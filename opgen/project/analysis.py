@@ -41,6 +41,8 @@ class Summary(NamedTuple):
     reference: str = ""
     """The Python file that the spec names, which generated files may quote."""
     reference_digest: str = ""
+    build_findings: tuple[Finding, ...] = ()
+    """For `lint`. Rendering gives them too."""
 
 
 def settings_key(settings: Settings) -> str:
@@ -91,9 +93,16 @@ class Analysis:
             return Summary(tuple(self.loaded.findings))
         reference = op.reference[0] if op.reference else ""
         findings = (*self.loaded.findings, *_reference_findings(op))
-        summary = Summary(findings, self._claim(op), reference, self._digest_beside(reference))
+        summary = Summary(
+            findings, self._claim(op), reference, self._digest_beside(reference), self._build_findings(op)
+        )
         slot.write(summary)
         return summary
+
+    def _build_findings(self, op: "Operator") -> tuple[Finding, ...]:
+        from opgen.codegen.build import build_findings
+
+        return tuple(filter(self.loaded.keeps, build_findings(self.spec.job(op, Kept()))))
 
     def _claim(self, op: "Operator") -> Claim:
         job, ignores = self.spec.job(op, Kept()), self.loaded.ignores

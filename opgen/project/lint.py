@@ -22,7 +22,7 @@ def lint(projects: Sequence[Project], use_cache: bool = True) -> list[Finding]:
     summaries = list(map_items(_summarise, tasks, "Linting"))
     claims = [(spec, summary.claim) for (spec, _), summary in zip(tasks, summaries, strict=True)]
     return [
-        *(finding for summary in summaries for finding in summary.findings),
+        *(finding for summary in summaries for finding in (*summary.findings, *summary.build_findings)),
         *duplicate_folders(claims),
         *surroundings(claims),
     ]

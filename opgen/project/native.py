@@ -9,6 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import replace
 from pathlib import Path
 
+from opgen.codegen.build import build_findings
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.diagnostics.walk import walk
@@ -75,7 +76,9 @@ def _checks(spec: SpecFile, op: Operator) -> list[Check]:
     excepted = tuple(kind for kind in op.generate.excepted if kind != "ut")
     with_tests = replace(op.generate, excepted=excepted, also=(*op.generate.also, "ut"))
     rendered = render_spec(spec, replace(op, generate=with_tests))
-    if errors := [finding for finding in rendered.findings if finding.severity == "error"]:
+    # What the kernel build makes of the files does not keep them from running here.
+    faults = sorted(set(rendered.findings).difference(build_findings(job)))
+    if errors := [finding for finding in faults if finding.severity == "error"]:
         raise BadInput(errors)
     files = [file for file in rendered.files if file.path.endswith(CPP_SUFFIXES)]
     return checks_of(job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op)))

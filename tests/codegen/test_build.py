@@ -223,6 +223,12 @@ def test_generate_writes_nothing_that_the_build_refuses_unless_told_to(tmp_path)
     assert opgen("generate", "a.yaml", "--out", "out", cwd=tmp_path).status == 0
 
 
+def test_lint_reports_it_too(tmp_path):
+    (tmp_path / "a.yaml").write_text(attr("lambda: {type: int}"))
+    result = opgen("lint", "a.yaml", "--format", "json", cwd=tmp_path)
+    assert (result.status, result.out.count("build-refuses")) == (1, 1)
+
+
 def _constant(path, name):
     assignments = (node for node in ast.parse(path.read_bytes()).body if isinstance(node, ast.Assign))
     return next(set(ast.literal_eval(node.value)) for node in assignments if node.targets[0].id == name)
