@@ -16,7 +16,7 @@ from typing import Any
 import yaml
 from measure import OPGEN, Measured, measure
 
-from opgen.project.importing import importable_folders
+from opgen.commands.importing import importable_folders
 from opgen.spec.write import dump_spec
 
 REPOS = ("ops-math", "ops-nn")

@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from opgen.infer.calls import CallError, TensorDesc
     from opgen.runtime.api import Op, SpecError, load
-    from opgen.runtime.calls import CallError, TensorDesc
 
 __version__ = "0.1.0"
 __all__ = ["CallError", "Op", "SpecError", "TensorDesc", "load"]

@@ -9,6 +9,7 @@ from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.render import render as render_job
 from opgen.spec.loader import load_spec
 from opgen.spec.model.settings import Settings
+from tests.support.projects import SPEC, Tree
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -52,3 +53,18 @@ def cann_sources():
     if "OPGEN_CANN_SOURCES" not in os.environ:
         pytest.skip("OPGEN_CANN_SOURCES is not set")
     return Path(os.environ["OPGEN_CANN_SOURCES"])
+
+
+@pytest.fixture
+def tree(tmp_path):
+    """A project with one spec, under a path with a space and Chinese text."""
+    tree = Tree(tmp_path / "my 项目")
+    tree.write("opgen.yaml", "specs: specs\n")
+    tree.write("specs/scale.yaml", SPEC)
+    return tree
+
+
+@pytest.fixture
+def generated(tree):
+    tree.succeeds("generate")
+    return tree

@@ -11,7 +11,7 @@ import typer
 
 from opgen import __version__
 from opgen.cli.output import note, print_findings
-from opgen.project.errors import BadInput, CannotRun
+from opgen.workspace.errors import BadInput, CannotRun
 
 # Each module has a function `command`.
 _MODULES = {

@@ -8,10 +8,10 @@ import typer
 from opgen.cli.options import ConfigOption, Format, FormatOption, StrictOption
 from opgen.cli.output import report
 from opgen.diagnostics.wording import counted
-from opgen.project.errors import BadInput
+from opgen.workspace.errors import BadInput
 
 if TYPE_CHECKING:
-    from opgen.project.audit import AuditResult
+    from opgen.commands.audit import AuditResult
 
 
 def command(
@@ -39,7 +39,7 @@ def command(
 
     Compares each def with its prototype, binary.json, ini, CMakeLists.txt and README. Needs no spec and no compiler.
     """
-    from opgen.project.audit import audit
+    from opgen.commands.audit import audit
 
     try:
         result = audit(paths or [Path()], config, baseline, update_baseline)

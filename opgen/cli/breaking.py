@@ -7,7 +7,7 @@ import typer
 from opgen.cli.options import ConfigOption, Format, FormatOption, SpecPaths, StrictOption
 from opgen.cli.output import report
 from opgen.diagnostics.wording import counted
-from opgen.project.errors import BadInput
+from opgen.workspace.errors import BadInput
 
 
 def command(
@@ -25,8 +25,8 @@ def command(
     Compares the specs as they are on disk with an earlier version. Appending an optional input or attr is safe, and
     so is adding a dtype, a row, a SoC or an operator.
     """
-    from opgen.project.breaking.check import breaking
-    from opgen.project.discovery import find_projects
+    from opgen.commands.breaking.check import breaking
+    from opgen.workspace.discovery import find_projects
 
     try:
         projects = find_projects(paths, config)

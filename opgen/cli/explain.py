@@ -12,7 +12,7 @@ def command(
     markdown: Annotated[bool, typer.Option("--markdown", hidden=True)] = False,
 ) -> None:
     """Describe a lint rule, or list them all."""
-    from opgen.project.catalogue import explanation, overview, reference_page
+    from opgen.workspace.catalogue import explanation, overview, reference_page
 
     if rule:
         print(explanation(rule))

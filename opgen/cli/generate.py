@@ -11,8 +11,8 @@ from opgen.cli.output import note, print_findings
 from opgen.diagnostics.wording import counted
 
 if TYPE_CHECKING:
-    from opgen.project.changes import Change
-    from opgen.project.generate import Generation
+    from opgen.commands.generate import Generation
+    from opgen.ownership.changes import Change
 
 _MOST_LISTED = 60
 
@@ -41,8 +41,8 @@ def command(
     Only files whose contents change are touched. Nothing at all is written while a spec has an error, or while a
     file that would be replaced has been edited by a person. Starters are written once and are then yours.
     """
-    from opgen.project.discovery import find_projects, require_specs
-    from opgen.project.generate import Options, generate
+    from opgen.commands.generate import Options, generate
+    from opgen.workspace.discovery import find_projects, require_specs
 
     projects = find_projects(paths, config, out=out, layout=layout, use_cache=not no_cache)
     options = Options(write=not (check or diff), force=force, prune=prune, strict=strict, use_cache=not no_cache)
@@ -65,7 +65,7 @@ def command(
 
 
 def _list_changes(changes: list["Change"], written: bool) -> None:
-    from opgen.project.files import shown
+    from opgen.workspace.files import shown
 
     verbs = ("created", "updated", "removed") if written else ("missing", "stale", "obsolete")
     for change in changes[:_MOST_LISTED]:
@@ -77,7 +77,7 @@ def _list_changes(changes: list["Change"], written: bool) -> None:
 
 
 def _list_kept(paths: list[str]) -> None:
-    from opgen.project.files import shown
+    from opgen.workspace.files import shown
 
     for path in paths[:_MOST_LISTED]:
         print(f"{'kept':<8} {shown(path)}  (you edited this starter: delete it to get generated code)")

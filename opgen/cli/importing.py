@@ -8,10 +8,10 @@ import typer
 
 from opgen.cli.output import report
 from opgen.diagnostics.wording import counted
-from opgen.project.files import shown
+from opgen.workspace.files import shown
 
 if TYPE_CHECKING:
-    from opgen.project.importing import ImportResult
+    from opgen.commands.importing import ImportResult
 
 
 def command(
@@ -33,7 +33,7 @@ def command(
     that CANN sees.
     """
     from opgen.adopt.importing.summary import remarks
-    from opgen.project.importing import import_operators
+    from opgen.commands.importing import import_operators
 
     result = import_operators(paths, out, soc or [], force)
     for remark in remarks(result.imported):

@@ -19,7 +19,7 @@ def command(
     ] = None,
 ) -> None:
     """Start a project: opgen.yaml and a folder for specs."""
-    from opgen.project.scaffold import init_project
+    from opgen.commands.scaffold import init_project
 
     for path in init_project(folder, out, layout):
         print(f"created  {path}")

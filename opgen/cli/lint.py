@@ -3,7 +3,7 @@
 from opgen.cli.options import ConfigOption, Format, FormatOption, NoCacheOption, SpecPaths, StrictOption
 from opgen.cli.output import report
 from opgen.diagnostics.wording import counted
-from opgen.project.errors import BadInput
+from opgen.workspace.errors import BadInput
 
 
 def command(
@@ -17,8 +17,8 @@ def command(
 
     Every finding names a rule, which `opgen explain RULE` describes. Only errors fail the run, unless --strict.
     """
-    from opgen.project.discovery import find_projects, require_specs
-    from opgen.project.lint import lint
+    from opgen.commands.lint import lint
+    from opgen.workspace.discovery import find_projects, require_specs
 
     try:
         projects = find_projects(paths, config, use_cache=not no_cache)

@@ -17,7 +17,7 @@ def command(
     config: ConfigOption = None,
 ) -> None:
     """Start a spec, from a small operator that works."""
-    from opgen.project.scaffold import new_spec
+    from opgen.commands.scaffold import new_spec
 
     print(f"created  {new_spec(op, category, config)}")
     note("Next: edit it, then run `opgen lint`, `opgen test` and `opgen generate`.")

@@ -9,7 +9,7 @@ import typer
 from opgen.cli.options import ConfigOption
 from opgen.cli.output import note
 from opgen.diagnostics.wording import counted
-from opgen.project.errors import CannotRun
+from opgen.workspace.errors import CannotRun
 
 
 def _repeated(metavar: str, text: str, *names: str) -> Any:
@@ -57,9 +57,9 @@ def command(
       opgen run specs/add_v2.yaml -i x1=a.npy -i x2=1x4:float32 --out results
       opgen run specs/reduce_sum.yaml -i x=8x16 -d axes=[1] -a keep_dims=true
     """
-    from opgen.project import run
-    from opgen.project.run_call import CallArguments
-    from opgen.runtime.calls import CallError, Unsupported
+    from opgen.commands import run
+    from opgen.commands.run_call import CallArguments
+    from opgen.infer.calls import CallError, Unsupported
 
     if infer and (out or compare):
         raise CannotRun("--infer computes no data to save or compare", "leave out --infer, or --out and --compare")

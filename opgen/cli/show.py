@@ -25,8 +25,8 @@ def command(
 
     The JSON records say what CANN's OpDef library makes of each generated def.
     """
-    from opgen.project.discovery import find_specs
-    from opgen.project.show import show
+    from opgen.commands.show import show
+    from opgen.workspace.discovery import find_specs
 
     text, findings = show(find_specs(paths, config), as_json=output_format is ShowFormat.json)
     print(text, end="")

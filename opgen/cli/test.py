@@ -11,7 +11,7 @@ import typer
 from opgen.cli.options import ConfigOption, SpecPaths
 from opgen.cli.output import note, print_findings
 from opgen.diagnostics.wording import counted, listing
-from opgen.project.errors import CannotRun
+from opgen.workspace.errors import CannotRun
 
 if TYPE_CHECKING:
     from opgen.runtime.outcomes import Outcome, Suite
@@ -50,8 +50,8 @@ def command(
     The derived cases cover every row of every SoC, a dtype combination outside the rows, absent optional inputs, and
     scalar, empty, unknown and overflowing shapes. A spec's `reference` is executed.
     """
-    from opgen.project.discovery import SPEC_SUFFIXES, find_specs
-    from opgen.project.testing import run_tests, write_junit
+    from opgen.commands.testing import run_tests, write_junit
+    from opgen.workspace.discovery import SPEC_SUFFIXES, find_specs
 
     if junit and junit.suffix.lower() in (*SPEC_SUFFIXES, ".py") and junit.exists():
         raise CannotRun(f"--junit would overwrite {junit}", "give it the report's own name, as in --junit report.xml")

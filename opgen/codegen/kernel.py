@@ -22,7 +22,7 @@ from opgen.codegen.values.element import SIMT, element_lines, helpers_called
 from opgen.codegen.values.names import INDENT, Names, formulas
 from opgen.codegen.values.tile import tile_lines
 from opgen.diagnostics import Finding, listing
-from opgen.runtime.lowering.plan import (
+from opgen.kernels.plan import (
     MAX_RANK,
     QUEUE_DEPTH,
     SIMT_THREADS,

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import PurePosixPath
 
+from opgen.cases.derive import case_trials
 from opgen.codegen.job import Job
 from opgen.codegen.tiling.paths import Target, targets
 from opgen.codegen.ut.calls import with_plain_name
@@ -18,7 +19,6 @@ from opgen.native.messages import explain_build, explain_crash, with_real_paths
 from opgen.native.sources import Sources
 from opgen.native.toolchain import BuildError, Program, Toolchain
 from opgen.runtime.outcomes import Outcome
-from opgen.runtime.trials import case_trials
 
 Check = Callable[[Toolchain], list[Outcome]]
 _Step = Callable[[Toolchain], Iterable[Outcome]]

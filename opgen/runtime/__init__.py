@@ -1,1 +1,1 @@
-"""Infers and executes on NumPy; derives and runs cases."""
+"""Executes calls on NumPy, and compares their results."""

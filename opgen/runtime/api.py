@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from opgen.diagnostics import Finding
-from opgen.runtime.calls import Call, CallError, TensorDesc, tensors_of
-from opgen.runtime.inference import infer
+from opgen.infer.calls import Call, CallError, TensorDesc, tensors_of
+from opgen.infer.inference import infer
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Operator
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.diagnostics.wording import counted
-from opgen.runtime.calls import CallError, Unsupported
+from opgen.infer.calls import CallError, Unsupported
 from opgen.runtime.values import support
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]

@@ -10,11 +10,9 @@ from typing import Any
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
-from opgen.rules.evaluate import UNKNOWN_RANK
-from opgen.rules.limits import MAX_LENGTH
-from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
-from opgen.runtime.binding import complete_variables, port_named
-from opgen.runtime.calls import (
+from opgen.cases.candidates import constant_inputs
+from opgen.infer.binding import complete_variables, port_named
+from opgen.infer.calls import (
     Call,
     CallError,
     NoResult,
@@ -25,25 +23,18 @@ from opgen.runtime.calls import (
     shape_fits,
     tensors_of,
 )
-from opgen.runtime.candidates import constant_inputs
-from opgen.runtime.inference import Inferred, infer_call
-from opgen.runtime.memo import for_latest_operator
+from opgen.infer.inference import Inferred, infer_call
+from opgen.rules.evaluate import UNKNOWN_RANK
+from opgen.rules.limits import MAX_LENGTH
+from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
 from opgen.runtime.memory import require_memory
 from opgen.runtime.reference import call_reference
 from opgen.runtime.values import support
-from opgen.runtime.values.functions import (
-    TABLES,
-    VALUES,
-    dynamic_indices,
-    function_source,
-    has_values,
-    is_executable,
-    reads_outputs,
-    values_of,
-)
+from opgen.runtime.values.functions import TABLES, VALUES, dynamic_indices, function_source, reads_outputs, values_of
+from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, Port
 
-__all__ = ["as_arrays", "describe_array", "describe_call", "execute", "is_executable"]
+__all__ = ["as_arrays", "describe_array", "describe_call", "execute"]
 
 _NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueError)
 
@@ -98,7 +89,7 @@ def describe_call(
     return Call(inputs, attrs, output_dtypes)
 
 
-@for_latest_operator
+@once_per_operator
 def _compiled(op: Operator) -> Callable[..., list[Any]]:
     """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
     namespace: dict[str, Any] = {**vars(support), **TABLES, "functools": functools}
@@ -107,7 +98,7 @@ def _compiled(op: Operator) -> Callable[..., list[Any]]:
     return function
 
 
-@for_latest_operator
+@once_per_operator
 def _reads_outputs(op: Operator) -> bool:
     return reads_outputs(values_of(op))
 
@@ -175,14 +166,14 @@ def _check_room(inferred: Inferred) -> None:
 
 def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
     """`call` describes `arrays`. No input is written to, and no result shares memory with another array."""
-    if not is_executable(op):
+    if not op.is_executable:
         missing = next(
             (f"output `{port.name}` has no `value`" for port in op.outputs if not port.value), "it has no outputs"
         )
         raise Unsupported(f"{op.op} cannot run: {missing}, and the spec names no `reference`", op.position)
     inferred = infer_call(op, call)
     _check_room(inferred)
-    source = "value" if has_values(op) and not op.reference else "reference"
+    source = "value" if op.has_values and not op.reference else "reference"
     entries = _compute_values(inferred, arrays) if source == "value" else call_reference(inferred, arrays, spec_dir)
     others = [array for _, array in labelled(arrays)]
     outputs: Arrays = {}

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from opgen.runtime.calls import Unsupported
+from opgen.infer.calls import Unsupported
 
 _ALWAYS_FITS = 1 << 28
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))

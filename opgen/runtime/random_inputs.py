@@ -5,10 +5,10 @@ import zlib
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cases.integers import Range, integer_ranges
+from opgen.infer.calls import Call, CallError, TensorDesc, labelled, tensors_of
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype
-from opgen.runtime.calls import Call, CallError, TensorDesc, labelled, tensors_of
 from opgen.runtime.memory import require_memory
-from opgen.runtime.ranges import Range, integer_ranges
 from opgen.spec.model import Case, CaseTensor, Operator
 
 

@@ -11,10 +11,10 @@ from types import ModuleType
 from typing import Any
 
 from opgen.diagnostics import Position, did_you_mean
+from opgen.infer.calls import CallError, NoResult
+from opgen.infer.inference import Inferred
 from opgen.rules.syntax import spelt_in_rules
 from opgen.runtime.arrays import Arrays
-from opgen.runtime.calls import CallError, NoResult
-from opgen.runtime.inference import Inferred
 from opgen.runtime.values import support
 from opgen.runtime.values.functions import dynamic_indices
 from opgen.spec.model import Operator

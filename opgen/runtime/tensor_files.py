@@ -7,8 +7,8 @@ import numpy as np
 
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
+from opgen.infer.calls import CallError, TensorDesc
 from opgen.runtime.arrays import Array, converted, dtype_of, has_numpy_dtype, numpy_dtype
-from opgen.runtime.calls import CallError, TensorDesc
 
 _MAGIC = b"\x93NUMPY"
 _ZIP_MAGIC = b"PK\x03\x04"

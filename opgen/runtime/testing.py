@@ -8,16 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from opgen.cann.platforms import platform_of
+from opgen.cases.derive import Trial, all_trials, named_rows
+from opgen.cases.samples import lacks_values
 from opgen.diagnostics import Position
-from opgen.runtime.calls import CallError, Descs, NoResult, Unsupported, labelled, shape_fits, tensors_of
-from opgen.runtime.inference import infer
+from opgen.infer.calls import CallError, Descs, NoResult, Unsupported, labelled, shape_fits, tensors_of
+from opgen.infer.inference import infer
 from opgen.runtime.outcomes import Outcome, Status
-from opgen.runtime.samples import lacks_values
-from opgen.runtime.tiling.compute import tile_planned
-from opgen.runtime.tiling.plan import Plan, plan_tiling
-from opgen.runtime.trials import Trial, all_trials, named_rows
-from opgen.runtime.values.functions import is_executable
 from opgen.spec.model import Case, Operator, Port, SocSpec
+from opgen.tiling.compute import tile_planned
+from opgen.tiling.plan import Plan, plan_tiling
 
 if TYPE_CHECKING:
     from opgen.runtime.arrays import Arrays
@@ -103,7 +102,7 @@ class _Runner:
 
     def _can_run(self, trial: Trial) -> bool:
         is_concrete = all(desc.is_concrete for _, desc in labelled(trial.call.inputs))
-        return is_executable(self._op) and is_concrete and not lacks_values(self._op, trial.call)
+        return self._op.is_executable and is_concrete and not lacks_values(self._op, trial.call)
 
     def _run(self, trial: Trial) -> "Arrays":
         from opgen.runtime.execution import execute

@@ -9,8 +9,8 @@ import pytest
 import yaml
 
 from opgen import __version__
-from opgen.project import lint
-from opgen.project.catalogue import all_lint_rules
+from opgen.commands import lint
+from opgen.workspace.catalogue import all_lint_rules
 from tests.support.checkout import ROOT
 from tests.support.cli import opgen
 from tests.support.projects import SPEC, Tree

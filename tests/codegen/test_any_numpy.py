@@ -13,16 +13,16 @@ import pytest
 
 import opgen
 from opgen.cann.dtypes import DTYPES
+from opgen.cases.derive import derived_trials
 from opgen.codegen import golden
-from opgen.project.discovery import find_specs
+from opgen.infer.calls import labelled
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import numpy_dtype
-from opgen.runtime.calls import labelled
 from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
-from opgen.runtime.trials import derived_trials
 from opgen.runtime.values import support
 from opgen.runtime.values.functions import VALUES, function_source, values_of
+from opgen.workspace.discovery import find_specs
 from tests.support.aclnn import write_files
 from tests.support.checkout import ROOT, SPECS
 from tests.support.python_forms import outcome, outcomes, packed, unpacked

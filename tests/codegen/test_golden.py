@@ -10,13 +10,13 @@ import pytest
 
 import opgen
 from opgen.cann.dtypes import DTYPES
+from opgen.cases.derive import derived_trials
 from opgen.codegen import golden
-from opgen.project.discovery import find_specs
+from opgen.infer.calls import labelled, tensors_of
 from opgen.runtime.arrays import has_numpy_dtype
-from opgen.runtime.calls import labelled, tensors_of
 from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
-from opgen.runtime.trials import derived_trials
+from opgen.workspace.discovery import find_specs
 from tests.support.arrays import assert_same_bits, write_spec
 from tests.support.checkout import SPECS
 

@@ -8,9 +8,9 @@ from opgen.cann.dtypes import DTYPES
 from opgen.codegen import cpp, graph_infer, infershape
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
+from opgen.infer.calls import Call, CallError, TensorDesc, tensors_of
+from opgen.infer.inference import infer
 from opgen.native.toolchain import Program, open_toolchain
-from opgen.runtime.calls import Call, CallError, TensorDesc, tensors_of
-from opgen.runtime.inference import infer
 from opgen.spec.model.settings import Settings
 from tests.support.checkout import needs_gxx
 

@@ -1,6 +1,6 @@
 import pytest
 
-from opgen.runtime.tiling.key import encode_key, key_arguments
+from opgen.tiling.key import encode_key, key_arguments
 from tests.support.tiling_specs import KEYED, STARTED, WHOLE
 
 SCALE = """

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 import pytest
 
+from opgen.cases.derive import Trial
 from opgen.codegen import tiling
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.tiling.paths import targets
 from opgen.codegen.ut.calls import render_calls_header
 from opgen.codegen.ut.tiling import render_tiling_test
+from opgen.infer.calls import Call, TensorDesc
 from opgen.native.gtest import run_gtest
 from opgen.native.toolchain import Program, open_toolchain
-from opgen.runtime.calls import Call, TensorDesc
-from opgen.runtime.tiling.plan import plan_tiling
-from opgen.runtime.trials import Trial
 from opgen.spec.model.settings import Settings
+from opgen.tiling.plan import plan_tiling
 from tests.support.checkout import needs_gxx
 from tests.support.tiling_specs import STARTED, WHOLE
 

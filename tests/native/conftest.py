@@ -1,7 +1,7 @@
 import pytest
 
 from opgen.native.toolchain import open_toolchain
-from opgen.project.cache import cache_folder
+from opgen.workspace.cache import cache_folder
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from opgen.cann.dtypes import DTYPES
+from opgen.infer.calls import CallError, TensorDesc
 from opgen.runtime.arrays import converted, has_numpy_dtype
-from opgen.runtime.calls import CallError, TensorDesc
 from opgen.runtime.compare import compare
 from opgen.runtime.tensor_files import from_bin, from_npy, to_bin, to_npy
 from tests.support.arrays import assert_same_bits

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 import opgen
+from opgen.infer.calls import labelled
 from opgen.rules import EvaluationError
 from opgen.rules.operations import OPERATIONS
 from opgen.rules.value_functions import VALUE_FUNCTIONS
-from opgen.runtime.calls import labelled
 from opgen.runtime.values import printer, support
 from opgen.runtime.values.functions import TABLES, function_source
 from tests.support import random_rules

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from functools import cache
 
+from opgen.cases.derive import case_trials
+from opgen.infer.binding import bind
 from opgen.rules import EvaluationError
 from opgen.rules.evaluate import TensorInfo
-from opgen.runtime.binding import bind
-from opgen.runtime.trials import case_trials
 from opgen.spec.loader import load_spec
 from tests.support.checkout import ROOT
 from tests.support.random_rules import RuleCall, random_dim, random_int

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cases.search import refuses_every_call
 from opgen.codegen.api.lints import API_NOT_GENERATED
 from opgen.codegen.api.signature import ACLNN_TYPES, is_read_on_host, plain_rows
 from opgen.diagnostics import Finding, Position
+from opgen.infer.calls import TensorDesc
 from opgen.rules.evaluate import UNKNOWN_DIM
-from opgen.runtime.calls import TensorDesc
-from opgen.runtime.search import refuses_every_call
 from opgen.spec.model import Attr, Operator, Port
 
 Obstacle = tuple[Position, str]

@@ -6,10 +6,9 @@ from opgen.codegen.golden.cases import case_files
 from opgen.codegen.golden.function import golden_files
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
-from opgen.runtime.values.functions import is_executable
 
 
 def render(job: Job) -> Iterator[File | Finding]:
-    if is_executable(job.op):
+    if job.op.is_executable:
         yield from golden_files(job)
         yield from case_files(job)

@@ -11,10 +11,10 @@ from collections.abc import Callable, Iterator, Sequence
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
+from opgen.cases.derive import Trial, all_trials
+from opgen.cases.integers import integer_ranges
 from opgen.codegen.job import File, Job
-from opgen.runtime.calls import CallError, Descs, TensorDesc, map_tensors
-from opgen.runtime.ranges import integer_ranges
-from opgen.runtime.trials import Trial, all_trials
+from opgen.infer.calls import CallError, Descs, TensorDesc, map_tensors
 from opgen.spec.model import Attr, AttrValue, Operator, Port, SocSpec
 
 _COLUMNS = (

@@ -20,9 +20,9 @@ from opgen.codegen.rules.layout import Code, call
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
 from opgen.codegen.values.names import Names, formulas
 from opgen.diagnostics import Finding
+from opgen.kernels.expr import Unsupported
+from opgen.kernels.lower import Program
 from opgen.rules import Want
-from opgen.runtime.lowering.expr import Unsupported
-from opgen.runtime.lowering.lower import Program
 from opgen.spec.model import Attr, Operator, Port, Row
 
 _HOST_TYPES = {

@@ -17,7 +17,7 @@ from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
 from opgen.codegen.rules import shape_rule
 from opgen.diagnostics import Finding
 from opgen.rules.tree import Node
-from opgen.runtime.values.functions import VALUES, function_source, has_values, reads_outputs, values_of
+from opgen.runtime.values.functions import VALUES, function_source, reads_outputs, values_of
 from opgen.runtime.values.printer import Printer, literal
 from opgen.spec.model import Attr, Operator
 
@@ -57,7 +57,7 @@ def _annotation(attr_type: str) -> str:
 
 
 def _obstacle(op: Operator) -> str | None:
-    if not has_values(op):
+    if not op.has_values:
         return "not every output has a `value`"
     if any(port.kind != "required" for port in op.outputs):
         return "Python is not told how many tensors an optional or dynamic output has"

@@ -1,6 +1,6 @@
 """The `tiling` kind: the data and key headers, and for each arch folder a checks header and the tiling function.
 
-`opgen.runtime.tiling` computes the same results in Python.
+`opgen.tiling` computes the same results in Python.
 """
 
 from collections.abc import Iterator
@@ -13,8 +13,8 @@ from opgen.codegen.tiling.data import render_data_header
 from opgen.codegen.tiling.functions import rule_functions
 from opgen.codegen.tiling.key import render_key_header
 from opgen.codegen.tiling.paths import Target, targets
-from opgen.runtime.tiling.key import is_left_to_starter, key_arguments
-from opgen.runtime.tiling.plan import Plan, plan_tiling
+from opgen.tiling.key import is_left_to_starter, key_arguments
+from opgen.tiling.plan import Plan, plan_tiling
 
 
 def _todo(plan: Plan, target: Target) -> list[str]:

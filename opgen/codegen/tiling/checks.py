@@ -10,10 +10,11 @@ from opgen.codegen.tiling.functions import Function, shaped_outputs, typed_outpu
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.codegen.tiling.paths import Target, data_header, data_struct, key_header
 from opgen.codegen.tiling.tables import table_values
-from opgen.runtime.tiling.key import key_arguments, key_choices
-from opgen.runtime.tiling.plan import Plan
-from opgen.runtime.tiling.split import CORE_ALIGN, TILE_ALIGN
+from opgen.kernels.tiles import TILE_ALIGN
 from opgen.spec.model import Operator
+from opgen.tiling.key import key_arguments, key_choices
+from opgen.tiling.plan import Plan
+from opgen.tiling.split import CORE_ALIGN
 
 _STANDARD_HEADERS = (
     "algorithm",

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import data_header, data_struct
-from opgen.runtime.tiling.plan import Plan
 from opgen.spec.model import TilingField
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD
+from opgen.tiling.plan import Plan
 
 
 class _Member(NamedTuple):

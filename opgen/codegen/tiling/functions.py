@@ -7,9 +7,9 @@ from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.frozen import frozen
 from opgen.rules import Rule
-from opgen.runtime.tiling.key import is_left_to_starter, key_arguments, key_choices
-from opgen.runtime.tiling.plan import Plan, has_fixed_shape
 from opgen.spec.model import Operator, Port
+from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
+from opgen.tiling.plan import Plan, has_fixed_shape
 
 _CONTEXT = "[[maybe_unused]] gert::TilingContext* context"
 _PARAMETERS = {"operands": "[[maybe_unused]] const std::vector<Operand>& operands", "plan": "Plan& plan"}

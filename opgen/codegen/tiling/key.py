@@ -12,9 +12,9 @@ from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import key_header
-from opgen.runtime.tiling.key import key_arguments, key_choices
 from opgen.spec.model import KeyArgument, Operator
 from opgen.spec.model.tiling import KeyChoice, KeyValue
+from opgen.tiling.key import key_arguments, key_choices
 
 _MACROS = {"uint": "UINT", "bool": "BOOL", "dtype": "DATATYPE", "format": "FORMAT"}
 _PARAMETER_TYPES = {"uint": "uint64_t", "bool": "bool", "dtype": "typename", "format": "int"}

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype, ge_format, string_literal
-from opgen.runtime.tiling.plan import Plan, SocPlan, has_fixed_shape, is_measured
 from opgen.spec.model import Port
+from opgen.tiling.plan import Plan, SocPlan, has_fixed_shape, is_measured
 
 _KINDS = {"required": "REQUIRED", "optional": "OPTIONAL", "virtual": "OPTIONAL", "dynamic": "DYNAMIC"}
 

@@ -6,13 +6,13 @@ that, so that hand-written tests can sit beside them.
 
 from collections.abc import Iterator
 
+from opgen.cases.derive import all_trials
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import targets
 from opgen.codegen.ut.calls import is_expressible, render_calls_header, with_plain_name
 from opgen.codegen.ut.inference import render_inference_test
 from opgen.codegen.ut.tiling import render_tiling_test
-from opgen.runtime.tiling.plan import plan_tiling
-from opgen.runtime.trials import all_trials
+from opgen.tiling.plan import plan_tiling
 
 
 def render(job: Job) -> Iterator[File]:

@@ -6,15 +6,15 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from opgen.cases.derive import Trial
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_literal
+from opgen.infer.binding import bind
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, tensors_of
 from opgen.rules.limits import INT_MAX
-from opgen.runtime.binding import bind
-from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, tensors_of
-from opgen.runtime.memo import for_latest_operator
-from opgen.runtime.trials import Trial
+from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 _UNBROKEN = 96
@@ -94,7 +94,7 @@ def has_foreign_dtypes(op: Operator, call: Call) -> bool:
     )
 
 
-@for_latest_operator
+@once_per_operator
 def without_choices(op: Operator) -> Operator:
     return replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
 

@@ -7,22 +7,22 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from opgen.cases.derive import Trial
 from opgen.codegen.cpp import ge_dtype, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import Code
 from opgen.codegen.ut.calls import attr_members, braced, call_members, table_entries, without_choices
-from opgen.runtime.binding import bind, matching_rows
-from opgen.runtime.calls import CallError, Descs, tensors_of
-from opgen.runtime.inference import infer
-from opgen.runtime.memo import for_latest_operator
-from opgen.runtime.trials import Trial
+from opgen.infer.binding import bind, matching_rows
+from opgen.infer.calls import CallError, Descs, tensors_of
+from opgen.infer.inference import infer
+from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator
 
 _ANY_VALUE = {"ops-math": "Ops::Math::AnyValue", "ops-nn": "Ops::NN::AnyValue"}
 
 
-@for_latest_operator
+@once_per_operator
 def _with_only_dtype_rules(op: Operator) -> Operator:
     shapeless = tuple(replace(port, shape=None) for port in op.outputs)
     return replace(without_choices(op), checks=(), outputs=shapeless)

@@ -9,19 +9,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
+from opgen.cases.derive import Trial
+from opgen.cases.tiling import tiling_trials
 from opgen.codegen.cpp import fill, float_literal, int_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Code
 from opgen.codegen.tiling.data import field_type, split_fields
 from opgen.codegen.tiling.paths import Target, data_header, data_struct
 from opgen.codegen.ut.calls import braced, call_members, calls_header, table_entries
-from opgen.runtime.tiling.compute import Tiled
-from opgen.runtime.tiling.key import key_arguments, key_choices, key_code
-from opgen.runtime.tiling.plan import Plan
-from opgen.runtime.tiling.rules import FieldValue
-from opgen.runtime.tiling.trials import tiling_trials
-from opgen.runtime.trials import Trial
 from opgen.spec.model import Operator
+from opgen.tiling.compute import Tiled
+from opgen.tiling.key import key_arguments, key_choices, key_code
+from opgen.tiling.plan import Plan
+from opgen.tiling.rules import FieldValue
 
 _GET_CONTEXT = {"ops-math": "GetContext()", "ops-nn": "GetContext<gert::TilingContext>()"}
 

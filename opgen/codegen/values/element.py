@@ -9,10 +9,10 @@ from typing import NamedTuple
 from opgen.codegen.cpp import bool_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
 from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
-from opgen.runtime.lowering.builder import ON_FLOATS
-from opgen.runtime.lowering.expr import Expr, Stretch, Take, walk
-from opgen.runtime.lowering.lower import Program
-from opgen.runtime.lowering.promotion import NARROW_FLOATS
+from opgen.kernels.builder import ON_FLOATS
+from opgen.kernels.expr import Expr, Stretch, Take, walk
+from opgen.kernels.lower import Program
+from opgen.kernels.promotion import NARROW_FLOATS
 from opgen.spec.model import Row
 
 _CONDITIONAL, _LOGIC, _COMPARISON, _SUM, _PRODUCT, _UNARY, _ATOM = range(7)

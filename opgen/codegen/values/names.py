@@ -9,8 +9,8 @@ from opgen.cann.names import camel_case, pascal_case
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import float_literal, int_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, statement
+from opgen.kernels.promotion import NARROW_FLOATS
 from opgen.rules.limits import INT_MAX
-from opgen.runtime.lowering.promotion import NARROW_FLOATS
 from opgen.spec.model import Operator, Port, Row, Variable
 
 INDENT = " " * 4

@@ -3,8 +3,8 @@
 from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
 from opgen.codegen.rules.layout import call, statement
 from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
-from opgen.runtime.lowering.expr import Expr
-from opgen.runtime.lowering.vector import Buffer, Schedule, Step
+from opgen.kernels.expr import Expr
+from opgen.kernels.vector import Buffer, Schedule, Step
 from opgen.spec.model import Row
 
 

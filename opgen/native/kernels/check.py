@@ -10,27 +10,27 @@ import numpy as np
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
+from opgen.cases.derive import named_rows
+from opgen.cases.integers import integer_ranges
+from opgen.cases.samples import Sampler
 from opgen.codegen import host_cpu
 from opgen.codegen.host_cpu.cpp import source_path
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import entries
+from opgen.infer.binding import bind, matching_rows
+from opgen.infer.calls import Call, CallError, NoResult, TensorDesc, Unsupported, labelled
+from opgen.infer.inference import infer
+from opgen.kernels.plan import device_plan
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.kernels.host import HostKernel
 from opgen.native.kernels.programs import KernelFailure
 from opgen.native.kernels.runs import Indices, Run, case_runs, row_runs
 from opgen.native.toolchain import Toolchain
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
-from opgen.runtime.binding import bind, matching_rows
-from opgen.runtime.calls import Call, CallError, NoResult, TensorDesc, Unsupported, labelled
 from opgen.runtime.compare import compare
-from opgen.runtime.execution import execute, is_executable
-from opgen.runtime.inference import infer
-from opgen.runtime.lowering.plan import device_plan
+from opgen.runtime.execution import execute
 from opgen.runtime.outcomes import Outcome
 from opgen.runtime.random_inputs import case_arrays, random_inputs
-from opgen.runtime.ranges import integer_ranges
-from opgen.runtime.samples import Sampler
-from opgen.runtime.trials import named_rows
 from opgen.spec.model import Operator, Row, SocSpec
 
 _FEW_CORES = 2
@@ -87,8 +87,8 @@ def _check_host(job: Job, files: Sequence[File], kernel: HostKernel, sampler: Sa
         file for file in host_cpu.render(job) if isinstance(file, File) and file.starter and file.path.endswith(".h")
     ]
     op = job.op if fresh else replace(job.op, reference=None)
-    if any(file in files for file in fresh) or not is_executable(op):
-        reason = f"{fresh[0].path} is not filled in" if is_executable(op) else "there is no reference to compare with"
+    if any(file in files for file in fresh) or not op.is_executable:
+        reason = f"{fresh[0].path} is not filled in" if op.is_executable else "there is no reference to compare with"
         yield Outcome("host_cpu", "skipped", f"it compiles, but {reason}")
         return
     rows = ((f"row_{number}", row) for number, row in enumerate(op.rows, 1))

@@ -9,16 +9,16 @@ from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.cann.platforms import Platform, platform_of
 from opgen.codegen.job import Job
 from opgen.codegen.kernel import Entry, dtype_macro, entries, entry_ports
+from opgen.infer.calls import Call, TensorDesc
+from opgen.infer.inference import infer
+from opgen.kernels.plan import device_plan
 from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays, numpy_dtype
-from opgen.runtime.calls import Call, TensorDesc
-from opgen.runtime.inference import infer
-from opgen.runtime.lowering.plan import device_plan
-from opgen.runtime.tiling.compute import Tiled, tile_planned
-from opgen.runtime.tiling.key import key_arguments
-from opgen.runtime.tiling.plan import plan_tiling
 from opgen.spec.model import Operator, Row
+from opgen.tiling.compute import Tiled, tile_planned
+from opgen.tiling.key import key_arguments
+from opgen.tiling.plan import plan_tiling
 
 _UNWRITTEN = 0xA5
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.codegen.host_cpu.cpp import source_path
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
+from opgen.infer.inference import infer
 from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays
-from opgen.runtime.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
-from opgen.runtime.inference import infer
 from opgen.spec.model import AttrValue, Operator
 
 _REFUSED = 3

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
+from opgen.infer.calls import TensorDesc
 from opgen.native.processes import Finished
 from opgen.native.toolchain import Toolchain
 from opgen.runtime.arrays import Array, numpy_dtype
-from opgen.runtime.calls import TensorDesc
 
 _LINES_SHOWN = 8
 

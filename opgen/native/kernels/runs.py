@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import cycle
 from typing import Literal, get_args
 
+from opgen.cases.samples import Sampler, call_of, lacks_values
 from opgen.frozen import frozen
+from opgen.infer.calls import Call, CallError, TensorDesc, labelled
+from opgen.infer.inference import infer
 from opgen.rules import tree
-from opgen.runtime.calls import Call, CallError, TensorDesc, labelled
-from opgen.runtime.inference import infer
-from opgen.runtime.samples import Sampler, call_of, lacks_values
 from opgen.spec.model import Case, Operator, Row
 
 _LARGE = 30_011

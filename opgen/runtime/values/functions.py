@@ -90,13 +90,5 @@ def values_of(op: Operator) -> list[Node | str]:
     return [port.value.tree for port in op.outputs if port.value]
 
 
-def has_values(op: Operator) -> bool:
-    return bool(op.outputs) and all(port.value for port in op.outputs)
-
-
-def is_executable(op: Operator) -> bool:
-    return op.reference is not None or has_values(op)
-
-
 def dynamic_indices(ports: Sequence[Port]) -> tuple[int, ...]:
     return tuple(port.index for port in ports if port.kind == "dynamic")

@@ -12,11 +12,11 @@ from collections.abc import Collection, Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from opgen.kernels.promotion import COMPUTED
 from opgen.rules import tree
 from opgen.rules.limits import INT_MAX
 from opgen.rules.tree import Node
 from opgen.rules.types import FLOAT, TENSOR
-from opgen.runtime.lowering.promotion import COMPUTED
 from opgen.spec.model import Operator
 
 OUTPUTS = "_outputs"

@@ -122,6 +122,8 @@ class Operator:
     host_cpu: HostCpu | None
     position: Position = field(compare=False, repr=False)
     """Of the op type. Its path is the spec's."""
+    derived: dict[object, object] = field(default_factory=dict, init=False, compare=False, repr=False)
+    """What `once_per_operator` remembers."""
 
     @property
     def folder(self) -> str:
@@ -130,6 +132,14 @@ class Operator:
     @property
     def ports(self) -> tuple[Port, ...]:
         return self.inputs + self.outputs
+
+    @property
+    def has_values(self) -> bool:
+        return bool(self.outputs) and all(port.value for port in self.outputs)
+
+    @property
+    def is_executable(self) -> bool:
+        return self.reference is not None or self.has_values
 
     def input(self, name: str) -> Port:
         return next(port for port in self.inputs if port.name == name)

@@ -7,9 +7,9 @@ import pytest
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
+from opgen.cases.derive import all_trials
 from opgen.native.toolchain import Program, open_toolchain
-from opgen.project.cache import cache_folder
-from opgen.runtime.trials import all_trials
+from opgen.workspace.cache import cache_folder
 from tests.support.aclnn import AWKWARD, HERE, SPECS, is_host_list, project_files
 from tests.support.checkout import needs_gxx
 

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from opgen.cases.derive import all_trials
 from opgen.codegen.op_plugin.types import SCALAR_TYPES
-from opgen.runtime.calls import CallError, TensorDesc
-from opgen.runtime.inference import infer
-from opgen.runtime.trials import all_trials
+from opgen.infer.calls import CallError, TensorDesc
+from opgen.infer.inference import infer
 from tests.support.aclnn import HERE, SPECS, is_host_list, project_files, write_files
 from tests.support.checkout import needs_gxx
 

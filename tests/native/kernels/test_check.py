@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from opgen.codegen.render import render
+from opgen.infer.calls import CallError
 from opgen.native.kernels import check_kernels
 from opgen.native.kernels.programs import stand_in_folders
 from opgen.native.toolchain import Program
-from opgen.runtime.calls import CallError
 from tests.support.checkout import SPECS
 from tests.support.kernels import Built, job_of, spec_of
 

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 
 from opgen.cann.platforms import platform_of
+from opgen.kernels.builder import COMPARISONS
+from opgen.kernels.plan import device_plan
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import converted
 from opgen.runtime.compare import compare
 from opgen.runtime.execution import describe_call
-from opgen.runtime.lowering.builder import COMPARISONS
-from opgen.runtime.lowering.plan import device_plan
 from tests.support.kernels import Built, spec_of
 
 ATTRS = "attrs: {scale: {type: float, default: 0.3}, step: {type: int, default: 3}}\n"

@@ -4,7 +4,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 
-from opgen.runtime.calls import Call, CallError, TensorDesc
+from opgen.infer.calls import Call, CallError, TensorDesc
 from opgen.runtime.compare import compare
 from tests.support.checkout import SPECS
 from tests.support.kernels import SWISH, Built, spec_of

@@ -1,0 +1,1 @@
+"""Derives from a spec the calls that test it. Nothing here imports NumPy."""

@@ -1,0 +1,245 @@
+"""The calls that test an operator, in Python and in C++: the spec's cases, and those derived from the spec alone."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Literal
+
+from opgen.cases import edge_shapes
+from opgen.cases.candidates import retyped
+from opgen.cases.samples import Sample, Sampler, call_of, lacks_values
+from opgen.frozen import frozen
+from opgen.infer.binding import complete_variables, matching_rows, port_named
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
+from opgen.infer.inference import infer
+from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
+from opgen.rules.limits import INT_MAX
+from opgen.spec.derived import once_per_operator
+from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
+
+Purpose = Literal[
+    "case", "row", "outside_rows", "without_optional", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"
+]
+
+_Edges = dict[str, tuple[Purpose, Callable[[Call], Iterator[Call]]]]
+
+_EDGES: _Edges = {
+    "scalar": ("scalar", edge_shapes.scalar),
+    "empty": ("empty", edge_shapes.empty),
+    "unknown_dims": ("unknown_dims", edge_shapes.unknown_dims),
+    "unknown_values": ("unknown_dims", edge_shapes.unknown_values),
+    "unknown_rank": ("unknown_rank", edge_shapes.unknown_rank),
+    "overflow": ("overflow", edge_shapes.overflow),
+}
+_FOREIGN_DTYPES = ("double", "bool", "uint64", "complex128", "uint16", "float32", "int32")
+_ANY_DIM = 4
+
+
+@frozen
+class Trial:
+    name: str
+    purpose: Purpose
+    call: Call
+    outputs: Descs | None
+    """What inference must give, or None where it refuses the call. For a case, what its author expects comes first."""
+    given_outputs: Descs
+    """Concrete outputs to hand to tiling, also for a call that is refused."""
+    soc: str | None = None
+    """None where the trial holds for every SoC."""
+    row: Row | None = None
+    case: Case | None = None
+    origin: Sample | None = None
+    """The valid call that this one is a variant of."""
+
+    def tiles_on(self, op: Operator, soc: SocSpec) -> bool:
+        """Whether that SoC's tiling must accept the call, with `given_outputs`."""
+        descs = [desc for ports in (self.call.inputs, self.given_outputs) for _, desc in labelled(ports)]
+        if self.outputs is None or not all(desc.is_concrete and desc.size <= INT_MAX for desc in descs):
+            return False
+        return not lacks_values(op, self.call) and _has_row(op, soc, self.call.inputs, self.given_outputs)
+
+
+def _variables(op: Operator, inputs: Descs, outputs: Descs) -> dict[str, str]:
+    variables: dict[str, str] = {}
+    for ports, descs in ((op.outputs, outputs), (op.inputs, inputs)):
+        for port in ports:
+            for desc in tensors_of(descs.get(port.name)):
+                variables |= {port.dtype.name: desc.dtype, port.format.name: desc.format}
+    return variables
+
+
+def _has_row(op: Operator, soc: SocSpec, inputs: Descs, outputs: Descs) -> bool:
+    return any(True for _ in matching_rows(op, soc.rows, _variables(op, inputs, outputs)))
+
+
+def _attempt(op: Operator, call: Call) -> Descs | None:
+    try:
+        return infer(op, call)
+    except CallError:
+        return None
+
+
+def _concrete_outputs(op: Operator, call: Call, outputs: Descs | None) -> Descs:
+    """The outputs as far as they are known, and like the first input for the rest."""
+    if outputs is not None and all(outputs.values()) and all(desc.is_concrete for _, desc in labelled(outputs)):
+        return outputs
+    row = complete_variables(op, _variables(op, call.inputs, outputs or {}))
+    like = next((desc.shape for _, desc in labelled(call.inputs) if desc.is_concrete), (_ANY_DIM,))
+
+    def concrete(port: Port) -> TensorDesc | tuple[TensorDesc, ...]:
+        unknown = TensorDesc(UNKNOWN_RANK, port.dtype_in(row), port.format_in(row))
+        descs = []
+        for desc in tensors_of((outputs or {}).get(port.name)) or (unknown,):
+            shape = like if desc.shape == UNKNOWN_RANK else desc.shape
+            descs.append(replace(desc, shape=tuple(_ANY_DIM if dim == UNKNOWN_DIM else dim for dim in shape)))
+        return tuple(descs) if port.kind == "dynamic" else descs[0]
+
+    return {port.name: concrete(port) for port in op.outputs}
+
+
+def _trial(op: Operator, name: str, purpose: Purpose, call: Call, outputs: Descs | None) -> Trial:
+    return Trial(name, purpose, call, outputs, _concrete_outputs(op, call, outputs))
+
+
+def _as_expected(port: Port, desc: TensorDesc, expected: CaseTensor) -> TensorDesc:
+    shape = desc.shape if expected.shape is None else expected.shape
+    # Where the kernel decides a dim, a concrete expectation is about the result and not about inference.
+    if port.depends_on_compute and min(shape, default=0) >= 0 and shape_fits(shape, desc.shape):
+        shape = desc.shape
+    return TensorDesc(shape, expected.dtype or desc.dtype, expected.format or desc.format)
+
+
+def _may_fail_on_data(op: Operator, call: Call, case: Case) -> bool:
+    """An index out of range is refused when the call runs. Inference and tiling never see it."""
+    descs = dict(labelled(call.inputs))
+    has_data = any(tensor.data is not None and descs[label].value is None for label, tensor in labelled(case.inputs))
+    return has_data and op.is_executable and all(desc.is_concrete for desc in descs.values())
+
+
+def _expected_outputs(op: Operator, call: Call, case: Case) -> Descs | None:
+    if case.expect is None:
+        return _attempt(op, call) if _may_fail_on_data(op, call, case) else None
+    outputs = dict(_attempt(op, call) or _concrete_outputs(op, call, None))
+    for name, entry in case.expect.items():
+        port = port_named(op, op.outputs, name)
+        descs = tensors_of(outputs[name]) or tensors_of(_concrete_outputs(op, call, outputs)[name])
+        if isinstance(entry, tuple):
+            outputs[name] = tuple(
+                _as_expected(port, descs[min(i, len(descs) - 1)], each) for i, each in enumerate(entry)
+            )
+        else:
+            outputs[name] = _as_expected(port, descs[0], entry)
+    return outputs
+
+
+def case_trials(op: Operator) -> list[Trial]:
+    calls = [(case, call_of(op, case)) for case in op.cases]
+    return [
+        replace(_trial(op, case.name, "case", call, _expected_outputs(op, call, case)), case=case)
+        for case, call in calls
+    ]
+
+
+def named_rows(op: Operator) -> Iterator[tuple[str, SocSpec | None, Row]]:
+    """Every row of every SoC, with the name of its trial. Rows count from 1."""
+    for soc in op.socs:
+        yield from ((f"{soc.name}_row_{number}", soc, row) for number, row in enumerate(soc.rows, 1))
+    if not op.socs:
+        yield from ((f"row_{number}", None, row) for number, row in enumerate(op.rows, 1))
+
+
+def _with_dtype(op: Operator, call: Call, row: Row, variable: str, dtype: str) -> Call:
+    changed = {**row, variable: dtype}
+    return Call({name: retyped(entry, op.input(name), changed) for name, entry in call.inputs.items()}, call.attrs)
+
+
+def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: Trial) -> Iterator[Call]:
+    """Calls that differ from a row in one dtype, and that no row of the SoC has."""
+    assert base.row is not None
+    bound = _variables(op, base.call.inputs, {})
+    for variable in op.variables:
+        for dtype in variable.values if variable.sort == "dtype" and variable.name in bound else ():
+            if not any(matching_rows(op, soc.rows, {**bound, variable.name: dtype})):
+                yield _with_dtype(op, base.call, base.row, variable.name, dtype)
+    for variable in (port.dtype for port in op.outputs if port.dtype.name not in bound):
+        for dtype in variable.values:
+            is_outside = not any(matching_rows(op, soc.rows, {**bound, variable.name: dtype}))
+            if is_outside and (sample := sampler.for_row({**base.row, variable.name: dtype})):
+                yield sample.call
+
+
+def _outside_rows(op: Operator, soc: SocSpec, sampler: Sampler, base: Trial) -> Trial | None:
+    """A combination that only this SoC's rows exclude or, failing that, a dtype that the prototype excludes."""
+    assert base.row is not None
+    name = f"{soc.name}_outside_rows"
+    for call in _combinations_outside(op, soc, sampler, base):
+        outputs = _attempt(op, call)
+        if outputs is not None and not lacks_values(op, call):
+            return replace(_trial(op, name, "outside_rows", call, outputs), soc=soc.name)
+    for port in (op.input(name) for name in base.call.inputs):
+        for dtype in _FOREIGN_DTYPES:
+            if not port.dtype.accepts(dtype) and not port.value_depend:
+                call = _with_dtype(op, base.call, base.row, port.dtype.name, dtype)
+                return Trial(name, "outside_rows", call, None, base.given_outputs, soc.name)
+    return None
+
+
+def _best_variant(op: Operator, purpose: Purpose, variants: Iterator[Call]) -> tuple[Call, Descs | None] | None:
+    """The first that is accepted, or else the first. An empty input should also give an empty output."""
+    attempts = []
+    for call in variants:
+        outputs = _attempt(op, call)
+        if outputs is not None and (purpose != "empty" or any(0 in desc.shape for _, desc in labelled(outputs))):
+            return call, outputs
+        attempts.append((call, outputs))
+    return min(attempts, key=lambda attempt: attempt[1] is None, default=None)
+
+
+def _without_optional(op: Operator, call: Call) -> Iterator[Call]:
+    """Without all of its optional inputs, and then without each."""
+    optional = [name for name in call.inputs if op.input(name).kind == "optional"]
+    for absent in filter(None, (optional, *([name] for name in optional))):
+        yield replace(call, inputs={name: entry for name, entry in call.inputs.items() if name not in absent})
+
+
+def _edge_trials(op: Operator, origin: Sample) -> Iterator[Trial]:
+    edges: _Edges = {**_EDGES, "without_optional": ("without_optional", partial(_without_optional, op))}
+    for name, (purpose, variants) in edges.items():
+        variant = _best_variant(op, purpose, variants(origin.call))
+        if variant is None:
+            continue
+        call, outputs = variant
+        if outputs is None:
+            yield Trial(name, purpose, call, None, _concrete_outputs(op, origin.call, origin.outputs), origin=origin)
+        # A test needs the number of a dynamic output's tensors, which may be what became unknown.
+        elif all(outputs[port] or not entry for port, entry in origin.outputs.items()):
+            yield Trial(name, purpose, call, outputs, _concrete_outputs(op, call, outputs), origin=origin)
+
+
+def derived_trials(op: Operator) -> list[Trial]:
+    """A row for which no valid call was found has no trial."""
+    sampler = Sampler(op)
+    rows = []
+    for name, soc, row in named_rows(op):
+        if sample := sampler.for_row(row):
+            given = _concrete_outputs(op, sample.call, sample.outputs)
+            rows.append(
+                Trial(name, "row", sample.call, sample.outputs, given, soc.name if soc else None, row, origin=sample)
+            )
+    firsts = {trial.soc: trial for trial in reversed(rows)}
+    outside = [_outside_rows(op, soc, sampler, firsts[soc.name]) for soc in op.socs if soc.name in firsts]
+    edges = _edge_trials(op, rows[0].origin) if rows and rows[0].origin else ()
+
+    taken = {case.name.lower() for case in op.cases}
+    trials = []
+    for trial in (*rows, *filter(None, outside), *edges):
+        while trial.name in taken:
+            trial = replace(trial, name=f"derived_{trial.name}")
+        trials.append(trial)
+    return trials
+
+
+@once_per_operator
+def all_trials(op: Operator) -> list[Trial]:
+    """The list is shared among callers."""
+    return [*case_trials(op), *derived_trials(op)]

@@ -1,0 +1,77 @@
+"""Variants of a valid call with the shapes that hand-written operators most often get wrong.
+
+Each function gives its variants best first. An input with a constant value keeps its shape.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from opgen.infer.calls import Call, TensorDesc, labelled, map_tensors
+from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
+
+_Shape = tuple[int, ...]
+_HUGE = 2**32
+"""Two such dims overflow an int64, and a product that wraps around comes out as 0: an empty tensor."""
+
+
+def _changed(call: Call, change: Callable[[TensorDesc], TensorDesc]) -> Call:
+    return replace(call, inputs={name: map_tensors(change, entry) for name, entry in call.inputs.items()})
+
+
+def _reshaped(call: Call, reshape: Callable[[_Shape], _Shape]) -> Call:
+    return _changed(call, lambda desc: replace(desc, shape=reshape(desc.shape)) if desc.value is None else desc)
+
+
+def _first_shape(call: Call) -> _Shape | None:
+    return next((desc.shape for _, desc in labelled(call.inputs) if desc.value is None), None)
+
+
+def _with_dims(call: Call, first: _Shape, axes: tuple[int, ...], dim: int) -> Iterator[Call]:
+    """Those axes of the first input set to `dim`, with ever fewer of the other inputs following it."""
+
+    def changed(shape: _Shape) -> _Shape:
+        return tuple(dim if axis in axes else old for axis, old in enumerate(shape))
+
+    old_dims = {first[axis] for axis in axes}
+    yield _reshaped(call, lambda shape: changed(shape) if shape == first else shape)
+    yield _reshaped(call, lambda shape: changed(shape) if len(shape) == len(first) else shape)
+    yield _reshaped(call, lambda shape: tuple(dim if old in old_dims else old for old in shape))
+
+
+def scalar(call: Call) -> Iterator[Call]:
+    if _first_shape(call) is not None:
+        yield _reshaped(call, lambda _: ())
+
+
+def empty(call: Call) -> Iterator[Call]:
+    first = _first_shape(call)
+    if first is None:
+        return
+    for axis in range(len(first)):
+        yield from _with_dims(call, first, (axis,), 0)
+    yield _reshaped(call, lambda _: (0,))
+
+
+def unknown_dims(call: Call) -> Iterator[Call]:
+    if _first_shape(call) is not None:
+        yield _reshaped(call, lambda shape: (UNKNOWN_DIM,) * len(shape))
+
+
+def unknown_rank(call: Call) -> Iterator[Call]:
+    if _first_shape(call) is not None:
+        yield _reshaped(call, lambda _: UNKNOWN_RANK)
+
+
+def unknown_values(call: Call) -> Iterator[Call]:
+    if any(desc.value for _, desc in labelled(call.inputs)):
+        yield _changed(call, lambda desc: replace(desc, value=None))
+
+
+def overflow(call: Call) -> Iterator[Call]:
+    first = _first_shape(call)
+    if first is None:
+        return
+    for axis in range(len(first) - 1):
+        yield from _with_dims(call, first, (axis, axis + 1), _HUGE)
+    yield _reshaped(call, lambda shape: (_HUGE, _HUGE, *shape) if shape == first else shape)
+    yield _reshaped(call, lambda _: (_HUGE, _HUGE))

@@ -1,0 +1,93 @@
+"""The calls that test one SoC's tiling: the operator's trials, and a few more that only tiling can tell apart."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from opgen.cann.platforms import platform_of
+from opgen.cases.derive import Trial
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, map_tensors, tensors_of
+from opgen.infer.inference import infer
+from opgen.tiling.compute import Tiled, tile_planned
+from opgen.tiling.plan import Plan, has_fixed_shape
+from opgen.tiling.rules import TilingRules
+
+_GROWTH = 1_000_003
+"""A prime, so that the last core and the last tile are both short."""
+
+
+class TilingTrial(NamedTuple):
+    name: str
+    call: Call
+    outputs: Descs
+    is_accepted: bool
+    """Whether tiling must accept the call."""
+    tiled: Tiled | None = None
+    """What Python makes of the call. None for an accepted one is a fault of the spec, which its test then shows."""
+
+
+def _grown(desc: TensorDesc) -> TensorDesc:
+    if desc.value is not None or not desc.shape:
+        return desc
+    return replace(desc, shape=(_GROWTH, *desc.shape[1:]))
+
+
+class _Trials:
+    def __init__(self, plan: Plan, soc: str) -> None:
+        self._plan = plan
+        self._soc = soc
+        self._platform = platform_of(soc)
+        self._rules = TilingRules(plan)
+
+    def tried(self, name: str, call: Call, outputs: Descs) -> TilingTrial:
+        try:
+            tiled = tile_planned(self._plan, self._soc, call, outputs, self._platform, self._rules)
+        except CallError:
+            return TilingTrial(name, call, outputs, is_accepted=False)
+        return TilingTrial(name, call, outputs, is_accepted=True, tiled=tiled)
+
+    def of(self, trial: Trial) -> TilingTrial:
+        """An author's `error` and a row's valid call are expected as such, whatever Python makes of them."""
+        if trial.case and trial.outputs is None:
+            return TilingTrial(trial.name, trial.call, trial.given_outputs, is_accepted=False)
+        result = self.tried(trial.name, trial.call, trial.given_outputs)
+        if trial.purpose == "row" and not result.is_accepted:
+            return result._replace(is_accepted=trial.tiles_on(self._plan.op, self._plan.socs[self._soc].soc))
+        return result
+
+    def large(self, small: TilingTrial) -> Iterator[TilingTrial]:
+        """The call with a long first dim in all its inputs or else in one, if that gives work to several cores."""
+        inputs = small.call.inputs
+        for names in (list(inputs), *([name] for name in inputs)):
+            grown = {name: map_tensors(_grown, inputs[name]) for name in names}
+            call = replace(small.call, inputs={**inputs, **grown})
+            try:
+                trial = self.tried(f"{small.name}_large", call, infer(self._plan.op, call))
+            except CallError:
+                continue
+            if trial.tiled and trial.tiled.split.total >= _GROWTH:
+                yield trial
+                return
+
+    def wrong_shapes(self, valid: TilingTrial) -> Iterator[TilingTrial]:
+        for port in self._plan.op.outputs:
+            descs = tensors_of(valid.outputs.get(port.name))
+            if descs and port.shape and has_fixed_shape(port):
+                wrong = replace(descs[0], shape=(*descs[0].shape, 2))
+                outputs = {**valid.outputs, port.name: (wrong, *descs[1:]) if port.kind == "dynamic" else wrong}
+                yield self.tried(f"wrong_shape_of_{port.name}", valid.call, outputs)
+
+
+def tiling_trials(plan: Plan, soc: str, trials: list[Trial]) -> list[TilingTrial]:
+    maker = _Trials(plan, soc)
+    results = []
+    by_ub_bytes: dict[int, TilingTrial] = {}
+    for trial in trials:
+        if trial.soc in (None, soc):
+            result = maker.of(trial)
+            results.append(result)
+            if trial.purpose == "row" and result.tiled:
+                by_ub_bytes.setdefault(plan.socs[soc].ub_bytes[result.tiled.row], result)
+    valid = list(by_ub_bytes.values())
+    results += [trial for small in valid for trial in maker.large(small)]
+    return results + [trial for first in valid[:1] for trial in maker.wrong_shapes(first)]

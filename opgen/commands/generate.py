@@ -1,0 +1,135 @@
+"""`opgen generate`: plans every change, and makes them only if nothing in the whole run is an error."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from opgen.codegen.templates import BUILT_IN
+from opgen.commands.lint import duplicate_folder, duplicate_folders
+from opgen.commands.surroundings import surroundings
+from opgen.diagnostics import Finding
+from opgen.ownership.changes import Change, Plan, apply, net_changes
+from opgen.ownership.locking import locked
+from opgen.ownership.operator_list import list_plan
+from opgen.ownership.orphans import orphan_plans
+from opgen.ownership.planning import Planned, Task, plan_spec
+from opgen.workspace.analysis import Analysis, settings_key
+from opgen.workspace.cache import digest_of_folder
+from opgen.workspace.discovery import Project, SpecFile
+from opgen.workspace.errors import CannotRun
+from opgen.workspace.files import shown
+from opgen.workspace.lints import ORPHANED_FOLDER
+from opgen.workspace.parallel import map_items
+
+
+class Options(NamedTuple):
+    write: bool = True
+    force: bool = False
+    prune: bool = False
+    strict: bool = False
+    use_cache: bool = True
+
+
+class Generation(NamedTuple):
+    findings: list[Finding]
+    changes: list[Change]
+    refused: bool
+    """Whether findings stand in the way of the changes."""
+    kept: list[str]
+    """In the folders that change, the edited starters that stand where opgen would otherwise generate something."""
+
+    @property
+    def failed(self) -> bool:
+        return self.refused or any(finding.severity == "error" for finding in self.findings)
+
+    @property
+    def has_orphans(self) -> bool:
+        return any(finding.rule == ORPHANED_FOLDER.name for finding in self.findings)
+
+
+def generate(projects: Sequence[Project], options: Options) -> Generation:
+    outs = {project.settings.out for project in projects}
+    for out in outs:
+        if out.exists() and not out.is_dir():
+            raise CannotRun(f"{out}: the output folder is a file", "choose another with --out")
+    while True:
+        # A missing folder cannot be locked, and must not be made for a run that writes nothing.
+        missing = [out for out in outs if not out.exists()]
+        with locked(outs, exclusive=options.write):
+            plans, findings = _plan(projects, options)
+            refused = any(options.strict or finding.severity == "error" for finding in findings)
+            pending = [plan for plan in plans if plan.changes and options.write and not refused]
+            if any(out.exists() for out in missing):
+                continue
+            failures = _apply(pending, missing) if pending else []
+            if failures is not None:
+                kept = [path for plan in plans if plan.changes for path in plan.kept]
+                return Generation(findings + failures, net_changes(plans), refused, kept)
+
+
+def _apply(plans: Sequence[Plan], missing: Sequence[Path]) -> list[Finding] | None:
+    """None where another run has filled a new output folder first, so that the plans are out of date."""
+    for out in missing:
+        out.mkdir(parents=True, exist_ok=True)
+    with locked(missing, exclusive=True):
+        if any(any(out.iterdir()) for out in missing):
+            return None
+        return [finding for findings in map_items(apply, plans, "Writing") for finding in findings]
+
+
+def _tasks(projects: Sequence[Project], options: Options) -> Iterator[Task]:
+    built_in = digest_of_folder(BUILT_IN) if options.use_cache else ""
+    for project in projects:
+        settings = project.settings
+        if settings.templates and not settings.templates.is_dir():
+            raise CannotRun(f"{settings.templates}: the folder of templates does not exist", "correct `templates`")
+        key = settings_key(settings) if options.use_cache else None
+        templates_key = built_in + (digest_of_folder(settings.templates) if settings.templates else "")
+        yield from (Task(spec, key, templates_key, options.force) for spec in project.specs)
+
+
+def _plan(projects: Sequence[Project], options: Options) -> tuple[list[Plan], list[Finding]]:
+    tasks = list(_tasks(projects, options))
+    results = list(zip((task.spec for task in tasks), map_items(plan_spec, tasks, "Generating"), strict=True))
+    plans = [planned.plan for _, planned in results]
+    findings = [
+        *duplicate_folders((spec, planned.claim) for spec, planned in results),
+        *_claims_from_outside(results),
+        *surroundings((spec, planned.claim) for spec, planned in results),
+    ]
+    # While a spec has errors its folder is not known, and would be taken for an orphan.
+    if all(planned.listed_as for _, planned in results):
+        by_out: dict[Path, list[Project]] = {}
+        for project in projects:
+            by_out.setdefault(project.settings.out.resolve(), []).append(project)
+        for sharing in by_out.values():
+            outs = {str(project.settings.out) for project in sharing}
+            plans += _plans_for_out(sharing, [result for result in results if result[1].plan.out in outs], options)
+    return plans, findings + [finding for plan in plans for finding in plan.findings]
+
+
+def _plans_for_out(
+    projects: Sequence[Project], by_spec: Sequence[tuple[SpecFile, Planned]], options: Options
+) -> Iterator[Plan]:
+    """What concerns an output folder as a whole."""
+    settings, results = projects[0].settings, [planned for _, planned in by_spec]
+    # A run on named specs stays quick in a large repo: it looks around only when one of them has a new folder.
+    if options.prune or any(project.folders for project in projects) or not all(each.last_spec for each in results):
+        for plan in orphan_plans(settings.out, projects, by_spec, options.prune):
+            yield replace(plan, findings=[finding for finding in plan.findings if finding.rule not in settings.ignore])
+    if all(project.is_whole for project in projects):
+        entries = [planned.listed_as for planned in results if planned.listed_as]
+        yield list_plan(entries, settings, options.force, options.use_cache)
+
+
+def _claims_from_outside(results: Sequence[tuple[SpecFile, Planned]]) -> Iterator[Finding]:
+    """A folder's record may name a spec that is not part of this run, and that still claims the folder."""
+    names = {spec.name for spec, _ in results}
+    for spec, planned in results:
+        if planned.claim and planned.last_spec and planned.last_spec not in names:
+            path = spec.anchor / planned.last_spec
+            other = replace(spec, path=Path(shown(path)), name=planned.last_spec)
+            claim = Analysis(other, None).summary().claim if path.is_file() else None
+            if claim and claim.folder == planned.claim.folder:
+                yield duplicate_folder(planned.claim, claim)

@@ -1,0 +1,144 @@
+"""`import` over many operators. It writes specs, each with a record of the files that it adopts, and nothing else."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from opgen.adopt.folders import OperatorFolder, find_folders
+from opgen.adopt.importing.folder import import_folder
+from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
+from opgen.adopt.importing.msopgen import import_msopgen
+from opgen.adopt.importing.result import Fate, Imported
+from opgen.cann.socs import SOCS, find_soc
+from opgen.commands.reimport import without_lost_edits
+from opgen.diagnostics import Finding, Position, Related, did_you_mean
+from opgen.workspace.errors import BadInput, CannotRun
+from opgen.workspace.files import read_file, shown, write_atomically
+from opgen.workspace.lints import lost_folder
+from opgen.workspace.parallel import map_items
+from opgen.workspace.record import adopted_entry, adopted_path, digest, write_adopted
+from opgen.workspace.settings import settings_for
+
+_CATEGORY_FOLDER = re.compile(r"\w[\w.-]*")
+
+
+@dataclass
+class ImportResult:
+    out: Path
+    imported: list[Imported] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    without_def: int = 0
+    """Operator folders that were passed over, as they have no AI Core def."""
+    roots: list[Path] = field(default_factory=list)
+    """The folders that the specs' categories start from."""
+
+
+def _is_repo(folder: Path) -> bool:
+    return (folder / "build.sh").is_file() and (folder / "cmake").is_dir()
+
+
+def _root_of(folder: Path, given: Sequence[Path]) -> Path:
+    """The repo that holds the folder; failing that, the path it was found under, if that leaves it a category."""
+    searched = (path for path in given if path in folder.parents[1:])
+    root = next(filter(_is_repo, folder.parents), None) or next(searched, folder.parent.parent)
+    return next(above for above in folder.parents if above == root or not _CATEGORY_FOLDER.fullmatch(above.name))
+
+
+def importable_folders(
+    paths: Sequence[Path], on_lost: Callable[[Path], object] = lambda _: None
+) -> list[OperatorFolder]:
+    """A repo's `scripts` hold the model that its own tool copies to start an operator, which must stay hand-written."""
+    given = list(map(_absolute, paths))
+
+    def is_model(folder: Path) -> bool:
+        scripts = (above for above in folder.parents if above.name == "scripts" and _is_repo(above.parent))
+        return any(path in above.parents for above in scripts for path in given)
+
+    return [folder for folder in find_folders(paths, on_lost) if not is_model(_absolute(folder.path))]
+
+
+def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
+    folder, root = item
+    try:
+        return [without_lost_edits(import_folder(folder, _absolute(folder.path).relative_to(root).as_posix()))]
+    except (CannotImport, BadInput) as refusal:
+        return list(refusal.findings)
+
+
+def _absolute(path: Path) -> Path:
+    # Links stay as they are: `generate` reaches the folder by the same names.
+    return Path(os.path.abspath(path))  # noqa: PTH100
+
+
+def _is_msopgen_json(path: Path) -> bool:
+    return path.is_file() and path.suffix.lower() == ".json" and "op_host" not in path.parts[-4:]
+
+
+def _soc_named(spelling: str) -> str:
+    soc = find_soc(spelling.lower().removeprefix("ai_core-"))
+    if soc is None:
+        raise CannotRun(f"`{spelling}` is not a SoC", did_you_mean(spelling, SOCS))
+    return soc
+
+
+def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) -> Iterator[Imported | Finding]:
+    json_files = [path for path in dict.fromkeys(paths) if _is_msopgen_json(path)]
+    others = [path for path in paths if path not in json_files]
+    found = importable_folders(others, lambda link: result.findings.append(lost_folder(link)))
+    given = list(map(_absolute, others))
+    items = [(folder, _root_of(_absolute(folder.path), given)) for folder in found if folder.defs]
+    if not items and not json_files:
+        raise CannotRun("found no operator with a def", "name a repo, a folder with op_host/*_def.cpp, or msopgen JSON")
+    if socs and not json_files:
+        raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
+    result.without_def = len(found) - len(items)
+    result.roots = list(dict.fromkeys(root for _, root in items))
+    for path in json_files:
+        yield from import_msopgen(path, socs)
+    for outcomes in map_items(_import_folder, items, "Importing"):
+        yield from outcomes
+
+
+def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:
+    data = imported.text.encode()
+    existing = read_file(spec)
+    is_same = existing is not None and digest(existing) == digest(data)
+    if os.path.lexists(spec) and not is_same and not force:
+        hint = "import into another folder to compare, or use --force to replace it"
+        return SPEC_EXISTS.at(Position(shown(spec)), "this spec exists, and importing would change it", hint)
+    entries = {
+        verdict.path: adopted_entry(verdict.kind, (imported.source_folder / verdict.path).read_bytes(), verdict.licence)
+        for verdict in imported.verdicts
+        if verdict.fate is Fate.ADOPTED and imported.source_folder
+    }
+    # The record comes first, so that a run that is killed leaves no spec without it.
+    if entries or adopted_path(spec).exists():
+        write_adopted(spec, entries)
+    if not is_same:
+        write_atomically(spec, data)
+    return None
+
+
+def import_operators(paths: Sequence[Path], out: Path | None, socs: Sequence[str], force: bool) -> ImportResult:
+    """Raises CannotRun."""
+    for path in paths:
+        if not path.exists():
+            raise CannotRun(f"{path}: no such file or folder")
+    result = ImportResult(out or settings_for(Path()).specs[0])
+    origins: dict[str, Position] = {}
+    for outcome in _outcomes(paths, [_soc_named(soc) for soc in socs], result):
+        if isinstance(outcome, Finding):
+            result.findings.append(outcome)
+        elif outcome.folder in origins:
+            other = Related(origins[outcome.folder], "this one came first")
+            message = f"another operator of this run also gives {outcome.folder}.yaml"
+            result.findings.append(SPEC_EXISTS.at(outcome.origin, message, "import it into another folder", [other]))
+        else:
+            origins[outcome.folder] = outcome.origin
+            if refusal := _write(outcome, result.out / f"{outcome.folder}.yaml", force):
+                result.findings.append(refusal)
+            else:
+                result.imported.append(outcome)
+    return result

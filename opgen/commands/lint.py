@@ -1,0 +1,54 @@
+"""`opgen lint`: each spec's own findings, and those that need all specs."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from opgen.commands.surroundings import surroundings
+from opgen.diagnostics import Finding, Related
+from opgen.workspace.analysis import Analysis, Claim, Summary, settings_key
+from opgen.workspace.discovery import Project, SpecFile
+from opgen.workspace.lints import DUPLICATE_FOLDER
+from opgen.workspace.parallel import map_items
+
+_RENAME = "give one of the specs another `name` or `category`"
+
+
+def lint(projects: Sequence[Project], use_cache: bool = True) -> list[Finding]:
+    tasks = []
+    for project in projects:
+        key = settings_key(project.settings) if use_cache else None
+        tasks += [(spec, key) for spec in project.specs]
+    summaries = list(map_items(_summarise, tasks, "Linting"))
+    claims = [(spec, summary.claim) for (spec, _), summary in zip(tasks, summaries, strict=True)]
+    return [
+        *(finding for summary in summaries for finding in (*summary.findings, *summary.build_findings)),
+        *duplicate_folders(claims),
+        *surroundings(claims),
+    ]
+
+
+def _summarise(task: tuple[SpecFile, str | None]) -> Summary:
+    return Analysis(*task).summary()
+
+
+def duplicate_folders(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Finding]:
+    resolved = cache(Path.resolve)
+    first: dict[str, Claim] = {}
+    for spec, claim in claims:
+        if claim:
+            earlier = first.setdefault(f"{resolved(spec.settings.out)}/{claim.folder}".casefold(), claim)
+            if earlier is not claim:
+                yield duplicate_folder(claim, earlier)
+    for folder, claim in first.items():
+        while folder := folder.rpartition("/")[0]:
+            if outer := first.get(folder):
+                message = f"the folder `{claim.folder}` lies inside `{outer.folder}`, which another spec claims"
+                yield DUPLICATE_FOLDER.at(claim.position, message, _RENAME, [Related(outer.position, "the other spec")])
+
+
+def duplicate_folder(claim: Claim, earlier: Claim) -> Finding:
+    message = f"two specs claim the folder `{claim.folder}`"
+    if claim.folder != earlier.folder:
+        message = f"the folders `{claim.folder}` and `{earlier.folder}` are one where letter case does not count"
+    return DUPLICATE_FOLDER.at(claim.position, message, _RENAME, [Related(earlier.position, "the other spec")])

@@ -1,0 +1,116 @@
+"""`opgen test --native`: compiles and runs the C++ of many specs. It writes only to the cache.
+
+It tests what a build would compile after `generate`: opgen's files as the spec yields them now, and a person's files,
+hand edits included, as they are on disk.
+"""
+
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from dataclasses import replace
+from pathlib import Path
+
+from opgen.codegen.build import build_findings
+from opgen.codegen.job import File
+from opgen.diagnostics import Finding
+from opgen.diagnostics.walk import walk
+from opgen.native.checks import Check, checks_of
+from opgen.native.compiler import NoCompiler
+from opgen.native.sources import CPP_SUFFIXES, Sources
+from opgen.native.toolchain import Toolchain, core_count, open_toolchain
+from opgen.runtime.outcomes import Outcome
+from opgen.spec.model import Operator
+from opgen.workspace.cache import cache_folder
+from opgen.workspace.discovery import SpecFile
+from opgen.workspace.errors import BadInput, CannotRun
+from opgen.workspace.files import read_file, shown
+from opgen.workspace.progress import track
+from opgen.workspace.record import RECORD_NAME, Record, adopted_path, digest, read_record
+from opgen.workspace.rendering import render_spec
+
+_FIRST_STEP_SECONDS = 0.5
+
+
+def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]]) -> list[list[Outcome]]:
+    """One list for each spec. Raises CannotRun where there is no compiler."""
+    try:
+        with open_toolchain(cache_folder() / "native") as toolchain:
+            return _run(specs, toolchain)
+    except NoCompiler as error:
+        raise CannotRun(f"--native needs a C++17 compiler, but {error}", error.hint) from error
+
+
+def _run(specs: Sequence[tuple[SpecFile, Operator]], toolchain: Toolchain) -> list[list[Outcome]]:
+    outcomes: list[list[Outcome]] = [[] for _ in specs]
+    # These threads mostly wait for the toolchain, which keeps to one job for each core.
+    threads = ThreadPoolExecutor(2 * core_count())
+    try:
+        running = []
+        for index, (spec, op) in enumerate(specs):
+            try:
+                running += [(index, threads.submit(check, toolchain)) for check in _checks(spec, op)]
+            except BadInput as error:
+                outcomes[index] += map(_failure, error.findings)
+        list(track(_steps([future for _, future in running]), len(running) + 1, "Compiling"))
+        for index, future in running:
+            outcomes[index] += future.result()
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        toolchain.stop()
+        threads.shutdown()
+    return [found or [Outcome("native", "skipped", "the spec yields no C++")] for found in outcomes]
+
+
+def _steps(futures: list[Future[list[Outcome]]]) -> Iterator[object]:
+    """A short wait, and then each check as it ends. Without the wait, a cold cache would delay the bar for seconds."""
+    yield wait(futures, _FIRST_STEP_SECONDS)
+    yield from (future.result() for future in as_completed(futures))
+
+
+def _failure(finding: Finding) -> Outcome:
+    return Outcome("native/generate", "failed", f"{finding.message}\nhint: {finding.hint}", position=finding.position)
+
+
+def _checks(spec: SpecFile, op: Operator) -> list[Check]:
+    job = spec.job(op)
+    # The gtest files are what runs, even where the project does not keep them.
+    excepted = tuple(kind for kind in op.generate.excepted if kind != "ut")
+    with_tests = replace(op.generate, excepted=excepted, also=(*op.generate.also, "ut"))
+    rendered = render_spec(spec, replace(op, generate=with_tests))
+    # What the kernel build makes of the files does not keep them from running here.
+    faults = sorted(set(rendered.findings).difference(build_findings(job)))
+    if errors := [finding for finding in faults if finding.severity == "error"]:
+        raise BadInput(errors)
+    files = [file for file in rendered.files if file.path.endswith(CPP_SUFFIXES)]
+    return checks_of(job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op)))
+
+
+def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
+    record, adopted = read_record(folder / RECORD_NAME), read_record(adopted_path(spec.path))
+    files = {file.path: file for file in fresh}
+    on_disk = {}
+    for path in _cpp_files(folder):
+        data = read_file(folder / path)
+        if data is not None and _is_a_persons(path, digest(data), files.get(path), record, adopted):
+            # A compiler takes comments in any encoding.
+            text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+            files[path] = replace(files.get(path) or File("", path, "", starter=True), text=text)
+            on_disk[path] = shown(folder / path)
+    return Sources(list(files.values()), on_disk, folder.absolute())
+
+
+def _cpp_files(folder: Path) -> Iterator[str]:
+    for parent, entries in walk(folder, lambda _: True) if folder.is_dir() else ():
+        for entry in entries:
+            if entry.name.endswith(CPP_SUFFIXES) and not entry.is_dir():
+                yield (parent / entry.name).relative_to(folder).as_posix()
+
+
+def _is_a_persons(path: str, found: str, fresh: File | None, record: Record, adopted: Record) -> bool:
+    """False where `generate` would replace or remove the file, or has never had it."""
+    entry = record.files.get(path) or adopted.files.get(path)
+    is_owned = fresh is not None and not fresh.starter
+    if entry is None:
+        return not is_owned
+    if found in (entry.sha256, entry.previous):
+        return entry.yours and not is_owned
+    return fresh is None or found != digest(fresh.text.encode())

@@ -1,0 +1,64 @@
+"""`opgen init` and `opgen new`: a project's first files. Neither replaces a file."""
+
+import json
+import os
+import re
+from pathlib import Path
+
+from opgen.cann.names import pascal_case, snake_case
+from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.templates import environment
+from opgen.spec.model.settings import Settings
+from opgen.workspace.errors import CannotRun
+from opgen.workspace.files import write_atomically
+from opgen.workspace.settings import SETTINGS_NAME, layout_named, settings_for
+
+
+def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Path]:
+    """Returns what was created."""
+    defaults, path = Settings(), folder / SETTINGS_NAME
+    if os.path.lexists(path):
+        raise CannotRun(f"{path} already exists", "`opgen new MyOp` adds a spec to the project")
+    chosen = LAYOUTS[layout_named(layout or defaults.layout)]
+    values = {
+        "out": _scalar((out or defaults.out).as_posix()),
+        "layout": chosen.name,
+        "torch_namespace": defaults.torch_namespace if "op_plugin" in chosen.kinds else "",
+    }
+    write_atomically(path, _text("opgen.yaml.j2", values))
+    specs = folder / defaults.specs[0]
+    if specs.exists():
+        return [path]
+    # Git keeps no empty folder, and a clone without this one could not be linted.
+    write_atomically(specs / ".gitkeep", b"")
+    return [path, specs]
+
+
+def new_spec(name: str, category: str | None, config: Path | None) -> Path:
+    """`name` is an op type, or the snake case of one."""
+    from opgen.spec.loader import load_spec
+
+    settings = settings_for(Path(), config)
+    category = LAYOUTS[settings.layout].category if category is None else category
+    op = pascal_case(name.replace("-", "_"))
+    data = _text("spec.yaml.j2", {"op": _scalar(op), "category": _scalar(category)})
+    for finding in load_spec(data, name).findings:
+        if finding.severity == "error":
+            raise CannotRun(finding.message, finding.hint)
+    folders = [path for path in settings.specs if not path.is_file()]
+    if not folders:
+        raise CannotRun("the project has no folder for specs", f"name one under `specs` in {SETTINGS_NAME}")
+    path = folders[0] / f"{snake_case(op)}.yaml"
+    if os.path.lexists(path):
+        raise CannotRun(f"{path} already exists", "edit it, or choose another op type")
+    write_atomically(path, data)
+    return path
+
+
+def _text(template: str, values: dict[str, str]) -> bytes:
+    return environment(None).get_template(f"project/{template}").render(values).encode(errors="backslashreplace")
+
+
+def _scalar(text: str) -> str:
+    is_plain = re.fullmatch(r"[\w./][\w./-]*", text) and text.lower() != "null"
+    return text if is_plain else json.dumps(text, ensure_ascii=False)

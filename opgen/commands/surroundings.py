@@ -1,0 +1,83 @@
+"""Warnings about where an operator goes. They depend on what the output folder is part of, so they are not cached."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from opgen.cann.builtins import builtin_apis, builtin_op_types
+from opgen.diagnostics import Finding, listing
+from opgen.workspace.analysis import Claim
+from opgen.workspace.discovery import SpecFile
+from opgen.workspace.files import read_file
+from opgen.workspace.lints import BUILTIN_NAME, UNBUILT_CATEGORY
+
+_CANN_PACKAGE = re.compile(r"^\s*set\s*\(\s*PKG_NAME\s+(?:math|nn|cv|transformer)\s*\)", re.MULTILINE)
+_CATEGORY_LIST = re.compile(r"\bset\s*\(\s*OPS?_CATEGORY_LIST\s([^)]*)\)")
+
+
+class _Repo(NamedTuple):
+    """The CMake project that builds an output folder."""
+
+    is_canns: bool
+    categories: tuple[str, ...]
+    """Those that its build lists. Empty where it has no such list."""
+    prefix: tuple[str, ...]
+    """The folders from its top down to the output folder."""
+
+    def builds(self, folder: str) -> bool:
+        category = "/".join((*self.prefix, *folder.split("/")[:-1]))
+        return (
+            not self.categories or category == "examples" or category.removeprefix("experimental/") in self.categories
+        )
+
+
+def _cmake(path: Path) -> str:
+    return re.sub("#.*", "", (read_file(path) or b"").decode("utf-8-sig", "replace"))
+
+
+def _repo_around(out: Path) -> _Repo | None:
+    """None where no build takes the folder as it lies, so that its files are on their way to somewhere else."""
+    real = out.resolve()
+    for top in (real, *real.parents[:2]):
+        listed = _CATEGORY_LIST.search(_cmake(top / "cmake/variables.cmake"))
+        categories, prefix = tuple(re.findall(r"[\w-]+", listed[1]) if listed else ()), real.relative_to(top).parts
+        is_canns = bool(_CANN_PACKAGE.search(_cmake(top / "CMakeLists.txt")))
+        if is_canns or categories:
+            is_built = not prefix or prefix[0] in (*categories, "experimental", "examples")
+            return _Repo(is_canns, categories if is_built else (), prefix)
+    return _Repo(False, (), ()) if (real / "CMakeLists.txt").is_file() else None
+
+
+def surroundings(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Finding]:
+    repo_around = cache(_repo_around)
+    for spec, claim in claims:
+        if claim:
+            repo = repo_around(spec.settings.out)
+            findings = (*_unbuilt_category(claim, repo), *_builtin_name(claim, repo))
+            yield from (finding for finding in findings if finding.rule not in claim.ignored)
+
+
+def _unbuilt_category(claim: Claim, repo: _Repo | None) -> Iterator[Finding]:
+    if repo and not repo.builds(claim.folder):
+        message = f"the repo's build does not look in the folder `{claim.folder}`, so the operator is never built"
+        hint = (
+            f"set `category` to one that cmake/variables.cmake lists: {listing(repo.categories, len(repo.categories))}"
+        )
+        yield UNBUILT_CATEGORY.at(claim.position, message, hint)
+
+
+def _builtin_name(claim: Claim, repo: _Repo | None) -> Iterator[Finding]:
+    """Without an API or a build of its own around it, an operator folder is taken to be meant for CANN's repos."""
+    if repo.is_canns if repo else not claim.has_api:
+        return
+    hint = (
+        f"choose another `op`, such as {claim.op}Custom; to replace CANN's, add `# opgen: ignore[{BUILTIN_NAME.name}]`"
+    )
+    if claim.has_api and f"aclnn{claim.op}" in builtin_apis():
+        message = f"CANN has its own aclnn{claim.op}, whose callers may reach this one with other parameters"
+        yield BUILTIN_NAME.at(claim.position, message, hint)
+    elif claim.registers and claim.op in builtin_op_types():
+        message = f"CANN has its own operator `{claim.op}`, which this one would replace in every graph"
+        yield BUILTIN_NAME.at(claim.position, message, hint)

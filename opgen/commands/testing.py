@@ -1,0 +1,57 @@
+"""`opgen test`: runs the trials of many specs."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
+from opgen.runtime.outcomes import Outcome, Suite, junit_xml
+from opgen.runtime.testing import run_trials
+from opgen.workspace.discovery import SpecFile
+from opgen.workspace.errors import BadInput
+from opgen.workspace.files import write_atomically
+from opgen.workspace.parallel import map_items
+
+
+@frozen
+class Tested:
+    suite: Suite
+    errors: tuple[Finding, ...] = ()
+    """What kept the spec from loading. Its suite then has one failed outcome, so that CI shows it."""
+
+
+def _unloadable(spec: SpecFile, findings: Sequence[Finding]) -> Tested:
+    errors = tuple(finding for finding in findings if finding.severity == "error")
+    message = "\n".join(["the spec has errors", *map(str, errors)])
+    position = errors[0].position if errors else Position(str(spec.path))
+    return Tested(Suite(str(spec.path), (Outcome("load", "failed", message, position=position),)), errors)
+
+
+def _test_spec(spec: SpecFile) -> Tested:
+    try:
+        loaded = spec.load()
+    except BadInput as error:
+        return _unloadable(spec, error.findings)
+    if loaded.op is None:
+        return _unloadable(spec, loaded.findings)
+    return Tested(Suite(str(spec.path), tuple(run_trials(loaded.op, spec.path.parent))))
+
+
+def _with_native(specs: Sequence[SpecFile], results: list[Tested]) -> list[Tested]:
+    from opgen.commands.native import native_outcomes
+
+    ops = {index: op for index, spec in enumerate(specs) if not results[index].errors and (op := spec.load().op)}
+    added = dict(zip(ops, native_outcomes([(specs[index], op) for index, op in ops.items()]), strict=True))
+    return [
+        Tested(Suite(each.suite.spec, (*each.suite.outcomes, *added.get(index, ()))), each.errors)
+        for index, each in enumerate(results)
+    ]
+
+
+def run_tests(specs: Sequence[SpecFile], native: bool) -> list[Tested]:
+    results = list(map_items(_test_spec, specs, "Testing"))
+    return _with_native(specs, results) if native else results
+
+
+def write_junit(path: Path, results: Sequence[Tested]) -> None:
+    write_atomically(path, junit_xml([each.suite for each in results]))

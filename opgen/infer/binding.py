@@ -1,0 +1,86 @@
+"""Checks a call against the prototype, and finds the values that its inputs give to the variables."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from opgen.diagnostics import did_you_mean, listing
+from opgen.infer.attr_values import read_attrs
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled
+from opgen.spec.model import AttrValue, Operator, Port, Row, Variable
+
+
+class Bound(NamedTuple):
+    op: Operator
+    inputs: Descs
+    attrs: Mapping[str, AttrValue]
+    """Every attr, with defaults filled in."""
+    variables: Mapping[str, str]
+    """Those that a present input binds."""
+
+
+def port_named(op: Operator, ports: Sequence[Port], name: str) -> Port:
+    """One of the operator's inputs, or one of its outputs."""
+    for port in ports:
+        if port.name == name:
+            return port
+    side = "input" if ports is op.inputs else "output"
+    hint = did_you_mean(str(name), [port.name for port in ports])
+    raise CallError(f"{op.op} has no {side} `{name}`; {hint}", op.position)
+
+
+def refusal(port: Port, label: str, variable: Variable, given: str) -> CallError:
+    """For a dtype or format that the prototype does not accept."""
+    allowed = listing(variable.values, most=32)
+    return CallError(f"{port.side} `{label}` has {variable.sort} {given}, but allows only {allowed}", port.position)
+
+
+def _check_presence(port: Port, entry: TensorDesc | tuple[TensorDesc, ...] | None) -> None:
+    if entry is None and not port.may_be_absent:
+        raise CallError(f"input `{port.name}` is required, but was not given", port.position)
+    if entry is not None and isinstance(entry, tuple) != (port.kind == "dynamic"):
+        wanted = (
+            "is dynamic, so it takes a list of tensors" if port.kind == "dynamic" else "takes one tensor, not a list"
+        )
+        raise CallError(f"input `{port.name}` {wanted}", port.position)
+
+
+def _check_value(port: Port, label: str, desc: TensorDesc) -> None:
+    if desc.value is not None and not (desc.is_concrete and desc.size == len(desc.value)):
+        message = f"input `{label}` has {len(desc.value)} integers as its value, but shape {list(desc.shape)}"
+        raise CallError(message, port.position)
+
+
+def bind(op: Operator, call: Call) -> Bound:
+    for name in call.inputs:
+        port_named(op, op.inputs, name)
+    variables: dict[str, str] = {}
+    bound_by: dict[str, str] = {}
+    for port in op.inputs:
+        entry = call.inputs.get(port.name)
+        _check_presence(port, entry)
+        for label, desc in labelled({} if entry is None else {port.name: entry}):
+            _check_value(port, label, desc)
+            for variable, given in ((port.dtype, desc.dtype), (port.format, desc.format)):
+                if not variable.accepts(given):
+                    raise refusal(port, label, variable, given)
+                # What is accepted without being listed is a plain format standing in for ND.
+                value = given if given in variable.values else "ND"
+                first = bound_by.setdefault(variable.name, label)
+                if variables.setdefault(variable.name, value) != value:
+                    message = f"input `{label}` has {variable.sort} {given}, but must have that of `{first}`"
+                    raise CallError(f"{message}, {variables[variable.name]}", port.position)
+    return Bound(op, call.inputs, read_attrs(op, call.attrs), variables)
+
+
+def matching_rows(op: Operator, rows: Iterable[Row], variables: Mapping[str, str]) -> Iterator[Row]:
+    """The rows that those dtypes and formats select."""
+    bound = [(variable, variables[variable.name]) for variable in op.variables if variable.name in variables]
+    dtypes = {(variable.name, given) for variable, given in bound if variable.sort == "dtype"}
+    of_dtypes = (row for row in rows if dtypes <= row.items())
+    return (row for row in of_dtypes if all(variable.fits(given, row[variable.name]) for variable, given in bound))
+
+
+def complete_variables(op: Operator, variables: Mapping[str, str]) -> dict[str, str]:
+    """Gives every other variable its value in the first row that fits or, where none does, its first value."""
+    row = next(matching_rows(op, op.rows, variables), None)
+    return {**(row or {variable.name: variable.values[0] for variable in op.variables}), **variables}

@@ -1,0 +1,255 @@
+"""Builds typed expressions as the reference runtime would compute them, and spells rarer functions in common ones."""
+
+import math
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import reduce
+
+from opgen.cann.dtypes import DTYPES
+from opgen.kernels.expr import Expr, Stretch, Take, Unsupported
+from opgen.kernels.promotion import COMPUTED, NARROW_FLOATS, bits, inexact, promote, rank
+
+COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
+ON_FLOATS = (
+    *("sqrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "erf", "rint"),
+    *("sin", "cos", "tan", "arcsin", "arccos", "arctan", "arctan2", "sinh", "cosh", "tanh"),
+)
+_ON_INTEGERS = ("bitwise_and", "bitwise_or", "bitwise_xor", "invert", "left_shift", "right_shift")
+_ON_COMPLEX = ("add", "subtract", "multiply", "divide", "negative", "equal", "not_equal", "conj")
+_PARTS_OF_COMPLEX = ("real", "imag", "abs")
+_ON_BOOLS = {
+    **dict.fromkeys(("add", "maximum", "bitwise_or"), "logical_or"),
+    **dict.fromkeys(("multiply", "minimum", "bitwise_and"), "logical_and"),
+    "bitwise_xor": "logical_xor",
+    "invert": "logical_not",
+}
+_LARGEST = {"float32": 3.4028234663852886e38, "double": sys.float_info.max}
+_FOLDED: dict[str, Callable[..., float]] = {
+    "sqrt": math.sqrt,
+    "exp": math.exp,
+    "log": math.log,
+    "power": math.pow,
+    "add": lambda left, right: left + right,
+    "subtract": lambda left, right: left - right,
+    "multiply": lambda left, right: left * right,
+    "divide": lambda left, right: left / right,
+    "negative": lambda number: -number,
+}
+
+
+class Builder:
+    """`widest` is double, or float32 for a device, which then also stands in where NumPy would promote to double."""
+
+    def __init__(self, widest: str) -> None:
+        self.widest = widest
+        self.lost_double = False
+        self._made: dict[object, Expr] = {}
+
+    def make(
+        self, op: str, dtype: str, *args: Expr, value: float | str | Stretch | Take | None = None, weak: bool = False
+    ) -> Expr:
+        # By its text, because 0.0 equals -0.0 and NaN does not equal itself.
+        key = (op, dtype, args, repr(value), weak)
+        if key not in self._made:
+            self._made[key] = Expr(op, dtype, args, value, weak)
+        return self._made[key]
+
+    def number(self, value: float) -> Expr:
+        dtype = "bool" if isinstance(value, bool) else "int64" if isinstance(value, int) else self.widest
+        return self.make("literal", dtype, value=value, weak=True)
+
+    def cast(self, expr: Expr, dtype: str) -> Expr:
+        if expr.dtype == dtype:
+            return self.make(expr.op, dtype, *expr.args, value=expr.value)
+        if dtype in NARROW_FLOATS:
+            return self.make("cast", dtype, self.cast(expr, "float32"))
+        if dtype not in COMPUTED:
+            raise Unsupported(f"{dtype} can be copied, but not computed")
+        if expr.dtype in NARROW_FLOATS:
+            return self.cast(self.make("cast", "float32", expr), dtype)
+        if expr.dtype not in COMPUTED:
+            raise Unsupported(f"{expr.dtype} can be copied, but not computed")
+        if expr.family == "complex" and DTYPES[dtype].family != "complex":
+            raise Unsupported(f"{expr.dtype} would lose its imaginary part as {dtype}")
+        if expr.op == "literal" and (literal := _converted(expr.value, dtype)) is not None:
+            return self.make("literal", dtype, value=literal)
+        if picks_among_literals(expr):
+            # `where(c, 1, 0)` is int64, which few vector calls take.
+            condition, *branches = expr.args
+            return self.make("where", dtype, condition, *(self.cast(branch, dtype) for branch in branches))
+        return self.make("cast", dtype, expr)
+
+    def common(self, operands: Sequence[Expr]) -> list[Expr]:
+        """The operands in the one dtype that NumPy would compute them in."""
+        widened = [self._widened(operand) for operand in operands]
+        strong = [operand.dtype for operand in widened if not operand.weak]
+        dtype = reduce(promote, strong, "bool")
+        for operand in widened:
+            if operand.weak and rank(operand.dtype) > rank(dtype):
+                dtype = "double" if strong and operand.family == "float" else operand.dtype
+        return [self.cast(operand, self._available(dtype)) for operand in widened]
+
+    def selected(self, operands: Sequence[Expr]) -> list[Expr]:
+        """Like `common`, for operands that are only passed on, so that equal dtypes keep every bit."""
+        if len({operand.dtype for operand in operands}) == 1:
+            return [self.cast(operand, operand.dtype) for operand in operands]
+        return self.common(operands)
+
+    def apply(self, function: str, *operands: Expr | float) -> Expr:
+        args = [operand if isinstance(operand, Expr) else self.number(operand) for operand in operands]
+        if folded := self._folded(function, args):
+            return folded
+        result = self._spelled_out(function, args) or self._primitive(function, args)
+        if all(arg.weak for arg in args):
+            return self.make(result.op, result.dtype, *result.args, value=result.value, weak=True)
+        return result
+
+    def _widened(self, expr: Expr) -> Expr:
+        return expr if expr.dtype in COMPUTED else self.cast(expr, "float32")
+
+    def _available(self, dtype: str) -> str:
+        if dtype != "double" or self.widest == "double":
+            return dtype
+        self.lost_double = True
+        return self.widest
+
+    def _as_floats(self, args: Sequence[Expr]) -> list[Expr]:
+        """The tensors are converted first, so that a number beside one need not fit its integer dtype."""
+
+        def as_float(arg: Expr) -> Expr:
+            return self.cast(arg, self._available(inexact(arg.dtype)))
+
+        converted = [arg if arg.weak else as_float(self._widened(arg)) for arg in args]
+        return [as_float(arg) for arg in self.common(converted)]
+
+    def _folded(self, function: str, args: Sequence[Expr]) -> Expr | None:
+        are_numbers = all(arg.op == "literal" and arg.weak for arg in args)
+        gives_float = function in ON_FLOATS or any(arg.family == "float" for arg in args)
+        if are_numbers and gives_float and function in _FOLDED:
+            with suppress(ArithmeticError, ValueError):
+                return self.number(float(_FOLDED[function](*(arg.value for arg in args))))
+        if are_numbers and not gives_float and function == "power":
+            return self.number(_integer_power(*(arg.value for arg in args)))
+        return None
+
+    def _spelled_out(self, function: str, args: list[Expr]) -> Expr | None:
+        apply, first = self.apply, args[0]
+        match function:
+            case "square":
+                return apply("multiply", first, first)
+            case "reciprocal" if first.family in ("float", "complex"):
+                return apply("divide", 1, first)
+            case "rsqrt":
+                return apply("divide", 1, apply("sqrt", first))
+            case "sigmoid":
+                return apply("divide", 1, apply("add", 1, apply("exp", apply("negative", *self._as_floats(args)))))
+            case "clip":
+                number, low, high = self.common(args)
+                return apply("minimum", apply("maximum", number, low), high)
+            case "sign" if first.family in ("float", "int", "uint"):
+                return self._sign(self._widened(first))
+            case "isnan" | "isinf" | "isfinite":
+                return self._classified(function, self._widened(first))
+            case "power" if args[1].op == "literal" and args[1].weak:
+                return self._small_power(self.common(args)[0], args[1].value)
+        return None
+
+    def _sign(self, number: Expr) -> Expr:
+        # What is left is NaN, or a zero, whose sign NumPy drops.
+        rest = self.apply("abs", number) if number.family == "float" else number
+        if number.family != "uint":
+            rest = self.apply("where", self.apply("less", number, 0), -1, rest)
+        return self.apply("where", self.apply("greater", number, 0), 1, rest)
+
+    def _classified(self, function: str, number: Expr) -> Expr:
+        if number.family == "complex":
+            raise Unsupported(f"`{function}` is not compiled for {number.dtype}")
+        if number.family != "float":
+            return self.make("literal", "bool", value=function == "isfinite")
+        if function == "isnan":
+            return self.apply("not_equal", number, number)
+        comparison = "greater" if function == "isinf" else "less_equal"
+        return self.apply(comparison, self.apply("abs", number), _LARGEST[number.dtype])
+
+    def _small_power(self, base: Expr, exponent: object) -> Expr | None:
+        if exponent in (2, 3):
+            square = self.apply("square", base)
+            return square if exponent == 2 else self.apply("multiply", square, base)
+        if base.family == "float" and exponent in (0.5, -0.5, -1):
+            return self.apply("sqrt" if exponent == 0.5 else "rsqrt" if exponent == -0.5 else "reciprocal", base)
+        return None
+
+    def _primitive(self, function: str, args: list[Expr]) -> Expr:
+        if function == "where":
+            then, otherwise = self.selected(args[1:])
+            return self.make(function, then.dtype, self.cast(args[0], "bool"), then, otherwise)
+        if function.startswith("logical_"):
+            return self.make(function, "bool", *(self.cast(arg, "bool") for arg in args))
+        if function in COMPARISONS and all(arg.is_integer for arg in args):
+            return self.make(function, "bool", *self._compared(args))
+        if function == "divide" and all(arg.family not in ("float", "complex") for arg in args):
+            # Not by way of their common dtype, which 256 in `x / 256` does not fit where x is uint8.
+            args = [self.cast(arg, self._available("double")) for arg in args]
+        else:
+            args = self._as_floats(args) if function in ON_FLOATS else self.common(args)
+        return self._on_one_dtype(function, args)
+
+    def _compared(self, args: list[Expr]) -> list[Expr]:
+        """NumPy compares integers by value, even where one does not fit the other's dtype."""
+        common = self.common(args)
+        dtype = common[0].dtype
+        numbers = [arg.value if arg.op == "literal" else None for arg in args if arg.weak]
+        if common[0].is_integer and all(isinstance(each, int) and DTYPES[dtype].holds(each) for each in numbers):
+            return common
+        if any(arg.dtype == "uint64" for arg in args):
+            raise Unsupported("uint64 is compared with a signed integer")
+        return [self.cast(arg, "int64") for arg in args]
+
+    def _on_one_dtype(self, function: str, args: list[Expr]) -> Expr:
+        first = args[0]
+        if first.family == "complex":
+            if function in _PARTS_OF_COMPLEX:
+                return self.make(function, "float32" if bits(first.dtype) == 64 else "double", first)
+            is_known = function in _ON_COMPLEX
+        elif _changes_nothing(function, first):
+            return first
+        elif function == "imag":
+            return self.cast(self.number(0), first.dtype)
+        elif first.family == "bool":
+            function = _ON_BOOLS.get(function, function)
+            is_known = function.startswith("logical_") or function in COMPARISONS
+        else:
+            is_known = function not in ("reciprocal", *(() if first.is_integer else _ON_INTEGERS))
+        if not is_known:
+            raise Unsupported(f"`{function}` is not compiled for {first.dtype}")
+        return self.make(function, "bool" if function in COMPARISONS else first.dtype, *args)
+
+
+def picks_among_literals(expr: Expr) -> bool:
+    return expr.op == "where" and all(arg.op == "literal" or picks_among_literals(arg) for arg in expr.args[1:])
+
+
+def _integer_power(base: object, exponent: object) -> int:
+    assert isinstance(base, int) and isinstance(exponent, int)
+    if exponent >= 0 and (abs(base) < 2 or exponent < 64):
+        power: int = base**exponent
+        if DTYPES["int64"].holds(power):
+            return power
+    raise Unsupported(f"{base} ** {exponent} is no 64-bit integer")
+
+
+def _changes_nothing(function: str, operand: Expr) -> bool:
+    if function == "abs":
+        return operand.family in ("bool", "uint")
+    return function in ("real", "conj") or (function in ("floor", "ceil", "trunc") and operand.family != "float")
+
+
+def _converted(value: object, dtype: str) -> float | None:
+    assert isinstance(value, int | float)
+    family = DTYPES[dtype].family
+    if family == "bool":
+        return bool(value)
+    if DTYPES[dtype].is_integer:
+        return DTYPES[dtype].wrapped(int(value)) if math.isfinite(value) else None
+    return float(value) if family == "float" else None

@@ -1,0 +1,1 @@
+"""What `generate` may write in the output folder, and writing it."""

@@ -1,0 +1,128 @@
+"""Changes to the output folder: planned first for every operator, and made only if no plan has an error."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from opgen.diagnostics import Finding, Position
+from opgen.workspace.files import TEMPORARY_SUFFIX, entries_of, read_file, shown, stays_inside, write_atomically
+from opgen.workspace.lints import BLOCKED_PATH, EDITED_FILE
+from opgen.workspace.record import digest_on_disk
+
+
+class Change(NamedTuple):
+    path: str
+    """With the output folder in front."""
+    found: str | None
+    """The digest of what was there at planning; None for a new file."""
+    data: bytes | None
+    """The new contents. None removes the file."""
+    starter: bool = False
+
+    def diff(self) -> Iterator[str]:
+        from difflib import unified_diff
+
+        name = shown(self.path)
+        before, after = (_lines(data or b"") for data in (read_file(self.path), self.data))
+        old_name, new_name = (os.devnull if side is None else name for side in (self.found, self.data))
+        for line in unified_diff(before, after, old_name, new_name):
+            yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
+
+
+def _lines(data: bytes) -> list[str]:
+    return [line.decode("utf-8-sig", "replace") for line in data.replace(b"\r\n", b"\n").splitlines(keepends=True)]
+
+
+@dataclass
+class Plan:
+    """For one folder. The changes are in an order that leaves every file's owner known if the run ends midway."""
+
+    out: str
+    folder: str
+    """Relative to `out`."""
+    changes: list[Change] = field(default_factory=list)
+    findings: list[Finding] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)
+    """The paths of the edited starters that stand where opgen would otherwise generate something."""
+
+    def path_of(self, relative: str) -> str:
+        return f"{self.out}/{self.folder}/{relative}" if self.folder else f"{self.out}/{relative}"
+
+    def position_of(self, relative: str) -> Position:
+        return Position(shown(self.path_of(relative)))
+
+    def temporaries(self) -> list[str]:
+        """The paths of what a killed run has left."""
+        names = [entry.name for entry in entries_of(self.path_of(""))]
+        return [self.path_of(name) for name in names if name.endswith(TEMPORARY_SUFFIX)]
+
+    def finish(self) -> None:
+        """Clears up after a killed run, and drops the changes if one could land somewhere else than its path says."""
+        self.changes[:0] = [Change(path, digest_on_disk(path), None) for path in self.temporaries()]
+        checked: set[str] = set()
+        blocked = [finding for change in self.changes for finding in self._obstacles(change, checked)]
+        if blocked:
+            self.findings = [finding for finding in self.findings if finding.rule != EDITED_FILE.name] + blocked
+            self.changes.clear()
+
+    def _obstacles(self, change: Change, checked: set[str]) -> Iterator[Finding]:
+        relative = change.path.removeprefix(f"{self.out}/")
+        if not stays_inside(relative):
+            yield _blocked(change.path, "the path leads out of the output folder", "use plain names in the spec")
+            return
+        path = self.out
+        for part in relative.split("/"):
+            path = f"{path}/{part}"
+            if not os.path.lexists(path):
+                return
+            if path not in checked:
+                checked.add(path)
+                yield from _obstacle(Path(path), is_folder=path != change.path)
+
+
+def _obstacle(path: Path, is_folder: bool) -> Iterator[Finding]:
+    if path.is_symlink():
+        yield _blocked(path, "opgen does not write through a symbolic link", "remove the link, or choose another --out")
+    elif is_folder and not path.is_dir():
+        yield _blocked(path, "this must be a folder, but is a file", "move it away")
+    elif not is_folder and not path.is_file():
+        yield _blocked(path, "this must be a file, but is not", "move it away")
+
+
+def _blocked(path: Path | str, message: str, hint: str) -> Finding:
+    return BLOCKED_PATH.at(Position(shown(path)), message, hint)
+
+
+def apply(plan: Plan) -> list[Finding]:
+    """Stops at a file that has changed since it was planned for: a person may be typing while a long run goes on."""
+    for change in plan.changes:
+        if digest_on_disk(change.path) != change.found:
+            position = Position(shown(change.path))
+            return [EDITED_FILE.at(position, "the file changed while opgen was running", "run `opgen generate` again")]
+        if change.data is None:
+            Path(change.path).unlink(missing_ok=True)
+            _remove_empty_folders(Path(change.path).parent, Path(plan.out))
+        else:
+            write_atomically(change.path, change.data, staging=plan.path_of(""))
+    return []
+
+
+def _remove_empty_folders(folder: Path, out: Path) -> None:
+    """The build takes an empty `config/<soc>` for a supported SoC."""
+    with suppress(OSError):
+        while folder != out:
+            with suppress(FileNotFoundError):
+                folder.rmdir()
+            folder = folder.parent
+
+
+def net_changes(plans: Sequence[Plan]) -> list[Change]:
+    """One for each file: a record may be written twice."""
+    first: dict[str, Change] = {}
+    for change in (change for plan in plans for change in plan.changes):
+        earlier = first.get(change.path)
+        first[change.path] = change._replace(found=earlier.found) if earlier else change
+    return [change for change in first.values() if change.found or change.data is not None]

@@ -1,0 +1,191 @@
+"""Decides, file by file, what `generate` may do in one operator's folder. It writes nothing.
+
+A file that equals the new output is not touched. One that equals what opgen last wrote or adopted is replaced, or
+removed. Any other is a person's: that is an error, unless the run is forced.
+"""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position, Related
+from opgen.ownership.basis import Basis
+from opgen.ownership.changes import Change, Plan
+from opgen.ownership.outputs import Output, Outputs, Renderer
+from opgen.ownership.registrations import Registration, Sources
+from opgen.workspace.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
+from opgen.workspace.record import RECORD_NAME, Entry, Record, digest, digest_on_disk, licence_key
+
+
+class FolderPlanner:
+    def __init__(self, plan: Plan, record: Record, adopted: Record, origin: Position, force: bool) -> None:
+        """`origin` is the spec's position, for findings to point back to."""
+        self._plan = plan
+        self._record = record
+        self._adopted = adopted.files
+        self._origin = origin
+        self._force = force
+        self._entries: dict[str, Entry] = {}
+        self._in_between: dict[str, Entry] = {}
+        self._changes: list[Change] = []
+        self._removed: set[str] = set()
+        self._found: dict[str, str | None] = {}
+
+    @property
+    def licences(self) -> Mapping[str, str]:
+        entries = (*self._record.files.items(), *self._adopted.items())
+        return {licence_key(entry.kind, path): entry.license for path, entry in entries if entry.license}
+
+    def found(self, path: str) -> str | None:
+        """The digest of the file on disk."""
+        if path not in self._found:
+            self._found[path] = digest_on_disk(self._plan.path_of(path))
+        return self._found[path]
+
+    def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer) -> Basis:
+        """Adds to the plan, and returns what it saw in the folder."""
+        yielded = {file.path for file in outputs.files}
+        learnt = {file.kind for file in outputs.files if not file.starter and file.path not in self._record.files}
+        # Removals come first, so that a file which moves is never registered twice.
+        for path, entry in {**self._adopted, **self._record.files}.items():
+            if path not in yielded:
+                if entry.is_starter and entry.kind in learnt and self._is_as_recorded(path):
+                    # An untouched starter gives way to generated code, even where that has another name.
+                    entry = entry._replace(yours=False)
+                self._plan_leftover(path, entry, entry.kind in outputs.wanted)
+        written = [file for file in outputs.files if not file.starter or self._may_start(file)]
+        paths = {file.path for file in written}
+        sources = self._users_sources(written)
+        rivals = sources.registrations()
+        for file in outputs.files:
+            clashes = [rival for rival in rivals if any(map(rival.clashes_with, file.registers))]
+            if file.path not in paths or (clashes and self._was_moved(file)):
+                self._keep_starter(file)
+            else:
+                self._plan.findings += [self._second_registration(file, rival) for rival in clashes]
+                self._plan_output(file, renderer)
+        kept_split = renderer.kept.split if outputs.kept else None
+        self._plan_record(Record(spec_name, self._plan.folder, self._entries, kept_split=kept_split or ""))
+        return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
+
+    def _is_as_recorded(self, path: str) -> bool:
+        entry = self._record.files.get(path)
+        return entry is not None and self.found(path) in (entry.sha256, entry.previous)
+
+    def _is_opgens(self, path: str) -> bool:
+        adopted = self._adopted.get(path)
+        return self._is_as_recorded(path) or (adopted is not None and self.found(path) == adopted.sha256)
+
+    def _may_start(self, file: Output) -> bool:
+        """A starter goes where there is no file, or in place of an untouched one that opgen owned until now."""
+        if self.found(file.path) in (None, file.sha256):
+            return True
+        entry = self._record.files.get(file.path)
+        if entry is None or self.found(file.path) == entry.previous:
+            return entry is not None
+        return not entry.yours and self._is_as_recorded(file.path)
+
+    def _was_moved(self, file: Output) -> bool:
+        """Whether the user has renamed a starter, so that another file of theirs does its job."""
+        entry = self._record.files.get(file.path)
+        return file.starter and entry is not None and entry.yours and self.found(file.path) is None
+
+    def _keep_starter(self, file: Output) -> None:
+        """A file that the user wrote before opgen could start it is recorded too, as an edited starter."""
+        entry = self._record.files.get(file.path) or Entry(file.kind, file.sha256)
+        self._entries[file.path] = entry._replace(yours=True, previous="", left_out=False)
+
+    def _plan_output(self, file: Output, renderer: Renderer) -> None:
+        found = self.found(file.path)
+        licence = renderer.licences.get(licence_key(file.kind, file.path), "") if renderer.licences else ""
+        entry = Entry(file.kind, file.sha256, yours=file.starter, license=licence)
+        self._entries[file.path] = entry
+        if found == file.sha256:
+            return
+        if found and self._is_opgens(file.path):
+            self._in_between[file.path] = entry._replace(previous=found)
+        elif found and not self._force:
+            self._plan.findings.append(self._edited(file.path, file.kind, "overwrite"))
+        contents = renderer.contents[file.path]
+        self._changes.append(Change(self._plan.path_of(file.path), found, contents, file.starter))
+
+    def _plan_leftover(self, path: str, entry: Entry, wanted: bool) -> None:
+        """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
+        found = self.found(path)
+        recorded = path in self._record.files
+        if found is None and recorded:
+            # A killed run may have left its folder empty.
+            self._changes.append(Change(self._plan.path_of(path), None, None))
+        if found is None or not (recorded or self._is_opgens(path)):
+            return
+        if not wanted:
+            if recorded:
+                last_written = found if self._is_as_recorded(path) else entry.sha256
+                left_out = not entry.is_starter
+                self._entries[path] = entry._replace(sha256=last_written, previous="", yours=True, left_out=left_out)
+        elif entry.yours:
+            self._plan.findings.append(left_behind(self._plan.position_of(path)))
+        else:
+            if not self._is_opgens(path) and not self._force:
+                self._plan.findings.append(self._edited(path, entry.kind, "remove"))
+            self._in_between[path] = entry
+            self._removed.add(path)
+            self._changes.append(Change(self._plan.path_of(path), found, None))
+
+    def _plan_record(self, final: Record) -> None:
+        """The record is written before the files, and names their old contents too until all are replaced."""
+        in_between = replace(final, files={**final.files, **self._in_between})
+        if not in_between.files and not self._record.files:
+            return
+        if final == self._record and not self._in_between:
+            self._plan.changes += self._changes
+            return
+        path, found, first = self._plan.path_of(RECORD_NAME), self.found(RECORD_NAME), in_between.encode()
+        self._plan.changes += [Change(path, found, first), *self._changes]
+        if not final.files:
+            self._plan.changes.append(Change(path, digest(first), None))
+        elif self._in_between:
+            self._plan.changes.append(Change(path, digest(first), final.encode()))
+
+    def _users_sources(self, written: list[Output]) -> Sources:
+        """The user's files in the libraries that opgen's files go into."""
+        parts = {file.path.partition("/")[0] for file in written if file.registers}
+        if parts:
+            # Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library.
+            parts |= {"op_host", "op_graph"}
+        passed_over = frozenset(self._removed | {file.path for file in written})
+        return Sources(f"{self._plan.out}/{self._plan.folder}", tuple(sorted(parts)), passed_over)
+
+    def _edited(self, path: str, kind: str, verb: str) -> Finding:
+        entry = self._record.files.get(path) or self._adopted.get(path)
+        if entry is None:
+            message = "opgen did not write this file, and would overwrite it"
+        elif entry.yours:
+            message = "this file was yours to edit, but the spec now defines all of it"
+        else:
+            since = "wrote" if path in self._record.files else "adopted"
+            message = f"this file was edited since opgen {since} it, and opgen would {verb} it"
+        hint = (
+            f"see the difference with --diff; then put the edit in the spec and {verb} the file with --force, "
+            f"or keep the file {_by_leaving_out(kind)}"
+        )
+        return EDITED_FILE.at(self._plan.position_of(path), message, hint, [Related(self._origin, "its spec")])
+
+    def _second_registration(self, file: Output, rival: Registration) -> Finding:
+        return SECOND_REGISTRATION.at(
+            replace(rival.position, path=self._plan.position_of(rival.position.path).path),
+            f"this already registers the {rival.what} of `{rival.op}`, which {Path(file.path).name} would do again",
+            f"remove this registration, or keep it {_by_leaving_out(file.kind)}",
+            [Related(self._origin, "the spec")],
+        )
+
+
+def _by_leaving_out(kind: str) -> str:
+    # An imported spec has `only`, beside which `except` is an error.
+    return f"with `generate: {{except: [{kind}]}}` in the spec, or by taking that kind off its `generate.only`"
+
+
+def left_behind(position: Position) -> Finding:
+    message = "no spec yields this file any longer; it is yours, so opgen leaves it"
+    hint = "move what you still need out of it, and then delete it: the build may still compile it"
+    return LEFT_BEHIND.at(position, message, hint)

@@ -1,0 +1,112 @@
+"""Finds the operator folders that a renamed or deleted spec has left, and plans their removal when asked to."""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position
+from opgen.ownership.changes import Change, Plan
+from opgen.ownership.folder import left_behind
+from opgen.ownership.planning import Planned
+from opgen.workspace.discovery import Project, SpecFile, anchor_of
+from opgen.workspace.errors import BadInput
+from opgen.workspace.files import shown
+from opgen.workspace.lints import LEFT_BEHIND, ORPHANED_FOLDER, UNSEARCHED_FOLDER
+from opgen.workspace.record import RECORD_NAME, Record, digest_on_disk, read_record
+
+# A folder that holds one of these is an operator's, so there is no operator further down.
+_OPERATOR_PARTS = frozenset((RECORD_NAME, "op_host", "op_graph", "op_kernel"))
+
+
+def orphan_plans(
+    out: Path, projects: Sequence[Project], results: Sequence[tuple[SpecFile, Planned]], prune: bool
+) -> Iterator[Plan]:
+    """`projects` are those of this run that write to `out`, and `results` the plans of their specs."""
+    by_spec = {spec.name: planned for spec, planned in results}
+    searched = [folder for project in projects for folder in project.folders]
+    anchors = {spec.anchor for spec, _ in results} | set(map(anchor_of, searched))
+    # A spec's file often moves along with its category.
+    by_name = {Path(planned.plan.folder).name: planned for _, planned in results}
+    unread = Plan(str(out), "")
+    for folder, record in _unclaimed_records(out, {planned.plan.folder for _, planned in results}, unread.findings):
+        if record.spec in by_spec:
+            reason = "which now claims another folder"
+        elif searched and not any((anchor / record.spec).is_file() for anchor in anchors):
+            reason = "which is gone"
+        else:
+            continue
+        plan = Plan(str(out), folder)
+        successor = by_spec.get(record.spec) or by_name.get(Path(folder).name)
+        to_move = dict(_work_to_move(plan, record, successor)) if successor else {}
+        plan.findings += to_move.values()
+        if prune:
+            _plan_removal(plan, record, to_move)
+        else:
+            message = f"the folder `{folder}` was generated from {record.spec}, {reason}"
+            hint = f"`opgen generate --prune` removes opgen's files there; to keep them as yours, delete {RECORD_NAME}"
+            if to_move:
+                hint = "move your files to the new folder; then `opgen generate --prune` removes opgen's"
+            plan.findings.append(ORPHANED_FOLDER.at(plan.position_of(RECORD_NAME), message, hint))
+        yield plan
+    yield unread
+
+
+def _work_to_move(plan: Plan, record: Record, successor: Planned) -> Iterator[tuple[str, Finding]]:
+    """For each of the user's files that holds work which the operator's new folder lacks."""
+    new = successor.plan
+    for relative, entry in record.files.items():
+        found = digest_on_disk(plan.path_of(relative))
+        is_untouched = found == entry.sha256 and not entry.left_out
+        if entry.yours and not is_untouched and found not in (None, digest_on_disk(new.path_of(relative))):
+            message = f"this file is yours, and its operator is now in `{new.folder}`, without your work"
+            hint = f"move its code into {shown(new.path_of(''))}"
+            if relative in successor.starters:
+                hint = f"move it to {shown(new.path_of(relative))}, in place of the fresh starter"
+            yield relative, LEFT_BEHIND.at(plan.position_of(relative), message, hint)
+
+
+def _unclaimed_records(out: Path, claimed: Collection[str], unread: list[Finding]) -> Iterator[tuple[str, Record]]:
+    by_lower = {folder.casefold(): folder for folder in claimed}
+    for folder in _recorded_folders(out, "", set(claimed), unread):
+        twin = out / by_lower.get(folder.casefold(), folder)
+        if folder.casefold() in by_lower and twin.is_dir() and twin.samefile(out / folder):
+            continue
+        try:
+            record = read_record(out / folder / RECORD_NAME)
+        except BadInput:
+            # Reported by the run that has its spec.
+            continue
+        # Where they differ, this is another project's output folder inside ours, or a copy.
+        if record.folder == folder:
+            yield folder, record
+
+
+def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: list[Finding]) -> Iterator[str]:
+    """Links are not followed, since opgen never writes through one."""
+    try:
+        entries = {entry.name: entry for entry in os.scandir(out / prefix)}
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        message = f"cannot look for operator folders that have lost their spec here: {error.strerror}"
+        unread.append(UNSEARCHED_FOLDER.at(Position(shown(out / prefix)), message, "check the folder's permissions"))
+        return
+    if prefix and RECORD_NAME in entries:
+        yield prefix.removesuffix("/")
+    if prefix and not _OPERATOR_PARTS.isdisjoint(entries):
+        return
+    for name, entry in sorted(entries.items()):
+        if prefix + name not in claimed and not name.startswith(".") and entry.is_dir(follow_symlinks=False):
+            yield from _recorded_folders(out, f"{prefix}{name}/", claimed, unread)
+
+
+def _plan_removal(plan: Plan, record: Record, named: Collection[str]) -> None:
+    """Only what is still as opgen wrote it goes, forced or not. The record goes last."""
+    for relative, entry in record.files.items():
+        found = digest_on_disk(plan.path_of(relative))
+        if found and not entry.yours and found in (entry.sha256, entry.previous):
+            plan.changes.append(Change(plan.path_of(relative), found, None))
+        elif found and relative not in named:
+            plan.findings.append(left_behind(plan.position_of(relative)))
+    plan.changes.append(Change(plan.path_of(RECORD_NAME), digest_on_disk(plan.path_of(RECORD_NAME)), None))
+    plan.finish()

@@ -1,0 +1,104 @@
+"""What a spec yields, described by digests, so that an unchanged operator is checked without being rendered."""
+
+from collections.abc import Mapping
+from dataclasses import field
+from functools import cached_property
+from typing import NamedTuple
+
+from opgen.cann.socs import SOCS
+from opgen.codegen.kept import Kept
+from opgen.codegen.readme.operator_list import ListEntry, list_entry
+from opgen.codegen.render import Rendered
+from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
+from opgen.ownership.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
+from opgen.spec.model import KINDS
+from opgen.workspace.analysis import Analysis, Summary
+from opgen.workspace.kept import in_place_of_generated
+from opgen.workspace.record import digest
+from opgen.workspace.rendering import render_spec, with_kept_licence
+
+_ALL_KINDS = (*KINDS, *(f"binary/{soc}" for soc in SOCS))
+
+
+class Output(NamedTuple):
+    path: str
+    kind: str
+    starter: bool
+    sha256: str
+    registers: tuple[Registration, ...]
+    entry: KernelEntry | None
+    """That of a kernel starter."""
+
+
+class Outputs(NamedTuple):
+    files: tuple[Output, ...]
+    findings: tuple[Finding, ...]
+    wanted: frozenset[str]
+    """The kinds that are not left out, whether or not they yield a file."""
+    socs: Mapping[str, Position]
+    listed_as: ListEntry
+    kept: tuple[str, ...]
+    """The edited starters that stand where opgen would otherwise generate something."""
+
+    @property
+    def failed(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
+
+
+@frozen
+class Renderer:
+    """Renders a spec at most once, and only if it is asked for something that the cache lacks."""
+
+    analysis: Analysis
+    summary: Summary
+    templates_key: str
+    kept: Kept
+    licences: Mapping[str, str] = field(default_factory=dict)
+
+    def outputs(self) -> Outputs:
+        inputs = (self.templates_key, self.summary.reference_digest, sorted(self.licences.items()), self.kept)
+        slot = self.analysis.slot("outputs", *inputs)
+        known = slot.read()
+        if isinstance(known, Outputs):
+            return known
+        outputs = self._describe()
+        if not outputs.failed:
+            slot.write(outputs)
+        return outputs
+
+    @cached_property
+    def contents(self) -> dict[str, bytes]:
+        return {file.path: file.text.encode(errors="backslashreplace") for file in self._rendered.files}
+
+    @cached_property
+    def _rendered(self) -> Rendered:
+        # Imports Jinja, which a run that finds everything in the cache does without.
+        from opgen.workspace.template_cache import cache_templates
+
+        spec, loaded = self.analysis.spec, self.analysis.loaded
+        assert loaded.op
+        cache_templates(spec.settings.templates, enabled=self.analysis.cache_key is not None)
+        rendered = render_spec(spec, loaded.op, self.kept)
+        files = tuple(with_kept_licence(file, spec, self.licences) for file in rendered.files)
+        return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
+
+    def _describe(self) -> Outputs:
+        op = self.analysis.loaded.op
+        assert op
+        job = self.analysis.spec.job(op, self.kept)
+        files = tuple(
+            Output(
+                file.path,
+                file.kind,
+                file.starter,
+                digest(self.contents[file.path]),
+                tuple(registrations_in(file.path, file.text)),
+                next(kernel_entries_in(file.path, file.text), None) if file.starter and file.kind == "kernel" else None,
+            )
+            for file in self._rendered.files
+        )
+        wanted = frozenset(filter(job.wants, _ALL_KINDS))
+        socs = {soc.name: soc.position for soc in op.socs}
+        kept = tuple(in_place_of_generated(job, self.analysis.spec.job(op, Kept()))) if files else ()
+        return Outputs(files, self._rendered.findings, wanted, socs, list_entry(job), kept)

@@ -1,0 +1,88 @@
+"""Plans `generate` for one spec. This is the part of the work that runs in worker processes."""
+
+from typing import NamedTuple
+
+from opgen.codegen.readme.operator_list import ListEntry
+from opgen.ownership.basis import Basis
+from opgen.ownership.changes import Plan
+from opgen.ownership.folder import FolderPlanner
+from opgen.ownership.outputs import Renderer
+from opgen.ownership.starters import stale_starter
+from opgen.workspace.analysis import Analysis, Claim, Summary
+from opgen.workspace.cache import Slot
+from opgen.workspace.discovery import SpecFile
+from opgen.workspace.errors import BadInput
+from opgen.workspace.kept import kept_in
+from opgen.workspace.record import RECORD_NAME, adopted_path, read_record
+
+
+class Task(NamedTuple):
+    spec: SpecFile
+    cache_key: str | None
+    templates_key: str
+    force: bool
+
+
+class Planned(NamedTuple):
+    plan: Plan
+    claim: Claim | None
+    last_spec: str | None = None
+    """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
+    listed_as: ListEntry | None = None
+    starters: tuple[str, ...] = ()
+
+
+class _Settled(NamedTuple):
+    """A plan with nothing to change and nothing to report, as most are. The cache keeps it."""
+
+    planned: Planned
+    basis: Basis
+
+
+def plan_spec(task: Task) -> Planned:
+    analysis = Analysis(task.spec, task.cache_key)
+    out = str(task.spec.settings.out)
+    try:
+        slot = analysis.slot("plans", task.templates_key, out)
+    except BadInput as error:
+        return Planned(Plan(out, "", [], list(error.findings)), None)
+    known = slot.read()
+    if isinstance(known, _Settled) and known.basis.still_holds() and not known.planned.plan.temporaries():
+        return known.planned
+    return _plan_afresh(task, analysis, slot)
+
+
+def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
+    spec, summary = task.spec, analysis.summary()
+    plan = Plan(str(spec.settings.out), summary.claim.folder if summary.claim else "", [], list(summary.findings))
+    if summary.claim is None:
+        return Planned(plan, None)
+    record_file, adopted_file = plan.path_of(RECORD_NAME), str(adopted_path(spec.path))
+    try:
+        record, adopted = read_record(record_file), read_record(adopted_file)
+    except BadInput as error:
+        plan.findings += error.findings
+        return Planned(plan, summary.claim)
+    planner = FolderPlanner(plan, record, adopted, summary.claim.position, task.force)
+    renderer = Renderer(analysis, summary, task.templates_key, kept_in(plan.path_of(""), record), planner.licences)
+    outputs = renderer.outputs()
+    plan.findings += outputs.findings
+    plan.kept += map(plan.path_of, outputs.kept)
+    last_spec = record.spec if record.folder == plan.folder else ""
+    starters = tuple(file.path for file in outputs.files if file.starter)
+    planned = Planned(plan, summary.claim, last_spec, outputs.listed_as, starters)
+    if not outputs.failed:
+        basis = planner.plan(spec.name, outputs, renderer)
+        plan.finish()
+        for file in outputs.files:
+            if file.starter and planner.found(file.path) not in (None, file.sha256):
+                plan.findings += stale_starter(plan, file, outputs, summary.claim.position)
+        if not plan.changes and not plan.findings:
+            read = {record_file: record.sha256, adopted_file: adopted.sha256, **_reference_read(spec, summary)}
+            slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))
+    plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
+    return planned
+
+
+def _reference_read(spec: SpecFile, summary: Summary) -> dict[str, str]:
+    return {str(spec.path.parent / summary.reference): summary.reference_digest} if summary.reference else {}

@@ -1,0 +1,103 @@
+"""Finds what C++ sources register with CANN, so that `generate` never adds a second registration, and the
+kernel entries that they define.
+"""
+
+import re
+from collections.abc import Container, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from opgen.diagnostics import Position
+from opgen.diagnostics.walk import walk
+from opgen.workspace.files import read_file
+
+SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
+
+_INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
+_MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
+_MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
+_SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
+_ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+\w+\s*\(([^(){};]*)\)")
+_TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>[^;{}<>]*\Z")
+_ARCH = re.compile(r"(?:^|/)(arch\d+)/")
+
+_WHAT = {
+    "REG_OP": "prototype",
+    "OP_ADD": "def",
+    "InferShape": "shape inference",
+    "InferDataType": "dtype inference",
+    "Tiling": "tiling function",
+}
+
+
+class Registration(NamedTuple):
+    what: str
+    op: str
+    position: Position
+    """Its path is relative to the operator's folder."""
+
+    def clashes_with(self, other: "Registration") -> bool:
+        if (self.what, self.op) != (other.what, other.op):
+            return False
+        # The build takes only the arch folder of the SoC that it is for.
+        archs = {match[1] for side in (self, other) if (match := _ARCH.search(side.position.path))}
+        return len(archs) < 2
+
+
+def registrations_in(path: str, text: str) -> Iterator[Registration]:
+    starts = [text.find(stem) for stem in _MACRO_STEMS if stem in text] if path.endswith(SOURCE_SUFFIXES) else []
+    if not starts:
+        return
+    code = _INERT.sub(_blank, text)
+    # A registration mostly ends its file.
+    for macro in _MACRO.finditer(code, min(starts)):
+        position = _position(path, code, macro.start(), macro[1])
+        chain = code[macro.end() :].partition(";")[0]
+        for name in [macro[1]] if macro[1] in _WHAT else _SETTER.findall(chain):
+            yield Registration(_WHAT[name], macro[2], position)
+
+
+class KernelEntry(NamedTuple):
+    parameters: tuple[str, ...]
+    key: tuple[str, ...]
+    """Its template parameters, each with its type."""
+    position: Position
+
+
+def kernel_entries_in(path: str, text: str) -> Iterator[KernelEntry]:
+    code = _INERT.sub(_blank, text)
+    for entry in _ENTRY.finditer(code):
+        names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[1]))
+        template = _TEMPLATE.search(code, 0, entry.start())
+        key = tuple(" ".join(each.partition("=")[0].split()) for each in template[1].split(",")) if template else ()
+        yield KernelEntry(names, tuple(filter(None, key)), _position(path, code, entry.start(), "__global__"))
+
+
+def _position(path: str, code: str, start: int, word: str) -> Position:
+    return Position(path, code.count("\n", 0, start) + 1, start - code.rfind("\n", 0, start), len(word))
+
+
+def _blank(match: re.Match[str]) -> str:
+    return "\n".join(" " * len(line) for line in match[0].split("\n"))
+
+
+class Sources(NamedTuple):
+    """The C++ files below some parts of an operator's folder."""
+
+    folder: str
+    parts: tuple[str, ...] = ()
+    passed_over: frozenset[str] = frozenset()
+
+    def registrations(self) -> list[Registration]:
+        return [each for part in self.parts for each in _registrations_on_disk(self.folder, part, self.passed_over)]
+
+
+def _registrations_on_disk(folder: str, part: str, passed_over: Container[str]) -> Iterator[Registration]:
+    """Of the sources below `part`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
+    top = Path(folder, part)
+    for parent, entries in walk(top, lambda below: below.name not in ("config", "tests")) if top.is_dir() else ():
+        relative = parent.relative_to(folder).as_posix()
+        for entry in entries:
+            path = f"{relative}/{entry.name}"
+            if path not in passed_over and path.endswith(SOURCE_SUFFIXES):
+                yield from registrations_in(path, (read_file(entry.path) or b"").decode("utf-8-sig", "replace"))

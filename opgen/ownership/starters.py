@@ -1,0 +1,81 @@
+"""Warns where a starter, which opgen never rewrites, has fallen behind its spec."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from opgen.diagnostics import Finding, Position, Related, listing
+from opgen.ownership.changes import Plan
+from opgen.ownership.outputs import Output, Outputs
+from opgen.ownership.registrations import KernelEntry, kernel_entries_in, registrations_in
+from opgen.workspace.files import read_file, shown
+from opgen.workspace.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
+
+# The one template parameter of a kernel whose spec has no key.
+_PLACEHOLDER = "schMode"
+
+
+def stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    """Checks the facts of the spec that a starter cannot take from a header."""
+    path = plan.path_of(file.path)
+    if file.kind == "cmake":
+        yield from _stale_socs(Path(path), outputs, origin)
+    elif (file.entry or file.registers) and not any(change.path == path for change in plan.changes):
+        text = (read_file(path) or b"").decode("utf-8-sig", "replace")
+        if file.entry:
+            yield from _stale_entry(shown(path), text, file.entry, origin)
+        if file.registers:
+            yield from _stale_op_type(shown(path), text, file.registers[0].op, origin)
+
+
+def _stale_op_type(path: str, text: str, op_type: str, origin: Position) -> Iterator[Finding]:
+    """The file may register other operators too, as long as this one is among them."""
+    found = list(registrations_in(path, text))
+    if found and all(registration.op != op_type for registration in found):
+        message = f"this registers `{found[0].op}`, but the op type is `{op_type}`"
+        hint = "change the op type here, or delete the file to get a fresh starter"
+        yield STALE_OP_TYPE.at(found[0].position, message, hint, [Related(origin, "the spec")])
+
+
+def _stale_entry(path: str, text: str, wanted: KernelEntry, origin: Position) -> Iterator[Finding]:
+    entries = list(kernel_entries_in(path, text))
+    problems = []
+    if not any(_fits(entry.parameters, wanted.parameters) for entry in entries):
+        problems.append(f"parameters no longer match the ports: CANN passes {', '.join(wanted.parameters)}")
+    # Where opgen writes no tiling, the key is the user's too, and a fresh entry has none.
+    if wanted.key and not any(_fits_key(entry.key, wanted.key) for entry in entries):
+        problems.append(f"template parameters no longer match `tiling.key`: CANN passes <{', '.join(wanted.key)}>")
+    hint = "change the parameters, or delete the file to get a fresh starter"
+    for problem in problems if entries else ():
+        yield STALE_KERNEL_ENTRY.at(entries[0].position, f"the kernel's {problem}", hint, [Related(origin, "the spec")])
+
+
+def _fits(names: Sequence[str], wanted: Sequence[str]) -> bool:
+    """The user may rename parameters, so only their number counts, and the order of the spec's own names."""
+    return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
+
+
+def _fits_key(key: Sequence[str], wanted: Sequence[str]) -> bool:
+    """A dtype is passed as a type, and every other argument as a number of whatever type the user likes."""
+    names, wanted_names = ([each.split()[-1] for each in side] for side in (key, wanted))
+    types, wanted_types = ([each.split()[0] in ("typename", "class") for each in side] for side in (key, wanted))
+    has_placeholder = _PLACEHOLDER in names and _PLACEHOLDER not in wanted_names
+    return _fits(names, wanted_names) and types == wanted_types and not has_placeholder
+
+
+def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    from opgen.adopt.readers.cmake import read_cmake
+
+    words = read_cmake(Path(shown(path))).socs
+    if words is None:
+        return
+    listed = {word.text.lower() for word in words}
+    if missing := [soc for soc in outputs.socs if soc not in listed]:
+        position = words[0].position if words else Position(shown(path))
+        related = [Related(outputs.socs[missing[0]], "the spec has it")]
+        hint = "add it to the list, or delete the file to get a fresh starter"
+        yield STALE_CMAKE_SOCS.at(position, f"the SoC list lacks {listing(missing)}", hint, related)
+    for word in words:
+        if word.text.lower() not in outputs.socs:
+            message = f"the SoC list has {word.text}, which the spec lacks"
+            hint = "take it off the list, or add it to the spec's `socs`"
+            yield STALE_CMAKE_SOCS.at(word.position, message, hint, [Related(origin, "the spec")])

@@ -1,0 +1,112 @@
+"""What tiling must do for an operator: the fields it fills, the calls it refuses, and each SoC's split."""
+
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from opgen.cann.dtypes import DTYPES
+from opgen.frozen import frozen
+from opgen.kernels.plan import DevicePlan, device_plan, is_elementwise
+from opgen.rules import Rule
+from opgen.spec.derived import once_per_operator
+from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
+from opgen.tiling.key import is_left_to_starter, key_arguments
+
+_DOUBLE_BUFFER = 2
+_WIDEST_BITS = 64
+
+
+class SocPlan(NamedTuple):
+    soc: SocSpec
+    style: Literal["elementwise", "simt", "plain"]
+    """Only an element-wise split has tiles. A plain one is a beginning for the user's own."""
+    ub_bytes: tuple[int, ...]
+    """For each row, the UB that one element of a tile takes in all its buffers; 0 without tiles."""
+    ub_reserved: int = 0
+
+
+@frozen
+class Plan:
+    op: Operator
+    socs: dict[str, SocPlan]
+    fields: tuple[TilingField, ...]
+    """The generated kernel's, then the spec's. They follow the split's own in the struct."""
+    kernel_checks: tuple[Check, ...]
+
+    @property
+    def has_tiles(self) -> bool:
+        return any(soc.style == "elementwise" for soc in self.socs.values())
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Those that tiling evaluates, but for `dtype_from`."""
+        op = self.op
+        rules = (
+            *(check.rule for check in (*op.checks, *self.kernel_checks)),
+            *(port.shape for port in op.outputs if has_fixed_shape(port)),
+            *(argument.value for argument in op.tiling.key),
+            *(field.value for field in self.fields),
+            op.tiling.workspace,
+        )
+        return tuple(filter(None, rules))
+
+    @cached_property
+    def read_inputs(self) -> frozenset[str]:
+        """The inputs whose data must be given: tiling is the last chance to decide the checks that read it."""
+        return frozenset(name for rule in self.rules for name in rule.input_values)
+
+    @cached_property
+    def gives_key(self) -> bool:
+        return not any(map(is_left_to_starter, key_arguments(self.op)))
+
+    def is_complete(self, soc: str) -> bool:
+        """Whether nothing is left for a starter to decide."""
+        return self.socs[soc].style != "plain" and self.gives_key and all(field.value for field in self.fields)
+
+
+def has_fixed_shape(port: Port) -> bool:
+    """Whether tiling sees the port's real shape. For a shape that the kernel decides, it sees at best a bound."""
+    return not port.depends_on_compute
+
+
+def is_measured(op: Operator, port: Port) -> bool:
+    """The cores share the largest tensor of the outputs or, where that says too little, of the inputs as well."""
+    if port.is_output:
+        return has_fixed_shape(port)
+    return not (op.outputs and all(map(has_fixed_shape, op.outputs)))
+
+
+def _usual_ub_bytes(op: Operator, row: Row) -> int:
+    """Two buffers for each port, and a float32 copy of each narrower float."""
+    total = 0
+    for port in op.ports:
+        dtype = DTYPES[port.dtype_in(row)]
+        bits = dtype.bits or _WIDEST_BITS
+        total += _DOUBLE_BUFFER * -(-bits // 8)
+        if dtype.family == "float" and bits < 32:
+            total += 4
+    return total
+
+
+def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
+    no_tiles = (0,) * len(soc.rows)
+    scratch = op.tiling.ub_scratch
+    if kernel and kernel.style == "simt":
+        return SocPlan(soc, "simt", no_tiles, kernel.ub_reserved)
+    if kernel:
+        ub_bytes = tuple(kernel.ub_bytes(row) + scratch for row in soc.rows)
+        return SocPlan(soc, "elementwise", ub_bytes, kernel.ub_reserved)
+    split = op.tiling.split or soc.kept_split
+    if split == "elementwise" or (split is None and is_elementwise(op)):
+        return SocPlan(soc, "elementwise", tuple(_usual_ub_bytes(op, row) + scratch for row in soc.rows))
+    return SocPlan(soc, "plain", no_tiles)
+
+
+@once_per_operator
+def plan_tiling(op: Operator) -> Plan:
+    kernels = {soc.name: device_plan(op, soc.name) for soc in op.socs}
+    # All SoCs share one struct, and so what the generated kernels ask of it.
+    generated = [kernel for kernel in kernels.values() if kernel]
+    fields = {field.name: field for kernel in generated for field in kernel.fields}
+    checks = {check.rule.text: check for kernel in generated for check in kernel.checks}
+    socs = {soc.name: _soc_plan(op, soc, kernels[soc.name]) for soc in op.socs}
+    return Plan(op, socs, (*fields.values(), *op.tiling.data), tuple(checks.values()))

@@ -1,0 +1,131 @@
+"""Evaluates what the spec's rules say of a call at tiling: its checks, key, workspace and fields."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.floats import to_float32
+from opgen.diagnostics import Position
+from opgen.infer.attr_values import read_attrs
+from opgen.infer.calls import Call, CallError, Descs, labelled
+from opgen.infer.inference import rule_view
+from opgen.rules import EvaluationError, Rule
+from opgen.rules.evaluate import Evaluator, Ports
+from opgen.rules.operations import UNKNOWN
+from opgen.spec.model import Check, Operator, TilingField
+from opgen.spec.model.tiling import KeyValue
+from opgen.tiling.checks import check_outputs
+from opgen.tiling.key import encode_key, has_kernel, is_left_to_starter, key_arguments
+from opgen.tiling.plan import Plan
+
+FieldValue = int | float | tuple[int, ...] | None
+"""None is left to the starter."""
+
+
+class Ruled(NamedTuple):
+    key: int | None
+    key_values: dict[str, KeyValue]
+    workspace: int
+    fields: dict[str, FieldValue]
+
+
+def _infos(descs: Descs) -> Ports:
+    return {name: rule_view(entry) for name, entry in descs.items()}
+
+
+def _run_checks(checks: tuple[Check, ...], rules: Evaluator) -> None:
+    for check in checks:
+        message = check.failure
+        try:
+            if not rules.passes(check.rule):
+                raise CallError(message, check.position)
+        except EvaluationError as error:
+            raise CallError(f"{message}: {error}", check.position) from None
+
+
+def _concrete(rule: Rule, rules: Evaluator, what: str, position: Position) -> Any:
+    try:
+        value = rules.result(rule)
+    except EvaluationError as error:
+        raise CallError(f"{what}: {error}", position) from None
+    if value is UNKNOWN or (isinstance(value, tuple) and UNKNOWN in value):
+        raise CallError(f"{what} is unknown: it reads an input that is not constant", position)
+    return value
+
+
+def _key_values(op: Operator, rules: Evaluator) -> dict[str, KeyValue]:
+    values = {}
+    for argument in key_arguments(op):
+        if argument.value:
+            number = _concrete(argument.value, rules, f"the key argument `{argument.name}`", argument.position)
+            values[argument.name] = next((each for each in argument.values if argument.number(each) == number), number)
+        elif not is_left_to_starter(argument):
+            values[argument.name] = argument.values[0]
+    if not has_kernel(op, values):
+        given = ", ".join(f"{name} = {value}" for name, value in values.items())
+        raise CallError(f"no kernel has the tiling key {given}", op.tiling.key[0].position)
+    return values
+
+
+def _workspace(op: Operator, rules: Evaluator) -> int:
+    size: int = _concrete(op.tiling.workspace, rules, "the workspace", op.position) if op.tiling.workspace else 0
+    if size < 0:
+        raise CallError(f"the workspace cannot be {size} bytes", op.position)
+    return size
+
+
+def _held(field: TilingField, value: int) -> int:
+    if not DTYPES[field.dtype].holds(value):
+        raise CallError(f"the tiling field `{field.name}` is {field.dtype}, and cannot hold {value}", field.position)
+    return int(value)
+
+
+def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldValue:
+    if field.value is None:
+        return None
+    zero = () if field.length else 0
+    what = f"the tiling field `{field.name}`"
+    value: Any = zero if is_empty else _concrete(field.value, rules, what, field.position)
+    if field.length is None:
+        return to_float32(float(value)) if field.dtype == "float32" else _held(field, value)
+    if len(value) > field.length:
+        raise CallError(f"{what} holds {field.length} items, not {len(value)}", field.position)
+    return tuple(_held(field, item) for item in value) + (0,) * (field.length - len(value))
+
+
+def _reads_types(plan: Plan) -> bool:
+    reads = any(rule.reads_dtype_or_format for rule in plan.rules)
+    return reads or any(port.dtype_from for port in plan.op.outputs)
+
+
+class TilingRules:
+    """Remembers its results: the trials of an operator's rows mostly differ only in what no rule reads."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._reads_types = _reads_types(plan)
+        self._results: dict[Hashable, Ruled] = {}
+
+    def apply(self, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
+        """Raises CallError."""
+        seen = (repr(call.attrs), self._readable(call.inputs), self._readable(outputs))
+        if seen not in self._results:
+            self._results[seen] = self._evaluate(call, outputs, is_empty)
+        return self._results[seen]
+
+    def _readable(self, descs: Descs) -> Hashable:
+        return tuple(
+            (label, desc if self._reads_types else (desc.shape, desc.value)) for label, desc in labelled(descs)
+        )
+
+    def _evaluate(self, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
+        op = self._plan.op
+        rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs))
+        _run_checks(op.checks, rules)
+        check_outputs(op, outputs, rules)
+        _run_checks(self._plan.kernel_checks, rules)
+        arguments, key_values = key_arguments(op), _key_values(op, rules)
+        key = encode_key(arguments, list(key_values.values())) if len(key_values) == len(arguments) else None
+        workspace = _workspace(op, rules)
+        fields = {field.name: _field_value(field, rules, is_empty) for field in self._plan.fields}
+        return Ruled(key, key_values, workspace, fields)

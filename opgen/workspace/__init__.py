@@ -1,0 +1,1 @@
+"""What every command needs: finding specs and their settings, the cache, records and worker processes."""

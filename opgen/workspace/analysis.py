@@ -1,0 +1,116 @@
+"""What a run needs to know of one spec, from the cache where the spec is unchanged."""
+
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from opgen.codegen.kept import Kept
+from opgen.diagnostics import Finding, Position
+from opgen.frozen import frozen
+from opgen.spec.model.settings import Settings
+from opgen.workspace.cache import Slot
+from opgen.workspace.discovery import SpecFile
+from opgen.workspace.errors import BadInput
+from opgen.workspace.files import read_file
+from opgen.workspace.record import digest
+
+if TYPE_CHECKING:
+    from opgen.spec.loader import Loaded
+    from opgen.spec.model import Operator
+
+
+class Claim(NamedTuple):
+    """A spec's hold on an operator folder, and on its names in CANN."""
+
+    folder: str
+    """Relative to the output folder."""
+    position: Position
+    op: str
+    registers: bool
+    """Whether opgen writes a declaration of the op type, other than for a Host CPU kernel of a built-in operator."""
+    has_api: bool
+    ignored: frozenset[str]
+    """The lint rules that are switched off at `position`."""
+
+
+class Summary(NamedTuple):
+    findings: tuple[Finding, ...]
+    claim: Claim | None = None
+    """None where the spec has errors."""
+    reference: str = ""
+    """The Python file that the spec names, which generated files may quote."""
+    reference_digest: str = ""
+    build_findings: tuple[Finding, ...] = ()
+    """For `lint`. Rendering gives them too."""
+
+
+def settings_key(settings: Settings) -> str:
+    """The settings that results depend on, as text that is the same in every process."""
+    placeless = replace(settings, root=Path(), specs=(), out=Path(), templates=None, ignore=frozenset())
+    return f"{placeless!r} {sorted(settings.ignore)}"
+
+
+def _reference_findings(op: "Operator") -> list[Finding]:
+    if not op.reference:
+        return []
+    from opgen.spec.reference import reference_source
+
+    source = reference_source(op)
+    return [source] if isinstance(source, Finding) else []
+
+
+@frozen
+class Analysis:
+    spec: SpecFile
+    cache_key: str | None
+    """Stands for the settings. None bypasses the cache."""
+
+    @cached_property
+    def data(self) -> bytes:
+        """Read once, so that a result is never stored under the key of a later edit."""
+        return self.spec.read()
+
+    @cached_property
+    def loaded(self) -> "Loaded":
+        return self.spec.load(self.data)
+
+    def slot(self, step: str, *inputs: object) -> Slot:
+        spec = self.spec
+        known = (self.cache_key, str(spec.path), spec.name, self.data, *inputs)
+        return Slot(step, f"{spec.anchor}/{spec.name}", known, enabled=self.cache_key is not None)
+
+    def summary(self) -> Summary:
+        try:
+            slot = self.slot("summaries")
+        except BadInput as error:
+            return Summary(error.findings)
+        known = slot.read()
+        if isinstance(known, Summary) and known.reference_digest == self._digest_beside(known.reference):
+            return known
+        op = self.loaded.op
+        if op is None:
+            return Summary(tuple(self.loaded.findings))
+        reference = op.reference[0] if op.reference else ""
+        findings = (*self.loaded.findings, *_reference_findings(op))
+        summary = Summary(
+            findings, self._claim(op), reference, self._digest_beside(reference), self._build_findings(op)
+        )
+        slot.write(summary)
+        return summary
+
+    def _build_findings(self, op: "Operator") -> tuple[Finding, ...]:
+        from opgen.codegen.build import build_findings
+
+        return tuple(filter(self.loaded.keeps, build_findings(self.spec.job(op, Kept()))))
+
+    def _claim(self, op: "Operator") -> Claim:
+        job, ignores = self.spec.job(op, Kept()), self.loaded.ignores
+        registers = (job.wants("def") or job.wants("proto")) and not (op.host_cpu and op.host_cpu.builtin)
+        has_api = job.wants("op_api") and bool(op.socs)
+        ignored = ignores.everywhere | {rule for line, rule in ignores.by_line if line == op.position.line}
+        return Claim(self.spec.folder_of(op), op.position, op.op, registers, has_api, ignored)
+
+    def _digest_beside(self, name: str) -> str:
+        data = read_file(self.spec.path.parent / name) if name else None
+        return "" if data is None else digest(data)

@@ -1,0 +1,68 @@
+"""Finds the starters that the user has worked on, from an operator's folder and its record."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from opgen.cann.ascendc import INSTRUCTIONS
+from opgen.cann.socs import arch_of
+from opgen.codegen.kept import KEPT_TOGETHER, Kept
+from opgen.spec.model.kinds import Selection
+from opgen.spec.model.tiling import TILE_FIELD
+from opgen.workspace.files import read_file
+from opgen.workspace.record import Record, digest_on_disk
+
+if TYPE_CHECKING:
+    from opgen.codegen.job import Job
+
+_KINDS = [kind for group in KEPT_TOGETHER for kind in group]
+
+
+def _edited_starters(folder: str, record: Record) -> Iterator[str]:
+    for path, entry in sorted(record.files.items()):
+        is_kept = entry.is_starter and entry.kind in _KINDS
+        if is_kept and digest_on_disk(f"{folder}/{path}") not in (None, entry.sha256, entry.previous):
+            yield path
+
+
+def kept_in(folder: str, record: Record) -> Kept:
+    edited = tuple(_edited_starters(folder, record))
+    kernels = {path: entry.is_starter for path, entry in record.files.items() if entry.kind == "kernel"}
+    is_worked_on = any(record.files[path].kind in ("kernel", "tiling") for path in edited)
+    if not is_worked_on or (kernels and not any(kernels.values())):
+        return Kept(edited)
+    # The struct no longer tells once a generated kernel beside the kept one has added tiles to it.
+    has_tiles = record.kept_split == "elementwise" if record.kept_split else _has_tiles(folder, record)
+    generated = [path for path, is_starter in kernels.items() if not is_starter]
+    return Kept(edited, "elementwise" if has_tiles else "plain", _archs_of(folder, generated))
+
+
+def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:
+    """A generated kernel lies in its arch's folder. In a layout without those, the entry tests for the arch."""
+    archs = {path.split("/")[1] for path in paths if path.startswith("op_kernel/arch") and path.count("/") > 1}
+    text = b"".join(read_file(f"{folder}/{path}") or b"" for path in paths if path.endswith(".cpp"))
+    tested = set(map(int, re.findall(rb"__NPU_ARCH__ == (\d+)", text)))
+    return tuple(sorted(archs | {arch_of(soc) for soc, each in INSTRUCTIONS.items() if each.npu_arch in tested}))
+
+
+def _has_tiles(folder: str, record: Record) -> bool:
+    """The struct on disk says so. Where that is missing, a tiling function that needed no starter does."""
+    tiling = {path: entry for path, entry in record.files.items() if entry.kind == "tiling"}
+    struct = next((read_file(f"{folder}/{path}") for path in tiling if path.endswith("_tiling_data.h")), None)
+    if struct is None:
+        return not any(entry.is_starter for entry in tiling.values())
+    return bool(re.search(rf"\bint64_t {TILE_FIELD}\b".encode(), struct))
+
+
+def in_place_of_generated(job: "Job", unkept: "Job") -> Iterator[str]:
+    """The edited starters of `job` that stand where the same job with nothing kept generates something."""
+    from opgen.codegen.render import render
+
+    def starters(of: "Job", kinds: Sequence[str]) -> set[str]:
+        alone = replace(of, op=replace(of.op, generate=Selection(only=tuple(filter(of.wants, kinds)))))
+        return {file.path for file in render(alone).files if file.starter}
+
+    for group in KEPT_TOGETHER if job.kept.edited else ():
+        if (own := starters(job, group)) - starters(unkept, group):
+            yield from (path for path in job.kept.edited if path in own)

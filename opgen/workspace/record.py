@@ -1,0 +1,135 @@
+"""The committed records that say which files are opgen's, so that ownership survives a fresh clone.
+
+`generate` keeps one in each operator's folder. `import` changes no folder, so it leaves its own beside the spec.
+"""
+
+import codecs
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from opgen.diagnostics import Position
+from opgen.diagnostics.source import decode
+from opgen.frozen import frozen
+from opgen.workspace.errors import BadInput
+from opgen.workspace.files import read_file, shown, stays_inside, write_atomically
+from opgen.workspace.lints import BAD_RECORD
+
+RECORD_NAME = ".opgen.json"
+_VERSION = 1
+
+
+def digest(data: bytes) -> str:
+    """Line ends and a BOM do not count: git and editors change them unasked."""
+    plain = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    return hashlib.sha256(plain.removeprefix(codecs.BOM_UTF8)).hexdigest()
+
+
+def digest_on_disk(path: str) -> str | None:
+    data = read_file(path)
+    return None if data is None else digest(data)
+
+
+class Entry(NamedTuple):
+    kind: str
+    sha256: str
+    """Of what opgen last wrote or adopted."""
+    previous: str = ""
+    """Set only while the file is being replaced, so that either content is opgen's if the run is killed."""
+    yours: bool = False
+    """A starter, or a file whose kind is now left out. opgen never removes it."""
+    license: str = ""
+    """The comment that opened an adopted file, which takes the place of the project's licence header."""
+    left_out: bool = False
+    """It is yours only because its kind is left out, and was opgen's until then."""
+
+    @property
+    def is_starter(self) -> bool:
+        return self.yours and not self.left_out
+
+
+@frozen
+class Record:
+    spec: str = ""
+    folder: str = ""
+    """The operator's folder, relative to the output folder."""
+    files: Mapping[str, Entry] = field(default_factory=dict)
+    sha256: str | None = field(default=None, compare=False)
+    """Of the file that it was read from."""
+    kept_split: str = ""
+    """While a kernel starter stands where opgen could generate one: the split that it was written for."""
+
+    def encode(self) -> bytes:
+        files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
+        document = {
+            "version": _VERSION,
+            "spec": self.spec,
+            "folder": self.folder,
+            "kept_split": self.kept_split,
+            "files": files,
+        }
+        return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
+
+
+def _without_defaults(entry: Entry) -> dict[str, object]:
+    return {name: value for name, value in entry._asdict().items() if value}
+
+
+def read_record(path: Path | str) -> Record:
+    """An empty record where there is no file. Raises BadInput."""
+    data = read_file(path)
+    if data is None:
+        return Record()
+    try:
+        return _parse(json.loads(decode(data)), digest(data))
+    except (ValueError, RecursionError) as error:
+        position = Position(shown(path), getattr(error, "lineno", 1), getattr(error, "colno", 1))
+        message = f"opgen's record cannot be read: {getattr(error, 'msg', error)}"
+        hint = "restore it from version control, or delete it: opgen then treats files that differ as edited"
+        raise BadInput([BAD_RECORD.at(position, message, hint)]) from error
+
+
+def _parse(document: Any, sha256: str) -> Record:
+    match document:
+        case {"version": int(version)} if version > _VERSION:
+            raise ValueError(f"it has version {version}, which needs a newer opgen")
+        case {"version": 1, "files": dict(files)}:
+            entries = {path: _parse_entry(path, entry) for path, entry in files.items()}
+            spec, folder, kept_split = (str(document.get(key, "")) for key in ("spec", "folder", "kept_split"))
+            return Record(spec, folder, entries, sha256, kept_split)
+    raise ValueError("it lacks `version` or `files`")
+
+
+def _parse_entry(path: str, entry: Any) -> Entry:
+    if not stays_inside(path):
+        raise ValueError(f"`{path}` is not a path inside the operator's folder")
+    if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
+        raise ValueError(f"`{path}` lacks `kind` or `sha256`")
+    previous, licence = str(entry.get("previous", "")), str(entry.get("license", ""))
+    yours, left_out = bool(entry.get("yours")), bool(entry.get("left_out"))
+    return Entry(str(entry["kind"]), str(entry["sha256"]), previous, yours, licence, left_out)
+
+
+def licence_key(kind: str, path: str) -> str:
+    """A kept licence goes with the sort of file, as opgen may name an adopted file differently."""
+    return f"{kind} {path.rpartition('.')[2]}"
+
+
+def adopted_path(spec: Path) -> Path:
+    return spec.with_suffix(".adopted.json")
+
+
+def adopted_entry(kind: str, data: bytes, licence: str) -> Entry:
+    """For a hand-written file that `generate` may replace for as long as it holds `data`."""
+    return Entry(kind, digest(data), license=licence)
+
+
+def write_adopted(spec: Path, entries: Mapping[str, Entry]) -> None:
+    """`entries` are by path inside the operator's folder."""
+    if entries:
+        write_atomically(adopted_path(spec), Record(files=entries).encode())
+    else:
+        adopted_path(spec).unlink(missing_ok=True)

@@ -1,0 +1,99 @@
+import pytest
+
+from opgen.kernels.plan import device_plan, is_elementwise, kernels_of
+from tests.support.kernels import SWISH, spec_of
+
+BOTH = "ascend910b, ascend950"
+BY_SIZE = "binary: {dtype_match: bytes}"
+
+
+def styles(op):
+    return [plan and plan.style for plan in (device_plan(op, soc.name) for soc in op.socs)]
+
+
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        (spec_of("a + b", socs=BOTH), ["vector", "vector"]),
+        (spec_of("a + b", socs=BOTH, extra="kernel: simt"), ["vector", "simt"]),
+        (spec_of("a + b", socs=BOTH, same_shape=False), [None, "simt"]),
+        (spec_of("a + b", "int64", socs=BOTH), [None, "vector"]),
+        (spec_of("a * b", "int8", socs=BOTH), [None, "simt"]),
+        (spec_of("sin(a)", socs=BOTH), [None, "simt"]),
+        (spec_of("a + b", "double", socs=BOTH), [None, None]),
+        (spec_of("a", "double", socs=BOTH), ["vector", "vector"]),
+        (spec_of("a + b", socs=BOTH, extra="tiling: {split: custom}"), [None, None]),
+        (spec_of("a", "float16, bfloat16, int16, float32", socs=BOTH, extra=BY_SIZE), ["vector", "vector"]),
+        (spec_of("a + b", "float16, float32", socs=BOTH, extra=BY_SIZE), ["vector", "vector"]),
+        (spec_of("a + b", socs="ascend910b, ascend310p, ascend950"), [None, None, "vector"]),
+    ],
+)
+def test_each_soc_gets_the_kernel_that_it_can_run(load, spec, expected):
+    assert styles(load(spec)) == expected
+
+
+@pytest.mark.parametrize(
+    ("spec", "reason"),
+    [
+        (spec_of("a - sum(b)"), "`sum` is not element-wise"),
+        (spec_of("a[::-1]"), "`a[::-1]` is not element-wise"),
+        (spec_of("a + b", "int64", socs="ascend910b"), "Ascend C's Add does not take int64 there"),
+        (spec_of("a + b", socs="ascend910b", same_shape=False), "it broadcasts an input"),
+        (spec_of(["a"] * 50, "int64", socs="ascend910b"), "its smallest tile does not fit UB"),
+        (spec_of("a + b", socs="ascend310p"), "but not those of ascend310p"),
+        (spec_of("a + b", "float8_e5m2"), "float8_e5m2 can be copied, but not computed"),
+        (spec_of("a", "int4"), "cannot address single elements of int4"),
+        (spec_of("a + b", "double"), "SIMT cannot compute in double"),
+        (spec_of("a / b", "int32"), "NumPy would compute it in double"),
+        (spec_of("a + b", "float16, bfloat16", extra=BY_SIZE), "gives one binary to dtypes"),
+        (spec_of("take(a, b)", "int32, uint32", extra=BY_SIZE), "gives one binary to dtypes"),
+        (spec_of("a * 2**-3"), "2 ** -3 is no 64-bit integer"),
+        (spec_of("a * 10**400"), "10 ** 400 is no 64-bit integer"),
+        (spec_of([("(a if a.rank > 1 else 0.5) * 2", "float32")], "int8"), "the branches of a conditional are int8"),
+        (spec_of("a - b", "bool"), "`subtract` is not compiled for bool"),
+        (spec_of("take(a, b)"), "the indices of `take` are float32"),
+        (spec_of("a").replace("a: {dtype: T", "a: {format: FRACTAL_NZ, dtype: T"), "`a` is stored as FRACTAL_NZ"),
+        (spec_of("take(a, b)", "int32").replace("y0:", "a:"), "`a` is written in place while other elements"),
+    ],
+)
+def test_a_starter_has_its_reason(load, spec, reason):
+    op = load(spec)
+    assert styles(op) == [None]
+    assert reason in "".join(kernels_of(op).reasons.values())
+
+
+def test_ub_counts_both_buffers_of_each_queue_and_the_temporaries(load):
+    op = load(SWISH)
+    plan = device_plan(op, "ascend910b")
+    # Two ports with two buffers each. The sigmoid needs two float32 tiles, and narrow floats one more for x.
+    assert {row["T"]: plan.ub_bytes(row) for row in op.rows} == {
+        "float32": 16 + 8,
+        "float16": 8 + 12,
+        "bfloat16": 8 + 12,
+    }
+    assert [field.name for field in plan.fields] == ["alpha"]
+
+
+def test_select_reserves_ub(load):
+    reserved = [device_plan(load(spec_of(value)), "ascend950").ub_reserved for value in ("a + b", "where(a > b, a, 0)")]
+    assert reserved == [0, 8192]
+
+
+def test_a_shape_that_the_spec_does_not_prove_is_checked(load):
+    proved = load(spec_of("a + b"))
+    unproved = load(spec_of("a + b").replace("checks: [a.shape == b.shape]\n", ""))
+    assert device_plan(proved, "ascend950").checks == ()
+    assert "broadcast(a.shape, b.shape) == a.shape" in [
+        each.rule.text for each in device_plan(unproved, "ascend950").checks
+    ]
+    assert (is_elementwise(proved), is_elementwise(unproved)) == (True, False)
+
+
+def test_lets_that_double_at_each_level_are_lowered_once_or_refused(load):
+    def chain(step):
+        lets = [f"  v{level + 1}: {step.replace('V', f'v{level}')}" for level in range(24)]
+        extra = "\n".join(["attrs: {flag: {type: bool, default: true}}", "let:", "  v0: a * 2", *lets])
+        return load(spec_of("v24", extra=extra))
+
+    assert styles(chain("V * V")) == ["vector"]
+    assert "limit of 500 operations" in kernels_of(chain("V + 1 if flag else V * 2")).reasons["arch35"]
