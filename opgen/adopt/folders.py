@@ -3,12 +3,11 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
 from opgen.diagnostics.walk import is_lost_folder, walk
-from opgen.frozen import frozen
 
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
@@ -19,7 +18,7 @@ _SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
 _CMAKE = r"CMakeLists\.txt"
 
 
-@frozen
+@dataclass(frozen=True)
 class OperatorFolder:
     path: Path
     defs: tuple[Path, ...] = ()

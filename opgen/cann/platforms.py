@@ -4,14 +4,15 @@ Other chips of a SoC have fewer cores, so generated C++ asks the platform at run
 own tiling and the platforms that generated tests fake.
 """
 
+from dataclasses import dataclass
+
 from opgen.cann.socs import arch_of, current_name
-from opgen.frozen import frozen
 
 _MIB = 1024 * 1024
 _MESSAGE_BUFFER = 256
 
 
-@frozen
+@dataclass(frozen=True)
 class Platform:
     short_name: str
     """`Short_SoC_version`."""

@@ -1,14 +1,13 @@
 """The calls that test an operator, in Python and in C++: the spec's cases, and those derived from the spec alone."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
 from opgen.cases import edge_shapes
 from opgen.cases.candidates import retyped
 from opgen.cases.samples import Sample, Sampler, call_of, lacks_values
-from opgen.frozen import frozen
 from opgen.infer.binding import complete_variables, matching_rows, port_named
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
 from opgen.infer.inference import infer
@@ -35,7 +34,7 @@ _FOREIGN_DTYPES = ("double", "bool", "uint64", "complex128", "uint16", "float32"
 _ANY_DIM = 4
 
 
-@frozen
+@dataclass(frozen=True)
 class Trial:
     name: str
     purpose: Purpose

@@ -1,12 +1,11 @@
 """What a kind of file is given, and what it gives back."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from opgen.codegen.comments import banner
 from opgen.codegen.kept import Kept
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import environment
-from opgen.frozen import frozen
 from opgen.spec.model import Operator
 from opgen.spec.model.settings import Settings
 
@@ -14,7 +13,7 @@ from opgen.spec.model.settings import Settings
 _KINDS_FOR_BUILT_IN_OP = ("host_cpu", "golden", "readme")
 
 
-@frozen
+@dataclass(frozen=True)
 class File:
     kind: str
     """One of `KINDS`, or `binary/<soc>`."""
@@ -24,7 +23,7 @@ class File:
     starter: bool = False
 
 
-@frozen
+@dataclass(frozen=True)
 class Job:
     """One operator to render."""
 

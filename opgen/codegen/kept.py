@@ -4,11 +4,10 @@
 decides to generate. For kernels, on which tiling and its tests depend, the answer is in `SocSpec.kept_split`.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from opgen.cann.socs import arch_of
-from opgen.frozen import frozen
 from opgen.spec.model import Operator, SocSpec
 
 KEPT_TOGETHER = (("kernel", "tiling"), ("infershape",), ("host_cpu",))
@@ -17,7 +16,7 @@ KEPT_TOGETHER = (("kernel", "tiling"), ("infershape",), ("host_cpu",))
 Split = Literal["elementwise", "plain"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Kept:
     """What an operator's folder holds. Paths are relative to it, and sorted."""
 

@@ -1,12 +1,12 @@
 """The folder conventions that operators ship in, as data."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from opgen.frozen import frozen
 from opgen.spec.model import Operator
 
 
-@frozen
+@dataclass(frozen=True)
 class Layout:
     name: str
     folder_pattern: str

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -10,7 +11,6 @@ from opgen.adopt.audit.folder import audit_folder
 from opgen.adopt.folders import OperatorFolder, find_folders
 from opgen.commands.audit_baseline import Baseline, read_baseline
 from opgen.diagnostics import Finding
-from opgen.frozen import frozen
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import shown
 from opgen.workspace.lints import lost_folder
@@ -20,7 +20,7 @@ from opgen.workspace.settings import read_settings, settings_file_for, settings_
 BASELINE_NAME = "opgen-baseline.json"
 
 
-@frozen
+@dataclass(frozen=True)
 class AuditResult:
     folders: int
     findings: list[Finding]

@@ -9,12 +9,12 @@ import json
 import os
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.adopt.audit.lints import BAD_BASELINE
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.source import decode
-from opgen.frozen import frozen
 from opgen.workspace.errors import BadInput
 from opgen.workspace.files import write_atomically
 
@@ -29,7 +29,7 @@ def _without_folder(key: Key) -> Key:
     return key[0].rpartition("/")[2], *key[1:]
 
 
-@frozen
+@dataclass(frozen=True)
 class Baseline:
     path: Path
     accepted: Counter[Key]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opgen.cases.candidates import inputs_read_by_rules
@@ -11,7 +11,6 @@ from opgen.commands.run_arguments import read_compared_file, read_input
 from opgen.commands.run_call import CallArguments, build_call, read_tensor_file
 from opgen.diagnostics import listing
 from opgen.diagnostics.wording import counted
-from opgen.frozen import frozen
 from opgen.infer.binding import port_named
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import Inferred, infer_call
@@ -28,7 +27,7 @@ from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import write_atomically
 
 
-@frozen
+@dataclass(frozen=True)
 class Run:
     """`inputs` and `outputs` are empty where the call was only inferred."""
 

@@ -1,7 +1,7 @@
 """Reads the tensors and attrs that `opgen run` is given as text."""
 
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,6 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
 from opgen.diagnostics import did_you_mean
-from opgen.frozen import frozen
 from opgen.spec import scalars
 from opgen.spec.model import Attr
 from opgen.workspace.errors import CannotRun
@@ -21,7 +20,7 @@ _FILE = re.compile(r"(.+\.(?:npy|bin))((?:[:：][^:：]*)*)", re.IGNORECASE | re
 _INPUT_HINT = "write NAME=FILE.npy or NAME=SHAPE, then :DTYPE and :FORMAT if you like, as in x=4x8:float16"
 
 
-@frozen
+@dataclass(frozen=True)
 class TensorArgument:
     """One tensor: from a file, from numbers, or else random. None is what the argument leaves open."""
 

@@ -1,7 +1,7 @@
 """Builds the call that `opgen run` makes: a case or a derived call, with what the arguments say laid over it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opgen.cann.socs import find_soc
@@ -9,7 +9,6 @@ from opgen.cases.candidates import constant_inputs
 from opgen.cases.samples import Sampler, call_of
 from opgen.commands.run_arguments import TensorArgument, read_attr, read_data, read_input, split_assignment
 from opgen.diagnostics import did_you_mean
-from opgen.frozen import frozen
 from opgen.infer.attr_values import attr_named
 from opgen.infer.binding import complete_variables, matching_rows, port_named
 from opgen.infer.calls import Call, CallError, TensorDesc, tensors_of
@@ -21,7 +20,7 @@ from opgen.spec.model import Operator, Port, Row
 from opgen.workspace.errors import CannotRun
 
 
-@frozen
+@dataclass(frozen=True)
 class CallArguments:
     """As typed."""
 

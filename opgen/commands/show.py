@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from opgen.cann.attrs import ATTR_TYPES
@@ -14,7 +15,6 @@ from opgen.codegen.build.entry import with_entry_names
 from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.diagnostics.wording import counted
-from opgen.frozen import frozen
 from opgen.spec.model import Attr, AttrValue, Operator, Port, Row, SocSpec, Variable
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
@@ -24,7 +24,7 @@ from opgen.workspace.rendering import render_spec
 _Cells = tuple[tuple[str, ...], ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Shown:
     text: str
     """Empty where the spec has errors."""

@@ -1,10 +1,10 @@
 """`opgen test`: runs the trials of many specs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
-from opgen.frozen import frozen
 from opgen.runtime.outcomes import Outcome, Suite, junit_xml
 from opgen.runtime.testing import run_trials
 from opgen.workspace.discovery import SpecFile
@@ -13,7 +13,7 @@ from opgen.workspace.files import write_atomically
 from opgen.workspace.parallel import map_items
 
 
-@frozen
+@dataclass(frozen=True)
 class Tested:
     suite: Suite
     errors: tuple[Finding, ...] = ()

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
 from opgen.diagnostics import Position, did_you_mean
-from opgen.frozen import frozen
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import AttrValue
@@ -114,7 +113,7 @@ Descs = Mapping[str, TensorDesc | tuple[TensorDesc, ...]]
 """By port. A dynamic port has a tuple, and an absent optional input is left out."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Call:
     inputs: Descs
     attrs: Mapping[str, AttrValue] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """The native checks of one operator. Each builds its own program, so that a fault in one leaves the others working."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
@@ -10,7 +10,6 @@ from opgen.codegen.job import Job
 from opgen.codegen.tiling.paths import Target, targets
 from opgen.codegen.ut.calls import with_plain_name
 from opgen.diagnostics import Position, listing
-from opgen.frozen import frozen
 from opgen.native import stand_in
 from opgen.native.declarations import disagreement
 from opgen.native.gtest import run_gtest
@@ -34,7 +33,7 @@ def checks_of(job: Job, sources: Sources) -> list[Check]:
     return [partial(operator.finish, step) for step in steps]
 
 
-@frozen
+@dataclass(frozen=True)
 class _Operator:
     job: Job
     sources: Sources

@@ -3,9 +3,9 @@
 import os
 import shlex
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 
-from opgen.frozen import frozen
 from opgen.native.processes import Finished, run_process
 from opgen.native.store import Store, key_of
 
@@ -32,7 +32,7 @@ class NoCompiler(Exception):
         self.hint = hint
 
 
-@frozen
+@dataclass(frozen=True)
 class Compiler:
     command: tuple[str, ...]
     identity: str

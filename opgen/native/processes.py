@@ -6,14 +6,13 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-
-from opgen.frozen import frozen
 
 _MOST_OUTPUT_BYTES = 64 * 2**20
 
 
-@frozen
+@dataclass(frozen=True)
 class Finished:
     status: int | None
     """Negative for a signal, and None where the time ran out."""

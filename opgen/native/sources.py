@@ -1,12 +1,11 @@
 """The C++ of one operator, as its build would see it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from opgen.codegen.job import File
-from opgen.frozen import frozen
 from opgen.native import stand_in
 from opgen.native.toolchain import Program
 
@@ -14,7 +13,7 @@ HEADER_SUFFIXES = (".h", ".hpp", ".inc")
 CPP_SUFFIXES = (".cpp", *HEADER_SUFFIXES)
 
 
-@frozen
+@dataclass(frozen=True)
 class Sources:
     files: Sequence[File]
     on_disk: Mapping[str, str] = field(default_factory=dict)

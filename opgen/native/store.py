@@ -6,9 +6,8 @@ import os
 import tempfile
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
-
-from opgen.frozen import frozen
 
 _SEAL_BYTES = 32
 _MOST_BYTES = 512 * 2**20
@@ -26,7 +25,7 @@ def digest_of(path: str | Path) -> str | None:
         return None
 
 
-@frozen
+@dataclass(frozen=True)
 class Store:
     folder: Path
     most_bytes: int = _MOST_BYTES

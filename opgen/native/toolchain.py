@@ -13,10 +13,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import get_args
 
-from opgen.frozen import frozen
 from opgen.native import stand_in
 from opgen.native.compiler import RUN_ENVIRONMENT, STANDARD, Compiler, find_compiler, sanitizer_flags
 from opgen.native.processes import Finished, run_process
@@ -42,7 +42,7 @@ class BuildError(Exception):
         self.unit = unit
 
 
-@frozen
+@dataclass(frozen=True)
 class Program:
     files: Mapping[str, str]
     """The text of each source and header, by relative path. The top of that tree is on the include path."""

@@ -1,7 +1,7 @@
 """What a spec yields, described by digests, so that an unchanged operator is checked without being rendered."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +10,6 @@ from opgen.codegen.kept import Kept
 from opgen.codegen.readme.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
-from opgen.frozen import frozen
 from opgen.ownership.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
 from opgen.spec.model import KINDS
 from opgen.workspace.analysis import Analysis, Summary
@@ -46,7 +45,7 @@ class Outputs(NamedTuple):
         return any(finding.severity == "error" for finding in self.findings)
 
 
-@frozen
+@dataclass(frozen=True)
 class Renderer:
     """Renders a spec at most once, and only if it is asked for something that the cache lacks."""
 

@@ -3,10 +3,9 @@
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from opgen.frozen import frozen
 from opgen.rules.convert import convert
 from opgen.rules.errors import RuleError
 from opgen.rules.limits import MAX_DEPTH, MAX_GENERATOR_DEPTH
@@ -18,7 +17,7 @@ from opgen.rules.types import BOOL, FLOAT, INT, INTS, PORT, TENSOR, Type
 T = TypeVar("T")
 
 
-@frozen
+@dataclass(frozen=True)
 class Names:
     """The spec's names. A let that did not compile is None."""
 

@@ -10,10 +10,10 @@ A `value` is not evaluated here: `opgen.runtime.values` prints it as Python.
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPE_BY_VALUE
 from opgen.cann.floats import to_float32
-from opgen.frozen import frozen
 from opgen.rules import tree
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import MAX_RANK, MAX_STEPS
@@ -29,7 +29,7 @@ _STEPS_PER_NODE = 10
 Variables = Mapping[str, Value]
 
 
-@frozen
+@dataclass(frozen=True)
 class TensorInfo:
     """What rules can read of one tensor. Its shape is as in a graph: -1 is an unknown dim, (-2,) an unknown rank."""
 
@@ -43,7 +43,7 @@ class TensorInfo:
 Ports = Mapping[str, TensorInfo | Sequence[TensorInfo] | None]
 
 
-@frozen
+@dataclass(frozen=True)
 class _Absent:
     name: str
 

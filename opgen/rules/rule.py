@@ -1,10 +1,9 @@
 """A compiled rule, and what a key of the spec may ask of one."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING
 
-from opgen.frozen import frozen
 from opgen.rules.tree import Node
 from opgen.rules.types import Type
 
@@ -27,7 +26,7 @@ class Want(Enum):
     VALUES = "a tuple of tensors"
 
 
-@frozen
+@dataclass(frozen=True)
 class Rule:
     """The sets hold the spec's names that the rule reads, directly or through lets."""
 

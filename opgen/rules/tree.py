@@ -5,16 +5,15 @@ as in NumPy: where a tensor is expected, a number or a tuple of numbers may stan
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import Literal
 
-from opgen.frozen import frozen
 from opgen.rules.types import Type
 
 FieldName = Literal["shape", "rank", "size", "dtype", "format", "value"]
 
 
-@frozen
+@dataclass(frozen=True)
 class Node:
     type: Type
     text: str = field(default="", compare=False, repr=False, kw_only=True)
@@ -33,19 +32,19 @@ def _nodes_in(values: Iterable[object]) -> Iterator[Node]:
             yield from _nodes_in(value)
 
 
-@frozen
+@dataclass(frozen=True)
 class Const(Node):
     """A literal. Dtypes and formats are their canonical names."""
 
     value: bool | int | float | str
 
 
-@frozen
+@dataclass(frozen=True)
 class Unknown(Node):
     """`unknown`, as a dim or as a whole shape."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Port(Node):
     """An input or output by name. A dynamic one is a tuple of ports."""
 
@@ -53,12 +52,12 @@ class Port(Node):
     name: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Attr(Node):
     name: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Let(Node):
     name: str
     # Lets share subtrees, so following them in `==` or `repr` could take exponential time.
@@ -68,32 +67,32 @@ class Let(Node):
         return iter(())
 
 
-@frozen
+@dataclass(frozen=True)
 class Variable(Node):
     """The variable of the nearest enclosing generator with this name."""
 
     name: str
 
 
-@frozen
+@dataclass(frozen=True)
 class Field(Node):
     port: Node
     name: FieldName
 
 
-@frozen
+@dataclass(frozen=True)
 class IsAbsent(Node):
     """`name is None`, for an optional input."""
 
     name: str
 
 
-@frozen
+@dataclass(frozen=True)
 class TupleOf(Node):
     items: tuple[Node, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Call(Node):
     """An operator, built-in or conversion that needs all its operands. `function` is a key of `OPERATIONS`."""
 
@@ -101,20 +100,20 @@ class Call(Node):
     args: tuple[Node, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class Logic(Node):
     operator: Literal["and", "or"]
     operands: tuple[Node, ...]
 
 
-@frozen
+@dataclass(frozen=True)
 class If(Node):
     condition: Node
     then: Node
     otherwise: Node
 
 
-@frozen
+@dataclass(frozen=True)
 class Generator(Node):
     """The tuple of `element` for each `variable` in `source` that meets `condition`."""
 
@@ -124,7 +123,7 @@ class Generator(Node):
     element: Node
 
 
-@frozen
+@dataclass(frozen=True)
 class Quantifier(Node):
     """`all` (with "and") or `any` (with "or"), which stop at the first item that decides them."""
 
@@ -134,14 +133,14 @@ class Quantifier(Node):
     test: Node
 
 
-@frozen
+@dataclass(frozen=True)
 class Data(Node):
     """The elements of the input that `port` describes."""
 
     port: Node
 
 
-@frozen
+@dataclass(frozen=True)
 class ValueCall(Node):
     """A key of `VALUE_FUNCTIONS`: its required parameters in order, and the optional ones that were given by name."""
 
@@ -155,7 +154,7 @@ class ValueCall(Node):
 Span = tuple[Node | None, Node | None, Node | None]
 
 
-@frozen
+@dataclass(frozen=True)
 class Subscript(Node):
     """NumPy's basic indexing. An index is an int, a slice as (start, stop, step), "..." or None for a new axis."""
 

@@ -1,16 +1,17 @@
 """Judges a result against the reference, element by element."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics.wording import counted
-from opgen.frozen import frozen
 from opgen.runtime.arrays import Array, dtype_of, widened
 
 _WORST_SHOWN = 5
 
 
-@frozen
+@dataclass(frozen=True)
 class Tolerance:
     """An element passes where |actual - expected| <= absolute + relative * |expected|."""
 
@@ -40,7 +41,7 @@ def tolerance_for(dtype: str) -> Tolerance:
     return _TOLERANCES.get(dtype, Tolerance())
 
 
-@frozen
+@dataclass(frozen=True)
 class Difference:
     index: tuple[int, ...]
     actual: complex
@@ -57,7 +58,7 @@ def _number(number: complex) -> str:
     return str(number) if isinstance(number, int) else f"{number:.9g}"
 
 
-@frozen
+@dataclass(frozen=True)
 class Comparison:
     tolerance: Tolerance
     size: int = 0

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Literal
 
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 Status = Literal["passed", "failed", "skipped"]
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-@frozen
+@dataclass(frozen=True)
 class Outcome:
     name: str
     status: Status
@@ -21,7 +21,7 @@ class Outcome:
     position: Position | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Suite:
     """The outcomes of one spec."""
 

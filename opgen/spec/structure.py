@@ -4,18 +4,16 @@ The schemas use `type` lists instead of `oneOf`, so each value has one schema, w
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from jsonschema import Draft7Validator, ValidationError
 
 from opgen.diagnostics import did_you_mean, listing
 from opgen.diagnostics.wording import closest
 from opgen.spec import lints, scalars
-from opgen.spec.conformance import surely_conforms
 from opgen.spec.nodes import Node
 from opgen.spec.report import Report
 from opgen.spec.schema.parts import Schema, types_of
-
-if TYPE_CHECKING:
-    from jsonschema import ValidationError
 
 _READERS: dict[str, Callable[[str], object]] = {
     "boolean": scalars.to_bool,
@@ -147,7 +145,7 @@ def _report_wrong_type(node: Node, subject: str, schema: Schema, report: Report)
     report.add(lints.WRONG_TYPE, node, f"{subject} must be {wanted}, not {got}", _how_to_write(schema) or hint)
 
 
-def _report_error(error: "ValidationError", node: Node, subject: str, report: Report) -> None:
+def _report_error(error: ValidationError, node: Node, subject: str, report: Report) -> None:
     schema: Any = error.schema
     keyword, bound = error.validator, error.validator_value
     if keyword == "required":
@@ -176,12 +174,7 @@ def _report_error(error: "ValidationError", node: Node, subject: str, report: Re
 
 def check_structure(root: Node, schema: Schema, report: Report) -> Node:
     typed = _typed(root, schema, report)
-    document = _plain(typed)
-    if surely_conforms(document, schema):
-        return typed
-    from jsonschema import Draft7Validator
-
-    for error in Draft7Validator(schema).iter_errors(document):
+    for error in Draft7Validator(schema).iter_errors(_plain(typed)):
         node, subject = typed, "the file"
         for step in error.absolute_path:
             node = node.value[step]

@@ -1,10 +1,10 @@
 """What tiling must do for an operator: the fields it fills, the calls it refuses, and each SoC's split."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
-from opgen.frozen import frozen
 from opgen.kernels.plan import DevicePlan, device_plan, is_elementwise
 from opgen.rules import Rule
 from opgen.spec.derived import once_per_operator
@@ -24,7 +24,7 @@ class SocPlan(NamedTuple):
     ub_reserved: int = 0
 
 
-@frozen
+@dataclass(frozen=True)
 class Plan:
     op: Operator
     socs: dict[str, SocPlan]

@@ -1,13 +1,12 @@
 """What a run needs to know of one spec, from the cache where the spec is unchanged."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.codegen.kept import Kept
 from opgen.diagnostics import Finding, Position
-from opgen.frozen import frozen
 from opgen.spec.model.settings import Settings
 from opgen.workspace.cache import Slot
 from opgen.workspace.discovery import SpecFile
@@ -60,7 +59,7 @@ def _reference_findings(op: "Operator") -> list[Finding]:
     return [source] if isinstance(source, Finding) else []
 
 
-@frozen
+@dataclass(frozen=True)
 class Analysis:
     spec: SpecFile
     cache_key: str | None

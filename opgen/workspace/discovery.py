@@ -10,7 +10,6 @@ from opgen.codegen.kept import Kept
 from opgen.diagnostics import Position, listing
 from opgen.diagnostics.walk import is_lost_folder, walk
 from opgen.diagnostics.wording import closest
-from opgen.frozen import frozen
 from opgen.spec.model.settings import Settings
 from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.kept import kept_in
@@ -32,7 +31,7 @@ _NO_SPECS_HINT = "a spec is a .yaml or .yml file; `opgen new MyOp` starts one"
 _MOST_BYTES_READ = 64 * 2**20
 
 
-@frozen
+@dataclass(frozen=True)
 class SpecFile:
     path: Path
     """As the user spelt it."""

@@ -7,13 +7,12 @@ import codecs
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from opgen.diagnostics import Position
 from opgen.diagnostics.source import decode
-from opgen.frozen import frozen
 from opgen.workspace.errors import BadInput
 from opgen.workspace.files import read_file, shown, stays_inside, write_atomically
 from opgen.workspace.lints import BAD_RECORD
@@ -51,7 +50,7 @@ class Entry(NamedTuple):
         return self.yours and not self.left_out
 
 
-@frozen
+@dataclass(frozen=True)
 class Record:
     spec: str = ""
     folder: str = ""

@@ -6,10 +6,9 @@ from difflib import SequenceMatcher
 
 from opgen.adopt.audit import lints
 from opgen.diagnostics import Finding, Position, Related, listing
-from opgen.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Listing:
     """One file's inputs, outputs or attrs."""
 

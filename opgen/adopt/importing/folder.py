@@ -1,6 +1,7 @@
 """Imports one operator folder. The def is the source of the spec; the other files add to it where they agree."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +19,6 @@ from opgen.adopt.readers.ini import read_ini
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile, Note
-from opgen.frozen import frozen
 from opgen.spec.model import Operator, SocSpec
 from opgen.spec.write import dump_spec
 
@@ -41,7 +41,7 @@ def _main_def(folder: OperatorFolder) -> tuple[DefFile, list[DefFile]]:
     return next((file for file in usable if Path(file.path).name == usual_name), usable[0]), files
 
 
-@frozen
+@dataclass(frozen=True)
 class _Binaries:
     """One SoC's files, from which the spec has taken a `binary` section."""
 

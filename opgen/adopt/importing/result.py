@@ -1,11 +1,11 @@
 """What importing one operator gives."""
 
+from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Operator
 from opgen.spec.write import Document, dump_spec
@@ -21,7 +21,7 @@ class Fate(Enum):
     MISNAMED = "named differently"
 
 
-@frozen
+@dataclass(frozen=True)
 class Verdict:
     """Whether opgen takes one hand-written file over."""
 
@@ -39,7 +39,7 @@ class Verdict:
         return self.fate not in (Fate.ADOPTED, Fate.ABSENT)
 
 
-@frozen
+@dataclass(frozen=True)
 class Imported:
     origin: Position
     """Of the op type in the def or in the JSON file."""

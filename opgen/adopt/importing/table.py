@@ -1,17 +1,16 @@
 """A def as one table: its ports, and every SoC's rows one after the other. What a spec cannot hold is dropped here."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.adopt.readers.records import Def, DefPort
-from opgen.frozen import frozen
 
 NO_SOC = ""
 _COLUMNS = ("dtypes", "formats", "unknown_shape_formats", "dtypes_for_bin", "formats_for_bin")
 
 
-@frozen
+@dataclass(frozen=True)
 class Table:
     ports: tuple[DefPort, ...]
     """The operator's own inputs and then outputs, with the columns of the first SoC."""

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from opgen.diagnostics import Finding, Position
-from opgen.frozen import frozen
 
 Value: TypeAlias = "bool | int | float | str | tuple[Value, ...]"
 """An attr's value. Floats in C++ files are rounded to float32, as CANN stores them."""
@@ -19,7 +18,7 @@ PortKind = Literal["required", "optional", "dynamic", "virtual", "ignore"]
 NOWHERE = Position("")
 
 
-@frozen
+@dataclass(frozen=True)
 class Note:
     position: Position
     message: str
@@ -41,7 +40,7 @@ class FileRecord:
     """What is wrong in this file by itself and cannot be told from the record, such as a call that CANN ignores."""
 
 
-@frozen
+@dataclass(frozen=True)
 class DefPort:
     """A port as CANN's library resolves it. `dtypes` and `formats` are columns of the table of rows."""
 
@@ -80,7 +79,7 @@ class DefPort:
         return "ignore" if self.ignore_contiguous else None
 
 
-@frozen
+@dataclass(frozen=True)
 class DefAttr:
     name: str
     type: str
@@ -93,7 +92,7 @@ class DefAttr:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class DefSoc:
     """One `AddConfig`: the def's ports after this SoC's overrides."""
 
@@ -108,7 +107,7 @@ class DefSoc:
         return self.inputs + self.outputs
 
 
-@frozen
+@dataclass(frozen=True)
 class Def:
     """One class that `OP_ADD` registers."""
 
@@ -140,7 +139,7 @@ class DefFile(FileRecord):
     defs: tuple[Def, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class ProtoPort:
     name: str
     kind: PortKind = "required"
@@ -154,7 +153,7 @@ class ProtoPort:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class ProtoSymbol:
     """A `DATATYPE` clause."""
 
@@ -166,7 +165,7 @@ class ProtoSymbol:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class ProtoAttr:
     name: str
     type: str
@@ -177,7 +176,7 @@ class ProtoAttr:
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class Proto:
     """One `REG_OP`."""
 
@@ -258,7 +257,7 @@ class BinaryFile(FileRecord):
     """Gives the Position of a JsonPath such as `("op_list", 0, "bin_filename")`."""
 
 
-@frozen
+@dataclass(frozen=True)
 class IniSection:
     name: str
     values: Mapping[str, str]
@@ -270,13 +269,13 @@ class IniFile(FileRecord):
     sections: tuple[IniSection, ...] = ()
 
 
-@frozen
+@dataclass(frozen=True)
 class Word:
     text: str
     position: Position = field(default=NOWHERE, compare=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class ReadmeRow:
     """A row of a README's parameter table. Dtypes and formats are as written."""
 

@@ -4,6 +4,8 @@ The template that holds them defines `ReadAll(field[, format])` for tensors and 
 `ReadIntegerList(field, dtype)` for value-dependent inputs, and `ReadList<T>(field)` for list attrs.
 """
 
+from dataclasses import dataclass
+
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.api.signature import Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
@@ -13,7 +15,6 @@ from opgen.codegen.rules.dtypes import DtypeInference, is_settled, port_label
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.rules.library import Helpers
-from opgen.frozen import frozen
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.types import type_of_attr
 from opgen.spec.model import Attr, Operator, Port
@@ -27,7 +28,7 @@ def is_told_by_caller(op: Operator, port: Port) -> bool:
     return shape_rule(port) is None or not has_dtype or not is_settled(op, port.format)
 
 
-@frozen
+@dataclass(frozen=True)
 class CallReader:
     signature: Signature
     has_outputs: bool

@@ -4,12 +4,13 @@ Host code cannot read a device tensor, so an input whose data it needs is passed
 output is its input.
 """
 
+from dataclasses import dataclass
+
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import LOWER_CASE_MACROS
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.body import unique_name
-from opgen.frozen import frozen
 from opgen.spec.model import Operator, Port, Row
 
 ACLNN_TYPES = {
@@ -37,7 +38,7 @@ _MACRO_NAMES = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Parameter:
     name: str
     form: str

@@ -1,6 +1,7 @@
 """PyTorch's types for dtypes and for each form of parameter."""
 
-from opgen.frozen import frozen
+from dataclasses import dataclass
+
 from opgen.spec.model import Operator
 
 _PASSABLE = {
@@ -30,7 +31,7 @@ SCALAR_TYPES = _PASSABLE | _META_ONLY
 """The enumerators of `at::ScalarType`, by dtype."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Form:
     schema: str
     given: str

@@ -1,6 +1,6 @@
 """The fixed words of a README, in each language. The Chinese headings and product names are those of CANN's repos."""
 
-from opgen.frozen import frozen
+from dataclasses import dataclass
 
 _Translations = tuple[str, str]
 """English, then Chinese."""
@@ -72,7 +72,7 @@ _WORDS: dict[str, _Translations] = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Words:
     language: str
 

@@ -1,11 +1,11 @@
 """Breaks a C++ expression into lines that fit the width."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import string_literal
-from opgen.frozen import frozen
 
 INDENT = 4
 # Deeper levels are indented no further, so that there is always room left on the line.
@@ -13,7 +13,7 @@ _DEEPEST_INDENT = 48
 _LITERAL_PIECE = 60
 
 
-@frozen
+@dataclass(frozen=True)
 class Brackets:
     """`opening`, items with commas, `closing`."""
 
@@ -26,7 +26,7 @@ class Brackets:
         return self.opening + ", ".join(map(flat, self.items)) + self.closing
 
 
-@frozen
+@dataclass(frozen=True)
 class Chain:
     """Operands with one operator between them. Without an operator, string literals that the compiler joins."""
 
@@ -41,7 +41,7 @@ class Chain:
         return f" {self.operator} ".join(map(flat, self.operands))
 
 
-@frozen
+@dataclass(frozen=True)
 class Lambda:
     head: str
     result: "Code"

@@ -1,11 +1,11 @@
 """The spec's rules as the C++ functions of tiling. Each gives its first reason to refuse the call, or nothing."""
 
+from dataclasses import dataclass
 from functools import cached_property
 
 from opgen.codegen.cpp import fill, string_literal
 from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.tiling.key import key_literal, matches_choice
-from opgen.frozen import frozen
 from opgen.rules import Rule
 from opgen.spec.model import Operator, Port
 from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
@@ -15,7 +15,7 @@ _CONTEXT = "[[maybe_unused]] gert::TilingContext* context"
 _PARAMETERS = {"operands": "[[maybe_unused]] const std::vector<Operand>& operands", "plan": "Plan& plan"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Function:
     name: str
     argument: str

@@ -5,18 +5,18 @@ has, by name and kind, and an attr that the node lacks takes the installed defau
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from opgen.cann.floats import to_float32
 from opgen.commands.breaking import lints
 from opgen.commands.breaking.support import support_changes, was_here
 from opgen.diagnostics import Finding, LintRule, Position, Related, listing
-from opgen.frozen import frozen
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 _BY_POSITION = "saved graphs, aclnn callers and installed binaries"
 
 
-@frozen
+@dataclass(frozen=True)
 class _Side:
     noun: str
     removed: LintRule

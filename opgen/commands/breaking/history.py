@@ -3,16 +3,16 @@
 import os
 import subprocess
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from opgen.frozen import frozen
 from opgen.spec.settings import load_settings
 from opgen.workspace.discovery import SPEC_SUFFIXES, Project, find_specs
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.settings import SETTINGS_NAME
 
 
-@frozen
+@dataclass(frozen=True)
 class Earlier:
     label: str
     """How findings name the file."""

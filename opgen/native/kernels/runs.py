@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Literal, get_args
 
 from opgen.cases.samples import Sampler, call_of, lacks_values
-from opgen.frozen import frozen
 from opgen.infer.calls import Call, CallError, TensorDesc, labelled
 from opgen.infer.inference import infer
 from opgen.rules import tree
@@ -25,7 +24,7 @@ Indices = Literal["negative_index", "index_past_end", "bad_index"]
 Shapes = Mapping[str, tuple[int, ...]]
 
 
-@frozen
+@dataclass(frozen=True)
 class Run:
     name: str
     call: Call

@@ -1,10 +1,9 @@
 """Attrs and their values."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 AttrValue: TypeAlias = bool | int | float | str | tuple["AttrValue", ...]
 """A list is a tuple, a dtype is its name, and a float is as written: CANN rounds it to float32."""
@@ -12,7 +11,7 @@ AttrValue: TypeAlias = bool | int | float | str | tuple["AttrValue", ...]
 _ZERO: dict[str, AttrValue] = {"int": 0, "float": 0.0, "bool": False, "string": "", "dtype": "float32"}
 
 
-@frozen
+@dataclass(frozen=True)
 class Attr:
     name: str
     index: int

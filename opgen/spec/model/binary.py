@@ -2,19 +2,18 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from opgen.cann.binary import width_class
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 from opgen.spec.model.attrs import AttrValue
 from opgen.spec.model.ports import Port, Row, Variable
 
 _LONGEST_READABLE_SUFFIX = 80
 
 
-@frozen
+@dataclass(frozen=True)
 class BinaryPort:
     format_match: str | None = None
     """A key of `FORMAT_MATCH_MODES`."""
@@ -25,7 +24,7 @@ class BinaryPort:
     """An optional input that this binary is built without."""
 
 
-@frozen
+@dataclass(frozen=True)
 class BinaryRow:
     """One entry of `op_list`, with the file's settings and the row's own already merged."""
 
@@ -46,7 +45,7 @@ class BinaryRow:
         return self.inputs + self.outputs
 
 
-@frozen
+@dataclass(frozen=True)
 class Binary:
     rows: tuple[BinaryRow, ...]
     optional_input_mode: str | None = None

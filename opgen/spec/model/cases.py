@@ -1,16 +1,15 @@
 """Named example calls."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 from opgen.spec.model.attrs import AttrValue
 
 Number = bool | int | float | complex
 
 
-@frozen
+@dataclass(frozen=True)
 class CaseTensor:
     """An input always has its shape, dtype and format. In an expectation, None means that it is not compared."""
 
@@ -21,7 +20,7 @@ class CaseTensor:
     """Flat, in row-major order."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Case:
     """A dynamic port has a tuple of tensors; an absent optional input and an attr at its default are left out."""
 

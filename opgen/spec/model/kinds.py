@@ -1,6 +1,6 @@
 """The kinds of file, and a choice among them."""
 
-from opgen.frozen import frozen
+from dataclasses import dataclass
 
 KINDS = (
     "proto",
@@ -20,7 +20,7 @@ KINDS = (
 )
 
 
-@frozen
+@dataclass(frozen=True)
 class Selection:
     """The `generate` key. Each entry is a kind, or `binary/<soc>`."""
 

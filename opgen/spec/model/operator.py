@@ -1,11 +1,10 @@
 """The operator, and its settings for each SoC."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 from opgen.spec.model.attrs import Attr
 from opgen.spec.model.binary import Binary
 from opgen.spec.model.cases import Case
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from opgen.rules import Rule
 
 
-@frozen
+@dataclass(frozen=True)
 class Check:
     rule: "Rule"
     message: str | None
@@ -29,7 +28,7 @@ class Check:
         return self.message or f"the check `{self.rule.one_line}` failed"
 
 
-@frozen
+@dataclass(frozen=True)
 class Config:
     flags: Mapping[str, bool]
     """By key of `FLAGS`. An unset flag is left out."""
@@ -37,7 +36,7 @@ class Config:
     """`ExtendCfgInfo`."""
 
 
-@frozen
+@dataclass(frozen=True)
 class SocSpec:
     """Everything about one SoC, with the top-level settings already applied."""
 
@@ -60,7 +59,7 @@ class SocSpec:
         return (self.outputs if port.is_output else self.inputs)[port.index]
 
 
-@frozen
+@dataclass(frozen=True)
 class ProtoExtras:
     symbols: tuple[str, ...] = ()
     """The dtype variables that `REG_OP` declares with `DATATYPE`."""
@@ -69,7 +68,7 @@ class ProtoExtras:
     """Whether `OPS_PROTO_DEF_<OP>` guards the `REG_OP`."""
 
 
-@frozen
+@dataclass(frozen=True)
 class OpDefExtras:
     strict_formats: bool = False
     fallback: bool = False
@@ -84,7 +83,7 @@ class OpDefExtras:
     """The AI CPU engine's op-info keys and values."""
 
 
-@frozen
+@dataclass(frozen=True)
 class HostCpu:
     position: Position = field(compare=False, repr=False)
     builtin: bool = False
@@ -92,7 +91,7 @@ class HostCpu:
     languages: tuple[Literal["cpp", "python"], ...] = ("cpp",)
 
 
-@frozen
+@dataclass(frozen=True)
 class Operator:
     op: str
     name: str

@@ -1,12 +1,11 @@
 """Variables, rows and ports."""
 
 from collections.abc import Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.formats import format_fits
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 if TYPE_CHECKING:
     from opgen.rules import Rule
@@ -17,7 +16,7 @@ Row = Mapping[str, str]
 """One combination that a kernel implements: a value for every variable of the operator, by the variable's name."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Variable:
     """A dtype or format that ports share. A fixed dtype or format is a variable with one value."""
 
@@ -41,7 +40,7 @@ class Variable:
         return given in self.values or any(self.fits(given, value) for value in self.values)
 
 
-@frozen
+@dataclass(frozen=True)
 class InitValue:
     """What an output's memory holds before the kernel starts. Without a dtype, it is `InitValue(uint64_t)`."""
 
@@ -49,13 +48,13 @@ class InitValue:
     dtype: str | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Follow:
     port: str
     aspect: Literal["all", "dtype", "format", "shape"] = "all"
 
 
-@frozen
+@dataclass(frozen=True)
 class Port:
     name: str
     is_output: bool

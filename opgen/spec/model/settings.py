@@ -1,16 +1,15 @@
 """A project's settings, as `opgen.yaml` gives them."""
 
-from dataclasses import field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from opgen.frozen import frozen
 from opgen.spec.model.kinds import Selection
 
 LAYOUT_NAMES = ("ops-math", "ops-nn", "aclnn-launch")
 
 
-@frozen
+@dataclass(frozen=True)
 class Settings:
     """Paths are already joined to `root`, the folder of `opgen.yaml`."""
 

@@ -1,13 +1,12 @@
 """What a spec says about tiling: the data handed to the kernel, the key that selects it, and the workspace."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import field
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 if TYPE_CHECKING:
     from opgen.rules import Rule
@@ -29,7 +28,7 @@ SPLIT_FIELDS = {
 """The int64 fields that open every tiling struct, with their meaning."""
 
 
-@frozen
+@dataclass(frozen=True)
 class TilingField:
     name: str
     dtype: str
@@ -41,7 +40,7 @@ class TilingField:
     position: Position = field(compare=False, repr=False)
 
 
-@frozen
+@dataclass(frozen=True)
 class KeyArgument:
     """One template argument of the kernel."""
 
@@ -72,7 +71,7 @@ KeyChoice = Mapping[str, tuple[KeyValue, ...]]
 """Values by the name of their key argument. It stands for their product, with all the values of those left out."""
 
 
-@frozen
+@dataclass(frozen=True)
 class Tiling:
     data: tuple[TilingField, ...] = ()
     key: tuple[KeyArgument, ...] = ()

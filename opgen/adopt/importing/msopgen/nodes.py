@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,6 @@ from opgen.adopt.readers.source import Source
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.source import decode
 from opgen.diagnostics.wording import closest
-from opgen.frozen import frozen
 
 MOST_BYTES = 2_000_000
 
@@ -21,7 +21,7 @@ def _folded(key: str) -> str:
     return key.strip().lower().replace("_", "").replace("-", "")
 
 
-@frozen
+@dataclass(frozen=True)
 class JsonNode:
     """A key that is absent has the value None, and its parent's position."""
 

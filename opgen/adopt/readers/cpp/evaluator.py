@@ -1,6 +1,7 @@
 """Runs statements, functions and constructors: the top layer of the evaluator."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from tree_sitter import Node
@@ -24,13 +25,12 @@ from opgen.adopt.readers.cpp.syntax import (
 from opgen.adopt.readers.cpp.values import Braced, Budget, Place, Type, Unsupported
 from opgen.adopt.readers.records import Note
 from opgen.adopt.readers.source import excerpt
-from opgen.frozen import frozen
 
 _WITHOUT_EFFECT = ("comment", "using_declaration", "static_assert_declaration")
 _LOCAL_TYPES = ("alias_declaration", "type_definition", "struct_specifier", "class_specifier", "enum_specifier")
 
 
-@frozen
+@dataclass(frozen=True)
 class _Jump:
     kind: Literal["break", "continue", "return"]
     value: Any = None

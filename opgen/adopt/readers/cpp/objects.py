@@ -14,10 +14,9 @@ from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Namespace, P
 from opgen.adopt.readers.cpp.syntax import Unit
 from opgen.adopt.readers.cpp.values import Braced, Budget, Enumerator, Native, Place, Table, Type, Unsupported
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 
-@frozen
+@dataclass(frozen=True)
 class Library:
     """What the headers outside the repo declare."""
 
@@ -37,7 +36,7 @@ class Instance:
     base: Native | None = None
 
 
-@frozen
+@dataclass(frozen=True)
 class Frame:
     unit: Unit
     namespace: Namespace = ()
@@ -50,7 +49,7 @@ class Frame:
         return replace(self, names=self.names.new_child())
 
 
-@frozen
+@dataclass(frozen=True)
 class Closure:
     node: Node
     frame: Frame

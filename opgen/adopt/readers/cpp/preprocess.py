@@ -10,7 +10,6 @@ from opgen.adopt.readers.cpp.values import Budget, Unsupported
 from opgen.adopt.readers.records import Note
 from opgen.adopt.readers.source import Source, excerpt, open_source
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 MOST_HEADERS = 50
 
@@ -20,7 +19,7 @@ _DEFINED = re.compile(r"\bdefined\s*(?:\(\s*(\w+)\s*\)|(\w+))")
 _NAME = re.compile(rf"\b{tokens.WORD}")
 
 
-@frozen
+@dataclass(frozen=True)
 class _Macro:
     parameters: tuple[str, ...] | None
     body: tuple[str, ...]

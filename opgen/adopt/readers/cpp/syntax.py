@@ -1,6 +1,7 @@
 """Parses C++ with tree-sitter, and reads names, types, declarators and literals off its nodes."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
 
 import tree_sitter_cpp
@@ -9,7 +10,6 @@ from tree_sitter import Language, Node, Parser
 from opgen.adopt.readers.cpp.values import AUTO, Type, Unsupported
 from opgen.adopt.readers.source import excerpt
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 _ESCAPE = re.compile(rb"\\(x[0-9a-fA-F]+|[0-7]{1,3}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|.)", re.DOTALL)
 _ESCAPED = {b"n": b"\n", b"t": b"\t", b"r": b"\r", b"a": b"\a", b"b": b"\b", b"f": b"\f", b"v": b"\v", b"\n": b""}
@@ -38,7 +38,7 @@ class Unit:
         return Position(self.path, row + 1, column + 1, max(len(first_line), 1))
 
 
-@frozen
+@dataclass(frozen=True)
 class Declarator:
     """What a declarator says of one name."""
 

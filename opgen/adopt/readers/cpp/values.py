@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from opgen.diagnostics import Position
-from opgen.frozen import frozen
 
 MOST_STEPS = 200_000
 ITEMS_PER_STEP = 10
@@ -66,7 +65,7 @@ class Table(dict[Any, Any]):
         self.ordered = ordered
 
 
-@frozen
+@dataclass(frozen=True)
 class Type:
     """A type without its namespace. An argument is a Type, or the node of a constant expression."""
 

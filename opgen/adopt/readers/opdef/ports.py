@@ -11,7 +11,6 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import Finding, Position
-from opgen.frozen import frozen
 
 Axis = Literal["dtype", "format"]
 
@@ -36,7 +35,7 @@ _SWITCHES: dict[str, dict[str, Any]] = {
 }
 
 
-@frozen
+@dataclass(frozen=True)
 class Values:
     """A port's dtypes or its formats: a column of the table, or a list that multiplies it."""
 

@@ -1,10 +1,10 @@
 """The tokens of a prototype header, with their offsets, and calls such as `INPUT(x, ...)` among them."""
 
 import re
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from opgen.adopt.readers.cpp import tokens
-from opgen.frozen import frozen
 
 _TOKEN = re.compile(
     rf"(?P<directive>{tokens.DIRECTIVE})|(?P<comment>{tokens.COMMENT})|(?P<string>{tokens.STRING})"
@@ -23,7 +23,7 @@ class Token(NamedTuple):
         return self.start + len(self.text)
 
 
-@frozen
+@dataclass(frozen=True)
 class Call:
     name: Token
     arguments: list[list[Token]]
