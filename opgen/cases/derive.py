@@ -35,7 +35,7 @@ _ANY_DIM = 4
 
 
 @dataclass(frozen=True)
-class Trial:
+class ResolvedCase:
     name: str
     purpose: Purpose
     call: Call
@@ -44,9 +44,9 @@ class Trial:
     given_outputs: Descs
     """Concrete outputs to hand to tiling, also for a call that is refused."""
     soc: str | None = None
-    """None where the trial holds for every SoC."""
+    """None where the case holds for every SoC."""
     row: Row | None = None
-    case: Case | None = None
+    written: Case | None = None
     origin: Sample | None = None
     """The valid call that this one is a variant of."""
 
@@ -96,8 +96,8 @@ def _concrete_outputs(op: Operator, call: Call, outputs: Descs | None) -> Descs:
     return {port.name: concrete(port) for port in op.outputs}
 
 
-def _trial(op: Operator, name: str, purpose: Purpose, call: Call, outputs: Descs | None) -> Trial:
-    return Trial(name, purpose, call, outputs, _concrete_outputs(op, call, outputs))
+def _case(op: Operator, name: str, purpose: Purpose, call: Call, outputs: Descs | None) -> ResolvedCase:
+    return ResolvedCase(name, purpose, call, outputs, _concrete_outputs(op, call, outputs))
 
 
 def _as_expected(port: Port, desc: TensorDesc, expected: CaseTensor) -> TensorDesc:
@@ -108,18 +108,18 @@ def _as_expected(port: Port, desc: TensorDesc, expected: CaseTensor) -> TensorDe
     return TensorDesc(shape, expected.dtype or desc.dtype, expected.format or desc.format)
 
 
-def _may_fail_on_data(op: Operator, call: Call, case: Case) -> bool:
+def _may_fail_on_data(op: Operator, call: Call, written: Case) -> bool:
     """An index out of range is refused when the call runs. Inference and tiling never see it."""
     descs = dict(labelled(call.inputs))
-    has_data = any(tensor.data is not None and descs[label].value is None for label, tensor in labelled(case.inputs))
+    has_data = any(tensor.data is not None and descs[label].value is None for label, tensor in labelled(written.inputs))
     return has_data and op.is_executable and all(desc.is_concrete for desc in descs.values())
 
 
-def _expected_outputs(op: Operator, call: Call, case: Case) -> Descs | None:
-    if case.expect is None:
-        return _attempt(op, call) if _may_fail_on_data(op, call, case) else None
+def _expected_outputs(op: Operator, call: Call, written: Case) -> Descs | None:
+    if written.expect is None:
+        return _attempt(op, call) if _may_fail_on_data(op, call, written) else None
     outputs = dict(_attempt(op, call) or _concrete_outputs(op, call, None))
-    for name, entry in case.expect.items():
+    for name, entry in written.expect.items():
         port = port_named(op, op.outputs, name)
         descs = tensors_of(outputs[name]) or tensors_of(_concrete_outputs(op, call, outputs)[name])
         if isinstance(entry, tuple):
@@ -131,16 +131,16 @@ def _expected_outputs(op: Operator, call: Call, case: Case) -> Descs | None:
     return outputs
 
 
-def case_trials(op: Operator) -> list[Trial]:
-    calls = [(case, call_of(op, case)) for case in op.cases]
+def written_cases(op: Operator) -> list[ResolvedCase]:
+    calls = [(written, call_of(op, written)) for written in op.cases]
     return [
-        replace(_trial(op, case.name, "case", call, _expected_outputs(op, call, case)), case=case)
-        for case, call in calls
+        replace(_case(op, written.name, "case", call, _expected_outputs(op, call, written)), written=written)
+        for written, call in calls
     ]
 
 
 def named_rows(op: Operator) -> Iterator[tuple[str, SocSpec | None, Row]]:
-    """Every row of every SoC, with the name of its trial. Rows count from 1."""
+    """Every row of every SoC, with the name of its case. Rows count from 1."""
     for soc in op.socs:
         yield from ((f"{soc.name}_row_{number}", soc, row) for number, row in enumerate(soc.rows, 1))
     if not op.socs:
@@ -152,7 +152,7 @@ def _with_dtype(op: Operator, call: Call, row: Row, variable: str, dtype: str) -
     return Call({name: retyped(entry, op.input(name), changed) for name, entry in call.inputs.items()}, call.attrs)
 
 
-def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: Trial) -> Iterator[Call]:
+def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: ResolvedCase) -> Iterator[Call]:
     """Calls that differ from a row in one dtype, and that no row of the SoC has."""
     assert base.row is not None
     bound = _variables(op, base.call.inputs, {})
@@ -167,19 +167,19 @@ def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: Tr
                 yield sample.call
 
 
-def _outside_rows(op: Operator, soc: SocSpec, sampler: Sampler, base: Trial) -> Trial | None:
+def _outside_rows(op: Operator, soc: SocSpec, sampler: Sampler, base: ResolvedCase) -> ResolvedCase | None:
     """A combination that only this SoC's rows exclude or, failing that, a dtype that the prototype excludes."""
     assert base.row is not None
     name = f"{soc.name}_outside_rows"
     for call in _combinations_outside(op, soc, sampler, base):
         outputs = _attempt(op, call)
         if outputs is not None and not lacks_values(op, call):
-            return replace(_trial(op, name, "outside_rows", call, outputs), soc=soc.name)
+            return replace(_case(op, name, "outside_rows", call, outputs), soc=soc.name)
     for port in (op.input(name) for name in base.call.inputs):
         for dtype in _FOREIGN_DTYPES:
             if not port.dtype.accepts(dtype) and not port.value_depend:
                 call = _with_dtype(op, base.call, base.row, port.dtype.name, dtype)
-                return Trial(name, "outside_rows", call, None, base.given_outputs, soc.name)
+                return ResolvedCase(name, "outside_rows", call, None, base.given_outputs, soc.name)
     return None
 
 
@@ -201,7 +201,7 @@ def _without_optional(op: Operator, call: Call) -> Iterator[Call]:
         yield replace(call, inputs={name: entry for name, entry in call.inputs.items() if name not in absent})
 
 
-def _edge_trials(op: Operator, origin: Sample) -> Iterator[Trial]:
+def _edge_cases(op: Operator, origin: Sample) -> Iterator[ResolvedCase]:
     edges: _Edges = {**_EDGES, "without_optional": ("without_optional", partial(_without_optional, op))}
     for name, (purpose, variants) in edges.items():
         variant = _best_variant(op, purpose, variants(origin.call))
@@ -209,36 +209,40 @@ def _edge_trials(op: Operator, origin: Sample) -> Iterator[Trial]:
             continue
         call, outputs = variant
         if outputs is None:
-            yield Trial(name, purpose, call, None, _concrete_outputs(op, origin.call, origin.outputs), origin=origin)
+            yield ResolvedCase(
+                name, purpose, call, None, _concrete_outputs(op, origin.call, origin.outputs), origin=origin
+            )
         # A test needs the number of a dynamic output's tensors, which may be what became unknown.
         elif all(outputs[port] or not entry for port, entry in origin.outputs.items()):
-            yield Trial(name, purpose, call, outputs, _concrete_outputs(op, call, outputs), origin=origin)
+            yield ResolvedCase(name, purpose, call, outputs, _concrete_outputs(op, call, outputs), origin=origin)
 
 
-def derived_trials(op: Operator) -> list[Trial]:
-    """A row for which no valid call was found has no trial."""
+def derived_cases(op: Operator) -> list[ResolvedCase]:
+    """A row for which no valid call was found has no case."""
     sampler = Sampler(op)
     rows = []
     for name, soc, row in named_rows(op):
         if sample := sampler.for_row(row):
             given = _concrete_outputs(op, sample.call, sample.outputs)
             rows.append(
-                Trial(name, "row", sample.call, sample.outputs, given, soc.name if soc else None, row, origin=sample)
+                ResolvedCase(
+                    name, "row", sample.call, sample.outputs, given, soc.name if soc else None, row, origin=sample
+                )
             )
-    firsts = {trial.soc: trial for trial in reversed(rows)}
+    firsts = {case.soc: case for case in reversed(rows)}
     outside = [_outside_rows(op, soc, sampler, firsts[soc.name]) for soc in op.socs if soc.name in firsts]
-    edges = _edge_trials(op, rows[0].origin) if rows and rows[0].origin else ()
+    edges = _edge_cases(op, rows[0].origin) if rows and rows[0].origin else ()
 
-    taken = {case.name.lower() for case in op.cases}
-    trials = []
-    for trial in (*rows, *filter(None, outside), *edges):
-        while trial.name in taken:
-            trial = replace(trial, name=f"derived_{trial.name}")
-        trials.append(trial)
-    return trials
+    taken = {written.name.lower() for written in op.cases}
+    cases = []
+    for case in (*rows, *filter(None, outside), *edges):
+        while case.name in taken:
+            case = replace(case, name=f"derived_{case.name}")
+        cases.append(case)
+    return cases
 
 
 @once_per_operator
-def all_trials(op: Operator) -> list[Trial]:
+def all_cases(op: Operator) -> list[ResolvedCase]:
     """The list is shared among callers."""
-    return [*case_trials(op), *derived_trials(op)]
+    return [*written_cases(op), *derived_cases(op)]

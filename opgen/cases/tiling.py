@@ -1,11 +1,11 @@
-"""The calls that test one SoC's tiling: the operator's trials, and a few more that only tiling can tell apart."""
+"""The calls that test one SoC's tiling: the operator's cases, and a few more that only tiling can tell apart."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
-from opgen.cases.derive import Trial
+from opgen.cases.derive import ResolvedCase
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, map_tensors, tensors_of
 from opgen.infer.inference import infer
 from opgen.tiling.compute import Tiled, tile_planned
@@ -16,7 +16,7 @@ _GROWTH = 1_000_003
 """A prime, so that the last core and the last tile are both short."""
 
 
-class TilingTrial(NamedTuple):
+class TilingCase(NamedTuple):
     name: str
     call: Call
     outputs: Descs
@@ -32,44 +32,44 @@ def _grown(desc: TensorDesc) -> TensorDesc:
     return replace(desc, shape=(_GROWTH, *desc.shape[1:]))
 
 
-class _Trials:
+class _TilingCases:
     def __init__(self, plan: Plan, soc: str) -> None:
         self._plan = plan
         self._soc = soc
         self._platform = platform_of(soc)
         self._rules = TilingRules(plan)
 
-    def tried(self, name: str, call: Call, outputs: Descs) -> TilingTrial:
+    def tried(self, name: str, call: Call, outputs: Descs) -> TilingCase:
         try:
             tiled = tile_planned(self._plan, self._soc, call, outputs, self._platform, self._rules)
         except CallError:
-            return TilingTrial(name, call, outputs, is_accepted=False)
-        return TilingTrial(name, call, outputs, is_accepted=True, tiled=tiled)
+            return TilingCase(name, call, outputs, is_accepted=False)
+        return TilingCase(name, call, outputs, is_accepted=True, tiled=tiled)
 
-    def of(self, trial: Trial) -> TilingTrial:
+    def of(self, case: ResolvedCase) -> TilingCase:
         """An author's `error` and a row's valid call are expected as such, whatever Python makes of them."""
-        if trial.case and trial.outputs is None:
-            return TilingTrial(trial.name, trial.call, trial.given_outputs, is_accepted=False)
-        result = self.tried(trial.name, trial.call, trial.given_outputs)
-        if trial.purpose == "row" and not result.is_accepted:
-            return result._replace(is_accepted=trial.tiles_on(self._plan.op, self._plan.socs[self._soc].soc))
+        if case.written and case.outputs is None:
+            return TilingCase(case.name, case.call, case.given_outputs, is_accepted=False)
+        result = self.tried(case.name, case.call, case.given_outputs)
+        if case.purpose == "row" and not result.is_accepted:
+            return result._replace(is_accepted=case.tiles_on(self._plan.op, self._plan.socs[self._soc].soc))
         return result
 
-    def large(self, small: TilingTrial) -> Iterator[TilingTrial]:
+    def large(self, small: TilingCase) -> Iterator[TilingCase]:
         """The call with a long first dim in all its inputs or else in one, if that gives work to several cores."""
         inputs = small.call.inputs
         for names in (list(inputs), *([name] for name in inputs)):
             grown = {name: map_tensors(_grown, inputs[name]) for name in names}
             call = replace(small.call, inputs={**inputs, **grown})
             try:
-                trial = self.tried(f"{small.name}_large", call, infer(self._plan.op, call))
+                case = self.tried(f"{small.name}_large", call, infer(self._plan.op, call))
             except CallError:
                 continue
-            if trial.tiled and trial.tiled.split.total >= _GROWTH:
-                yield trial
+            if case.tiled and case.tiled.split.total >= _GROWTH:
+                yield case
                 return
 
-    def wrong_shapes(self, valid: TilingTrial) -> Iterator[TilingTrial]:
+    def wrong_shapes(self, valid: TilingCase) -> Iterator[TilingCase]:
         for port in self._plan.op.outputs:
             descs = tensors_of(valid.outputs.get(port.name))
             if descs and port.shape and has_fixed_shape(port):
@@ -78,16 +78,16 @@ class _Trials:
                 yield self.tried(f"wrong_shape_of_{port.name}", valid.call, outputs)
 
 
-def tiling_trials(plan: Plan, soc: str, trials: list[Trial]) -> list[TilingTrial]:
-    maker = _Trials(plan, soc)
+def tiling_cases(plan: Plan, soc: str, cases: list[ResolvedCase]) -> list[TilingCase]:
+    maker = _TilingCases(plan, soc)
     results = []
-    by_ub_bytes: dict[int, TilingTrial] = {}
-    for trial in trials:
-        if trial.soc in (None, soc):
-            result = maker.of(trial)
+    by_ub_bytes: dict[int, TilingCase] = {}
+    for case in cases:
+        if case.soc in (None, soc):
+            result = maker.of(case)
             results.append(result)
-            if trial.purpose == "row" and result.tiled:
+            if case.purpose == "row" and result.tiled:
                 by_ub_bytes.setdefault(plan.socs[soc].ub_bytes[result.tiled.row], result)
     valid = list(by_ub_bytes.values())
-    results += [trial for small in valid for trial in maker.large(small)]
-    return results + [trial for first in valid[:1] for trial in maker.wrong_shapes(first)]
+    results += [case for small in valid for case in maker.large(small)]
+    return results + [case for first in valid[:1] for case in maker.wrong_shapes(first)]

@@ -1,4 +1,4 @@
-"""`opgen test`: runs the trials of many specs."""
+"""`opgen test`: runs the cases of many specs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
 from opgen.runtime.outcomes import Outcome, Suite, junit_xml
-from opgen.runtime.testing import run_trials
+from opgen.runtime.testing import run_cases
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
 from opgen.workspace.files import write_atomically
@@ -34,7 +34,7 @@ def _test_spec(spec: SpecFile) -> Tested:
         return _unloadable(spec, error.findings)
     if loaded.op is None:
         return _unloadable(spec, loaded.findings)
-    return Tested(Suite(str(spec.path), tuple(run_trials(loaded.op, spec.path.parent))))
+    return Tested(Suite(str(spec.path), tuple(run_cases(loaded.op, spec.path.parent))))
 
 
 def _with_native(specs: Sequence[SpecFile], results: list[Tested]) -> list[Tested]:

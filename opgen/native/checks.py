@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PurePosixPath
 
-from opgen.cases.derive import case_trials
+from opgen.cases.derive import written_cases
 from opgen.codegen.job import Job
 from opgen.codegen.tiling.paths import Target, targets
 from opgen.codegen.ut.calls import with_plain_name
@@ -109,10 +109,10 @@ class _Operator:
         """The spec's own name and place for each of its cases, by the name that gtest gives it."""
         op = self.job.op
         positions = {}
-        for number, (trial, case) in enumerate(zip(case_trials(op), op.cases, strict=True), 1):
-            plain = with_plain_name(trial, number).name
+        for number, (case, written) in enumerate(zip(written_cases(op), op.cases, strict=True), 1):
+            plain = with_plain_name(case, number).name
             for prefix in ("", *(f"{soc.name}_" for soc in op.socs)):
-                positions[prefix + plain] = prefix + case.name, case.position
+                positions[prefix + plain] = prefix + written.name, written.position
         return positions
 
     def _unbuilt(self, stage: str, program: Program, error: BuildError) -> Outcome:

@@ -1,4 +1,4 @@
-"""Runs an operator's trials in Python."""
+"""Runs an operator's cases in Python."""
 
 import time
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from opgen.cann.platforms import platform_of
-from opgen.cases.derive import Trial, all_trials, named_rows
+from opgen.cases.derive import ResolvedCase, all_cases, named_rows
 from opgen.cases.samples import lacks_values
 from opgen.diagnostics import Position
 from opgen.infer.calls import CallError, Descs, NoResult, Unsupported, labelled, shape_fits, tensors_of
@@ -26,15 +26,15 @@ _MOST_ELEMENTS = 1 << 22
 
 
 class _Verdict(Exception):
-    """Ends a trial that did not pass."""
+    """Ends a case that did not pass."""
 
     def __init__(self, status: Status, message: str) -> None:
         super().__init__(message)
         self.status = status
 
 
-def _expects_data(case: Case) -> bool:
-    return any(tensor.data is not None for _, tensor in labelled(case.expect or {}))
+def _expects_data(written: Case) -> bool:
+    return any(tensor.data is not None for _, tensor in labelled(written.expect or {}))
 
 
 def _descs_text(descs: Descs) -> str:
@@ -54,13 +54,13 @@ def _compare_descs(port: Port, actual: Descs, expected: Descs) -> None:
         raise _Verdict("failed", f"`{port.name}` is {texts[0]}, but {texts[1]} is expected")
 
 
-def _check_soundness(trial: Trial) -> None:
+def _check_soundness(case: ResolvedCase) -> None:
     """What is inferred with less knowledge must hold for the call from which it was hidden."""
-    assert trial.origin is not None
-    if trial.outputs is None:
-        raise _Verdict("failed", f"refused, although it stands for the valid {_descs_text(trial.origin.call.inputs)}")
-    concrete = dict(labelled(trial.origin.outputs))
-    for label, desc in labelled(trial.outputs):
+    assert case.origin is not None
+    if case.outputs is None:
+        raise _Verdict("failed", f"refused, although it stands for the valid {_descs_text(case.origin.call.inputs)}")
+    concrete = dict(labelled(case.origin.outputs))
+    for label, desc in labelled(case.outputs):
         known = concrete.get(label)
         if known is None or (known.is_concrete and not shape_fits(known.shape, desc.shape)):
             raise _Verdict("failed", f"`{label}` is {desc}, which contradicts {known} for known shapes")
@@ -75,79 +75,79 @@ class _Runner:
     def _plan(self) -> Plan:
         return plan_tiling(self._op)
 
-    def outcome(self, trial: Trial) -> Outcome:
+    def outcome(self, case: ResolvedCase) -> Outcome:
         started = time.perf_counter()
         status: Status = "passed"
         message = ""
         try:
-            if trial.case:
-                self._check_case(trial, trial.case)
+            if case.written:
+                self._check_case(case, case.written)
             else:
-                self._check_derived(trial)
+                self._check_derived(case)
         except _Verdict as verdict:
             status, message = verdict.status, str(verdict)
         except Unsupported as error:
             status, message = "skipped", f"inferred, but not run: {error}"
         except CallError as error:
             status, message = "failed", error.message
-        if status == "failed" and not trial.case:
-            attrs = "".join(f", {name}={value!r}" for name, value in trial.call.attrs.items())
-            message += f"\nthe call: {_descs_text(trial.call.inputs)}{attrs}"
-        return Outcome(trial.name, status, message, time.perf_counter() - started, self._position(trial))
+        if status == "failed" and not case.written:
+            attrs = "".join(f", {name}={value!r}" for name, value in case.call.attrs.items())
+            message += f"\nthe call: {_descs_text(case.call.inputs)}{attrs}"
+        return Outcome(case.name, status, message, time.perf_counter() - started, self._position(case))
 
-    def _position(self, trial: Trial) -> Position:
-        if trial.case:
-            return trial.case.position
-        return self._op.soc(trial.soc).position if trial.soc else self._op.position
+    def _position(self, case: ResolvedCase) -> Position:
+        if case.written:
+            return case.written.position
+        return self._op.soc(case.soc).position if case.soc else self._op.position
 
-    def _can_run(self, trial: Trial) -> bool:
-        is_concrete = all(desc.is_concrete for _, desc in labelled(trial.call.inputs))
-        return self._op.is_executable and is_concrete and not lacks_values(self._op, trial.call)
+    def _can_run(self, case: ResolvedCase) -> bool:
+        is_concrete = all(desc.is_concrete for _, desc in labelled(case.call.inputs))
+        return self._op.is_executable and is_concrete and not lacks_values(self._op, case.call)
 
-    def _run(self, trial: Trial) -> "Arrays":
+    def _run(self, case: ResolvedCase) -> "Arrays":
         from opgen.runtime.execution import execute
         from opgen.runtime.random_inputs import case_arrays, random_inputs
 
-        arrays = random_inputs(self._op, trial.call, given=case_arrays(trial.case) if trial.case else None)
-        return execute(self._op, trial.call, arrays, self._spec_dir)
+        arrays = random_inputs(self._op, case.call, given=case_arrays(case.written) if case.written else None)
+        return execute(self._op, case.call, arrays, self._spec_dir)
 
-    def _check_refused(self, trial: Trial) -> None:
+    def _check_refused(self, case: ResolvedCase) -> None:
         try:
-            outputs = infer(self._op, trial.call)
+            outputs = infer(self._op, case.call)
         except CallError:
             return
         # Any other failure to run, such as a missing reference, is the spec's fault and no refusal.
         try:
-            if trial.outputs is not None:
-                self._run(trial)
+            if case.outputs is not None:
+                self._run(case)
         except NoResult:
             return
         raise _Verdict("failed", f"the call must be refused, but gives {_descs_text(outputs)}")
 
-    def _check_case(self, trial: Trial, case: Case) -> None:
-        if case.expect is None:
-            self._check_refused(trial)
+    def _check_case(self, case: ResolvedCase, written: Case) -> None:
+        if written.expect is None:
+            self._check_refused(case)
             return
-        assert trial.outputs is not None
-        inferred = infer(self._op, trial.call)
+        assert case.outputs is not None
+        inferred = infer(self._op, case.call)
         for port in self._op.outputs:
-            _compare_descs(port, inferred, trial.outputs)
-        elements = sum(desc.size for descs in (trial.call.inputs, trial.given_outputs) for _, desc in labelled(descs))
-        if _expects_data(case) or (self._can_run(trial) and elements <= _MOST_ELEMENTS):
-            self._check_results(case, self._run(trial))
+            _compare_descs(port, inferred, case.outputs)
+        elements = sum(desc.size for descs in (case.call.inputs, case.given_outputs) for _, desc in labelled(descs))
+        if _expects_data(written) or (self._can_run(case) and elements <= _MOST_ELEMENTS):
+            self._check_results(written, self._run(case))
             return
         for port in filter(_lacks_shape_rule, self._op.outputs):
-            if any(tensor.shape is not None for tensor in tensors_of(case.expect.get(port.name))):
+            if any(tensor.shape is not None for tensor in tensors_of(written.expect.get(port.name))):
                 raise _Verdict(
                     "skipped", f"`{port.name}` has no `shape` rule, so only the C++ tests can check its shape"
                 )
 
-    def _check_results(self, case: Case, outputs: "Arrays") -> None:
+    def _check_results(self, written: Case, outputs: "Arrays") -> None:
         from opgen.runtime.arrays import dtype_of, from_numbers
         from opgen.runtime.compare import compare
 
         results = dict(labelled(outputs))
-        for label, tensor in labelled(case.expect or {}):
+        for label, tensor in labelled(written.expect or {}):
             if label not in results:
                 raise _Verdict("failed", f"`{label}` is expected, but there is no such tensor")
             shape = results[label].shape
@@ -158,43 +158,43 @@ class _Runner:
                 if not comparison.passed:
                     raise _Verdict("failed", f"`{label}` {comparison.describe()}")
 
-    def _check_tiling(self, trial: Trial, soc: SocSpec) -> None:
-        must_accept = trial.tiles_on(self._op, soc)
+    def _check_tiling(self, case: ResolvedCase, soc: SocSpec) -> None:
+        must_accept = case.tiles_on(self._op, soc)
         try:
-            tile_planned(self._plan, soc.name, trial.call, trial.given_outputs, platform_of(soc.name))
+            tile_planned(self._plan, soc.name, case.call, case.given_outputs, platform_of(soc.name))
         except CallError as error:
             if must_accept:
                 raise _Verdict("failed", f"tiling on {soc.name} refuses a valid call: {error}") from None
         else:
-            if not must_accept and trial.outputs is not None:
+            if not must_accept and case.outputs is not None:
                 raise _Verdict("failed", f"tiling on {soc.name} accepts a call that it must refuse")
 
-    def _check_derived(self, trial: Trial) -> None:
-        if trial.purpose in ("unknown_dims", "unknown_rank"):
-            _check_soundness(trial)
-        is_ordinary = trial.purpose in ("row", "without_optional")
-        if (is_ordinary or trial.purpose in ("scalar", "empty")) and trial.outputs is not None and self._can_run(trial):
+    def _check_derived(self, case: ResolvedCase) -> None:
+        if case.purpose in ("unknown_dims", "unknown_rank"):
+            _check_soundness(case)
+        is_ordinary = case.purpose in ("row", "without_optional")
+        if (is_ordinary or case.purpose in ("scalar", "empty")) and case.outputs is not None and self._can_run(case):
             try:
-                self._run(trial)
+                self._run(case)
             except Unsupported:
-                self._check_tilings(trial)
+                self._check_tilings(case)
                 raise
             except NoResult as error:
                 if is_ordinary:
                     raise
                 raise _Verdict("skipped", f"the rules accept this call, but it has no result: {error}") from None
-        self._check_tilings(trial)
+        self._check_tilings(case)
 
-    def _check_tilings(self, trial: Trial) -> None:
+    def _check_tilings(self, case: ResolvedCase) -> None:
         # Without the integers that its rules read, tiling can decide nothing either way.
-        for soc in () if lacks_values(self._op, trial.call) else self._op.socs:
-            if trial.soc in (None, soc.name):
-                self._check_tiling(trial, soc)
+        for soc in () if lacks_values(self._op, case.call) else self._op.socs:
+            if case.soc in (None, soc.name):
+                self._check_tiling(case, soc)
 
 
-def _rows_without_calls(op: Operator, trials: list[Trial]) -> Iterator[Outcome]:
+def _rows_without_calls(op: Operator, cases: list[ResolvedCase]) -> Iterator[Outcome]:
     """Where other rows have a valid call, the rules most likely exclude this one, and its kernel is unreachable."""
-    found = [(trial.soc, trial.row) for trial in trials if trial.row]
+    found = [(case.soc, case.row) for case in cases if case.row]
     for name, soc, row in named_rows(op) if len(found) < sum(1 for _ in named_rows(op)) else ():
         if (soc.name if soc else None, row) not in found:
             values = ", ".join(f"{each.name}: {row[each.name]}" for each in op.variables if not each.fixed)
@@ -202,6 +202,6 @@ def _rows_without_calls(op: Operator, trials: list[Trial]) -> Iterator[Outcome]:
             yield Outcome(name, "failed" if found else "skipped", message, position=(soc or op).position)
 
 
-def run_trials(op: Operator, spec_dir: Path) -> list[Outcome]:
-    runner, trials = _Runner(op, spec_dir), all_trials(op)
-    return [*map(runner.outcome, trials), *_rows_without_calls(op, trials)]
+def run_cases(op: Operator, spec_dir: Path) -> list[Outcome]:
+    runner, cases = _Runner(op, spec_dir), all_cases(op)
+    return [*map(runner.outcome, cases), *_rows_without_calls(op, cases)]

@@ -99,7 +99,7 @@ def _reads_types(plan: Plan) -> bool:
 
 
 class TilingRules:
-    """Remembers its results: the trials of an operator's rows mostly differ only in what no rule reads."""
+    """Remembers its results: the cases of an operator's rows mostly differ only in what no rule reads."""
 
     def __init__(self, plan: Plan) -> None:
         self._plan = plan

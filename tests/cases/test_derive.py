@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from opgen.cases.derive import all_trials, derived_trials
+from opgen.cases.derive import all_cases, derived_cases
 from opgen.infer.calls import labelled
 from tests.support.checkout import SPECS
 
@@ -18,19 +18,19 @@ BINARY = """
 """
 
 
-def test_every_row_and_every_awkward_shape_gets_a_trial(load):
+def test_every_row_and_every_awkward_shape_gets_a_case(load):
     op = load(BINARY)
-    trials = {trial.name: trial for trial in derived_trials(op)}
+    cases = {case.name: case for case in derived_cases(op)}
     accepted = {
-        soc.name: [name for name, trial in trials.items() if trial.soc in (None, soc.name) and trial.tiles_on(op, soc)]
+        soc.name: [name for name, case in cases.items() if case.soc in (None, soc.name) and case.tiles_on(op, soc)]
         for soc in op.socs
     }
     assert accepted == {
         "ascend950": ["ascend950_row_1", "ascend950_row_2", "ascend950_row_3", "scalar", "empty"],
         "ascend910b": ["ascend910b_row_1"],
     }
-    assert [trials[f"ascend950_row_{n}"].outputs["y"].dtype for n in (1, 2, 3)] == ["float16", "float32", "int32"]
-    shapes = {name: trial.outputs["y"].shape for name, trial in trials.items() if trial.soc is None}
+    assert [cases[f"ascend950_row_{n}"].outputs["y"].dtype for n in (1, 2, 3)] == ["float16", "float32", "int32"]
+    shapes = {name: case.outputs["y"].shape for name, case in cases.items() if case.soc is None}
     assert shapes == {
         "scalar": (),
         "empty": (0, 4),
@@ -42,10 +42,10 @@ def test_every_row_and_every_awkward_shape_gets_a_trial(load):
 
 def test_outside_the_rows_stays_inside_the_prototype_where_it_can(load):
     op = load(BINARY)
-    trials = {trial.name: trial for trial in derived_trials(op)}
-    assert trials["ascend910b_outside_rows"].outputs["y"].dtype == "float16"
-    assert trials["ascend950_outside_rows"].outputs is None
-    assert trials["ascend950_outside_rows"].call.inputs["a"].dtype == "double"
+    cases = {case.name: case for case in derived_cases(op)}
+    assert cases["ascend910b_outside_rows"].outputs["y"].dtype == "float16"
+    assert cases["ascend950_outside_rows"].outputs is None
+    assert cases["ascend950_outside_rows"].call.inputs["a"].dtype == "double"
 
 
 def test_calls_are_found_for_required_attrs_and_related_shapes(load):
@@ -72,8 +72,8 @@ def test_calls_are_found_for_required_attrs_and_related_shapes(load):
         outputs:
           y: {dtype: [float16, int8], dtype_from: to, shape: a.shape}
     """)
-    rows = [trial for trial in derived_trials(op) if trial.purpose == "row"]
-    assert [trial.call.attrs["to"] for trial in rows] == ["float16", "int8"]
+    rows = [case for case in derived_cases(op) if case.purpose == "row"]
+    assert [case.call.attrs["to"] for case in rows] == ["float16", "int8"]
     shapes = {name: desc.shape for name, desc in rows[0].call.inputs.items()}
     assert shapes == {"a": (4, 4, 24), "b": (24, 4, 4), "bias": (24,)}
     assert rows[0].call.attrs["heads"] in (6, 8, 12, 24)
@@ -84,9 +84,9 @@ def test_calls_are_found_for_required_attrs_and_related_shapes(load):
 def test_the_shipped_specs_need_no_cases_to_cover_their_rows(load, path):
     op = load(re.sub(r"(?ms)^cases:.*?(?=^\S|\Z)", "", path.read_text()))
     assert not op.cases
-    rows = [trial for trial in derived_trials(op) if trial.purpose == "row"]
-    assert [trial.row for trial in rows] == ([row for soc in op.socs for row in soc.rows] or list(op.rows))
-    assert all(desc.size > 0 for trial in rows for _, desc in labelled(trial.outputs))
+    rows = [case for case in derived_cases(op) if case.purpose == "row"]
+    assert [case.row for case in rows] == ([row for soc in op.socs for row in soc.rows] or list(op.rows))
+    assert all(desc.size > 0 for case in rows for _, desc in labelled(case.outputs))
 
 
 def test_a_search_that_cannot_succeed_ends(load):
@@ -98,11 +98,11 @@ def test_a_search_that_cannot_succeed_ends(load):
         outputs: {{y: {{dtype: int8, shape: x0.shape}}}}
         rows: [{{{", ".join(f"{name}: int8" for name in names)}}}]
     """)
-    assert derived_trials(op) == []
+    assert derived_cases(op) == []
 
 
 def test_a_case_keeps_its_name_and_its_author_has_the_last_word(load):
     op = load(BINARY + "    cases:\n      Scalar: {inputs: {a: [], b: [2]}, expect: {y: [7]}}\n")
-    trials = {trial.name: trial for trial in all_trials(op)}
-    assert trials["Scalar"].outputs["y"].shape == (7,)
-    assert trials["derived_scalar"].outputs["y"].shape == ()
+    cases = {case.name: case for case in all_cases(op)}
+    assert cases["Scalar"].outputs["y"].shape == (7,)
+    assert cases["derived_scalar"].outputs["y"].shape == ()

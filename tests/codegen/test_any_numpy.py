@@ -13,7 +13,7 @@ import pytest
 
 import opgen
 from opgen.cann.dtypes import DTYPES
-from opgen.cases.derive import derived_trials
+from opgen.cases.derive import derived_cases
 from opgen.codegen import golden
 from opgen.infer.calls import labelled
 from opgen.rules.value_functions import VALUE_FUNCTIONS
@@ -169,17 +169,17 @@ def test_the_shipped_goldens(run, tmp_path):
     for spec in find_specs(sorted(SPECS.glob("*.yaml"))):
         op, calls = spec.load().op, []
         write_files(tmp_path / op.name, {file.path: file.text for file in golden.render(spec.job(op))})
-        for trial in derived_trials(op):
-            descs = [desc for ports in (trial.call.inputs, trial.outputs or {}) for _, desc in labelled(ports)]
-            if trial.purpose in ("row", "scalar") and trial.outputs and all(each.dtype in EVERYWHERE for each in descs):
-                arrays, attrs = random_inputs(op, trial.call), dict(trial.call.attrs)
-                outputs = [array for _, array in labelled(execute(op, trial.call, arrays, SPECS))]
+        for case in derived_cases(op):
+            descs = [desc for ports in (case.call.inputs, case.outputs or {}) for _, desc in labelled(ports)]
+            if case.purpose in ("row", "scalar") and case.outputs and all(each.dtype in EVERYWHERE for each in descs):
+                arrays, attrs = random_inputs(op, case.call), dict(case.call.attrs)
+                outputs = [array for _, array in labelled(execute(op, case.call, arrays, SPECS))]
                 attrs |= {attr.name: DTYPES[attrs[attr.name]].value for attr in op.attrs if attr.type == "dtype"}
                 attrs["output_dtypes"] = [array.dtype.name for array in outputs]
-                if trial.row:
-                    attrs["input_formats"] = [port.format_in(trial.row) for port in op.inputs]
+                if case.row:
+                    attrs["input_formats"] = [port.format_in(case.row) for port in op.inputs]
                 calls.append((packed([arrays.get(port.name) for port in op.inputs]), attrs))
-                expected.append((op.name, trial.name, packed(outputs)))
+                expected.append((op.name, case.name, packed(outputs)))
         jobs.append((tmp_path / op.name / "tests/assets/golden.py", calls))
     results = zip(itertools.chain(*run(jobs)), expected, strict=True)
     assert [names for actual, (*names, wanted) in results if not agree(actual, wanted)] == []

@@ -10,7 +10,7 @@ import pytest
 
 import opgen
 from opgen.cann.dtypes import DTYPES
-from opgen.cases.derive import derived_trials
+from opgen.cases.derive import derived_cases
 from opgen.codegen import golden
 from opgen.infer.calls import labelled, tensors_of
 from opgen.runtime.arrays import has_numpy_dtype
@@ -36,16 +36,16 @@ def test_both_conventions_agree_with_run_on_every_row(tmp_path, path):
     module = runpy.run_path(str(file))
     function = module[module["__golden__"]["kernel"][op.name]]
     method = module[module["__spec__"][op.name]].golden
-    trials = [trial for trial in derived_trials(op) if trial.row]
-    trials = [trial for trial in trials if all(has_numpy_dtype(port.dtype_in(trial.row)) for port in op.ports)]
-    assert trials
-    for trial in trials:
-        arrays = random_inputs(op, trial.call)
-        expected = [array for _, array in labelled(execute(op, trial.call, arrays, path.parent))]
+    cases = [case for case in derived_cases(op) if case.row]
+    cases = [case for case in cases if all(has_numpy_dtype(port.dtype_in(case.row)) for port in op.ports)]
+    assert cases
+    for case in cases:
+        arrays = random_inputs(op, case.call)
+        expected = [array for _, array in labelled(execute(op, case.call, arrays, path.parent))]
         inputs = [arrays.get(port.name) for port in op.inputs]
-        attrs = dict(trial.call.attrs)
+        attrs = dict(case.call.attrs)
         attrs |= {attr.name: DTYPES[attrs[attr.name]].value for attr in op.attrs if attr.type == "dtype"}
-        attrs["input_formats"] = [port.format_in(trial.row) for port in op.inputs]
+        attrs["input_formats"] = [port.format_in(case.row) for port in op.inputs]
         dtypes = [array.dtype.name for array in expected]
         for results in (tensors_of(function(*inputs, **attrs)), method(*inputs, **attrs, output_dtypes=dtypes)):
             for result, array in zip(results, expected, strict=True):

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from opgen.cases.derive import Trial
+from opgen.cases.derive import ResolvedCase
 from opgen.codegen import tiling
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
@@ -37,7 +37,7 @@ def _random_shape(rng):
     return tuple(dim() for _ in range(rng.choice([0, 1, 1, 1, 2, 2, 3, 4])))
 
 
-def _random_trial(rng, number):
+def _random_case(rng, number):
     shape = LARGEST_SHAPE if number == 0 else _random_shape(rng)
     dtype = rng.choice(["float32", "float16", "int8", "int64"]) if number else "float32"
     x = TensorDesc(shape, dtype, rng.choice(["ND", "ND", "NCHW", "NCHW", "NHWC"]) if number else "ND")
@@ -47,15 +47,15 @@ def _random_trial(rng, number):
         "extra": rng.choice([0, 0, 0, -3, 254]) if number else 0,
         "fast": number % 2 > 0,
     }
-    return Trial(f"call_{number}", "scalar", Call({"x": x, "other": other}, attrs), None, {"y": y})
+    return ResolvedCase(f"call_{number}", "scalar", Call({"x": x, "other": other}, attrs), None, {"y": y})
 
 
 def random_call_files(op):
     """The tiling of all SoCs in one function, and a gtest file that expects of it what Python computes."""
     job = Job(op, ONE_FOLDER, Settings(), "spec.yaml")
     rng = random.Random(22)
-    trials = [_random_trial(rng, number) for number in range(CALLS)]
-    test = render_tiling_test(job, plan_tiling(op), targets(job)[0], trials)
+    cases = [_random_case(rng, number) for number in range(CALLS)]
+    test = render_tiling_test(job, plan_tiling(op), targets(job)[0], cases)
     return {file.path: file.text for file in (*tiling.render(job), render_calls_header(job), test)}
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import cache
 
-from opgen.cases.derive import case_trials
+from opgen.cases.derive import written_cases
 from opgen.infer.binding import bind
 from opgen.rules import EvaluationError
 from opgen.rules.evaluate import TensorInfo
@@ -49,12 +49,12 @@ def calls_near_cases(op, rng, count):
             return value != (rng.random() < 0.2)
         return number(value, random_int) if declared.type == "int" else value
 
-    trials = [trial for trial in case_trials(op) if trial.outputs is not None]
-    for _ in range(count if trials else 0):
-        trial = rng.choice(trials)
-        bound = bind(op, trial.call)
+    cases = [case for case in written_cases(op) if case.outputs is not None]
+    for _ in range(count if cases else 0):
+        case = rng.choice(cases)
+        bound = bind(op, case.call)
         attrs = {declared.name: attr(declared, bound.attrs[declared.name]) for declared in op.attrs}
-        yield RuleCall(_infos(bound.inputs), attrs, _infos(trial.outputs)).with_tensors(tensor)
+        yield RuleCall(_infos(bound.inputs), attrs, _infos(case.outputs)).with_tensors(tensor)
 
 
 def inferred_shapes(op, call):

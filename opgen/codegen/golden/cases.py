@@ -1,4 +1,4 @@
-"""TTK's kernel CSV, one for each arch folder: the trials that its SoCs' kernels must compute.
+"""TTK's kernel CSV, one for each arch folder: the cases that its SoCs' kernels must compute.
 
 Each cell is a Python literal with one item for each port. A dynamic port has a tuple, and an absent input None.
 """
@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
-from opgen.cases.derive import Trial, all_trials
+from opgen.cases.derive import ResolvedCase, all_cases
 from opgen.cases.integers import integer_ranges
 from opgen.codegen.job import File, Job
 from opgen.infer.calls import CallError, Descs, TensorDesc, map_tensors
@@ -60,14 +60,14 @@ def _attr_item(attr: Attr, value: AttrValue) -> object:
     return DTYPES[str(value)].value if attr.type in ("dtype", "list_dtype") else value
 
 
-def _attributes(op: Operator, trial: Trial) -> str:
+def _attributes(op: Operator, case: ResolvedCase) -> str:
     """A constant input's integers go here too, under its name."""
     attrs = {
-        attr.name: _attr_item(attr, trial.call.attrs[attr.name]) for attr in op.attrs if attr.name in trial.call.attrs
+        attr.name: _attr_item(attr, case.call.attrs[attr.name]) for attr in op.attrs if attr.name in case.call.attrs
     }
     constants = {
         name: list(entry.value)
-        for name, entry in trial.call.inputs.items()
+        for name, entry in case.call.inputs.items()
         if isinstance(entry, TensorDesc) and entry.value is not None
     }
     # Python has no literal for infinity, but reads a number that is too large as one.
@@ -76,30 +76,30 @@ def _attributes(op: Operator, trial: Trial) -> str:
     )
 
 
-def _data_ranges(op: Operator, trial: Trial) -> str:
-    ranges = integer_ranges(op, trial.call)
-    for name, entry in trial.call.inputs.items():
+def _data_ranges(op: Operator, case: ResolvedCase) -> str:
+    ranges = integer_ranges(op, case.call)
+    for name, entry in case.call.inputs.items():
         if isinstance(entry, TensorDesc) and entry.value:
             ranges[name] = (min(entry.value), max(entry.value))
     return repr(tuple(ranges.get(port.name, _FLOAT_RANGE) for port in op.inputs))
 
 
 def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
-    for trial in all_trials(op):
-        able = [soc for soc in socs if trial.soc in (None, soc.name) and (trial.row or trial.tiles_on(op, soc))]
-        if not able or (trial.case and trial.case.expect is None):
+    for case in all_cases(op):
+        able = [soc for soc in socs if case.soc in (None, soc.name) and (case.row or case.tiles_on(op, soc))]
+        if not able or (case.written and case.written.expect is None):
             continue
         try:
-            ranges = _data_ranges(op, trial)
+            ranges = _data_ranges(op, case)
         except CallError:
             # A case that expects outputs of a refused call is for `opgen test` to report.
             continue
         yield [
-            f"{op.name}_{trial.name}",
+            f"{op.name}_{case.name}",
             op.name,
-            *_port_cells(op.inputs, trial.call.inputs),
-            *_port_cells(op.outputs, trial.given_outputs),
-            _attributes(op, trial),
+            *_port_cells(op.inputs, case.call.inputs),
+            *_port_cells(op.outputs, case.given_outputs),
+            _attributes(op, case),
             ranges,
             repr(tuple(platform_of(soc.name).short_name for soc in able)),
         ]

@@ -6,7 +6,7 @@ that, so that hand-written tests can sit beside them.
 
 from collections.abc import Iterator
 
-from opgen.cases.derive import all_trials
+from opgen.cases.derive import all_cases
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import targets
 from opgen.codegen.ut.calls import is_expressible, render_calls_header, with_plain_name
@@ -17,13 +17,11 @@ from opgen.tiling.plan import plan_tiling
 
 def render(job: Job) -> Iterator[File]:
     op = job.op
-    trials = [
-        with_plain_name(each, number) for number, each in enumerate(all_trials(op), 1) if is_expressible(op, each)
-    ]
-    tests = [render_inference_test(job, trials)]
+    cases = [with_plain_name(each, number) for number, each in enumerate(all_cases(op), 1) if is_expressible(op, each)]
+    tests = [render_inference_test(job, cases)]
     if job.wants("tiling") and op.socs and op.ports:
         plan = plan_tiling(op)
-        tests += [render_tiling_test(job, plan, target, trials) for target in targets(job)]
+        tests += [render_tiling_test(job, plan, target, cases) for target in targets(job)]
     if any(tests):
         yield render_calls_header(job)
         yield from filter(None, tests)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from opgen.cases.derive import Trial
+from opgen.cases.derive import ResolvedCase
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_literal
 from opgen.codegen.job import File, Job
@@ -105,16 +105,16 @@ def _is_read_as_graphs_store_it(op: Operator, attr: Attr) -> bool:
     return attr.type == "list_dtype" and any(rule and attr.name in rule.attrs for rule in rules)
 
 
-def is_expressible(op: Operator, trial: Trial) -> bool:
+def is_expressible(op: Operator, case: ResolvedCase) -> bool:
     """Whether the harnesses can make the call. One that lacks a required port or attr never gets past GE itself."""
     for attr in op.attrs:
-        value = _attr_value(attr, trial.call)
+        value = _attr_value(attr, case.call)
         if value is None or (value and (attr.type not in _ATTR_TYPES or _is_read_as_graphs_store_it(op, attr))):
             return False
-    if trial.outputs is not None or has_foreign_dtypes(op, trial.call):
+    if case.outputs is not None or has_foreign_dtypes(op, case.call):
         return True
     try:
-        bind(without_choices(op), trial.call)
+        bind(without_choices(op), case.call)
     except CallError:
         return False
     return True
@@ -181,12 +181,12 @@ def _entry(members: list[Code]) -> str:
     return "\n".join(statement("    ", braced(members), end=","))
 
 
-def with_plain_name(trial: Trial, number: int) -> Trial:
+def with_plain_name(case: ResolvedCase, number: int) -> ResolvedCase:
     """gtest takes only ASCII letters, digits and `_` in a name. Where nothing else is left, a case has its number."""
-    plain = re.sub(r"[^A-Za-z0-9_]+", "_", trial.name)
-    if plain == trial.name:
-        return trial
-    return replace(trial, name=plain.strip("_") or f"case_{number}")
+    plain = re.sub(r"[^A-Za-z0-9_]+", "_", case.name)
+    if plain == case.name:
+        return case
+    return replace(case, name=plain.strip("_") or f"case_{number}")
 
 
 def table_entries(cases: Iterable[tuple[str, list[Code]]]) -> list[str]:

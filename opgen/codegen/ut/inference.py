@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from opgen.cases.derive import Trial
+from opgen.cases.derive import ResolvedCase
 from opgen.codegen.cpp import ge_dtype, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules import shape_rule
@@ -28,22 +28,22 @@ def _with_only_dtype_rules(op: Operator) -> Operator:
     return replace(without_choices(op), checks=(), outputs=shapeless)
 
 
-def _with_inferred_dtypes(op: Operator, trial: Trial) -> Descs | None:
+def _with_inferred_dtypes(op: Operator, case: ResolvedCase) -> Descs | None:
     """The outputs of a refused call as shape inference meets them, or None where dtype inference refuses it."""
     try:
-        typed = infer(_with_only_dtype_rules(op), trial.call)
+        typed = infer(_with_only_dtype_rules(op), case.call)
     except CallError:
         return None
-    outputs = dict(trial.given_outputs)
+    outputs = dict(case.given_outputs)
     for name, entry in typed.items():
         if not isinstance(entry, tuple) or entry:
             outputs[name] = entry
     return outputs
 
 
-def _unstated_shapes(op: Operator, trial: Trial, outputs: Descs) -> int:
+def _unstated_shapes(op: Operator, case: ResolvedCase, outputs: Descs) -> int:
     """How many tensors, from the last, have a shape that neither a rule nor the case's author states."""
-    stated = (trial.case and trial.case.expect) or {}
+    stated = (case.written and case.written.expect) or {}
     unknown = 0
     for port in op.outputs:
         expected = tensors_of(stated.get(port.name))
@@ -52,15 +52,15 @@ def _unstated_shapes(op: Operator, trial: Trial, outputs: Descs) -> int:
     return unknown
 
 
-def _yields_to_rows(op: Operator, trial: Trial) -> bool:
+def _yields_to_rows(op: Operator, case: ResolvedCase) -> bool:
     """Whether the caller gives an output float32, which a graph cannot tell from GE's preset, and the rows differ."""
-    if "float32" not in trial.call.output_dtypes.values():
+    if "float32" not in case.call.output_dtypes.values():
         return False
     try:
-        bound = bind(_with_only_dtype_rules(op), trial.call).variables
+        bound = bind(_with_only_dtype_rules(op), case.call).variables
     except CallError:
         return False
-    given = {port.dtype.name: trial.call.output_dtypes.get(port.name) for port in op.outputs}
+    given = {port.dtype.name: case.call.output_dtypes.get(port.name) for port in op.outputs}
     chosen = {name: dtype for name, dtype in given.items() if dtype and dtype != "float32"}
     presets = {name: dtype for name, dtype in given.items() if dtype == "float32"}
     rows = list(matching_rows(op, op.rows, {**chosen, **bound}))
@@ -74,55 +74,55 @@ class _Tested(NamedTuple):
     shapes: bool
 
 
-def _verdict(op: Operator, trial: Trial, tested: _Tested) -> tuple[str | None, Descs]:
+def _verdict(op: Operator, case: ResolvedCase, tested: _Tested) -> tuple[str | None, Descs]:
     """None where the tested stages have nothing to show."""
-    if trial.outputs is None:
-        outputs = _with_inferred_dtypes(op, trial)
+    if case.outputs is None:
+        outputs = _with_inferred_dtypes(op, case)
         if outputs is None:
-            return "DTYPES_REFUSED" if tested.dtypes else None, trial.given_outputs
+            return "DTYPES_REFUSED" if tested.dtypes else None, case.given_outputs
         return "SHAPES_REFUSED" if tested.shapes else None, outputs
     # A starter's own code may refuse any call but those that the author vouches for.
-    if tested.shapes and (trial.case or all(map(shape_rule, op.outputs))):
-        return "ACCEPTED", trial.outputs
-    return "DTYPES_ACCEPTED" if tested.dtypes else None, trial.outputs
+    if tested.shapes and (case.written or all(map(shape_rule, op.outputs))):
+        return "ACCEPTED", case.outputs
+    return "DTYPES_ACCEPTED" if tested.dtypes else None, case.outputs
 
 
-def _members(op: Operator, trial: Trial, verdict: str, outputs: Descs) -> list[Code]:
-    members = [f"Verdict::{verdict}", *call_members(op, trial.call, outputs)]
-    given = [braced([string_literal(name), "{}", ge_dtype(dtype)]) for name, dtype in trial.call.output_dtypes.items()]
-    unstated = _unstated_shapes(op, trial, outputs) if verdict == "ACCEPTED" else 0
+def _members(op: Operator, case: ResolvedCase, verdict: str, outputs: Descs) -> list[Code]:
+    members = [f"Verdict::{verdict}", *call_members(op, case.call, outputs)]
+    given = [braced([string_literal(name), "{}", ge_dtype(dtype)]) for name, dtype in case.call.output_dtypes.items()]
+    unstated = _unstated_shapes(op, case, outputs) if verdict == "ACCEPTED" else 0
     if given or unstated:
         members.append(braced(given))
     return [*members, str(unstated)] if unstated else members
 
 
-def _cases(op: Operator, trials: list[Trial], tested: _Tested) -> Iterator[tuple[str, list[Code]]]:
+def _cases(op: Operator, cases: list[ResolvedCase], tested: _Tested) -> Iterator[tuple[str, list[Code]]]:
     rows_seen = set()
-    for trial in trials:
-        if tested.dtypes and _yields_to_rows(op, trial):
+    for case in cases:
+        if tested.dtypes and _yields_to_rows(op, case):
             continue
         # Inference does not depend on the SoC, so a row is tested once.
-        if trial.purpose == "row" and trial.row:
-            row = frozenset(trial.row.items())
+        if case.purpose == "row" and case.row:
+            row = frozenset(case.row.items())
             if row in rows_seen:
                 continue
             rows_seen.add(row)
-        verdict, outputs = _verdict(op, trial, tested)
+        verdict, outputs = _verdict(op, case, tested)
         if verdict:
-            yield trial.name, _members(op, trial, verdict, outputs)
+            yield case.name, _members(op, case, verdict, outputs)
 
 
-def render_inference_test(job: Job, trials: list[Trial]) -> File | None:
+def render_inference_test(job: Job, cases: list[ResolvedCase]) -> File | None:
     op = job.op
     tested = _Tested(job.wants("graph_infer") and bool(op.outputs), job.wants("infershape"))
-    cases = table_entries(_cases(op, trials, tested))
-    if not cases:
+    entries = table_entries(_cases(op, cases, tested))
+    if not entries:
         return None
     return job.file(
         "ut",
         f"tests/ut/op_host/test_{op.name}_spec_infershape.cpp",
         "ut/inference.cpp.j2",
-        cases=cases,
+        cases=entries,
         attrs=attr_members(op),
         any_value=_ANY_VALUE[job.layout.harness],
         tests_dtypes=tested.dtypes,

@@ -9,8 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
-from opgen.cases.derive import Trial
-from opgen.cases.tiling import tiling_trials
+from opgen.cases.derive import ResolvedCase
+from opgen.cases.tiling import tiling_cases
 from opgen.codegen.cpp import fill, float_literal, int_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Code
@@ -74,21 +74,21 @@ def _data_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
 
 
 def _cases(
-    plan: Plan, target: Target, trials: list[Trial], groups: list[list[_Result]]
+    plan: Plan, target: Target, cases: list[ResolvedCase], groups: list[list[_Result]]
 ) -> Iterator[tuple[str, list[Code]]]:
     # Most rows give the same results. Those are told apart by their text, because 0.0 equals -0.0.
     printed: dict[str, list[Code]] = {}
     for soc in target.socs:
-        for trial in tiling_trials(plan, soc.name, trials):
-            tiled = trial.tiled
-            status = "ge::GRAPH_SUCCESS" if trial.is_accepted else "ge::GRAPH_FAILED"
-            parts = [f"&{soc.name.upper()}_CHIP", status, *call_members(plan.op, trial.call, trial.outputs)]
+        for case in tiling_cases(plan, soc.name, cases):
+            tiled = case.tiled
+            status = "ge::GRAPH_SUCCESS" if case.is_accepted else "ge::GRAPH_FAILED"
+            parts = [f"&{soc.name.upper()}_CHIP", status, *call_members(plan.op, case.call, case.outputs)]
             if tiled:
                 seen = repr((tiled.key, tiled.blocks, tiled.workspace, *tiled.data.values()))
                 if seen not in printed:
                     printed[seen] = [braced(result.expected(tiled) for result in group) for group in groups if group]
                 parts += printed[seen]
-            yield f"{soc.name}_{trial.name.removeprefix(soc.name + '_')}", parts
+            yield f"{soc.name}_{case.name.removeprefix(soc.name + '_')}", parts
 
 
 def _key_tests(op: Operator) -> Iterator[str]:
@@ -104,14 +104,14 @@ def _key_tests(op: Operator) -> Iterator[str]:
         yield "    found |= " + " &&\n             ".join(tests) + ";"
 
 
-def render_tiling_test(job: Job, plan: Plan, target: Target, trials: list[Trial]) -> File | None:
+def render_tiling_test(job: Job, plan: Plan, target: Target, cases: list[ResolvedCase]) -> File | None:
     op = job.op
     is_complete = all(plan.is_complete(soc.name) for soc in target.socs)
     launch, data = list(_context_results(plan, is_complete)), list(_data_results(plan, is_complete))
     if is_complete and all(plan.socs[soc.name].style == "simt" for soc in target.socs):
         launch.append(_Result("localMemory", "uint32_t", "context->GetLocalMemorySize()", lambda tiled: "0"))
-    cases = table_entries(_cases(plan, target, trials, [launch, data]))
-    if not cases:
+    entries = table_entries(_cases(plan, target, cases, [launch, data]))
+    if not entries:
         return None
     up = "../" * target.test.count("/")
     return job.file(
@@ -126,5 +126,5 @@ def render_tiling_test(job: Job, plan: Plan, target: Target, trials: list[Trial]
         choices=list(_key_tests(op)),
         launch=launch,
         data=data,
-        cases=cases,
+        cases=entries,
     )

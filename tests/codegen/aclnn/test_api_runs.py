@@ -7,7 +7,7 @@ import pytest
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
-from opgen.cases.derive import all_trials
+from opgen.cases.derive import all_cases
 from opgen.native.toolchain import Program, open_toolchain
 from opgen.workspace.cache import cache_folder
 from tests.support.aclnn import AWKWARD, HERE, SPECS, is_host_list, project_files
@@ -270,16 +270,16 @@ def _tensors(port, entry):
 @pytest.mark.parametrize("name", SAMPLED)
 def test_each_row_of_a_shipped_spec_runs_on_its_soc(api, load, name):
     op = load(SPECS[name])
-    trials = [trial for trial in all_trials(op) if trial.purpose == "row" and trial.soc in SOCS]
-    assert trials
-    for trial in trials[:: len(trials) // 12 + 1]:
-        given = trial.call.inputs
+    cases = [case for case in all_cases(op) if case.purpose == "row" and case.soc in SOCS]
+    assert cases
+    for case in cases[:: len(cases) // 12 + 1]:
+        given = case.call.inputs
         inputs = [
             given[port.name].value if is_host_list(op, port) else _tensors(port, given.get(port.name))
             for port in op.inputs
         ]
-        values = {attr: trial.call.attrs.get(attr.name, attr.when_absent) for attr in op.attrs}
+        values = {attr: case.call.attrs.get(attr.name, attr.when_absent) for attr in op.attrs}
         attrs = [DTYPES[value].value if attr.type == "dtype" else value for attr, value in values.items()]
-        outputs = [_tensors(port, trial.outputs[port.name]) for port in op.outputs]
-        run = api(op.op, *inputs, *attrs, *outputs, soc=trial.soc)
-        assert (run.status, run["error"], run["kernel"]) == (0, [], [op.op]), trial.name
+        outputs = [_tensors(port, case.outputs[port.name]) for port in op.outputs]
+        run = api(op.op, *inputs, *attrs, *outputs, soc=case.soc)
+        assert (run.status, run["error"], run["kernel"]) == (0, [], [op.op]), case.name

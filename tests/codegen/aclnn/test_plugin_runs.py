@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from opgen.cases.derive import all_trials
+from opgen.cases.derive import all_cases
 from opgen.codegen.op_plugin.types import SCALAR_TYPES
 from opgen.infer.calls import CallError, TensorDesc
 from opgen.infer.inference import infer
@@ -138,7 +138,7 @@ def _mutant(op, call, rng):
 @pytest.mark.parametrize("name", NAMES)
 def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name):
     op, rng = load(SPECS[name]), random.Random(name)
-    calls = [call for trial in all_trials(op) if (call := _as_pytorch_has_it(op, trial.call))]
+    calls = [call for case in all_cases(op) if (call := _as_pytorch_has_it(op, case.call))]
     calls += [call for _ in range(MUTANTS) if (call := _as_pytorch_has_it(op, _mutant(op, rng.choice(calls), rng)))]
     accepted = refused = 0
     for call in calls:

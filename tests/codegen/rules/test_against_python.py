@@ -198,15 +198,15 @@ def test_compiled_rules_agree_with_python(subjects, tmp_path):
     command = ["g++", "-std=c++11", "-O0", *warnings, *checks, source, "-o", tmp_path / "rules"]
     built = subprocess.run(command, capture_output=True, text=True)
     assert built.returncode == 0, built.stderr[:5000]
-    trials = [(index, subject, *result) for index, subject in enumerate(subjects) for result in subject.results]
-    requests = "".join(request(index, subject.op, call) for index, subject, call, _ in trials)
+    cases = [(index, subject, *result) for index, subject in enumerate(subjects) for result in subject.results]
+    requests = "".join(request(index, subject.op, call) for index, subject, call, _ in cases)
 
     ran = subprocess.run([tmp_path / "rules"], input=requests, capture_output=True, text=True)
 
     assert (ran.returncode, ran.stderr) == (0, "")
     disagreements = [
         f"{subject.label}: Python gives {expected[:80]} and C++ {actual[:80]} for {call}"
-        for (_, subject, call, expected), actual in zip(trials, ran.stdout.splitlines(), strict=True)
+        for (_, subject, call, expected), actual in zip(cases, ran.stdout.splitlines(), strict=True)
         if actual != expected
     ]
     assert disagreements[:5] == []
