@@ -26,8 +26,8 @@ class _PartialEvaluator(Evaluator):
         self._chosen = chosen
 
     def evaluate(self, node: tree.Node, variables: Variables) -> Value:
-        names_a_choice = isinstance(node, tree.Attr | tree.IsAbsent) or (
-            isinstance(node, tree.Port) and node.side == "input"
+        names_a_choice = isinstance(node, tree.AttrRef | tree.IsAbsent) or (
+            isinstance(node, tree.PortRef) and node.side == "input"
         )
         if names_a_choice and getattr(node, "name", None) not in self._chosen:
             return UNKNOWN

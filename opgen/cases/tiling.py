@@ -9,7 +9,7 @@ from opgen.cases.derive import ResolvedCase
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, map_tensors, tensors_of
 from opgen.infer.inference import infer
 from opgen.tiling.compute import Tiled, tile_planned
-from opgen.tiling.plan import Plan, has_fixed_shape
+from opgen.tiling.plan import TilingPlan, has_fixed_shape
 from opgen.tiling.rules import TilingRules
 
 _GROWTH = 1_000_003
@@ -33,7 +33,7 @@ def _grown(desc: TensorDesc) -> TensorDesc:
 
 
 class _TilingCases:
-    def __init__(self, plan: Plan, soc: str) -> None:
+    def __init__(self, plan: TilingPlan, soc: str) -> None:
         self._plan = plan
         self._soc = soc
         self._platform = platform_of(soc)
@@ -78,7 +78,7 @@ class _TilingCases:
                 yield self.tried(f"wrong_shape_of_{port.name}", valid.call, outputs)
 
 
-def tiling_cases(plan: Plan, soc: str, cases: list[ResolvedCase]) -> list[TilingCase]:
+def tiling_cases(plan: TilingPlan, soc: str, cases: list[ResolvedCase]) -> list[TilingCase]:
     maker = _TilingCases(plan, soc)
     results = []
     by_ub_bytes: dict[int, TilingCase] = {}

@@ -59,7 +59,7 @@ def command(
     """
     from opgen.commands import run
     from opgen.commands.run_call import CallArguments
-    from opgen.infer.calls import CallError, Unsupported
+    from opgen.infer.calls import CallError, CannotCompute
 
     if infer and (out or compare):
         raise CannotRun("--infer computes no data to save or compare", "leave out --infer, or --out and --compare")
@@ -84,7 +84,7 @@ def command(
             note(f"Saved {counted(len(files), 'file')} in {out}.")
         if soc:
             print(run.describe_tiling(result, soc))
-    except Unsupported as error:
+    except CannotCompute as error:
         raise CannotRun(error.message, "--infer gives shapes, dtypes and tiling without data") from error
     except CallError as error:
         place = f"{error.position.path}:{error.position.line}:{error.position.column}: " if error.position else ""

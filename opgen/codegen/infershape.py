@@ -40,7 +40,7 @@ def _input_whose_shape(node: tree.Node) -> str | None:
     node = tree.resolved(node)
     is_shape = isinstance(node, tree.Field) and node.name == "shape"
     port = next(node.children()) if is_shape else None
-    return port.name if isinstance(port, tree.Port) else None
+    return port.name if isinstance(port, tree.PortRef) else None
 
 
 def _cann_helper(op: Operator) -> tuple[str, str] | None:
@@ -52,7 +52,7 @@ def _cann_helper(op: Operator) -> tuple[str, str] | None:
         return None
     shape = tree.resolved(shape)
     operands: tuple[tree.Node, ...] = (shape,)
-    if isinstance(shape, tree.Call) and shape.function == "broadcast" and isinstance(shape.args[0], tree.TupleOf):
+    if isinstance(shape, tree.Operation) and shape.function == "broadcast" and isinstance(shape.args[0], tree.TupleOf):
         operands = shape.args[0].items
     # Those functions read the first inputs by position, which only required ones are sure to keep.
     leading = [port.name for port in op.inputs[: len(operands)] if port.kind == "required"]

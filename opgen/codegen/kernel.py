@@ -19,7 +19,7 @@ from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_header, data_struct, key_header
 from opgen.codegen.values.element import SIMT, element_lines, helpers_called
-from opgen.codegen.values.names import INDENT, Names, formulas
+from opgen.codegen.values.names import INDENT, KernelNames, formulas
 from opgen.codegen.values.tile import tile_lines
 from opgen.diagnostics import Finding, listing
 from opgen.kernels.plan import (
@@ -91,7 +91,7 @@ def entry_ports(op: Operator) -> list[Port]:
 
 
 def render(job: Job) -> Iterator[File | Finding]:
-    writer = _Writer(job)
+    writer = _KernelWriter(job)
     files: dict[str, File] = {}
     for entry in entries(job.op):
         if problem := _entry_problem(entry, files):
@@ -135,13 +135,13 @@ def _warnings(kernels: Kernels) -> Iterator[Finding]:
             yield KERNEL_NOT_GENERATED.at(socs[0].position, message, STARTER_HINT)
 
 
-class _Writer:
+class _KernelWriter:
     def __init__(self, job: Job) -> None:
         self._job, self._op = job, job.op
         self._kernels = kernels_of(job.op)
         self._has_tiling = job.wants("tiling")
         self._names = {
-            plan: Names(job.op, plan.ports, plan.rows, DEVICE_TYPES, _STAND_INS[plan.style])
+            plan: KernelNames(job.op, plan.ports, plan.rows, DEVICE_TYPES, _STAND_INS[plan.style])
             for plan in self._kernels.plans.values()
         }
         self._key = template_parameters(job.op) if self._has_tiling else []
@@ -229,7 +229,7 @@ class _Writer:
             archs, suffix, f"kernel/{style}.h.j2", False, names=names, formulas=formulas(self._op), **values
         )
 
-    def _simt_values(self, names: Names) -> dict[str, object]:
+    def _simt_values(self, names: KernelNames) -> dict[str, object]:
         body = element_lines(self._kernels.program, names, SIMT, depth=2)
         return {
             "body": body,
@@ -243,7 +243,7 @@ class _Writer:
             "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
         }
 
-    def _vector_values(self, names: Names, plan: DevicePlan) -> dict[str, object]:
+    def _vector_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:
         schedule = self._kernels.schedule
         flushes = any(arch_of(soc.name) == "arch35" for soc in plan.socs)
 

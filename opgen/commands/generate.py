@@ -9,7 +9,7 @@ from opgen.codegen.templates import BUILT_IN
 from opgen.commands.lint import duplicate_folder, duplicate_folders
 from opgen.commands.surroundings import surroundings
 from opgen.diagnostics import Finding
-from opgen.ownership.changes import Change, Plan, apply, net_changes
+from opgen.ownership.changes import Change, ChangePlan, apply, net_changes
 from opgen.ownership.locking import locked
 from opgen.ownership.operator_list import list_plan
 from opgen.ownership.orphans import orphan_plans
@@ -68,7 +68,7 @@ def generate(projects: Sequence[Project], options: Options) -> Generation:
                 return Generation(findings + failures, net_changes(plans), refused, kept)
 
 
-def _apply(plans: Sequence[Plan], missing: Sequence[Path]) -> list[Finding] | None:
+def _apply(plans: Sequence[ChangePlan], missing: Sequence[Path]) -> list[Finding] | None:
     """None where another run has filled a new output folder first, so that the plans are out of date."""
     for out in missing:
         out.mkdir(parents=True, exist_ok=True)
@@ -89,7 +89,7 @@ def _tasks(projects: Sequence[Project], options: Options) -> Iterator[Task]:
         yield from (Task(spec, key, templates_key, options.force) for spec in project.specs)
 
 
-def _plan(projects: Sequence[Project], options: Options) -> tuple[list[Plan], list[Finding]]:
+def _plan(projects: Sequence[Project], options: Options) -> tuple[list[ChangePlan], list[Finding]]:
     tasks = list(_tasks(projects, options))
     results = list(zip((task.spec for task in tasks), map_items(plan_spec, tasks, "Generating"), strict=True))
     plans = [planned.plan for _, planned in results]
@@ -111,7 +111,7 @@ def _plan(projects: Sequence[Project], options: Options) -> tuple[list[Plan], li
 
 def _plans_for_out(
     projects: Sequence[Project], by_spec: Sequence[tuple[SpecFile, Planned]], options: Options
-) -> Iterator[Plan]:
+) -> Iterator[ChangePlan]:
     """What concerns an output folder as a whole."""
     settings, results = projects[0].settings, [planned for _, planned in by_spec]
     # A run on named specs stays quick in a large repo: it looks around only when one of them has a new folder.

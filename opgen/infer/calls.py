@@ -30,7 +30,7 @@ class NoResult(CallError):
     """A valid call whose data has no result, as for an index out of range or the maximum of nothing."""
 
 
-class Unsupported(CallError):
+class CannotCompute(CallError):
     """A valid call that this spec, installation or machine cannot compute."""
 
 

@@ -11,7 +11,7 @@ Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op`
 | take        | table_place, element there | A `Take`. The element is read only if the index is valid.  |
 | load        | place                      | The input's name.                                          |
 | literal     |                            | The number.                                                |
-| parameter   |                            | The name of a `Parameter`.                                 |
+| parameter   |                            | The name of a `KernelParameter`.                                 |
 | choice      | condition, then, otherwise | Only the branch that is taken may be computed.             |
 | cast        | operand                    |                                                            |
 """
@@ -37,7 +37,7 @@ class Unsupported(Exception):
         self.reason, self.hint = reason, hint
 
 
-class Parameter(NamedTuple):
+class KernelParameter(NamedTuple):
     """Something that the host computes once per call, by a rule."""
 
     name: str

@@ -7,7 +7,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import CPP_KEYWORDS, MACROS, camel_case
 from opgen.kernels.builder import Builder
-from opgen.kernels.expr import PLACE, Expr, Parameter, Stretch, Take, Unsupported, walk
+from opgen.kernels.expr import PLACE, Expr, KernelParameter, Stretch, Take, Unsupported, walk
 from opgen.kernels.shapes import Shape, Shapes, grouped, input_read_by, same, text_of
 from opgen.rules import EvaluationError, Rule, Want, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
@@ -34,7 +34,7 @@ def value_of(port: Port) -> Rule:
     return port.value
 
 
-class Program:
+class LoweredValues:
     """Raises Unsupported for what no row could do; `results` raises it for what only that row cannot."""
 
     def __init__(self, op: Operator, widest: str) -> None:
@@ -56,7 +56,7 @@ class Program:
             if not same(shape, self.shape)
         )
         """What keeps every read inside its input, where the spec does not already prove it."""
-        self._parameters: dict[tuple[str, str], Parameter] = {}
+        self._parameters: dict[tuple[str, str], KernelParameter] = {}
         self._stretches: dict[tuple[object, ...], Stretch] = {}
         self._results: dict[tuple[str, ...], Results | Unsupported] = {}
         for row in op.rows:
@@ -67,7 +67,7 @@ class Program:
                     self._results[dtypes] = error
 
     @property
-    def parameters(self) -> tuple[Parameter, ...]:
+    def parameters(self) -> tuple[KernelParameter, ...]:
         return tuple(self._parameters.values())
 
     def results(self, row: Row) -> Results:
@@ -95,7 +95,7 @@ class Program:
                 taken |= _spellings(known.name, known.kind)
             candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
             free = next(candidate for candidate in candidates if taken.isdisjoint(_spellings(candidate, kind)))
-            self._parameters[kind, text] = Parameter(free, kind, text)
+            self._parameters[kind, text] = KernelParameter(free, kind, text)
         return self._parameters[kind, text].name
 
     def stretch(self, name: str, shape: Shape, frame: "_Frame") -> Stretch:
@@ -129,7 +129,7 @@ class _Frame(NamedTuple):
 
 
 class _RowLowering:
-    def __init__(self, program: Program, row: Row, widest: str) -> None:
+    def __init__(self, program: LoweredValues, row: Row, widest: str) -> None:
         self._program, self._op, self._shapes, self._row = program, program.op, program.shapes, row
         self._build = Builder(widest)
         self._lets: dict[tuple[str, _Frame], Expr] = {}
@@ -262,11 +262,11 @@ class _RowLowering:
         kind = node.type.kind
         assert kind == "int" or kind == "float" or kind == "bool"
         text = grouped(node)
-        if not isinstance(node, tree.Attr):
+        if not isinstance(node, tree.AttrRef):
             text = frame.guarded(text, "False" if kind == "bool" else "0")
         default = "condition" if kind == "bool" else "scalar"
         name = self._program.parameter(
-            camel_case(node.name) if isinstance(node, tree.Attr | tree.Let) else default, kind, text
+            camel_case(node.name) if isinstance(node, tree.AttrRef | tree.Let) else default, kind, text
         )
         dtype = self._build.widest if kind == "float" else "int64"
         parameter = self._build.make("parameter", dtype, value=name, weak=True)
@@ -285,7 +285,7 @@ class _RowLowering:
         if isinstance(node, tree.Const):
             return node.value
         for part in tree.walk(node):
-            if isinstance(part, tree.Attr | tree.IsAbsent) or (isinstance(part, tree.Port) and part.type.element):
+            if isinstance(part, tree.AttrRef | tree.IsAbsent) or (isinstance(part, tree.PortRef) and part.type.element):
                 return None
             if isinstance(part, tree.Field) and part.name != "dtype":
                 return None

@@ -10,7 +10,7 @@ from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
 from opgen.diagnostics import listing
 from opgen.kernels.expr import Expr, Unsupported, walk
-from opgen.kernels.lower import Program, Results, value_of
+from opgen.kernels.lower import LoweredValues, Results, value_of
 from opgen.kernels.promotion import bits
 from opgen.kernels.shapes import same
 from opgen.kernels.tiles import largest_tile
@@ -101,8 +101,8 @@ class Kernels:
         """By arch, for those that get a whole kernel."""
 
     @cached_property
-    def program(self) -> Program:
-        return Program(self.op, widest="float32")
+    def program(self) -> LoweredValues:
+        return LoweredValues(self.op, widest="float32")
 
     @cached_property
     def obstacle(self) -> Unsupported | None:

@@ -26,7 +26,7 @@ class Cut(NamedTuple):
 def grouped(node: Node) -> str:
     """The node's text, safe as an operand."""
     text = " ".join(node.text.split("\n"))
-    is_atom = isinstance(node, tree.Field | tree.Let | tree.Attr) or text.isdigit()
+    is_atom = isinstance(node, tree.Field | tree.Let | tree.AttrRef) or text.isdigit()
     return text if is_atom else f"({text})"
 
 
@@ -41,7 +41,7 @@ def same(first: Shape, second: Shape) -> bool:
 
 
 def input_read_by(node: tree.Data) -> str:
-    if not isinstance(node.port, tree.Port):
+    if not isinstance(node.port, tree.PortRef):
         raise Unsupported("it reads the tensors of a dynamic input")
     return node.port.name
 
@@ -60,7 +60,7 @@ def _equalities(check: Node) -> Iterator[list[Node]]:
     if isinstance(check, tree.Logic) and check.operator == "and":
         for operand in check.operands:
             yield from _equalities(operand)
-    elif isinstance(check, tree.Call) and check.function == "equal" and check.args[0].type == INTS:
+    elif isinstance(check, tree.Operation) and check.function == "equal" and check.args[0].type == INTS:
         yield [resolved(arg) for arg in check.args]
 
 
@@ -115,10 +115,10 @@ class Shapes:
         return Cut(f"{dims}[:{at}]", f"{dims}[{at}]", f"{dims}[{at} + 1:]")
 
     def _is_wrapped(self, axis: Node, table: Shape) -> bool:
-        if not (isinstance(axis, tree.Call) and axis.function == "wrap"):
+        if not (isinstance(axis, tree.Operation) and axis.function == "wrap"):
             return False
         match resolved(axis.args[1]):
-            case tree.Field(name="rank", port=tree.Port(side="input", name=name)):
+            case tree.Field(name="rank", port=tree.PortRef(side="input", name=name)):
                 return same(table, self._of_input(name))
         return False
 
@@ -152,7 +152,7 @@ class Shapes:
 
     def _of_rule(self, node: Node) -> Shape:
         node = self._representative(resolved(node))
-        if isinstance(node, tree.Call) and node.function == "broadcast" and isinstance(node.args[0], tree.TupleOf):
+        if isinstance(node, tree.Operation) and node.function == "broadcast" and isinstance(node.args[0], tree.TupleOf):
             return _joined((self._term(self._representative(resolved(item))),) for item in node.args[0].items)
         return (self._term(node),)
 

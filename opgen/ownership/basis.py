@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from opgen.ownership.registrations import Registration, Sources
+from opgen.ownership.registrations import Registration, ScannedSources
 from opgen.workspace.record import digest_on_disk
 
 
 class Basis(NamedTuple):
     digests: Mapping[str, str | None]
     """By path, of every file that was looked for. None where there was none."""
-    sources: Sources
+    sources: ScannedSources
     rivals: list[Registration]
     """What those sources registered."""
 

@@ -37,7 +37,7 @@ def _lines(data: bytes) -> list[str]:
 
 
 @dataclass
-class Plan:
+class ChangePlan:
     """For one folder. The changes are in an order that leaves every file's owner known if the run ends midway."""
 
     out: str
@@ -96,7 +96,7 @@ def _blocked(path: Path | str, message: str, hint: str) -> Finding:
     return BLOCKED_PATH.at(Position(shown(path)), message, hint)
 
 
-def apply(plan: Plan) -> list[Finding]:
+def apply(plan: ChangePlan) -> list[Finding]:
     """Stops at a file that has changed since it was planned for: a person may be typing while a long run goes on."""
     for change in plan.changes:
         if digest_on_disk(change.path) != change.found:
@@ -119,7 +119,7 @@ def _remove_empty_folders(folder: Path, out: Path) -> None:
             folder = folder.parent
 
 
-def net_changes(plans: Sequence[Plan]) -> list[Change]:
+def net_changes(plans: Sequence[ChangePlan]) -> list[Change]:
     """One for each file: a record may be written twice."""
     first: dict[str, Change] = {}
     for change in (change for plan in plans for change in plan.changes):

@@ -10,23 +10,23 @@ from pathlib import Path
 
 from opgen.diagnostics import Finding, Position, Related
 from opgen.ownership.basis import Basis
-from opgen.ownership.changes import Change, Plan
+from opgen.ownership.changes import Change, ChangePlan
 from opgen.ownership.outputs import Output, Outputs, Renderer
-from opgen.ownership.registrations import Registration, Sources
+from opgen.ownership.registrations import Registration, ScannedSources
 from opgen.workspace.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
-from opgen.workspace.record import RECORD_NAME, Entry, Record, digest, digest_on_disk, licence_key
+from opgen.workspace.record import RECORD_NAME, Record, RecordEntry, digest, digest_on_disk, licence_key
 
 
 class FolderPlanner:
-    def __init__(self, plan: Plan, record: Record, adopted: Record, origin: Position, force: bool) -> None:
+    def __init__(self, plan: ChangePlan, record: Record, adopted: Record, origin: Position, force: bool) -> None:
         """`origin` is the spec's position, for findings to point back to."""
         self._plan = plan
         self._record = record
         self._adopted = adopted.files
         self._origin = origin
         self._force = force
-        self._entries: dict[str, Entry] = {}
-        self._in_between: dict[str, Entry] = {}
+        self._entries: dict[str, RecordEntry] = {}
+        self._in_between: dict[str, RecordEntry] = {}
         self._changes: list[Change] = []
         self._removed: set[str] = set()
         self._found: dict[str, str | None] = {}
@@ -92,13 +92,13 @@ class FolderPlanner:
 
     def _keep_starter(self, file: Output) -> None:
         """A file that the user wrote before opgen could start it is recorded too, as an edited starter."""
-        entry = self._record.files.get(file.path) or Entry(file.kind, file.sha256)
+        entry = self._record.files.get(file.path) or RecordEntry(file.kind, file.sha256)
         self._entries[file.path] = entry._replace(yours=True, previous="", left_out=False)
 
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
         found = self.found(file.path)
         licence = renderer.licences.get(licence_key(file.kind, file.path), "") if renderer.licences else ""
-        entry = Entry(file.kind, file.sha256, yours=file.starter, license=licence)
+        entry = RecordEntry(file.kind, file.sha256, yours=file.starter, license=licence)
         self._entries[file.path] = entry
         if found == file.sha256:
             return
@@ -109,7 +109,7 @@ class FolderPlanner:
         contents = renderer.contents[file.path]
         self._changes.append(Change(self._plan.path_of(file.path), found, contents, file.starter))
 
-    def _plan_leftover(self, path: str, entry: Entry, wanted: bool) -> None:
+    def _plan_leftover(self, path: str, entry: RecordEntry, wanted: bool) -> None:
         """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
         found = self.found(path)
         recorded = path in self._record.files
@@ -147,14 +147,14 @@ class FolderPlanner:
         elif self._in_between:
             self._plan.changes.append(Change(path, digest(first), final.encode()))
 
-    def _users_sources(self, written: list[Output]) -> Sources:
+    def _users_sources(self, written: list[Output]) -> ScannedSources:
         """The user's files in the libraries that opgen's files go into."""
         parts = {file.path.partition("/")[0] for file in written if file.registers}
         if parts:
             # Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library.
             parts |= {"op_host", "op_graph"}
         passed_over = frozenset(self._removed | {file.path for file in written})
-        return Sources(f"{self._plan.out}/{self._plan.folder}", tuple(sorted(parts)), passed_over)
+        return ScannedSources(f"{self._plan.out}/{self._plan.folder}", tuple(sorted(parts)), passed_over)
 
     def _edited(self, path: str, kind: str, verb: str) -> Finding:
         entry = self._record.files.get(path) or self._adopted.get(path)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from opgen.codegen.readme.operator_list import OPERATOR_LIST, ListEntry, operator_list
-from opgen.ownership.changes import Change, Plan
+from opgen.ownership.changes import Change, ChangePlan
 from opgen.spec.model.settings import Settings
 from opgen.workspace.analysis import settings_key
 from opgen.workspace.cache import Slot
@@ -30,8 +30,8 @@ def _sealed_list(entries: Sequence[ListEntry], settings: Settings, use_cache: bo
     return data
 
 
-def list_plan(entries: Sequence[ListEntry], settings: Settings, force: bool, use_cache: bool) -> Plan:
-    plan = Plan(str(settings.out), "")
+def list_plan(entries: Sequence[ListEntry], settings: Settings, force: bool, use_cache: bool) -> ChangePlan:
+    plan = ChangePlan(str(settings.out), "")
     path = plan.path_of(OPERATOR_LIST)
     present = read_file(path)
     found = None if present is None else digest(present)

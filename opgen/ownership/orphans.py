@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
-from opgen.ownership.changes import Change, Plan
+from opgen.ownership.changes import Change, ChangePlan
 from opgen.ownership.folder import left_behind
 from opgen.ownership.planning import Planned
 from opgen.workspace.discovery import Project, SpecFile, anchor_of
@@ -20,14 +20,14 @@ _OPERATOR_PARTS = frozenset((RECORD_NAME, "op_host", "op_graph", "op_kernel"))
 
 def orphan_plans(
     out: Path, projects: Sequence[Project], results: Sequence[tuple[SpecFile, Planned]], prune: bool
-) -> Iterator[Plan]:
+) -> Iterator[ChangePlan]:
     """`projects` are those of this run that write to `out`, and `results` the plans of their specs."""
     by_spec = {spec.name: planned for spec, planned in results}
     searched = [folder for project in projects for folder in project.folders]
     anchors = {spec.anchor for spec, _ in results} | set(map(anchor_of, searched))
     # A spec's file often moves along with its category.
     by_name = {Path(planned.plan.folder).name: planned for _, planned in results}
-    unread = Plan(str(out), "")
+    unread = ChangePlan(str(out), "")
     for folder, record in _unclaimed_records(out, {planned.plan.folder for _, planned in results}, unread.findings):
         if record.spec in by_spec:
             reason = "which now claims another folder"
@@ -35,7 +35,7 @@ def orphan_plans(
             reason = "which is gone"
         else:
             continue
-        plan = Plan(str(out), folder)
+        plan = ChangePlan(str(out), folder)
         successor = by_spec.get(record.spec) or by_name.get(Path(folder).name)
         to_move = dict(_work_to_move(plan, record, successor)) if successor else {}
         plan.findings += to_move.values()
@@ -51,7 +51,7 @@ def orphan_plans(
     yield unread
 
 
-def _work_to_move(plan: Plan, record: Record, successor: Planned) -> Iterator[tuple[str, Finding]]:
+def _work_to_move(plan: ChangePlan, record: Record, successor: Planned) -> Iterator[tuple[str, Finding]]:
     """For each of the user's files that holds work which the operator's new folder lacks."""
     new = successor.plan
     for relative, entry in record.files.items():
@@ -100,7 +100,7 @@ def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: 
             yield from _recorded_folders(out, f"{prefix}{name}/", claimed, unread)
 
 
-def _plan_removal(plan: Plan, record: Record, named: Collection[str]) -> None:
+def _plan_removal(plan: ChangePlan, record: Record, named: Collection[str]) -> None:
     """Only what is still as opgen wrote it goes, forced or not. The record goes last."""
     for relative, entry in record.files.items():
         found = digest_on_disk(plan.path_of(relative))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from opgen.codegen.readme.operator_list import ListEntry
 from opgen.ownership.basis import Basis
-from opgen.ownership.changes import Plan
+from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
 from opgen.ownership.outputs import Renderer
 from opgen.ownership.starters import stale_starter
@@ -24,7 +24,7 @@ class Task(NamedTuple):
 
 
 class Planned(NamedTuple):
-    plan: Plan
+    plan: ChangePlan
     claim: Claim | None
     last_spec: str | None = None
     """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
@@ -45,7 +45,7 @@ def plan_spec(task: Task) -> Planned:
     try:
         slot = analysis.slot("plans", task.templates_key, out)
     except BadInput as error:
-        return Planned(Plan(out, "", [], list(error.findings)), None)
+        return Planned(ChangePlan(out, "", [], list(error.findings)), None)
     known = slot.read()
     if isinstance(known, _Settled) and known.basis.still_holds() and not known.planned.plan.temporaries():
         return known.planned
@@ -54,7 +54,7 @@ def plan_spec(task: Task) -> Planned:
 
 def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
     spec, summary = task.spec, analysis.summary()
-    plan = Plan(str(spec.settings.out), summary.claim.folder if summary.claim else "", [], list(summary.findings))
+    plan = ChangePlan(str(spec.settings.out), summary.claim.folder if summary.claim else "", [], list(summary.findings))
     if summary.claim is None:
         return Planned(plan, None)
     record_file, adopted_file = plan.path_of(RECORD_NAME), str(adopted_path(spec.path))

@@ -81,7 +81,7 @@ def _blank(match: re.Match[str]) -> str:
     return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
-class Sources(NamedTuple):
+class ScannedSources(NamedTuple):
     """The C++ files below some parts of an operator's folder."""
 
     folder: str

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position, Related, listing
-from opgen.ownership.changes import Plan
+from opgen.ownership.changes import ChangePlan
 from opgen.ownership.outputs import Output, Outputs
 from opgen.ownership.registrations import KernelEntry, kernel_entries_in, registrations_in
 from opgen.workspace.files import read_file, shown
@@ -14,7 +14,7 @@ from opgen.workspace.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP
 _PLACEHOLDER = "schMode"
 
 
-def stale_starter(plan: Plan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
     """Checks the facts of the spec that a starter cannot take from a header."""
     path = plan.path_of(file.path)
     if file.kind == "cmake":

@@ -206,7 +206,7 @@ def _shape_function(call: _Call) -> Node:
         tree.TupleOf(INTS, (node,)) if parameter.kind == "int or ints" and node.type == INT else node
         for parameter, node in _accept_all(call, parameters).items()
     ]
-    return tree.Call(result, call.name, tuple(args))
+    return tree.Operation(result, call.name, tuple(args))
 
 
 def _broadcast(context: Context, syntax: ast.Call, parts: list[ast.expr]) -> Node:
@@ -214,7 +214,7 @@ def _broadcast(context: Context, syntax: ast.Call, parts: list[ast.expr]) -> Nod
         shapes = context.expect(syntax, check_items(context, syntax, parts), SHAPES)
     else:
         shapes = tree.TupleOf(SHAPES, tuple(context.check_all(parts, INTS)))
-    return tree.Call(INTS, "broadcast", (shapes,))
+    return tree.Operation(INTS, "broadcast", (shapes,))
 
 
 def _misused_broadcast(call: _Call) -> Node:
@@ -222,7 +222,7 @@ def _misused_broadcast(call: _Call) -> Node:
 
 
 def _len(call: _Call) -> Node:
-    return tree.Call(INT, "len", (without_data(call.context, *call.only_tuple()),))
+    return tree.Operation(INT, "len", (without_data(call.context, *call.only_tuple()),))
 
 
 def _fold(call: _Call) -> Node:
@@ -230,7 +230,7 @@ def _fold(call: _Call) -> Node:
     if items.type.innermost.kind in ("port", "tensor"):
         message = f"`{call.name}` takes a tuple of ints or one tensor, not {items.type}"
         raise call.refuse(message, "stack(tensors), axis=0")
-    return tree.Call(INT, call.name, (call.context.expect(syntax, items, INTS),))
+    return tree.Operation(INT, call.name, (call.context.expect(syntax, items, INTS),))
 
 
 def _misused_extreme(call: _Call) -> RuleError:
@@ -246,13 +246,13 @@ def _extreme(call: _Call) -> Node:
     if len(given) > 1:
         syntax, items = call.syntax, tuple_node(call.context, call.syntax, [node for _, node in given])
     result = FLOAT if items.type.element == FLOAT else INT
-    return tree.Call(result, call.name, (call.context.expect(syntax, items, tuple_of(result)),))
+    return tree.Operation(result, call.name, (call.context.expect(syntax, items, tuple_of(result)),))
 
 
 def _abs(call: _Call) -> Node:
     [(syntax, number)] = call.positional("number")
     result = FLOAT if number.type == FLOAT else INT
-    return tree.Call(result, "abs", (call.context.expect(syntax, number, result),))
+    return tree.Operation(result, "abs", (call.context.expect(syntax, number, result),))
 
 
 def _range(call: _Call) -> Node:
@@ -262,7 +262,7 @@ def _range(call: _Call) -> Node:
         bounds.insert(0, tree.Const(INT, 0))
     if len(bounds) == 2:
         bounds.append(tree.Const(INT, 1))
-    return tree.Call(INTS, "range", tuple(bounds))
+    return tree.Operation(INTS, "range", tuple(bounds))
 
 
 def _quantifier(call: _Call) -> Node:
@@ -270,10 +270,10 @@ def _quantifier(call: _Call) -> Node:
     items = call.context.expect(syntax, items, tuple_of(BOOL))
     operator: Literal["and", "or"] = "and" if call.name == "all" else "or"
     if not isinstance(items, tree.Generator):
-        return tree.Quantifier(BOOL, operator, "item", items, tree.Variable(BOOL, "item"))
+        return tree.Quantifier(BOOL, operator, "item", items, tree.ItemRef(BOOL, "item"))
     test = items.element
     if items.condition and operator == "and":
-        test = tree.Logic(BOOL, "or", (tree.Call(BOOL, "not", (items.condition,)), test))
+        test = tree.Logic(BOOL, "or", (tree.Operation(BOOL, "not", (items.condition,)), test))
     elif items.condition:
         test = tree.Logic(BOOL, "and", (items.condition, test))
     return tree.Quantifier(BOOL, operator, items.variable, items.source, test)

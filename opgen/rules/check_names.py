@@ -49,7 +49,7 @@ def check_name(context: Context, syntax: ast.Name) -> Node:
         if variable == syntax.id:
             if item is None:
                 raise RuleError
-            return tree.Variable(item, variable)
+            return tree.ItemRef(item, variable)
     node = _spec_name(context, syntax, syntax.id)
     if node is None and syntax.id.endswith("_") and keyword.iskeyword(syntax.id[:-1]):
         node = _spec_name(context, syntax, syntax.id[:-1])
@@ -65,20 +65,20 @@ def check_name(context: Context, syntax: ast.Name) -> Node:
 def _spec_name(context: Context, syntax: ast.Name, name: str) -> Node | None:
     names = context.names
     if name in names.inputs:
-        return tree.Port(_port_type("input", name, names.inputs[name]), "input", name)
+        return tree.PortRef(_port_type("input", name, names.inputs[name]), "input", name)
     if name in names.attrs:
         attr_type = type_of_attr(names.attrs[name])
         if attr_type is None:
             message = f"rules cannot read `{name}`, an attr of type {names.attrs[name]}"
             raise context.ill_typed(syntax, message, "make it an input")
-        return tree.Attr(attr_type, name)
+        return tree.AttrRef(attr_type, name)
     if name in names.lets:
         rule = names.lets[name]
         if rule is None:
             raise RuleError
         return tree.Let(rule.type, name, rule.tree)
     if name in names.outputs:
-        return tree.Port(_port_type("output", name, names.outputs[name]), "output", name)
+        return tree.PortRef(_port_type("output", name, names.outputs[name]), "output", name)
     return None
 
 

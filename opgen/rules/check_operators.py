@@ -51,13 +51,13 @@ def _on_numbers(function: str, operands: list[Node], compares: bool = False) -> 
     common = FLOAT if function == "divide" or any(operand.type == FLOAT for operand in operands) else INT
     args = convert_all(operands, common)
     assert args is not None
-    return tree.Call(BOOL if compares else common, function, args)
+    return tree.Operation(BOOL if compares else common, function, args)
 
 
 def check_unary(context: Context, syntax: ast.UnaryOp) -> Node:
     inner = syntax.operand
     if isinstance(syntax.op, ast.Not):
-        return tree.Call(BOOL, "not", (context.later(inner, BOOL)(),))
+        return tree.Operation(BOOL, "not", (context.later(inner, BOOL)(),))
     if isinstance(syntax.op, ast.USub) and isinstance(inner, ast.Constant) and isinstance(inner.value, int | float):
         return check_literal(context, syntax, -inner.value)
     operand = context.check(inner)
@@ -93,12 +93,12 @@ def check_binary(context: Context, syntax: ast.BinOp) -> Node:
 def _on_tuples(function: str, left: Node, right: Node) -> Node | None:
     if function == "add" and left.type.element and right.type.element:
         unified = unify([left, right])
-        return unified and tree.Call(unified[0], "concat", unified[1])
+        return unified and tree.Operation(unified[0], "concat", unified[1])
     if function == "multiply":
         items, times = (left, right) if left.type.element else (right, left)
         count = convert(times, INT)
         if items.type.element and count:
-            return tree.Call(items.type, "repeat", (items, count))
+            return tree.Operation(items.type, "repeat", (items, count))
     return None
 
 
@@ -146,11 +146,11 @@ def _check_presence(context: Context, syntax: ast.Compare) -> Node:
     if len(syntax.ops) > 1 or not isinstance(other, ast.Constant) or other.value is not None:
         raise context.unsupported(syntax, "`is` only tests for `None`", "compare with `==`")
     port = context.check(syntax.left)
-    if not isinstance(port, tree.Port) or context.names.inputs.get(port.name) != "optional":
+    if not isinstance(port, tree.PortRef) or context.names.inputs.get(port.name) != "optional":
         message = f"{context.source.quote(syntax.left)} is not an optional input, so it is never `None`"
         raise context.ill_typed(syntax, message, "remove the test, or give the input `kind: optional`")
     absent = tree.IsAbsent(BOOL, port.name)
-    return absent if isinstance(syntax.ops[0], ast.Is) else tree.Call(BOOL, "not", (absent,))
+    return absent if isinstance(syntax.ops[0], ast.Is) else tree.Operation(BOOL, "not", (absent,))
 
 
 def _compare(
@@ -159,7 +159,7 @@ def _compare(
     left, right = operands
     if isinstance(operator, ast.In | ast.NotIn):
         found = _membership(context, syntax, left, right)
-        return found if isinstance(operator, ast.In) else tree.Call(BOOL, "not", (found,))
+        return found if isinstance(operator, ast.In) else tree.Operation(BOOL, "not", (found,))
     function = _FUNCTIONS[type(operator)]
     if is_tensor(left) or is_tensor(right):
         return _on_tensors(context, function, parts, operands)
@@ -167,7 +167,7 @@ def _compare(
         unified = unify(operands)
         if unified is None or unified[0].innermost in (PORT, TENSOR):
             raise _incomparable(context, syntax, left.type, right.type)
-        return tree.Call(BOOL, function, unified[1])
+        return tree.Operation(BOOL, function, unified[1])
     node = _on_numbers(function, operands, compares=True)
     if node is None:
         message = f"{context.source.quote(syntax)} orders {left.type} and {right.type}, but only numbers have an order"
@@ -184,7 +184,7 @@ def _membership(context: Context, syntax: ast.Compare, item: Node, items: Node) 
         as_enum = enums and common == INT
         left, right = convert(item, common, as_enum), convert(items, tuple_of(common), as_enum)
         if left and right and common.innermost not in (PORT, TENSOR):
-            return tree.Call(BOOL, "in", (left, right))
+            return tree.Operation(BOOL, "in", (left, right))
     raise _incomparable(context, syntax, item.type, items.type.element)
 
 

@@ -62,7 +62,7 @@ def check_items(context: Context, syntax: ast.expr, parts: Sequence[ast.expr]) -
         pieces.append(tuple_node(context, syntax, run))
     common, (joined, *others) = _unified(context, syntax, pieces)
     for piece in others:
-        joined = tree.Call(common, "concat", (joined, piece))
+        joined = tree.Operation(common, "concat", (joined, piece))
     return joined
 
 
@@ -110,8 +110,8 @@ def check_subscript(context: Context, syntax: ast.Subscript) -> Node:
     if isinstance(syntax.slice, ast.Tuple) or not isinstance(index := indices[0], Node | tuple):
         raise context.ill_typed(syntax, "a tuple takes one index or one slice", "write `[i]` or `[start:stop]`")
     if isinstance(index, Node):
-        return tree.Call(item, "index", (owner, index))
-    return tree.Call(owner.type, "slice", (owner, *_with_bounds(*index)))
+        return tree.Operation(item, "index", (owner, index))
+    return tree.Operation(owner.type, "slice", (owner, *_with_bounds(*index)))
 
 
 def _check_index(context: Context, syntax: ast.expr) -> Node | tree.Span | Literal["..."] | None:
@@ -136,7 +136,7 @@ def _with_bounds(start: Node | None, stop: Node | None, step: Node | None) -> tu
     def end(forwards: int, backwards: int) -> Node:
         if isinstance(stride, tree.Const):
             return tree.Const(INT, forwards if int(stride.value) > 0 else backwards)
-        ascends = tree.Call(BOOL, "greater", (stride, tree.Const(INT, 0)))
+        ascends = tree.Operation(BOOL, "greater", (stride, tree.Const(INT, 0)))
         return tree.If(INT, ascends, tree.Const(INT, forwards), tree.Const(INT, backwards))
 
     return start or end(0, INT_MAX), stop or end(INT_MAX, INT_MIN), stride

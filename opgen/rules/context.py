@@ -10,7 +10,7 @@ from opgen.rules.convert import convert
 from opgen.rules.errors import RuleError
 from opgen.rules.limits import MAX_DEPTH, MAX_GENERATOR_DEPTH
 from opgen.rules.rule import Rule
-from opgen.rules.syntax import Source
+from opgen.rules.syntax import RuleText
 from opgen.rules.tree import Node
 from opgen.rules.types import BOOL, FLOAT, INT, INTS, PORT, TENSOR, Type
 
@@ -46,7 +46,7 @@ def gather(*steps: Callable[[], T]) -> list[T]:
 
 
 class Context:
-    def __init__(self, source: Source, names: Names, check: Callable[["Context", ast.expr], Node]) -> None:
+    def __init__(self, source: RuleText, names: Names, check: Callable[["Context", ast.expr], Node]) -> None:
         self.source = source
         self.names = names
         self.variables: list[tuple[str, Type | None]] = []

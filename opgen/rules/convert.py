@@ -20,13 +20,13 @@ def convert(node: Node, wanted: Type, enums: bool = False) -> Node | None:
     if wanted.element is not None:
         return _convert_tuple(node, wanted, enums)
     if enums and (node.type, wanted) in _ENUM_CONVERSIONS:
-        return tree.Call(wanted, _ENUM_CONVERSIONS[node.type, wanted], (node,))
+        return tree.Operation(wanted, _ENUM_CONVERSIONS[node.type, wanted], (node,))
     if node.type == BOOL and wanted in (INT, FLOAT):
-        return convert(tree.Call(INT, "bool_to_int", (node,)), wanted)
+        return convert(tree.Operation(INT, "bool_to_int", (node,)), wanted)
     if node.type == INT and wanted == FLOAT:
         if isinstance(node, tree.Const):
             return tree.Const(FLOAT, float(node.value))
-        return tree.Call(FLOAT, "int_to_float", (node,))
+        return tree.Operation(FLOAT, "int_to_float", (node,))
     return None
 
 
@@ -45,7 +45,7 @@ def _convert_tuple(node: Node, wanted: Type, enums: bool) -> Node | None:
     if node.type.element is None:
         return None
     if not isinstance(node, tree.Generator):
-        node = tree.Generator(node.type, _ITEM, node, None, tree.Variable(node.type.element, _ITEM))
+        node = tree.Generator(node.type, _ITEM, node, None, tree.ItemRef(node.type.element, _ITEM))
     element = convert(node.element, wanted.item, enums)
     return element and replace(node, type=wanted, element=element)
 
@@ -74,9 +74,9 @@ def unify(nodes: Sequence[Node]) -> tuple[Type, tuple[Node, ...]] | None:
 def may_hold_enum(node: Node) -> bool:
     if isinstance(node, tree.Let):
         return may_hold_enum(node.tree)
-    if isinstance(node, tree.Call) and node.function == "index":
+    if isinstance(node, tree.Operation) and node.function == "index":
         return may_hold_enum(node.args[0])
-    return isinstance(node, tree.Attr) and node.type.innermost == INT
+    return isinstance(node, tree.AttrRef) and node.type.innermost == INT
 
 
 def _is_flexible(node: Node) -> bool:

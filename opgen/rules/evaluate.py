@@ -44,7 +44,7 @@ Ports = Mapping[str, TensorInfo | Sequence[TensorInfo] | None]
 
 
 @dataclass(frozen=True)
-class _Absent:
+class _AbsentPort:
     name: str
 
 
@@ -87,13 +87,13 @@ class Evaluator:
                 return node.value
             case tree.Unknown():
                 return UNKNOWN
-            case tree.Variable():
+            case tree.ItemRef():
                 return variables[node.name]
-            case tree.Port():
+            case tree.PortRef():
                 return self._port(node)
             case tree.IsAbsent():
                 return self._ports["input"].get(node.name) is None
-            case tree.Attr():
+            case tree.AttrRef():
                 return self._attr(node)
             case tree.Let():
                 return self._let(node)
@@ -101,7 +101,7 @@ class Evaluator:
                 return self._counted(_field(self.evaluate(node.port, variables), node.name))
             case tree.TupleOf():
                 return tuple(self._each(node.items, variables))
-            case tree.Call():
+            case tree.Operation():
                 return self._call(node, variables)
             case tree.Logic():
                 return self._logic(node.operator, [(operand, variables) for operand in node.operands])
@@ -131,22 +131,22 @@ class Evaluator:
             self._spend(sum(len(item) + 1 if isinstance(item, tuple) else 1 for item in value))
         return value
 
-    def _call(self, node: tree.Call, variables: Variables) -> Value:
+    def _call(self, node: tree.Operation, variables: Variables) -> Value:
         args = self._each(node.args, variables)
         if node.function in ("index", "len"):
             return OPERATIONS[node.function](*args)
         return self._counted(OPERATIONS[node.function](*map(self._counted, args)))
 
-    def _port(self, node: tree.Port) -> Value:
+    def _port(self, node: tree.PortRef) -> Value:
         port = self._ports[node.side].get(node.name)
         if port is None and node.side == "output":
             return UNKNOWN
         if node.type.kind == "tuple":
             assert not isinstance(port, TensorInfo)
             return tuple(port or ())
-        return _Absent(node.name) if port is None else port
+        return _AbsentPort(node.name) if port is None else port
 
-    def _attr(self, node: tree.Attr) -> Value:
+    def _attr(self, node: tree.AttrRef) -> Value:
         value = self._attrs.get(node.name)
         if value is None:
             raise EvaluationError(f"attr `{node.name}` has no value")
@@ -225,8 +225,8 @@ def _attr_value(value: Value, value_type: Type) -> Value:
     return value
 
 
-def _present(port: TensorInfo | _Absent) -> TensorInfo:
-    if isinstance(port, _Absent):
+def _present(port: TensorInfo | _AbsentPort) -> TensorInfo:
+    if isinstance(port, _AbsentPort):
         raise EvaluationError(f"the optional input `{port.name}` is absent; test `{port.name} is None` first")
     return port
 

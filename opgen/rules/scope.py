@@ -13,7 +13,7 @@ from opgen.rules.context import Context, Names, conversion_hint
 from opgen.rules.convert import convert
 from opgen.rules.limits import MAX_DEPTH, MAX_NODES
 from opgen.rules.rule import Rule, Want
-from opgen.rules.syntax import Source
+from opgen.rules.syntax import RuleText
 from opgen.rules.tree import Node
 from opgen.rules.types import BOOL, DTYPE, FLOAT, INT, INTS, PORT, SHAPES, TENSOR, TENSORS, tuple_of
 
@@ -50,7 +50,7 @@ class Scope:
         """Adds a let. If it raises RuleError the name stays defined, and its users report nothing more about it."""
         rule = None
         try:
-            source = Source(text)
+            source = RuleText(text)
             rule = self._rule(source, self._check(source))
             return rule
         finally:
@@ -58,15 +58,15 @@ class Scope:
 
     def compile(self, text: str, want: Want) -> Rule:
         """Raises RuleError, with all the problems of the rule."""
-        source = Source(text)
+        source = RuleText(text)
         rule = self._rule(source, _as_wanted(source, self._check(source), want))
         _check_stage(source, rule, want)
         return rule
 
-    def _check(self, source: Source) -> Node:
+    def _check(self, source: RuleText) -> Node:
         return Context(source, self._names, _check_expression).check(source.parse(self._names.all()))
 
-    def _rule(self, source: Source, root: Node) -> Rule:
+    def _rule(self, source: RuleText, root: Node) -> Rule:
         reads: defaultdict[str, set[str]] = defaultdict(set)
         uses_unknown = reads_types = False
         deepest = 0
@@ -102,12 +102,12 @@ class Scope:
 
 def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:
     match node:
-        case tree.Port(side="input") | tree.IsAbsent():
+        case tree.PortRef(side="input") | tree.IsAbsent():
             reads["inputs"].add(node.name)
-        case tree.Port(type=port_type) if port_type.element:
+        case tree.PortRef(type=port_type) if port_type.element:
             # The number of a dynamic output's tensors comes with their shapes, and their dtypes are read through it.
             reads["output_dtypes"].add(node.name)
-        case tree.Attr():
+        case tree.AttrRef():
             reads["attrs"].add(node.name)
         case tree.Let():
             reads["lets"].add(node.name)
@@ -151,7 +151,7 @@ def _check_expression(context: Context, syntax: ast.expr) -> Node:
     raise context.unsupported(syntax, message, "use names, operators, tuples, generators and calls")
 
 
-def _as_wanted(source: Source, node: Node, want: Want) -> Node:
+def _as_wanted(source: RuleText, node: Node, want: Want) -> Node:
     wanted = _WANTED[want]
     converted = convert(node, wanted, enums=want in (*_DTYPE_WANTS, Want.INT, Want.INTS))
     if converted is not None and not (want in _SHAPE_WANTS and node.type.innermost == BOOL):
@@ -168,7 +168,7 @@ def _reads_data(root: Node) -> bool:
     return any(isinstance(node, tree.Data) for node in tree.walk(root))
 
 
-def _check_stage(source: Source, rule: Rule, want: Want) -> None:
+def _check_stage(source: RuleText, rule: Rule, want: Want) -> None:
     """Refuses what CANN does not know yet when it needs the rule: it infers dtypes, then shapes, and then tiles."""
     if rule.uses_unknown and want not in _SHAPE_WANTS:
         raise source.refuse_whole("type", "`unknown` belongs only in an output's shape", "remove it from this rule")

@@ -20,7 +20,7 @@ _HABITS = (
 )
 
 
-class Source:
+class RuleText:
     def __init__(self, text: str) -> None:
         self.text = text
         # Brackets let a rule span lines and start with blanks. A lone "\r" would count as a line end of its own.

@@ -45,7 +45,7 @@ class Unknown(Node):
 
 
 @dataclass(frozen=True)
-class Port(Node):
+class PortRef(Node):
     """An input or output by name. A dynamic one is a tuple of ports."""
 
     side: Literal["input", "output"]
@@ -53,7 +53,7 @@ class Port(Node):
 
 
 @dataclass(frozen=True)
-class Attr(Node):
+class AttrRef(Node):
     name: str
 
 
@@ -68,7 +68,7 @@ class Let(Node):
 
 
 @dataclass(frozen=True)
-class Variable(Node):
+class ItemRef(Node):
     """The variable of the nearest enclosing generator with this name."""
 
     name: str
@@ -93,7 +93,7 @@ class TupleOf(Node):
 
 
 @dataclass(frozen=True)
-class Call(Node):
+class Operation(Node):
     """An operator, built-in or conversion that needs all its operands. `function` is a key of `OPERATIONS`."""
 
     function: str

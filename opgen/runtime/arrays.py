@@ -8,7 +8,7 @@ import numpy as np
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.diagnostics.wording import counted
-from opgen.infer.calls import CallError, Unsupported
+from opgen.infer.calls import CallError, CannotCompute
 from opgen.runtime.values import support
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
@@ -18,20 +18,20 @@ Arrays: TypeAlias = dict[str, Array | list[Array]]
 
 def numpy_dtype(name: str) -> np.dtype[Any]:
     if DTYPES[name].family in ("opaque", "quantized"):
-        raise Unsupported(f"NumPy has no form of the dtype {name}")
+        raise CannotCompute(f"NumPy has no form of the dtype {name}")
     try:
         dtype: np.dtype[Any] = support._numpy_dtype(name)
     except ImportError:
-        raise Unsupported(f"the dtype {name} needs an extra package: pip install 'opgen[hifloat8]'") from None
+        raise CannotCompute(f"the dtype {name} needs an extra package: pip install 'opgen[hifloat8]'") from None
     except (AttributeError, TypeError):
-        raise Unsupported(f"the installed NumPy and ml_dtypes have no form of the dtype {name}") from None
+        raise CannotCompute(f"the installed NumPy and ml_dtypes have no form of the dtype {name}") from None
     return dtype
 
 
 def has_numpy_dtype(name: str) -> bool:
     try:
         numpy_dtype(name)
-    except Unsupported:
+    except CannotCompute:
         return False
     return True
 

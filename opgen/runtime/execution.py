@@ -15,9 +15,9 @@ from opgen.infer.binding import complete_variables, port_named
 from opgen.infer.calls import (
     Call,
     CallError,
+    CannotCompute,
     NoResult,
     TensorDesc,
-    Unsupported,
     format_named,
     labelled,
     shape_fits,
@@ -170,7 +170,7 @@ def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
         missing = next(
             (f"output `{port.name}` has no `value`" for port in op.outputs if not port.value), "it has no outputs"
         )
-        raise Unsupported(f"{op.op} cannot run: {missing}, and the spec names no `reference`", op.position)
+        raise CannotCompute(f"{op.op} cannot run: {missing}, and the spec names no `reference`", op.position)
     inferred = infer_call(op, call)
     _check_room(inferred)
     source = "value" if op.has_values and not op.reference else "reference"

@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from opgen.infer.calls import Unsupported
+from opgen.infer.calls import CannotCompute
 
 _ALWAYS_FITS = 1 << 28
 _CONTAINER_LIMITS = (Path("/sys/fs/cgroup/memory.max"), Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"))
@@ -23,4 +23,4 @@ def require_memory(size: int, what: str) -> None:
     """`size` bytes may take half of the memory. The other half is for what is computed from them."""
     if size > _ALWAYS_FITS and size > (limit := _memory() // 2):
         needed, allowed = (f"{count / 2**30:,.1f} GiB" for count in (size, limit))
-        raise Unsupported(f"{what} are too large: they need {needed}, and half of this machine's memory is {allowed}")
+        raise CannotCompute(f"{what} are too large: they need {needed}, and half of this machine's memory is {allowed}")

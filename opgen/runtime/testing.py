@@ -11,12 +11,12 @@ from opgen.cann.platforms import platform_of
 from opgen.cases.derive import ResolvedCase, all_cases, named_rows
 from opgen.cases.samples import lacks_values
 from opgen.diagnostics import Position
-from opgen.infer.calls import CallError, Descs, NoResult, Unsupported, labelled, shape_fits, tensors_of
+from opgen.infer.calls import CallError, CannotCompute, Descs, NoResult, labelled, shape_fits, tensors_of
 from opgen.infer.inference import infer
 from opgen.runtime.outcomes import Outcome, Status
 from opgen.spec.model import Case, Operator, Port, SocSpec
 from opgen.tiling.compute import tile_planned
-from opgen.tiling.plan import Plan, plan_tiling
+from opgen.tiling.plan import TilingPlan, plan_tiling
 
 if TYPE_CHECKING:
     from opgen.runtime.arrays import Arrays
@@ -72,7 +72,7 @@ class _Runner:
         self._spec_dir = spec_dir
 
     @cached_property
-    def _plan(self) -> Plan:
+    def _plan(self) -> TilingPlan:
         return plan_tiling(self._op)
 
     def outcome(self, case: ResolvedCase) -> Outcome:
@@ -86,7 +86,7 @@ class _Runner:
                 self._check_derived(case)
         except _Verdict as verdict:
             status, message = verdict.status, str(verdict)
-        except Unsupported as error:
+        except CannotCompute as error:
             status, message = "skipped", f"inferred, but not run: {error}"
         except CallError as error:
             status, message = "failed", error.message
@@ -176,7 +176,7 @@ class _Runner:
         if (is_ordinary or case.purpose in ("scalar", "empty")) and case.outputs is not None and self._can_run(case):
             try:
                 self._run(case)
-            except Unsupported:
+            except CannotCompute:
                 self._check_tilings(case)
                 raise
             except NoResult as error:

@@ -3,7 +3,7 @@
 from opgen.diagnostics import Position
 from opgen.diagnostics.source import decode
 from opgen.spec import lints, scalars
-from opgen.spec.nodes import ABSENT, Node
+from opgen.spec.nodes import ABSENT, YamlNode
 from opgen.spec.parse import parse
 from opgen.spec.report import Report
 from opgen.spec.schema.parts import VERSION, Schema
@@ -12,7 +12,7 @@ from opgen.spec.structure import check_structure
 MAX_BYTES = 1024 * 1024
 
 
-def _knows_version(root: Node, report: Report) -> bool:
+def _knows_version(root: YamlNode, report: Report) -> bool:
     """Checked first, as a later format's keys would all be reported as mistakes."""
     version = root["version"]
     number = scalars.to_int(version.text) if version else None
@@ -23,7 +23,7 @@ def _knows_version(root: Node, report: Report) -> bool:
     return False
 
 
-def read_document(data: bytes, path: str, schema: Schema, ignore: frozenset[str]) -> tuple[Node, Report]:
+def read_document(data: bytes, path: str, schema: Schema, ignore: frozenset[str]) -> tuple[YamlNode, Report]:
     """The root is false where nothing could be read."""
     report = Report(path, "", ignore)
     if len(data) > MAX_BYTES:

@@ -8,7 +8,7 @@ from opgen.diagnostics import Position
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class YamlNode:
     """A map (a dict of nodes), a list of nodes, or a scalar.
 
     A node is false where its key is absent or its structure was refused, and then reads as empty.
@@ -24,7 +24,7 @@ class Node:
     style: str = ""
     """Empty for a plain scalar, else its opening character."""
     in_flow: bool = False
-    key: "Node | None" = None
+    key: "YamlNode | None" = None
     broken: bool = False
 
     def __bool__(self) -> bool:
@@ -35,7 +35,7 @@ class Node:
         return Position(self.path, self.line, self.column, self.length)
 
     @property
-    def label(self) -> "Node":
+    def label(self) -> "YamlNode":
         """The node's key, if it has one: the better thing to point at for a whole map or list."""
         return self.key or self
 
@@ -51,8 +51,8 @@ class Node:
         """Whether the key was written, even with a value that was refused."""
         return isinstance(self.value, dict) and key in self.value
 
-    def __getitem__(self, key: str) -> "Node":
-        found: Node = self.value.get(key, ABSENT) if self.is_map else ABSENT
+    def __getitem__(self, key: str) -> "YamlNode":
+        found: YamlNode = self.value.get(key, ABSENT) if self.is_map else ABSENT
         return found
 
     def get(self, key: str, default: Any = None) -> Any:
@@ -60,15 +60,15 @@ class Node:
         node = self[key]
         return node.value if node else default
 
-    def items(self) -> Iterator[tuple[str, "Node"]]:
+    def items(self) -> Iterator[tuple[str, "YamlNode"]]:
         """A map's entries, refused ones included: their names still count."""
         return iter(self.value.items() if self.is_map else ())
 
-    def each(self) -> list["Node"]:
+    def each(self) -> list["YamlNode"]:
         """A list's sound items; a lone value stands for a list of one."""
         if self.is_list:
             return [item for item in self.value if item]
         return [self] if self else []
 
 
-ABSENT = Node(None, "", 1, 1, broken=True)
+ABSENT = YamlNode(None, "", 1, 1, broken=True)

@@ -9,7 +9,7 @@ import yaml
 
 from opgen.diagnostics import LintRule, Position
 from opgen.spec import lints
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.report import Report
 
 MAX_DEPTH = 32
@@ -21,7 +21,7 @@ _TOO_DEEP = (f"values are nested more than {MAX_DEPTH} deep", "look for a bracke
 
 
 class _Refused(Exception):
-    def __init__(self, rule: LintRule, where: Node, message: str, hint: str) -> None:
+    def __init__(self, rule: LintRule, where: YamlNode, message: str, hint: str) -> None:
         self.finding = (rule, where, message, hint)
 
 
@@ -29,11 +29,11 @@ class _Composer:
     def __init__(self, events: Iterator[Any], report: Report) -> None:
         self._events = events
         self._report = report
-        self._anchors: dict[str, tuple[Node, int, int]] = {}
+        self._anchors: dict[str, tuple[YamlNode, int, int]] = {}
         self._size = 0
         self._deepest = 0
 
-    def document(self) -> Node:
+    def document(self) -> YamlNode:
         documents = [
             self._node(next(self._events), 0, in_flow=False)
             for event in self._events
@@ -44,12 +44,12 @@ class _Composer:
         if len(filled) > 1:
             hint = "remove the `---` above it, or give each operator a file of its own"
             raise _Refused(lints.YAML_SYNTAX, filled[1], "the file holds more than one YAML document", hint)
-        return filled[0] if filled else Node({}, self._report.path, 1, 1)
+        return filled[0] if filled else YamlNode({}, self._report.path, 1, 1)
 
-    def _node(self, event: Any, depth: int, in_flow: bool) -> Node:
+    def _node(self, event: Any, depth: int, in_flow: bool) -> YamlNode:
         start, end = event.start_mark, event.end_mark
         length = end.column - start.column if end.line == start.line else 1
-        node = Node(None, self._report.path, start.line + 1, start.column + 1, max(length, 1), in_flow=in_flow)
+        node = YamlNode(None, self._report.path, start.line + 1, start.column + 1, max(length, 1), in_flow=in_flow)
         kind = type(event)
         if kind is yaml.AliasEvent:
             return self._alias(event.anchor, node, depth)
@@ -73,7 +73,7 @@ class _Composer:
         self._deepest = max(self._deepest, deepest_before)
         return node
 
-    def _children(self, depth: int, in_flow: bool) -> list[Node]:
+    def _children(self, depth: int, in_flow: bool) -> list[YamlNode]:
         children = []
         for event in self._events:
             if isinstance(event, yaml.CollectionEndEvent):
@@ -81,7 +81,7 @@ class _Composer:
             children.append(self._node(event, depth, in_flow))
         return children
 
-    def _alias(self, anchor: str, where: Node, depth: int) -> Node:
+    def _alias(self, anchor: str, where: YamlNode, depth: int) -> YamlNode:
         if anchor not in self._anchors:
             hint = f"define `&{anchor}` above it, or quote text that starts with `*`"
             raise _Refused(lints.YAML_SYNTAX, where, f"`*{anchor}` refers to no finished anchor", hint)
@@ -90,7 +90,7 @@ class _Composer:
         self._deepest = max(self._deepest, depth + height)
         return replace(node, key=None)
 
-    def _grow(self, where: Node, size: int, depth: int) -> None:
+    def _grow(self, where: YamlNode, size: int, depth: int) -> None:
         self._size += size
         if depth > MAX_DEPTH:
             raise _Refused(lints.LIMIT_EXCEEDED, where, *_TOO_DEEP)
@@ -98,9 +98,9 @@ class _Composer:
             message = f"the file holds more than {MAX_VALUES:,} values once aliases are expanded"
             raise _Refused(lints.LIMIT_EXCEEDED, where, message, "use fewer aliases of aliases, or less case data")
 
-    def _map(self, children: list[Node]) -> dict[str, Node]:
-        entries: dict[str, Node] = {}
-        own: dict[str, Node] = {}
+    def _map(self, children: list[YamlNode]) -> dict[str, YamlNode]:
+        entries: dict[str, YamlNode] = {}
+        own: dict[str, YamlNode] = {}
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key.value, str):
                 self._report.add(lints.WRONG_TYPE, key, "a key must be a name", "quote text that holds brackets")
@@ -114,7 +114,7 @@ class _Composer:
                 entries[key.text] = value
         return entries
 
-    def _merge(self, sources: Node, entries: dict[str, Node]) -> None:
+    def _merge(self, sources: YamlNode, entries: dict[str, YamlNode]) -> None:
         for source in sources.each():
             if not source.is_map:
                 self._report.add(lints.WRONG_TYPE, source, "`<<` can only merge maps", "give it an alias of a map")
@@ -154,7 +154,7 @@ def _report_syntax(error: yaml.MarkedYAMLError, report: Report) -> None:
         report.add(lints.YAML_SYNTAX, position, f"{problem} {context}".strip(), hint)
 
 
-def parse(text: str, report: Report) -> Node | None:
+def parse(text: str, report: Report) -> YamlNode | None:
     """The document's root, or None after reporting why there is none."""
     if control := yaml.reader.Reader.NON_PRINTABLE.search(text):
         before = text[: control.start()].split("\n")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.diagnostics import Finding, LintRule, Position, Related
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 
 _IGNORE_COMMENT = re.compile(r"#\s*opgen:\s*ignore\s*\[([^\]\[]*)\]", re.IGNORECASE)
 
@@ -41,7 +41,12 @@ class Report:
         return any(finding.severity == "error" for finding in self._findings)
 
     def add(
-        self, rule: LintRule, where: Node | Position, message: str, hint: str, first: Node | Position | None = None
+        self,
+        rule: LintRule,
+        where: YamlNode | Position,
+        message: str,
+        hint: str,
+        first: YamlNode | Position | None = None,
     ) -> bool:
         """Reports, unless the rule is switched off there; says which. `first` is the other side of a clash."""
         position = _position(where)
@@ -53,7 +58,7 @@ class Report:
         self._findings.add(rule.at(position, message, hint, related))
         return True
 
-    def within(self, node: Node, start: int, end: int) -> Position:
+    def within(self, node: YamlNode, start: int, end: int) -> Position:
         """The place in the file of `node.text[start:end]`, past quotes, escapes and folded lines."""
         wanted = [char for char in node.text[: start + 1] if not char.isspace()]
         matched = 0
@@ -65,7 +70,7 @@ class Report:
                     return replace(node.position, line=line, column=column, length=max(1, min(end - start, room)))
         return node.position
 
-    def _source_of(self, node: Node) -> Iterator[tuple[int, int, str]]:
+    def _source_of(self, node: YamlNode) -> Iterator[tuple[int, int, str]]:
         line, column = (node.line + 1, 1) if node.style in ("|", ">") else (node.line, node.column + len(node.style))
         for number in range(line, len(self.lines) + 1):
             for index, char in enumerate(self.lines[number - 1][column - 1 :], column):
@@ -73,5 +78,5 @@ class Report:
             column = 1
 
 
-def _position(where: Node | Position) -> Position:
-    return where.position if isinstance(where, Node) else where
+def _position(where: YamlNode | Position) -> Position:
+    return where.position if isinstance(where, YamlNode) else where

@@ -39,7 +39,7 @@ def _is_negative(literal: tree.Const) -> bool:
 
 def _reads_shape(node: tree.Node) -> bool:
     """Whether it is a port's shape, a part of one, its rank or its size."""
-    if isinstance(node, tree.Call) and node.function in ("index", "slice"):
+    if isinstance(node, tree.Operation) and node.function in ("index", "slice"):
         return _reads_shape(tree.resolved(node.args[0]))
     return isinstance(node, tree.Field) and node.name in ("shape", "rank", "size")
 
@@ -51,12 +51,12 @@ def _never_equal(
     if _reads_shape(subject) and _is_negative(literal):
         hint = "remove the test: unknown dims and ranks spread through a rule by themselves"
         return f"in a rule, a dim, rank or size is never {literal.value}", hint
-    if isinstance(subject, tree.Attr) and isinstance(literal.value, str):
+    if isinstance(subject, tree.AttrRef) and isinstance(literal.value, str):
         choices = next(attr.choices for attr in attrs if attr.name == subject.name)
         if choices and literal.value not in choices:
             message = f"`{literal.value}` is not among the choices of `{subject.name}`"
             return message, did_you_mean(literal.value, map(str, choices))
-    if isinstance(subject, tree.Field) and subject.name == "dtype" and isinstance(subject.port, tree.Port):
+    if isinstance(subject, tree.Field) and subject.name == "dtype" and isinstance(subject.port, tree.PortRef):
         accepted = dtypes.get(subject.port.name)
         if accepted and literal.value not in accepted:
             return f"`{subject.port.name}` is never {literal.value}", "add the dtype to the port, or remove the test"
@@ -66,7 +66,7 @@ def _never_equal(
 def dead_comparisons(rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]]) -> Iterator[Pitfall]:
     """`dtypes` are those that each input accepts."""
     for node in _own_nodes(rule):
-        if isinstance(node, tree.Call) and node.function in ("equal", "not_equal", "in"):
+        if isinstance(node, tree.Operation) and node.function in ("equal", "not_equal", "in"):
             for subject, other in (node.args, node.args[::-1]):
                 for literal in _literals(other):
                     if words := _never_equal(tree.resolved(subject), literal, attrs, dtypes):
@@ -100,7 +100,7 @@ def _result_parts(node: tree.Node) -> Sequence[tree.Node]:
         return node.then, node.otherwise
     if isinstance(node, tree.Generator):
         return (node.element,)
-    if isinstance(node, tree.Call):
+    if isinstance(node, tree.Operation):
         return {"concat": node.args, "repeat": node.args[:1]}.get(node.function, ())
     return node.items if isinstance(node, tree.TupleOf) else ()
 
@@ -132,7 +132,7 @@ def unguarded_reads(rule: tree.Node, optional: Collection[str]) -> Iterator[Pitf
     waiting, seen, unreported = [rule], set(), set(optional)
     while waiting and unreported:
         node = waiting.pop()
-        if isinstance(node, tree.Port) and node.side == "input" and node.name in unreported:
+        if isinstance(node, tree.PortRef) and node.side == "input" and node.name in unreported:
             unreported.remove(node.name)
             message = f"`{node.name}` is optional, but this rule refuses every call without it"
             hint = f"test `{node.text} is None` first, with `or` or with `a if {node.text} is None else b`"
@@ -148,9 +148,9 @@ def dtype_list_reads(rule: tree.Node, attrs: Sequence[Attr]) -> Iterator[Pitfall
     if not names:
         return
     nodes = list(tree.walk(rule))
-    counted = {id(node.args[0]) for node in nodes if isinstance(node, tree.Call) and node.function == "len"}
+    counted = {id(node.args[0]) for node in nodes if isinstance(node, tree.Operation) and node.function == "len"}
     for node in nodes:
-        if isinstance(node, tree.Attr) and node.name in names and id(node) not in counted:
+        if isinstance(node, tree.AttrRef) and node.name in names and id(node) not in counted:
             message = f"`{node.name}` {_EITHER_WIDTH}, so only `dtype_from` can read them"
             yield Pitfall(lints.UNREADABLE_ATTR, node.name, message, _USE_INTS)
 

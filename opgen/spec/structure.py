@@ -11,7 +11,7 @@ from jsonschema import Draft7Validator, ValidationError
 from opgen.diagnostics import did_you_mean, listing
 from opgen.diagnostics.wording import closest
 from opgen.spec import lints, scalars
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.report import Report
 from opgen.spec.schema.parts import Schema, types_of
 
@@ -35,7 +35,7 @@ def _folded(text: str) -> str:
     return text.strip().lower().replace("-", "_")
 
 
-def _typed_scalar(node: Node, schema: Schema) -> object:
+def _typed_scalar(node: YamlNode, schema: Schema) -> object:
     types = types_of(schema)
     if not node.style and node.text in scalars.NULLS:
         if "null" in types:
@@ -51,7 +51,7 @@ def _typed_scalar(node: Node, schema: Schema) -> object:
     return next((word for word in words if _folded(word) == _folded(node.text)), node.text)
 
 
-def _is_cut_at_comma(previous: Node | None, value: Node) -> bool:
+def _is_cut_at_comma(previous: YamlNode | None, value: YamlNode) -> bool:
     """In `{doc: a, b}`, YAML reads `b` as a key without a value."""
     if previous is None or not value.in_flow or value.text or value.style:
         return False
@@ -65,7 +65,7 @@ def _key_hint(name: str, known: dict[str, Schema]) -> str:
     return f"write `{owners[0]}: {_folded(name)}`" if owners else did_you_mean(name, known)
 
 
-def _meant_key(name: str, value: Node, parent: Node, schema: Schema, report: Report) -> str | None:
+def _meant_key(name: str, value: YamlNode, parent: YamlNode, schema: Schema, report: Report) -> str | None:
     """Reports an unknown key. The key that was probably meant takes its place, so that its value is checked too."""
     known = schema["properties"]
     reported = report.add(lints.UNKNOWN_KEY, value.label, f"`{name}` is not a key here", _key_hint(name, known))
@@ -74,9 +74,9 @@ def _meant_key(name: str, value: Node, parent: Node, schema: Schema, report: Rep
     return meant if reported and meant is not None and meant not in parent else None
 
 
-def _typed_map(node: Node, schema: Schema, report: Report) -> dict[str, Node]:
+def _typed_map(node: YamlNode, schema: Schema, report: Report) -> dict[str, YamlNode]:
     known, others = schema.get("properties", {}), schema.get("additionalProperties", _ANYTHING)
-    entries: dict[str, Node] = {}
+    entries: dict[str, YamlNode] = {}
     previous = None
     for name, value in node.items():
         key = _folded(name) if others is False else name
@@ -99,7 +99,7 @@ def _typed_map(node: Node, schema: Schema, report: Report) -> dict[str, Node]:
     return entries
 
 
-def _typed(node: Node, schema: Schema, report: Report) -> Node:
+def _typed(node: YamlNode, schema: Schema, report: Report) -> YamlNode:
     """A copy with aliases expanded, keys and words in their own letter case, and scalars of their key's type."""
     value: object
     if isinstance(node.value, dict):
@@ -109,10 +109,10 @@ def _typed(node: Node, schema: Schema, report: Report) -> Node:
     else:
         value = _typed_scalar(node, schema)
     place = (node.path, node.line, node.column, node.length)
-    return Node(value, *place, node.text, node.style, node.in_flow, node.key, node.broken)
+    return YamlNode(value, *place, node.text, node.style, node.in_flow, node.key, node.broken)
 
 
-def _plain(node: Node) -> Any:
+def _plain(node: YamlNode) -> Any:
     if isinstance(node.value, dict):
         return {key: _plain(value) for key, value in node.value.items()}
     if isinstance(node.value, list):
@@ -135,7 +135,7 @@ def _how_to_write(schema: Schema) -> str:
     return "write each entry as `name: ...`, without brackets or a dash" if "object" in types else ""
 
 
-def _report_wrong_type(node: Node, subject: str, schema: Schema, report: Report) -> None:
+def _report_wrong_type(node: YamlNode, subject: str, schema: Schema, report: Report) -> None:
     wanted = " or ".join(_TYPE_NAMES[name] for name in types_of(schema) if name != "null")
     hint = schema.get("description", f"write {wanted}")
     if node.value is None:
@@ -145,7 +145,7 @@ def _report_wrong_type(node: Node, subject: str, schema: Schema, report: Report)
     report.add(lints.WRONG_TYPE, node, f"{subject} must be {wanted}, not {got}", _how_to_write(schema) or hint)
 
 
-def _report_error(error: ValidationError, node: Node, subject: str, report: Report) -> None:
+def _report_error(error: ValidationError, node: YamlNode, subject: str, report: Report) -> None:
     schema: Any = error.schema
     keyword, bound = error.validator, error.validator_value
     if keyword == "required":
@@ -172,7 +172,7 @@ def _report_error(error: ValidationError, node: Node, subject: str, report: Repo
     node.broken = True
 
 
-def check_structure(root: Node, schema: Schema, report: Report) -> Node:
+def check_structure(root: YamlNode, schema: Schema, report: Report) -> YamlNode:
     typed = _typed(root, schema, report)
     for error in Draft7Validator(schema).iter_errors(_plain(typed)):
         node, subject = typed, "the file"

@@ -8,7 +8,7 @@ from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import Operator, Port, SocSpec
-from opgen.tiling.plan import Plan, has_fixed_shape
+from opgen.tiling.plan import TilingPlan, has_fixed_shape
 
 Operand = tuple[Port, str, TensorDesc]
 """One tensor of a call: its port, its name in messages, and itself."""
@@ -42,7 +42,7 @@ def check_concrete(operand: Operand) -> None:
         raise CallError(f"`{label}` has shape {list(desc.shape)}, whose size overflows int64", port.position)
 
 
-def check_data(plan: Plan, operand: Operand) -> None:
+def check_data(plan: TilingPlan, operand: Operand) -> None:
     port, label, desc = operand
     if not port.is_output and port.name in plan.read_inputs and desc.value is None and desc.size:
         raise CallError(f"tiling reads the data of `{label}`, but it is not a constant", port.position)

@@ -13,7 +13,7 @@ from opgen.kernels.tiles import largest_tile
 from opgen.spec.model import Operator
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD, KeyValue
 from opgen.tiling.checks import check_concrete, check_data, find_row, operands
-from opgen.tiling.plan import Plan, SocPlan, is_measured, plan_tiling
+from opgen.tiling.plan import SocPlan, TilingPlan, is_measured, plan_tiling
 from opgen.tiling.rules import FieldValue, TilingRules
 from opgen.tiling.split import Split, split_elements
 
@@ -73,7 +73,7 @@ def _split(soc: SocPlan, platform: Platform, row: int, total: int) -> Split:
     return split_elements(total, platform.cores, most_per_tile)
 
 
-def _split_fields(plan: Plan, split: Split) -> dict[str, FieldValue]:
+def _split_fields(plan: TilingPlan, split: Split) -> dict[str, FieldValue]:
     values = (split.total, split.cores, split.per_core, split.last_core, split.per_tile)
     fields: dict[str, FieldValue] = dict(zip(SPLIT_FIELDS, values, strict=True))
     if not plan.has_tiles:
@@ -82,7 +82,7 @@ def _split_fields(plan: Plan, split: Split) -> dict[str, FieldValue]:
 
 
 def tile_planned(
-    plan: Plan, soc_name: str, call: Call, outputs: Descs, platform: Platform, rules: TilingRules | None = None
+    plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, platform: Platform, rules: TilingRules | None = None
 ) -> Tiled:
     """`tile`, for many calls of one operator. They may share their `rules`."""
     soc = plan.socs[soc_name]

@@ -25,7 +25,7 @@ class SocPlan(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class TilingPlan:
     op: Operator
     socs: dict[str, SocPlan]
     fields: tuple[TilingField, ...]
@@ -102,11 +102,11 @@ def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
 
 
 @once_per_operator
-def plan_tiling(op: Operator) -> Plan:
+def plan_tiling(op: Operator) -> TilingPlan:
     kernels = {soc.name: device_plan(op, soc.name) for soc in op.socs}
     # All SoCs share one struct, and so what the generated kernels ask of it.
     generated = [kernel for kernel in kernels.values() if kernel]
     fields = {field.name: field for kernel in generated for field in kernel.fields}
     checks = {check.rule.text: check for kernel in generated for check in kernel.checks}
     socs = {soc.name: _soc_plan(op, soc, kernels[soc.name]) for soc in op.socs}
-    return Plan(op, socs, (*fields.values(), *op.tiling.data), tuple(checks.values()))
+    return TilingPlan(op, socs, (*fields.values(), *op.tiling.data), tuple(checks.values()))

@@ -16,7 +16,7 @@ from opgen.spec.model import Check, Operator, TilingField
 from opgen.spec.model.tiling import KeyValue
 from opgen.tiling.checks import check_outputs
 from opgen.tiling.key import encode_key, has_kernel, is_left_to_starter, key_arguments
-from opgen.tiling.plan import Plan
+from opgen.tiling.plan import TilingPlan
 
 FieldValue = int | float | tuple[int, ...] | None
 """None is left to the starter."""
@@ -93,7 +93,7 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
     return tuple(_held(field, item) for item in value) + (0,) * (field.length - len(value))
 
 
-def _reads_types(plan: Plan) -> bool:
+def _reads_types(plan: TilingPlan) -> bool:
     reads = any(rule.reads_dtype_or_format for rule in plan.rules)
     return reads or any(port.dtype_from for port in plan.op.outputs)
 
@@ -101,7 +101,7 @@ def _reads_types(plan: Plan) -> bool:
 class TilingRules:
     """Remembers its results: the cases of an operator's rows mostly differ only in what no rule reads."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: TilingPlan) -> None:
         self._plan = plan
         self._reads_types = _reads_types(plan)
         self._results: dict[Hashable, Ruled] = {}

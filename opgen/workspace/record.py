@@ -32,7 +32,7 @@ def digest_on_disk(path: str) -> str | None:
     return None if data is None else digest(data)
 
 
-class Entry(NamedTuple):
+class RecordEntry(NamedTuple):
     kind: str
     sha256: str
     """Of what opgen last wrote or adopted."""
@@ -55,7 +55,7 @@ class Record:
     spec: str = ""
     folder: str = ""
     """The operator's folder, relative to the output folder."""
-    files: Mapping[str, Entry] = field(default_factory=dict)
+    files: Mapping[str, RecordEntry] = field(default_factory=dict)
     sha256: str | None = field(default=None, compare=False)
     """Of the file that it was read from."""
     kept_split: str = ""
@@ -73,7 +73,7 @@ class Record:
         return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
 
 
-def _without_defaults(entry: Entry) -> dict[str, object]:
+def _without_defaults(entry: RecordEntry) -> dict[str, object]:
     return {name: value for name, value in entry._asdict().items() if value}
 
 
@@ -102,14 +102,14 @@ def _parse(document: Any, sha256: str) -> Record:
     raise ValueError("it lacks `version` or `files`")
 
 
-def _parse_entry(path: str, entry: Any) -> Entry:
+def _parse_entry(path: str, entry: Any) -> RecordEntry:
     if not stays_inside(path):
         raise ValueError(f"`{path}` is not a path inside the operator's folder")
     if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
         raise ValueError(f"`{path}` lacks `kind` or `sha256`")
     previous, licence = str(entry.get("previous", "")), str(entry.get("license", ""))
     yours, left_out = bool(entry.get("yours")), bool(entry.get("left_out"))
-    return Entry(str(entry["kind"]), str(entry["sha256"]), previous, yours, licence, left_out)
+    return RecordEntry(str(entry["kind"]), str(entry["sha256"]), previous, yours, licence, left_out)
 
 
 def licence_key(kind: str, path: str) -> str:
@@ -121,12 +121,12 @@ def adopted_path(spec: Path) -> Path:
     return spec.with_suffix(".adopted.json")
 
 
-def adopted_entry(kind: str, data: bytes, licence: str) -> Entry:
+def adopted_entry(kind: str, data: bytes, licence: str) -> RecordEntry:
     """For a hand-written file that `generate` may replace for as long as it holds `data`."""
-    return Entry(kind, digest(data), license=licence)
+    return RecordEntry(kind, digest(data), license=licence)
 
 
-def write_adopted(spec: Path, entries: Mapping[str, Entry]) -> None:
+def write_adopted(spec: Path, entries: Mapping[str, RecordEntry]) -> None:
     """`entries` are by path inside the operator's folder."""
     if entries:
         write_atomically(adopted_path(spec), Record(files=entries).encode())

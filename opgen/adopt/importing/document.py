@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from opgen.adopt.importing.attrs import attrs_section
-from opgen.adopt.importing.ports import Ports
+from opgen.adopt.importing.ports import ImportedPorts
 from opgen.adopt.importing.table import NO_SOC, Table
-from opgen.adopt.importing.variables import Variables
+from opgen.adopt.importing.variables import ImportedVariables
 from opgen.adopt.readers.records import Def, Proto
 from opgen.cann.flags import FLAGS
 from opgen.cann.names import snake_case
@@ -27,7 +27,7 @@ def _config(entries: Mapping[str, str]) -> Document:
     return config | ({"extend": extend} if extend else {})
 
 
-def _proto_section(proto: Proto | None, variables: Variables) -> Document:
+def _proto_section(proto: Proto | None, variables: ImportedVariables) -> Document:
     if proto is None:
         return {}
     symbols = [draft.name for draft in variables.drafts if draft.symbol]
@@ -65,8 +65,8 @@ class SpecDraft:
     """The parts of a spec. The caller fills `socs[soc]["binary"]` and `generate` before it takes the document."""
 
     def __init__(self, definition: Def, table: Table, proto: Proto | None, folder: str, shape: str | None) -> None:
-        variables = Variables(table, proto)
-        ports = Ports(table, variables, proto)
+        variables = ImportedVariables(table, proto)
+        ports = ImportedPorts(table, variables, proto)
         sections = ports.sections(shape)
         category, _, name = folder.rpartition("/")
         self._head = {

@@ -1,7 +1,7 @@
 """The `inputs` and `outputs` of a spec, and the settings of theirs that differ on a SoC."""
 
 from opgen.adopt.importing.table import Table
-from opgen.adopt.importing.variables import Variables, twin_in
+from opgen.adopt.importing.variables import ImportedVariables, twin_in
 from opgen.adopt.readers.records import DefPort, Proto
 from opgen.spec.write import Document
 
@@ -22,8 +22,8 @@ def _follow(port: DefPort) -> object:
     return name if aspect == "all" else {"port": name, "aspect": aspect}
 
 
-class Ports:
-    def __init__(self, table: Table, variables: Variables, proto: Proto | None) -> None:
+class ImportedPorts:
+    def __init__(self, table: Table, variables: ImportedVariables, proto: Proto | None) -> None:
         self._table = table
         self._variables = variables
         self._proto = proto

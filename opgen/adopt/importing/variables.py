@@ -112,7 +112,7 @@ def _reads_as_value(name: str) -> bool:
     return bool(find_dtype(name) or find_group(name) or find_format(name))
 
 
-class Variables:
+class ImportedVariables:
     def __init__(self, table: Table, proto: Proto | None) -> None:
         self._table = table
         merged: dict[object, Draft] = {}

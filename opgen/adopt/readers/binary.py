@@ -46,7 +46,7 @@ def read_binary(path: Path, text: str | None = None) -> BinaryFile:
     if source.unread:
         return BinaryFile(**source.notes())
     try:
-        return _Reader(source).read(json.loads(source.text, object_pairs_hook=keep_repeats))
+        return _BinaryReader(source).read(json.loads(source.text, object_pairs_hook=keep_repeats))
     except json.JSONDecodeError as error:
         position, reason = source.position(error.pos), error.msg
     except (RecursionError, ValueError):
@@ -68,7 +68,7 @@ def _other(written: dict[str, Any], known: Mapping[str, type]) -> Any:
     return () if written.keys() <= known.keys() else _frozen({key: written[key] for key in written.keys() - known})
 
 
-class _Reader:
+class _BinaryReader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.locate = Locator(source)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from opgen.adopt.readers.cpp.values import Braced, UnknownEnumerator, Unsupported
+from opgen.adopt.readers.cpp.values import Braced, NotUnderstood, UnknownEnumerator
 from opgen.adopt.readers.records import Value
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
@@ -32,4 +32,4 @@ def attr_value(attr_type: str, value: Any) -> Value:
             return str(value)
         case "dtype", int() if value in DTYPE_BY_VALUE:
             return DTYPE_BY_VALUE[value].name
-    raise Unsupported(f"the default is not of type {attr_type}")
+    raise NotUnderstood(f"the default is not of type {attr_type}")

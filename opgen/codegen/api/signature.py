@@ -39,7 +39,7 @@ _MACRO_NAMES = (
 
 
 @dataclass(frozen=True)
-class Parameter:
+class ApiParameter:
     name: str
     form: str
     may_be_absent: bool
@@ -61,15 +61,15 @@ class Signature:
         self.rows = plain_rows(op)
         self._taken = {*_OWN_LOCALS, *_MACRO_NAMES, *LOWER_CASE_MACROS}
         self.inputs = {port: self._of_port(port) for port in op.inputs}
-        self.attrs = {attr: Parameter(self.claim(attr.name), attr.type, not attr.required) for attr in op.attrs}
+        self.attrs = {attr: ApiParameter(self.claim(attr.name), attr.type, not attr.required) for attr in op.attrs}
         self.outputs = {port: self._of_port(port) for port in op.outputs if not port.in_place}
 
     @property
-    def given(self) -> list[Parameter]:
+    def given(self) -> list[ApiParameter]:
         return [*self.inputs.values(), *self.attrs.values()]
 
     @property
-    def parameters(self) -> list[Parameter]:
+    def parameters(self) -> list[ApiParameter]:
         return [*self.given, *self.outputs.values()]
 
     def claim(self, name: str) -> str:
@@ -78,7 +78,7 @@ class Signature:
         self._taken.add(local)
         return local
 
-    def of_port(self, port: Port) -> Parameter:
+    def of_port(self, port: Port) -> ApiParameter:
         if port.in_place:
             return self.inputs[self.op.input(port.name)]
         return self.outputs[port] if port.is_output else self.inputs[port]
@@ -101,11 +101,11 @@ class Signature:
         everywhere = set(dtypes).intersection(*({port.dtype_in(row) for row in soc.rows} for soc in self.op.socs))
         return max(dtypes, key=lambda name: (name in everywhere, DTYPES[name].family == "int", DTYPES[name].bits))
 
-    def _of_port(self, port: Port) -> Parameter:
+    def _of_port(self, port: Port) -> ApiParameter:
         form = "tensors" if port.kind == "dynamic" else "integers" if is_read_on_host(self.op, port) else "tensor"
         # The kernel writes an optional output even if the caller wants none, so something must give its shape.
         may_be_absent = port.kind == "optional" and not (port.is_output and shape_rule(port) is None)
-        return Parameter(self.claim(port.name), form, may_be_absent)
+        return ApiParameter(self.claim(port.name), form, may_be_absent)
 
 
 def _on_each_soc(op: Operator, port: Port) -> list[Port]:

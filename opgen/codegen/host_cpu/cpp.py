@@ -18,10 +18,10 @@ from opgen.codegen.rules import ContextReader, RuleBody, helpers, shape_rule
 from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Code, call
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
-from opgen.codegen.values.names import Names, formulas
+from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
 from opgen.kernels.expr import Unsupported
-from opgen.kernels.lower import Program
+from opgen.kernels.lower import LoweredValues
 from opgen.rules import Want
 from opgen.spec.model import Attr, Operator, Port, Row
 
@@ -61,7 +61,7 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
     try:
         if _starter_path(op) in job.kept.edited:
             raise Unsupported("its starter has been edited")
-        program = Program(op, widest="double")
+        program = LoweredValues(op, widest="double")
         names = _names(program)
     except Unsupported as error:
         if program is not None or error.hint:
@@ -86,7 +86,7 @@ def _allocates(op: Operator) -> bool:
     return all(port.kind == "required" and shape_rule(port) and not port.depends_on_compute for port in op.outputs)
 
 
-def _names(program: Program) -> Names:
+def _names(program: LoweredValues) -> KernelNames:
     op = program.op
     if any(port.value and port.value.output_shapes for port in op.outputs):
         raise Unsupported("it reads the shape of an output")
@@ -94,7 +94,7 @@ def _names(program: Program) -> Names:
     for dtype in {port.dtype_in(row): None for row in op.rows for port in ports}:
         if dtype not in _HOST_TYPES or DTYPES[dtype].family == "opaque":
             raise Unsupported(f"the elements of {dtype} are not plain bytes")
-    return Names(op, ports, op.rows, _HOST_TYPES, {})
+    return KernelNames(op, ports, op.rows, _HOST_TYPES, {})
 
 
 def _starter(job: Job, reason: str) -> File:
@@ -114,7 +114,7 @@ def _field(name: str, kind: str) -> str:
     return f"{name}Dims" if kind == "shape" else name
 
 
-def _compute_header(job: Job, program: Program, names: Names) -> File:
+def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> File:
     stretches = element_stretches(program, names)
     body = element_lines(program, names, HOST, depth=3 if stretches else 2)
     text = "\n".join([*body, *(_HOST_TYPES[each.port.dtype_in(row)] for each in names.ports for row in names.rows)])
@@ -179,7 +179,7 @@ def _dtypes_body(op: Operator) -> RuleBody:
     return body
 
 
-def _execute_body(op: Operator, program: Program | None) -> RuleBody:
+def _execute_body(op: Operator, program: LoweredValues | None) -> RuleBody:
     body = RuleBody(op, _Reader(op), reserved=["row", "parameters", "outputs"])
     body.spec_checks()
     for check in program.checks if program else ():
@@ -206,7 +206,7 @@ def _execute_body(op: Operator, program: Program | None) -> RuleBody:
     return body
 
 
-def _row_entry(op: Operator, row: Row, names: Names | None) -> str:
+def _row_entry(op: Operator, row: Row, names: KernelNames | None) -> str:
     dtypes = [ge_dtype(port.dtype_in(row)) for port in op.ports]
     if names is None:
         return fill("    {{", dtypes, "}},", 6)
@@ -214,7 +214,7 @@ def _row_entry(op: Operator, row: Row, names: Names | None) -> str:
     return fill("    {{", [*dtypes[:-1], f"{dtypes[-1]}}}", *f"Launch{types}".split(", ")], "},", 6)
 
 
-def _source(job: Job, header: File, program: Program | None, names: Names | None) -> File:
+def _source(job: Job, header: File, program: LoweredValues | None, names: KernelNames | None) -> File:
     op = job.op
     dtypes, execute = _dtypes_body(op), _execute_body(op, program)
     infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)

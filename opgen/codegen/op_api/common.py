@@ -5,14 +5,14 @@ from collections.abc import Callable
 from opgen.cann.socs import SOCS
 from opgen.codegen.api.block import braces, wrapped
 from opgen.codegen.api.inference import CallReader, Inference
-from opgen.codegen.api.signature import Parameter, Signature
+from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Chain, Code, Lambda, call, text_literal
 from opgen.spec.model import Operator, Row, SocSpec
 
 
-def for_each_tensor(parameter: Parameter, executor: str, make: Callable[[str], Code]) -> Code:
+def for_each_tensor(parameter: ApiParameter, executor: str, make: Callable[[str], Code]) -> Code:
     """What `make` gives for a tensor or, for a list, the list of what it gives for each."""
     if parameter.form != "tensors":
         return make(parameter.name)

@@ -7,14 +7,14 @@ from collections.abc import Iterator
 
 from opgen.codegen.api.block import Block, braces, not_null, wrapped
 from opgen.codegen.api.inference import is_told_by_caller
-from opgen.codegen.api.signature import ACLNN_TYPES, Parameter, Signature, keeps_strides
+from opgen.codegen.api.signature import ACLNN_TYPES, ApiParameter, Signature, keeps_strides
 from opgen.codegen.job import File, Job
 from opgen.codegen.op_api.common import for_each_tensor, has_formats, list_of
 from opgen.codegen.rules.layout import Brackets, Code, call
 from opgen.spec.model import Port
 
 
-def parameters(signature: Signature) -> list[Parameter]:
+def parameters(signature: Signature) -> list[ApiParameter]:
     """Before the executor."""
     told = [parameter for port, parameter in signature.outputs.items() if is_told_by_caller(signature.op, port)]
     return [*signature.given, *told]
@@ -62,7 +62,7 @@ class _Body:
         place = self._op.ports.index(port)
         return f"row->formats[{place}]" if has_formats(self._signature) else "ge::FORMAT_ND"
 
-    def _prepare(self, port: Port, parameter: Parameter) -> None:
+    def _prepare(self, port: Port, parameter: ApiParameter) -> None:
         """Replaces an input that the kernel cannot take as it is given."""
         if parameter.form == "integers":
             return
@@ -81,7 +81,7 @@ class _Body:
         self.block.call("CHECK_RET", not_null(name), "{}")
         return name
 
-    def _input(self, port: Port, parameter: Parameter) -> str:
+    def _input(self, port: Port, parameter: ApiParameter) -> str:
         if parameter.form != "integers":
             return parameter.name
         local = self._signature.claim(f"{parameter.name}_tensor")

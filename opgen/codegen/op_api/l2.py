@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from opgen.codegen.api.block import Block, braces, is_null, not_null, wrapped
 from opgen.codegen.api.inference import CallReader
-from opgen.codegen.api.signature import Parameter, Signature, keeps_strides
+from opgen.codegen.api.signature import ApiParameter, Signature, keeps_strides
 from opgen.codegen.attr_values import cpp_value, needs_cmath
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
@@ -30,7 +30,7 @@ _ARRAYS = {
 def _documentation(signature: Signature) -> list[str]:
     op = signature.op
     written = {signature.of_port(port) for port in op.outputs}
-    subjects: dict[Port | Attr, Parameter] = {}
+    subjects: dict[Port | Attr, ApiParameter] = {}
     for group in (signature.inputs, signature.attrs, signature.outputs):
         subjects.update(group.items())
     lines = [*([op.summary, ""] if op.summary else []), "Checks a call, and gives its workspace size and executor.", ""]
@@ -119,7 +119,7 @@ class _FirstPhase:
                 block.add("*workspaceSize = 0;", "uniqueExecutor.ReleaseTo(executor);", "return ACLNN_SUCCESS;")
         block.add("")
 
-    def _make_contiguous(self, parameter: Parameter) -> None:
+    def _make_contiguous(self, parameter: ApiParameter) -> None:
         code = for_each_tensor(parameter, _EXECUTOR, lambda tensor: call("l0op::Contiguous", tensor, _EXECUTOR))
         with self.block.when(not_null(parameter.name) if parameter.may_be_absent else None):
             self._assign(parameter.name, code)

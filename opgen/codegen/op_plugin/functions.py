@@ -1,7 +1,7 @@
 """The plugin's functions. `Meta` and `Npu` gather their arguments in a `Call`, for which `MakeOutputs` allocates."""
 
 from opgen.codegen.api.block import Block, braces, wrapped
-from opgen.codegen.api.signature import Parameter, Signature
+from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.op_plugin.schema import is_nullable
 from opgen.codegen.op_plugin.types import FORMS, has_meta_only_dtype
@@ -9,14 +9,14 @@ from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.spec.model import Attr, AttrValue, Port
 
 
-def _declaration(subject: Port | Attr, parameter: Parameter) -> str:
+def _declaration(subject: Port | Attr, parameter: ApiParameter) -> str:
     given = FORMS[parameter.form].given
     cpp_type = f"c10::optional<{given}>" if is_nullable(subject) else given
     is_heavy = given in ("at::Tensor", "std::string") or "<" in given
     return f"const {cpp_type}& {parameter.name}" if is_heavy else f"{cpp_type} {parameter.name}"
 
 
-def _field(subject: Port | Attr, parameter: Parameter) -> str:
+def _field(subject: Port | Attr, parameter: ApiParameter) -> str:
     passed = FORMS[parameter.form].passed
     cpp_type = f"c10::optional<{passed}>" if isinstance(subject, Port) and parameter.may_be_absent else passed
     return f"{cpp_type} {parameter.name}"
@@ -37,7 +37,7 @@ class Functions:
         self._tensors = [each for each in signature.inputs.values() if each.form != "integers"]
         self._needed = [each for each in self._tensors if not each.may_be_absent]
         self._results = list(signature.outputs.values())
-        given: list[tuple[Port | Attr, Parameter]] = [*signature.inputs.items(), *signature.attrs.items()]
+        given: list[tuple[Port | Attr, ApiParameter]] = [*signature.inputs.items(), *signature.attrs.items()]
         declared = [_declaration(subject, parameter) for subject, parameter in given]
 
         self.fields = [_field(subject, parameter) for subject, parameter in given]
@@ -80,7 +80,7 @@ class Functions:
             return items
         return f"{name}.c_str()" if attr.type == "string" else name
 
-    def _first_tensor(self, block: Block, parameter: Parameter) -> str:
+    def _first_tensor(self, block: Block, parameter: ApiParameter) -> str:
         if parameter.form == "tensor":
             return f"args.{parameter.name}"
         message = text_literal(f": {parameter.name} must hold a tensor")
@@ -124,7 +124,7 @@ class Functions:
             block.statement("return ", braces(names) if len(names) > 1 else names[0])
         return block.text()
 
-    def _passed(self, block: Block, parameter: Parameter, value: str) -> str:
+    def _passed(self, block: Block, parameter: ApiParameter, value: str) -> str:
         """A name of the exact type that `ACLNN_CMD` needs."""
         if parameter.form == "list_float":
             owner, array = (self._signature.claim(f"{parameter.name}_{role}") for role in ("owner", "array"))

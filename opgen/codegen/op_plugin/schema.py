@@ -4,7 +4,7 @@ import keyword
 import math
 import re
 
-from opgen.codegen.api.signature import Parameter, Signature
+from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.attr_values import plain_value
 from opgen.codegen.op_plugin.types import FORMS
 from opgen.rules.limits import INT_MIN
@@ -41,7 +41,7 @@ def is_nullable(subject: Port | Attr) -> bool:
     return subject.kind == "optional" if isinstance(subject, Port) else _default(subject) == "None"
 
 
-def _argument(subject: Port | Attr, parameter: Parameter, default: str | None, is_written: bool = False) -> str:
+def _argument(subject: Port | Attr, parameter: ApiParameter, default: str | None, is_written: bool = False) -> str:
     kind = FORMS[parameter.form].schema + ("?" if is_nullable(subject) else "")
     if is_written:
         kind = kind.replace("Tensor", f"Tensor(a{subject.index}!)")

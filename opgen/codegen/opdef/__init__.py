@@ -16,7 +16,7 @@ from opgen.codegen.build.entry import forwarder, with_entry_names
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, string_literal
 from opgen.codegen.job import File, Job
-from opgen.codegen.opdef.ports import INDENT, Chain, Columns, as_override, chain
+from opgen.codegen.opdef.ports import INDENT, Columns, Setters, as_override, chain
 from opgen.diagnostics import Finding
 from opgen.spec.model import Attr, Config, Operator, Port
 
@@ -39,7 +39,7 @@ class _SharedConfig:
     """The SoCs that one `OpAICoreConfig` serves."""
 
     config: Config
-    overrides: list[Chain]
+    overrides: list[Setters]
     socs: list[str] = field(default_factory=list)
 
 
@@ -49,7 +49,7 @@ def _base_port(op: Operator, port: Port) -> Port:
     return port if is_everywhere else replace(port, value_depend=None)
 
 
-def _shared_configs(op: Operator, base: list[Chain]) -> list[_SharedConfig]:
+def _shared_configs(op: Operator, base: list[Setters]) -> list[_SharedConfig]:
     configs: list[_SharedConfig] = []
     for soc in op.socs:
         chains = [chain(op, port, soc.rows) for port in soc.ports]

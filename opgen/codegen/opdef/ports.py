@@ -20,17 +20,17 @@ class Column(NamedTuple):
     items: tuple[str, ...]
 
 
-class Call(NamedTuple):
+class Setter(NamedTuple):
     method: str
     argument: str | Column = ""
 
 
-class Chain(NamedTuple):
+class Setters(NamedTuple):
     """Everything that a def says about one port."""
 
     is_output: bool
     name: str
-    calls: tuple[Call, ...]
+    calls: tuple[Setter, ...]
 
     @property
     def columns(self) -> list[Column]:
@@ -63,7 +63,7 @@ def _init_value(init: InitValue | tuple[InitValue, ...]) -> str | Column:
     return _scalar_var(init)
 
 
-def _column_calls(port: Port, rows: Sequence[Row]) -> Iterator[Call]:
+def _column_calls(port: Port, rows: Sequence[Row]) -> Iterator[Setter]:
     variables = {
         "DataType": port.dtype,
         "DataTypeForBinQuery": port.bin_query_dtype,
@@ -71,48 +71,48 @@ def _column_calls(port: Port, rows: Sequence[Row]) -> Iterator[Call]:
         "FormatForBinQuery": port.bin_query_format,
         "UnknownShapeFormat": port.unknown_shape_format,
     }
-    return (Call(method, _column(variable, rows)) for method, variable in variables.items() if variable)
+    return (Setter(method, _column(variable, rows)) for method, variable in variables.items() if variable)
 
 
-def _setting_calls(op: Operator, port: Port) -> Iterator[Call]:
+def _setting_calls(op: Operator, port: Port) -> Iterator[Setter]:
     if port.declared_value_depend:
         scope = ", DependScope::TILING" if port.value_depend_scope == "tiling" else ""
-        yield Call("ValueDepend", port.declared_value_depend.upper() + scope)
+        yield Setter("ValueDepend", port.declared_value_depend.upper() + scope)
     if port.contiguous:
-        yield Call("AutoContiguous" if port.contiguous == "auto" else "IgnoreContiguous")
+        yield Setter("AutoContiguous" if port.contiguous == "auto" else "IgnoreContiguous")
     if port.scalar:
-        yield Call("Scalar" if port.scalar == "single" else "ScalarList")
+        yield Setter("Scalar" if port.scalar == "single" else "ScalarList")
     if port.scalar_to:
         is_port = any(other.name == port.scalar_to for other in op.inputs)
-        yield Call("To", string_literal(port.scalar_to) if is_port else ge_dtype(port.scalar_to))
+        yield Setter("To", string_literal(port.scalar_to) if is_port else ge_dtype(port.scalar_to))
     if port.follow:
         aspect = "" if port.follow.aspect == "all" else f", FollowType::{port.follow.aspect.upper()}"
-        yield Call("Follow", string_literal(port.follow.port) + aspect)
+        yield Setter("Follow", string_literal(port.follow.port) + aspect)
     if port.init_value is not None:
-        yield Call("InitValue", _init_value(port.init_value))
+        yield Setter("InitValue", _init_value(port.init_value))
     if port.depends_on_compute:
-        yield Call("OutputShapeDependOnCompute")
+        yield Setter("OutputShapeDependOnCompute")
     if port.since:
-        yield Call("Version", str(port.since))
+        yield Setter("Version", str(port.since))
 
 
-def chain(op: Operator, port: Port, rows: Sequence[Row]) -> Chain:
-    calls = (Call("ParamType", port.kind.upper()), *_column_calls(port, rows), *_setting_calls(op, port))
-    return Chain(port.is_output, port.name, calls)
+def chain(op: Operator, port: Port, rows: Sequence[Row]) -> Setters:
+    calls = (Setter("ParamType", port.kind.upper()), *_column_calls(port, rows), *_setting_calls(op, port))
+    return Setters(port.is_output, port.name, calls)
 
 
-def as_override(own: Chain, base: Chain) -> Chain:
+def as_override(own: Setters, base: Setters) -> Setters:
     """An override resets most of what it does not state, but inherits `UnknownShapeFormat` unless that is emptied."""
     inherited = {call.method for call in base.calls} - {call.method for call in own.calls}
     if "UnknownShapeFormat" not in inherited:
         return own
-    return Chain(own.is_output, own.name, (*own.calls, Call("UnknownShapeFormat", "{}")))
+    return Setters(own.is_output, own.name, (*own.calls, Setter("UnknownShapeFormat", "{}")))
 
 
 class Columns:
     """Gives a name to each list that is long or repeated, and declares it before its first use."""
 
-    def __init__(self, chains: Iterable[Chain]) -> None:
+    def __init__(self, chains: Iterable[Setters]) -> None:
         self._uses = Counter(column for each in chains for column in each.columns)
         self._names: dict[Column, str] = {}
 
@@ -129,7 +129,7 @@ class Columns:
         stem = words[:1].lower() + words[1:] + noun + suffix
         return unique(stem if stem[0].isalpha() else f"port{stem}", set(self._names.values()))
 
-    def declare(self, chains: Iterable[Chain], suffix: str = "") -> list[str]:
+    def declare(self, chains: Iterable[Setters], suffix: str = "") -> list[str]:
         """The declarations that these chains need and earlier ones did not."""
         declarations = []
         for each in chains:
@@ -139,7 +139,7 @@ class Columns:
                     declarations.append(_declaration(self._names[column], column))
         return declarations
 
-    def statement(self, owner: str, each: Chain) -> str:
+    def statement(self, owner: str, each: Setters) -> str:
         """The chain as a statement on `owner`, which is `this->` or a config and a dot."""
         lines = [f"{INDENT}{owner}{'Output' if each.is_output else 'Input'}({string_literal(each.name)})"]
         for call in each.calls:

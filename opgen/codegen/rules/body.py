@@ -24,9 +24,9 @@ def _tree(rule: Rule | tree.Node) -> tree.Node:
     return rule.tree if isinstance(rule, Rule) else rule
 
 
-def port_node(port: Port) -> tree.Port:
+def port_node(port: Port) -> tree.PortRef:
     port_type = tuple_of(PORT) if port.kind == "dynamic" else PORT
-    return tree.Port(port_type, port.side, port.name)
+    return tree.PortRef(port_type, port.side, port.name)
 
 
 def shape_rule(port: Port) -> tree.Node | None:
@@ -36,9 +36,9 @@ def shape_rule(port: Port) -> tree.Node | None:
     if not port.in_place:
         return None
     if port.kind != "dynamic":
-        return tree.Field(INTS, tree.Port(PORT, "input", port.name), "shape")
-    shape = tree.Field(INTS, tree.Variable(PORT, "tensor"), "shape")
-    return tree.Generator(SHAPES, "tensor", tree.Port(tuple_of(PORT), "input", port.name), None, shape)
+        return tree.Field(INTS, tree.PortRef(PORT, "input", port.name), "shape")
+    shape = tree.Field(INTS, tree.ItemRef(PORT, "tensor"), "shape")
+    return tree.Generator(SHAPES, "tensor", tree.PortRef(tuple_of(PORT), "input", port.name), None, shape)
 
 
 class RuleBody:
@@ -127,17 +127,17 @@ class RuleBody:
     def attr(self, attr: Attr) -> str:
         return self.named(_attr_node(attr))
 
-    def named(self, node: tree.Port | tree.Attr | tree.Let) -> str:
-        key = (node.side if isinstance(node, tree.Port) else "", node.name)
+    def named(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
+        key = (node.side if isinstance(node, tree.PortRef) else "", node.name)
         if key not in self._locals:
             self._locals[key] = self._define(node)
         return self._locals[key]
 
-    def _define(self, node: tree.Port | tree.Attr | tree.Let) -> str:
+    def _define(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
         if isinstance(node, tree.Let):
             return self.declare(type_name(node.type), node.name, self._printer.print(node.tree, {}))
         local = self._claim(node.name)
-        if isinstance(node, tree.Attr):
+        if isinstance(node, tree.AttrRef):
             attr = next(attr for attr in self._op.attrs if attr.name == node.name)
             self._attr_lines += statement(f"{_MARGIN}const {type_name(node.type)} {local} = ", self._reader.attr(attr))
         else:
@@ -171,10 +171,10 @@ def unique_name(name: str, taken: set[str]) -> str:
     return local
 
 
-def _attr_node(attr: Attr) -> tree.Attr:
+def _attr_node(attr: Attr) -> tree.AttrRef:
     attr_type = type_of_attr(attr.type)
     assert attr_type is not None
-    return tree.Attr(attr_type, attr.name)
+    return tree.AttrRef(attr_type, attr.name)
 
 
 def _constant(value: Value, value_type: Type) -> tree.Node:
@@ -186,8 +186,8 @@ def _constant(value: Value, value_type: Type) -> tree.Node:
 def _within_choices(attr: Attr) -> tree.Node:
     def within(node: tree.Node) -> tree.Node:
         if node.type.nesting == choice_nesting:
-            return tree.Call(BOOL, "in", (node, _constant(attr.choices, tuple_of(node.type))))
-        return tree.Quantifier(BOOL, "and", "item", node, within(tree.Variable(node.type.item, "item")))
+            return tree.Operation(BOOL, "in", (node, _constant(attr.choices, tuple_of(node.type))))
+        return tree.Quantifier(BOOL, "and", "item", node, within(tree.ItemRef(node.type.item, "item")))
 
     choice_nesting = int(isinstance(attr.choices[0], tuple))
     return within(_attr_node(attr))

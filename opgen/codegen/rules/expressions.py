@@ -56,7 +56,7 @@ Variables = Mapping[str, str]
 
 
 class Locals(Protocol):
-    def named(self, node: tree.Port | tree.Attr | tree.Let) -> str:
+    def named(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
         """The local that holds a port, attr or let."""
 
     def variable(self, name: str, enclosing: Variables) -> str:
@@ -102,7 +102,7 @@ def attr_literal(value: Value, value_type: Type) -> Code:
 
 def _without_enum_conversion(node: tree.Node) -> tree.Node:
     """In C++, dtypes and formats already are their integers."""
-    is_conversion = isinstance(node, tree.Call) and node.function in ("dtype_to_int", "format_to_int")
+    is_conversion = isinstance(node, tree.Operation) and node.function in ("dtype_to_int", "format_to_int")
     return next(node.children()) if is_conversion else node
 
 
@@ -128,17 +128,17 @@ class ExpressionPrinter:
                 return literal(node.value, node.type)
             case tree.Unknown():
                 return f"{type_name(node.type)}(Missing{{}})"
-            case tree.Variable():
+            case tree.ItemRef():
                 return variables[node.name]
-            case tree.Port() | tree.Attr() | tree.Let():
+            case tree.PortRef() | tree.AttrRef() | tree.Let():
                 return self._names.named(node)
             case tree.IsAbsent():
-                return f"Bool({self._names.named(tree.Port(Type('port'), 'input', node.name))}.absent)"
+                return f"Bool({self._names.named(tree.PortRef(Type('port'), 'input', node.name))}.absent)"
             case tree.Field():
                 return self._field(node, variables)
             case tree.TupleOf():
                 return Brackets(f"{type_name(node.type)}{{", self._each(node.items, variables), "}")
-            case tree.Call():
+            case tree.Operation():
                 return self._call(node, variables)
             case tree.Logic():
                 operator = "&&" if node.operator == "and" else "||"
@@ -175,7 +175,7 @@ class ExpressionPrinter:
         parameter = f" {name}" if _reads(result, loop.variable) else ""
         return Lambda(f"[&](const {type_name(loop.source.type.item)}&{parameter})", code)
 
-    def _call(self, node: tree.Call, variables: Variables) -> Code:
+    def _call(self, node: tree.Operation, variables: Variables) -> Code:
         if node.function in _OPERATORS:
             return self._operator(_OPERATORS[node.function], node, variables)
         args = list(self._each(node.args, variables))
@@ -193,7 +193,7 @@ class ExpressionPrinter:
             args.pop()
         return call(_HELPERS.get(node.function, pascal_case(node.function)), *args)
 
-    def _operator(self, operator: str, node: tree.Call, variables: Variables) -> Code:
+    def _operator(self, operator: str, node: tree.Operation, variables: Variables) -> Code:
         left, right = node.args
         family = "Tuple" if left.type.element else type_name(left.type)
         if operator in ("==", "!="):
@@ -202,7 +202,7 @@ class ExpressionPrinter:
             self.operators.add("!=" if operator == "!=" and family != "Int" else family + operator)
         # Between two bare integers, C++ would use its own operator, which does not check for overflow.
         first = self.typed(left, variables) if _is_bare(right) else self.print(left, variables)
-        if isinstance(left, tree.Call) and left.function == "not":
+        if isinstance(left, tree.Operation) and left.function == "not":
             # Compilers warn of `!a == b`.
             first = Brackets("(", (first,), ")")
         return _chain(operator, (first, self.print(right, variables)))
@@ -235,7 +235,7 @@ def _chain(operator: str, operands: tuple[Code, ...]) -> Chain:
 
 
 def _reads(node: tree.Node, variable: str) -> bool:
-    if isinstance(node, tree.Variable):
+    if isinstance(node, tree.ItemRef):
         return node.name == variable
     if isinstance(node, tree.Generator | tree.Quantifier) and node.variable == variable:
         return _reads(node.source, variable)

@@ -14,10 +14,10 @@ from opgen.codegen.tiling.functions import rule_functions
 from opgen.codegen.tiling.key import render_key_header
 from opgen.codegen.tiling.paths import Target, targets
 from opgen.tiling.key import is_left_to_starter, key_arguments
-from opgen.tiling.plan import Plan, plan_tiling
+from opgen.tiling.plan import TilingPlan, plan_tiling
 
 
-def _todo(plan: Plan, target: Target) -> list[str]:
+def _todo(plan: TilingPlan, target: Target) -> list[str]:
     """What the starter's comment asks of its owner."""
     notes = []
     if any(plan.socs[soc.name].style == "plain" for soc in target.socs):
@@ -33,7 +33,7 @@ def _todo(plan: Plan, target: Target) -> list[str]:
     return cpp_comment_lines("\n".join(notes), WIDTH - 7)
 
 
-def _render_source(job: Job, plan: Plan, target: Target) -> File:
+def _render_source(job: Job, plan: TilingPlan, target: Target) -> File:
     return job.file(
         "tiling",
         target.source,

@@ -13,7 +13,7 @@ from opgen.codegen.tiling.tables import table_values
 from opgen.kernels.tiles import TILE_ALIGN
 from opgen.spec.model import Operator
 from opgen.tiling.key import key_arguments, key_choices
-from opgen.tiling.plan import Plan
+from opgen.tiling.plan import TilingPlan
 from opgen.tiling.split import CORE_ALIGN
 
 _STANDARD_HEADERS = (
@@ -40,7 +40,7 @@ def _key_values(op: Operator) -> dict[str, object]:
     }
 
 
-def _stores(job: Job, plan: Plan) -> str:
+def _stores(job: Job, plan: TilingPlan) -> str:
     """The overloads of `Store` that the fields and the workspace need."""
     stored = [field for field in plan.fields if field.value]
     has_ints = bool(job.op.tiling.workspace) or any(field.dtype != "float32" for field in stored)
@@ -51,7 +51,7 @@ def _stores(job: Job, plan: Plan) -> str:
     return job.text("tiling/stores.h.j2", has_ints=has_ints, has_floats=has_floats, has_arrays=has_arrays)
 
 
-def _code(job: Job, plan: Plan, target: Target, functions: list[Function], stores: str) -> str:
+def _code(job: Job, plan: TilingPlan, target: Target, functions: list[Function], stores: str) -> str:
     op = job.op
     data_inputs = dict.fromkeys(str(port.index) for soc in target.socs for port in soc.inputs if port.value_depend)
     return job.text(
@@ -70,7 +70,7 @@ def _code(job: Job, plan: Plan, target: Target, functions: list[Function], store
     )
 
 
-def render_checks_header(job: Job, plan: Plan, target: Target, functions: list[Function]) -> File:
+def render_checks_header(job: Job, plan: TilingPlan, target: Target, functions: list[Function]) -> File:
     stores = _stores(job, plan)
     support = helpers(*(function.body for function in functions), code=stores)
     folder = posixpath.dirname(target.checks_header)

@@ -7,7 +7,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import data_header, data_struct
 from opgen.spec.model import TilingField
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD
-from opgen.tiling.plan import Plan
+from opgen.tiling.plan import TilingPlan
 
 
 class _Member(NamedTuple):
@@ -19,7 +19,7 @@ def field_type(field: TilingField) -> str:
     return "float" if field.dtype == "float32" else f"{field.dtype}_t"
 
 
-def split_fields(plan: Plan) -> list[str]:
+def split_fields(plan: TilingPlan) -> list[str]:
     return [name for name in SPLIT_FIELDS if name != TILE_FIELD or plan.has_tiles]
 
 
@@ -33,7 +33,7 @@ def _declared(field: TilingField) -> _Member:
     return _member(f"{field_type(field)} {field.name} = 0", field.doc)
 
 
-def render_data_header(job: Job, plan: Plan) -> File:
+def render_data_header(job: Job, plan: TilingPlan) -> File:
     members = [_member(f"int64_t {name} = 0", SPLIT_FIELDS[name]) for name in split_fields(plan)]
     members += map(_declared, plan.fields)
     return job.file("tiling", data_header(job.op), "tiling/data.h.j2", struct=data_struct(job.op), members=members)

@@ -9,7 +9,7 @@ from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.rules import Rule
 from opgen.spec.model import Operator, Port
 from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
-from opgen.tiling.plan import Plan, has_fixed_shape
+from opgen.tiling.plan import TilingPlan, has_fixed_shape
 
 _CONTEXT = "[[maybe_unused]] gert::TilingContext* context"
 _PARAMETERS = {"operands": "[[maybe_unused]] const std::vector<Operand>& operands", "plan": "Plan& plan"}
@@ -65,7 +65,7 @@ def _listed(port: Port, local: str) -> str:
     return local if port.kind == "dynamic" else f"{{{local}}}"
 
 
-def _check_rules(plan: Plan) -> Function:
+def _check_rules(plan: TilingPlan) -> Function:
     op = plan.op
     body = _new_body(op)
     body.spec_checks()
@@ -112,7 +112,7 @@ def _size_workspace(op: Operator) -> Function:
     return Function("SizeWorkspace", "plan", body)
 
 
-def _fill_data(plan: Plan) -> Function:
+def _fill_data(plan: TilingPlan) -> Function:
     body = _new_body(plan.op)
     for field in plan.fields:
         if field.value:
@@ -120,7 +120,7 @@ def _fill_data(plan: Plan) -> Function:
     return Function("FillData", "plan", body, needs_elements=True)
 
 
-def rule_functions(plan: Plan) -> list[Function]:
+def rule_functions(plan: TilingPlan) -> list[Function]:
     """In the order of their calls, and only those that have something to do."""
     functions = (_check_rules(plan), _choose_key(plan.op), _size_workspace(plan.op), _fill_data(plan))
     return [function for function in functions if "\n" in function.text]

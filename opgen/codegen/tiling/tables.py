@@ -6,7 +6,7 @@ from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype, ge_format, string_literal
 from opgen.spec.model import Port
-from opgen.tiling.plan import Plan, SocPlan, has_fixed_shape, is_measured
+from opgen.tiling.plan import SocPlan, TilingPlan, has_fixed_shape, is_measured
 
 _KINDS = {"required": "REQUIRED", "optional": "OPTIONAL", "virtual": "OPTIONAL", "dynamic": "DYNAMIC"}
 
@@ -16,7 +16,7 @@ class _RowTable(NamedTuple):
     rows: tuple[str, ...]
 
 
-def _port_entry(plan: Plan, port: Port) -> str:
+def _port_entry(plan: TilingPlan, port: Port) -> str:
     flags = [has_fixed_shape(port), is_measured(plan.op, port)]
     if plan.read_inputs:
         flags.append(not port.is_output and port.name in plan.read_inputs)
@@ -47,7 +47,7 @@ def _has_formats(plan: SocPlan) -> bool:
     return any(port.format_in(row) != "ND" for port in plan.soc.ports for row in plan.soc.rows)
 
 
-def table_values(whole: Plan, plans: list[SocPlan]) -> dict[str, object]:
+def table_values(whole: TilingPlan, plans: list[SocPlan]) -> dict[str, object]:
     """What tables.h.j2 lays out. SoCs that differ in nothing become one entry, which needs no look-up."""
     has_formats = any(map(_has_formats, plans))
     has_tiles = any(plan.style == "elementwise" for plan in plans)

@@ -20,7 +20,7 @@ from opgen.codegen.ut.calls import braced, call_members, calls_header, table_ent
 from opgen.spec.model import Operator
 from opgen.tiling.compute import Tiled
 from opgen.tiling.key import key_arguments, key_choices, key_code
-from opgen.tiling.plan import Plan
+from opgen.tiling.plan import TilingPlan
 from opgen.tiling.rules import FieldValue
 
 _GET_CONTEXT = {"ops-math": "GetContext()", "ops-nn": "GetContext<gert::TilingContext>()"}
@@ -55,7 +55,7 @@ def _field(name: str, cpp_type: str, length: int | None = None) -> _Result:
     return _Result(name, cpp_type, f"data.{name}", lambda tiled: _field_code(tiled.data[name]), length)
 
 
-def _context_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
+def _context_results(plan: TilingPlan, is_complete: bool) -> Iterator[_Result]:
     op = plan.op
     if is_complete or (op.tiling.key and plan.gives_key):
         yield _Result("key", "uint64_t", "context->GetTilingKey()", lambda tiled: f"{tiled.key}U")
@@ -65,7 +65,7 @@ def _context_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
         yield _Result("workspace", "size_t", "context->GetWorkspaceSizes(1)[0]", lambda tiled: f"{tiled.workspace}U")
 
 
-def _data_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
+def _data_results(plan: TilingPlan, is_complete: bool) -> Iterator[_Result]:
     if is_complete:
         yield from (_field(name, "int64_t") for name in split_fields(plan))
     for field in plan.fields if is_complete else plan.op.tiling.data:
@@ -74,7 +74,7 @@ def _data_results(plan: Plan, is_complete: bool) -> Iterator[_Result]:
 
 
 def _cases(
-    plan: Plan, target: Target, cases: list[ResolvedCase], groups: list[list[_Result]]
+    plan: TilingPlan, target: Target, cases: list[ResolvedCase], groups: list[list[_Result]]
 ) -> Iterator[tuple[str, list[Code]]]:
     # Most rows give the same results. Those are told apart by their text, because 0.0 equals -0.0.
     printed: dict[str, list[Code]] = {}
@@ -104,7 +104,7 @@ def _key_tests(op: Operator) -> Iterator[str]:
         yield "    found |= " + " &&\n             ".join(tests) + ";"
 
 
-def render_tiling_test(job: Job, plan: Plan, target: Target, cases: list[ResolvedCase]) -> File | None:
+def render_tiling_test(job: Job, plan: TilingPlan, target: Target, cases: list[ResolvedCase]) -> File | None:
     op = job.op
     is_complete = all(plan.is_complete(soc.name) for soc in target.socs)
     launch, data = list(_context_results(plan, is_complete)), list(_data_results(plan, is_complete))

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from opgen.codegen.cpp import bool_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
-from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
+from opgen.codegen.values.names import INDENT, KernelNames, float32_literal, integer_literal
 from opgen.kernels.builder import ON_FLOATS
 from opgen.kernels.expr import Expr, Stretch, Take, walk
-from opgen.kernels.lower import Program
+from opgen.kernels.lower import LoweredValues
 from opgen.kernels.promotion import NARROW_FLOATS
 from opgen.spec.model import Row
 
@@ -93,7 +93,7 @@ HOST = Dialect(is_simt=False, data_suffix="Data", parameters="parameters.")
 SIMT = Dialect(is_simt=True, data_suffix="Gm", parameters="tiling->")
 
 
-def element_lines(program: Program, names: Names, dialect: Dialect, depth: int) -> list[str]:
+def element_lines(program: LoweredValues, names: KernelNames, dialect: Dialect, depth: int) -> list[str]:
     lines = []
     if dialect.is_simt:
         for stretch in element_stretches(program, names):
@@ -101,10 +101,12 @@ def element_lines(program: Program, names: Names, dialect: Dialect, depth: int) 
             offset = call("BroadcastPlace", "i", f"{result}Dims", f"{operand}Dims")
             code = Chain("?", (f"{operand}Size == {result}Size", Chain(":", ("i", offset))))
             lines += statement(f"{INDENT * depth}const int64_t {stretch.operand}Place = ", code)
-    return lines + names.branches(lambda row, at: _Printer(names, dialect, row, at).lines(program.results(row)), depth)
+    return lines + names.branches(
+        lambda row, at: _ElementPrinter(names, dialect, row, at).lines(program.results(row)), depth
+    )
 
 
-def element_stretches(program: Program, names: Names) -> list[Stretch]:
+def element_stretches(program: LoweredValues, names: KernelNames) -> list[Stretch]:
     """How operands are broadcast to the outputs' own shape."""
     exprs = walk(result for row in names.rows for result in program.results(row))
     direct = (expr.value for expr in exprs if expr.op == "broadcast" and expr.args[0].op == "element")
@@ -126,8 +128,8 @@ def _prefixed(operator: str, printed: Printed) -> Printed:
     return Brackets(operator, (_operand(printed, _ATOM),), ""), _UNARY
 
 
-class _Printer:
-    def __init__(self, names: Names, dialect: Dialect, row: Row, depth: int) -> None:
+class _ElementPrinter:
+    def __init__(self, names: KernelNames, dialect: Dialect, row: Row, depth: int) -> None:
         self._names, self._dialect, self._row, self._depth = names, dialect, row, depth
         self._lines: list[str] = []
         self._locals: ChainMap[object, str] = ChainMap()

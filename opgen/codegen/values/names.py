@@ -49,7 +49,7 @@ class KernelPort(NamedTuple):
         return self.port.is_output
 
 
-class Names:
+class KernelNames:
     """Each dtype variable that has several values in these rows is a template parameter.
 
     `spellings` gives each dtype's C++ type. `stand_ins` gives the type that holds it in memory, where that differs.

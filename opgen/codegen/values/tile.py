@@ -2,13 +2,13 @@
 
 from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
 from opgen.codegen.rules.layout import call, statement
-from opgen.codegen.values.names import INDENT, Names, float32_literal, integer_literal
+from opgen.codegen.values.names import INDENT, KernelNames, float32_literal, integer_literal
 from opgen.kernels.expr import Expr
 from opgen.kernels.vector import Buffer, Schedule, Step
 from opgen.spec.model import Row
 
 
-def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int, keeps_subnormals: bool) -> list[str]:
+def tile_lines(schedule: Schedule, names: KernelNames, row: Row, depth: int, keeps_subnormals: bool) -> list[str]:
     """With `keeps_subnormals`, the calls that would lose them go through the kernel's own wrappers."""
     margin = INDENT * depth
     lines, offset = [], 0
@@ -32,7 +32,7 @@ def tile_lines(schedule: Schedule, names: Names, row: Row, depth: int, keeps_sub
     return lines
 
 
-def _name(buffer: Buffer, names: Names) -> str:
+def _name(buffer: Buffer, names: KernelNames) -> str:
     if buffer.role == "temporary":
         return ("mask" if buffer.dtype == "bool" else "work" if buffer.is_work_space else "tmp") + buffer.name
     ports = names.inputs if buffer.role == "input" else names.outputs
@@ -61,7 +61,7 @@ def _scalar(expr: Expr, cpp_type: str) -> str:
     )
 
 
-def _arguments(step: Step, names: Names, row: Row) -> list[str]:
+def _arguments(step: Step, names: KernelNames, row: Row) -> list[str]:
     operands = [
         _name(operand, names) + (_as_bits(operand) if step.is_on_bits else "")
         if isinstance(operand, Buffer)

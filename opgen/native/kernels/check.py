@@ -18,13 +18,13 @@ from opgen.codegen.host_cpu.cpp import source_path
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import entries
 from opgen.infer.binding import bind, matching_rows
-from opgen.infer.calls import Call, CallError, NoResult, TensorDesc, Unsupported, labelled
+from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, TensorDesc, labelled
 from opgen.infer.inference import infer
 from opgen.kernels.plan import device_plan
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.kernels.host import HostKernel
 from opgen.native.kernels.programs import KernelFailure
-from opgen.native.kernels.runs import Indices, Run, case_runs, row_runs
+from opgen.native.kernels.runs import Indices, KernelRun, case_runs, row_runs
 from opgen.native.toolchain import Toolchain
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
 from opgen.runtime.compare import compare
@@ -54,7 +54,9 @@ def check_kernels(job: Job, files: Sequence[File], toolchain: Toolchain) -> Iter
         yield from _check_host(job, files, HostKernel(op, texts, toolchain), sampler)
 
 
-def _runs(op: Operator, sampler: Sampler, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterator[Run | Outcome]:
+def _runs(
+    op: Operator, sampler: Sampler, rows: Iterable[tuple[str, Row]], prefix: str
+) -> Iterator[KernelRun | Outcome]:
     for number, (name, row) in enumerate(rows):
         runs = list(row_runs(op, sampler, row, name, is_first=number == 0))
         yield from runs
@@ -97,7 +99,7 @@ def _check_host(job: Job, files: Sequence[File], kernel: HostKernel, sampler: Sa
         yield run if isinstance(run, Outcome) else _outcome(f"host_cpu/{run.name}", op, run, kernel.run, refuses=True)
 
 
-def _inputs(op: Operator, run: Run) -> Arrays:
+def _inputs(op: Operator, run: KernelRun) -> Arrays:
     given = case_arrays(run.case) if run.case else {}
     try:
         outputs = infer(op, run.call)
@@ -131,29 +133,29 @@ def _zeros(entry: TensorDesc | tuple[TensorDesc, ...]) -> Array | list[Array]:
     return from_numbers(entry.value or (0,) * entry.size, entry.shape, entry.dtype)
 
 
-def _outcome(name: str, op: Operator, run: Run, kernel: Kernel, refuses: bool) -> Outcome:
+def _outcome(name: str, op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> Outcome:
     started = time.perf_counter()
     position = run.case.position if run.case else op.position
     try:
         problem = _problem(op, run, kernel, refuses)
-    except Unsupported as error:
+    except CannotCompute as error:
         return Outcome(name, "skipped", error.message, position=position)
     except KernelFailure as error:
         problem = str(error)
     return Outcome(name, "failed" if problem else "passed", problem, time.perf_counter() - started, position)
 
 
-def _problem(op: Operator, run: Run, kernel: Kernel, refuses: bool) -> str:
+def _problem(op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> str:
     """A kernel that `refuses` must do so where the reference does. Any other must only stay within its tensors."""
     arrays = _inputs(op, run)
     expected = refusal = None
     try:
         expected = execute(op, run.call, arrays, Path(op.position.path).parent)
-    except Unsupported:
+    except CannotCompute:
         raise
     except NoResult as error:
         if not (run.indices or run.case):
-            raise Unsupported(f"the reference has no result for random data: {error.message}") from None
+            raise CannotCompute(f"the reference has no result for random data: {error.message}") from None
         refusal = error.message
     except CallError as error:
         refusal = error.message

@@ -25,7 +25,7 @@ Shapes = Mapping[str, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
-class Run:
+class KernelRun:
     name: str
     call: Call
     case: Case | None = None
@@ -33,7 +33,7 @@ class Run:
     indices: Indices | None = None
 
 
-def case_runs(op: Operator) -> Iterator[Run]:
+def case_runs(op: Operator) -> Iterator[KernelRun]:
     """Those that data can be made for."""
     for case in op.cases:
         with suppress(CallError):
@@ -41,23 +41,23 @@ def case_runs(op: Operator) -> Iterator[Run]:
             descs = [desc for _, desc in labelled(call.inputs)]
             has_data = all(desc.is_concrete for desc in descs) and not lacks_values(op, call)
             if has_data and max([_output_size(op, call) or 0, *(desc.size for desc in descs)]) <= _MOST_ELEMENTS:
-                yield Run(case.name, call, case)
+                yield KernelRun(case.name, call, case)
 
 
-def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool) -> Iterator[Run]:
+def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool) -> Iterator[KernelRun]:
     """What does not depend on dtypes is tried on the first row only."""
     sample = sampler.for_row(row)
     if sample is None:
         return
     call = sample.call
-    yield Run(name, call)
+    yield KernelRun(name, call)
     variants = {"large": _resized(op, call, _LARGE), "broadcast": _broadcast(op, call)}
     if is_first:
         variants |= {"empty": _resized(op, call, 0), **dict(_other_branches(op, call))}
-    yield from (Run(f"{name}_{suffix}", variant) for suffix, variant in variants.items() if variant)
+    yield from (KernelRun(f"{name}_{suffix}", variant) for suffix, variant in variants.items() if variant)
     nodes = (node for port in op.outputs if port.value for node in tree.walk(port.value.tree))
     if any(isinstance(node, tree.ValueCall) and node.function == "take" for node in nodes):
-        yield from (Run(f"{name}_{indices}", call, indices=indices) for indices in get_args(Indices))
+        yield from (KernelRun(f"{name}_{indices}", call, indices=indices) for indices in get_args(Indices))
 
 
 def _output_size(op: Operator, call: Call) -> int | None:

@@ -53,7 +53,7 @@ def _eager_lets(roots: Sequence[Node]) -> set[str]:
 
 def reads_outputs(results: Sequence[Node | str]) -> bool:
     nodes = (node for result in results if isinstance(result, Node) for node in tree.walk(result))
-    return any(isinstance(node, tree.Port) and node.side == "output" for node in nodes)
+    return any(isinstance(node, tree.PortRef) and node.side == "output" for node in nodes)
 
 
 def function_source(op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False) -> str:

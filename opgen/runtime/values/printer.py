@@ -155,9 +155,9 @@ class Printer:
             case tree.Const():
                 text = literal(node.value)
                 return _Code(text, _Binds.UNARY if text.startswith("-") else _Binds.ATOM)
-            case tree.Port():
+            case tree.PortRef():
                 return _Code(self._port(node))
-            case tree.Attr() | tree.Variable():
+            case tree.AttrRef() | tree.ItemRef():
                 return _Code(self.name(node.name))
             case tree.Let():
                 return _Code(self.name(node.name) + ("()" if node.name in self._lazy else ""))
@@ -169,7 +169,7 @@ class Printer:
                 return _Code(f"{self._atom(node.port)}.data")
             case tree.TupleOf():
                 return _Code(tuple_text(map(self.text, node.items)))
-            case tree.Call():
+            case tree.Operation():
                 return self._operation(node)
             case tree.Logic():
                 binds = _Binds.AND if node.operator == "and" else _Binds.OR
@@ -192,7 +192,7 @@ class Printer:
     def _atom(self, node: Node) -> str:
         return self._code(node).at(_Binds.ATOM)
 
-    def _port(self, node: tree.Port) -> str:
+    def _port(self, node: tree.PortRef) -> str:
         if node.side == "output":
             return f"{OUTPUTS}[{next(port.index for port in self._op.outputs if port.name == node.name)}]"
         if self._op.input(node.name).may_be_absent:
@@ -216,7 +216,7 @@ class Printer:
         bounds = self._index((None if from_start else start, None if to_end else stop, None))
         return _Code(f"{self._atom(items)}[{bounds}]")
 
-    def _operation(self, node: tree.Call) -> _Code:
+    def _operation(self, node: tree.Operation) -> _Code:
         if node.function == "slice":
             return self._slice(*node.args)
         args = [self._code(arg) for arg in node.args]

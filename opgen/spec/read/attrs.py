@@ -7,7 +7,7 @@ from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.diagnostics import did_you_mean, listing
 from opgen.spec import lints, scalars
 from opgen.spec.model import Attr, AttrValue
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import read_dtype
 from opgen.spec.report import Report
 
@@ -33,7 +33,7 @@ def _read_scalar(text: str, attr_type: str) -> AttrValue | None:
     return None if "\0" in text else text
 
 
-def read_attr_value(node: Node, attr_type: str, report: Report) -> AttrValue | None:
+def read_attr_value(node: YamlNode, attr_type: str, report: Report) -> AttrValue | None:
     """The value as that type, or None after a finding."""
     element = ATTR_TYPES[attr_type].element
     if attr_type == "tensor":
@@ -69,7 +69,7 @@ def _innermost(attr_type: str) -> str:
     return _innermost(element) if element else attr_type
 
 
-def _read_attr(name: str, index: int, node: Node, attr_type: str, report: Report) -> Attr:
+def _read_attr(name: str, index: int, node: YamlNode, attr_type: str, report: Report) -> Attr:
     default = read_attr_value(node["default"], attr_type, report) if node["default"] else None
     values = [read_attr_value(item, _innermost(attr_type), report) for item in node["choices"].each()]
     choices = tuple(dict.fromkeys(value for value in values if value is not None))
@@ -90,7 +90,7 @@ def _read_attr(name: str, index: int, node: Node, attr_type: str, report: Report
     )
 
 
-def read_attrs(section: Node, report: Report) -> tuple[Attr, ...]:
+def read_attrs(section: YamlNode, report: Report) -> tuple[Attr, ...]:
     """The attrs whose type is known."""
     attrs = []
     for index, (name, node) in enumerate(section.items()):

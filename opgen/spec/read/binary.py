@@ -13,7 +13,7 @@ from opgen.diagnostics import listing
 from opgen.spec import lints
 from opgen.spec.model import Binary, BinaryPort, BinaryRow, Port, Row
 from opgen.spec.model.binary import as_keyed, default_filename, exact_key, lookup_key, lookup_keys, queried_key
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.declared import Declared
 from opgen.spec.read.names import read_dtype, read_format, report_unknown
 from opgen.spec.read.rows import describe
@@ -22,7 +22,7 @@ _FILENAME = re.compile(r"\w[\w.-]{0,199}", re.ASCII)
 _PLACEHOLDER = re.compile(r"\{([^{}]*)\}")
 
 
-def _port_settings(port: Port, section: Node) -> BinaryPort:
+def _port_settings(port: Port, section: YamlNode) -> BinaryPort:
     settings: dict[str, Any] = {}
     for node in (section, section["ports"][port.name]):
         settings |= {key: node.get(key) for key in ("format_match", "dtype_match") if node[key]}
@@ -31,8 +31,8 @@ def _port_settings(port: Port, section: Node) -> BinaryPort:
     return BinaryPort(**settings)
 
 
-class _Reader:
-    def __init__(self, section: Node, rows: Sequence[Row], declared: Declared) -> None:
+class _SectionReader:
+    def __init__(self, section: YamlNode, rows: Sequence[Row], declared: Declared) -> None:
         self._rows = rows
         self._declared = declared
         self._report = declared.report
@@ -55,7 +55,7 @@ class _Reader:
             attrs=declared.attr_values(section["attrs"]),
         )
 
-    def variant(self, label: Node, own: Node) -> BinaryRow:
+    def variant(self, label: YamlNode, own: YamlNode) -> BinaryRow:
         """A binary with the settings of a file's `with` or of a variant, and as yet no row."""
         if not _FILENAME.fullmatch(label.text):
             hint = "use ASCII letters, digits and `_`"
@@ -73,12 +73,12 @@ class _Reader:
             position=label.position,
         )
 
-    def listed(self, node: Node) -> BinaryRow | None:
+    def listed(self, node: YamlNode) -> BinaryRow | None:
         binary = self.variant(node.label, node["with"])
         row = self._select(node, binary) if node else None
         return None if row is None else self._for_row(binary, row)
 
-    def check_key_pattern(self, node: Node) -> None:
+    def check_key_pattern(self, node: YamlNode) -> None:
         for name in _PLACEHOLDER.findall(node.text):
             if name not in self._variables:
                 report_unknown(name, node, "a variable that a port uses", self._variables, self._report)
@@ -117,14 +117,14 @@ class _Reader:
 
         return _PLACEHOLDER.sub(number, pattern)
 
-    def _absent(self, node: Node) -> set[str]:
+    def _absent(self, node: YamlNode) -> set[str]:
         optional = [port.name for port in self._declared.inputs if port.kind == "optional"]
         for item in node.each():
             if item.text not in optional:
                 report_unknown(item.text, item, "an optional input", optional, self._report)
         return {item.text for item in node.each()}
 
-    def _value(self, name: str, node: Node) -> str | None:
+    def _value(self, name: str, node: YamlNode) -> str | None:
         if name not in self._variables:
             report_unknown(name, node.label, "a variable that a port uses", self._variables, self._report)
             return None
@@ -139,7 +139,7 @@ class _Reader:
                 index[tuple(row[name] for name in names)].append(row)
         return self._indexes[names].get(tuple(values.values()), [])
 
-    def _select(self, node: Node, binary: BinaryRow) -> Row | None:
+    def _select(self, node: YamlNode, binary: BinaryRow) -> Row | None:
         """The one row that has the values given. Rows that differ only in the absent inputs count as one."""
         given = {name: self._value(name, item) for name, item in node.items() if name != "with"}
         values = {name: value for name, value in given.items() if value is not None}
@@ -172,8 +172,8 @@ def _free_name(name: str, taken: set[str]) -> str:
     return next(numbered for number in count(2) if (numbered := f"{name}_{number}") not in taken)
 
 
-def read_binary(node: Node, soc_rows: Sequence[Row], declared: Declared) -> Binary:
-    reader = _Reader(node, soc_rows, declared)
+def read_binary(node: YamlNode, soc_rows: Sequence[Row], declared: Declared) -> Binary:
+    reader = _SectionReader(node, soc_rows, declared)
     listed = tuple(binary for _, entry in node["files"].items() if (binary := reader.listed(entry)))
     variants = [reader.variant(entry.label, entry) for _, entry in node["variants"].items()]
     for _, entry in node["variants"].items():

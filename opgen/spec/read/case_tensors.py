@@ -4,12 +4,12 @@ import math
 
 from opgen.spec import lints, scalars
 from opgen.spec.model import CaseTensor, Number, Port
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import read_dtype, read_format
 from opgen.spec.report import Report
 
 
-def _read_shape(node: Node, report: Report) -> tuple[int, ...]:
+def _read_shape(node: YamlNode, report: Report) -> tuple[int, ...]:
     shape = tuple(dim.value for dim in node.each() if isinstance(dim.value, int))
     if len(shape) < len(node.each()):
         hint = "write the shape of one tensor, such as `[2, 3]`; elements go under `data`"
@@ -20,14 +20,14 @@ def _read_shape(node: Node, report: Report) -> tuple[int, ...]:
     return shape
 
 
-def _read_number(node: Node, report: Report) -> Number:
+def _read_number(node: YamlNode, report: Report) -> Number:
     if (number := scalars.to_element(node.text)) is not None:
         return number
     report.add(lints.INVALID_CASE, node, f"`{node.text}` is not a number", "write elements like 2, 0.5, nan or 1+2j")
     return 0
 
 
-def _read_data(node: Node, report: Report) -> tuple[tuple[int, ...], tuple[Number, ...]]:
+def _read_data(node: YamlNode, report: Report) -> tuple[tuple[int, ...], tuple[Number, ...]]:
     """The shape of nested lists, and their elements."""
     shape, level = [], [node]
     while level and any(item.is_list for item in level):
@@ -40,7 +40,7 @@ def _read_data(node: Node, report: Report) -> tuple[tuple[int, ...], tuple[Numbe
     return tuple(shape), tuple(_read_number(item, report) for item in level)
 
 
-def _read_tensor(node: Node, report: Report) -> CaseTensor:
+def _read_tensor(node: YamlNode, report: Report) -> CaseTensor:
     if node.is_list:
         return CaseTensor(_read_shape(node, report))
     shape = _read_shape(node["shape"], report) if node["shape"] else None
@@ -60,7 +60,7 @@ def _read_tensor(node: Node, report: Report) -> CaseTensor:
     )
 
 
-def read_tensors(node: Node, port: Port, report: Report) -> list[tuple[CaseTensor, Node]]:
+def read_tensors(node: YamlNode, port: Port, report: Report) -> list[tuple[CaseTensor, YamlNode]]:
     """The port's tensors, each with its node: one, unless the port is dynamic."""
     if port.kind != "dynamic":
         return [(_read_tensor(node, report), node)]

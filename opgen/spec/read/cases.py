@@ -8,7 +8,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
 from opgen.spec import lints
 from opgen.spec.model import Case, CaseTensor, Port, Row, Variable
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.attrs import outside_choices
 from opgen.spec.read.case_tensors import read_tensors
 from opgen.spec.read.declared import Declared
@@ -22,9 +22,9 @@ class _Given(NamedTuple):
     """What a case says about one port."""
 
     port: Port
-    tensors: list[tuple[CaseTensor, Node]]
+    tensors: list[tuple[CaseTensor, YamlNode]]
 
-    def bindings(self) -> Iterator[tuple[Variable, str, Node]]:
+    def bindings(self) -> Iterator[tuple[Variable, str, YamlNode]]:
         for tensor, node in self.tensors:
             if tensor.dtype:
                 yield self.port.dtype, tensor.dtype, node["dtype"] or node
@@ -35,7 +35,7 @@ class _Given(NamedTuple):
         return tuple(tensors) if self.port.kind == "dynamic" else tensors[0]
 
 
-def _entries(section: Node, ports: Sequence[Port], what: str, report: Report) -> Iterator[tuple[Port, Node]]:
+def _entries(section: YamlNode, ports: Sequence[Port], what: str, report: Report) -> Iterator[tuple[Port, YamlNode]]:
     by_name = {port.name: port for port in ports}
     for name, node in section.items():
         if name not in by_name:
@@ -44,11 +44,11 @@ def _entries(section: Node, ports: Sequence[Port], what: str, report: Report) ->
             yield by_name[name], node
 
 
-def _read_ports(section: Node, ports: Sequence[Port], what: str, report: Report) -> list[_Given]:
+def _read_ports(section: YamlNode, ports: Sequence[Port], what: str, report: Report) -> list[_Given]:
     return [_Given(port, read_tensors(node, port, report)) for port, node in _entries(section, ports, what, report)]
 
 
-def _first_fit(rows: Sequence[Row], *attempts: Sequence[tuple[Variable, str, Node]]) -> Row:
+def _first_fit(rows: Sequence[Row], *attempts: Sequence[tuple[Variable, str, YamlNode]]) -> Row:
     """The first row that fits the first list of bindings that any row fits."""
     for bindings in attempts:
         for row in rows:
@@ -72,7 +72,9 @@ def _completed(given: _Given, values: Row, report: Report) -> list[CaseTensor]:
     return tensors
 
 
-def _check_accepted(node: Node, case: Case, bindings: Sequence[tuple[Variable, str, Node]], declared: Declared) -> None:
+def _check_accepted(
+    node: YamlNode, case: Case, bindings: Sequence[tuple[Variable, str, YamlNode]], declared: Declared
+) -> None:
     """Reports what makes a call fail whatever its shapes are."""
     report = declared.report
     needed = {
@@ -95,7 +97,7 @@ def _check_accepted(node: Node, case: Case, bindings: Sequence[tuple[Variable, s
             report.add(lints.INVALID_CASE, node["attrs"][attr.name], message, hint)
 
 
-def _expects_error(node: Node, report: Report) -> bool:
+def _expects_error(node: YamlNode, report: Report) -> bool:
     if not node or node.is_map:
         return False
     if node.text.strip().lower() != "error":
@@ -104,7 +106,7 @@ def _expects_error(node: Node, report: Report) -> bool:
     return True
 
 
-def _read_case(name: str, node: Node, rows: Sequence[Row], declared: Declared) -> Case:
+def _read_case(name: str, node: YamlNode, rows: Sequence[Row], declared: Declared) -> Case:
     report = declared.report
     inputs = _read_ports(node["inputs"], declared.inputs, "an input", report)
     expected = _read_ports(node["expect"], declared.outputs, "an output", report)
@@ -137,5 +139,5 @@ def _read_case(name: str, node: Node, rows: Sequence[Row], declared: Declared) -
     return case
 
 
-def read_cases(section: Node, rows: Sequence[Row], declared: Declared) -> tuple[Case, ...]:
+def read_cases(section: YamlNode, rows: Sequence[Row], declared: Declared) -> tuple[Case, ...]:
     return tuple(_read_case(name, node, rows, declared) for name, node in section.items() if node)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from opgen.spec.model import Attr, AttrValue, Port
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.attrs import read_attr_value
 from opgen.spec.read.names import report_unknown
 from opgen.spec.read.rows import RowReader
@@ -11,7 +11,7 @@ from opgen.spec.report import Report
 
 
 class Declared(NamedTuple):
-    root: Node
+    root: YamlNode
     op: str
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
@@ -19,7 +19,7 @@ class Declared(NamedTuple):
     rows: RowReader
     report: Report
 
-    def attr_values(self, section: Node) -> dict[str, AttrValue]:
+    def attr_values(self, section: YamlNode) -> dict[str, AttrValue]:
         """Reads a map from attr names to values."""
         types = {attr.name: attr.type for attr in self.attrs}
         values = {}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from opgen.spec import lints
 from opgen.spec.model import Attr, OpDefExtras, ProtoExtras, Variable
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import check_identifier, read_soc, report_unknown
 from opgen.spec.read.socs import read_op_info
 from opgen.spec.report import Report
@@ -13,11 +13,11 @@ from opgen.spec.report import Report
 _REFERENCE = re.compile(r"([^:\\\0\n/][^:\\\0\n]*\.py) *: *([A-Za-z_]\w*)")
 
 
-def read_proto(root: Node, variables: Sequence[Variable], report: Report) -> ProtoExtras:
+def read_proto(root: YamlNode, variables: Sequence[Variable], report: Report) -> ProtoExtras:
     node = root["proto"]
     names = [variable.name for variable in variables if variable.sort == "dtype" and variable.name.isidentifier()]
 
-    def checked(item: Node) -> str:
+    def checked(item: YamlNode) -> str:
         if item.text not in names:
             report_unknown(item.text, item, "a dtype variable that a port uses", names, report)
         return item.text
@@ -31,7 +31,7 @@ def read_proto(root: Node, variables: Sequence[Variable], report: Report) -> Pro
     return ProtoExtras(tuple(name for name in names if name in chosen), promote, node.get("guard", False))
 
 
-def read_opdef(node: Node, attrs: Sequence[Attr], report: Report) -> OpDefExtras:
+def read_opdef(node: YamlNode, attrs: Sequence[Attr], report: Report) -> OpDefExtras:
     strings = [attr.name for attr in attrs if attr.type == "string"]
     for group in node["hccl_groups"].each():
         if group.text not in strings:
@@ -53,7 +53,7 @@ def read_opdef(node: Node, attrs: Sequence[Attr], report: Report) -> OpDefExtras
     )
 
 
-def read_reference(node: Node, report: Report) -> tuple[str, str] | None:
+def read_reference(node: YamlNode, report: Report) -> tuple[str, str] | None:
     match = _REFERENCE.fullmatch(node.text)
     if node and (match is None or ".." in match[1].split("/")):
         hint = "write `file.py:function`, with the file beside the spec or in a folder below it"

@@ -10,7 +10,7 @@ from opgen.cann.names import CPP_KEYWORDS, GENERATED_PARAMETERS, MACROS, TAKEN_O
 from opgen.cann.socs import SOCS, find_soc
 from opgen.diagnostics import did_you_mean
 from opgen.spec import lints
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.report import Report
 
 MAX_NAME_LENGTH = 100
@@ -18,7 +18,7 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _FOLDER = re.compile(r"\w[\w.-]*")
 
 
-def check_identifier(name: str, where: Node, report: Report) -> bool:
+def check_identifier(name: str, where: YamlNode, report: Report) -> bool:
     """Whether the name is well formed. A C++ keyword is reported, but is still a name."""
     if not _IDENTIFIER.fullmatch(name) or len(name) > MAX_NAME_LENGTH:
         hint = f"use up to {MAX_NAME_LENGTH} ASCII letters, digits and `_`, and do not start with a digit"
@@ -30,7 +30,7 @@ def check_identifier(name: str, where: Node, report: Report) -> bool:
     return True
 
 
-def read_identity(root: Node, report: Report) -> tuple[str, str, str]:
+def read_identity(root: YamlNode, report: Report) -> tuple[str, str, str]:
     """The op type, the name and the category. The last two cannot lead out of the output folder."""
     op = root.get("op", "")
     if root["op"] and check_identifier(op, root["op"], report) and op in TAKEN_OP_TYPES:
@@ -54,10 +54,10 @@ def _generated_spellings(name: str, section: str) -> Iterable[str]:
         yield f"{name}_"
 
 
-def check_declared_names(root: Node, report: Report) -> None:
+def check_declared_names(root: YamlNode, report: Report) -> None:
     """Ports, attrs and lets share one namespace, in rules and in generated code."""
-    declared: dict[str, Node] = {}
-    spellings: dict[str, Node] = {}
+    declared: dict[str, YamlNode] = {}
+    spellings: dict[str, YamlNode] = {}
     for section in ("inputs", "outputs", "attrs", "let"):
         for name, node in root[section].items():
             if (section == "outputs" and name in root["inputs"]) or not check_identifier(name, node.label, report):
@@ -77,7 +77,7 @@ def check_declared_names(root: Node, report: Report) -> None:
                     report.add(lints.RESERVED_NAME, node.label, message, "rename one of them", other)
 
 
-def report_unknown(name: str, where: Node, what: str, known: Iterable[str], report: Report) -> None:
+def report_unknown(name: str, where: YamlNode, what: str, known: Iterable[str], report: Report) -> None:
     report.add(lints.UNKNOWN_NAME, where, f"`{name}` is not {what}", did_you_mean(name, known))
 
 
@@ -87,7 +87,7 @@ def _hint(text: str, known: Iterable[str], prefixes: str, otherwise: str) -> str
     return did_you_mean(re.sub(prefixes, "", text, flags=re.IGNORECASE), known, otherwise)
 
 
-def read_dtype(node: Node, report: Report, also: Iterable[str] = ()) -> str | None:
+def read_dtype(node: YamlNode, report: Report, also: Iterable[str] = ()) -> str | None:
     """`also` names what else could have stood here, for the suggestion."""
     dtype = find_dtype(node.text)
     if dtype is None:
@@ -98,7 +98,7 @@ def read_dtype(node: Node, report: Report, also: Iterable[str] = ()) -> str | No
     return dtype
 
 
-def read_format(node: Node, report: Report, also: Iterable[str] = ()) -> str | None:
+def read_format(node: YamlNode, report: Report, also: Iterable[str] = ()) -> str | None:
     name = find_format(node.text)
     if name is None:
         hint = _hint(
@@ -108,7 +108,7 @@ def read_format(node: Node, report: Report, also: Iterable[str] = ()) -> str | N
     return name
 
 
-def read_soc(node: Node, report: Report) -> str:
+def read_soc(node: YamlNode, report: Report) -> str:
     """An unknown SoC keeps its name, for users who switch that finding off."""
     name = find_soc(node.text)
     if name is None:

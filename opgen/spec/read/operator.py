@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from opgen.spec import lints
 from opgen.spec.model import Operator, Port, Variable
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.pitfalls import check_pitfalls
 from opgen.spec.read.attrs import read_attrs
 from opgen.spec.read.cases import read_cases
@@ -48,7 +48,7 @@ def _with_data_dependence(inputs: tuple[Port, ...], rules: RuleReader) -> tuple[
     )
 
 
-def read_operator(root: Node, report: Report) -> Operator:
+def read_operator(root: YamlNode, report: Report) -> Operator:
     """The model is only sound if the report has no error."""
     op_type, name, category = read_identity(root, report)
     check_declared_names(root, report)

@@ -7,7 +7,7 @@ from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.diagnostics import listing
 from opgen.spec import lints
 from opgen.spec.model import Follow, InitValue, Port, Variable
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import read_dtype, report_unknown
 from opgen.spec.read.variables import Sort, Variables
 from opgen.spec.report import Report
@@ -17,7 +17,7 @@ _INIT_DTYPES = ("uint64", "int64", "uint32", "int32", "uint16", "int16", "uint8"
 
 
 class PortReader:
-    def __init__(self, root: Node, variables: Variables, report: Report) -> None:
+    def __init__(self, root: YamlNode, variables: Variables, report: Report) -> None:
         self._root = root
         self._variables = variables
         self._report = report
@@ -27,7 +27,7 @@ class PortReader:
         entries = enumerate(self._root[section].items())
         return tuple(self._port(name, index, node, section == "outputs") for index, (name, node) in entries)
 
-    def for_soc(self, ports: tuple[Port, ...], overrides: Node) -> tuple[Port, ...]:
+    def for_soc(self, ports: tuple[Port, ...], overrides: YamlNode) -> tuple[Port, ...]:
         """The ports with one SoC's `inputs` or `outputs` applied."""
         names = [port.name for port in ports]
         for name, node in overrides.items():
@@ -40,7 +40,7 @@ class PortReader:
             for port in ports
         )
 
-    def _port(self, name: str, index: int, node: Node, is_output: bool) -> Port:
+    def _port(self, name: str, index: int, node: YamlNode, is_output: bool) -> Port:
         in_place = is_output and name in self._input_names
         if in_place:
             self._check_shared(name, node, "dtype")
@@ -67,7 +67,7 @@ class PortReader:
         )
         return self._with_settings(port, node)
 
-    def _check_shared(self, name: str, node: Node, sort: Sort) -> None:
+    def _check_shared(self, name: str, node: YamlNode, sort: Sort) -> None:
         own, shared = node[sort], self._variables.of_port(name, sort)
         if not own or own.text in (shared.name, self._root["inputs"][name][sort].text or None):
             return
@@ -77,10 +77,10 @@ class PortReader:
             hint = f"remove `{sort}` here, or rename the output"
             self._report.add(lints.CONFLICTING_SETTINGS, own, message, hint, shared.position)
 
-    def _optional_variable(self, node: Node, sort: Sort) -> Variable | None:
+    def _optional_variable(self, node: YamlNode, sort: Sort) -> Variable | None:
         return self._variables.referred_to(node, sort) if node else None
 
-    def _with_settings(self, port: Port, node: Node) -> Port:
+    def _with_settings(self, port: Port, node: YamlNode) -> Port:
         changes: dict[str, Any] = {
             key: None if node.get(key) == "unset" else node.get(key) for key in _WORD_SETTINGS if node[key]
         }
@@ -97,13 +97,13 @@ class PortReader:
             changes["init_value"] = self._init_values(setting)
         return replace(port, **changes) if changes else port
 
-    def _scalar_target(self, node: Node) -> str | None:
+    def _scalar_target(self, node: YamlNode) -> str | None:
         target = node.text if node.text in self._input_names else find_dtype(node.text)
         if target is None:
             report_unknown(node.text, node, "an input or a dtype", [*self._input_names, *DTYPES], self._report)
         return target
 
-    def _follow(self, node: Node) -> Follow | None:
+    def _follow(self, node: YamlNode) -> Follow | None:
         target = node["port"] if node.is_map else node
         if target and target.text in self._input_names:
             return Follow(target.text, node.get("aspect", "all"))
@@ -111,7 +111,7 @@ class PortReader:
             report_unknown(target.text, target, "an input", self._input_names, self._report)
         return None
 
-    def _init_values(self, node: Node) -> InitValue | tuple[InitValue, ...] | None:
+    def _init_values(self, node: YamlNode) -> InitValue | tuple[InitValue, ...] | None:
         if node.is_list:
             return tuple(self._typed_init_value(item) for item in node.each())
         if node.is_map:
@@ -123,7 +123,7 @@ class PortReader:
             self._report.add(lints.WRONG_TYPE, node, "a bare `init_value` must be an unsigned integer", hint)
         return None
 
-    def _typed_init_value(self, node: Node) -> InitValue:
+    def _typed_init_value(self, node: YamlNode) -> InitValue:
         dtype = read_dtype(node["dtype"], self._report) if node["dtype"] else None
         value = node.get("value", 0)
         if dtype is not None and dtype not in _INIT_DTYPES:

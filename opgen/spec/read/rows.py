@@ -7,7 +7,7 @@ from itertools import product
 from opgen.diagnostics import did_you_mean, listing
 from opgen.spec import lints
 from opgen.spec.model import Port, Row, Variable
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.variables import expand, read_value
 from opgen.spec.report import Report
 
@@ -30,10 +30,12 @@ class RowReader:
         self._report = report
         self._cells = 0
 
-    def read(self, node: Node, fallback: Node) -> tuple[Row, ...]:
+    def read(self, node: YamlNode, fallback: YamlNode) -> tuple[Row, ...]:
         """The rows of a `rows` list. Where it is absent, the whole product, with findings placed at `fallback`."""
-        entries = node.each() if node else [Node({}, fallback.path, fallback.line, fallback.column, fallback.length)]
-        first_entry: dict[tuple[str, ...], Node] = {}
+        entries = (
+            node.each() if node else [YamlNode({}, fallback.path, fallback.line, fallback.column, fallback.length)]
+        )
+        first_entry: dict[tuple[str, ...], YamlNode] = {}
         rows: list[Row] = []
         for entry in entries:
             is_reported = False
@@ -49,10 +51,10 @@ class RowReader:
                 rows.append(row)
         return tuple(rows)
 
-    def expand(self, entry: Node, count_so_far: int) -> Iterator[Row]:
+    def expand(self, entry: YamlNode, count_so_far: int) -> Iterator[Row]:
         """The rows of one entry. A faulty entry has none."""
         choices: dict[str, Sequence[str]] = {}
-        ties: dict[str, Node] = {}
+        ties: dict[str, YamlNode] = {}
         is_sound = True
         for name, node in entry.items():
             if name not in self._by_name:
@@ -73,7 +75,7 @@ class RowReader:
         for values in product(*choices.values()):
             yield {name: values[place] for name, place in columns}
 
-    def _fits_limits(self, entry: Node, choices: dict[str, Sequence[str]], count_so_far: int) -> bool:
+    def _fits_limits(self, entry: YamlNode, choices: dict[str, Sequence[str]], count_so_far: int) -> bool:
         count = math.prod(map(len, choices.values()))
         cells = count * len(self.variables)
         if count_so_far + count <= MAX_ROWS and self._cells + cells <= MAX_CELLS:
@@ -87,7 +89,7 @@ class RowReader:
         self._report.add(lints.LIMIT_EXCEEDED, entry, message, hint)
         return False
 
-    def _report_unknown_variable(self, name: str, node: Node) -> None:
+    def _report_unknown_variable(self, name: str, node: YamlNode) -> None:
         if self._doubtful:
             return
         hint = did_you_mean(name, [variable.name for variable in self.variables if not variable.fixed])
@@ -97,7 +99,7 @@ class RowReader:
                 hint = f"the {variable.sort} of `{port.name}` is the variable `{variable.name}`: bind that"
         self._report.add(lints.UNKNOWN_NAME, node.label, f"`{name}` is not a variable that a port uses", hint)
 
-    def _read_values(self, variable: Variable, node: Node) -> list[str]:
+    def _read_values(self, variable: Variable, node: YamlNode) -> list[str]:
         values: list[str] = []
         for item in node.each():
             written = read_value(item, variable.sort, self._report, () if node.is_list else self._by_name)
@@ -106,14 +108,14 @@ class RowReader:
                 self._check_in_prototype(variable, expand(written, variable.sort), item)
         return values
 
-    def _check_in_prototype(self, variable: Variable, values: Sequence[str], where: Node) -> None:
+    def _check_in_prototype(self, variable: Variable, values: Sequence[str], where: YamlNode) -> None:
         outside = [f"`{value}`" for value in values if value not in variable.values]
         if outside and variable.name not in self._doubtful:
             message = f"the prototype does not accept {listing(outside)} for `{variable.name}`"
             hint = f"add it where `{variable.name}` is declared, or use one of: {listing(variable.values)}"
             self._report.add(lints.ROW_OUTSIDE_PROTOTYPE, where, message, hint, variable.position)
 
-    def _source_of(self, name: str, ties: dict[str, Node], choices: dict[str, Sequence[str]]) -> str:
+    def _source_of(self, name: str, ties: dict[str, YamlNode], choices: dict[str, Sequence[str]]) -> str:
         """The variable at the end of a chain of ties; empty if there is none."""
         source, seen = name, set()
         while source in ties and source not in seen:

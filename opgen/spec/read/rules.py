@@ -9,7 +9,7 @@ from opgen.rules import Rule, RuleError, Scope, Want, tree
 from opgen.rules.syntax import spelt_in_rules
 from opgen.spec import lints
 from opgen.spec.model import Attr, Check, Port
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.report import Report
 from opgen.spec.rule_pitfalls import (
     Pitfall,
@@ -30,7 +30,7 @@ _LINT_RULES = {
 }
 
 
-def _doubtful_names(root: Node, attrs: Sequence[Attr]) -> set[str]:
+def _doubtful_names(root: YamlNode, attrs: Sequence[Attr]) -> set[str]:
     """Names whose declaration has a finding already. A rule that uses one would only repeat it."""
     ports = [*root["inputs"].items(), *root["outputs"].items()]
     return (
@@ -41,7 +41,7 @@ def _doubtful_names(root: Node, attrs: Sequence[Attr]) -> set[str]:
 
 
 class RuleReader:
-    def __init__(self, root: Node, ports: Sequence[Port], attrs: Sequence[Attr], report: Report) -> None:
+    def __init__(self, root: YamlNode, ports: Sequence[Port], attrs: Sequence[Attr], report: Report) -> None:
         def kinds(is_output: bool) -> dict[str, str]:
             chosen = [port for port in ports if port.is_output == is_output]
             return {port.name: "optional" if port.kind == "virtual" else port.kind for port in chosen}
@@ -67,7 +67,7 @@ class RuleReader:
         for attr, message, hint in dtype_list_choices(attrs):
             report.add(lints.UNREADABLE_ATTR, attr.position, message, hint)
 
-    def compile(self, node: Node, want: Want) -> Rule | None:
+    def compile(self, node: YamlNode, want: Want) -> Rule | None:
         """None where the key is absent or the rule has a finding."""
         rule = self._attempt(node, self._scope.compile, node.text, want) if node else None
         if rule is not None:
@@ -116,7 +116,7 @@ class RuleReader:
                 label = self._root["let"][name].label
                 self._report.add(lints.UNUSED_NAME, label, f"no rule uses `{name}`", "use it or remove it")
 
-    def _report_pitfalls(self, node: Node, pitfalls: Iterable[Pitfall]) -> None:
+    def _report_pitfalls(self, node: YamlNode, pitfalls: Iterable[Pitfall]) -> None:
         for pitfall in pitfalls:
             # A part that is written twice, or in a let, has no one place in this rule.
             start = node.text.find(pitfall.text)
@@ -124,7 +124,7 @@ class RuleReader:
             where = self._report.within(node, start, start + len(pitfall.text)) if is_placed else node
             self._report.add(pitfall.rule, where, pitfall.message, pitfall.hint)
 
-    def _attempt(self, node: Node, build: Callable[..., Rule], *arguments: object) -> Rule | None:
+    def _attempt(self, node: YamlNode, build: Callable[..., Rule], *arguments: object) -> Rule | None:
         try:
             return build(*arguments)
         except RuleError as error:
@@ -145,7 +145,7 @@ def _demanded_inputs(check: tree.Node) -> set[str]:
         return _demanded_inputs(check.tree)
     if isinstance(check, tree.Logic) and check.operator == "and":
         return {name for operand in check.operands for name in _demanded_inputs(operand)}
-    if isinstance(check, tree.Call) and check.function == "not" and isinstance(check.args[0], tree.IsAbsent):
+    if isinstance(check, tree.Operation) and check.function == "not" and isinstance(check.args[0], tree.IsAbsent):
         return {check.args[0].name}
     return set()
 

@@ -4,25 +4,25 @@ from collections.abc import Collection
 
 from opgen.spec import lints
 from opgen.spec.model import KINDS, Selection
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import read_soc, report_unknown
 from opgen.spec.report import Report
 
 
-def _read_kind(node: Node, socs: Collection[str] | None, report: Report) -> str:
+def _read_kind(node: YamlNode, socs: Collection[str] | None, report: Report) -> str:
     kind = node.text.strip().lower().replace("-", "_")
     family, _, soc = kind.partition("/")
     if family != "binary" or not soc:
         if kind not in KINDS:
             report_unknown(node.text, node, "a kind of file", KINDS, report)
     elif socs is None:
-        read_soc(Node(soc, node.path, node.line, node.column, node.length, soc), report)
+        read_soc(YamlNode(soc, node.path, node.line, node.column, node.length, soc), report)
     elif soc not in socs:
         report_unknown(soc, node, "one of this operator's SoCs", socs, report)
     return kind
 
 
-def read_selection(node: Node, socs: Collection[str] | None, report: Report) -> Selection:
+def read_selection(node: YamlNode, socs: Collection[str] | None, report: Report) -> Selection:
     """`socs` are the operator's; None allows any."""
 
     def kinds(key: str) -> tuple[str, ...]:

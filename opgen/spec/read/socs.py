@@ -5,7 +5,7 @@ import re
 from opgen.cann.flags import FLAGS
 from opgen.spec import lints
 from opgen.spec.model import Config, Port, Row, SocSpec
-from opgen.spec.nodes import ABSENT, Node
+from opgen.spec.nodes import ABSENT, YamlNode
 from opgen.spec.read.binary import read_binary
 from opgen.spec.read.declared import Declared
 from opgen.spec.read.names import read_soc
@@ -15,13 +15,13 @@ _FLAG_BY_OP_INFO = {flag.op_info: flag.name for flag in FLAGS.values()}
 _OP_INFO_KEY = re.compile(r"[\w.]+", re.ASCII)
 
 
-def soc_nodes(section: Node, report: Report) -> dict[str, tuple[Node, Node]]:
+def soc_nodes(section: YamlNode, report: Report) -> dict[str, tuple[YamlNode, YamlNode]]:
     """For each SoC, the node that names it and the node of its own settings."""
     if section.is_map:
         entries = [(node.label, node) for _, node in section.items()]
     else:
         entries = [(node, ABSENT) for node in section.each()]
-    socs: dict[str, tuple[Node, Node]] = {}
+    socs: dict[str, tuple[YamlNode, YamlNode]] = {}
     for label, settings in entries:
         name = read_soc(label, report)
         if name in socs:
@@ -31,7 +31,7 @@ def soc_nodes(section: Node, report: Report) -> dict[str, tuple[Node, Node]]:
     return socs
 
 
-def read_op_info(section: Node, report: Report) -> dict[str, str]:
+def read_op_info(section: YamlNode, report: Report) -> dict[str, str]:
     """Entries that `op_build` writes into an ini file, one line each."""
     for key, node in section.items():
         if not _OP_INFO_KEY.fullmatch(key):
@@ -41,7 +41,7 @@ def read_op_info(section: Node, report: Report) -> dict[str, str]:
     return {key: node.text for key, node in section.items()}
 
 
-def _read_config(node: Node, report: Report) -> Config:
+def _read_config(node: YamlNode, report: Report) -> Config:
     flags = {name: node.get(name, flag.default) for name, flag in FLAGS.items()}
     for key, entry in node["extend"].items():
         if key in _FLAG_BY_OP_INFO:
@@ -54,7 +54,7 @@ def _read_config(node: Node, report: Report) -> Config:
 
 
 def read_socs(
-    socs: dict[str, tuple[Node, Node]],
+    socs: dict[str, tuple[YamlNode, YamlNode]],
     ports: dict[str, tuple[tuple[Port, ...], tuple[Port, ...]]],
     declared: Declared,
 ) -> tuple[tuple[SocSpec, ...], tuple[Row, ...]]:

@@ -8,7 +8,7 @@ from opgen.rules import Rule, Want, tree
 from opgen.spec import lints, scalars
 from opgen.spec.model import KeyArgument, Tiling, TilingField
 from opgen.spec.model.tiling import FIELD_DTYPES, SPLIT_FIELDS, KeyChoice, KeyValue
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import check_identifier, read_dtype, read_format, report_unknown
 from opgen.spec.read.rules import RuleReader
 from opgen.spec.report import Report
@@ -17,7 +17,7 @@ _KEY_BITS = 64
 _DEFAULT_BITS = 8
 
 
-def _read_field(name: str, node: Node, rules: RuleReader, report: Report) -> TilingField:
+def _read_field(name: str, node: YamlNode, rules: RuleReader, report: Report) -> TilingField:
     check_identifier(name, node.label, report)
     if name in SPLIT_FIELDS:
         hint = "every tiling struct has that field: read it as it is, or choose another name"
@@ -36,7 +36,7 @@ def _read_field(name: str, node: Node, rules: RuleReader, report: Report) -> Til
     return TilingField(name, dtype, length, value, node["doc"].text.strip(), node.label.position)
 
 
-def _read_value(kind: str, node: Node, report: Report) -> KeyValue | None:
+def _read_value(kind: str, node: YamlNode, report: Report) -> KeyValue | None:
     if kind in ("dtype", "format"):
         return read_dtype(node, report) if kind == "dtype" else read_format(node, report)
     number = scalars.to_int(node.text)
@@ -52,8 +52,8 @@ def _read_value(kind: str, node: Node, report: Report) -> KeyValue | None:
     return None
 
 
-def _read_values(kind: str, node: Node, report: Report) -> tuple[KeyValue, ...]:
-    values: dict[KeyValue, Node] = {}
+def _read_values(kind: str, node: YamlNode, report: Report) -> tuple[KeyValue, ...]:
+    values: dict[KeyValue, YamlNode] = {}
     for item in node.each():
         value = _read_value(kind, item, report)
         # A uint's place in the list is what the key stores, so a repeat cannot just be dropped.
@@ -62,7 +62,7 @@ def _read_values(kind: str, node: Node, report: Report) -> tuple[KeyValue, ...]:
     return tuple(values)
 
 
-def _check_argument(argument: KeyArgument, node: Node, report: Report) -> None:
+def _check_argument(argument: KeyArgument, node: YamlNode, report: Report) -> None:
     name = argument.name
     if node["bits"] and argument.type != "uint":
         message = f"a {argument.type} always takes {argument.bits} of the key's bits"
@@ -88,12 +88,12 @@ def _constant_results(node: tree.Node) -> list[int]:
 
 def _dtype_of(rule: Rule | None) -> tuple[str, str] | None:
     match rule and rule.tree:
-        case tree.Call(function="dtype_to_int", args=(tree.Field(name="dtype", port=tree.Port() as port),)):
+        case tree.Operation(function="dtype_to_int", args=(tree.Field(name="dtype", port=tree.PortRef() as port),)):
             return port.side, port.name
     return None
 
 
-def _read_argument(name: str, node: Node, rules: RuleReader, report: Report) -> KeyArgument:
+def _read_argument(name: str, node: YamlNode, rules: RuleReader, report: Report) -> KeyArgument:
     check_identifier(name, node.label, report)
     kind = node.get("type", "uint")
     bits = {"uint": node.get("bits", _DEFAULT_BITS), "bool": 1}.get(kind, _DEFAULT_BITS)
@@ -105,7 +105,7 @@ def _read_argument(name: str, node: Node, rules: RuleReader, report: Report) -> 
     return argument
 
 
-def _read_choice(node: Node, arguments: Mapping[str, KeyArgument], report: Report) -> KeyChoice:
+def _read_choice(node: YamlNode, arguments: Mapping[str, KeyArgument], report: Report) -> KeyChoice:
     choice = {}
     for name, entry in node.items():
         if name not in arguments:
@@ -120,7 +120,7 @@ def _read_choice(node: Node, arguments: Mapping[str, KeyArgument], report: Repor
     return choice
 
 
-def read_tiling(node: Node, rules: RuleReader, report: Report, port_names: Collection[str]) -> Tiling:
+def read_tiling(node: YamlNode, rules: RuleReader, report: Report, port_names: Collection[str]) -> Tiling:
     for name, entry in node["key"].items():
         if name in GENERATED_PARAMETERS or name in port_names:
             message = f"`{name}` is also a parameter of the kernel's entry"

@@ -7,7 +7,7 @@ from opgen.cann.dtypes import GROUPS, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
 from opgen.spec import lints
 from opgen.spec.model import Variable
-from opgen.spec.nodes import Node
+from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import check_identifier, read_dtype, read_format
 from opgen.spec.report import Report
 
@@ -16,7 +16,7 @@ Sort = Literal["dtype", "format"]
 _SECTIONS: dict[str, Sort] = {"types": "dtype", "formats": "format"}
 
 
-def read_value(node: Node, sort: Sort, report: Report, also: Iterable[str] = ()) -> str | None:
+def read_value(node: YamlNode, sort: Sort, report: Report, also: Iterable[str] = ()) -> str | None:
     """A format, a dtype or the name of a group."""
     if sort == "format":
         return read_format(node, report, also)
@@ -30,7 +30,7 @@ def expand(value: str, sort: Sort) -> tuple[str, ...]:
 class Variables:
     """The spec's variables, in the order declared. One whose declaration is faulty is `doubtful`."""
 
-    def __init__(self, root: Node, report: Report) -> None:
+    def __init__(self, root: YamlNode, report: Report) -> None:
         self._root = root
         self._report = report
         self._explicit = {name for section in _SECTIONS for name, _ in root[section].items()}
@@ -61,7 +61,7 @@ class Variables:
             seen.add(name)
         return self._of_port[name, sort]
 
-    def referred_to(self, node: Node, sort: Sort) -> Variable:
+    def referred_to(self, node: YamlNode, sort: Sort) -> Variable:
         """The variable that a scalar names, or else a fixed one with that value."""
         variable = self.by_name.get(node.text)
         if variable is not None and variable.sort != sort:
@@ -76,7 +76,7 @@ class Variables:
             return self._unknown(node.text, sort, node)
         return self.by_name.setdefault(f"={value}", Variable(f"={value}", sort, (value,), (value,), node.position))
 
-    def values_of(self, node: Node, sort: Sort) -> tuple[str, ...]:
+    def values_of(self, node: YamlNode, sort: Sort) -> tuple[str, ...]:
         """What a port's `dtype` or `format` stands for, without declaring anything."""
         if node.text in self.by_name:
             return self.by_name[node.text].values
@@ -89,17 +89,17 @@ class Variables:
                 if name not in used and not self.doubtful:
                     self._report.add(lints.UNUSED_NAME, node.label, f"no port uses `{name}`", "use it or remove it")
 
-    def _unknown(self, name: str, sort: Sort, node: Node) -> Variable:
+    def _unknown(self, name: str, sort: Sort, node: YamlNode) -> Variable:
         self.doubtful.add(name)
         return Variable(name, sort, (), (), node.position)
 
-    def _is_reference(self, node: Node, sort: Sort) -> bool:
+    def _is_reference(self, node: YamlNode, sort: Sort) -> bool:
         if node.text in self._explicit:
             return True
         is_value = find_dtype(node.text) if sort == "dtype" else find_format(node.text)
         return not is_value and node.text.removesuffix(".format") in self._ports
 
-    def _declare_for_port(self, port: str, node: Node) -> None:
+    def _declare_for_port(self, port: str, node: YamlNode) -> None:
         for sort in _SECTIONS.values():
             slot, name = node[sort], port if sort == "dtype" else f"{port}.format"
             if slot and self._is_reference(slot, sort):
@@ -112,7 +112,7 @@ class Variables:
                 variable = self._declare(f"{port}.dtype" if is_spare else name, sort, slot, node.label)
             self._of_port[port, sort] = variable
 
-    def _read_item(self, item: Node, sort: Sort, in_list: bool) -> str | None:
+    def _read_item(self, item: YamlNode, sort: Sort, in_list: bool) -> str | None:
         is_value = find_group(item.text) or find_dtype(item.text) or find_format(item.text)
         if in_list and item.text in self._explicit and not is_value:
             message = f"the variable `{item.text}` cannot stand in a list"
@@ -120,9 +120,9 @@ class Variables:
             return None
         return read_value(item, sort, self._report, () if in_list else self._explicit)
 
-    def _declare(self, name: str, sort: Sort, node: Node, label: Node) -> Variable:
+    def _declare(self, name: str, sort: Sort, node: YamlNode, label: YamlNode) -> Variable:
         items = node.each()
-        written: dict[str, Node] = {}
+        written: dict[str, YamlNode] = {}
         for item in items:
             value = self._read_item(item, sort, node.is_list)
             if value is None:

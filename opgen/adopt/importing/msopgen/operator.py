@@ -26,7 +26,7 @@ def _stretched(column: Sequence[Item], length: int) -> tuple[Item, ...]:
     return tuple(column) * length if len(column) == 1 else tuple(column)
 
 
-class _Reader:
+class _MsopgenReader:
     def __init__(self) -> None:
         self.findings: list[Finding] = []
 
@@ -142,7 +142,7 @@ class _Reader:
 
 def read_operator(node: JsonNode) -> Def:
     """Raises CannotImport, with every fault."""
-    reader = _Reader()
+    reader = _MsopgenReader()
     if not reader.is_object(node, ("op", "input_desc", "output_desc", "attr")):
         raise CannotImport(*reader.findings)
     op_type = reader.text(node["op"], "op")

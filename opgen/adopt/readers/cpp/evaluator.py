@@ -9,7 +9,7 @@ from tree_sitter import Node
 from opgen.adopt.readers.cpp import standard
 from opgen.adopt.readers.cpp.expressions import ILL_FORMED, Expressions, Template
 from opgen.adopt.readers.cpp.objects import Closure, Frame, Instance, Library
-from opgen.adopt.readers.cpp.program import Class, Constant, Function, Program, Variable, parameters_of
+from opgen.adopt.readers.cpp.program import Class, Constant, CppProgram, CppVariable, Function, parameters_of
 from opgen.adopt.readers.cpp.syntax import (
     Declarator,
     Unit,
@@ -22,7 +22,7 @@ from opgen.adopt.readers.cpp.syntax import (
     text_of,
     type_of,
 )
-from opgen.adopt.readers.cpp.values import Braced, Budget, Place, Type, Unsupported
+from opgen.adopt.readers.cpp.values import Braced, Budget, CppType, NotUnderstood, Place
 from opgen.adopt.readers.records import Note
 from opgen.adopt.readers.source import excerpt
 
@@ -36,14 +36,14 @@ class _Jump:
     value: Any = None
 
 
-class Evaluator(Expressions):
-    def __init__(self, program: Program, library: Library, budget: Budget) -> None:
+class CppEvaluator(Expressions):
+    def __init__(self, program: CppProgram, library: Library, budget: Budget) -> None:
         super().__init__(program, library, budget)
         self.skipped: list[Note] = []
         """Statements of a library class's subclass's constructor that failed. The ones after them still run."""
         self.statics: dict[Node, Place] = {}
 
-    def variable(self, entity: Variable | Constant) -> Place:
+    def variable(self, entity: CppVariable | Constant) -> Place:
         frame = Frame(entity.unit, entity.namespace)
         if isinstance(entity, Constant):
             return Place.of(entity.offset + (self.evaluate(entity.base, frame) if entity.base else 0))
@@ -53,7 +53,7 @@ class Evaluator(Expressions):
             entity.place = self._initialize(entity.type, entity.declarator, entity.initializer, frame)
         return entity.place
 
-    def _initialize(self, declared: Type, declarator: Declarator, initializer: Node | None, frame: Frame) -> Place:
+    def _initialize(self, declared: CppType, declarator: Declarator, initializer: Node | None, frame: Frame) -> Place:
         if initializer is None:
             return Place.of(self.construct(declared, [], frame), declared)
         if initializer.type in ("argument_list", "parameter_list"):
@@ -61,7 +61,7 @@ class Evaluator(Expressions):
             return Place.of(self.construct(declared, values, frame), declared)
         return self._bind(declared, declarator, self.place(initializer, frame), frame)
 
-    def _bind(self, declared: Type, declarator: Declarator, given: Place, frame: Frame) -> Place:
+    def _bind(self, declared: CppType, declarator: Declarator, given: Place, frame: Frame) -> Place:
         value = given.get()
         if declarator.reference and not isinstance(value, Braced):
             return given
@@ -131,7 +131,7 @@ class Evaluator(Expressions):
     def _construct(self, instance: Instance, of: Class, arguments: list[Place]) -> None:
         self.budget.spend()
         if self.program.has_special_members(of):
-            raise Unsupported(f"`{of.name}` has its own destructor, copy constructor or assignment")
+            raise NotUnderstood(f"`{of.name}` has its own destructor, copy constructor or assignment")
         constructors = self.program.find(Function, (of.name, of.name), of.scope)
         if not constructors:
             self._construct_aggregate(instance, of, arguments)
@@ -142,7 +142,7 @@ class Evaluator(Expressions):
         items = [children(item) for initializers in lists for item in children(initializers)]
         given = {split_name(item[0])[0][-1]: item[-1] for item in items}
         if of.name in given:
-            raise Unsupported(f"one constructor of `{of.name}` calls another")
+            raise NotUnderstood(f"one constructor of `{of.name}` calls another")
         for base in of.bases:
             self._construct_base(instance, base, self.arguments(given[base], frame) if base in given else [])
         for member in of.fields:
@@ -173,14 +173,14 @@ class Evaluator(Expressions):
         elif base := self.program.find_one(Class, (name,), instance.of.namespace):
             self._construct(instance, base, arguments)
         else:
-            raise Unsupported(f"the base class `{name}` is not declared in this file or a header beside it")
+            raise NotUnderstood(f"the base class `{name}` is not declared in this file or a header beside it")
 
     def _execute_what_can_be(self, body: Node, frame: Frame) -> None:
         for statement in children(body):
             try:
                 if self._execute(statement, frame):
                     return
-            except Unsupported as error:
+            except NotUnderstood as error:
                 if self.budget.left < 0:
                     raise
                 self.skipped.append(Note(error.position or frame.unit.position(statement), str(error)))
@@ -189,11 +189,11 @@ class Evaluator(Expressions):
         try:
             self.budget.spend()
             return self._execute_statement(node, frame)
-        except Unsupported as error:
+        except NotUnderstood as error:
             error.position = error.position or frame.unit.position(node)
             raise
         except ILL_FORMED:
-            raise Unsupported(str(not_understood(node)), frame.unit.position(node)) from None
+            raise NotUnderstood(str(not_understood(node)), frame.unit.position(node)) from None
 
     def _execute_all(self, statements: Iterable[Node], frame: Frame) -> _Jump | None:
         return next(filter(None, (self._execute(statement, frame) for statement in statements)), None)
@@ -279,7 +279,7 @@ class Evaluator(Expressions):
             yield turn
 
 
-def _trailing_type(signature: Node | None) -> Type | None:
+def _trailing_type(signature: Node | None) -> CppType | None:
     arrows = [child for child in children(signature) if child.type == "trailing_return_type"] if signature else []
     return type_of(children(arrows[0])[0]) if arrows else None
 
@@ -287,19 +287,21 @@ def _trailing_type(signature: Node | None) -> Type | None:
 def _overload(functions: Iterable[Function], count: int) -> Function:
     fitting = [function for function in functions if function.takes(count)]
     if len(fitting) != 1:
-        raise Unsupported(f"{len(fitting)} functions of this name take {count} arguments, and opgen needs exactly one")
+        raise NotUnderstood(
+            f"{len(fitting)} functions of this name take {count} arguments, and opgen needs exactly one"
+        )
     return fitting[0]
 
 
 def evaluate_constant(text: str, library: Library) -> Any:
     """The value of one expression that uses only the library's names. Raises Unsupported."""
     unit = Unit("", f"auto value = {text}\n;")
-    program = Program()
+    program = CppProgram()
     try:
         program.add(unit, unit.root)
-        variable = None if unit.root.has_error else program.find_one(Variable, ("value",), ())
+        variable = None if unit.root.has_error else program.find_one(CppVariable, ("value",), ())
         if variable is not None:
-            return Evaluator(program, library, Budget()).variable(variable).get()
+            return CppEvaluator(program, library, Budget()).variable(variable).get()
     except (RecursionError, *ILL_FORMED):
         pass
-    raise Unsupported(f"`{excerpt(text)}` is not understood")
+    raise NotUnderstood(f"`{excerpt(text)}` is not understood")

@@ -10,7 +10,7 @@ from tree_sitter import Node
 
 from opgen.adopt.readers.cpp import numbers, standard
 from opgen.adopt.readers.cpp.objects import Closure, Frame, Instance, Objects
-from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Function, Variable
+from opgen.adopt.readers.cpp.program import Alias, Class, Constant, CppVariable, Function
 from opgen.adopt.readers.cpp.syntax import (
     as_arguments,
     children,
@@ -21,7 +21,7 @@ from opgen.adopt.readers.cpp.syntax import (
     text_of,
     type_of,
 )
-from opgen.adopt.readers.cpp.values import Braced, Cursor, Detached, Native, Place, Table, Unsupported
+from opgen.adopt.readers.cpp.values import Braced, CppMap, Cursor, Detached, Native, NotUnderstood, Place
 
 # What Python raises where the C++ is ill-typed or undefined.
 ILL_FORMED = (TypeError, ValueError, LookupError, ArithmeticError, AttributeError)
@@ -51,11 +51,11 @@ class Expressions(Objects):
         try:
             self.budget.spend()
             return self._evaluate(node, frame)
-        except Unsupported as error:
+        except NotUnderstood as error:
             error.position = error.position or frame.unit.position(node)
             raise
         except ILL_FORMED:
-            raise Unsupported(str(not_understood(node)), frame.unit.position(node)) from None
+            raise NotUnderstood(str(not_understood(node)), frame.unit.position(node)) from None
 
     def _evaluate(self, node: Node, frame: Frame) -> Any:
         kind = node.type
@@ -143,7 +143,7 @@ class Expressions(Objects):
             target = self.place(part(node, "argument"), frame)
             cursor = target.get()
             if isinstance(cursor, int | float) and node.children[0].type == "&":
-                raise Unsupported("a pointer to a number is not understood")
+                raise NotUnderstood("a pointer to a number is not understood")
             if not isinstance(cursor, Cursor):
                 return Place.detached(cursor)
             value = standard.target_of(cursor)
@@ -151,10 +151,10 @@ class Expressions(Objects):
         return Place.detached(self.evaluate(node, frame))
 
     def _item(self, container: Any, index: Any, frame: Frame) -> Place:
-        if not isinstance(container, Table):
+        if not isinstance(container, CppMap):
             return Place(container, standard.checked_index(container, index))
         if container.item_type is None:
-            raise Unsupported("a set has no `[]`")
+            raise NotUnderstood("a set has no `[]`")
         if index not in container:
             container[index] = self.construct(container.item_type, [], frame)
         return Place(container, index, container.item_type)
@@ -173,13 +173,13 @@ class Expressions(Objects):
         return frame.names.get(name) or (frame.this.fields.get(name) if frame.this else None)
 
     def _global(self, node: Node, names: tuple[str, ...], frame: Frame) -> Place:
-        entity = self.program.find_one(Variable, names, frame.namespace)
+        entity = self.program.find_one(CppVariable, names, frame.namespace)
         if found := entity or self.program.find_one(Constant, names, frame.namespace):
             is_outside = len(names) == 1 and frame.namespace[: len(found.namespace)] != found.namespace
             if (is_outside and names[0] in self.library.constants) or self.program.may_mean_another(
                 found, frame.unit, node
             ):
-                raise Unsupported(f"`{names[-1]}` is declared more than once; write its namespace")
+                raise NotUnderstood(f"`{names[-1]}` is declared more than once; write its namespace")
             return self.variable(found)
         for name in ("::".join(names[-2:]), names[-1]):
             if name in self.library.constants:
@@ -189,7 +189,7 @@ class Expressions(Objects):
         position = frame.unit.position(node)
         value = standard.MACROS.get(names[-1], self.library.unknown_name(names[-1], position))
         if value is None:
-            raise Unsupported(f"`{'::'.join(names)}` is not declared in this file or a header beside it", position)
+            raise NotUnderstood(f"`{'::'.join(names)}` is not declared in this file or a header beside it", position)
         return Place.of(value)
 
     def _binary(self, node: Node, frame: Frame) -> Any:
@@ -207,9 +207,9 @@ class Expressions(Objects):
         if isinstance(left, str) and isinstance(right, str):
             self.budget.spend_on_items(len(left) + len(right))
         elif symbol not in ("==", "!=") and not isinstance(left, Cursor):
-            raise Unsupported(f"`{symbol}` is applied to something that is not a number")
+            raise NotUnderstood(f"`{symbol}` is applied to something that is not a number")
         elif isinstance(left, Instance) and isinstance(right, Instance):
-            raise Unsupported(f"`{symbol}` is applied to objects")
+            raise NotUnderstood(f"`{symbol}` is applied to objects")
         return (numbers.COMPARISONS.get(symbol) or numbers.ARITHMETIC[symbol])(left, right)
 
     def _assign(self, node: Node, frame: Frame) -> Any:
@@ -251,7 +251,7 @@ class Expressions(Objects):
         names, template = split_name(callee)
         if len(names) == 1 and (local := self._local(names[0], frame)):
             return self.invoke(local.get(), self.arguments(argument_list, frame))
-        if variable := self.program.find_one(Variable, names, frame.namespace):
+        if variable := self.program.find_one(CppVariable, names, frame.namespace):
             return self.invoke(self.variable(variable).get(), self.arguments(argument_list, frame))
         if self._is_type(names[-1]):
             values = [place.get() for place in self.arguments(argument_list, frame)]
@@ -289,7 +289,7 @@ class Expressions(Objects):
                 return owner.call(method, values, frame.unit.position(label))
             values = [self.copy(value) for value in values] if method in _STORING else values
             return standard.call_method(owner, method, values, self.budget)
-        except Unsupported as error:
+        except NotUnderstood as error:
             error.position = error.position or frame.unit.position(label)
             raise
 
@@ -306,7 +306,7 @@ class Expressions(Objects):
         values = [place.get() for place in places]
         if names[-1] == "move":
             (source,) = places
-            if isinstance(values[0], list | Table | str):
+            if isinstance(values[0], list | CppMap | str):
                 source.holder[source.key] = _MOVED
             return values[0]
         if template and names[-1] in ("min", "max"):

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from opgen.adopt.readers.cpp.values import Enumerator, Unsupported
+from opgen.adopt.readers.cpp.values import Enumerator, NotUnderstood
 from opgen.cann.floats import to_float32
 
 
@@ -79,7 +79,7 @@ def literal(written: str) -> int | float:
             may_be = "u" not in suffix
         if may_be and value in INTEGERS[name]:
             return number_as(name, value)
-    raise Unsupported("this number does not fit 64 bits")
+    raise NotUnderstood("this number does not fit 64 bits")
 
 
 def _divide(left: Any, right: Any) -> Any:
@@ -119,7 +119,7 @@ def binary(symbol: str, left: int | float, right: int | float) -> int | float:
     if symbol in _SHIFTS:
         name = common_type(left)
         if right not in range(64 if "64" in name else 32):
-            raise Unsupported("the shift is wider than its operand")
+            raise NotUnderstood("the shift is wider than its operand")
         return number_as(name, _SHIFTS[symbol](left, right))
     name = common_type(left, right)
     left, right = number_as(name, left), number_as(name, right)
@@ -127,5 +127,5 @@ def binary(symbol: str, left: int | float, right: int | float) -> int | float:
         return bool(COMPARISONS[symbol](left, right))
     result = ARITHMETIC[symbol](left, right)
     if name.startswith("int") and result not in INTEGERS[name]:
-        raise Unsupported(f"the result does not fit {64 if name == 'int64_t' else 32} bits")
+        raise NotUnderstood(f"the result does not fit {64 if name == 'int64_t' else 32} bits")
     return number_as(name, result)

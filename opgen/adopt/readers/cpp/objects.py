@@ -10,9 +10,9 @@ from tree_sitter import Node
 
 from opgen.adopt.readers.cpp import standard
 from opgen.adopt.readers.cpp.numbers import ENUMS, number_as
-from opgen.adopt.readers.cpp.program import Alias, Class, Constant, Namespace, Program, Variable
+from opgen.adopt.readers.cpp.program import Alias, Class, Constant, CppProgram, CppVariable, Namespace
 from opgen.adopt.readers.cpp.syntax import Unit
-from opgen.adopt.readers.cpp.values import Braced, Budget, Enumerator, Native, Place, Table, Type, Unsupported
+from opgen.adopt.readers.cpp.values import Braced, Budget, CppMap, CppType, Enumerator, Native, NotUnderstood, Place
 from opgen.diagnostics import Position
 
 
@@ -42,7 +42,7 @@ class Frame:
     namespace: Namespace = ()
     this: Instance | None = None
     names: ChainMap[str, Place] = field(default_factory=ChainMap)
-    types: dict[str, Type] = field(default_factory=dict)
+    types: dict[str, CppType] = field(default_factory=dict)
     """What the running function's template parameters were given."""
 
     def inner(self) -> "Frame":
@@ -56,7 +56,7 @@ class Closure:
 
 
 class Objects(ABC):
-    def __init__(self, program: Program, library: Library, budget: Budget) -> None:
+    def __init__(self, program: CppProgram, library: Library, budget: Budget) -> None:
         self.program = program
         self.library = library
         self.budget = budget
@@ -65,7 +65,7 @@ class Objects(ABC):
     def evaluate(self, node: Node, frame: Frame) -> Any: ...
 
     @abstractmethod
-    def variable(self, entity: Variable | Constant) -> Place: ...
+    def variable(self, entity: CppVariable | Constant) -> Place: ...
 
     @abstractmethod
     def instantiate(self, of: Class, arguments: list[Any]) -> Instance: ...
@@ -74,9 +74,9 @@ class Objects(ABC):
         if isinstance(value, list):
             self.budget.spend_on_items(len(value))
             return [item if isinstance(item, int | str) else self.copy(item) for item in value]
-        if isinstance(value, Table):
+        if isinstance(value, CppMap):
             self.budget.spend_on_items(len(value))
-            table = Table(value.item_type, value.ordered)
+            table = CppMap(value.item_type, value.ordered)
             table.update((key, self.copy(item)) for key, item in value.items())
             return table
         if isinstance(value, Instance):
@@ -85,7 +85,7 @@ class Objects(ABC):
             return Instance(value.of, fields, value.base and value.base.copy())
         return value.copy() if isinstance(value, Native) else value
 
-    def resolve(self, written: Type, frame: Frame) -> Type:
+    def resolve(self, written: CppType, frame: Frame) -> CppType:
         written = frame.types.get(written.name, written)
         while alias := self.program.find_one(Alias, (written.name,), frame.namespace):
             self.budget.spend(100)
@@ -94,7 +94,7 @@ class Objects(ABC):
             written = alias.type
         return written
 
-    def construct(self, written: Type, arguments: list[Any], frame: Frame) -> Any:
+    def construct(self, written: CppType, arguments: list[Any], frame: Frame) -> Any:
         """`T(arguments)`. A type that opgen does not know, such as an enum, keeps its one argument as it is."""
         made = self.resolve(written, frame)
         if len(arguments) == 1 and isinstance(arguments[0], Instance | Native):
@@ -111,7 +111,7 @@ class Objects(ABC):
                 return self.convert(made, standard.spelled_out(arguments, self.budget), frame)
         return self.convert(made, arguments[0] if len(arguments) == 1 else Braced(arguments), frame)
 
-    def convert(self, written: Type, value: Any, frame: Frame) -> Any:
+    def convert(self, written: CppType, value: Any, frame: Frame) -> Any:
         """The value that a variable of this type gets from `= value`: always a copy."""
         made = self.resolve(written, frame)
         if isinstance(value, Braced):
@@ -122,7 +122,7 @@ class Objects(ABC):
             return self.construct(made, [value], frame)
         return self.copy(value)
 
-    def _from_braces(self, made: Type, items: Braced, frame: Frame) -> Any:
+    def _from_braces(self, made: CppType, items: Braced, frame: Frame) -> Any:
         self.budget.spend_on_items(len(items))
         name = made.name
         if name in standard.SEQUENCES:
@@ -131,7 +131,7 @@ class Objects(ABC):
             items = items or Braced(Braced() for _ in made.arguments)
             return [self.convert(made.argument(index), item, frame) for index, item in enumerate(items)]
         if name in standard.MAPS or name in standard.SETS:
-            table = Table(made.argument(1) if name in standard.MAPS else None, ordered="unordered" not in name)
+            table = CppMap(made.argument(1) if name in standard.MAPS else None, ordered="unordered" not in name)
             for item in items:
                 key, value = (item, item) if table.item_type is None else item
                 table.setdefault(key, self.convert(made.argument(1), value, frame))
@@ -144,7 +144,7 @@ class Objects(ABC):
             return "" if name in standard.STRINGS else number_as(name, 0)
         return self.convert(made, items[0], frame)
 
-    def _sequence(self, made: Type, items: Braced, frame: Frame) -> list[Any]:
+    def _sequence(self, made: CppType, items: Braced, frame: Frame) -> list[Any]:
         item_type = self.resolve(made.argument(0), frame)
         if len(items) == 1 and isinstance(items[0], list) and not self._holds_lists(item_type, frame):
             return list(self.convert(made, items[0], frame))
@@ -158,25 +158,25 @@ class Objects(ABC):
         if made.name == "array" and len(made.arguments) > 1 and made.arguments[1] is not None:
             missing = self.constant(made.arguments[1], frame) - len(values)
             if missing < 0:
-                raise Unsupported("the array has more items than its size: write the braces of each row")
+                raise NotUnderstood("the array has more items than its size: write the braces of each row")
             self.budget.spend(missing)
             values += [self.convert(item_type, Braced(), frame) for _ in range(missing)]
         return values
 
-    def _holds_lists(self, item_type: Type, frame: Frame) -> bool:
+    def _holds_lists(self, item_type: CppType, frame: Frame) -> bool:
         name = item_type.name
         containers = (standard.SEQUENCES, standard.TUPLES, standard.MAPS, standard.SETS)
         return any(name in kinds for kinds in containers) or bool(self.program.find(Class, (name,), frame.namespace))
 
-    def constant(self, argument: Type | Node, frame: Frame) -> int:
+    def constant(self, argument: CppType | Node, frame: Frame) -> int:
         """A template's argument. A lone name parses as a type."""
-        if not isinstance(argument, Type):
+        if not isinstance(argument, CppType):
             return int(self.evaluate(argument, frame))
         if argument.name in frame.names:
             return int(frame.names[argument.name].get())
-        if entity := self.program.find_one(Variable, (argument.name,), frame.namespace):
+        if entity := self.program.find_one(CppVariable, (argument.name,), frame.namespace):
             return int(self.variable(entity).get())
-        raise Unsupported(f"the size `{argument.name}` is not a constant that opgen can find")
+        raise NotUnderstood(f"the size `{argument.name}` is not a constant that opgen can find")
 
 
 def _is_count(value: Any) -> bool:

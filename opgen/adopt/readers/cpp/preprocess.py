@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opgen.adopt.readers.cpp import tokens
-from opgen.adopt.readers.cpp.values import Budget, Unsupported
+from opgen.adopt.readers.cpp.values import Budget, NotUnderstood
 from opgen.adopt.readers.records import Note
 from opgen.adopt.readers.source import Source, excerpt, open_source
 from opgen.diagnostics import Position
@@ -26,7 +26,7 @@ class _Macro:
 
 
 @dataclass
-class _Branch:
+class _IfBlock:
     active: bool
     settled: bool
     """An earlier branch was taken, or the whole conditional is skipped."""
@@ -47,7 +47,7 @@ class Preprocessor:
 
     def run(self, source: Source) -> None:
         pieces: list[str] = []
-        branches: list[_Branch] = []
+        branches: list[_IfBlock] = []
         start = 0
         for match in _DIRECTIVES.finditer(source.text):
             if match["directive"] is None:
@@ -57,7 +57,7 @@ class Preprocessor:
             position = source.position(match.start())
             try:
                 self._obey(source, match, branches, position)
-            except Unsupported as error:
+            except NotUnderstood as error:
                 if self.budget.left < 0:
                     raise
                 self.main.unread.append(Note(position, str(error)))
@@ -66,7 +66,7 @@ class Preprocessor:
             self.main.unread.append(Note(source.position(len(source.text)), "an `#if` has no `#endif`"))
         self.units.append((source.path, "".join(pieces)))
 
-    def _code(self, source: Source, start: int, end: int, branches: list[_Branch]) -> str:
+    def _code(self, source: Source, start: int, end: int, branches: list[_IfBlock]) -> str:
         text = source.text[start:end]
         if branches and not branches[-1].active:
             return "\n" * text.count("\n")
@@ -74,15 +74,15 @@ class Preprocessor:
             return text
         try:
             return "".join(self._expand(tokens.tokenize(text), frozenset()))
-        except (Unsupported, RecursionError) as error:
+        except (NotUnderstood, RecursionError) as error:
             self.main.unread.append(Note(source.position(start), f"cannot expand the macros below: {error}"))
             return text
 
-    def _obey(self, source: Source, match: re.Match[str], branches: list[_Branch], position: Position) -> None:
+    def _obey(self, source: Source, match: re.Match[str], branches: list[_IfBlock], position: Position) -> None:
         name, rest = tokens.split_directive(match[0])
         active = not branches or branches[-1].active
         if name in ("if", "ifdef", "ifndef"):
-            branches.append(_Branch(active=False, settled=not active))
+            branches.append(_IfBlock(active=False, settled=not active))
         if name in ("if", "ifdef", "ifndef", "elif") and branches and not branches[-1].settled:
             # A guard's macro has no value. One with a value is a default that the build may override.
             bare = re.compile(rf"\s*#\s*define\s+{re.escape(rest)}[ \t]*(?:$|/[/*])", re.MULTILINE)
@@ -103,11 +103,11 @@ class Preprocessor:
             self.includes.append(position)
             self._include(Path(source.path).parent / rest[1:-1], position)
         elif name != "pragma":
-            raise Unsupported(f"`{excerpt(match[0])}` is not understood")
+            raise NotUnderstood(f"`{excerpt(match[0])}` is not understood")
 
-    def _branch(self, name: str, condition: str, branches: list[_Branch]) -> None:
+    def _branch(self, name: str, condition: str, branches: list[_IfBlock]) -> None:
         if not branches:
-            raise Unsupported(f"`#{name}` has no `#if`")
+            raise NotUnderstood(f"`#{name}` has no `#if`")
         if name == "endif":
             branches.pop()
             return
@@ -138,7 +138,7 @@ class Preprocessor:
                 self.main.extras.append(Note(position, f"the file includes `{path.name}`, which is not beside it"))
             return
         if len(self.seen) >= MOST_HEADERS:
-            raise Unsupported(f"the file includes more than {MOST_HEADERS} of the repo's headers")
+            raise NotUnderstood(f"the file includes more than {MOST_HEADERS} of the repo's headers")
         self.seen.add(path.resolve())
         header = open_source(path)
         self.main.unread += header.unread
@@ -206,4 +206,4 @@ def _arguments(text: list[str], start: int) -> tuple[list[str] | None, int]:
             arguments.append([])
         else:
             arguments[-1].append(" " if token.isspace() else token)
-    raise Unsupported("a macro call has no closing bracket")
+    raise NotUnderstood("a macro call has no closing bracket")

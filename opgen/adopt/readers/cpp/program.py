@@ -9,7 +9,7 @@ from typing import TypeVar
 from tree_sitter import Node
 
 from opgen.adopt.readers.cpp.syntax import Declarator, Unit, children, declarator_of, part, split_name, text_of, type_of
-from opgen.adopt.readers.cpp.values import Place, Type, Unsupported
+from opgen.adopt.readers.cpp.values import CppType, NotUnderstood, Place
 
 Namespace = tuple[str, ...]
 
@@ -31,8 +31,8 @@ class Entity:
 
 
 @dataclass(eq=False)
-class Variable(Entity):
-    type: Type
+class CppVariable(Entity):
+    type: CppType
     declarator: Declarator
     initializer: Node | None
     place: Place | None = None
@@ -49,7 +49,7 @@ class Constant(Entity):
 @dataclass(eq=False)
 class Function(Entity):
     parameters: list[Node]
-    returns: Type | None
+    returns: CppType | None
     """None where it returns a reference or a pointer."""
 
     def takes(self, count: int) -> bool:
@@ -60,7 +60,7 @@ class Function(Entity):
 @dataclass(eq=False)
 class Class(Entity):
     bases: list[str]
-    fields: list[Variable] = field(default_factory=list)
+    fields: list[CppVariable] = field(default_factory=list)
 
     @property
     def scope(self) -> Namespace:
@@ -69,7 +69,7 @@ class Class(Entity):
 
 @dataclass(eq=False)
 class Alias(Entity):
-    type: Type
+    type: CppType
 
 
 E = TypeVar("E", bound=Entity)
@@ -79,12 +79,12 @@ def parameters_of(parameter_list: Node | None) -> list[Node]:
     return [node for node in children(parameter_list) if text_of(node) != "void"] if parameter_list else []
 
 
-class Program:
+class CppProgram:
     def __init__(self) -> None:
         self.entities: dict[str, list[Entity]] = defaultdict(list)
         self.statements: list[tuple[Unit, Namespace, Node]] = []
         """What stands outside functions and declares nothing, such as a registering macro."""
-        self.variables: list[Variable] = []
+        self.variables: list[CppVariable] = []
         """Those outside functions and objects, in the order of their initialisation."""
         self.usings: set[Namespace] = set()
         """What any `using` names, whatever its scope."""
@@ -132,7 +132,7 @@ class Program:
     def find_one(self, kind: type[E], names: tuple[str, ...], inside: Namespace) -> E | None:
         found = self.find(kind, names, inside)
         if len(found) > 1:
-            raise Unsupported(f"`{names[-1]}` is declared more than once")
+            raise NotUnderstood(f"`{names[-1]}` is declared more than once")
         return found[0] if found else None
 
     def add(self, unit: Unit, node: Node, namespace: Namespace = (), owner: Class | None = None) -> None:
@@ -205,7 +205,7 @@ class Program:
             names, _ = split_name(declarator.name)
             initializer = declarator.value or declarator.parameters or node.child_by_field_name("default_value")
             full_type = declarator.full_type(type_of(type_node))
-            variable = Variable(names[-1], namespace + names[:-1], unit, node, full_type, declarator, initializer)
+            variable = CppVariable(names[-1], namespace + names[:-1], unit, node, full_type, declarator, initializer)
             if owner and not is_static:
                 owner.fields.append(variable)
             elif not (owner and initializer is None):

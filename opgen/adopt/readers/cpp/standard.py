@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from opgen.adopt.readers.cpp.numbers import INTEGERS, UInt64, number_as
-from opgen.adopt.readers.cpp.values import Budget, Cursor, Detached, Table, Unsupported
+from opgen.adopt.readers.cpp.values import Budget, CppMap, Cursor, Detached, NotUnderstood
 
 SEQUENCES = {"vector", "initializer_list", "list", "deque", "array"}
 TUPLES = {"pair", "tuple"}
@@ -44,28 +44,28 @@ def items_of(container: Any) -> list[Any]:
     """What a range-based `for` visits."""
     if isinstance(container, list):
         return container
-    if not isinstance(container, Table) or not container.ordered:
-        raise Unsupported("the order of this loop is not defined by the source")
+    if not isinstance(container, CppMap) or not container.ordered:
+        raise NotUnderstood("the order of this loop is not defined by the source")
     keys = sorted(container)
     return keys if container.item_type is None else [Detached([key, container[key]]) for key in keys]
 
 
 def between(first: Cursor, last: Cursor) -> list[Any]:
     if first.holder is not last.holder or not 0 <= first.key <= last.key <= len(first.holder):
-        raise Unsupported("the iterators do not form a range")
+        raise NotUnderstood("the iterators do not form a range")
     return list(first.holder[first.key : last.key])
 
 
 def target_of(cursor: Cursor) -> Any:
     """`*cursor`."""
-    if isinstance(cursor.holder, Table):
+    if isinstance(cursor.holder, CppMap):
         return cursor.key if cursor.holder.item_type is None else Detached([cursor.key, cursor.holder[cursor.key]])
     return cursor.holder[checked_index(cursor.holder, cursor.key)]
 
 
 def checked_index(items: list[Any], index: int) -> int:
     if not 0 <= index < len(items):
-        raise Unsupported(f"index {index} is outside a list of {len(items)}")
+        raise NotUnderstood(f"index {index} is outside a list of {len(items)}")
     return index
 
 
@@ -82,14 +82,14 @@ def call_method(target: Any, method: str, arguments: list[Any], budget: Budget) 
             return target.clear()
         case "reserve", [_]:
             return None
-    if isinstance(target, Table):
+    if isinstance(target, CppMap):
         return _call_table(target, method, arguments)
     if isinstance(target, list):
         return _call_list(target, method, arguments, budget)
-    raise Unsupported(f"`{method}` is not a method that opgen knows here")
+    raise NotUnderstood(f"`{method}` is not a method that opgen knows here")
 
 
-def _call_table(table: Table, method: str, arguments: list[Any]) -> Any:
+def _call_table(table: CppMap, method: str, arguments: list[Any]) -> Any:
     match method, arguments:
         case "at", [key]:
             return table[key]
@@ -104,7 +104,7 @@ def _call_table(table: Table, method: str, arguments: list[Any]) -> Any:
         case "insert" | "emplace", [key, value] | [[key, value]]:
             table.setdefault(key, value)
         case _:
-            raise Unsupported(f"`{method}` is not a method of maps and sets that opgen knows")
+            raise NotUnderstood(f"`{method}` is not a method of maps and sets that opgen knows")
     return None
 
 
@@ -134,13 +134,13 @@ def _call_list(items: list[Any], method: str, arguments: list[Any], budget: Budg
             single = len(rest) == 1 and not isinstance(rest[0], list)
             items[index:index] = rest if single else spelled_out(rest, budget)
         case _:
-            raise Unsupported(f"`{method}` is not a method of vectors that opgen knows")
+            raise NotUnderstood(f"`{method}` is not a method of vectors that opgen knows")
     return None
 
 
 def _repeated(count: int, item: Any, budget: Budget) -> list[Any]:
-    if isinstance(item, list | Table):
-        raise Unsupported("a container is filled with containers")
+    if isinstance(item, list | CppMap):
+        raise NotUnderstood("a container is filled with containers")
     budget.spend_on_items(count)
     return [item] * count
 
@@ -155,7 +155,7 @@ def spelled_out(arguments: list[Any], budget: Budget) -> list[Any]:
             return _repeated(count, item, budget)
         case [list(items)]:
             return list(items)
-    raise Unsupported("these arguments for a vector are not understood")
+    raise NotUnderstood("these arguments for a vector are not understood")
 
 
 def call_function(name: str, arguments: list[Any], apply: Callable[[Any, Any], Any], budget: Budget) -> Any:
@@ -190,7 +190,7 @@ def call_function(name: str, arguments: list[Any], apply: Callable[[Any, Any], A
         case "fill_n", [Cursor() as first, int(count), value]:
             _write(first, _repeated(count, value, budget))
         case _:
-            raise Unsupported(f"`{name}` is not a function that opgen knows, nor one of the repo's that it can find")
+            raise NotUnderstood(f"`{name}` is not a function that opgen knows, nor one of the repo's that it can find")
     return None
 
 

@@ -7,7 +7,7 @@ from functools import cache
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
 
-from opgen.adopt.readers.cpp.values import AUTO, Type, Unsupported
+from opgen.adopt.readers.cpp.values import AUTO, CppType, NotUnderstood
 from opgen.adopt.readers.source import excerpt
 from opgen.diagnostics import Position
 
@@ -50,11 +50,11 @@ class Declarator:
     parameters: Node | None = None
     value: Node | None = None
 
-    def full_type(self, base: Type) -> Type:
+    def full_type(self, base: CppType) -> CppType:
         if self.pointer:
             base = AUTO
         for size in self.sizes:
-            base = Type("array", (base, size))
+            base = CppType("array", (base, size))
         return base
 
 
@@ -73,8 +73,8 @@ def part(node: Node, name: str) -> Node:
     return found
 
 
-def not_understood(node: Node) -> Unsupported:
-    return Unsupported(f"`{excerpt(text_of(node))}` is not understood")
+def not_understood(node: Node) -> NotUnderstood:
+    return NotUnderstood(f"`{excerpt(text_of(node))}` is not understood")
 
 
 def require_valid(node: Node, unit: Unit, but_for_bodies: bool = False) -> None:
@@ -83,7 +83,7 @@ def require_valid(node: Node, unit: Unit, but_for_bodies: bool = False) -> None:
     while pending:
         node = pending.pop()
         if node.is_error or node.is_missing:
-            raise Unsupported("this is not valid C++, or uses a macro that opgen cannot find", unit.position(node))
+            raise NotUnderstood("this is not valid C++, or uses a macro that opgen cannot find", unit.position(node))
         body = node.child_by_field_name("body") if but_for_bodies and node.type == "function_definition" else None
         pending += [child for child in reversed(node.children) if child.has_error and child != body]
 
@@ -107,7 +107,7 @@ def split_name(node: Node) -> tuple[tuple[str, ...], Node | None]:
     return (*parts, text_of(node)), None
 
 
-def type_of(node: Node | None) -> Type:
+def type_of(node: Node | None) -> CppType:
     if node is None:
         return AUTO
     if node.type == "type_descriptor":
@@ -116,10 +116,10 @@ def type_of(node: Node | None) -> Type:
     if node.type == "sized_type_specifier":
         words = text_of(node).split()
         bits = next((_BITS[word] for word in words if word in _BITS), 32)
-        return Type("double" if "double" in words else f"{'u' if 'unsigned' in words else ''}int{bits}_t")
+        return CppType("double" if "double" in words else f"{'u' if 'unsigned' in words else ''}int{bits}_t")
     names, arguments = split_name(node)
     written = children(arguments) if arguments else []
-    return Type(names[-1], tuple(type_of(item) if item.type == "type_descriptor" else item for item in written))
+    return CppType(names[-1], tuple(type_of(item) if item.type == "type_descriptor" else item for item in written))
 
 
 def declarator_of(node: Node | None) -> Declarator:
@@ -150,7 +150,7 @@ def string_of(node: Node) -> str:
     content = (node.text or b"").partition(b'"')[2][:-1]
     text = _ESCAPE.sub(_unescape, content).decode()
     if "\0" in text:
-        raise Unsupported("the string holds a null character")
+        raise NotUnderstood("the string holds a null character")
     return text
 
 

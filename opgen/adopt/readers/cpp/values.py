@@ -9,7 +9,7 @@ MOST_STEPS = 200_000
 ITEMS_PER_STEP = 10
 
 
-class Unsupported(Exception):
+class NotUnderstood(Exception):
     """Code that the evaluator does not understand. The innermost expression fills in the position."""
 
     def __init__(self, message: str, position: Position | None = None) -> None:
@@ -26,7 +26,7 @@ class Budget:
     def spend(self, steps: int = 1) -> None:
         self.left -= steps
         if self.left < 0:
-            raise Unsupported(f"evaluation takes more than {MOST_STEPS:,} steps")
+            raise NotUnderstood(f"evaluation takes more than {MOST_STEPS:,} steps")
 
     def spend_on_items(self, count: int) -> None:
         self.spend(1 + max(count, 0) // ITEMS_PER_STEP)
@@ -55,10 +55,10 @@ class Detached(list[Any]):
     """Holds what C++ may have reached by reference and the evaluator by value, so assigning to it would be lost."""
 
 
-class Table(dict[Any, Any]):
+class CppMap(dict[Any, Any]):
     """A map, or a set, whose values are its keys."""
 
-    def __init__(self, item_type: "Type | None", ordered: bool) -> None:
+    def __init__(self, item_type: "CppType | None", ordered: bool) -> None:
         super().__init__()
         self.item_type = item_type
         """None for a set."""
@@ -66,18 +66,18 @@ class Table(dict[Any, Any]):
 
 
 @dataclass(frozen=True)
-class Type:
+class CppType:
     """A type without its namespace. An argument is a Type, or the node of a constant expression."""
 
     name: str
     arguments: tuple[Any, ...] = ()
 
-    def argument(self, index: int) -> "Type":
+    def argument(self, index: int) -> "CppType":
         found = self.arguments[index] if index < len(self.arguments) else None
-        return found if isinstance(found, Type) else AUTO
+        return found if isinstance(found, CppType) else AUTO
 
 
-AUTO = Type("auto")
+AUTO = CppType("auto")
 
 
 @dataclass(slots=True)
@@ -86,10 +86,10 @@ class Place:
 
     holder: Any
     key: Any
-    type: Type = AUTO
+    type: CppType = AUTO
 
     @staticmethod
-    def of(value: Any, value_type: Type = AUTO) -> "Place":
+    def of(value: Any, value_type: CppType = AUTO) -> "Place":
         return Place([value], 0, value_type)
 
     @staticmethod
@@ -130,7 +130,7 @@ class Native:
         return False
 
     def call(self, method: str, arguments: list[Any], position: Position) -> Any:
-        raise Unsupported(f"`{method}` is not a method that opgen knows, with these arguments")
+        raise NotUnderstood(f"`{method}` is not a method that opgen knows, with these arguments")
 
     def copy(self) -> "Native":
-        raise Unsupported("this object is copied, where a reference is usual")
+        raise NotUnderstood("this object is copied, where a reference is usual")

@@ -6,7 +6,7 @@ from typing import Any
 from opgen.adopt.readers import lints, names
 from opgen.adopt.readers.cpp.objects import Library
 from opgen.adopt.readers.cpp.values import Enumerator, Native, UnknownEnumerator
-from opgen.adopt.readers.opdef.ports import Port
+from opgen.adopt.readers.opdef.ports import PortObject
 from opgen.adopt.readers.opdef.rows import Ports
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Note
 from opgen.adopt.readers.source import Source
@@ -51,7 +51,7 @@ _CPU_ENGINES = {
 _INFER_CALLBACKS = ("SetInferShape", "SetInferShapeRange", "SetInferDataType")
 _CORE_CALLBACKS = {"SetTiling", "SetCheckSupport", "SetOpSelectFormat", "SetOpSupportInfo", "SetOpSpecInfo"}
 _CORE_CALLBACKS |= {"SetParamGeneralize"}
-_DEF_METHODS = {"Input", "Output", "Attr", "Comment", "AICore", "MC2", "FormatMatchMode", "EnableFallBack"}
+_DEF_METHODS = {"Input", "Output", "AttrObject", "Comment", "AICore", "MC2", "FormatMatchMode", "EnableFallBack"}
 _DEF_METHODS |= {*_CPU_ENGINES, *_INFER_CALLBACKS}
 
 
@@ -69,17 +69,19 @@ def library_for(source: Source) -> Library:
         _CONSTANTS,
         {
             "OpDef": lambda arguments: OpDef(source, Def(*arguments[:1])),
-            "OpAICoreConfig": lambda arguments: Config.with_defaults(source) if arguments else Config(source),
+            "OpAICoreConfig": lambda arguments: (
+                ConfigObject.with_defaults(source) if arguments else ConfigObject(source)
+            ),
             "ScalarVar": list,
         },
         unknown_name,
     )
 
 
-def _port(ports: Ports, method: str, name: str, source: Source, position: Position) -> Port:
+def _port(ports: Ports, method: str, name: str, source: Source, position: Position) -> PortObject:
     side = ports.inputs if method == "Input" else ports.outputs
     if name not in side:
-        side[name] = Port(DefPort(name, position=position), source.faults)
+        side[name] = PortObject(DefPort(name, position=position), source.faults)
     return side[name]
 
 
@@ -89,10 +91,10 @@ def _repeated(source: Source, what: str, position: Position, first: Position, ef
 
 
 @dataclass
-class Attr(Native):
+class AttrObject(Native):
     record: DefAttr
 
-    def call(self, method: str, arguments: list[Any], position: Position) -> "Attr":
+    def call(self, method: str, arguments: list[Any], position: Position) -> "AttrObject":
         match method, arguments:
             case "AttrType", [Enumerator(name=option)]:
                 self.record = replace(self.record, required=self.record.required and option != "optional")
@@ -112,7 +114,7 @@ class Attr(Native):
 
 
 @dataclass
-class Config(Native):
+class ConfigObject(Native):
     source: Source
     items: dict[str, str] = field(default_factory=dict)
     ports: Ports = field(default_factory=Ports)
@@ -120,11 +122,11 @@ class Config(Native):
     assignable = True
 
     @staticmethod
-    def with_defaults(source: Source) -> "Config":
-        return Config(source, dict(DEFAULT_OP_INFO))
+    def with_defaults(source: Source) -> "ConfigObject":
+        return ConfigObject(source, dict(DEFAULT_OP_INFO))
 
-    def copy(self) -> "Config":
-        return Config(self.source, dict(self.items), self.ports.copy())
+    def copy(self) -> "ConfigObject":
+        return ConfigObject(self.source, dict(self.items), self.ports.copy())
 
     def call(self, method: str, arguments: list[Any], position: Position) -> Native:
         match method, arguments:
@@ -173,8 +175,8 @@ class Core(Native):
         owner = self.owner
         match method, arguments:
             case "AddConfig", [str(soc)]:
-                owner.add_config(soc, Config.with_defaults(owner.source), position)
-            case "AddConfig", [str(soc), Config() as config]:
+                owner.add_config(soc, ConfigObject.with_defaults(owner.source), position)
+            case "AddConfig", [str(soc), ConfigObject() as config]:
                 owner.add_config(soc, config.copy(), position)
             case "LaunchWithZeroEleOutputTensors", [int(flag)]:
                 owner.record = replace(owner.record, launch_with_empty_outputs=bool(flag))
@@ -210,8 +212,8 @@ class OpDef(Native):
     source: Source
     record: Def
     ports: Ports = field(default_factory=Ports)
-    attrs: dict[str, Attr] = field(default_factory=dict)
-    configs: dict[str, tuple[Config, Position]] = field(default_factory=dict)
+    attrs: dict[str, AttrObject] = field(default_factory=dict)
+    configs: dict[str, tuple[ConfigObject, Position]] = field(default_factory=dict)
     cpus: dict[str, Cpu] = field(default_factory=dict)
 
     def has(self, method: str) -> bool:
@@ -232,7 +234,7 @@ class OpDef(Native):
                 if name in self.attrs:
                     effect = "CANN merges both into one attr: rename or remove one"
                     _repeated(self.source, f"`{name}` is declared", position, self.attrs[name].record.position, effect)
-                return self.attrs.setdefault(name, Attr(DefAttr(name, "bool", position=position)))
+                return self.attrs.setdefault(name, AttrObject(DefAttr(name, "bool", position=position)))
             case "AICore", []:
                 return Core(self)
             case "MC2", []:
@@ -256,7 +258,7 @@ class OpDef(Native):
             earlier = () if section == "category" else self.record.comments.get(section, ())
             self.record = replace(self.record, comments={**self.record.comments, section: (*earlier, comment)})
 
-    def add_config(self, soc: str, config: Config, position: Position) -> None:
+    def add_config(self, soc: str, config: ConfigObject, position: Position) -> None:
         if soc in self.configs:
             _repeated(self.source, f"`{soc}` is added", position, self.configs[soc][1], "only the later config counts")
         self.configs[soc] = (config, position)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from opgen.adopt.readers.cpp import numbers, standard
-from opgen.adopt.readers.cpp.evaluator import Evaluator
+from opgen.adopt.readers.cpp.evaluator import CppEvaluator
 from opgen.adopt.readers.cpp.expressions import ILL_FORMED
 from opgen.adopt.readers.cpp.objects import Frame
-from opgen.adopt.readers.cpp.program import Class, Constant, Entity, Function, Program
+from opgen.adopt.readers.cpp.program import Class, Constant, CppProgram, Entity, Function
 from opgen.adopt.readers.cpp.syntax import text_of
-from opgen.adopt.readers.cpp.values import Unsupported
+from opgen.adopt.readers.cpp.values import NotUnderstood
 from opgen.adopt.readers.records import Note
 
 _EFFECT = re.compile(r"[\w>})]\s*\(|\+\+|--|[^=!<>]=[^=]|\bnew\b")
@@ -22,11 +22,11 @@ _PLAIN_TYPES = {"auto", "char", "bool", "float", "double", "OpAICoreConfig", *nu
 _PLAIN_TYPES |= standard.STRINGS | standard.SEQUENCES | standard.TUPLES | standard.MAPS | standard.SETS
 
 
-def _entities(program: Program) -> Iterator[Entity]:
+def _entities(program: CppProgram) -> Iterator[Entity]:
     return (entity for entities in program.entities.values() for entity in entities)
 
 
-def load(evaluator: Evaluator) -> Iterator[Note]:
+def load(evaluator: CppEvaluator) -> Iterator[Note]:
     """Initialises the variables in their order, as loading the library does, and notes those that may do more."""
     enums = {
         name for each in _entities(evaluator.program) if isinstance(each, Constant) for name in each.namespace[-1:]
@@ -40,7 +40,7 @@ def load(evaluator: Evaluator) -> Iterator[Note]:
         runs_code = not (declared in _PLAIN_TYPES or is_own_class or declared in enums)
         try:
             evaluator.variable(variable)
-        except (Unsupported, *ILL_FORMED):
+        except (NotUnderstood, *ILL_FORMED):
             if evaluator.budget.left < 0:
                 raise
             runs_code |= is_own_class or bool(variable.initializer and _EFFECT.search(text_of(variable.initializer)))
@@ -48,7 +48,7 @@ def load(evaluator: Evaluator) -> Iterator[Note]:
             yield Note(variable.unit.position(variable.node), f"`{variable.name}` runs code at load time")
 
 
-def other_functions(program: Program) -> Iterator[Note]:
+def other_functions(program: CppProgram) -> Iterator[Note]:
     """Those that may run although the def does not call them."""
     for function in _entities(program):
         if not isinstance(function, Function):

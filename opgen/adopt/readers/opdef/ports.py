@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from opgen.adopt.readers import lints
-from opgen.adopt.readers.cpp.values import Braced, Enumerator, Native, UnknownEnumerator, Unsupported
+from opgen.adopt.readers.cpp.values import Braced, Enumerator, Native, NotUnderstood, UnknownEnumerator
 from opgen.adopt.readers.records import NOWHERE, DefPort
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
@@ -51,13 +51,13 @@ def names_of(axis: Axis, value: Any) -> tuple[str, ...]:
     if isinstance(value, Braced) and len(value) == 1 and isinstance(value[0], list):
         value = value[0]
     if not isinstance(value, list):
-        raise Unsupported(f"this is not a list of {axis}s")
+        raise NotUnderstood(f"this is not a list of {axis}s")
     names = _NAMES[axis]
     return tuple([str(item) if isinstance(item, UnknownEnumerator) else names[item] for item in value])
 
 
 @dataclass
-class Port(Native):
+class PortObject(Native):
     """`record` holds all but the dtypes and formats, which depend on the other ports."""
 
     record: DefPort
@@ -65,10 +65,10 @@ class Port(Native):
     values: dict[Axis, Values] = field(default_factory=lambda: {"dtype": Values(), "format": Values()})
     states_unknown_shape_formats: bool = False
 
-    def copy(self) -> "Port":
+    def copy(self) -> "PortObject":
         return replace(self, values=copy(self.values))
 
-    def call(self, method: str, arguments: list[Any], position: Position) -> "Port":
+    def call(self, method: str, arguments: list[Any], position: Position) -> "PortObject":
         match method, arguments:
             case _, [items] if method in _LIST_METHODS:
                 self._set_list(method, items, position)

@@ -7,15 +7,15 @@ from pathlib import Path
 from tree_sitter import Node
 
 from opgen.adopt.readers import lints
-from opgen.adopt.readers.cpp.evaluator import Evaluator, evaluate_constant
+from opgen.adopt.readers.cpp.evaluator import CppEvaluator, evaluate_constant
 from opgen.adopt.readers.cpp.expressions import ILL_FORMED
 from opgen.adopt.readers.cpp.objects import Frame, Instance, Library
 from opgen.adopt.readers.cpp.preprocess import Preprocessor
-from opgen.adopt.readers.cpp.program import Namespace, Program
+from opgen.adopt.readers.cpp.program import CppProgram, Namespace
 from opgen.adopt.readers.cpp.syntax import Unit, children, part, require_valid, text_of
-from opgen.adopt.readers.cpp.values import Budget, Type, Unsupported
+from opgen.adopt.readers.cpp.values import Budget, CppType, NotUnderstood
 from opgen.adopt.readers.opdef import other_code, rows
-from opgen.adopt.readers.opdef.library import Config, OpDef, library_for
+from opgen.adopt.readers.opdef.library import ConfigObject, OpDef, library_for
 from opgen.adopt.readers.records import Def, DefAttr, DefFile, DefSoc, Note
 from opgen.adopt.readers.source import MOST_NAMES, Source, excerpt, open_source
 from opgen.diagnostics import Position
@@ -29,10 +29,10 @@ def read_def(path: Path, text: str | None = None) -> DefFile:
     source = open_source(path, text)
     defs: list[Def] = []
     try:
-        defs = [] if source.unread else _Reader(source).read()
+        defs = [] if source.unread else _DefReader(source).read()
     except RecursionError:
         source.unread.append(Note(Position(source.path), "the code is nested or recurses too deeply"))
-    except Unsupported as error:
+    except NotUnderstood as error:
         source.unread.append(Note(error.position or Position(source.path), str(error)))
     if not defs and not source.unread:
         source.unread.append(Note(Position(source.path), "the file registers no operator with `OP_ADD`"))
@@ -40,12 +40,12 @@ def read_def(path: Path, text: str | None = None) -> DefFile:
     return DefFile(defs=tuple(defs), **source.notes())
 
 
-class _Reader:
+class _DefReader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.budget = Budget()
-        self.program = Program()
-        self.evaluator = Evaluator(self.program, library_for(source), self.budget)
+        self.program = CppProgram()
+        self.evaluator = CppEvaluator(self.program, library_for(source), self.budget)
 
     def read(self) -> list[Def]:
         preprocessor = Preprocessor(self.source, self.budget, lambda text: evaluate_constant(text, Library({})))
@@ -56,7 +56,7 @@ class _Reader:
         main = units[-1]
         require_valid(main.root, main, but_for_bodies=True)
         if len(self.program.statements) > MOST_NAMES:
-            raise Unsupported(f"the file has more than {MOST_NAMES} statements outside functions")
+            raise NotUnderstood(f"the file has more than {MOST_NAMES} statements outside functions")
         self._check_includes(preprocessor.includes, units)
         self.source.extras += other_code.load(self.evaluator)
         defs = []
@@ -64,7 +64,7 @@ class _Reader:
             position = unit.position(arguments[0])
             try:
                 defs.append(self._define(text_of(arguments[0]), Frame(unit, namespace), position))
-            except (Unsupported, *ILL_FORMED) as error:
+            except (NotUnderstood, *ILL_FORMED) as error:
                 self.source.unread.append(Note(getattr(error, "position", None) or position, str(error)))
         self.source.unread += self.evaluator.skipped
         self._note_other_code({definition.op for definition in defs})
@@ -84,16 +84,16 @@ class _Reader:
         return [(unit, namespace, call[1]) for unit, namespace, call in calls if call and call[0] == name]
 
     def _define(self, op: str, frame: Frame, position: Position) -> Def:
-        instance = self.evaluator.construct(Type(op), [op], frame)
+        instance = self.evaluator.construct(CppType(op), [op], frame)
         if not isinstance(instance, Instance) or not isinstance(instance.base, OpDef):
-            raise Unsupported(f"`{op}` is not a subclass of `OpDef` in this file or a header beside it")
+            raise NotUnderstood(f"`{op}` is not a subclass of `OpDef` in this file or a header beside it")
         opdef = instance.base
         if not isinstance(opdef.record.op, str):
-            raise Unsupported("the argument of `OpDef` is not a name")
+            raise NotUnderstood("the argument of `OpDef` is not a name")
         self._add_registered_configs(opdef)
         overrides = sum(len(config.ports.all()) for config, _ in opdef.configs.values())
         if max(len(opdef.ports.all()), len(opdef.attrs), len(opdef.configs), overrides) > MOST_NAMES:
-            raise Unsupported(f"the def has more than {MOST_NAMES} ports, attrs, SoCs or overrides")
+            raise NotUnderstood(f"the def has more than {MOST_NAMES} ports, attrs, SoCs or overrides")
         rows.apply_follow(opdef.ports)
         expands = opdef.configs and not rows.misalignment(opdef.ports)
         shared = rows.resolve(opdef.ports, self.budget) if expands else None
@@ -116,7 +116,7 @@ class _Reader:
                 config = self.evaluator.invoke(self.evaluator.evaluate(function, Frame(unit, namespace)), [])
                 opdef.configs.setdefault(text_of(soc), (config, unit.position(soc)))
 
-    def _resolve(self, opdef: OpDef, shared: rows.Resolved | None, config: Config, position: Position) -> DefSoc:
+    def _resolve(self, opdef: OpDef, shared: rows.Resolved | None, config: ConfigObject, position: Position) -> DefSoc:
         """`shared` is the table of the SoCs that override nothing."""
         ports = rows.with_overrides(opdef.ports, config.ports) if config.ports.all() else opdef.ports
         resolved = shared if shared and ports is opdef.ports else rows.resolve(ports, self.budget)

@@ -7,8 +7,8 @@ from itertools import product
 from math import prod
 
 from opgen.adopt.readers import lints
-from opgen.adopt.readers.cpp.values import Budget, Unsupported
-from opgen.adopt.readers.opdef.ports import Axis, Port, Values
+from opgen.adopt.readers.cpp.values import Budget, NotUnderstood
+from opgen.adopt.readers.opdef.ports import Axis, PortObject, Values
 from opgen.adopt.readers.records import DefPort
 from opgen.diagnostics import Finding, Related
 
@@ -23,10 +23,10 @@ Resolved = tuple[tuple[DefPort, ...], tuple[DefPort, ...]]
 class Ports:
     """The ports of a def, or the overrides in a config, by name."""
 
-    inputs: dict[str, Port] = field(default_factory=dict)
-    outputs: dict[str, Port] = field(default_factory=dict)
+    inputs: dict[str, PortObject] = field(default_factory=dict)
+    outputs: dict[str, PortObject] = field(default_factory=dict)
 
-    def all(self) -> list[Port]:
+    def all(self) -> list[PortObject]:
         return [*self.inputs.values(), *self.outputs.values()]
 
     def copy(self) -> "Ports":
@@ -61,7 +61,7 @@ def with_overrides(ports: Ports, overrides: Ports) -> Ports:
     return merged
 
 
-def _merge(base: Port, override: Port) -> Port:
+def _merge(base: PortObject, override: PortObject) -> PortObject:
     """An override resets all but the lists and the value dependence that it does not state."""
     merged = override.copy()
     for axis in _AXES:
@@ -107,7 +107,7 @@ def resolve(ports: Ports, budget: Budget) -> Resolved:
     sizes = [max((len(values.items) for _, _, values in _columns(ports)), default=1)]
     sizes += [len(port.values[axis].items) for port, axis in factors]
     if prod(sizes) > MOST_ROWS:
-        raise Unsupported(f"the def has more than {MOST_ROWS:,} rows")
+        raise NotUnderstood(f"the def has more than {MOST_ROWS:,} rows")
     budget.spend((10 + prod(sizes) // 20) * len(ports.all()))
     row_picks, *factor_picks = zip(*product(*map(range, sizes)), strict=True)
     picks = {(id(port), axis): pick for (port, axis), pick in zip(factors, factor_picks, strict=True)}
@@ -133,7 +133,7 @@ def resolve(ports: Ports, budget: Budget) -> Resolved:
     return _records(ports, table)
 
 
-def _fixed(port: Port, axis: Axis) -> str | None:
+def _fixed(port: PortObject, axis: Axis) -> str | None:
     """The value that the port has in every row, whatever it lists."""
     record = port.record
     if axis == "format":
@@ -141,7 +141,7 @@ def _fixed(port: Port, axis: Axis) -> str | None:
     return (record.to_dtype or "undefined") if record.scalar and (record.to_dtype or record.to_port) else None
 
 
-def _columns(ports: Ports) -> list[tuple[Port, Axis, Values]]:
+def _columns(ports: Ports) -> list[tuple[PortObject, Axis, Values]]:
     return [
         (port, axis, values)
         for port in ports.all()
@@ -158,7 +158,7 @@ def _picked(values: Values, picks: tuple[int, ...]) -> Values:
 
 
 def _records(ports: Ports, table: dict[tuple[int, Axis], Values]) -> Resolved:
-    def records(side: Iterable[Port]) -> Iterable[DefPort]:
+    def records(side: Iterable[PortObject]) -> Iterable[DefPort]:
         for port in side:
             dtypes, formats = table[id(port), "dtype"], table[id(port), "format"]
             yield replace(

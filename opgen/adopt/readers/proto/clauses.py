@@ -7,8 +7,8 @@ from typing import Literal
 from opgen.adopt.readers import lints, names
 from opgen.adopt.readers.cpp.evaluator import evaluate_constant
 from opgen.adopt.readers.cpp.objects import Library
-from opgen.adopt.readers.cpp.values import UnknownEnumerator, Unsupported
-from opgen.adopt.readers.proto.scan import Call, Token
+from opgen.adopt.readers.cpp.values import NotUnderstood, UnknownEnumerator
+from opgen.adopt.readers.proto.scan import MacroCall, Token
 from opgen.adopt.readers.records import Note, PortKind, Proto, ProtoAttr, ProtoPort, ProtoSymbol, Value
 from opgen.adopt.readers.source import Source
 from opgen.adopt.readers.values import attr_value
@@ -39,13 +39,13 @@ _WELL_FORMED = re.compile(rf"T::g\(\)|T\(\{{{_ITEMS}\}}\)|T\{{{_ITEMS}\}}|T\({_I
 
 
 @dataclass
-class Chain:
+class ClauseChain:
     source: Source
     macros: dict[str, list[Token]]
     proto: Proto
     declared: dict[tuple[str, str], Position] = field(default_factory=dict)
 
-    def add(self, clause: Call) -> None:
+    def add(self, clause: MacroCall) -> None:
         keyword, (first, *rest) = clause.name.text, clause.arguments
         count = _ARGUMENT_COUNTS.get(keyword)
         if count is None:
@@ -157,6 +157,6 @@ class Chain:
         try:
             library = Library(names.DTYPE_ENUMERATORS | names.FORMAT_ENUMERATORS, unknown_name=unknown_name)
             return attr_value(attr_type, evaluate_constant(text.replace(" :: ", "::"), library))
-        except Unsupported as error:
+        except NotUnderstood as error:
             self.source.unread.append(Note(position, str(error)))
             return None

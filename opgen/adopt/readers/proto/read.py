@@ -7,9 +7,9 @@ from pathlib import Path
 
 from opgen.adopt.readers import lints
 from opgen.adopt.readers.cpp.tokens import split_directive
-from opgen.adopt.readers.proto.clauses import END, Chain
+from opgen.adopt.readers.proto.clauses import END, ClauseChain
 from opgen.adopt.readers.proto.prose import with_prose
-from opgen.adopt.readers.proto.scan import Call, Token, call_at, scan
+from opgen.adopt.readers.proto.scan import MacroCall, Token, call_at, scan
 from opgen.adopt.readers.records import Note, Proto, ProtoFile
 from opgen.adopt.readers.source import Source, excerpt, open_source
 from opgen.diagnostics import did_you_mean
@@ -37,10 +37,10 @@ def read_proto(path: Path, text: str | None = None) -> ProtoFile:
     if source.text.count("REG_OP(") > MOST_OPERATORS:
         source.unread.append(Note(source.position(0), f"the file has more than {MOST_OPERATORS:,} operators"))
         return ProtoFile(**source.notes())
-    return _Reader(source).read()
+    return _ProtoReader(source).read()
 
 
-class _Reader:
+class _ProtoReader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.tokens = scan(source.text)
@@ -126,9 +126,9 @@ class _Reader:
                 index += 1
         return protos
 
-    def _read_chain(self, opening: Call) -> tuple[Proto, int]:
+    def _read_chain(self, opening: MacroCall) -> tuple[Proto, int]:
         name = opening.arguments[0][0]
-        chain = Chain(
+        chain = ClauseChain(
             self.source, self.macros, Proto(name.text, position=self.source.position(name.start, len(name.text)))
         )
         index = opening.end

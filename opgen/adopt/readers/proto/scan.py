@@ -24,7 +24,7 @@ class Token(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Call:
+class MacroCall:
     name: Token
     arguments: list[list[Token]]
     end: int
@@ -35,7 +35,7 @@ def scan(text: str) -> list[Token]:
     return [Token(match.lastgroup or "", match[0], match.start()) for match in _TOKEN.finditer(text)]
 
 
-def call_at(code: list[Token], index: int) -> Call | None:
+def call_at(code: list[Token], index: int) -> MacroCall | None:
     """The call whose name is at `index`. None if there is none, or if it is not closed."""
     if index + 1 >= len(code) or code[index].kind != "word" or code[index + 1].text != "(":
         return None
@@ -44,7 +44,7 @@ def call_at(code: list[Token], index: int) -> Call | None:
     for position in range(index + 2, len(code)):
         token = code[position]
         if token.text == ")" and brackets == 0:
-            return Call(code[index], arguments, position + 1)
+            return MacroCall(code[index], arguments, position + 1)
         if token.text == "REG_OP":
             return None
         brackets += (token.text == "(") - (token.text == ")")
