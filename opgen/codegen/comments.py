@@ -59,6 +59,12 @@ def banner(path: str, license_header: str, spec: str, starter: bool) -> str:
     return _banner(splitext(path)[1], license_header, spec, starter)
 
 
+def support_banner(license_header: str) -> str:
+    """The opening comment of a support header, which is the same for every spec."""
+    note = "Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date."
+    return _cpp_banner(license_header, note) + "// clang-format off\n\n"
+
+
 @lru_cache(maxsize=16)
 def _banner(suffix: str, license_header: str, spec: str, starter: bool) -> str:
     if starter:

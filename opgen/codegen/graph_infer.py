@@ -3,38 +3,31 @@
 from collections.abc import Iterator
 
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules import ContextReader, RuleBody, helpers, output_slots
-from opgen.codegen.rules.dtypes import DtypeInference, port_label
-from opgen.codegen.rules.layout import Code
+from opgen.codegen.rules import ContextReader, RuleBody
+from opgen.codegen.rules.dtypes import DtypeInference
+from opgen.codegen.rules.layout import Code, text_literal
 from opgen.spec.model import Operator, Port
 
 
 def render(job: Job) -> Iterator[File]:
     op = job.op
     if op.outputs:
-        body = dtype_body(op)
         path = f"op_graph/{op.name}_graph_infer.cpp"
-        yield job.file("graph_infer", path, "graph_infer/graph_infer.cpp.j2", body=body.text(), support=helpers(body))
+        yield job.file("graph_infer", path, "graph_infer/graph_infer.cpp.j2", uses=["infer_dtype"], body=dtype_body(op))
 
 
 def dtype_body(op: Operator) -> RuleBody:
-    """Writes the dtype of every output to an InferDataTypeContext."""
-    return _ContextDtypes(op, RuleBody(op, ContextReader(op, "dtype"))).body
+    """Sets the dtype of every output of a `DtypeCall`."""
+    return _ContextDtypes(op, RuleBody(op, ContextReader(op))).body
 
 
 class _ContextDtypes(DtypeInference):
-    def bind_input(self, port: Port, variable: str) -> None:
-        self.body.call("BindInput", "problem", variable, "context", str(port.index), port_label(port))
-
-    def bind_format(self, port: Port, variable: str) -> None:
-        self.body.call("BindFormat", variable, "context", str(port.index))
-
     def bind_given(self, port: Port, variable: str) -> None:
-        self.body.call("BindGiven", variable, "context", output_slots(self.op, port)[0])
+        self.body.call("BindGiven", variable, f"call.Output({ContextReader(self.op).slots(port)})")
 
     def write(self, port: Port, variable: str, own_dtypes: Code | None) -> None:
-        target = ("problem", "context", *output_slots(self.op, port), variable)
+        target = (ContextReader(self.op).slots(port), text_literal(port.name), variable)
         if own_dtypes is None:
-            self.body.call("WriteDtype", *target, port_label(port))
+            self.body.call("call.SetDtype", *target)
         else:
-            self.body.call("WriteDtypes", *target, own_dtypes, port_label(port))
+            self.body.call("call.SetDtypes", *target, own_dtypes)

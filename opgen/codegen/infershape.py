@@ -8,8 +8,8 @@ from functools import partial
 
 from opgen.cann.names import snake_case
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules import ContextReader, RuleBody, helpers, output_slots, shape_rule
-from opgen.codegen.rules.layout import Brackets, call, statement, text_literal
+from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
+from opgen.codegen.rules.layout import Brackets, statement, text_literal
 from opgen.rules import tree
 from opgen.rules.types import BOOL
 from opgen.spec.model import Operator, Port
@@ -25,8 +25,7 @@ def render(job: Job) -> Iterator[File]:
         yield file(path, "infershape/plain.cpp.j2", header=header, call=function_call, declared=_declared(op, []))
         return
     body = shape_body(op)
-    support = helpers(body, code="DescribeInputs(context)")
-    rules_file = partial(file, body=body.text(), support=support, declared=_declared(op, body.read_values))
+    rules_file = partial(file, uses=["infershape"], body=body, declared=_declared(op, body.read_values))
     unruled = [port for port in op.outputs if shape_rule(port) is None]
     if not unruled and not is_kept:
         yield rules_file(path, "infershape/rules.cpp.j2")
@@ -65,8 +64,9 @@ def _cann_helper(op: Operator) -> tuple[str, str] | None:
 
 
 def shape_body(op: Operator) -> RuleBody:
-    """Runs the checks on an InferShapeContext, and writes each output that has a `shape_rule`."""
-    body = RuleBody(op, ContextReader(op, "infershape"))
+    """Runs the checks on a `ShapeCall`, and sets each output that has a `shape_rule`."""
+    reader = ContextReader(op)
+    body = RuleBody(op, reader)
     body.spec_checks()
     for port in op.outputs:
         rule = shape_rule(port)
@@ -74,14 +74,8 @@ def shape_body(op: Operator) -> RuleBody:
             continue
         if port.shape is None and op.input(port.name).kind == "optional":
             rule = tree.If(rule.type, tree.IsAbsent(BOOL, port.name), tree.Unknown(rule.type), rule)
-        first, count = output_slots(op, port)
-        shape = body.expression(rule)
-        what = text_literal(f"the shape of {port.name}")
-        if port.kind == "dynamic":
-            body.call("WriteShapes", "problem", "context", first, call("Counted", shape, count), what)
-        else:
-            write = "WriteShape" if port.kind == "required" else "WriteOptionalShape"
-            body.call(write, "problem", f"context->GetOutputShape({first})", shape, what)
+        setter = {"required": "SetShape", "dynamic": "SetShapes"}.get(port.kind, "SetOptionalShape")
+        body.call(f"call.{setter}", reader.slots(port), text_literal(port.name), body.expression(rule))
     return body
 
 

@@ -1,7 +1,10 @@
 """What a kind of file is given, and what it gives back."""
 
+import posixpath
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from opgen.codegen import support
 from opgen.codegen.comments import banner
 from opgen.codegen.kept import Kept
 from opgen.codegen.layouts import Layout
@@ -21,6 +24,8 @@ class File:
     """Relative to the operator's folder, with `/`."""
     text: str
     starter: bool = False
+    support: tuple[str, ...] = ()
+    """The support headers that it includes."""
 
 
 @dataclass(frozen=True)
@@ -50,8 +55,25 @@ class Job:
             environment(self.settings.templates).get_template(template).render(values, op=self.op, layout=self.layout)
         )
 
-    def file(self, kind: str, path: str, template: str, /, *, starter: bool = False, **values: object) -> File:
-        """A file made of the licence header, the note that says who owns it, and the template's text."""
+    def file(
+        self,
+        kind: str,
+        path: str,
+        template: str,
+        /,
+        *,
+        starter: bool = False,
+        uses: Sequence[str] = (),
+        **values: object,
+    ) -> File:
+        """A file made of the licence header, the note that says who owns it, and the template's text.
+
+        The template sees `support_includes`, the lines that include the support headers in `uses`, and `library`,
+        their namespace.
+        """
+        folder = posixpath.relpath(support.OWN_FOLDER, posixpath.dirname(path) or ".")
+        includes = "\n".join(f'#include "{folder}/{support.file_name(header)}"' for header in uses)
+        text = self.text(template, support_includes=includes, library=support.NAMESPACE, **values)
         starter = starter or path in self.kept.edited
         head = banner(path, self.settings.license_header, self.spec, starter)
-        return File(kind, path, head + self.text(template, **values), starter)
+        return File(kind, path, head + text, starter, tuple(uses))

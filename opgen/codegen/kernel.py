@@ -7,7 +7,7 @@ The build compiles `op_kernel/<opFile.value>.cpp` once per row, with `DTYPE_<POR
 import re
 from collections.abc import Iterator
 from posixpath import dirname, relpath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, SUBNORMAL_ALGORITHMS, instructions_of
 from opgen.cann.names import CPP_KEYWORDS, snake_case
@@ -205,7 +205,7 @@ class _KernelWriter:
         opening = f"{INDENT}Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
-    def _header(self, archs: set[str], suffix: str, template: str, starter: bool, /, **values: object) -> File:
+    def _header(self, archs: set[str], suffix: str, template: str, starter: bool, /, **values: Any) -> File:
         folder = f"{min(archs)}/" if len(archs) == 1 and self._job.layout.arch_folders else ""
         path = f"op_kernel/{folder}{self._op.name}_{suffix}.h"
         return self._job.file(

@@ -8,9 +8,12 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
+from opgen.codegen import support
+from opgen.codegen.comments import support_banner
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
 from opgen.spec.model import KINDS
+from opgen.spec.model.settings import Settings
 
 
 class Rendered(NamedTuple):
@@ -23,10 +26,17 @@ def _render_kind(kind: str, job: Job) -> Iterator[File | Finding]:
     yield from import_module(f"opgen.codegen.{module}").render(job)
 
 
+def support_file(header: str, folder: str, settings: Settings) -> File:
+    text = support_banner(settings.license_header) + support.header_text(header)
+    return File(support.KIND, f"{folder}/{support.file_name(header)}", text)
+
+
 def render(job: Job) -> Rendered:
     wants = cache(job.wants)
     items = [item for kind in KINDS if wants(kind) for item in _render_kind(kind, job)]
+    files = [item for item in items if isinstance(item, File) and wants(item.kind)]
+    headers = support.with_includes(header for file in files for header in file.support)
     return Rendered(
-        files=tuple(item for item in items if isinstance(item, File) and wants(item.kind)),
+        files=(*files, *(support_file(header, support.OWN_FOLDER, job.settings) for header in headers)),
         findings=tuple(item for item in items if isinstance(item, Finding)),
     )

@@ -13,6 +13,7 @@ from opgen.infer.inference import infer
 from opgen.native.toolchain import Program, open_toolchain
 from opgen.spec.model.settings import Settings
 from tests.support.checkout import needs_gxx
+from tests.support.library import library_files
 
 pytestmark = needs_gxx
 
@@ -147,8 +148,10 @@ def in_cpp(op, calls, folder):
     files = {file.path: file.text for kind in (infershape, graph_infer) for file in kind.render(job)}
     functions = "".join(function_for(index, op, call) for index, call in enumerate(calls))
     files["main.cpp"] = f"{DRIVER}{functions}int main() {{ {' '.join(f'Call{i}();' for i in range(len(calls)))} }}\n"
+    units = list(files)
+    files |= library_files("infershape", "infer_dtype", folder="support/")
     with open_toolchain(folder) as toolchain:
-        program = toolchain.build(Program(files, list(files), flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
+        program = toolchain.build(Program(files, units, flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
         done = toolchain.run(program, [], toolchain.folder())
     assert done.ok, done.output
     return [line.removeprefix("result ") for line in done.output.splitlines() if line.startswith("result ")]

@@ -55,10 +55,9 @@ def test_canns_helpers_are_not_called_where_they_would_say_something_else(files,
 def test_only_what_the_rules_use_is_emitted(files):
     text = files("a.shape[:n]", extra="let: {n: c.rank, idle: b.size}")[SOURCE].text
 
-    assert "const Int n = Len(c.shape);" in text
-    assert "const Tensor c = ReadInput(context, 2);" in text
-    assert "Tuple<T> Slice(" in text
-    assert not re.search(r"Broadcast|Reduce|operator\+|idle|Tensor b\b", text)
+    assert "const auto n = c.Rank();" in text
+    assert "const auto c = call.Input(2);" in text
+    assert not re.search(r"idle|auto b\b", text)
 
 
 def test_dependence_on_data_is_declared(files):
@@ -81,5 +80,5 @@ def test_awkward_names_and_long_text_fit_the_width(render):
     made = render((Path(__file__).parent / "awkward_inference.yaml").read_text(encoding="utf-8"))
     lines = [line for path, text in made.items() if re.search("infer(shape)?.cpp", path) for line in text.splitlines()]
 
-    assert "    const Tensor context_ = Optional(ReadInput(context, 1));" in lines
+    assert "    const auto context = call.OptionalInput(1);" in lines
     assert max(len(line.encode("gbk")) for line in lines) <= 120

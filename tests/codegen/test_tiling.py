@@ -68,8 +68,8 @@ def test_a_starter_holds_no_fact_that_an_edit_of_the_spec_would_outdate(render):
 def test_socs_are_told_apart_only_where_they_differ(render):
     header = "op_host/arch22/scale_tiling_checks.h"
     alike = SCALE.replace("ascend950", "ascend310b")
-    assert "Short_SoC_version" not in render(alike)[header]
-    assert "Short_SoC_version" in render(WHOLE)["op_host/arch22/whole_tiling_checks.h"]
+    assert '"Ascend' not in render(alike)[header]
+    assert '{"Ascend910B", ' in render(WHOLE)["op_host/arch22/whole_tiling_checks.h"]
 
 
 def test_a_ports_dtype_takes_its_values_from_the_rows(render):

@@ -18,6 +18,7 @@ from opgen.native.toolchain import Program, open_toolchain
 from opgen.spec.model.settings import Settings
 from opgen.tiling.plan import plan_tiling
 from tests.support.checkout import needs_gxx
+from tests.support.library import library_files
 from tests.support.tiling_specs import STARTED, WHOLE
 
 pytestmark = needs_gxx
@@ -26,6 +27,7 @@ ONE_FOLDER = replace(LAYOUTS["ops-math"], arch_folders=False, has_opbase=False)
 SIX_CHIPS = WHOLE.replace("  ascend950: {}", "  ascend950: {}\n  kirinx90: {}\n  ascend031: {}")
 LARGEST_SHAPE = (153_092_023, 92_737, 649_657)
 """Its size is 2**63 - 1."""
+LIBRARY = library_files("tiling", folder="support/")
 CALLS = 150
 
 
@@ -56,7 +58,7 @@ def random_call_files(op):
     rng = random.Random(22)
     cases = [_random_case(rng, number) for number in range(CALLS)]
     test = render_tiling_test(job, plan_tiling(op), targets(job)[0], cases)
-    return {file.path: file.text for file in (*tiling.render(job), render_calls_header(job), test)}
+    return {file.path: file.text for file in (*tiling.render(job), render_calls_header(job), test)} | LIBRARY
 
 
 def _filled_in_starter(files):
@@ -66,7 +68,7 @@ def _filled_in_starter(files):
     source = "op_host/arch35/started_tiling_arch35.cpp"
     own = "plan.blockDim = 3;\n plan.data.blockFactor = 7;\n plan.data.rowsPerCore = 2;\n plan.key.algorithm = 30;\n"
     assert files[source].count("// TODO: set") == 1
-    return files | {source: files[source].replace("// TODO: set", own + "//")}
+    return LIBRARY | files | {source: files[source].replace("// TODO: set", own + "//")}
 
 
 @pytest.fixture(scope="module")

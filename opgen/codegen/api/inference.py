@@ -10,11 +10,11 @@ from opgen.cann.dtypes import DTYPES
 from opgen.codegen.api.signature import Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.job import Job
-from opgen.codegen.rules import RuleBody, helpers, shape_rule
-from opgen.codegen.rules.dtypes import DtypeInference, is_settled, port_label
-from opgen.codegen.rules.expressions import type_name
+from opgen.codegen.pasted_rules import RuleBody, helpers, shape_rule
+from opgen.codegen.pasted_rules.dtypes import DtypeInference, is_settled, port_label
+from opgen.codegen.pasted_rules.expressions import type_name
+from opgen.codegen.pasted_rules.library import Helpers
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
-from opgen.codegen.rules.library import Helpers
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.types import type_of_attr
 from opgen.spec.model import Attr, Operator, Port

@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype
-from opgen.codegen.graph_infer import dtype_body
-from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
+from opgen.codegen.pasted_rules import ContextReader, RuleBody, helpers, shape_rule
+from opgen.codegen.pasted_rules.contexts import dtype_body, shape_body
+from opgen.codegen.pasted_rules.dtypes import is_settled
 from opgen.codegen.proto import proto_path
-from opgen.codegen.rules import ContextReader, RuleBody, helpers, shape_rule
-from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Code, call
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
 from opgen.codegen.values.names import KernelNames, formulas

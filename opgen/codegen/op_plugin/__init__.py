@@ -13,7 +13,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.op_plugin.functions import Functions
 from opgen.codegen.op_plugin.schema import schema, torch_name
 from opgen.codegen.op_plugin.types import SCALAR_TYPES, scalar_types
-from opgen.codegen.rules import shape_rule
+from opgen.codegen.pasted_rules import shape_rule
 from opgen.codegen.rules.layout import call, text_literal
 from opgen.diagnostics import Finding
 from opgen.spec.model import Operator

@@ -1,7 +1,6 @@
 """The C++ printer of rules. Every kind of file that evaluates a rule prints it through `RuleBody`."""
 
 from opgen.codegen.rules.body import RuleBody, shape_rule
-from opgen.codegen.rules.library import Helpers, helpers
-from opgen.codegen.rules.readers import ContextReader, Reader, output_slots
+from opgen.codegen.rules.readers import ContextReader, Reader
 
-__all__ = ["ContextReader", "Helpers", "Reader", "RuleBody", "helpers", "output_slots", "shape_rule"]
+__all__ = ["ContextReader", "Reader", "RuleBody", "shape_rule"]

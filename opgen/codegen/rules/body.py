@@ -1,23 +1,23 @@
 """The statements of one C++ function that evaluates rules.
 
-The function has a local `std::string problem`, which holds the first reason to refuse the call. Its caller reports it.
+The function has a `call`, of a class that derives from the support library's `Call`. That keeps the first reason to
+refuse, and the function's caller reports it. `Int` names the domain of dims.
 """
 
 import re
 from collections.abc import Iterable
 
 from opgen.cann.names import CPP_KEYWORDS, LOWER_CASE_MACROS, pascal_case
-from opgen.codegen.rules.expressions import ExpressionPrinter, Variables, type_name
+from opgen.codegen.rules.expressions import ExpressionPrinter, Variables
 from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
-from opgen.codegen.rules.readers import ContextReader, Reader
+from opgen.codegen.rules.readers import Reader
 from opgen.rules import Rule, tree
 from opgen.rules.operations import Value
-from opgen.rules.types import BOOL, INTS, PORT, SHAPES, Type, tuple_of, type_of_attr
+from opgen.rules.types import BOOL, DTYPE, INTS, PORT, SHAPES, Type, tuple_of, type_of_attr
 from opgen.spec.model import Attr, Operator, Port
 
 _MARGIN = " " * INDENT
-_PLAIN_TYPES = {"Int": "int64_t", "Bool": "bool", "Float": "double", "String": "std::string"}
-_RESERVED = ("context", "problem", *LOWER_CASE_MACROS)
+_RESERVED = ("call", *LOWER_CASE_MACROS)
 
 
 def _tree(rule: Rule | tree.Node) -> tree.Node:
@@ -51,18 +51,15 @@ class RuleBody:
         self._taken = {*_RESERVED, *reserved}
         self._parameters: set[str] = set()
         self._locals: dict[tuple[str, str], str] = {}
+        self._results: dict[tree.Node, str] = {}
         self._ports: dict[str, Port] = {}
         self._read_values: set[str] = set()
         self._attr_lines: list[str] = []
         self._lines: list[str] = []
 
     @property
-    def operators(self) -> set[str]:
-        return self._printer.operators
-
-    @property
-    def variant(self) -> str:
-        return self._reader.stage if isinstance(self._reader, ContextReader) else ""
+    def is_empty(self) -> bool:
+        return not self._lines
 
     @property
     def read_values(self) -> list[Port]:
@@ -70,10 +67,10 @@ class RuleBody:
         return [port for port in self._op.inputs if port.name in self._read_values]
 
     def text(self) -> str:
-        lines = [f"{_MARGIN}std::string problem;"]
+        lines = []
         for name, port in sorted(self._ports.items(), key=lambda item: (item[1].is_output, item[1].index)):
             read = self._reader.port(port, not port.is_output and port.name in self._read_values)
-            lines += statement(f"{_MARGIN}const {type_name(port_node(port).type)} {name} = ", read)
+            lines += statement(f"{_MARGIN}const auto {name} = ", read)
         lines += self._attr_lines
         return "\n".join([*lines, *([""] if len(lines) > 1 and self._lines else []), *self._lines])
 
@@ -91,8 +88,21 @@ class RuleBody:
                 self._read_values.update(name for _, name in node.port.type.ports)
         return self._printer.typed(root, {})
 
+    def named_result(self, rule: Rule | tree.Node, name: str) -> Code:
+        """Like `expression`, but a result that takes work gets a local, which later rules then use."""
+        root, code = _tree(rule), self.expression(rule)
+        if not isinstance(root, tree.Operation) or root in self._results:
+            return code
+        self._results[root] = self.declare("const auto", name, code)
+        return self._results[root]
+
+    def holding(self, node: tree.Operation) -> str | None:
+        return self._results.get(node) if node.type.element else None
+
     def check(self, rule: Rule | tree.Node, message: str) -> None:
-        self.call("Require", "problem", self.expression(rule), text_literal(message))
+        holds, (aspect, subjects) = self.expression(rule), _blamed(_tree(rule))
+        names = text_literal(", ".join(subject.name for subject in subjects))
+        self.call(f"call.Check{aspect}", holds, text_literal(message), names, *map(self.named, subjects))
 
     def spec_checks(self) -> None:
         """What every call must meet: the choices of attrs, then the spec's checks."""
@@ -103,22 +113,10 @@ class RuleBody:
         for check in self._op.checks:
             self.check(check.rule, check.failure)
 
-    def dims(self, rule: Rule | tree.Node, name: str, what: str) -> str:
-        """Declares a shape as a vector in GE's encoding, or several as a vector of those, and gives its name."""
-        function = "EncodeShapes" if rule.type == SHAPES else "EncodeShape"
-        plain = "std::vector<std::vector<int64_t>>" if rule.type == SHAPES else "std::vector<int64_t>"
-        return self.declare(plain, name, call(function, "problem", self.expression(rule), text_literal(what)))
-
-    def concrete(self, rule: Rule | tree.Node, name: str, what: str) -> str:
-        """Declares a plain C++ value, or a vector of them, and gives its name. An unknown result refuses the call."""
-        plain = _PLAIN_TYPES[type_name(rule.type.innermost)]
-        function, plain = ("ConcreteItems", f"std::vector<{plain}>") if rule.type.element else ("Concrete", plain)
-        return self.declare(plain, name, call(function, "problem", self.expression(rule), text_literal(what)))
-
-    def declare(self, cpp_type: str, name: str, code: Code, const: bool = True) -> str:
+    def declare(self, cpp_type: str, name: str, code: Code) -> str:
         """Adds a local, and gives the name that it got."""
         local = self._claim(name)
-        self._lines += statement(f"{_MARGIN}{'const ' if const else ''}{cpp_type} {local} = ", code)
+        self._lines += statement(f"{_MARGIN}{cpp_type} {local} = ", code)
         return local
 
     def port(self, port: Port) -> str:
@@ -135,11 +133,11 @@ class RuleBody:
 
     def _define(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
         if isinstance(node, tree.Let):
-            return self.declare(type_name(node.type), node.name, self._printer.print(node.tree, {}))
+            return self.declare("const auto", node.name, self._printer.typed(node.tree, {}))
         local = self._claim(node.name)
         if isinstance(node, tree.AttrRef):
             attr = next(attr for attr in self._op.attrs if attr.name == node.name)
-            self._attr_lines += statement(f"{_MARGIN}const {type_name(node.type)} {local} = ", self._reader.attr(attr))
+            self._attr_lines += statement(f"{_MARGIN}const auto {local} = ", self._reader.attr(attr))
         else:
             ports = self._op.inputs if node.side == "input" else self._op.outputs
             self._ports[local] = next(port for port in ports if port.name == node.name)
@@ -157,6 +155,23 @@ class RuleBody:
         local = unique_name(name, self._taken | self._parameters)
         self._taken.add(local)
         return local
+
+
+def _blamed(check: tree.Node) -> tuple[str, list[tree.PortRef | tree.AttrRef]]:
+    """What a refusal finds fault with, as CANN's error codes sort it, and the ports and attrs that it shows."""
+    nodes = [
+        tree.PortRef(PORT, "input", each.name) if isinstance(each, tree.IsAbsent) else each for each in tree.walk(check)
+    ]
+    ports = list(dict.fromkeys(node for node in nodes if isinstance(node, tree.PortRef)))
+    attrs = list(dict.fromkeys(node for node in nodes if isinstance(node, tree.AttrRef)))
+    dtype_attrs = [attr for attr in attrs if attr.type.innermost == DTYPE]
+    other_attrs = [attr for attr in attrs if attr not in dtype_attrs]
+    fields = {node.name for node in nodes if isinstance(node, tree.Field)}
+    if fields - {"dtype", "format"}:
+        return "Shapes", [*ports, *other_attrs]
+    if "dtype" in fields or dtype_attrs:
+        return "Dtypes", [*ports, *dtype_attrs]
+    return ("Formats", [*ports]) if fields else ("Values", [*ports, *other_attrs])
 
 
 def _camel_case(name: str) -> str:

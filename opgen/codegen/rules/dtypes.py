@@ -14,12 +14,8 @@ from opgen.rules.types import DTYPE, FORMAT
 from opgen.spec.model import Operator, Port, Variable
 
 
-def port_label(port: Port) -> Code:
-    return text_literal(f"{port.side} {port.name}")
-
-
 class DtypeInference(ABC):
-    """Fills `body`. A subclass says how ports are read and written; `variable` is the name of a C++ `Variable`."""
+    """Fills `body`. A subclass says what happens at the outputs; `variable` is the name of a C++ `Variable`."""
 
     def __init__(self, op: Operator, body: RuleBody) -> None:
         self.op = op
@@ -28,7 +24,7 @@ class DtypeInference(ABC):
         for variable in dict.fromkeys(port.dtype for port in op.ports):
             self._declare(variable)
         for port in op.inputs:
-            self.bind_input(port, self._locals[port.dtype])
+            self.bind(port, self._locals[port.dtype])
         open_outputs = [port for port in op.outputs if not is_settled(op, port.dtype)]
         for port in open_outputs:
             self._bind_output(port)
@@ -39,11 +35,8 @@ class DtypeInference(ABC):
             rule = port.dtype_from if port in open_outputs and port.kind == "dynamic" else None
             self.write(port, self._locals[port.dtype], body.expression(rule) if rule else None)
 
-    @abstractmethod
-    def bind_input(self, port: Port, variable: str) -> None: ...
-
-    @abstractmethod
-    def bind_format(self, port: Port, variable: str) -> None: ...
+    def bind(self, port: Port, variable: str) -> None:
+        self.body.call("Bind", "call", variable, text_literal(port.name), self.body.port(port))
 
     @abstractmethod
     def bind_given(self, port: Port, variable: str) -> None: ...
@@ -56,18 +49,16 @@ class DtypeInference(ABC):
         return tuple(literal(value, DTYPE if variable.sort == "dtype" else FORMAT) for value in values)
 
     def _declare(self, variable: Variable) -> None:
-        accepted = self._literals(variable, variable.values)
-        fields: tuple[Code, ...] = (Brackets("{", accepted, "}"), *(accepted if variable.fixed else ()))
+        accepted = Brackets("{", self._literals(variable, variable.values), "}")
         name = variable.name.replace(".", "_").removesuffix("_format")
-        local = f"{name}_{variable.sort}"
-        self._locals[variable] = self.body.declare("Variable", local, Brackets("{", fields, "}"), const=False)
+        self._locals[variable] = self.body.declare("Variable", f"{name}_{variable.sort}", accepted)
 
     def _bind_output(self, port: Port) -> None:
         local = self._locals[port.dtype]
         if port.dtype_from is None:
             self.bind_given(port, local)
         elif port.kind != "dynamic":
-            self.body.call("BindRule", "problem", local, self.body.expression(port.dtype_from), port_label(port))
+            self.body.call("BindRule", "call", local, text_literal(port.name), self.body.expression(port.dtype_from))
 
     def _bind_row(self) -> None:
         for variable in self.op.variables:
@@ -75,7 +66,7 @@ class DtypeInference(ABC):
             if binders:
                 self._declare(variable)
             for port in binders:
-                self.bind_format(port, self._locals[variable])
+                self.body.call("BindFormat", self._locals[variable], self.body.port(port))
         columns = [variable for variable in self._locals if not variable.fixed]
         rows: dict[tuple[Code, ...], None] = {}
         for row in self.op.rows:

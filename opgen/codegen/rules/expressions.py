@@ -1,4 +1,4 @@
-"""Prints the tree of a rule as one C++ expression over the helpers of templates/rules.
+"""Prints the tree of a rule as one C++ expression over the support library.
 
 There, an error is a value that spreads like an unknown. So the order of evaluation does not matter, and lets and both
 branches of a conditional are computed eagerly with the same result as Python's lazy evaluation.
@@ -6,16 +6,16 @@ branches of a conditional are computed eagerly with the same result as Python's 
 
 import math
 from collections.abc import Mapping
+from functools import partial, reduce
 from typing import Protocol
 
 from opgen.cann.floats import to_float32
-from opgen.cann.names import pascal_case
 from opgen.codegen import cpp
-from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, text_literal
+from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, flat, text_literal
 from opgen.rules import tree
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.operations import Value
-from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, Type
+from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, PORT, Type
 
 _TYPE_NAMES = {
     "int": "Int",
@@ -24,7 +24,7 @@ _TYPE_NAMES = {
     "bool": "Bool",
     "float": "Float",
     "string": "String",
-    "port": "Tensor",
+    "port": "Tensor<Int>",
 }
 _OPERATORS = {
     "add": "+",
@@ -41,15 +41,31 @@ _OPERATORS = {
 }
 _PRECEDENCE = {"||": 1, "&&": 1, "+": 3, "-": 3, "*": 4, "/": 4}
 _COMPARISON = 2
-# Any other operation is the helper that has its name in Pascal case.
-_HELPERS = {
+_FUNCTIONS = {
     "floor_divide": "FloorDiv",
     "remainder": "Mod",
+    "ceil_div": "CeilDiv",
+    "abs": "Abs",
+    "in": "In",
+    "repeat": "Repeat",
     "index": "At",
-    "bool_to_int": "ToInt",
+    "slice": "Slice",
+    "len": "Len<Int>",
+    "min": "Min",
+    "max": "Max",
+    "sum": "Sum",
+    "prod": "Prod",
+    "range": "Range<Int>",
+    "broadcast": "Broadcast",
+    "reduce": "Reduce",
+    "wrap": "Wrap<Int>",
+    "window": "Window<Int>",
+    "bool_to_int": "ToInt<Int>",
     "int_to_float": "ToFloat",
     "int_to_dtype": "ToDtype",
 }
+_PREFIXES = {"not": "!", "negative": "-"}
+_MEMBERS = {"rank": "Rank()", "size": "Size()"}
 _DEFAULT_ARGUMENTS = {"slice": (INT_MAX, 1), "range": (1,)}
 
 Variables = Mapping[str, str]
@@ -59,6 +75,9 @@ class Locals(Protocol):
     def named(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
         """The local that holds a port, attr or let."""
 
+    def holding(self, node: tree.Operation) -> str | None:
+        """The local that already holds this result, if there is one."""
+
     def variable(self, name: str, enclosing: Variables) -> str:
         """A name for a lambda's parameter that hides no other."""
 
@@ -66,8 +85,7 @@ class Locals(Protocol):
 def type_name(value_type: Type) -> str:
     if value_type.element is None:
         return _TYPE_NAMES[value_type.kind]
-    name = f"Tuple<{type_name(value_type.element)}>"
-    return {"Tuple<Int>": "Ints", "Tuple<Ints>": "Shapes"}.get(name, name)
+    return f"Tuple<{type_name(value_type.element)}>"
 
 
 def literal(value: Value, value_type: Type) -> Code:
@@ -114,7 +132,6 @@ def _is_bare(node: tree.Node) -> bool:
 class ExpressionPrinter:
     def __init__(self, names: Locals) -> None:
         self._names = names
-        self.operators: set[str] = set()
 
     def typed(self, node: tree.Node, variables: Variables) -> Code:
         """For places where C++ deduces the type from the expression."""
@@ -127,29 +144,27 @@ class ExpressionPrinter:
             case tree.Const():
                 return literal(node.value, node.type)
             case tree.Unknown():
-                return f"{type_name(node.type)}(Missing{{}})"
+                return f"{type_name(node.type)}(UNKNOWN)"
             case tree.ItemRef():
                 return variables[node.name]
             case tree.PortRef() | tree.AttrRef() | tree.Let():
                 return self._names.named(node)
             case tree.IsAbsent():
-                return f"Bool({self._names.named(tree.PortRef(Type('port'), 'input', node.name))}.absent)"
+                return f"{self._names.named(tree.PortRef(PORT, 'input', node.name))}.IsAbsent()"
             case tree.Field():
                 return self._field(node, variables)
             case tree.TupleOf():
                 return Brackets(f"{type_name(node.type)}{{", self._each(node.items, variables), "}")
             case tree.Operation():
-                return self._call(node, variables)
+                return self._names.holding(node) or self._call(node, variables)
             case tree.Logic():
-                operator = "&&" if node.operator == "and" else "||"
-                self.operators.add(operator)
-                return _chain(operator, self._each(node.operands, variables))
+                return _chain("&&" if node.operator == "and" else "||", self._each(node.operands, variables))
             case tree.If():
                 function = "If<Int>" if _is_bare(node.then) or _is_bare(node.otherwise) else "If"
                 return call(function, *self._each((node.condition, node.then, node.otherwise), variables))
             case tree.Generator():
                 parts = [node.element] if node.condition is None else [node.condition, node.element]
-                function = f"{'Map' if node.condition is None else 'MapIf'}<{type_name(node.element.type)}>"
+                function = "Map" if node.condition is None else "MapIf"
                 lambdas = (self._lambda(node, part, variables) for part in parts)
                 return call(function, self.print(node.source, variables), *lambdas)
             case tree.Quantifier():
@@ -161,59 +176,44 @@ class ExpressionPrinter:
         return tuple(self.print(node, variables) for node in nodes)
 
     def _field(self, node: tree.Field, variables: Variables) -> Code:
-        port = self.print(node.port, variables)
-        member = "shape" if node.name in ("rank", "size") else node.name
+        port, member = self.print(node.port, variables), _MEMBERS.get(node.name, node.name)
         if isinstance(port, Brackets):
-            code: Code = Brackets(port.opening, port.items, f"{port.closing}.{member}")
-        else:
-            code = f"{port}.{member}"
-        return code if member == node.name else call("Len" if node.name == "rank" else "Prod", code)
+            return Brackets(port.opening, port.items, f"{port.closing}.{member}")
+        return f"{port}.{member}"
 
     def _lambda(self, loop: tree.Generator | tree.Quantifier, result: tree.Node, variables: Variables) -> Code:
         name = self._names.variable(loop.variable, variables)
-        code = self.print(result, {**variables, loop.variable: name})
+        code = self.typed(result, {**variables, loop.variable: name})
         parameter = f" {name}" if _reads(result, loop.variable) else ""
         return Lambda(f"[&](const {type_name(loop.source.type.item)}&{parameter})", code)
 
     def _call(self, node: tree.Operation, variables: Variables) -> Code:
+        first, *others = node.args
+        if node.function == "broadcast" and isinstance(first, tree.TupleOf) and len(first.items) > 1:
+            return reduce(partial(call, "Broadcast"), self._each(first.items, variables))
+        function = _FUNCTIONS.get(node.function, "")
+        # Among bare integers, C++ would use its own operators, which do not check for overflow.
+        needs_type = all(map(_is_bare, others)) and not function.endswith(">")
+        args = [(self.typed if needs_type else self.print)(first, variables), *self._each(tuple(others), variables)]
+        if node.function in _PREFIXES:
+            return _prefixed(_PREFIXES[node.function], args[0])
         if node.function in _OPERATORS:
-            return self._operator(_OPERATORS[node.function], node, variables)
-        args = list(self._each(node.args, variables))
-        if node.function == "not":
-            self.operators.add("!")
-            return Brackets("!(", (args[0],), ")") if isinstance(args[0], Chain) else _prefixed("!", args[0])
-        if node.function == "in":
-            self._need_equality(node.args[0].type)
-            return call("Contains", args[1], args[0])
-        if node.function in ("negative", "abs"):
-            return call(("Abs" if node.function == "abs" else "Negate") + type_name(node.type), *args)
+            # Compilers warn of `!a == b`.
+            is_negation = isinstance(first, tree.Operation) and first.function == "not"
+            return _chain(
+                _OPERATORS[node.function], (Brackets("(", (args[0],), ")") if is_negation else args[0], args[1])
+            )
         for default in reversed(_DEFAULT_ARGUMENTS.get(node.function, ())):
             if node.args[len(args) - 1] != tree.Const(INT, default):
                 break
             args.pop()
-        return call(_HELPERS.get(node.function, pascal_case(node.function)), *args)
-
-    def _operator(self, operator: str, node: tree.Operation, variables: Variables) -> Code:
-        left, right = node.args
-        family = "Tuple" if left.type.element else type_name(left.type)
-        if operator in ("==", "!="):
-            self._need_equality(left.type)
-        if operator != "==":
-            self.operators.add("!=" if operator == "!=" and family != "Int" else family + operator)
-        # Between two bare integers, C++ would use its own operator, which does not check for overflow.
-        first = self.typed(left, variables) if _is_bare(right) else self.print(left, variables)
-        if isinstance(left, tree.Operation) and left.function == "not":
-            # Compilers warn of `!a == b`.
-            first = Brackets("(", (first,), ")")
-        return _chain(operator, (first, self.print(right, variables)))
-
-    def _need_equality(self, compared: Type) -> None:
-        self.operators.add(f"{type_name(compared.innermost)}==")
-        if compared.element is not None:
-            self.operators.add("Tuple==")
+        return call(function, *args)
 
 
 def _prefixed(prefix: str, code: Code) -> Code:
+    # Two minus signs in a row would be a decrement.
+    if isinstance(code, Chain) or flat(code).startswith("-"):
+        return Brackets(f"{prefix}(", (code,), ")")
     if isinstance(code, Brackets):
         return Brackets(prefix + code.opening, code.items, code.closing)
     return f"{prefix}{code}"

@@ -10,9 +10,9 @@ from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.checks import render_checks_header
 from opgen.codegen.tiling.data import render_data_header
-from opgen.codegen.tiling.functions import rule_functions
 from opgen.codegen.tiling.key import render_key_header
 from opgen.codegen.tiling.paths import Target, targets
+from opgen.codegen.tiling.rules import rules_body
 from opgen.tiling.key import is_left_to_starter, key_arguments
 from opgen.tiling.plan import TilingPlan, plan_tiling
 
@@ -34,11 +34,12 @@ def _todo(plan: TilingPlan, target: Target) -> list[str]:
 
 
 def _render_source(job: Job, plan: TilingPlan, target: Target) -> File:
+    is_starter = not all(plan.is_complete(soc.name) for soc in target.socs)
     return job.file(
         "tiling",
         target.source,
-        "tiling/tiling.cpp.j2",
-        starter=not all(plan.is_complete(soc.name) for soc in target.socs),
+        "tiling/starter.cpp.j2" if is_starter else "tiling/tiling.cpp.j2",
+        starter=is_starter,
         checks_header=PurePosixPath(target.checks_header).name,
         todo=_todo(plan, target),
     )
@@ -50,7 +51,7 @@ def render(job: Job) -> Iterator[File]:
     plan = plan_tiling(job.op)
     yield render_data_header(job, plan)
     yield render_key_header(job)
-    functions = rule_functions(plan)
+    rules = rules_body(plan)
     for target in targets(job):
-        yield render_checks_header(job, plan, target, functions)
+        yield render_checks_header(job, plan, target, rules)
         yield _render_source(job, plan, target)

@@ -1,7 +1,6 @@
 """Python and compiled C++ give the same result for every rule and call, with no undefined behaviour."""
 
 import random
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,14 +9,16 @@ import pytest
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
+from opgen.codegen import support
 from opgen.codegen.cpp import fill
-from opgen.codegen.rules import RuleBody, helpers
+from opgen.codegen.rules import RuleBody
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import call as cpp_call
 from opgen.rules import EvaluationError, Want
 from opgen.rules.operations import UNKNOWN
 from opgen.rules.types import type_of_attr
 from tests.support.checkout import needs_gxx
+from tests.support.library import run_program
 from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call
 from tests.support.shipped_rules import SPECS, calls_near_cases, inferred_shapes, operator_in
 
@@ -39,6 +40,10 @@ ON_EDGES = (
         "range(n, 9223372036854775807, m)[:3]",
         "len((1, 2) * n + (3,) * m)",
         "len(() * n)",
+        "- -n",
+        "min(n, m) - max(n, 2, m)",
+        "tuple(range(40))[n:] * 2",
+        "tuple((i, n) * 20 for i in range(40))[m][-2:]",
         "reduce((2, 3), (n, m), True)",
     ),
 )
@@ -93,24 +98,20 @@ def rule_subject(op, rule, calls):
         except EvaluationError:
             return "error"
 
-    body = RuleBody(op, TextReader(op), reserved=["call"])
+    body = RuleBody(op, TextReader(op))
     shown = body.declare("std::string", "shown", cpp_call("Show", body.expression(rule)))
     body.add(f"return {shown};")
     return Subject(rule.text, op, body, [(call, result(call)) for call in calls])
 
 
 def spec_subject(op, calls):
-    body = RuleBody(op, TextReader(op), reserved=["call", "all"])
+    body = RuleBody(op, TextReader(op), reserved=["all"])
     body.spec_checks()
-    body.add("std::vector<std::vector<int64_t>> all;")
+    body.add("Tuple<Tuple<Int>> all;")
     for port in op.outputs:
         if port.shape is not None:
-            dims = body.dims(port.shape, "dims", port.name)
-            is_dynamic = port.kind == "dynamic"
-            body.add(
-                f"all.insert(all.end(), {dims}.begin(), {dims}.end());" if is_dynamic else f"all.push_back({dims});"
-            )
-    body.add('return problem.empty() ? Show(all) : "error";')
+            body.call("Add", "call", "all", body.expression(port.shape))
+    body.add('return call.Refused() ? "error" : Show(all);')
     shapes = [(call, inferred_shapes(op, call)) for call in calls]
     return Subject(op.op, op, body, [(call, "error" if found is None else show(found)) for call, found in shapes])
 
@@ -134,19 +135,19 @@ def request(index, op, call):
 
 def program(subjects):
     driver = (Path(__file__).parent / "driver.inc").read_text()
-    support = helpers(*(subject.body for subject in subjects), code=driver)
-    includes = "".join(f"#include <{name}>\n" for name in (*support.includes, "iostream", "sstream"))
+    includes = "".join(f"#include <{name}>\n" for name in ("iostream", "set", "sstream", "vector"))
     enums = {
         "DataType": [f"{dtype.enum} = {dtype.value}" for dtype in DTYPES.values()],
         "Format": [f"FORMAT_{name} = {value}" for name, value in FORMATS.items()],
     }
     ge = "".join(f"namespace ge {{\n{fill(f'enum {name} {{', items, '};')}\n}}\n" for name, items in enums.items())
     functions = "".join(
-        f"std::string Rule{index}([[maybe_unused]] const Call& call)\n{{\n{subject.body.text()}\n}}\n"
+        f"std::string Rule{index}([[maybe_unused]] TextCall& call)\n{{\n{subject.body.text()}\n}}\n"
         for index, subject in enumerate(subjects)
     )
     table = ",\n".join(f"Rule{index}" for index in range(len(subjects)))
-    return f"{includes}{ge}namespace {{\n{support.text}\n{driver}{functions}}}\nint main() {{ Serve({{{table}}}); }}\n"
+    main = f"int main() {{ Serve({{{table}}}); }}\n"
+    return f"{includes}{ge}using namespace {support.NAMESPACE};\nnamespace {{\n{driver}{functions}}}\n{main}"
 
 
 @pytest.fixture(scope="module")
@@ -191,22 +192,14 @@ def test_printed_rules_fit_the_width(subjects):
 
 
 def test_compiled_rules_agree_with_python(subjects, tmp_path):
-    source = tmp_path / "rules.cpp"
-    source.write_text(program(subjects))
-    warnings = ["-Wall", "-Wextra", "-Wshadow", "-Werror"]
-    checks = ["-fsanitize=undefined", "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS", "-fno-exceptions"]
-    command = ["g++", "-std=c++11", "-O0", *warnings, *checks, source, "-o", tmp_path / "rules"]
-    built = subprocess.run(command, capture_output=True, text=True)
-    assert built.returncode == 0, built.stderr[:5000]
     cases = [(index, subject, *result) for index, subject in enumerate(subjects) for result in subject.results]
     requests = "".join(request(index, subject.op, call) for index, subject, call, _ in cases)
 
-    ran = subprocess.run([tmp_path / "rules"], input=requests, capture_output=True, text=True)
+    printed = run_program(tmp_path, program(subjects), ["call"], requests)
 
-    assert (ran.returncode, ran.stderr) == (0, "")
     disagreements = [
         f"{subject.label}: Python gives {expected[:80]} and C++ {actual[:80]} for {call}"
-        for (_, subject, call, expected), actual in zip(cases, ran.stdout.splitlines(), strict=True)
+        for (_, subject, call, expected), actual in zip(cases, printed.splitlines(), strict=True)
         if actual != expected
     ]
     assert disagreements[:5] == []

@@ -4,1202 +4,369 @@
 #ifndef EXTEND_CONV2D_TILING_CHECKS_ARCH35_H_
 #define EXTEND_CONV2D_TILING_CHECKS_ARCH35_H_
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <iterator>
-#include <string>
-#include <type_traits>
-#include <utility>
-#include <vector>
-
-#include "graph/utils/type_utils.h"
 #include "log/log.h"
-#include "platform/platform_infos_def.h"
-#include "register/op_impl_registry.h"
-#include "tiling/platform/platform_ascendc.h"
-
+#include "../../support/opgen_v1_tiling.h"
 #include "../../op_kernel/extend_conv2d_tiling_data.h"
 #include "../../op_kernel/extend_conv2d_tiling_key.h"
 
-namespace optiling {
+namespace opgen_v1 {
 namespace {
 namespace extend_conv2d_tiling {
+using namespace opgen_v1;
 
-// No value: it is not known yet or, with an error, cannot be computed.
-struct Missing {
-    const char* error;
+constexpr PortInfo PORTS[] = {
+    {"x", 0, IS_INPUT},
+    {"filter", 1, IS_INPUT},
+    {"bias", 2, IS_INPUT | MAY_BE_ABSENT},
+    {"offset_w", 3, IS_INPUT | MAY_BE_ABSENT},
+    {"scale0", 4, IS_INPUT | MAY_BE_ABSENT},
+    {"relu_weight0", 5, IS_INPUT | MAY_BE_ABSENT},
+    {"clip_value0", 6, IS_INPUT | MAY_BE_ABSENT},
+    {"scale1", 7, IS_INPUT | MAY_BE_ABSENT},
+    {"relu_weight1", 8, IS_INPUT | MAY_BE_ABSENT},
+    {"clip_value1", 9, IS_INPUT | MAY_BE_ABSENT},
+    {"y0", 0, IS_OUTPUT | IS_SPLIT},
+    {"y1", 1, IS_OUTPUT | IS_SPLIT},
 };
 
-template <typename T>
-struct Scalar {
-    Scalar(T given) : value(std::move(given)), known(true) {}
-    Scalar(Missing missing) : error(missing.error) {}
-    T value{};
-    bool known = false;
-    const char* error = nullptr;
-};
-
-// A known tuple has a known length, though its items may be unknown.
-template <typename T>
-struct Tuple {
-    using Item = T;
-    Tuple() = default;
-    Tuple(Missing missing) : known(false), error(missing.error) {}
-    Tuple(std::initializer_list<T> given)
-    {
-        for (const T& item : given) {
-            Append(item);
-        }
-    }
-    void Append(const T& item)
-    {
-        if (known && item.error != nullptr) {
-            *this = Missing{item.error};
-        } else if (known) {
-            items.push_back(item);
-        }
-    }
-    int64_t Size() const { return static_cast<int64_t>(items.size()); }
-    std::vector<T> items;
-    bool known = true;
-    const char* error = nullptr;
-};
-
-using Int = Scalar<int64_t>;
-using Bool = Scalar<bool>;
-using String = Scalar<std::string>;
-using Ints = Tuple<Int>;
-
-struct Tensor {
-    Tensor(Ints dims, Int type, Int layout) : shape(std::move(dims)), dtype(type), format(layout) {}
-    Tensor(Missing missing) : shape(missing), dtype(missing), format(missing), value(missing), error(missing.error) {}
-    Ints shape;
-    Int dtype;
-    Int format;
-    Ints value = Missing{};
-    bool absent = false;
-    const char* error = nullptr;
-};
-
-inline Tensor Absent()
-{
-    Tensor tensor = Missing{"an optional input that is read is absent"};
-    tensor.absent = true;
-    tensor.error = nullptr;
-    return tensor;
-}
-
-// The result where an operand is missing: the first error among them, or else unknown.
-template <typename... T>
-Missing Spread(const T&... operands)
-{
-    for (const char* error : {operands.error...}) {
-        if (error != nullptr) {
-            return Missing{error};
-        }
-    }
-    return Missing{};
-}
-
-constexpr Missing OVERFLOWS{"a result overflows a 64-bit integer"};
-constexpr Missing DIVIDES_BY_ZERO{"a number is divided by zero"};
-constexpr Missing TOO_LONG{"a tuple is longer than 4096 items"};
-constexpr int64_t LONGEST_TUPLE = 4096;
-
-// What two possible results agree on.
-template <typename T>
-Scalar<T> Join(const Scalar<T>& a, const Scalar<T>& b)
-{
-    return a.known && b.known && a.value == b.value ? a : Scalar<T>(Missing{});
-}
-
-template <typename T>
-Tuple<T> Join(const Tuple<T>& a, const Tuple<T>& b)
-{
-    if (!a.known || !b.known || a.Size() != b.Size()) {
-        return Missing{};
-    }
-    Tuple<T> joined;
-    for (size_t i = 0; i < a.items.size(); ++i) {
-        joined.Append(Join(a.items[i], b.items[i]));
-    }
-    return joined;
-}
-
-template <typename T>
-T If(const Bool& condition, const T& then, const T& otherwise)
-{
-    if (condition.error != nullptr) {
-        return Missing{condition.error};
-    }
-    if (condition.known) {
-        return condition.value ? then : otherwise;
-    }
-    // No call that succeeds takes a branch that fails.
-    if (then.error != nullptr || otherwise.error != nullptr) {
-        return then.error != nullptr ? otherwise : then;
-    }
-    return Join(then, otherwise);
-}
-
-inline Bool operator!(const Bool& a)
-{
-    return a.known ? Bool(!a.value) : a;
-}
-
-// Three-valued `or` (decisive is true) and `and`. As in Python, b counts only where a leaves the answer open.
-inline Bool Decide(const Bool& a, const Bool& b, bool decisive)
-{
-    if (a.known) {
-        return a.value == decisive ? a : b;
-    }
-    const bool onlyDecisiveSucceeds = b.error != nullptr || (b.known && b.value == decisive);
-    return a.error == nullptr && onlyDecisiveSucceeds ? Bool(decisive) : a;
-}
-
-inline Bool operator&&(const Bool& a, const Bool& b)
-{
-    return Decide(a, b, false);
-}
-
-inline Bool operator||(const Bool& a, const Bool& b)
-{
-    return Decide(a, b, true);
-}
-
-inline Int operator+(const Int& a, const Int& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    int64_t result = 0;
-    return __builtin_add_overflow(a.value, b.value, &result) ? Int(OVERFLOWS) : Int(result);
-}
-
-inline Int operator-(const Int& a, const Int& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    int64_t result = 0;
-    return __builtin_sub_overflow(a.value, b.value, &result) ? Int(OVERFLOWS) : Int(result);
-}
-
-inline Int operator*(const Int& a, const Int& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    int64_t result = 0;
-    return __builtin_mul_overflow(a.value, b.value, &result) ? Int(OVERFLOWS) : Int(result);
-}
-
-// The remainder has the sign of b, as in Python.
-inline Int Mod(const Int& a, const Int& b)
-{
-    if (a.error == nullptr && b.known && b.value == 0) {
-        return DIVIDES_BY_ZERO;
-    }
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    const int64_t rest = b.value == -1 ? 0 : a.value % b.value;
-    return rest != 0 && (rest < 0) != (b.value < 0) ? rest + b.value : rest;
-}
-
-inline Int FloorDiv(const Int& a, const Int& b)
-{
-    if (a.error == nullptr && b.known && b.value == 0) {
-        return DIVIDES_BY_ZERO;
-    }
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    if (a.value == INT64_MIN && b.value == -1) {
-        return OVERFLOWS;
-    }
-    const int64_t quotient = a.value / b.value;
-    return a.value % b.value != 0 && (a.value < 0) != (b.value < 0) ? quotient - 1 : quotient;
-}
-
-inline Int CeilDiv(const Int& a, const Int& b)
-{
-    if (a.error == nullptr && b.known && b.value == 0) {
-        return DIVIDES_BY_ZERO;
-    }
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    if (a.value == INT64_MIN && b.value == -1) {
-        return OVERFLOWS;
-    }
-    const int64_t quotient = a.value / b.value;
-    return a.value % b.value != 0 && (a.value < 0) == (b.value < 0) ? quotient + 1 : quotient;
-}
-
-inline Int ToDtype(const Int& a)
-{
-    // One value in the middle of ge::DataType is unused.
-    const bool isDtype = a.value >= 0 && a.value <= 42 && a.value != 5;
-    return !a.known || isDtype ? a : Int(Missing{"an integer is not a value of ge::DataType"});
-}
-
-inline Bool operator==(const Int& a, const Int& b)
-{
-    return a.known && b.known ? Bool(a.value == b.value) : Bool(Spread(a, b));
-}
-
-inline Bool operator>=(const Int& a, const Int& b)
-{
-    return a.known && b.known ? Bool(a.value >= b.value) : Bool(Spread(a, b));
-}
-
-inline Bool operator==(const Bool& a, const Bool& b)
-{
-    return a.known && b.known ? Bool(a.value == b.value) : Bool(Spread(a, b));
-}
-
-inline Bool operator==(const String& a, const String& b)
-{
-    return a.known && b.known ? Bool(a.value == b.value) : Bool(Spread(a, b));
-}
-
-template <typename T>
-Bool Contains(const Tuple<T>& tuple, const typename Tuple<T>::Item& wanted)
-{
-    if (!tuple.known || wanted.error != nullptr) {
-        return Spread(wanted, tuple);
-    }
-    Bool found = false;
-    for (const T& item : tuple.items) {
-        found = found || item == wanted;
-    }
-    return found;
-}
-
-template <typename T>
-Tuple<T> operator+(Tuple<T> a, const Tuple<T>& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    if (a.Size() + b.Size() > LONGEST_TUPLE) {
-        return TOO_LONG;
-    }
-    a.items.insert(a.items.end(), b.items.begin(), b.items.end());
-    return a;
-}
-
-template <typename T>
-Int Len(const Tuple<T>& tuple)
-{
-    return tuple.known ? Int(tuple.Size()) : Int(Spread(tuple));
-}
-
-template <typename T>
-T At(const Tuple<T>& tuple, const Int& index)
-{
-    if (!tuple.known || !index.known) {
-        return Spread(tuple, index);
-    }
-    if (index.value < -tuple.Size() || index.value >= tuple.Size()) {
-        return Missing{"an index is out of range"};
-    }
-    return tuple.items[static_cast<size_t>(index.value < 0 ? index.value + tuple.Size() : index.value)];
-}
-
-// Python's tuple[start:stop:step].
-template <typename T>
-Tuple<T> Slice(const Tuple<T>& tuple, const Int& start, const Int& stop = INT64_MAX, const Int& step = 1)
-{
-    if (!tuple.known || !start.known || !stop.known || !step.known) {
-        return Spread(tuple, start, stop, step);
-    }
-    if (step.value == 0) {
-        return Missing{"the step of a slice is zero"};
-    }
-    const int64_t size = tuple.Size();
-    const int64_t lowest = step.value > 0 ? 0 : -1;
-    const auto clamp = [&](int64_t at) { return std::min(std::max(at < 0 ? at + size : at, lowest), lowest + size); };
-    const int64_t last = clamp(stop.value);
-    const int64_t stride = std::min(std::max(step.value, -size - 1), size + 1);
-    Tuple<T> slice;
-    for (int64_t i = clamp(start.value); stride > 0 ? i < last : i > last; i += stride) {
-        slice.Append(tuple.items[static_cast<size_t>(i)]);
-    }
-    return slice;
-}
-
-inline Ints Range(const Int& start, const Int& stop, const Int& step = 1)
-{
-    if (!start.known || !stop.known || !step.known) {
-        return Spread(start, stop, step);
-    }
-    if (step.value == 0) {
-        return Missing{"the step of a range is zero"};
-    }
-    Ints range;
-    for (int64_t next = start.value; step.value > 0 ? next < stop.value : next > stop.value;) {
-        if (range.Size() == LONGEST_TUPLE) {
-            return TOO_LONG;
-        }
-        range.Append(next);
-        if (__builtin_add_overflow(next, step.value, &next)) {
-            break;
-        }
-    }
-    return range;
-}
-
-inline Int Prod(const Ints& tuple)
-{
-    Int product = tuple.known ? Int(1) : Int(Spread(tuple));
-    for (const Int& item : tuple.items) {
-        product = product * item;
-    }
-    return product;
-}
-
-template <typename T>
-T Extreme(const Tuple<T>& tuple, bool greatest)
-{
-    if (tuple.items.empty()) {
-        return tuple.known ? Missing{"min or max is given an empty tuple"} : Spread(tuple);
-    }
-    T best = tuple.items.front();
-    for (const T& item : tuple.items) {
-        if (!item.known) {
-            return item;
-        }
-        if (greatest ? item.value > best.value : item.value < best.value) {
-            best = item;
-        }
-    }
-    return best;
-}
-
-template <typename T>
-T Min(const Tuple<T>& tuple)
-{
-    return Extreme(tuple, false);
-}
-
-template <typename T>
-T Max(const Tuple<T>& tuple)
-{
-    return Extreme(tuple, true);
-}
-
-template <typename R, typename T, typename Element>
-Tuple<R> Map(const Tuple<T>& tuple, Element element)
-{
-    Tuple<R> result = tuple.known ? Tuple<R>() : Tuple<R>(Spread(tuple));
-    for (const T& item : tuple.items) {
-        result.Append(element(item));
-    }
-    return result;
-}
-
-// The number of places that a sliding window takes.
-inline Int Window(const Int& size, const Int& kernel, const Int& stride, const Int& dilation, const Int& padBefore,
-                  const Int& padAfter)
-{
-    if (stride.known && stride.value <= 0) {
-        return Missing{"the stride of a window is not positive"};
-    }
-    const Int span = dilation * (kernel - 1) + 1;
-    return FloorDiv(size + padBefore + padAfter - span, stride) + 1;
-}
-
-template <typename T, typename Stored>
-Tuple<T> ToTuple(const Stored* items, size_t count)
-{
-    Tuple<T> tuple;
-    for (size_t i = 0; i < count; ++i) {
-        tuple.Append(T(items[i]));
-    }
-    return tuple;
-}
-
-// In a graph, -1 is an unknown dim and [-2] an unknown rank.
-inline Ints DecodeShape(const std::vector<int64_t>& dims)
-{
-    if (dims.size() == 1 && dims[0] == -2) {
-        return Missing{};
-    }
-    Ints shape;
-    for (const int64_t dim : dims) {
-        shape.Append(dim >= 0 ? Int(dim) : Int(Missing{dim == -1 ? nullptr : "an input has a dim below -1"}));
-    }
-    return shape;
-}
-
-// Keeps the first reason to refuse the call.
-inline void Refuse(std::string& problem, const char* what, const char* why)
-{
-    if (problem.empty()) {
-        problem = std::string(what) + ": " + why;
-    }
-}
-
-// A check that cannot be decided yet passes.
-inline void Require(std::string& problem, const Bool& holds, const char* message)
-{
-    if (holds.error != nullptr) {
-        Refuse(problem, message, holds.error);
-    } else if (holds.known && !holds.value && problem.empty()) {
-        problem = message;
-    }
-}
-
-template <typename T>
-T Concrete(std::string& problem, const Scalar<T>& scalar, const char* what)
-{
-    if (!scalar.known) {
-        Refuse(problem, what, scalar.error != nullptr ? scalar.error : "it is unknown");
-    }
-    return scalar.value;
-}
-
-inline std::vector<int64_t> EncodeShape(std::string& problem, const Ints& shape, const char* what)
-{
-    if (shape.error != nullptr || shape.Size() > 25) {
-        Refuse(problem, what, shape.error != nullptr ? shape.error : "it has more than 25 dims");
-        return {};
-    }
-    if (!shape.known) {
-        return {-2};
-    }
-    std::vector<int64_t> dims;
-    for (const Int& dim : shape.items) {
-        if (dim.known && dim.value < 0) {
-            Refuse(problem, what, "it has a negative dim");
-        }
-        dims.push_back(dim.known ? dim.value : -1);
-    }
-    return dims;
-}
-
-inline Ints ReadShape(const gert::Shape& shape)
-{
-    std::vector<int64_t> dims(shape.GetDimNum());
-    for (size_t i = 0; i < dims.size(); ++i) {
-        dims[i] = shape.GetDim(i);
-    }
-    return DecodeShape(dims);
-}
-
-inline Int ReadFormat(const gert::CompileTimeTensorDesc& desc)
-{
-    return ge::GetPrimaryFormat(desc.GetOriginFormat());
-}
-
-// Optional and dynamic inputs shift the places of later ones, so inputs are read by IR index.
-inline Tensor ReadInput(const gert::TilingContext* context, size_t irIndex, size_t instance = 0)
-{
-    const gert::StorageShape* shape = context->GetDynamicInputShape(irIndex, instance);
-    const auto* desc = context->GetDynamicInputDesc(irIndex, instance);
-    if (shape == nullptr || desc == nullptr) {
-        return Missing{"an input is missing"};
-    }
-    return Tensor(ReadShape(shape->GetOriginShape()), desc->GetDataType(), ReadFormat(*desc));
-}
-
-inline Tensor Optional(const Tensor& input)
-{
-    return input.error == nullptr ? input : Absent();
-}
-
-inline Tensor ReadOutput(const gert::TilingContext* context, size_t index)
-{
-    const gert::StorageShape* shape = context->GetOutputShape(index);
-    const auto* desc = context->GetOutputDesc(index);
-    if (shape == nullptr || desc == nullptr) {
-        return Missing{};
-    }
-    return Tensor(ReadShape(shape->GetOriginShape()), desc->GetDataType(), ReadFormat(*desc));
-}
-
-template <typename Stored>
-const Stored* FindAttr(const gert::ExtendedKernelContext* context, size_t index)
-{
-    const gert::RuntimeAttrs* attrs = context->GetAttrs();
-    return attrs == nullptr || index >= attrs->GetAttrNum() ? nullptr : attrs->GetAttrPointer<Stored>(index);
-}
-
-constexpr Missing NO_ATTR{"a required attr is missing"};
-
-template <typename T, typename Stored>
-T ReadAttr(const gert::ExtendedKernelContext* context, size_t index, const T& fallback = NO_ATTR)
-{
-    const Stored* attr = FindAttr<Stored>(context, index);
-    return attr == nullptr ? fallback : T(*attr);
-}
-
-inline String ReadStringAttr(const gert::ExtendedKernelContext* context, size_t index, const String& fallback = NO_ATTR)
-{
-    const char* attr = FindAttr<char>(context, index);
-    return attr == nullptr ? fallback : String(attr);
-}
-
-template <typename T, typename Stored>
-Tuple<T> ReadListAttr(const gert::ExtendedKernelContext* context, size_t index, const Tuple<T>& fallback = NO_ATTR)
-{
-    const auto* attr = FindAttr<gert::ContinuousVector>(context, index);
-    return attr == nullptr ? fallback : ToTuple<T>(static_cast<const Stored*>(attr->GetData()), attr->GetSize());
-}
-
-enum class PortKind { REQUIRED, OPTIONAL, DYNAMIC };
-
-struct PortInfo {
-    const char* name;
-    bool isOutput;
-    size_t irIndex;
-    PortKind kind;
-    bool hasFixedShape; // false where the kernel decides it
-    bool isSplit;       // the largest tensor of these ports is what the cores share
-};
-
-constexpr size_t PORT_COUNT = 12;
-constexpr PortInfo PORTS[PORT_COUNT] = {
-    {"x", false, 0, PortKind::REQUIRED, true, false},
-    {"filter", false, 1, PortKind::REQUIRED, true, false},
-    {"bias", false, 2, PortKind::OPTIONAL, true, false},
-    {"offset_w", false, 3, PortKind::OPTIONAL, true, false},
-    {"scale0", false, 4, PortKind::OPTIONAL, true, false},
-    {"relu_weight0", false, 5, PortKind::OPTIONAL, true, false},
-    {"clip_value0", false, 6, PortKind::OPTIONAL, true, false},
-    {"scale1", false, 7, PortKind::OPTIONAL, true, false},
-    {"relu_weight1", false, 8, PortKind::OPTIONAL, true, false},
-    {"clip_value1", false, 9, PortKind::OPTIONAL, true, false},
-    {"y0", true, 0, PortKind::REQUIRED, true, true},
-    {"y1", true, 1, PortKind::REQUIRED, true, true},
-};
-
-// One combination that the kernel implements, with a column for each port.
-struct Row {
-    ge::DataType dtypes[PORT_COUNT];
-    ge::Format formats[PORT_COUNT];
-};
-
+using Row = FormatRow<12>;
 constexpr Row ASCEND950_ROWS[] = {
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64,
       ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_BF16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_BF16, ge::DT_BF16, ge::DT_BF16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_HIFLOAT8,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_HIFLOAT8},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_BF16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_BF16, ge::DT_BF16, ge::DT_BF16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT,
       ge::DT_FLOAT8_E4M3FN, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN,
       ge::DT_FLOAT8_E4M3FN},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64,
       ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_UINT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_BF16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_BF16, ge::DT_BF16, ge::DT_BF16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_HIFLOAT8,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_HIFLOAT8, ge::DT_HIFLOAT8, ge::DT_HIFLOAT8},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT,
       ge::DT_FLOAT16, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_BF16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_BF16, ge::DT_BF16, ge::DT_BF16},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT,
       ge::DT_FLOAT8_E4M3FN, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT8_E4M3FN, ge::DT_FLOAT8_E4M3FN,
       ge::DT_FLOAT8_E4M3FN},
      {ge::FORMAT_NCHW, ge::FORMAT_NCHW, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64,
       ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64,
       ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_UINT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT32, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_UINT64,
       ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NCHW, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NCHW},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_FLOAT16, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT8, ge::DT_INT8},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_INT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_INT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
     {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_UINT64, ge::DT_FLOAT, ge::DT_INT8,
       ge::DT_UINT64, ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_INT8, ge::DT_FLOAT16},
      {ge::FORMAT_NHWC, ge::FORMAT_HWCN, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND,
-      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC}},
+      ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_ND, ge::FORMAT_NHWC, ge::FORMAT_NHWC},
+     0},
 };
+constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 44, 0, false}};
+constexpr std::initializer_list<int32_t> DATA_INPUTS = {};
 
-struct Soc {
-    const char* name;
-    const Row* rows;
-    size_t rowCount;
-    int64_t ubReserved; // bytes of UB that tiling leaves alone
-};
-
-constexpr Soc SOCS[] = {
-    {"Ascend950", ASCEND950_ROWS, 44, 0},
-};
-
-// What tiling needs to know of the chip. It is also the compile info, which serves calls that carry no platform.
-struct Platform {
-    const Soc* soc = nullptr;
-    int64_t coreNum = 0;
-    int64_t ubSize = 0;
-    size_t systemWorkspace = 0;
-};
-
-inline std::string ReadPlatform(fe::PlatFormInfos* info, Platform& platform)
-{
-    if (info == nullptr) {
-        return "the platform is not known";
-    }
-    platform.soc = &SOCS[0];
-    const platform_ascendc::PlatformAscendC chip(info);
-    uint64_t ubSize = 0;
-    chip.GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubSize);
-    platform.coreNum = chip.GetCoreNumAiv();
-    platform.ubSize = static_cast<int64_t>(ubSize);
-    platform.systemWorkspace = chip.GetLibApiWorkSpaceSize();
-    return "";
-}
-
-inline std::string FindPlatform(const gert::TilingContext* context, Platform& platform)
-{
-    const Platform* compileInfo = context->GetCompileInfo<Platform>();
-    if (context->GetPlatformInfo() == nullptr && compileInfo != nullptr && compileInfo->soc != nullptr) {
-        platform = *compileInfo;
-    } else {
-        const std::string problem = ReadPlatform(context->GetPlatformInfo(), platform);
-        if (!problem.empty()) {
-            return problem;
-        }
-    }
-    if (platform.coreNum <= 0 || platform.ubSize <= platform.soc->ubReserved) {
-        return "the platform reports " + std::to_string(platform.coreNum) + " cores and " +
-               std::to_string(platform.ubSize) + " bytes of UB, which is too little";
-    }
-    return "";
-}
-
-// The kernel's template arguments.
 struct Key {
     uint64_t schMode = 0;
 };
+using Platform = PlatformOf<Row>;
+using Plan = PlanOf<Row, ExtendConv2DTilingData, Key>;
 
-// What tiling knows of a call, and what it decides.
-struct Plan {
-    Platform platform;
-    size_t row = 0;             // the call's place among platform.soc->rows
-    int64_t totalNum = 0;       // the elements to share among the cores
-    bool isEmpty = false;       // there are none, so the kernel has nothing to do
-    bool hasEmptyInput = false; // an empty input need not mean that: a sum of nothing is 0
-    ExtendConv2DTilingData data;
-    Key key;
-    uint32_t blockDim = 1;
-    size_t workspace = 0; // in bytes, beyond the system's own
-};
-
-// One tensor of the call.
-struct Operand {
-    size_t port;
-    const gert::CompileTimeTensorDesc* desc;
-    const gert::StorageShape* shape;
-};
-
-inline std::string ListOperands(const gert::TilingContext* context, std::vector<Operand>& operands)
+inline void ApplyRules(TilingCall& call, Plan& plan)
 {
-    for (size_t port = 0; port < PORT_COUNT; ++port) {
-        const PortInfo& info = PORTS[port];
-        // Optional and dynamic ports shift the instance indices of those after them.
-        const auto* instances = info.isOutput ? context->GetIrOutputInstanceInfo(info.irIndex) :
-                                                context->GetIrInputInstanceInfo(info.irIndex);
-        const size_t before = operands.size();
-        for (size_t i = 0; instances != nullptr && i < instances->GetInstanceNum(); ++i) {
-            const size_t index = instances->GetInstanceStart() + i;
-            const auto* desc = info.isOutput ? context->GetOutputDesc(index) : context->GetInputDesc(index);
-            const auto* shape = info.isOutput ? context->GetOutputShape(index) : context->GetInputShape(index);
-            if (desc != nullptr && shape != nullptr) {
-                operands.push_back({port, desc, shape});
-            }
-        }
-        if (info.kind == PortKind::REQUIRED && operands.size() == before) {
-            return std::string(info.name) + " is required";
-        }
-    }
-    return "";
-}
+    call.Match(PORTS, SOCS, plan);
+    const auto x = call.Input(0);
+    const auto filter = call.Input(1);
+    const auto bias = call.OptionalInput(2);
+    const auto scale0 = call.OptionalInput(4);
+    const auto reluWeight0 = call.OptionalInput(5);
+    const auto scale1 = call.OptionalInput(7);
+    const auto reluWeight1 = call.OptionalInput(8);
+    const auto clipValue1 = call.OptionalInput(9);
+    const auto y0 = call.Output(0);
+    const auto dataFormat = call.StringAttr(4, String("NCHW"));
+    const auto roundMode = call.StringAttr(6, String("rint"));
+    const auto padMode = call.StringAttr(7, String("SPECIFIC"));
+    const auto strides = call.ListIntAttr(0);
+    const auto dilations = call.ListIntAttr(2, Tuple<Int>{1, 1, 1, 1});
+    const auto pads = call.ListIntAttr(1, Tuple<Int>{0, 0, 0, 0});
+    const auto groups = call.IntAttr(3, 1);
+    const auto dualOutput = call.BoolAttr(11, Bool(false));
+    const auto enableRelu1 = call.BoolAttr(10, Bool(false));
+    const auto dtype0 = call.IntAttr(12, -1);
+    const auto dtype1 = call.IntAttr(13, -1);
 
-inline std::vector<int64_t> DimsOf(const gert::Shape& shape)
-{
-    std::vector<int64_t> dims;
-    for (size_t i = 0; i < shape.GetDimNum(); ++i) {
-        dims.push_back(shape.GetDim(i));
-    }
-    return dims;
-}
-
-inline std::string DimsText(const std::vector<int64_t>& dims)
-{
-    std::string text;
-    for (const int64_t dim : dims) {
-        text += (text.empty() ? "" : ", ") + std::to_string(dim);
-    }
-    return "[" + text + "]";
-}
-
-inline std::string DtypeText(ge::DataType dtype)
-{
-    return ge::TypeUtils::DataTypeToAscendString(dtype).GetString();
-}
-
-// -1 and -2 can reach tiling, and GetShapeSize() is negative on overflow. Neither may pass for an empty tensor.
-inline std::string CheckConcrete(const char* name, const gert::Shape& shape)
-{
-    for (size_t i = 0; i < shape.GetDimNum(); ++i) {
-        if (shape.GetDim(i) < 0) {
-            return std::string(name) + " has the shape " + DimsText(DimsOf(shape)) + ", but no dim may be negative";
-        }
-    }
-    if (shape.GetShapeSize() < 0) {
-        return std::string(name) + " has the shape " + DimsText(DimsOf(shape)) + ", whose size overflows int64";
-    }
-    return "";
-}
-
-inline std::string MeasureOperands(const std::vector<Operand>& operands, Plan& plan)
-{
-    for (const Operand& operand : operands) {
-        const PortInfo& info = PORTS[operand.port];
-        if (!info.hasFixedShape) {
-            continue;
-        }
-        for (const gert::Shape* shape : {&operand.shape->GetOriginShape(), &operand.shape->GetStorageShape()}) {
-            const std::string problem = CheckConcrete(info.name, *shape);
-            if (!problem.empty()) {
-                return problem;
-            }
-        }
-        const int64_t size = operand.shape->GetStorageShape().GetShapeSize();
-        plan.hasEmptyInput = plan.hasEmptyInput || (!info.isOutput && size == 0);
-        plan.totalNum = info.isSplit ? std::max(plan.totalNum, size) : plan.totalNum;
-    }
-    plan.isEmpty = plan.totalNum == 0;
-    return "";
-}
-
-inline ge::Format StorageFormatOf(const Operand& operand)
-{
-    return static_cast<ge::Format>(ge::GetPrimaryFormat(operand.desc->GetStorageFormat()));
-}
-
-// These formats only name the axes of a row-major tensor, and GE hands any of them to a port that declares ND.
-constexpr ge::Format PLAIN_FORMATS[] = {ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NHWC, ge::FORMAT_HWCN,
-    ge::FORMAT_CHWN, ge::FORMAT_NCDHW, ge::FORMAT_NDHWC, ge::FORMAT_DHWCN, ge::FORMAT_DHWNC, ge::FORMAT_NCL,
-    ge::FORMAT_NC, ge::FORMAT_CN};
-
-inline bool FormatFits(ge::Format given, ge::Format declared)
-{
-    if (declared != ge::FORMAT_ND) {
-        return given == declared;
-    }
-    return std::find(std::begin(PLAIN_FORMATS), std::end(PLAIN_FORMATS), given) != std::end(PLAIN_FORMATS);
-}
-
-inline std::string FindRow(const std::vector<Operand>& operands, Plan& plan)
-{
-    const Soc& soc = *plan.platform.soc;
-    for (plan.row = 0; plan.row < soc.rowCount; ++plan.row) {
-        const Row& row = soc.rows[plan.row];
-        const auto fits = [&row](const Operand& operand) {
-            return operand.desc->GetDataType() == row.dtypes[operand.port] &&
-                   FormatFits(StorageFormatOf(operand), row.formats[operand.port]);
-        };
-        if (std::all_of(operands.begin(), operands.end(), fits)) {
-            return "";
-        }
-    }
-    std::string given;
-    for (const Operand& operand : operands) {
-        given += std::string(given.empty() ? "" : ", ") + PORTS[operand.port].name + " " +
-                 DtypeText(operand.desc->GetDataType()) + " " +
-                 ge::TypeUtils::FormatToAscendString(StorageFormatOf(operand)).GetString();
-    }
-    return std::string(soc.name) + " has no kernel for " + given;
-}
-
-inline std::vector<Operand> OperandsOf(const std::vector<Operand>& operands, size_t port)
-{
-    std::vector<Operand> found;
-    const auto belongs = [port](const Operand& operand) { return operand.port == port; };
-    std::copy_if(operands.begin(), operands.end(), std::back_inserter(found), belongs);
-    return found;
-}
-
-// A rule leaves a dim at -1, or a shape at {-2}, where it cannot tell.
-inline std::string CheckShape(const Operand& output, const std::vector<int64_t>& expected)
-{
-    const std::vector<int64_t> given = DimsOf(output.shape->GetOriginShape());
-    const auto agrees = [](int64_t dim, int64_t expectedDim) { return expectedDim == -1 || dim == expectedDim; };
-    if (expected == std::vector<int64_t>{-2} ||
-        (given.size() == expected.size() && std::equal(given.begin(), given.end(), expected.begin(), agrees))) {
-        return "";
-    }
-    return std::string(PORTS[output.port].name) + " has the shape " + DimsText(given) + ", but must have " +
-           DimsText(expected);
-}
-
-inline void CheckShapes(std::string& problem, const std::vector<Operand>& operands, size_t port,
-                        const std::vector<std::vector<int64_t>>& expected)
-{
-    const std::vector<Operand> outputs = OperandsOf(operands, port);
-    if (problem.empty() && PORTS[port].kind == PortKind::DYNAMIC && outputs.size() != expected.size()) {
-        problem = std::string(PORTS[port].name) + " has " + std::to_string(outputs.size()) +
-                  " tensors, but must have " + std::to_string(expected.size());
-    }
-    for (size_t i = 0; problem.empty() && i < outputs.size() && i < expected.size(); ++i) {
-        problem = CheckShape(outputs[i], expected[i]);
-    }
-}
-
-inline void CheckDtypes(std::string& problem, const std::vector<Operand>& operands, size_t port,
-                        const std::vector<int64_t>& expected)
-{
-    const std::vector<Operand> outputs = OperandsOf(operands, port);
-    for (size_t i = 0; problem.empty() && i < outputs.size() && i < expected.size(); ++i) {
-        const ge::DataType given = outputs[i].desc->GetDataType();
-        if (given != expected[i]) {
-            problem = std::string(PORTS[port].name) + " is " + DtypeText(given) + ", but must be " +
-                      DtypeText(static_cast<ge::DataType>(expected[i]));
-        }
-    }
-}
-
-// Each core starts at a multiple of this many elements, so that no two cores write to one cache line.
-constexpr int64_t CORE_ALIGN = 512;
-
-inline int64_t PiecesOf(int64_t length, int64_t piece)
-{
-    return length / piece + (length % piece == 0 ? 0 : 1);
-}
-
-inline std::string SplitElements(Plan& plan)
-{
-    ExtendConv2DTilingData& data = plan.data;
-    const int64_t chunks = PiecesOf(plan.totalNum, CORE_ALIGN);
-    const int64_t chunksPerCore = PiecesOf(chunks, plan.platform.coreNum);
-    data.totalNum = plan.totalNum;
-    data.usedCoreNum = PiecesOf(chunks, chunksPerCore);
-    // Rounding up the share of a single core could overflow.
-    data.blockFactor = data.usedCoreNum == 1 ? data.totalNum : chunksPerCore * CORE_ALIGN;
-    data.tailBlockFactor = data.totalNum - (data.usedCoreNum - 1) * data.blockFactor;
-    plan.blockDim = static_cast<uint32_t>(data.usedCoreNum);
-    return "";
-}
-
-inline bool IsOneOf(uint64_t value, std::initializer_list<uint64_t> values)
-{
-    return std::find(values.begin(), values.end(), value) != values.end();
-}
-
-inline bool HasKernel(const Key& key)
-{
-    return IsOneOf(key.schMode, {0});
-}
-
-inline std::string KeyText(const Key& key)
-{
-    std::string text;
-    text += "schMode = " + std::to_string(key.schMode);
-    return text;
-}
-
-inline std::string CheckRules([[maybe_unused]] gert::TilingContext* context,
-                              [[maybe_unused]] const std::vector<Operand>& operands)
-{
-    std::string problem;
-    const Tensor x = ReadInput(context, 0);
-    const Tensor filter = ReadInput(context, 1);
-    const Tensor bias = Optional(ReadInput(context, 2));
-    const Tensor scale0 = Optional(ReadInput(context, 4));
-    const Tensor reluWeight0 = Optional(ReadInput(context, 5));
-    const Tensor scale1 = Optional(ReadInput(context, 7));
-    const Tensor reluWeight1 = Optional(ReadInput(context, 8));
-    const Tensor clipValue1 = Optional(ReadInput(context, 9));
-    const Tensor y0 = ReadOutput(context, 0);
-    const String dataFormat = ReadStringAttr(context, 4, String("NCHW"));
-    const String roundMode = ReadStringAttr(context, 6, String("rint"));
-    const String padMode = ReadStringAttr(context, 7, String("SPECIFIC"));
-    const Ints strides = ReadListAttr<Int, int64_t>(context, 0);
-    const Ints dilations = ReadListAttr<Int, int64_t>(context, 2, Ints{1, 1, 1, 1});
-    const Ints pads = ReadListAttr<Int, int64_t>(context, 1, Ints{0, 0, 0, 0});
-    const Int groups = ReadAttr<Int, int64_t>(context, 3, 1);
-    const Bool dualOutput = ReadAttr<Bool, bool>(context, 11, Bool(false));
-    const Bool enableRelu1 = ReadAttr<Bool, bool>(context, 10, Bool(false));
-    const Int dtype0 = ReadAttr<Int, int64_t>(context, 12, -1);
-    const Int dtype1 = ReadAttr<Int, int64_t>(context, 13, -1);
-
-    Require(problem, Contains(Tuple<String>{String("NCHW"), String("NHWC")}, dataFormat),
-        "data_format must be among: NCHW, NHWC");
-    Require(problem, Contains(Tuple<String>{String("rint"), String("round")}, roundMode),
-        "round_mode must be among: rint, round");
-    Require(problem,
-        Contains(
+    call.CheckValues(In(dataFormat, Tuple<String>{String("NCHW"), String("NHWC")}),
+        "data_format must be among: NCHW, NHWC", "data_format", dataFormat);
+    call.CheckValues(In(roundMode, Tuple<String>{String("rint"), String("round")}),
+        "round_mode must be among: rint, round", "round_mode", roundMode);
+    call.CheckValues(
+        In(padMode,
             Tuple<String>{String("SPECIFIC"), String("VALID"), String("SAME"), String("SAME_UPPER"),
-                String("SAME_LOWER")},
-            padMode),
-        "pad_mode must be among: SPECIFIC, VALID, SAME, SAME_UPPER, SAME_LOWER");
-    Require(problem,
-        Len(x.shape) == 4 && Len(filter.shape) == 4 && Len(strides) == 4 && Len(dilations) == 4 && Len(pads) == 4,
-        "x and filter must have four axes, and strides, dilations and pads four items");
-    Require(problem, dataFormat == String("NCHW") || x.format == ge::FORMAT_NHWC,
-        "data_format is NHWC, so x must have that format");
-    const Ints kernel = If(filter.format == ge::FORMAT_HWCN, Slice(filter.shape, 0, 2), Slice(filter.shape, 2));
-    Require(problem, Min(strides + dilations) >= 1 && Min(kernel) >= 1,
-        "strides, dilations and the kernel's height and width must be at least 1");
-    const Ints padding = If(padMode == String("SPECIFIC"), pads, Ints{0, 0, 0, 0});
-    Require(problem, Min(padding + x.shape) >= 0, "pads must not be negative");
-    const Int groupChannels = At(filter.shape, If<Int>(filter.format == ge::FORMAT_HWCN, 2, 1));
-    const Int channels = At(x.shape, If<Int>(x.format == ge::FORMAT_NHWC, 3, 1));
-    Require(problem, Min(Ints{groups, groupChannels}) >= 1 && channels == groups * groupChannels,
-        "x must have groups times as many channels as filter");
-    const Int outChannels = At(filter.shape, If<Int>(filter.format == ge::FORMAT_HWCN, 3, 0));
-    Require(problem, Mod(outChannels, Max(Ints{groups, 1})) == 0, "groups must divide the output channels");
-    Require(problem, Bool(bias.absent) || Prod(bias.shape) == outChannels,
-        "bias must have one element for each output channel");
-    Require(problem,
-        (Bool(scale0.absent) || Contains(Ints{1, outChannels}, Prod(scale0.shape))) &&
-        (Bool(scale1.absent) || Contains(Ints{1, outChannels}, Prod(scale1.shape))),
-        "a scale must have one element, or one for each output channel");
-    Require(problem,
-        (Bool(reluWeight0.absent) || Contains(Ints{1, outChannels}, Prod(reluWeight0.shape))) &&
-        (Bool(reluWeight1.absent) || Contains(Ints{1, outChannels}, Prod(reluWeight1.shape))),
-        "a relu_weight must have one element, or one for each output channel");
-    Require(problem,
-        dualOutput || (Bool(scale1.absent) && Bool(reluWeight1.absent) && Bool(clipValue1.absent) && !enableRelu1),
-        "scale1, relu_weight1, clip_value1 and enable_relu1 need dual_output");
-    Require(problem,
-        !Contains(Ints{ge::DT_INT8, ge::DT_FLOAT8_E4M3FN, ge::DT_HIFLOAT8}, y0.dtype) ||
+                String("SAME_LOWER")}),
+        "pad_mode must be among: SPECIFIC, VALID, SAME, SAME_UPPER, SAME_LOWER", "pad_mode", padMode);
+    call.CheckShapes(
+        x.Rank() == 4 && filter.Rank() == 4 && Len<Int>(strides) == 4 && Len<Int>(dilations) == 4 &&
+        Len<Int>(pads) == 4,
+        "x and filter must have four axes, and strides, dilations and pads four items",
+        "x, filter, strides, dilations, pads", x, filter, strides, dilations, pads);
+    call.CheckFormats(dataFormat == String("NCHW") || x.format == ge::FORMAT_NHWC,
+        "data_format is NHWC, so x must have that format", "x", x);
+    const auto kernel = If(filter.format == ge::FORMAT_HWCN, Slice(filter.shape, 0, 2), Slice(filter.shape, 2));
+    call.CheckShapes(Min(strides + dilations) >= 1 && Min(kernel) >= 1,
+        "strides, dilations and the kernel's height and width must be at least 1", "filter, strides, dilations", filter,
+        strides, dilations);
+    const auto padding = If(padMode == String("SPECIFIC"), pads, Tuple<Int>{0, 0, 0, 0});
+    call.CheckShapes(Min(padding + x.shape) >= 0, "pads must not be negative", "x, pad_mode, pads", x, padMode, pads);
+    const auto groupChannels = At(filter.shape, If<Int>(filter.format == ge::FORMAT_HWCN, 2, 1));
+    const auto channels = At(x.shape, If<Int>(x.format == ge::FORMAT_NHWC, 3, 1));
+    call.CheckShapes(Min(Tuple<Int>{groups, groupChannels}) >= 1 && channels == groups * groupChannels,
+        "x must have groups times as many channels as filter", "filter, x, groups", filter, x, groups);
+    const auto outChannels = At(filter.shape, If<Int>(filter.format == ge::FORMAT_HWCN, 3, 0));
+    call.CheckShapes(Mod(outChannels, Max(Tuple<Int>{groups, 1})) == 0, "groups must divide the output channels",
+        "filter, groups", filter, groups);
+    call.CheckShapes(bias.IsAbsent() || bias.Size() == outChannels,
+        "bias must have one element for each output channel", "bias, filter", bias, filter);
+    call.CheckShapes(
+        (scale0.IsAbsent() || In(scale0.Size(), Tuple<Int>{1, outChannels})) &&
+        (scale1.IsAbsent() || In(scale1.Size(), Tuple<Int>{1, outChannels})),
+        "a scale must have one element, or one for each output channel", "scale0, filter, scale1", scale0, filter,
+        scale1);
+    call.CheckShapes(
+        (reluWeight0.IsAbsent() || In(reluWeight0.Size(), Tuple<Int>{1, outChannels})) &&
+        (reluWeight1.IsAbsent() || In(reluWeight1.Size(), Tuple<Int>{1, outChannels})),
+        "a relu_weight must have one element, or one for each output channel", "relu_weight0, filter, relu_weight1",
+        reluWeight0, filter, reluWeight1);
+    call.CheckValues(
+        dualOutput || (scale1.IsAbsent() && reluWeight1.IsAbsent() && clipValue1.IsAbsent() && !enableRelu1),
+        "scale1, relu_weight1, clip_value1 and enable_relu1 need dual_output",
+        "scale1, relu_weight1, clip_value1, dual_output, enable_relu1", scale1, reluWeight1, clipValue1, dualOutput,
+        enableRelu1);
+    call.CheckDtypes(
+        !In(y0.dtype, Tuple<Int>{ge::DT_INT8, ge::DT_FLOAT8_E4M3FN, ge::DT_HIFLOAT8}) ||
         (roundMode == String("round")) == (y0.dtype == ge::DT_HIFLOAT8),
-        "round_mode must be round for a hifloat8 y0, and rint for int8 and float8_e4m3fn");
-    const int64_t y0Dtype = Concrete(problem, ToDtype(If(dtype0 == -1, x.dtype, dtype0)), "the dtype of y0");
-    CheckDtypes(problem, operands, 10, {y0Dtype});
-    const int64_t y1Dtype = Concrete(problem, ToDtype(If(dtype1 == -1, x.dtype, dtype1)), "the dtype of y1");
-    CheckDtypes(problem, operands, 11, {y1Dtype});
-    const Int h = If<Int>(x.format == ge::FORMAT_NHWC, 1, 2);
-    const Ints image = Map<Int>(Range(0, 2), [&](const Int& i) {
-        return If(Contains(Tuple<String>{String("SPECIFIC"), String("VALID")}, padMode),
-            Window(At(x.shape, h + i), At(kernel, i), At(strides, h + i), At(dilations, h + i), At(padding, 2 * i),
+        "round_mode must be round for a hifloat8 y0, and rint for int8 and float8_e4m3fn", "y0", y0);
+    const auto y0Dtype = ToDtype(If(dtype0 == -1, x.dtype, dtype0));
+    call.ExpectDtype(0, "y0", y0Dtype);
+    const auto y1Dtype = ToDtype(If(dtype1 == -1, x.dtype, dtype1));
+    call.ExpectDtype(1, "y1", y1Dtype);
+    const auto h = If<Int>(x.format == ge::FORMAT_NHWC, 1, 2);
+    const auto image = Map(Range<Int>(0, 2), [&](const Int& i) {
+        return If(In(padMode, Tuple<String>{String("SPECIFIC"), String("VALID")}),
+            Window<Int>(At(x.shape, h + i), At(kernel, i), At(strides, h + i), At(dilations, h + i), At(padding, 2 * i),
                 At(padding, 2 * i + 1)),
             CeilDiv(At(x.shape, h + i), At(strides, h + i)));
     });
-    const Ints result =
-        Ints{At(x.shape, 0)} + If(x.format == ge::FORMAT_NHWC, image + Ints{outChannels}, Ints{outChannels} + image);
-    const std::vector<int64_t> y0Dims = EncodeShape(problem, result, "the shape of y0");
-    CheckShapes(problem, operands, 10, {y0Dims});
-    const std::vector<int64_t> y1Dims = EncodeShape(problem, result, "the shape of y1");
-    CheckShapes(problem, operands, 11, {y1Dims});
-    return problem;
+    const auto result = Tuple<Int>{At(x.shape, 0)} +
+        If(x.format == ge::FORMAT_NHWC, image + Tuple<Int>{outChannels}, Tuple<Int>{outChannels} + image);
+    call.ExpectShape(0, "y0", result);
+    call.ExpectShape(1, "y1", result);
 }
 
-constexpr const char* OP_TYPE = "ExtendConv2D";
-
-inline ge::graphStatus Conclude(const char* node, const std::string& problem)
+inline uint64_t EncodeKey(TilingCall& call, const Key& key)
 {
-    OP_CHECK_IF(!problem.empty(), OP_LOGE(node, "%s", problem.c_str()), return ge::GRAPH_FAILED);
-    return ge::GRAPH_SUCCESS;
+    const bool hasKernel = IsOneOf(key.schMode, {0});
+    return call.CheckKey(hasKernel, "schMode", {key.schMode}) ? GET_TPL_TILING_KEY(key.schMode) : 0;
 }
 
-// Refuses a call that the spec or this SoC's rows exclude. Otherwise, fills in all that the spec says of the plan.
-inline ge::graphStatus CheckCall(gert::TilingContext* context, Plan& plan)
-{
-    if (context == nullptr) {
-        return Conclude(OP_TYPE, "the tiling context is null");
-    }
-    std::vector<Operand> operands;
-    std::string problem = FindPlatform(context, plan.platform);
-    problem = problem.empty() ? ListOperands(context, operands) : problem;
-    problem = problem.empty() ? MeasureOperands(operands, plan) : problem;
-    problem = problem.empty() ? FindRow(operands, plan) : problem;
-    problem = problem.empty() ? CheckRules(context, operands) : problem;
-    return Conclude(context->GetNodeName(), problem);
-}
-
-// Shares the elements of a call that is not empty among the cores.
-inline ge::graphStatus Split(const gert::TilingContext* context, Plan& plan)
-{
-    return Conclude(context->GetNodeName(), plan.isEmpty ? "an empty tensor cannot be split" : SplitElements(plan));
-}
-
-// Hands the plan to the runtime.
-inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
-{
-    if (!HasKernel(plan.key)) {
-        return Conclude(context->GetNodeName(), "no kernel has the tiling key " + KeyText(plan.key));
-    }
-    auto* data = context->GetTilingData<ExtendConv2DTilingData>();
-    OP_CHECK_NULL_WITH_CONTEXT(context, data);
-    size_t* workspaces = context->GetWorkspaceSizes(1);
-    OP_CHECK_NULL_WITH_CONTEXT(context, workspaces);
-
-    *data = plan.data;
-    workspaces[0] = plan.platform.systemWorkspace + plan.workspace;
-    const uint64_t key = GET_TPL_TILING_KEY(plan.key.schMode);
-    bool isSet = context->SetTilingKey(key) == ge::GRAPH_SUCCESS;
-    isSet = isSet && context->SetBlockDim(plan.blockDim) == ge::GRAPH_SUCCESS;
-    return Conclude(context->GetNodeName(), isSet ? "" : "the context did not take the tiling's results");
-}
-
-inline ge::graphStatus ParsePlatform(gert::TilingParseContext* context)
-{
-    if (context == nullptr) {
-        return Conclude(OP_TYPE, "the tiling parse context is null");
-    }
-    Platform* platform = context->GetCompiledInfo<Platform>();
-    OP_CHECK_NULL_WITH_CONTEXT(context, platform);
-    return Conclude(context->GetNodeName(), ReadPlatform(context->GetPlatformInfo(), *platform));
-}
-
-// The inputs whose data tiling reads.
-constexpr std::initializer_list<int32_t> DATA_INPUTS = {};
-
+inline ge::graphStatus ParsePlatform(gert::TilingParseContext* context) { return ParseCompileInfo(context, SOCS); }
 } // namespace extend_conv2d_tiling
 } // namespace
+} // namespace opgen_v1
+
+namespace optiling {
+namespace extend_conv2d_tiling = opgen_v1::extend_conv2d_tiling;
 } // namespace optiling
 
 #endif // EXTEND_CONV2D_TILING_CHECKS_ARCH35_H_

@@ -4,899 +4,125 @@
 #ifndef SPLIT_V_TILING_CHECKS_ARCH35_H_
 #define SPLIT_V_TILING_CHECKS_ARCH35_H_
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <iterator>
-#include <string>
-#include <type_traits>
-#include <utility>
-#include <vector>
-
-#include "graph/utils/type_utils.h"
 #include "log/log.h"
-#include "platform/platform_infos_def.h"
-#include "register/op_impl_registry.h"
-#include "tiling/platform/platform_ascendc.h"
-
+#include "../../support/opgen_v1_tiling.h"
 #include "../../op_kernel/split_v_tiling_data.h"
 #include "../../op_kernel/split_v_tiling_key.h"
 
-namespace optiling {
+namespace opgen_v1 {
 namespace {
 namespace split_v_tiling {
+using namespace opgen_v1;
 
-// No value: it is not known yet or, with an error, cannot be computed.
-struct Missing {
-    const char* error;
+constexpr PortInfo PORTS[] = {
+    {"x", 0, IS_INPUT},
+    {"size_splits", 1, IS_INPUT | NEEDS_DATA},
+    {"split_dim", 2, IS_INPUT | NEEDS_DATA},
+    {"y", 0, IS_OUTPUT | MAY_BE_ABSENT | IS_SPLIT},
 };
 
-template <typename T>
-struct Scalar {
-    Scalar(T given) : value(std::move(given)), known(true) {}
-    Scalar(Missing missing) : error(missing.error) {}
-    T value{};
-    bool known = false;
-    const char* error = nullptr;
-};
-
-// A known tuple has a known length, though its items may be unknown.
-template <typename T>
-struct Tuple {
-    using Item = T;
-    Tuple() = default;
-    Tuple(Missing missing) : known(false), error(missing.error) {}
-    Tuple(std::initializer_list<T> given)
-    {
-        for (const T& item : given) {
-            Append(item);
-        }
-    }
-    void Append(const T& item)
-    {
-        if (known && item.error != nullptr) {
-            *this = Missing{item.error};
-        } else if (known) {
-            items.push_back(item);
-        }
-    }
-    int64_t Size() const { return static_cast<int64_t>(items.size()); }
-    std::vector<T> items;
-    bool known = true;
-    const char* error = nullptr;
-};
-
-using Int = Scalar<int64_t>;
-using Bool = Scalar<bool>;
-using Ints = Tuple<Int>;
-using Shapes = Tuple<Ints>;
-
-struct Tensor {
-    Tensor(Ints dims, Int type, Int layout) : shape(std::move(dims)), dtype(type), format(layout) {}
-    Tensor(Missing missing) : shape(missing), dtype(missing), format(missing), value(missing), error(missing.error) {}
-    Ints shape;
-    Int dtype;
-    Int format;
-    Ints value = Missing{};
-    bool absent = false;
-    const char* error = nullptr;
-};
-
-// The result where an operand is missing: the first error among them, or else unknown.
-template <typename... T>
-Missing Spread(const T&... operands)
-{
-    for (const char* error : {operands.error...}) {
-        if (error != nullptr) {
-            return Missing{error};
-        }
-    }
-    return Missing{};
-}
-
-constexpr Missing OVERFLOWS{"a result overflows a 64-bit integer"};
-constexpr Missing TOO_LONG{"a tuple is longer than 4096 items"};
-constexpr int64_t LONGEST_TUPLE = 4096;
-
-// What two possible results agree on.
-template <typename T>
-Scalar<T> Join(const Scalar<T>& a, const Scalar<T>& b)
-{
-    return a.known && b.known && a.value == b.value ? a : Scalar<T>(Missing{});
-}
-
-template <typename T>
-Tuple<T> Join(const Tuple<T>& a, const Tuple<T>& b)
-{
-    if (!a.known || !b.known || a.Size() != b.Size()) {
-        return Missing{};
-    }
-    Tuple<T> joined;
-    for (size_t i = 0; i < a.items.size(); ++i) {
-        joined.Append(Join(a.items[i], b.items[i]));
-    }
-    return joined;
-}
-
-template <typename T>
-T If(const Bool& condition, const T& then, const T& otherwise)
-{
-    if (condition.error != nullptr) {
-        return Missing{condition.error};
-    }
-    if (condition.known) {
-        return condition.value ? then : otherwise;
-    }
-    // No call that succeeds takes a branch that fails.
-    if (then.error != nullptr || otherwise.error != nullptr) {
-        return then.error != nullptr ? otherwise : then;
-    }
-    return Join(then, otherwise);
-}
-
-inline Bool operator!(const Bool& a)
-{
-    return a.known ? Bool(!a.value) : a;
-}
-
-// Three-valued `or` (decisive is true) and `and`. As in Python, b counts only where a leaves the answer open.
-inline Bool Decide(const Bool& a, const Bool& b, bool decisive)
-{
-    if (a.known) {
-        return a.value == decisive ? a : b;
-    }
-    const bool onlyDecisiveSucceeds = b.error != nullptr || (b.known && b.value == decisive);
-    return a.error == nullptr && onlyDecisiveSucceeds ? Bool(decisive) : a;
-}
-
-inline Bool operator&&(const Bool& a, const Bool& b)
-{
-    return Decide(a, b, false);
-}
-
-inline Int operator+(const Int& a, const Int& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    int64_t result = 0;
-    return __builtin_add_overflow(a.value, b.value, &result) ? Int(OVERFLOWS) : Int(result);
-}
-
-inline Int operator-(const Int& a, const Int& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    int64_t result = 0;
-    return __builtin_sub_overflow(a.value, b.value, &result) ? Int(OVERFLOWS) : Int(result);
-}
-
-inline Int operator*(const Int& a, const Int& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    int64_t result = 0;
-    return __builtin_mul_overflow(a.value, b.value, &result) ? Int(OVERFLOWS) : Int(result);
-}
-
-inline Bool operator==(const Int& a, const Int& b)
-{
-    return a.known && b.known ? Bool(a.value == b.value) : Bool(Spread(a, b));
-}
-
-inline Bool operator<=(const Int& a, const Int& b)
-{
-    return a.known && b.known ? Bool(a.value <= b.value) : Bool(Spread(a, b));
-}
-
-inline Bool operator>=(const Int& a, const Int& b)
-{
-    return a.known && b.known ? Bool(a.value >= b.value) : Bool(Spread(a, b));
-}
-
-inline Bool operator!=(const Int& a, const Int& b)
-{
-    return !(a == b);
-}
-
-template <typename T>
-Int Len(const Tuple<T>& tuple)
-{
-    return tuple.known ? Int(tuple.Size()) : Int(Spread(tuple));
-}
-
-template <typename T>
-T At(const Tuple<T>& tuple, const Int& index)
-{
-    if (!tuple.known || !index.known) {
-        return Spread(tuple, index);
-    }
-    if (index.value < -tuple.Size() || index.value >= tuple.Size()) {
-        return Missing{"an index is out of range"};
-    }
-    return tuple.items[static_cast<size_t>(index.value < 0 ? index.value + tuple.Size() : index.value)];
-}
-
-inline Ints Range(const Int& start, const Int& stop, const Int& step = 1)
-{
-    if (!start.known || !stop.known || !step.known) {
-        return Spread(start, stop, step);
-    }
-    if (step.value == 0) {
-        return Missing{"the step of a range is zero"};
-    }
-    Ints range;
-    for (int64_t next = start.value; step.value > 0 ? next < stop.value : next > stop.value;) {
-        if (range.Size() == LONGEST_TUPLE) {
-            return TOO_LONG;
-        }
-        range.Append(next);
-        if (__builtin_add_overflow(next, step.value, &next)) {
-            break;
-        }
-    }
-    return range;
-}
-
-inline Int Sum(const Ints& tuple)
-{
-    Int sum = tuple.known ? Int(0) : Int(Spread(tuple));
-    for (const Int& item : tuple.items) {
-        sum = sum + item;
-    }
-    return sum;
-}
-
-inline Int Prod(const Ints& tuple)
-{
-    Int product = tuple.known ? Int(1) : Int(Spread(tuple));
-    for (const Int& item : tuple.items) {
-        product = product * item;
-    }
-    return product;
-}
-
-template <typename R, typename T, typename Element>
-Tuple<R> Map(const Tuple<T>& tuple, Element element)
-{
-    Tuple<R> result = tuple.known ? Tuple<R>() : Tuple<R>(Spread(tuple));
-    for (const T& item : tuple.items) {
-        result.Append(element(item));
-    }
-    return result;
-}
-
-template <typename R, typename T, typename Condition, typename Element>
-Tuple<R> MapIf(const Tuple<T>& tuple, Condition condition, Element element)
-{
-    Tuple<R> result = tuple.known ? Tuple<R>() : Tuple<R>(Spread(tuple));
-    for (size_t i = 0; result.known && i < tuple.items.size(); ++i) {
-        const Bool wanted = condition(tuple.items[i]);
-        if (!wanted.known) {
-            return Spread(wanted);
-        }
-        if (wanted.value) {
-            result.Append(element(tuple.items[i]));
-        }
-    }
-    return result;
-}
-
-inline Int Wrap(const Int& axis, const Int& rank)
-{
-    if (axis.known && axis.value >= 0 && !rank.known && rank.error == nullptr) {
-        return axis;
-    }
-    if (!axis.known || !rank.known) {
-        return Spread(axis, rank);
-    }
-    if (rank.value <= 0 || axis.value < -rank.value || axis.value >= rank.value) {
-        return Missing{"an axis is out of range"};
-    }
-    return axis.value < 0 ? axis.value + rank.value : axis.value;
-}
-
-// In a graph, -1 is an unknown dim and [-2] an unknown rank.
-inline Ints DecodeShape(const std::vector<int64_t>& dims)
-{
-    if (dims.size() == 1 && dims[0] == -2) {
-        return Missing{};
-    }
-    Ints shape;
-    for (const int64_t dim : dims) {
-        shape.Append(dim >= 0 ? Int(dim) : Int(Missing{dim == -1 ? nullptr : "an input has a dim below -1"}));
-    }
-    return shape;
-}
-
-// The integers of a tensor. They are unknown where it is not a constant, and so has no data.
-template <typename T>
-Ints ReadData(const Ints& shape, const T* data)
-{
-    const Int size = Prod(shape);
-    if (!size.known || size.value > LONGEST_TUPLE) {
-        return size.known ? TOO_LONG : Spread(size);
-    }
-    Ints values;
-    for (int64_t i = 0; i < size.value; ++i) {
-        if (data == nullptr) {
-            values.Append(Missing{});
-        } else {
-            const int64_t value = static_cast<int64_t>(data[i]);
-            values.Append(std::is_unsigned<T>::value && value < 0 ? Int(OVERFLOWS) : Int(value));
-        }
-    }
-    return values;
-}
-
-// Keeps the first reason to refuse the call.
-inline void Refuse(std::string& problem, const char* what, const char* why)
-{
-    if (problem.empty()) {
-        problem = std::string(what) + ": " + why;
-    }
-}
-
-// A check that cannot be decided yet passes.
-inline void Require(std::string& problem, const Bool& holds, const char* message)
-{
-    if (holds.error != nullptr) {
-        Refuse(problem, message, holds.error);
-    } else if (holds.known && !holds.value && problem.empty()) {
-        problem = message;
-    }
-}
-
-inline std::vector<int64_t> EncodeShape(std::string& problem, const Ints& shape, const char* what)
-{
-    if (shape.error != nullptr || shape.Size() > 25) {
-        Refuse(problem, what, shape.error != nullptr ? shape.error : "it has more than 25 dims");
-        return {};
-    }
-    if (!shape.known) {
-        return {-2};
-    }
-    std::vector<int64_t> dims;
-    for (const Int& dim : shape.items) {
-        if (dim.known && dim.value < 0) {
-            Refuse(problem, what, "it has a negative dim");
-        }
-        dims.push_back(dim.known ? dim.value : -1);
-    }
-    return dims;
-}
-
-inline std::vector<std::vector<int64_t>> EncodeShapes(std::string& problem, const Shapes& shapes, const char* what)
-{
-    if (!shapes.known) {
-        Refuse(problem, what, shapes.error != nullptr ? shapes.error : "the number of tensors is unknown");
-    }
-    std::vector<std::vector<int64_t>> all;
-    for (const Ints& shape : shapes.items) {
-        all.push_back(EncodeShape(problem, shape, what));
-    }
-    return all;
-}
-
-inline Ints ReadShape(const gert::Shape& shape)
-{
-    std::vector<int64_t> dims(shape.GetDimNum());
-    for (size_t i = 0; i < dims.size(); ++i) {
-        dims[i] = shape.GetDim(i);
-    }
-    return DecodeShape(dims);
-}
-
-inline Int ReadFormat(const gert::CompileTimeTensorDesc& desc)
-{
-    return ge::GetPrimaryFormat(desc.GetOriginFormat());
-}
-
-// Optional and dynamic inputs shift the places of later ones, so inputs are read by IR index.
-inline Tensor ReadInput(const gert::TilingContext* context, size_t irIndex, size_t instance = 0)
-{
-    const gert::StorageShape* shape = context->GetDynamicInputShape(irIndex, instance);
-    const auto* desc = context->GetDynamicInputDesc(irIndex, instance);
-    if (shape == nullptr || desc == nullptr) {
-        return Missing{"an input is missing"};
-    }
-    return Tensor(ReadShape(shape->GetOriginShape()), desc->GetDataType(), ReadFormat(*desc));
-}
-
-inline Ints ReadIntegers(const Ints& shape, const gert::Tensor* tensor)
-{
-    switch (tensor == nullptr ? ge::DT_UNDEFINED : tensor->GetDataType()) {
-        case ge::DT_INT8: return ReadData(shape, tensor->GetData<int8_t>());
-        case ge::DT_INT16: return ReadData(shape, tensor->GetData<int16_t>());
-        case ge::DT_INT32: return ReadData(shape, tensor->GetData<int32_t>());
-        case ge::DT_INT64: return ReadData(shape, tensor->GetData<int64_t>());
-        case ge::DT_UINT8: return ReadData(shape, tensor->GetData<uint8_t>());
-        case ge::DT_UINT16: return ReadData(shape, tensor->GetData<uint16_t>());
-        case ge::DT_UINT32: return ReadData(shape, tensor->GetData<uint32_t>());
-        case ge::DT_UINT64: return ReadData(shape, tensor->GetData<uint64_t>());
-        default: return ReadData<int64_t>(shape, nullptr);
-    }
-}
-
-// Only an input that is declared as a data dependency holds a whole gert::Tensor.
-template <typename Context>
-Tensor ReadDataInput(const Context* context, size_t irIndex, size_t instance = 0)
-{
-    Tensor input = ReadInput(context, irIndex, instance);
-    if (input.error == nullptr) {
-        input.value = ReadIntegers(input.shape, context->GetDynamicInputTensor(irIndex, instance));
-    }
-    return input;
-}
-
-template <typename Stored>
-const Stored* FindAttr(const gert::ExtendedKernelContext* context, size_t index)
-{
-    const gert::RuntimeAttrs* attrs = context->GetAttrs();
-    return attrs == nullptr || index >= attrs->GetAttrNum() ? nullptr : attrs->GetAttrPointer<Stored>(index);
-}
-
-constexpr Missing NO_ATTR{"a required attr is missing"};
-
-template <typename T, typename Stored>
-T ReadAttr(const gert::ExtendedKernelContext* context, size_t index, const T& fallback = NO_ATTR)
-{
-    const Stored* attr = FindAttr<Stored>(context, index);
-    return attr == nullptr ? fallback : T(*attr);
-}
-
-enum class PortKind { REQUIRED, OPTIONAL, DYNAMIC };
-
-struct PortInfo {
-    const char* name;
-    bool isOutput;
-    size_t irIndex;
-    PortKind kind;
-    bool hasFixedShape; // false where the kernel decides it
-    bool isSplit;       // the largest tensor of these ports is what the cores share
-    bool needsData;     // a rule reads it, and tiling is the last chance to decide that rule
-};
-
-constexpr size_t PORT_COUNT = 4;
-constexpr PortInfo PORTS[PORT_COUNT] = {
-    {"x", false, 0, PortKind::REQUIRED, true, false, false},
-    {"size_splits", false, 1, PortKind::REQUIRED, true, false, true},
-    {"split_dim", false, 2, PortKind::REQUIRED, true, false, true},
-    {"y", true, 0, PortKind::DYNAMIC, true, true, false},
-};
-
-// One combination that the kernel implements, with a column for each port.
-struct Row {
-    ge::DataType dtypes[PORT_COUNT];
-};
-
+using Row = NdRow<4>;
 constexpr Row ASCEND950_ROWS[] = {
-    {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32}},
-    {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32}},
-    {{ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT32}},
-    {{ge::DT_INT32, ge::DT_INT64, ge::DT_INT64, ge::DT_INT32}},
-    {{ge::DT_UINT32, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT32}},
-    {{ge::DT_UINT32, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT32}},
-    {{ge::DT_UINT32, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT32}},
-    {{ge::DT_UINT32, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT32}},
-    {{ge::DT_INT64, ge::DT_INT32, ge::DT_INT32, ge::DT_INT64}},
-    {{ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT64}},
-    {{ge::DT_INT64, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64}},
-    {{ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64}},
-    {{ge::DT_UINT64, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT64}},
-    {{ge::DT_UINT64, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT64}},
-    {{ge::DT_UINT64, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT64}},
-    {{ge::DT_UINT64, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT64}},
-    {{ge::DT_INT16, ge::DT_INT32, ge::DT_INT32, ge::DT_INT16}},
-    {{ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_INT16}},
-    {{ge::DT_INT16, ge::DT_INT64, ge::DT_INT32, ge::DT_INT16}},
-    {{ge::DT_INT16, ge::DT_INT64, ge::DT_INT64, ge::DT_INT16}},
-    {{ge::DT_UINT16, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT16}},
-    {{ge::DT_UINT16, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT16}},
-    {{ge::DT_UINT16, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT16}},
-    {{ge::DT_UINT16, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT16}},
-    {{ge::DT_FLOAT16, ge::DT_INT32, ge::DT_INT32, ge::DT_FLOAT16}},
-    {{ge::DT_FLOAT16, ge::DT_INT32, ge::DT_INT64, ge::DT_FLOAT16}},
-    {{ge::DT_FLOAT16, ge::DT_INT64, ge::DT_INT32, ge::DT_FLOAT16}},
-    {{ge::DT_FLOAT16, ge::DT_INT64, ge::DT_INT64, ge::DT_FLOAT16}},
-    {{ge::DT_BF16, ge::DT_INT32, ge::DT_INT32, ge::DT_BF16}},
-    {{ge::DT_BF16, ge::DT_INT32, ge::DT_INT64, ge::DT_BF16}},
-    {{ge::DT_BF16, ge::DT_INT64, ge::DT_INT32, ge::DT_BF16}},
-    {{ge::DT_BF16, ge::DT_INT64, ge::DT_INT64, ge::DT_BF16}},
-    {{ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT32, ge::DT_FLOAT}},
-    {{ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_FLOAT}},
-    {{ge::DT_FLOAT, ge::DT_INT64, ge::DT_INT32, ge::DT_FLOAT}},
-    {{ge::DT_FLOAT, ge::DT_INT64, ge::DT_INT64, ge::DT_FLOAT}},
-    {{ge::DT_INT8, ge::DT_INT32, ge::DT_INT32, ge::DT_INT8}},
-    {{ge::DT_INT8, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8}},
-    {{ge::DT_INT8, ge::DT_INT64, ge::DT_INT32, ge::DT_INT8}},
-    {{ge::DT_INT8, ge::DT_INT64, ge::DT_INT64, ge::DT_INT8}},
-    {{ge::DT_UINT8, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT8}},
-    {{ge::DT_UINT8, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8}},
-    {{ge::DT_UINT8, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT8}},
-    {{ge::DT_UINT8, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT8}},
-    {{ge::DT_BOOL, ge::DT_INT32, ge::DT_INT32, ge::DT_BOOL}},
-    {{ge::DT_BOOL, ge::DT_INT32, ge::DT_INT64, ge::DT_BOOL}},
-    {{ge::DT_BOOL, ge::DT_INT64, ge::DT_INT32, ge::DT_BOOL}},
-    {{ge::DT_BOOL, ge::DT_INT64, ge::DT_INT64, ge::DT_BOOL}},
+    {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT32, ge::DT_INT32}, 0},
+    {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT64, ge::DT_INT32}, 0},
+    {{ge::DT_INT32, ge::DT_INT64, ge::DT_INT32, ge::DT_INT32}, 0},
+    {{ge::DT_INT32, ge::DT_INT64, ge::DT_INT64, ge::DT_INT32}, 0},
+    {{ge::DT_UINT32, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT32}, 0},
+    {{ge::DT_UINT32, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT32}, 0},
+    {{ge::DT_UINT32, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT32}, 0},
+    {{ge::DT_UINT32, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT32}, 0},
+    {{ge::DT_INT64, ge::DT_INT32, ge::DT_INT32, ge::DT_INT64}, 0},
+    {{ge::DT_INT64, ge::DT_INT32, ge::DT_INT64, ge::DT_INT64}, 0},
+    {{ge::DT_INT64, ge::DT_INT64, ge::DT_INT32, ge::DT_INT64}, 0},
+    {{ge::DT_INT64, ge::DT_INT64, ge::DT_INT64, ge::DT_INT64}, 0},
+    {{ge::DT_UINT64, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT64}, 0},
+    {{ge::DT_UINT64, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT64}, 0},
+    {{ge::DT_UINT64, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT64}, 0},
+    {{ge::DT_UINT64, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT64}, 0},
+    {{ge::DT_INT16, ge::DT_INT32, ge::DT_INT32, ge::DT_INT16}, 0},
+    {{ge::DT_INT16, ge::DT_INT32, ge::DT_INT64, ge::DT_INT16}, 0},
+    {{ge::DT_INT16, ge::DT_INT64, ge::DT_INT32, ge::DT_INT16}, 0},
+    {{ge::DT_INT16, ge::DT_INT64, ge::DT_INT64, ge::DT_INT16}, 0},
+    {{ge::DT_UINT16, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT16}, 0},
+    {{ge::DT_UINT16, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT16}, 0},
+    {{ge::DT_UINT16, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT16}, 0},
+    {{ge::DT_UINT16, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT16}, 0},
+    {{ge::DT_FLOAT16, ge::DT_INT32, ge::DT_INT32, ge::DT_FLOAT16}, 0},
+    {{ge::DT_FLOAT16, ge::DT_INT32, ge::DT_INT64, ge::DT_FLOAT16}, 0},
+    {{ge::DT_FLOAT16, ge::DT_INT64, ge::DT_INT32, ge::DT_FLOAT16}, 0},
+    {{ge::DT_FLOAT16, ge::DT_INT64, ge::DT_INT64, ge::DT_FLOAT16}, 0},
+    {{ge::DT_BF16, ge::DT_INT32, ge::DT_INT32, ge::DT_BF16}, 0},
+    {{ge::DT_BF16, ge::DT_INT32, ge::DT_INT64, ge::DT_BF16}, 0},
+    {{ge::DT_BF16, ge::DT_INT64, ge::DT_INT32, ge::DT_BF16}, 0},
+    {{ge::DT_BF16, ge::DT_INT64, ge::DT_INT64, ge::DT_BF16}, 0},
+    {{ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT32, ge::DT_FLOAT}, 0},
+    {{ge::DT_FLOAT, ge::DT_INT32, ge::DT_INT64, ge::DT_FLOAT}, 0},
+    {{ge::DT_FLOAT, ge::DT_INT64, ge::DT_INT32, ge::DT_FLOAT}, 0},
+    {{ge::DT_FLOAT, ge::DT_INT64, ge::DT_INT64, ge::DT_FLOAT}, 0},
+    {{ge::DT_INT8, ge::DT_INT32, ge::DT_INT32, ge::DT_INT8}, 0},
+    {{ge::DT_INT8, ge::DT_INT32, ge::DT_INT64, ge::DT_INT8}, 0},
+    {{ge::DT_INT8, ge::DT_INT64, ge::DT_INT32, ge::DT_INT8}, 0},
+    {{ge::DT_INT8, ge::DT_INT64, ge::DT_INT64, ge::DT_INT8}, 0},
+    {{ge::DT_UINT8, ge::DT_INT32, ge::DT_INT32, ge::DT_UINT8}, 0},
+    {{ge::DT_UINT8, ge::DT_INT32, ge::DT_INT64, ge::DT_UINT8}, 0},
+    {{ge::DT_UINT8, ge::DT_INT64, ge::DT_INT32, ge::DT_UINT8}, 0},
+    {{ge::DT_UINT8, ge::DT_INT64, ge::DT_INT64, ge::DT_UINT8}, 0},
+    {{ge::DT_BOOL, ge::DT_INT32, ge::DT_INT32, ge::DT_BOOL}, 0},
+    {{ge::DT_BOOL, ge::DT_INT32, ge::DT_INT64, ge::DT_BOOL}, 0},
+    {{ge::DT_BOOL, ge::DT_INT64, ge::DT_INT32, ge::DT_BOOL}, 0},
+    {{ge::DT_BOOL, ge::DT_INT64, ge::DT_INT64, ge::DT_BOOL}, 0},
 };
+constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 48, 0, false}};
+constexpr std::initializer_list<int32_t> DATA_INPUTS = {1, 2};
 
-struct Soc {
-    const char* name;
-    const Row* rows;
-    size_t rowCount;
-    int64_t ubReserved; // bytes of UB that tiling leaves alone
-};
-
-constexpr Soc SOCS[] = {
-    {"Ascend950", ASCEND950_ROWS, 48, 0},
-};
-
-// What tiling needs to know of the chip. It is also the compile info, which serves calls that carry no platform.
-struct Platform {
-    const Soc* soc = nullptr;
-    int64_t coreNum = 0;
-    int64_t ubSize = 0;
-    size_t systemWorkspace = 0;
-};
-
-inline std::string ReadPlatform(fe::PlatFormInfos* info, Platform& platform)
-{
-    if (info == nullptr) {
-        return "the platform is not known";
-    }
-    platform.soc = &SOCS[0];
-    const platform_ascendc::PlatformAscendC chip(info);
-    uint64_t ubSize = 0;
-    chip.GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubSize);
-    platform.coreNum = chip.GetCoreNumAiv();
-    platform.ubSize = static_cast<int64_t>(ubSize);
-    platform.systemWorkspace = chip.GetLibApiWorkSpaceSize();
-    return "";
-}
-
-inline std::string FindPlatform(const gert::TilingContext* context, Platform& platform)
-{
-    const Platform* compileInfo = context->GetCompileInfo<Platform>();
-    if (context->GetPlatformInfo() == nullptr && compileInfo != nullptr && compileInfo->soc != nullptr) {
-        platform = *compileInfo;
-    } else {
-        const std::string problem = ReadPlatform(context->GetPlatformInfo(), platform);
-        if (!problem.empty()) {
-            return problem;
-        }
-    }
-    if (platform.coreNum <= 0 || platform.ubSize <= platform.soc->ubReserved) {
-        return "the platform reports " + std::to_string(platform.coreNum) + " cores and " +
-               std::to_string(platform.ubSize) + " bytes of UB, which is too little";
-    }
-    return "";
-}
-
-// The kernel's template arguments.
 struct Key {
     uint64_t schMode = 0;
 };
+using Platform = PlatformOf<Row>;
+using Plan = PlanOf<Row, SplitVTilingData, Key>;
 
-// What tiling knows of a call, and what it decides.
-struct Plan {
-    Platform platform;
-    size_t row = 0;             // the call's place among platform.soc->rows
-    int64_t totalNum = 0;       // the elements to share among the cores
-    bool isEmpty = false;       // there are none, so the kernel has nothing to do
-    bool hasEmptyInput = false; // an empty input need not mean that: a sum of nothing is 0
-    SplitVTilingData data;
-    Key key;
-    uint32_t blockDim = 1;
-    size_t workspace = 0; // in bytes, beyond the system's own
-};
-
-// One tensor of the call.
-struct Operand {
-    size_t port;
-    const gert::CompileTimeTensorDesc* desc;
-    const gert::StorageShape* shape;
-    bool lacksData;
-};
-
-inline std::string ListOperands(const gert::TilingContext* context, std::vector<Operand>& operands)
+inline void ApplyRules(TilingCall& call, Plan& plan)
 {
-    for (size_t port = 0; port < PORT_COUNT; ++port) {
-        const PortInfo& info = PORTS[port];
-        // Optional and dynamic ports shift the instance indices of those after them.
-        const auto* instances = info.isOutput ? context->GetIrOutputInstanceInfo(info.irIndex) :
-                                                context->GetIrInputInstanceInfo(info.irIndex);
-        const size_t before = operands.size();
-        for (size_t i = 0; instances != nullptr && i < instances->GetInstanceNum(); ++i) {
-            const size_t index = instances->GetInstanceStart() + i;
-            const auto* desc = info.isOutput ? context->GetOutputDesc(index) : context->GetInputDesc(index);
-            const auto* shape = info.isOutput ? context->GetOutputShape(index) : context->GetInputShape(index);
-            if (desc != nullptr && shape != nullptr) {
-                const gert::Tensor* tensor = info.needsData ? context->GetInputTensor(index) : nullptr;
-                operands.push_back({port, desc, shape, tensor != nullptr && tensor->GetAddr() == nullptr});
-            }
-        }
-        if (info.kind == PortKind::REQUIRED && operands.size() == before) {
-            return std::string(info.name) + " is required";
-        }
-    }
-    return "";
-}
+    call.Match(PORTS, SOCS, plan);
+    const auto x = call.Input(0);
+    const auto sizeSplits = call.Input(1, WITH_DATA);
+    const auto splitDim = call.Input(2, WITH_DATA);
+    const auto numSplit = call.IntAttr(0, 0);
 
-inline std::vector<int64_t> DimsOf(const gert::Shape& shape)
-{
-    std::vector<int64_t> dims;
-    for (size_t i = 0; i < shape.GetDimNum(); ++i) {
-        dims.push_back(shape.GetDim(i));
-    }
-    return dims;
-}
-
-inline std::string DimsText(const std::vector<int64_t>& dims)
-{
-    std::string text;
-    for (const int64_t dim : dims) {
-        text += (text.empty() ? "" : ", ") + std::to_string(dim);
-    }
-    return "[" + text + "]";
-}
-
-inline std::string DtypeText(ge::DataType dtype)
-{
-    return ge::TypeUtils::DataTypeToAscendString(dtype).GetString();
-}
-
-// -1 and -2 can reach tiling, and GetShapeSize() is negative on overflow. Neither may pass for an empty tensor.
-inline std::string CheckConcrete(const char* name, const gert::Shape& shape)
-{
-    for (size_t i = 0; i < shape.GetDimNum(); ++i) {
-        if (shape.GetDim(i) < 0) {
-            return std::string(name) + " has the shape " + DimsText(DimsOf(shape)) + ", but no dim may be negative";
-        }
-    }
-    if (shape.GetShapeSize() < 0) {
-        return std::string(name) + " has the shape " + DimsText(DimsOf(shape)) + ", whose size overflows int64";
-    }
-    return "";
-}
-
-inline std::string MeasureOperands(const std::vector<Operand>& operands, Plan& plan)
-{
-    for (const Operand& operand : operands) {
-        const PortInfo& info = PORTS[operand.port];
-        if (!info.hasFixedShape) {
-            continue;
-        }
-        for (const gert::Shape* shape : {&operand.shape->GetOriginShape(), &operand.shape->GetStorageShape()}) {
-            const std::string problem = CheckConcrete(info.name, *shape);
-            if (!problem.empty()) {
-                return problem;
-            }
-        }
-        const int64_t size = operand.shape->GetStorageShape().GetShapeSize();
-        if (operand.lacksData && size != 0) {
-            return std::string("tiling reads the data of ") + info.name + ", but it is not a constant";
-        }
-        plan.hasEmptyInput = plan.hasEmptyInput || (!info.isOutput && size == 0);
-        plan.totalNum = info.isSplit ? std::max(plan.totalNum, size) : plan.totalNum;
-    }
-    plan.isEmpty = plan.totalNum == 0;
-    return "";
-}
-
-inline ge::Format StorageFormatOf(const Operand& operand)
-{
-    return static_cast<ge::Format>(ge::GetPrimaryFormat(operand.desc->GetStorageFormat()));
-}
-
-// These formats only name the axes of a row-major tensor, and GE hands any of them to a port that declares ND.
-constexpr ge::Format PLAIN_FORMATS[] = {ge::FORMAT_ND, ge::FORMAT_NCHW, ge::FORMAT_NHWC, ge::FORMAT_HWCN,
-    ge::FORMAT_CHWN, ge::FORMAT_NCDHW, ge::FORMAT_NDHWC, ge::FORMAT_DHWCN, ge::FORMAT_DHWNC, ge::FORMAT_NCL,
-    ge::FORMAT_NC, ge::FORMAT_CN};
-
-inline bool FormatFits(ge::Format given, ge::Format declared)
-{
-    if (declared != ge::FORMAT_ND) {
-        return given == declared;
-    }
-    return std::find(std::begin(PLAIN_FORMATS), std::end(PLAIN_FORMATS), given) != std::end(PLAIN_FORMATS);
-}
-
-inline std::string FindRow(const std::vector<Operand>& operands, Plan& plan)
-{
-    const Soc& soc = *plan.platform.soc;
-    for (plan.row = 0; plan.row < soc.rowCount; ++plan.row) {
-        const Row& row = soc.rows[plan.row];
-        const auto fits = [&row](const Operand& operand) {
-            return operand.desc->GetDataType() == row.dtypes[operand.port] &&
-                   FormatFits(StorageFormatOf(operand), ge::FORMAT_ND);
-        };
-        if (std::all_of(operands.begin(), operands.end(), fits)) {
-            return "";
-        }
-    }
-    std::string given;
-    for (const Operand& operand : operands) {
-        given += std::string(given.empty() ? "" : ", ") + PORTS[operand.port].name + " " +
-                 DtypeText(operand.desc->GetDataType()) + " " +
-                 ge::TypeUtils::FormatToAscendString(StorageFormatOf(operand)).GetString();
-    }
-    return std::string(soc.name) + " has no kernel for " + given;
-}
-
-inline std::vector<Operand> OperandsOf(const std::vector<Operand>& operands, size_t port)
-{
-    std::vector<Operand> found;
-    const auto belongs = [port](const Operand& operand) { return operand.port == port; };
-    std::copy_if(operands.begin(), operands.end(), std::back_inserter(found), belongs);
-    return found;
-}
-
-// A rule leaves a dim at -1, or a shape at {-2}, where it cannot tell.
-inline std::string CheckShape(const Operand& output, const std::vector<int64_t>& expected)
-{
-    const std::vector<int64_t> given = DimsOf(output.shape->GetOriginShape());
-    const auto agrees = [](int64_t dim, int64_t expectedDim) { return expectedDim == -1 || dim == expectedDim; };
-    if (expected == std::vector<int64_t>{-2} ||
-        (given.size() == expected.size() && std::equal(given.begin(), given.end(), expected.begin(), agrees))) {
-        return "";
-    }
-    return std::string(PORTS[output.port].name) + " has the shape " + DimsText(given) + ", but must have " +
-           DimsText(expected);
-}
-
-inline void CheckShapes(std::string& problem, const std::vector<Operand>& operands, size_t port,
-                        const std::vector<std::vector<int64_t>>& expected)
-{
-    const std::vector<Operand> outputs = OperandsOf(operands, port);
-    if (problem.empty() && PORTS[port].kind == PortKind::DYNAMIC && outputs.size() != expected.size()) {
-        problem = std::string(PORTS[port].name) + " has " + std::to_string(outputs.size()) +
-                  " tensors, but must have " + std::to_string(expected.size());
-    }
-    for (size_t i = 0; problem.empty() && i < outputs.size() && i < expected.size(); ++i) {
-        problem = CheckShape(outputs[i], expected[i]);
-    }
-}
-
-// Each core starts at a multiple of this many elements, so that no two cores write to one cache line.
-constexpr int64_t CORE_ALIGN = 512;
-
-inline int64_t PiecesOf(int64_t length, int64_t piece)
-{
-    return length / piece + (length % piece == 0 ? 0 : 1);
-}
-
-inline std::string SplitElements(Plan& plan)
-{
-    SplitVTilingData& data = plan.data;
-    const int64_t chunks = PiecesOf(plan.totalNum, CORE_ALIGN);
-    const int64_t chunksPerCore = PiecesOf(chunks, plan.platform.coreNum);
-    data.totalNum = plan.totalNum;
-    data.usedCoreNum = PiecesOf(chunks, chunksPerCore);
-    // Rounding up the share of a single core could overflow.
-    data.blockFactor = data.usedCoreNum == 1 ? data.totalNum : chunksPerCore * CORE_ALIGN;
-    data.tailBlockFactor = data.totalNum - (data.usedCoreNum - 1) * data.blockFactor;
-    plan.blockDim = static_cast<uint32_t>(data.usedCoreNum);
-    return "";
-}
-
-inline bool IsOneOf(uint64_t value, std::initializer_list<uint64_t> values)
-{
-    return std::find(values.begin(), values.end(), value) != values.end();
-}
-
-inline bool HasKernel(const Key& key)
-{
-    return IsOneOf(key.schMode, {0});
-}
-
-inline std::string KeyText(const Key& key)
-{
-    std::string text;
-    text += "schMode = " + std::to_string(key.schMode);
-    return text;
-}
-
-inline std::string CheckRules([[maybe_unused]] gert::TilingContext* context,
-                              [[maybe_unused]] const std::vector<Operand>& operands)
-{
-    std::string problem;
-    const Tensor x = ReadInput(context, 0);
-    const Tensor sizeSplits = ReadDataInput(context, 1);
-    const Tensor splitDim = ReadDataInput(context, 2);
-    const Int numSplit = ReadAttr<Int, int64_t>(context, 0, 0);
-
-    Require(problem, numSplit >= 1 && Prod(sizeSplits.shape) == numSplit,
-        "size_splits must hold num_split sizes, and at least one");
-    Require(problem,
-        Sum(MapIf<Int>(sizeSplits.value, [&](const Int& size) { return size == -1; }, [&](const Int&) { return 1; })) <=
+    call.CheckShapes(numSplit >= 1 && sizeSplits.Size() == numSplit,
+        "size_splits must hold num_split sizes, and at least one", "size_splits, num_split", sizeSplits, numSplit);
+    call.CheckShapes(
+        Sum(MapIf(sizeSplits.value, [&](const Int& size) { return size == -1; }, [&](const Int&) { return Int(1); })) <=
         1,
-        "only one of size_splits may be -1");
-    const Int a = Wrap(At(splitDim.value, 0), Len(x.shape));
-    const Int rest = At(x.shape, a) -
+        "only one of size_splits may be -1", "size_splits", sizeSplits);
+    const auto a = Wrap<Int>(At(splitDim.value, 0), x.Rank());
+    const auto rest = At(x.shape, a) -
         Sum(
-            MapIf<Int>(sizeSplits.value, [&](const Int& size) { return size != -1; }, [&](const Int& size) {
+            MapIf(sizeSplits.value, [&](const Int& size) { return size != -1; }, [&](const Int& size) {
                 return size;
             }));
-    const Ints sizes = Map<Int>(sizeSplits.value, [&](const Int& size) { return If(size == -1, rest, size); });
-    Require(problem, Sum(sizes) == At(x.shape, a), "size_splits must add up to the size of x along split_dim");
-    const std::vector<std::vector<int64_t>> yDims = EncodeShapes(problem,
-        Map<Ints>(Range(0, numSplit), [&](const Int& i) {
-            return Map<Int>(Range(0, Len(x.shape)), [&](const Int& d) {
-                return If(d == a, At(sizes, i), At(x.shape, d));
-            });
-        }),
-        "the shape of y");
-    CheckShapes(problem, operands, 3, yDims);
-    return problem;
+    const auto sizes = Map(sizeSplits.value, [&](const Int& size) { return If(size == -1, rest, size); });
+    call.CheckShapes(Sum(sizes) == At(x.shape, a), "size_splits must add up to the size of x along split_dim",
+        "size_splits, x, split_dim", sizeSplits, x, splitDim);
+    call.ExpectShapes(call.SlotsBetween(0, 0), "y",
+        Map(Range<Int>(0, numSplit), [&](const Int& i) {
+            return Map(Range<Int>(0, x.Rank()), [&](const Int& d) { return If(d == a, At(sizes, i), At(x.shape, d)); });
+        }));
 }
 
-constexpr const char* OP_TYPE = "SplitV";
-
-inline ge::graphStatus Conclude(const char* node, const std::string& problem)
+inline uint64_t EncodeKey(TilingCall& call, const Key& key)
 {
-    OP_CHECK_IF(!problem.empty(), OP_LOGE(node, "%s", problem.c_str()), return ge::GRAPH_FAILED);
-    return ge::GRAPH_SUCCESS;
+    const bool hasKernel = IsOneOf(key.schMode, {0});
+    return call.CheckKey(hasKernel, "schMode", {key.schMode}) ? GET_TPL_TILING_KEY(key.schMode) : 0;
 }
 
-// Refuses a call that the spec or this SoC's rows exclude. Otherwise, fills in all that the spec says of the plan.
-inline ge::graphStatus CheckCall(gert::TilingContext* context, Plan& plan)
-{
-    if (context == nullptr) {
-        return Conclude(OP_TYPE, "the tiling context is null");
-    }
-    std::vector<Operand> operands;
-    std::string problem = FindPlatform(context, plan.platform);
-    problem = problem.empty() ? ListOperands(context, operands) : problem;
-    problem = problem.empty() ? MeasureOperands(operands, plan) : problem;
-    problem = problem.empty() ? FindRow(operands, plan) : problem;
-    problem = problem.empty() ? CheckRules(context, operands) : problem;
-    return Conclude(context->GetNodeName(), problem);
-}
-
-// Shares the elements of a call that is not empty among the cores.
-inline ge::graphStatus Split(const gert::TilingContext* context, Plan& plan)
-{
-    return Conclude(context->GetNodeName(), plan.isEmpty ? "an empty tensor cannot be split" : SplitElements(plan));
-}
-
-// Hands the plan to the runtime.
-inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
-{
-    if (!HasKernel(plan.key)) {
-        return Conclude(context->GetNodeName(), "no kernel has the tiling key " + KeyText(plan.key));
-    }
-    auto* data = context->GetTilingData<SplitVTilingData>();
-    OP_CHECK_NULL_WITH_CONTEXT(context, data);
-    size_t* workspaces = context->GetWorkspaceSizes(1);
-    OP_CHECK_NULL_WITH_CONTEXT(context, workspaces);
-
-    *data = plan.data;
-    workspaces[0] = plan.platform.systemWorkspace + plan.workspace;
-    const uint64_t key = GET_TPL_TILING_KEY(plan.key.schMode);
-    bool isSet = context->SetTilingKey(key) == ge::GRAPH_SUCCESS;
-    isSet = isSet && context->SetBlockDim(plan.blockDim) == ge::GRAPH_SUCCESS;
-    return Conclude(context->GetNodeName(), isSet ? "" : "the context did not take the tiling's results");
-}
-
-inline ge::graphStatus ParsePlatform(gert::TilingParseContext* context)
-{
-    if (context == nullptr) {
-        return Conclude(OP_TYPE, "the tiling parse context is null");
-    }
-    Platform* platform = context->GetCompiledInfo<Platform>();
-    OP_CHECK_NULL_WITH_CONTEXT(context, platform);
-    return Conclude(context->GetNodeName(), ReadPlatform(context->GetPlatformInfo(), *platform));
-}
-
-// The inputs whose data tiling reads.
-constexpr std::initializer_list<int32_t> DATA_INPUTS = {1, 2};
-
+inline ge::graphStatus ParsePlatform(gert::TilingParseContext* context) { return ParseCompileInfo(context, SOCS); }
 } // namespace split_v_tiling
 } // namespace
+} // namespace opgen_v1
+
+namespace optiling {
+namespace split_v_tiling = opgen_v1::split_v_tiling;
 } // namespace optiling
 
 #endif // SPLIT_V_TILING_CHECKS_ARCH35_H_

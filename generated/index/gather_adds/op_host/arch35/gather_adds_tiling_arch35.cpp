@@ -4,28 +4,10 @@
 #include "gather_adds_tiling_checks.h"
 
 namespace optiling {
-namespace {
 namespace spec = gather_adds_tiling;
 
-ge::graphStatus Tiling4GatherAdds(gert::TilingContext* context)
-{
-    spec::Plan plan;
-    if (spec::CheckCall(context, plan) != ge::GRAPH_SUCCESS) {
-        return ge::GRAPH_FAILED;
-    }
-    if (plan.isEmpty) {
-        OP_LOGD(context->GetNodeName(), "There is nothing to compute: one idle block is launched.");
-        return spec::Commit(context, plan);
-    }
-    if (spec::Split(context, plan) != ge::GRAPH_SUCCESS) {
-        return ge::GRAPH_FAILED;
-    }
-    return spec::Commit(context, plan);
-}
-} // namespace
-
 IMPL_OP_OPTILING(GatherAdds)
-    .Tiling(Tiling4GatherAdds)
+    .Tiling(spec::Tile<spec::Plan>)
     .TilingParse<spec::Platform>(spec::ParsePlatform)
     .TilingInputsDataDependency(spec::DATA_INPUTS);
 } // namespace optiling

@@ -4,28 +4,10 @@
 #include "add_v2_tiling_checks.h"
 
 namespace optiling {
-namespace {
 namespace spec = add_v2_tiling;
 
-ge::graphStatus Tiling4AddV2(gert::TilingContext* context)
-{
-    spec::Plan plan;
-    if (spec::CheckCall(context, plan) != ge::GRAPH_SUCCESS) {
-        return ge::GRAPH_FAILED;
-    }
-    if (plan.isEmpty) {
-        OP_LOGD(context->GetNodeName(), "There is nothing to compute: one idle block is launched.");
-        return spec::Commit(context, plan);
-    }
-    if (spec::Split(context, plan) != ge::GRAPH_SUCCESS) {
-        return ge::GRAPH_FAILED;
-    }
-    return spec::Commit(context, plan);
-}
-} // namespace
-
 IMPL_OP_OPTILING(AddV2)
-    .Tiling(Tiling4AddV2)
+    .Tiling(spec::Tile<spec::Plan>)
     .TilingParse<spec::Platform>(spec::ParsePlatform)
     .TilingInputsDataDependency(spec::DATA_INPUTS);
 } // namespace optiling

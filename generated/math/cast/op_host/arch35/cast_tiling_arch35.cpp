@@ -4,28 +4,10 @@
 #include "cast_tiling_checks.h"
 
 namespace optiling {
-namespace {
 namespace spec = cast_tiling;
 
-ge::graphStatus Tiling4Cast(gert::TilingContext* context)
-{
-    spec::Plan plan;
-    if (spec::CheckCall(context, plan) != ge::GRAPH_SUCCESS) {
-        return ge::GRAPH_FAILED;
-    }
-    if (plan.isEmpty) {
-        OP_LOGD(context->GetNodeName(), "There is nothing to compute: one idle block is launched.");
-        return spec::Commit(context, plan);
-    }
-    if (spec::Split(context, plan) != ge::GRAPH_SUCCESS) {
-        return ge::GRAPH_FAILED;
-    }
-    return spec::Commit(context, plan);
-}
-} // namespace
-
 IMPL_OP_OPTILING(Cast)
-    .Tiling(Tiling4Cast)
+    .Tiling(spec::Tile<spec::Plan>)
     .TilingParse<spec::Platform>(spec::ParsePlatform)
     .TilingInputsDataDependency(spec::DATA_INPUTS);
 } // namespace optiling

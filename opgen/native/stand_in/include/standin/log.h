@@ -33,6 +33,15 @@ std::string ToString(ge::Format format);
 #define OP_LOGI(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
 #define OP_LOGD(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
 
+#define STANDIN_MISTAKE(what, subject, names, given, reason)                                            \
+    STANDIN_LOG("error", std::string(subject), "%s: wrong " what " %s: %s", std::string(names).c_str(), \
+                std::string(given).c_str(), std::string(reason).c_str())
+
+#define OP_LOGE_FOR_INVALID_SHAPES_WITH_REASON(...) STANDIN_MISTAKE("shapes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(...) STANDIN_MISTAKE("dtypes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMATS_WITH_REASON(...) STANDIN_MISTAKE("formats", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(...) STANDIN_MISTAKE("values", __VA_ARGS__)
+
 #define OP_CHECK_IF(isWrong, report, leave) \
     do {                                    \
         if (isWrong) {                      \

@@ -1,0 +1,193 @@
+"""The statements of one C++ function that evaluates rules.
+
+The function has a local `std::string problem`, which holds the first reason to refuse the call. Its caller reports it.
+"""
+
+import re
+from collections.abc import Iterable
+
+from opgen.cann.names import CPP_KEYWORDS, LOWER_CASE_MACROS, pascal_case
+from opgen.codegen.pasted_rules.expressions import ExpressionPrinter, Variables, type_name
+from opgen.codegen.pasted_rules.readers import ContextReader, Reader
+from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
+from opgen.rules import Rule, tree
+from opgen.rules.operations import Value
+from opgen.rules.types import BOOL, INTS, PORT, SHAPES, Type, tuple_of, type_of_attr
+from opgen.spec.model import Attr, Operator, Port
+
+_MARGIN = " " * INDENT
+_PLAIN_TYPES = {"Int": "int64_t", "Bool": "bool", "Float": "double", "String": "std::string"}
+_RESERVED = ("context", "problem", *LOWER_CASE_MACROS)
+
+
+def _tree(rule: Rule | tree.Node) -> tree.Node:
+    return rule.tree if isinstance(rule, Rule) else rule
+
+
+def port_node(port: Port) -> tree.PortRef:
+    port_type = tuple_of(PORT) if port.kind == "dynamic" else PORT
+    return tree.PortRef(port_type, port.side, port.name)
+
+
+def shape_rule(port: Port) -> tree.Node | None:
+    """An output's shape: its rule or, if it is in place, its input's shape."""
+    if port.shape is not None:
+        return port.shape.tree
+    if not port.in_place:
+        return None
+    if port.kind != "dynamic":
+        return tree.Field(INTS, tree.PortRef(PORT, "input", port.name), "shape")
+    shape = tree.Field(INTS, tree.ItemRef(PORT, "tensor"), "shape")
+    return tree.Generator(SHAPES, "tensor", tree.PortRef(tuple_of(PORT), "input", port.name), None, shape)
+
+
+class RuleBody:
+    """`reserved` are the function's other C++ names."""
+
+    def __init__(self, op: Operator, reader: Reader, reserved: Iterable[str] = ()) -> None:
+        self._op = op
+        self._reader = reader
+        self._printer = ExpressionPrinter(self)
+        self._taken = {*_RESERVED, *reserved}
+        self._parameters: set[str] = set()
+        self._locals: dict[tuple[str, str], str] = {}
+        self._ports: dict[str, Port] = {}
+        self._read_values: set[str] = set()
+        self._attr_lines: list[str] = []
+        self._lines: list[str] = []
+
+    @property
+    def operators(self) -> set[str]:
+        return self._printer.operators
+
+    @property
+    def variant(self) -> str:
+        return self._reader.stage if isinstance(self._reader, ContextReader) else ""
+
+    @property
+    def read_values(self) -> list[Port]:
+        """The inputs whose data the statements read."""
+        return [port for port in self._op.inputs if port.name in self._read_values]
+
+    def text(self) -> str:
+        lines = [f"{_MARGIN}std::string problem;"]
+        for name, port in sorted(self._ports.items(), key=lambda item: (item[1].is_output, item[1].index)):
+            read = self._reader.port(port, not port.is_output and port.name in self._read_values)
+            lines += statement(f"{_MARGIN}const {type_name(port_node(port).type)} {name} = ", read)
+        lines += self._attr_lines
+        return "\n".join([*lines, *([""] if len(lines) > 1 and self._lines else []), *self._lines])
+
+    def add(self, *lines: str) -> None:
+        self._lines += [f"{_MARGIN}{line}".rstrip() for line in lines]
+
+    def call(self, function: str, *args: Code) -> None:
+        self._lines += statement(_MARGIN, call(function, *args))
+
+    def expression(self, rule: Rule | tree.Node) -> Code:
+        """Declares what the rule needs, and gives its C++."""
+        root = _tree(rule)
+        for node in tree.walk(root):
+            if isinstance(node, tree.Field) and node.name == "value":
+                self._read_values.update(name for _, name in node.port.type.ports)
+        return self._printer.typed(root, {})
+
+    def check(self, rule: Rule | tree.Node, message: str) -> None:
+        self.call("Require", "problem", self.expression(rule), text_literal(message))
+
+    def spec_checks(self) -> None:
+        """What every call must meet: the choices of attrs, then the spec's checks."""
+        for attr in self._op.attrs:
+            if attr.choices:
+                choices = ", ".join(map(str, attr.choices))
+                self.check(_within_choices(attr), f"{attr.name} must be among: {choices}")
+        for check in self._op.checks:
+            self.check(check.rule, check.failure)
+
+    def dims(self, rule: Rule | tree.Node, name: str, what: str) -> str:
+        """Declares a shape as a vector in GE's encoding, or several as a vector of those, and gives its name."""
+        function = "EncodeShapes" if rule.type == SHAPES else "EncodeShape"
+        plain = "std::vector<std::vector<int64_t>>" if rule.type == SHAPES else "std::vector<int64_t>"
+        return self.declare(plain, name, call(function, "problem", self.expression(rule), text_literal(what)))
+
+    def concrete(self, rule: Rule | tree.Node, name: str, what: str) -> str:
+        """Declares a plain C++ value, or a vector of them, and gives its name. An unknown result refuses the call."""
+        plain = _PLAIN_TYPES[type_name(rule.type.innermost)]
+        function, plain = ("ConcreteItems", f"std::vector<{plain}>") if rule.type.element else ("Concrete", plain)
+        return self.declare(plain, name, call(function, "problem", self.expression(rule), text_literal(what)))
+
+    def declare(self, cpp_type: str, name: str, code: Code, const: bool = True) -> str:
+        """Adds a local, and gives the name that it got."""
+        local = self._claim(name)
+        self._lines += statement(f"{_MARGIN}{'const ' if const else ''}{cpp_type} {local} = ", code)
+        return local
+
+    def port(self, port: Port) -> str:
+        return self.named(port_node(port))
+
+    def attr(self, attr: Attr) -> str:
+        return self.named(_attr_node(attr))
+
+    def named(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
+        key = (node.side if isinstance(node, tree.PortRef) else "", node.name)
+        if key not in self._locals:
+            self._locals[key] = self._define(node)
+        return self._locals[key]
+
+    def _define(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
+        if isinstance(node, tree.Let):
+            return self.declare(type_name(node.type), node.name, self._printer.print(node.tree, {}))
+        local = self._claim(node.name)
+        if isinstance(node, tree.AttrRef):
+            attr = next(attr for attr in self._op.attrs if attr.name == node.name)
+            self._attr_lines += statement(f"{_MARGIN}const {type_name(node.type)} {local} = ", self._reader.attr(attr))
+        else:
+            ports = self._op.inputs if node.side == "input" else self._op.outputs
+            self._ports[local] = next(port for port in ports if port.name == node.name)
+        return local
+
+    def variable(self, name: str, enclosing: Variables) -> str:
+        # Ports, attrs and lets may be declared later, and keep their own names.
+        op = self._op
+        spec_names = (*(each.name for each in op.ports), *(attr.name for attr in op.attrs), *op.lets)
+        local = unique_name(name, {*self._taken, *enclosing.values(), *map(_camel_case, spec_names)})
+        self._parameters.add(local)
+        return local
+
+    def _claim(self, name: str) -> str:
+        local = unique_name(name, self._taken | self._parameters)
+        self._taken.add(local)
+        return local
+
+
+def _camel_case(name: str) -> str:
+    name = pascal_case("_".join(part.lower() if part.isupper() else part for part in name.split("_")))
+    return name[0].lower() + name[1:] if re.fullmatch(r"[A-Za-z][A-Za-z0-9]*", name) else "item"
+
+
+def unique_name(name: str, taken: set[str]) -> str:
+    local = _camel_case(name)
+    while local in taken or local in CPP_KEYWORDS:
+        local += "_" if not local.endswith("_") else "1"
+    return local
+
+
+def _attr_node(attr: Attr) -> tree.AttrRef:
+    attr_type = type_of_attr(attr.type)
+    assert attr_type is not None
+    return tree.AttrRef(attr_type, attr.name)
+
+
+def _constant(value: Value, value_type: Type) -> tree.Node:
+    if value_type.element is None:
+        return tree.Const(value_type, value)
+    return tree.TupleOf(value_type, tuple(_constant(item, value_type.element) for item in value))
+
+
+def _within_choices(attr: Attr) -> tree.Node:
+    def within(node: tree.Node) -> tree.Node:
+        if node.type.nesting == choice_nesting:
+            return tree.Operation(BOOL, "in", (node, _constant(attr.choices, tuple_of(node.type))))
+        return tree.Quantifier(BOOL, "and", "item", node, within(tree.ItemRef(node.type.item, "item")))
+
+    choice_nesting = int(isinstance(attr.choices[0], tuple))
+    return within(_attr_node(attr))

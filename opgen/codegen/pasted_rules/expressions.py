@@ -1,0 +1,242 @@
+"""Prints the tree of a rule as one C++ expression over the helpers of templates/rules.
+
+There, an error is a value that spreads like an unknown. So the order of evaluation does not matter, and lets and both
+branches of a conditional are computed eagerly with the same result as Python's lazy evaluation.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Protocol
+
+from opgen.cann.floats import to_float32
+from opgen.cann.names import pascal_case
+from opgen.codegen import cpp
+from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, text_literal
+from opgen.rules import tree
+from opgen.rules.limits import INT_MAX, INT_MIN
+from opgen.rules.operations import Value
+from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, Type
+
+_TYPE_NAMES = {
+    "int": "Int",
+    "dtype": "Int",
+    "format": "Int",
+    "bool": "Bool",
+    "float": "Float",
+    "string": "String",
+    "port": "Tensor",
+}
+_OPERATORS = {
+    "add": "+",
+    "concat": "+",
+    "subtract": "-",
+    "multiply": "*",
+    "divide": "/",
+    "equal": "==",
+    "not_equal": "!=",
+    "less": "<",
+    "less_equal": "<=",
+    "greater": ">",
+    "greater_equal": ">=",
+}
+_PRECEDENCE = {"||": 1, "&&": 1, "+": 3, "-": 3, "*": 4, "/": 4}
+_COMPARISON = 2
+# Any other operation is the helper that has its name in Pascal case.
+_HELPERS = {
+    "floor_divide": "FloorDiv",
+    "remainder": "Mod",
+    "index": "At",
+    "bool_to_int": "ToInt",
+    "int_to_float": "ToFloat",
+    "int_to_dtype": "ToDtype",
+}
+_DEFAULT_ARGUMENTS = {"slice": (INT_MAX, 1), "range": (1,)}
+
+Variables = Mapping[str, str]
+
+
+class Locals(Protocol):
+    def named(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
+        """The local that holds a port, attr or let."""
+
+    def variable(self, name: str, enclosing: Variables) -> str:
+        """A name for a lambda's parameter that hides no other."""
+
+
+def type_name(value_type: Type) -> str:
+    if value_type.element is None:
+        return _TYPE_NAMES[value_type.kind]
+    name = f"Tuple<{type_name(value_type.element)}>"
+    return {"Tuple<Int>": "Ints", "Tuple<Ints>": "Shapes"}.get(name, name)
+
+
+def literal(value: Value, value_type: Type) -> Code:
+    """Integers, dtypes and formats are left bare, to convert where they are used."""
+    if value_type.element is not None:
+        items = tuple(literal(item, value_type.element) for item in value)
+        return Brackets(f"{type_name(value_type)}{{", items, "}")
+    match value_type.kind:
+        case "dtype":
+            return cpp.ge_dtype(value)
+        case "format":
+            return cpp.ge_format(value)
+        case "bool":
+            return f"Bool({cpp.bool_literal(value)})"
+        case "float":
+            return f"Float({float(value)!r})" if math.isfinite(value) else f"Float({cpp.float_literal(value)})"
+        case "string":
+            return call("String", text_literal(value))
+    return {INT_MAX: "INT64_MAX", INT_MIN: "INT64_MIN"}.get(value, str(value))
+
+
+def attr_literal(value: Value, value_type: Type) -> Code:
+    """An attr's value as a rule sees it, which for a float is in the 32 bits that CANN stores."""
+    if value_type == FLOAT:
+        stored = to_float32(value)
+        # The compiler warns of a literal that becomes zero or infinite.
+        return f"Float({cpp.float_literal(value if 0 < abs(stored) < math.inf else stored)})"
+    if value_type.element == FLOAT:
+        return Brackets("Tuple<Float>{", tuple(attr_literal(item, FLOAT) for item in value), "}")
+    return literal(value, value_type)
+
+
+def _without_enum_conversion(node: tree.Node) -> tree.Node:
+    """In C++, dtypes and formats already are their integers."""
+    is_conversion = isinstance(node, tree.Operation) and node.function in ("dtype_to_int", "format_to_int")
+    return next(node.children()) if is_conversion else node
+
+
+def _is_bare(node: tree.Node) -> bool:
+    node = _without_enum_conversion(node)
+    return isinstance(node, tree.Const) and node.type in (INT, DTYPE, FORMAT)
+
+
+class ExpressionPrinter:
+    def __init__(self, names: Locals) -> None:
+        self._names = names
+        self.operators: set[str] = set()
+
+    def typed(self, node: tree.Node, variables: Variables) -> Code:
+        """For places where C++ deduces the type from the expression."""
+        code = self.print(node, variables)
+        return call("Int", code) if _is_bare(node) else code
+
+    def print(self, node: tree.Node, variables: Variables) -> Code:
+        node = _without_enum_conversion(node)
+        match node:
+            case tree.Const():
+                return literal(node.value, node.type)
+            case tree.Unknown():
+                return f"{type_name(node.type)}(Missing{{}})"
+            case tree.ItemRef():
+                return variables[node.name]
+            case tree.PortRef() | tree.AttrRef() | tree.Let():
+                return self._names.named(node)
+            case tree.IsAbsent():
+                return f"Bool({self._names.named(tree.PortRef(Type('port'), 'input', node.name))}.absent)"
+            case tree.Field():
+                return self._field(node, variables)
+            case tree.TupleOf():
+                return Brackets(f"{type_name(node.type)}{{", self._each(node.items, variables), "}")
+            case tree.Operation():
+                return self._call(node, variables)
+            case tree.Logic():
+                operator = "&&" if node.operator == "and" else "||"
+                self.operators.add(operator)
+                return _chain(operator, self._each(node.operands, variables))
+            case tree.If():
+                function = "If<Int>" if _is_bare(node.then) or _is_bare(node.otherwise) else "If"
+                return call(function, *self._each((node.condition, node.then, node.otherwise), variables))
+            case tree.Generator():
+                parts = [node.element] if node.condition is None else [node.condition, node.element]
+                function = f"{'Map' if node.condition is None else 'MapIf'}<{type_name(node.element.type)}>"
+                lambdas = (self._lambda(node, part, variables) for part in parts)
+                return call(function, self.print(node.source, variables), *lambdas)
+            case tree.Quantifier():
+                function = "All" if node.operator == "and" else "Any"
+                return call(function, self.print(node.source, variables), self._lambda(node, node.test, variables))
+        raise TypeError(f"tensors have no C++ form outside kernels: {node!r}")
+
+    def _each(self, nodes: tuple[tree.Node, ...], variables: Variables) -> tuple[Code, ...]:
+        return tuple(self.print(node, variables) for node in nodes)
+
+    def _field(self, node: tree.Field, variables: Variables) -> Code:
+        port = self.print(node.port, variables)
+        member = "shape" if node.name in ("rank", "size") else node.name
+        if isinstance(port, Brackets):
+            code: Code = Brackets(port.opening, port.items, f"{port.closing}.{member}")
+        else:
+            code = f"{port}.{member}"
+        return code if member == node.name else call("Len" if node.name == "rank" else "Prod", code)
+
+    def _lambda(self, loop: tree.Generator | tree.Quantifier, result: tree.Node, variables: Variables) -> Code:
+        name = self._names.variable(loop.variable, variables)
+        code = self.print(result, {**variables, loop.variable: name})
+        parameter = f" {name}" if _reads(result, loop.variable) else ""
+        return Lambda(f"[&](const {type_name(loop.source.type.item)}&{parameter})", code)
+
+    def _call(self, node: tree.Operation, variables: Variables) -> Code:
+        if node.function in _OPERATORS:
+            return self._operator(_OPERATORS[node.function], node, variables)
+        args = list(self._each(node.args, variables))
+        if node.function == "not":
+            self.operators.add("!")
+            return Brackets("!(", (args[0],), ")") if isinstance(args[0], Chain) else _prefixed("!", args[0])
+        if node.function == "in":
+            self._need_equality(node.args[0].type)
+            return call("Contains", args[1], args[0])
+        if node.function in ("negative", "abs"):
+            return call(("Abs" if node.function == "abs" else "Negate") + type_name(node.type), *args)
+        for default in reversed(_DEFAULT_ARGUMENTS.get(node.function, ())):
+            if node.args[len(args) - 1] != tree.Const(INT, default):
+                break
+            args.pop()
+        return call(_HELPERS.get(node.function, pascal_case(node.function)), *args)
+
+    def _operator(self, operator: str, node: tree.Operation, variables: Variables) -> Code:
+        left, right = node.args
+        family = "Tuple" if left.type.element else type_name(left.type)
+        if operator in ("==", "!="):
+            self._need_equality(left.type)
+        if operator != "==":
+            self.operators.add("!=" if operator == "!=" and family != "Int" else family + operator)
+        # Between two bare integers, C++ would use its own operator, which does not check for overflow.
+        first = self.typed(left, variables) if _is_bare(right) else self.print(left, variables)
+        if isinstance(left, tree.Operation) and left.function == "not":
+            # Compilers warn of `!a == b`.
+            first = Brackets("(", (first,), ")")
+        return _chain(operator, (first, self.print(right, variables)))
+
+    def _need_equality(self, compared: Type) -> None:
+        self.operators.add(f"{type_name(compared.innermost)}==")
+        if compared.element is not None:
+            self.operators.add("Tuple==")
+
+
+def _prefixed(prefix: str, code: Code) -> Code:
+    if isinstance(code, Brackets):
+        return Brackets(prefix + code.opening, code.items, code.closing)
+    return f"{prefix}{code}"
+
+
+def _chain(operator: str, operands: tuple[Code, ...]) -> Chain:
+    precedence = _PRECEDENCE.get(operator, _COMPARISON)
+    parts: list[Code] = []
+    for index, operand in enumerate(operands):
+        if not isinstance(operand, Chain) or operand.precedence > precedence:
+            parts.append(operand)
+        elif index == 0 and operand.operator == operator and precedence != _COMPARISON:
+            parts.extend(operand.operands)
+        elif index == 0 and operand.precedence == precedence > _COMPARISON:
+            parts.append(operand)
+        else:
+            parts.append(Brackets("(", (operand,), ")"))
+    return Chain(operator, tuple(parts), precedence)
+
+
+def _reads(node: tree.Node, variable: str) -> bool:
+    if isinstance(node, tree.ItemRef):
+        return node.name == variable
+    if isinstance(node, tree.Generator | tree.Quantifier) and node.variable == variable:
+        return _reads(node.source, variable)
+    return any(_reads(child, variable) for child in node.children())

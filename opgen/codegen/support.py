@@ -1,0 +1,50 @@
+"""The support library: whole C++ headers that hold what the generated files of all operators share.
+
+A header is known by its short name, such as `tiling`. It is the file `opgen_v<VERSION>_<name>.h` in templates/support,
+or a template of that name where it spells out one of opgen's tables.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS, PLAIN_FORMATS
+from opgen.codegen.templates import BUILT_IN, environment
+from opgen.rules import limits
+
+VERSION = 1
+"""Rises when files that an earlier release generated would no longer compile with the headers, or mean the same."""
+
+NAMESPACE = f"opgen_v{VERSION}"
+
+KIND = "support"
+"""Stands where other files have their kind. Nobody chooses it: a header is written wherever a file includes it."""
+
+OWN_FOLDER = "support"
+"""Where an operator's folder has its own copy."""
+
+_INCLUDE = re.compile(rf'^#include "{NAMESPACE}_(\w+)\.h"$', re.MULTILINE)
+
+
+def file_name(header: str) -> str:
+    return f"{NAMESPACE}_{header}.h"
+
+
+@cache
+def header_text(header: str) -> str:
+    path = BUILT_IN / "support" / file_name(header)
+    if path.exists():
+        return path.read_text("utf-8")
+    template = environment(None).get_template(f"support/{path.name}.j2")
+    return template.render(dtypes=DTYPES, formats=FORMATS, plain_formats=PLAIN_FORMATS, limits=limits)
+
+
+@cache
+def _with_includes(header: str) -> frozenset[str]:
+    return frozenset([header]).union(*map(_with_includes, _INCLUDE.findall(header_text(header))))
+
+
+def with_includes(headers: Iterable[str]) -> list[str]:
+    """The headers, and those that they include."""
+    return sorted({needed for header in headers for needed in _with_includes(header)})

@@ -1,0 +1,62 @@
+"""The spec's rules as the statements of tiling's `ApplyRules`, which has a `TilingCall` and the `plan`."""
+
+from opgen.codegen.cpp import string_literal
+from opgen.codegen.rules import ContextReader, RuleBody
+from opgen.codegen.tiling.key import key_literal, matches_choice
+from opgen.spec.model import Operator
+from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
+from opgen.tiling.plan import TilingPlan, has_fixed_shape
+
+
+def _expect_outputs(op: Operator, body: RuleBody) -> None:
+    reader = ContextReader(op)
+    dtypes = [(port, "Dtype", op.dtype_rule(port)) for port in op.outputs]
+    shapes = [(port, "Shape", port.shape) for port in op.outputs if has_fixed_shape(port)]
+    for port, aspect, rule in (*dtypes, *shapes):
+        if rule:
+            expected = body.named_result(rule, f"{port.name}_{aspect.lower()}")
+            method = f"call.Expect{aspect}{'s' if port.kind == 'dynamic' else ''}"
+            body.call(method, reader.slots(port), string_literal(port.name), expected)
+
+
+def _start_from_a_selected_key(op: Operator, body: RuleBody) -> None:
+    """Gives the arguments that the starter picks a first value that has a kernel."""
+    left = list(filter(is_left_to_starter, key_arguments(op)))
+    given = [argument for argument in key_arguments(op) if argument.value]
+    if not (left and given and op.tiling.select):
+        return
+    for number, choice in enumerate(key_choices(op)):
+        opening = "} else if (" if number else "if ("
+        body.add(f"{opening}{matches_choice('plan.key', given, choice, len(opening) + 4)}) {{")
+        body.add(*(f"    plan.key.{each.name} = {key_literal(each, choice[each.name][0])};" for each in left))
+    body.add("}")
+
+
+def _choose_key(op: Operator, body: RuleBody) -> None:
+    for argument in op.tiling.key:
+        if argument.value:
+            target = f"plan.key.{argument.name}"
+            body.call("call.SetKey", target, string_literal(argument.name), body.expression(argument.value))
+    _start_from_a_selected_key(op, body)
+
+
+def _fill_data(plan: TilingPlan, body: RuleBody) -> None:
+    ruled = {field.name: field.value for field in plan.fields if field.value}
+    if ruled:
+        body.add("if (plan.isEmpty) {", "    return;", "}")
+    for name, rule in ruled.items():
+        body.call("call.Store", f"plan.data.{name}", string_literal(name), body.expression(rule))
+
+
+def rules_body(plan: TilingPlan) -> RuleBody:
+    op = plan.op
+    body = RuleBody(op, ContextReader(op), reserved=["plan"])
+    body.spec_checks()
+    _expect_outputs(op, body)
+    for check in plan.kernel_checks:
+        body.check(check.rule, check.message or check.rule.one_line)
+    _choose_key(op, body)
+    if op.tiling.workspace:
+        body.call("call.Store", "plan.workspace", '"workspace"', body.expression(op.tiling.workspace))
+    _fill_data(plan, body)
+    return body
