@@ -10,8 +10,8 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from opgen.project import generate as generating
 
+from opgen.commands import generate as generating
 from opgen.ownership.locking import locked
 from tests.support.projects import DEF, SPEC, Tree
 

@@ -9,20 +9,21 @@ from collections.abc import Iterator
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype
+from opgen.codegen.graph_infer import dtype_body
+from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
-from opgen.codegen.pasted_rules import ContextReader, RuleBody, helpers, shape_rule
-from opgen.codegen.pasted_rules.contexts import dtype_body, shape_body
-from opgen.codegen.pasted_rules.dtypes import is_settled
 from opgen.codegen.proto import proto_path
-from opgen.codegen.rules.layout import Code, call
+from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
+from opgen.codegen.rules.dtypes import is_settled
+from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
 from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
 from opgen.kernels.expr import Unsupported
 from opgen.kernels.lower import LoweredValues
 from opgen.rules import Want
-from opgen.spec.model import Attr, Operator, Port, Row
+from opgen.spec.model import Operator, Port, Row
 
 _HOST_TYPES = {
     # A dtype that is only ever copied needs no more than its size.
@@ -42,8 +43,6 @@ _PARAMETERS = {
     "float": (Want.FLOAT, "double"),
     "shape": (Want.INTS, "std::vector<int64_t>"),
 }
-_STANDARD_HEADERS = ("algorithm", "cstdio", "string", "vector")
-_ANY_DTYPE = "ge::DT_UNDEFINED"
 
 
 def source_path(op: Operator) -> str:
@@ -143,48 +142,42 @@ def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> Fil
     )
 
 
-class _Reader:
-    """Reads from a HostCpuOpExecutionContext named `context`, and outputs' dtypes from the `row` of the call."""
-
-    def __init__(self, op: Operator) -> None:
-        self._op = op
+class _RowReader(ContextReader):
+    """Reads from a `HostCall`, and outputs' dtypes from the `row` of the call."""
 
     def port(self, port: Port, reads_value: bool) -> Code:
-        if port.is_output:
-            tensor = call("Tensor", "Missing{}", f"row.dtypes[{len(self._op.inputs) + port.index}]", "Missing{}")
-            return "Missing{}" if port.kind == "dynamic" else tensor
-        read = "ReadHostInputs" if port.kind == "dynamic" else "ReadHostInput"
-        described = call(read, "context", str(port.index), bool_literal(reads_value))
-        return call("Optional", described) if port.kind == "optional" else described
-
-    def attr(self, attr: Attr) -> Code:
-        return ContextReader(self._op, "tiling").attr(attr)
+        if not port.is_output:
+            return super().port(port, reads_value)
+        return "Tuple<Tensor<Int>>(UNKNOWN)" if port.kind == "dynamic" else call("OutputOf", _in_row(self.op, port))
 
 
-def _dtypes_body(op: Operator) -> RuleBody:
-    """Fills `given`. An output whose dtype follows from the inputs' leaves the choice to the row."""
-    body = RuleBody(op, _Reader(op), reserved=["given"])
-    for port in op.inputs:
-        body.add(f"given[{port.index}] = InputDtype(context, {port.index});")
-    for port in op.outputs:
-        slot = f"given[{len(op.inputs) + port.index}]"
+def _in_row(op: Operator, output: Port) -> str:
+    return f"row.dtypes[{len(op.inputs) + output.index}]"
+
+
+def _match_body(op: Operator) -> RuleBody:
+    """Finds the call's row. An output whose dtype follows from the inputs' leaves the choice to the row."""
+    body = RuleBody(op, ContextReader(op))
+
+    def dtype(port: Port) -> Code:
+        if not port.is_output:
+            return call("call.Admit", str(port.index), text_literal(port.name), bool_literal(port.kind == "required"))
         if port.kind == "dynamic" or is_settled(op, port.dtype):
-            body.add(f"{slot} = {_ANY_DTYPE};")
-        elif port.dtype_from:
-            dtype = body.concrete(port.dtype_from, f"{port.name}_dtype", f"the dtype of {port.name}")
-            body.add(f"{slot} = static_cast<ge::DataType>({dtype});")
-        else:
-            body.add(f"{slot} = OutputDtype(context, {port.index});")
+            return "UNKNOWN"
+        return body.expression(port.dtype_from) if port.dtype_from else f"call.Output({port.index}).dtype"
+
+    names = text_literal(", ".join(port.name for port in op.ports))
+    body.call("return call.FindRow", "ROWS", names, Brackets("Tuple<Int>{", tuple(map(dtype, op.ports)), "}"))
     return body
 
 
 def _execute_body(op: Operator, program: LoweredValues | None) -> RuleBody:
-    body = RuleBody(op, _Reader(op), reserved=["row", "parameters", "outputs"])
+    body = RuleBody(op, _RowReader(op), reserved=["row", "parameters"])
     body.spec_checks()
     for check in program.checks if program else ():
         body.check(check.rule, check.message or "")
     shapes = {
-        port: body.dims(rule, f"{port.name}_shape", f"the shape of {port.name}")
+        port: body.named_result(rule, f"{port.name}_shape")
         for port in op.outputs
         if _allocates(op) and (rule := shape_rule(port))
     }
@@ -193,39 +186,29 @@ def _execute_body(op: Operator, program: LoweredValues | None) -> RuleBody:
         for each in program.parameters:
             derived = program.shapes.derive(each.text, _PARAMETERS[each.kind][0])
             field = _field(each.name, each.kind)
-            body.add(f"parameters.{field} = {body.concrete(derived, f'{field}_value', derived.one_line)};")
-        body.add(f"gert::Tensor* outputs[{len(shapes)}] = {{}};")
-    for port, dims in shapes.items():
+            body.call("call.Store", f"parameters.{field}", text_literal(field), body.expression(derived))
+    for port, shape in shapes.items():
         if port.in_place:
-            function, arguments = "Reuse", (str(op.input(port.name).index), dims)
+            body.call("call.Reuse", text_literal(port.name), shape, str(op.input(port.name).index))
         else:
-            function, arguments = "Allocate", (dims, f"row.dtypes[{len(op.inputs) + port.index}]")
-        target = f"outputs[{port.index}] = " if program else ""
-        body.call(target + function, "problem", "context", str(port.index), *arguments)
+            body.call("call.Allocate", text_literal(port.name), shape, _in_row(op, port))
+    body.call("call.Compute", *(("row", "parameters") if program else (f"::{op.op}HostCpu::Compute",)))
     return body
 
 
 def _row_entry(op: Operator, row: Row, names: KernelNames | None) -> str:
     dtypes = [ge_dtype(port.dtype_in(row)) for port in op.ports]
     if names is None:
-        return fill("    {{", dtypes, "}},", 6)
+        return fill("    {{", dtypes, "}, nullptr},", 6)
     types = names.arguments(lambda variable: _HOST_TYPES[row[variable.name]])
-    return fill("    {{", [*dtypes[:-1], f"{dtypes[-1]}}}", *f"Launch{types}".split(", ")], "},", 6)
+    return fill("    {{", [*dtypes[:-1], f"{dtypes[-1]}}}", *f"ComputeRow{types}".split(", ")], "},", 6)
 
 
 def _source(job: Job, header: File, program: LoweredValues | None, names: KernelNames | None) -> File:
     op = job.op
-    dtypes, execute = _dtypes_body(op), _execute_body(op, program)
     infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)
-    inference = [shape_body(op), dtype_body(op)] if infers else []
-    bodies = [dtypes, execute, *inference]
-    called = helpers_called([dtypes.text(), execute.text()])
-    glue = job.text("host_cpu/tensors.h.j2", called=called, is_generated=program is not None)
-    support = helpers(*bodies, code=glue)
     arguments = [
-        f"outputs[{each.port.index}]->GetData<{each.type}>()"
-        if each.is_output
-        else f"InputData<{each.type}>(context, {each.port.index})"
+        f"call.{'Output' if each.is_output else 'Input'}Data<{each.type}>({each.port.index})"
         for each in (names.ports if names else ())
     ]
     return job.file(
@@ -234,14 +217,11 @@ def _source(job: Job, header: File, program: LoweredValues | None, names: Kernel
         "host_cpu/host_cpu.cpp.j2",
         proto=f"../{proto_path(op)}" if _has_proto(job) else None,
         header=header.path.rpartition("/")[2],
-        standard_headers=sorted({*_STANDARD_HEADERS, *support.includes}),
-        support=support,
-        glue=glue,
+        uses=["host_cpu"],
         names=names,
-        launch=fill("    return Compute(", [*arguments, "outputs[0]->GetShapeSize()", "parameters"], ");", 8),
-        port_names=", ".join(port.name for port in op.ports),
+        launch=fill("    return Compute(", [*arguments, "call.OutputSize()", "parameters"], ");", 8),
         rows=list(dict.fromkeys(_row_entry(op, row, names) for row in op.rows)),
-        dtypes=dtypes.text(),
-        execute=execute.text(),
-        inference=[body.text() for body in inference],
+        match=_match_body(op),
+        execute=_execute_body(op, program),
+        inference=[shape_body(op), dtype_body(op)] if infers else [],
     )

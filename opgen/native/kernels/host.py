@@ -34,7 +34,7 @@ _READERS = {
 class HostKernel:
     def __init__(self, op: Operator, files: Mapping[str, str], toolchain: Toolchain) -> None:
         self._op, self._toolchain = op, toolchain
-        sources = {path: text for path, text in files.items() if path.startswith(("host_cpu/", "op_graph/"))}
+        sources = {path: text for path, text in files.items() if path == source_path(op) or path.endswith(".h")}
         reads = [f"node.attrs.Append(standin::{_READERS.get(attr.type, 'Next<int64_t>')}(call));" for attr in op.attrs]
         main = [
             f'#include "{source_path(op)}"',

@@ -42,7 +42,7 @@ def test_the_code_fits_the_width_and_has_nothing_idle(render, text):
 def test_the_layout_has_the_project_s_folders(render):
     files = render(SPECS["mul"], "aclnn-launch")
     assert {path.partition("/")[0] for path in files} == {
-        *("CMakeLists.txt", "README.md", "op_api", "op_graph", "op_host", "op_kernel", "op_plugin")
+        *("CMakeLists.txt", "README.md", "op_api", "op_graph", "op_host", "op_kernel", "op_plugin", "support")
     }
 
 

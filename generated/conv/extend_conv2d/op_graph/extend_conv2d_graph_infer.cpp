@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4ExtendConv2D(DtypeCall& call)
+static void ExtendConv2DDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto filter = call.Input(1);
@@ -50,6 +50,7 @@ static void InferDataType4ExtendConv2D(DtypeCall& call)
     call.SetDtype(1, "y1", y1Dtype);
 }
 
+constexpr auto InferDataType4ExtendConv2D = InferDataTypeBy<ExtendConv2DDtypes>;
 IMPL_OP(ExtendConv2D)
-    .InferDataType(InferDataTypeBy<InferDataType4ExtendConv2D>);
+    .InferDataType(InferDataType4ExtendConv2D);
 } // namespace ops

@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4ConcatD(DtypeCall& call)
+static void ConcatDDtypes(DtypeCall& call)
 {
     const auto x = call.DynamicInput(0);
     Variable tDtype = {ge::DT_BF16, ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_UINT8, ge::DT_INT8, ge::DT_UINT16,
@@ -24,6 +24,7 @@ static void InferDataType4ConcatD(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4ConcatD = InferDataTypeBy<ConcatDDtypes>;
 IMPL_OP(ConcatD)
-    .InferDataType(InferDataTypeBy<InferDataType4ConcatD>);
+    .InferDataType(InferDataType4ConcatD);
 } // namespace ops

@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4SplitV(DtypeCall& call)
+static void SplitVDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto sizeSplits = call.Input(1);
@@ -25,6 +25,7 @@ static void InferDataType4SplitV(DtypeCall& call)
     call.SetDtype(call.SlotsBetween(0, 0), "y", tDtype);
 }
 
+constexpr auto InferDataType4SplitV = InferDataTypeBy<SplitVDtypes>;
 IMPL_OP(SplitV)
-    .InferDataType(InferDataTypeBy<InferDataType4SplitV>);
+    .InferDataType(InferDataType4SplitV);
 } // namespace ops

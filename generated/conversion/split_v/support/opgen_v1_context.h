@@ -44,6 +44,15 @@ inline void ReadDesc(const gert::CompileTimeTensorDesc& desc, Tensor<Dim>& tenso
 }
 
 template <typename Dim>
+inline void ReadOutputDtype(const gert::ExtendedKernelContext* context, size_t index, Tensor<Dim>& tensor)
+{
+    const auto* desc = context->GetOutputDesc(index);
+    if (desc != nullptr && desc->GetDataType() != ge::DT_UNDEFINED) {
+        tensor.dtype = desc->GetDataType();
+    }
+}
+
+template <typename Dim>
 inline void ReadData(const gert::Tensor* source, Tensor<Dim>& tensor)
 {
     switch (source == nullptr ? ge::DT_UNDEFINED : source->GetDataType()) {

@@ -41,10 +41,7 @@ inline bool ReadInput(const gert::InferShapeContext* context, size_t index, Tens
 // GE infers dtypes before shapes.
 inline void ReadOutput(const gert::InferShapeContext* context, size_t index, Tensor<Int>& tensor)
 {
-    const auto* desc = context->GetOutputDesc(index);
-    if (desc != nullptr && desc->GetDataType() != ge::DT_UNDEFINED) {
-        tensor.dtype = desc->GetDataType();
-    }
+    ReadOutputDtype(context, index, tensor);
 }
 
 // False where the node has no such output.

@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4TensorRedirect(DtypeCall& call)
+static void TensorRedirectDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     Variable tDtype = {ge::DT_FLOAT16, ge::DT_FLOAT, ge::DT_INT8, ge::DT_INT32, ge::DT_UINT8, ge::DT_INT64,
@@ -16,6 +16,7 @@ static void InferDataType4TensorRedirect(DtypeCall& call)
     call.SetDtype(0, "output_x", tDtype);
 }
 
+constexpr auto InferDataType4TensorRedirect = InferDataTypeBy<TensorRedirectDtypes>;
 IMPL_OP(TensorRedirect)
-    .InferDataType(InferDataTypeBy<InferDataType4TensorRedirect>);
+    .InferDataType(InferDataType4TensorRedirect);
 } // namespace ops

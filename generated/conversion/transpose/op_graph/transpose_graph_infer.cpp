@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4Transpose(DtypeCall& call)
+static void TransposeDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto perm = call.Input(1);
@@ -22,6 +22,7 @@ static void InferDataType4Transpose(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4Transpose = InferDataTypeBy<TransposeDtypes>;
 IMPL_OP(Transpose)
-    .InferDataType(InferDataTypeBy<InferDataType4Transpose>);
+    .InferDataType(InferDataType4Transpose);
 } // namespace ops

@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4AddCustom(DtypeCall& call)
+static void AddCustomDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto y = call.Input(1);
@@ -19,6 +19,7 @@ static void InferDataType4AddCustom(DtypeCall& call)
     call.SetDtype(0, "z", tDtype);
 }
 
+constexpr auto InferDataType4AddCustom = InferDataTypeBy<AddCustomDtypes>;
 IMPL_OP(AddCustom)
-    .InferDataType(InferDataTypeBy<InferDataType4AddCustom>);
+    .InferDataType(InferDataType4AddCustom);
 } // namespace ops

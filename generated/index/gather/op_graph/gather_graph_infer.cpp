@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4Gather(DtypeCall& call)
+static void GatherDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto indices = call.Input(1);
@@ -19,6 +19,7 @@ static void InferDataType4Gather(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4Gather = InferDataTypeBy<GatherDtypes>;
 IMPL_OP(Gather)
-    .InferDataType(InferDataTypeBy<InferDataType4Gather>);
+    .InferDataType(InferDataType4Gather);
 } // namespace ops

@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4GatherAdds(DtypeCall& call)
+static void GatherAddsDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto indices = call.Input(1);
@@ -19,6 +19,7 @@ static void InferDataType4GatherAdds(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4GatherAdds = InferDataTypeBy<GatherAddsDtypes>;
 IMPL_OP(GatherAdds)
-    .InferDataType(InferDataTypeBy<InferDataType4GatherAdds>);
+    .InferDataType(InferDataType4GatherAdds);
 } // namespace ops

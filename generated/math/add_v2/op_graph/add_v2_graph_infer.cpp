@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4AddV2(DtypeCall& call)
+static void AddV2Dtypes(DtypeCall& call)
 {
     const auto x1 = call.Input(0);
     const auto x2 = call.Input(1);
@@ -19,6 +19,7 @@ static void InferDataType4AddV2(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4AddV2 = InferDataTypeBy<AddV2Dtypes>;
 IMPL_OP(AddV2)
-    .InferDataType(InferDataTypeBy<InferDataType4AddV2>);
+    .InferDataType(InferDataType4AddV2);
 } // namespace ops

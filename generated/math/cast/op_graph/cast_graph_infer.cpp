@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4Cast(DtypeCall& call)
+static void CastDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto dstType = call.DtypeAttr(0);
@@ -27,6 +27,7 @@ static void InferDataType4Cast(DtypeCall& call)
     call.SetDtype(0, "y", yDtype);
 }
 
+constexpr auto InferDataType4Cast = InferDataTypeBy<CastDtypes>;
 IMPL_OP(Cast)
-    .InferDataType(InferDataTypeBy<InferDataType4Cast>);
+    .InferDataType(InferDataType4Cast);
 } // namespace ops

@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4ReduceSum(DtypeCall& call)
+static void ReduceSumDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto axes = call.Input(1);
@@ -25,6 +25,7 @@ static void InferDataType4ReduceSum(DtypeCall& call)
     call.SetDtype(0, "y", yDtype);
 }
 
+constexpr auto InferDataType4ReduceSum = InferDataTypeBy<ReduceSumDtypes>;
 IMPL_OP(ReduceSum)
-    .InferDataType(InferDataTypeBy<InferDataType4ReduceSum>);
+    .InferDataType(InferDataType4ReduceSum);
 } // namespace ops

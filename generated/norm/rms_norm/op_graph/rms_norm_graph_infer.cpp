@@ -7,7 +7,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4RmsNorm(DtypeCall& call)
+static void RmsNormDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     const auto gamma = call.Input(1);
@@ -21,6 +21,7 @@ static void InferDataType4RmsNorm(DtypeCall& call)
     call.SetDtype(1, "rstd", rstdDtype);
 }
 
+constexpr auto InferDataType4RmsNorm = InferDataTypeBy<RmsNormDtypes>;
 IMPL_OP(RmsNorm)
-    .InferDataType(InferDataTypeBy<InferDataType4RmsNorm>);
+    .InferDataType(InferDataType4RmsNorm);
 } // namespace ops

@@ -51,7 +51,7 @@ _CPU_ENGINES = {
 _INFER_CALLBACKS = ("SetInferShape", "SetInferShapeRange", "SetInferDataType")
 _CORE_CALLBACKS = {"SetTiling", "SetCheckSupport", "SetOpSelectFormat", "SetOpSupportInfo", "SetOpSpecInfo"}
 _CORE_CALLBACKS |= {"SetParamGeneralize"}
-_DEF_METHODS = {"Input", "Output", "AttrObject", "Comment", "AICore", "MC2", "FormatMatchMode", "EnableFallBack"}
+_DEF_METHODS = {"Input", "Output", "Attr", "Comment", "AICore", "MC2", "FormatMatchMode", "EnableFallBack"}
 _DEF_METHODS |= {*_CPU_ENGINES, *_INFER_CALLBACKS}
 
 

@@ -113,8 +113,16 @@ public:
     size_t* GetWorkspaceSizes(size_t count);
     size_t GetWorkspaceNum() const;
 
-    ge::graphStatus SetTilingKey(uint64_t key) { return Set(key_, keysSet.emplace_back(key)); }
-    ge::graphStatus SetBlockDim(uint32_t blocks) { return Set(blocks_, blockDimsSet.emplace_back(blocks)); }
+    ge::graphStatus SetTilingKey(uint64_t key)
+    {
+        keysSet.push_back(key);
+        return Set(key_, key);
+    }
+    ge::graphStatus SetBlockDim(uint32_t blocks)
+    {
+        blockDimsSet.push_back(blocks);
+        return Set(blocks_, blocks);
+    }
     ge::graphStatus SetSimdNumBlocks(uint32_t blocks) { return SetBlockDim(blocks); }
     ge::graphStatus SetLocalMemorySize(uint32_t bytes) { return Set(localMemory_, bytes); }
     ge::graphStatus SetDynUBufSize(uint32_t bytes) { return Set(localMemory_, bytes); }

@@ -6,7 +6,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4Add(DtypeCall& call)
+static void AddDtypes(DtypeCall& call)
 {
     const auto x1 = call.Input(0);
     const auto x2 = call.Input(1);
@@ -17,6 +17,7 @@ static void InferDataType4Add(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4Add = InferDataTypeBy<AddDtypes>;
 IMPL_OP(Add)
-    .InferDataType(InferDataTypeBy<InferDataType4Add>);
+    .InferDataType(InferDataType4Add);
 } // namespace ops

@@ -6,7 +6,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4Mul(DtypeCall& call)
+static void MulDtypes(DtypeCall& call)
 {
     const auto x1 = call.Input(0);
     const auto x2 = call.Input(1);
@@ -17,6 +17,7 @@ static void InferDataType4Mul(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4Mul = InferDataTypeBy<MulDtypes>;
 IMPL_OP(Mul)
-    .InferDataType(InferDataTypeBy<InferDataType4Mul>);
+    .InferDataType(InferDataType4Mul);
 } // namespace ops

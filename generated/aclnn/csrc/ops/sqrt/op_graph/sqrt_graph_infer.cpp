@@ -6,7 +6,7 @@
 namespace ops {
 using namespace opgen_v1;
 
-static void InferDataType4Sqrt(DtypeCall& call)
+static void SqrtDtypes(DtypeCall& call)
 {
     const auto x = call.Input(0);
     Variable tDtype = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16};
@@ -14,6 +14,7 @@ static void InferDataType4Sqrt(DtypeCall& call)
     call.SetDtype(0, "y", tDtype);
 }
 
+constexpr auto InferDataType4Sqrt = InferDataTypeBy<SqrtDtypes>;
 IMPL_OP(Sqrt)
-    .InferDataType(InferDataTypeBy<InferDataType4Sqrt>);
+    .InferDataType(InferDataType4Sqrt);
 } // namespace ops
