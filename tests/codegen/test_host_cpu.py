@@ -55,7 +55,8 @@ def test_it_is_off_unless_the_spec_asks():
 
 def test_a_built_in_op_type_gets_no_prototype():
     files, _ = rendered(spec_of("a + b", socs="", extra="host_cpu: {builtin: true}"))
-    assert sorted(files) == ["host_cpu/CMakeLists.txt", "host_cpu/sample_compute.h", "host_cpu/sample_host_cpu.cpp"]
+    own = sorted(path for path, file in files.items() if file.kind != "support")
+    assert own == ["host_cpu/CMakeLists.txt", "host_cpu/sample_compute.h", "host_cpu/sample_host_cpu.cpp"]
     assert not any("_proto.h" in file.text for file in files.values())
 
 

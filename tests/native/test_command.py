@@ -42,6 +42,7 @@ generate: {only: [tiling]}
 FOLDER = "generated/math/grow"
 INFERSHAPE = f"{FOLDER}/op_host/grow_infershape.cpp"
 TILING = f"{FOLDER}/op_host/arch35/grow_tiling_arch35.cpp"
+WHOLE_TILING = "spec::Tile<spec::Plan>"
 LAST_STEP = "    return spec::Commit(context, plan);\n}"
 
 
@@ -76,6 +77,12 @@ def fill_in(tree, code, before=""):
     return tree.read(TILING).split(code)[0].count("\n") + 1
 
 
+def after_tiling(tree, code):
+    """Edits a tiling function that the spec defines fully."""
+    function = f"[](gert::TilingContext* context) {{ auto status = {WHOLE_TILING}(context); {code} return status; }}"
+    tree.replace(TILING, WHOLE_TILING, function)
+
+
 def test_every_stage_runs_and_nothing_is_written(tree):
     before = tree.stamps()
     out = tree.succeeds("test", "--native", "--verbose").out
@@ -108,14 +115,14 @@ def test_a_wrong_expectation_fails_in_cpp_too(tree):
 
 
 def test_a_bug_in_the_template_of_inference_fails(tree):
-    bug = "    context->GetOutputShape(0)->AppendDim(1);\n    return ge::GRAPH_SUCCESS;"
-    override(tree, "infershape/apply.j2", "    return ge::GRAPH_SUCCESS;", bug)
+    bug = '{{ body.text() }}\n    call.SetShape(0, "y", Tuple<Int>{2, 3, 1});'
+    override(tree, "infershape/rules.cpp.j2", "{{ body.text() }}", bug)
     assert "the shape of output 0 is [2, 3, 1], but must be [2, 3]" in failure(tree)
 
 
 def test_a_bug_in_the_template_of_tiling_fails(tree):
     tree.write("specs/grow.yaml", SAME_SHAPE)
-    override(tree, "tiling/split.h.j2", "data.tailBlockFactor = ", "data.tailBlockFactor = 1 + ")
+    override(tree, "tiling/checks.h.j2", "SOCS, plan);", "SOCS, plan);\n    plan.totalNum += 1;")
     out = failure(tree)
     assert "FAILED native/tiling/ascend950_row_1" in out
     assert "data.tailBlockFactor is " in out
@@ -131,7 +138,7 @@ def test_a_bug_in_inference_on_disk_fails(generated):
 def test_a_bug_in_tiling_on_disk_fails(tree):
     tree.write("specs/grow.yaml", SAME_SHAPE)
     tree.succeeds("generate")
-    fill_in(tree, "plan.blockDim += 1;")
+    after_tiling(tree, "context->SetBlockDim(context->GetBlockDim() + 1);")
     assert "context->GetBlockDim() is 2, but must be 1" in failure(tree)
 
 
@@ -165,8 +172,7 @@ def test_a_simt_kernel_claims_no_ub(tree):
     )
     tree.write("specs/grow.yaml", simt)
     tree.succeeds("generate")
-    check = "spec::Commit(context, plan); return context->GetLocalMemorySize() == 0 ? 0 : ge::GRAPH_FAILED;"
-    fill_in(tree, check)
+    after_tiling(tree, "status = context->GetLocalMemorySize() == 0 ? status : ge::GRAPH_FAILED;")
     tree.succeeds("test", "--native")
 
 

@@ -166,7 +166,7 @@ def test_an_inference_starter_keeps_its_header(tree):
     tree.append(f"{FOLDER}/op_host/scale_infershape.cpp", "// mine\n")
     assert "kept " in generate(tree, SPEC, "--force")
     assert tree.read(f"{FOLDER}/op_host/scale_infershape.cpp").endswith("// mine\n")
-    assert "the shape of y" in tree.read(f"{FOLDER}/op_host/scale_shape_rules.h")
+    assert 'SetShape(0, "y", x.shape)' in tree.read(f"{FOLDER}/op_host/scale_shape_rules.h")
 
 
 @pytest.mark.parametrize(("edited", "other"), [("scale_execute.h", "scale_op.py"), ("scale_op.py", "scale_compute.h")])

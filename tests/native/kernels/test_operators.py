@@ -49,7 +49,7 @@ def test_add_custom_broadcasts(add_custom, left, right):
     [
         (np.uint16([1]), np.uint16([2]), "no row has these dtypes"),
         (np.float32([1]), np.int32([2]), "no row has these dtypes"),
-        (np.float32([1, 2]), np.float32([1, 2, 3]), "the shape of z"),
+        (np.float32([1, 2]), np.float32([1, 2, 3]), "the shapes cannot broadcast"),
     ],
 )
 def test_add_custom_refuses(add_custom, x, y, reason):
