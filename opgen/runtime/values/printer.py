@@ -17,6 +17,7 @@ from opgen.rules import tree
 from opgen.rules.limits import INT_MAX
 from opgen.rules.tree import Node
 from opgen.rules.types import FLOAT, TENSOR
+from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.spec.model import Operator
 
 OUTPUTS = "_outputs"
@@ -81,30 +82,6 @@ _OPERATIONS = {
     "dtype_to_int": "_DTYPE_NUMBERS[{}]",
     "format_to_int": "_FORMAT_NUMBERS[{}]",
 }
-
-
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_MOVING = _names("""
-    take take_along_axis transpose swapaxes reshape broadcast_to expand_dims squeeze flip roll tile repeat pad
-    concatenate stack split where astype full zeros ones
-""")
-_GIVING_FLOATS = _names("""
-    sqrt rsqrt exp exp2 expm1 log log2 log10 log1p sigmoid erf sin cos tan arcsin arccos arctan sinh cosh tanh
-    arctan2 rint
-""")
-_SUMMING = _names("sum mean var std")
-_REDUCING = _SUMMING | _names("prod max min all any")
-_SUPPORTED = _names("take take_along_axis pad where astype full zeros ones erf matmul argsort")
-_FORMULAS = {"rsqrt": "(1 / np.sqrt({}))", "sigmoid": "(1 / (1 + np.exp(-{})))"}
-_FOR_ANY_NUMPY = {
-    **{name: f"_binary(np.{name}, {{}})" for name in (*_OPERATORS, "fmod", "maximum", "minimum", "arctan2")},
-    **{name: f"_rounded(np.{name}, {{}})" for name in ("floor", "ceil", "trunc")},
-    **{name: f"_{name}({{}})" for name in ("power", "clip", "sign", "rsqrt", "sigmoid", "full_like")},
-}
-_SHAPING = _names("full zeros ones arange broadcast_to reshape tile repeat expand_dims stack pad")
 _WORKING_DTYPES = frozenset(COMPUTED)
 _RESERVED = frozenset((*dir(builtins), *keyword.kwlist, "np", "math", "functools"))
 
@@ -240,7 +217,7 @@ class Printer:
                 self._numbers[node.name] = self._is_number(node.tree)
             return self._numbers[node.name]
         if isinstance(node, tree.ValueCall):
-            return node.function not in _SHAPING | {"astype"} and all(map(self._is_number, node.args))
+            return not VALUE_FUNCTIONS[node.function].makes_array and all(map(self._is_number, node.args))
         return node.type.kind in ("bool", "int", "float")
 
     def _is_wide(self, node: Node) -> bool:
@@ -251,7 +228,7 @@ class Printer:
                 ports = (self._op.input(name) for _, name in node.port.type.ports)
                 return all(_WORKING_DTYPES.issuperset(port.dtype.values) for port in ports)
             case tree.ValueCall():
-                return node.function not in _MOVING
+                return not VALUE_FUNCTIONS[node.function].moves
         return not node.type.holds_tensor
 
     def _array(self, node: Node) -> _Code:
@@ -262,38 +239,32 @@ class Printer:
         return _Code(f"np.asarray({self.text(node)})") if is_tuple or has_tuple else self._code(node)
 
     def _operand(self, node: Node, as_floats: bool) -> _Code:
-        is_floats = self._is_number(node) or (isinstance(node, tree.ValueCall) and node.function in _GIVING_FLOATS)
+        is_floats = self._is_number(node) or (isinstance(node, tree.ValueCall) and _gives_floats(node))
         if as_floats and not is_floats:
             return _Code(f"_floats({self._array(node).text})")
         return self._array(node) if self._is_wide(node) else _Code(f"_wide({self._array(node).text})")
 
     def _value_call(self, node: tree.ValueCall) -> _Code:
-        name = node.function
-        if name in _MOVING:
-            args = [self._code(arg) for arg in node.args]
-        else:
-            args = [self._operand(arg, name in _GIVING_FLOATS) for arg in node.args]
-        is_number = self._is_number(node)
-        if self._any_numpy and name in _FOR_ANY_NUMPY and not (is_number and name == "power"):
-            call = _FOR_ANY_NUMPY[name].format(", ".join(arg.text for arg in args))
-            return _Code(f"np.asarray({call}).item()" if is_number else call)
-        if name in _OPERATORS and not is_number:
-            return _infix(*_OPERATORS[name], *args)
-        if name in ("negative", "power") and not is_number:
+        function, is_number = VALUE_FUNCTIONS[node.function], self._is_number(node)
+        args = [self._code(arg) if function.moves else self._operand(arg, _gives_floats(node)) for arg in node.args]
+        call = function.any_numpy if self._any_numpy else None
+        if function.operator and not call and not is_number:
+            if len(args) == 2 and function.operator != "**":
+                return _infix(*_OPERATORS[function.name], *args)
             operands = [arg.at(_Binds.ATOM) for arg in args]
-            return _Code(f"-{operands[0]}" if name == "negative" else " ** ".join(operands), _Binds.UNARY)
+            return _Code(" ** ".join(operands) if operands[1:] else f"-{operands[0]}", _Binds.UNARY)
         texts = [arg.text for arg in args] + [f"{word}={self.text(value)}" for word, value in node.keywords]
-        if name in ("concatenate", "stack"):
+        if function.parameters[0].kind == "tensors":
             texts[0] = f"_alike({texts[0]})"
-        function = f"_{name}" if name in _SUPPORTED else f"np.{name}"
-        if name in _REDUCING:
-            function, texts = "_summed" if name in _SUMMING else "_along", [function, *texts]
-        if name == "power":
-            function = "_number_power"
-        call = (
-            _FORMULAS[name].format(args[0].at(_Binds.ATOM)) if name in _FORMULAS else f"{function}({', '.join(texts)})"
-        )
-        return _Code(f"np.asarray({call}).item()" if is_number else call)
+        if is_number and function.name == "power":
+            call = "_number_power({})"
+        text = (call or function.python).format(", ".join(texts))
+        return _Code(f"np.asarray({text}).item()" if is_number else text)
+
+
+def _gives_floats(node: tree.ValueCall) -> bool:
+    element = VALUE_FUNCTIONS[node.function].element
+    return element is not None and element.promotion == "float"
 
 
 def _infix(symbol: str, binds: int, left: _Code, right: _Code) -> _Code:
