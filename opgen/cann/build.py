@@ -5,6 +5,8 @@ They turn each def into a Python module, in which the kernel's function is a fun
 
 import keyword
 
+from opgen.cann.dtypes import DTYPES
+
 _PYTHON_WORDS = frozenset((*keyword.kwlist, "__debug__"))
 
 _REFUSED_ATTRS = """
@@ -31,7 +33,7 @@ TAKEN_FUNCTION_NAMES = _PYTHON_WORDS.union(_GLOBALS_CALLED.split(), _OTHER_GLOBA
 CHECKED_FLAGS = ("heavyOp", "enableVectorCore")
 """Op-info entries, besides the flags of `OpAICoreConfig`, that must have a `flag` of true or false."""
 
-_UNKNOWN_DTYPES = ("variant", "undefined", "uint2", "float6_e3m2", "float6_e2m3", "hifloat4")
+_UNKNOWN_DTYPES = [name for name, dtype in DTYPES.items() if dtype.build is None]
 _UNKNOWN_FORMATS = ("RESERVED", "ALL", "ND_RNN_BIAS", "NYUV", "NYUV_A", "NCL", "FRACTAL_Z_WINO", "C1HWC0")
 
 UNKNOWN_TO_OP_INFO = {
@@ -40,14 +42,13 @@ UNKNOWN_TO_OP_INFO = {
 }
 """The dtypes and formats at which each repo's check of the op-info file stops the build."""
 
-_COMPILED = """
-    bfloat16 bool complex128 complex32 complex64 double float16 float32 float4_e1m2 float4_e2m1 float8_e4m3fn
-    float8_e5m2 float8_e8m0 hifloat8 int16 int2 int32 int4 int64 int8 uint1 uint16 uint32 uint64 uint8
+_COMPILED_DTYPES = [name for name, dtype in DTYPES.items() if dtype.build in ("binary", "key")]
+_COMPILED_FORMATS = """
     C1HWC0 C1HWNCoC0 CHWN DHWCN FRACTAL_NZ FRACTAL_NZ_C0_16 FRACTAL_NZ_C0_2 FRACTAL_NZ_C0_32 FRACTAL_NZ_C0_4
     FRACTAL_NZ_C0_8 FRACTAL_Z FRACTAL_ZN_LSTM FRACTAL_ZN_RNN FRACTAL_Z_3D FRACTAL_Z_C04 HWCN NC NC1HWC0 NC1HWC0_C04
     NCDHW NCHW NCL ND NDC1HWC0 NDHWC ND_RNN_BIAS NHWC
 """
-KNOWN_TO_COMPILER = frozenset(_COMPILED.split())
+KNOWN_TO_COMPILER = frozenset((*_COMPILED_DTYPES, *_COMPILED_FORMATS.split()))
 """The dtypes and formats that a binary can be built for."""
 
 FORMATS_WITHOUT_KEY = frozenset(("FRACTAL_NZ_C0_2", "FRACTAL_NZ_C0_4", "FRACTAL_NZ_C0_8"))

@@ -1,37 +1,166 @@
-"""The SoCs that CANN's operator repos build for."""
+"""The SoCs that CANN's operator repos build for, and the instruction sets of their kernels.
 
+A SoC's record has what every back end needs to know of it. No field has a default: `None` says that a back end lacks
+the SoC.
+"""
+
+from dataclasses import dataclass
 from typing import NamedTuple
+
+from opgen.cann.ascendc import BYTE_FLOATS, Instructions
+
+_MIB = 1024 * 1024
+
+
+@dataclass(frozen=True)
+class Chip:
+    """The figures of the chip that the repos build a SoC for."""
+
+    npu_arch: int
+    cores: int
+    """The cores that run vector code."""
+    ub_size: int
+    """In bytes, as the platform's description states it."""
+    kept_back: int
+    """The bytes at the end of UB and of L1 that hold messages between cores, and that `GetCoreMemSize` leaves out."""
+    system_workspace: int
+    """What `PlatformAscendC::GetLibApiWorkSpaceSize` reports."""
+
+
+class Product(NamedTuple):
+    """What READMEs call a SoC."""
+
+    en: str
+    zh: str
+    always_listed: bool = True
+    """Whether the repos' READMEs list it even for an operator that does not support it."""
 
 
 class Soc(NamedTuple):
     name: str
+    short_name: str
+    """`Short_SoC_version`."""
     arch: str
-    """The folder under `op_host` and `op_kernel` that holds this SoC's sources."""
-    renamed_to: str | None = None
-    aclnn_enum: str | None = None
-    """Its enumerator in `op::SocVersion`, where it has one."""
+    """The folder that holds this SoC's tiling and kernels, in layouts that have such folders."""
+    chip: Chip | str
+    """Where CANN publishes no description, the name of the SoC whose figures are assumed."""
+    aclnn_enum: str | None
+    """Its enumerator in `op::SocVersion`."""
+    tiling_enum: str | None
+    """What `PlatformAscendC::GetSocVersion` answers."""
+    instructions: Instructions | None
+    """A SoC without gets a starter for a kernel: older ones lack DataCopyPad, and the reference leaves out the rest."""
+    product: Product | None
 
 
-_TABLE = (
-    Soc("ascend031", "arch22"),
-    Soc("ascend035", "arch22"),
-    Soc("ascend310b", "arch22", aclnn_enum="ASCEND310B"),
-    Soc("ascend310p", "arch22", aclnn_enum="ASCEND310P"),
-    Soc("ascend350", "arch35", aclnn_enum="ASCEND350"),
-    Soc("ascend610lite", "arch22", aclnn_enum="ASCEND610LITE"),
-    Soc("ascend910", "arch22", aclnn_enum="ASCEND910"),
-    Soc("ascend910b", "arch22", aclnn_enum="ASCEND910B"),
-    Soc("ascend910_55", "arch35"),
-    Soc("ascend910_93", "arch22", aclnn_enum="ASCEND910_93"),
-    Soc("ascend910_95", "arch35", renamed_to="ascend950"),
-    Soc("ascend950", "arch35", aclnn_enum="ASCEND950"),
-    Soc("kirin9030", "arch22", aclnn_enum="KIRIN9030"),
-    Soc("kirinx90", "arch22", aclnn_enum="KIRINX90"),
-    Soc("mc62", "arch35"),
-    Soc("mc62cm12a", "arch35", renamed_to="mc62"),
+def _calls(*groups: tuple[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+    return {name: dtypes for names, dtypes in groups for name in names.split()}
+
+
+def _casts(mode: str, pairs: str) -> set[tuple[str, str, str]]:
+    return {(*pair.partition(">")[::2], mode) for pair in pairs.split()}
+
+
+_FLOAT = ("float32",)
+_COMMON = ("int16", "int32", "float32")
+_INTEGERS = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64")
+_COPIED = (*_INTEGERS, "float16", "bfloat16", "float32", "double")
+_WIDE = ("int16", "int32", "int64", "uint64", "float32")
+
+_COMMON_CASTS = {
+    *_casts("CAST_NONE", "int8>float16 uint8>float16 int16>float32 int32>int64 float16>float32 bfloat16>float32"),
+    *_casts("CAST_RINT", "int32>float32 int64>float32 float32>float16 float32>bfloat16 float32>float32"),
+    *_casts("CAST_TRUNC", "float32>int16 float32>int32 float32>int64 float32>float16 float16>int8 float16>uint8"),
+    *((*_FLOAT, *_FLOAT, mode) for mode in ("CAST_FLOOR", "CAST_CEIL", "CAST_TRUNC")),
+}
+
+_2201 = Instructions(
+    npu_arch=2201,
+    has_simt=False,
+    flushes_subnormals=False,
+    calls=_calls(
+        ("DataCopyPad DataCopy", _COPIED),
+        ("Add Sub Mul Max Min Adds Muls Maxs Mins", _COMMON),
+        ("Div Exp Ln Sqrt Abs Tanh Erf Compare Select", _FLOAT),
+        ("And Or Not", ("uint16",)),
+        ("Duplicate", (*_COMMON, "uint16", "uint32")),
+    ),
+    casts=frozenset(_COMMON_CASTS),
 )
 
-SOCS = {soc.name: soc for soc in _TABLE}
+_3510 = Instructions(
+    npu_arch=3510,
+    has_simt=True,
+    flushes_subnormals=True,
+    calls=_calls(
+        ("DataCopyPad", (*_COPIED, "complex32", "complex64")),
+        ("DataCopy", (*_COPIED, "complex32", "complex64", *BYTE_FLOATS)),
+        ("Add Sub Max Min Compare Select Duplicate", (*_INTEGERS, *_FLOAT)),
+        ("Mul", (*_WIDE, "uint16", "uint32")),
+        ("Adds Maxs Mins", (*_WIDE, "int8", "uint8")),
+        ("Muls", _WIDE),
+        ("Abs", (*_COMMON, "int8", "int64")),
+        ("Div Exp Ln Sqrt Tanh Erf", _FLOAT),
+        ("And Or Not", _INTEGERS),
+    ),
+    casts=frozenset(
+        _COMMON_CASTS | _casts("CAST_NONE", "int8>int16 int8>int32 int16>int32 uint8>uint16 uint8>uint32 uint16>uint32")
+    ),
+)
+
+# In the order in which READMEs list them.
+# fmt: off
+_TABLE = (
+    Soc("ascend950", "Ascend950", "arch35", Chip(3510, 72, 253952, 0, 16 * _MIB),
+        aclnn_enum="ASCEND950", tiling_enum="ASCEND950", instructions=_3510,
+        product=Product("Ascend 950PR/Ascend 950DT", "Ascend 950PR/Ascend 950DT")),
+    Soc("ascend910_93", "Ascend910_93", "arch22", Chip(2201, 48, 196608, 256, 16 * _MIB),
+        aclnn_enum="ASCEND910_93", tiling_enum="ASCEND910B", instructions=_2201,
+        product=Product("Atlas A3 training products/Atlas A3 inference products",
+                        "Atlas A3 训练系列产品/Atlas A3 推理系列产品")),
+    Soc("ascend910b", "Ascend910B", "arch22", Chip(2201, 48, 196608, 256, 16 * _MIB),
+        aclnn_enum="ASCEND910B", tiling_enum="ASCEND910B", instructions=_2201,
+        product=Product("Atlas A2 training products/Atlas A2 inference products",
+                        "Atlas A2 训练系列产品/Atlas A2 推理系列产品")),
+    Soc("ascend310b", "Ascend310B", "arch22", Chip(3002, 1, 253952, 0, 2 * _MIB),
+        aclnn_enum="ASCEND310B", tiling_enum="ASCEND310B", instructions=None,
+        product=Product("Atlas 200I/500 A2 inference products", "Atlas 200I/500 A2 推理产品")),
+    Soc("ascend310p", "Ascend310P", "arch22", Chip(2002, 8, 262144, 0, 2 * _MIB),
+        aclnn_enum="ASCEND310P", tiling_enum="ASCEND310P", instructions=None,
+        product=Product("Atlas inference products", "Atlas 推理系列产品")),
+    Soc("ascend910", "Ascend910", "arch22", Chip(1001, 32, 262144, 0, 2 * _MIB),
+        aclnn_enum="ASCEND910", tiling_enum="ASCEND910", instructions=None,
+        product=Product("Atlas training products", "Atlas 训练系列产品")),
+    Soc("kirinx90", "KirinX90", "arch22", Chip(3003, 1, 131072, 0, 2 * _MIB),
+        aclnn_enum="KIRINX90", tiling_enum=None, instructions=None,
+        product=Product("Kirin X90 processors", "Kirin X90 处理器系列产品", always_listed=False)),
+    Soc("kirin9030", "Kirin9030", "arch22", Chip(3113, 1, 131072, 0, 2 * _MIB),
+        aclnn_enum="KIRIN9030", tiling_enum=None, instructions=None,
+        product=Product("Kirin 9030 processors", "Kirin 9030 处理器系列产品", always_listed=False)),
+    Soc("ascend031", "Ascend031", "arch22", Chip(3004, 1, 30720, 0, 2 * _MIB),
+        aclnn_enum=None, tiling_enum=None, instructions=None, product=None),
+    Soc("ascend035", "Ascend035", "arch22", Chip(3505, 1, 32768, 0, 2 * _MIB),
+        aclnn_enum=None, tiling_enum=None, instructions=None, product=None),
+    Soc("ascend350", "Ascend350", "arch35", Chip(3510, 32, 253952, 0, 16 * _MIB),
+        aclnn_enum="ASCEND350", tiling_enum="ASCEND350", instructions=None, product=None),
+    Soc("ascend610lite", "Ascend610Lite", "arch22", "ascend310p",
+        aclnn_enum="ASCEND610LITE", tiling_enum=None, instructions=None, product=None),
+    Soc("ascend910_55", "Ascend910_55", "arch35", "ascend950",
+        aclnn_enum=None, tiling_enum=None, instructions=None, product=None),
+    Soc("mc62", "MC62", "arch35", "ascend950", aclnn_enum=None, tiling_enum=None, instructions=None, product=None),
+)
+# fmt: on
+
+RENAMED = {"ascend910_95": "ascend950", "mc62cm12a": "mc62"}
+"""Earlier names that specs may still use, and the name of now."""
+
+_FOR_UNKNOWN = "ascend950"
+
+CURRENT_SOCS = {soc.name: soc for soc in _TABLE}
+_FORMER = {old: CURRENT_SOCS[new]._replace(name=old, aclnn_enum=None) for old, new in RENAMED.items()}
+SOCS = dict(sorted((CURRENT_SOCS | _FORMER).items()))
+
+INSTRUCTIONS = {name: soc.instructions for name, soc in sorted(CURRENT_SOCS.items()) if soc.instructions}
 
 
 def find_soc(spelling: str) -> str | None:
@@ -40,11 +169,21 @@ def find_soc(spelling: str) -> str | None:
     return name if name in SOCS else None
 
 
+def soc_named(name: str) -> Soc:
+    """A SoC that is newer than this table is taken to be like a recent one, and to be known to no back end."""
+    if name in SOCS:
+        return SOCS[name]
+    return Soc(name, name.capitalize(), SOCS[_FOR_UNKNOWN].arch, _FOR_UNKNOWN, None, None, None, None)
+
+
 def arch_of(soc: str) -> str:
-    """The SoC's source folder. A chip that is newer than this table is taken to be of the newest architecture."""
-    return SOCS[soc].arch if soc in SOCS else "arch35"
+    return soc_named(soc).arch
+
+
+def instructions_of(soc: str) -> Instructions | None:
+    return soc_named(soc).instructions
 
 
 def current_name(soc: str) -> str:
     """The name that a renamed SoC has now. Any other keeps its own."""
-    return (soc in SOCS and SOCS[soc].renamed_to) or soc
+    return RENAMED.get(soc, soc)

@@ -72,9 +72,9 @@ def render(job: Job) -> Iterator[File | Finding]:
         kind = f"binary/{soc.name}"
         if not job.wants(kind):
             continue
-        stem = f"op_host/config/{soc.name}/{op.name}"
-        yield File(kind, f"{stem}_binary.json", _document(op, soc))
+        yield File(kind, job.path("binary", soc=soc.name), _document(op, soc))
         mode = soc.binary.simplified_key_mode
         # Without an ini, the build uses mode 0.
         if mode:
-            yield job.file(kind, f"{stem}_simplified_key.ini", "binary/simplified_key.ini.j2", mode=str(mode).title())
+            path = job.path("simplified_key", soc=soc.name)
+            yield job.file(kind, path, "binary/simplified_key.ini.j2", mode=str(mode).title())

@@ -21,7 +21,7 @@ def render(job: Job) -> Iterator[File]:
     )
     yield job.file(
         "cmake",
-        "CMakeLists.txt",
+        job.path("cmake"),
         "cmake/CMakeLists.txt.j2",
         starter=True,
         socs=socs,

@@ -20,7 +20,7 @@ def render(job: Job) -> Iterator[File]:
     usual = next(iter(by_soc.values()), None)
     yield job.file(
         "cmake",
-        "CMakeLists.txt",
+        job.path("cmake"),
         "cmake/self_registering.txt.j2",
         starter=True,
         kernel_entry=usual,

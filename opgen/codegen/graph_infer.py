@@ -1,4 +1,4 @@
-"""`op_graph/<name>_graph_infer.cpp`: GE's InferDataType function."""
+"""The kind `graph_infer`: GE's InferDataType function."""
 
 from collections.abc import Iterator
 
@@ -12,7 +12,7 @@ from opgen.spec.model import Operator, Port
 def render(job: Job) -> Iterator[File]:
     op = job.op
     if op.outputs:
-        path = f"op_graph/{op.name}_graph_infer.cpp"
+        path = job.path("graph_infer")
         yield job.file("graph_infer", path, "graph_infer/graph_infer.cpp.j2", uses=["infer_dtype"], body=dtype_body(op))
 
 

@@ -1,13 +1,15 @@
-"""`op_host/<name>_infershape.cpp`: the spec's checks and shape rules as GE's InferShape function.
+"""The kind `infershape`: the spec's checks and shape rules as GE's InferShape function.
 
 While an output has no rule, that file is a starter, and what the spec does say goes into a header that opgen owns.
 """
 
 from collections.abc import Iterator
 from functools import partial
+from posixpath import basename
 
 from opgen.cann.names import snake_case
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
 from opgen.codegen.rules.layout import Brackets, statement, text_literal
 from opgen.rules import tree
@@ -17,7 +19,7 @@ from opgen.spec.model import Operator, Port
 
 def render(job: Job) -> Iterator[File]:
     op = job.op
-    path = f"op_host/{op.name}_infershape.cpp"
+    path = job.path("infershape")
     file = partial(job.file, "infershape", function=f"InferShape4{op.op}", namespace=f"{op.op}ShapeRules")
     is_kept = path in job.kept.edited
     if job.layout.has_opbase and not is_kept and (helper := _cann_helper(op)):
@@ -30,9 +32,10 @@ def render(job: Job) -> Iterator[File]:
     if not unruled and not is_kept:
         yield rules_file(path, "infershape/rules.cpp.j2")
         return
-    header, prefix = f"{op.name}_shape_rules.h", snake_case(op.op).upper()
-    yield rules_file(f"op_host/{header}", "infershape/rules.h.j2", prefix=prefix)
-    yield file(path, "infershape/starter.cpp.j2", starter=True, unruled=unruled, header=header, prefix=prefix)
+    header, prefix = job.path("shape_rules"), snake_case(op.op).upper()
+    yield rules_file(header, "infershape/rules.h.j2", prefix=prefix)
+    starter = partial(file, path, "infershape/starter.cpp.j2", starter=True, own_name=basename(path))
+    yield starter(unruled=unruled, header=relative(header, path), prefix=prefix)
 
 
 def _input_whose_shape(node: tree.Node) -> str | None:

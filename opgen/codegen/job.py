@@ -39,6 +39,10 @@ class Job:
     """How generated files name their spec: never an absolute path."""
     kept: Kept = field(default_factory=Kept)
 
+    def path(self, role: str, arch: str | None = None, **parts: str) -> str:
+        """Where the layout puts one of this operator's files."""
+        return self.layout.path(role, self.op, arch, **parts)
+
     def wants(self, kind: str) -> bool:
         """Whether opgen writes `kind`, or `binary/<soc>`: the spec decides, then the settings, then the layout."""
         family = kind.partition("/")[0]

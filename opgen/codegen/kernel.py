@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from posixpath import dirname, relpath
 from typing import Any, NamedTuple
 
-from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, SUBNORMAL_ALGORITHMS, instructions_of
+from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, SUBNORMAL_ALGORITHMS
 from opgen.cann.names import CPP_KEYWORDS, snake_case
-from opgen.cann.socs import arch_of
+from opgen.cann.socs import arch_of, instructions_of
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill, unique
 from opgen.codegen.job import File, Job

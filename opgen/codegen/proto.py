@@ -128,7 +128,7 @@ def render(job: Job) -> Iterator[File]:
         return
     yield job.file(
         "proto",
-        proto_path(op),
+        job.path("proto"),
         "proto/proto.h.j2",
         include_guard=f"OPS_{re.sub('[^A-Za-z0-9]', '_', op.name).upper()}_PROTO_H_",
         guard=guard_macro(op.op) if op.proto.guard else None,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS, SELECT_RESERVE, Instructions, instructions_of
+from opgen.cann.ascendc import DEVICE_TYPES, SELECT_RESERVE, Instructions
 from opgen.cann.platforms import platform_of
-from opgen.cann.socs import arch_of
+from opgen.cann.socs import INSTRUCTIONS, arch_of, instructions_of
 from opgen.diagnostics import listing
 from opgen.kernels.expr import Expr, Unsupported, walk
 from opgen.kernels.lower import LoweredValues, Results, value_of

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from opgen.cann.ascendc import KEY_DTYPES
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
@@ -89,7 +88,7 @@ def _check_key_dtypes(op: Operator, report: Report) -> None:
     for argument in (argument for argument in op.tiling.key if argument.type == "dtype"):
         port = argument.port_among(op.ports)
         dtypes = argument.values or [port.dtype_in(row) for row in op.rows if port]
-        if lacking := [dtype for dtype in dict.fromkeys(dtypes) if dtype not in KEY_DTYPES]:
+        if lacking := [dtype for dtype in dict.fromkeys(dtypes) if DTYPES[str(dtype)].build != "key"]:
             message = f"`{argument.name}` takes {listing(lacking)}, which the kernel compiler cannot put in a key"
             hint = "make it a `uint` with a value for each dtype, or remove it and use `DTYPE_<PORT>` in the kernel"
             report.add(lints.KEY_DTYPE, argument.position, message, hint)

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from opgen.cann.ascendc import INSTRUCTIONS
-from opgen.cann.socs import arch_of
+from opgen.cann.socs import INSTRUCTIONS, arch_of
 from opgen.codegen.kept import KEPT_TOGETHER, Kept
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.tiling import TILE_FIELD

@@ -4,8 +4,9 @@ import re
 
 import pytest
 
-from opgen.cann.ascendc import DEVICE_TYPES, INSTRUCTIONS, KEY_DTYPES
+from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.cann.dtypes import DTYPE_BY_ENUM
+from opgen.cann.socs import INSTRUCTIONS
 from opgen.codegen.values.element import MATH_FUNCTIONS
 from opgen.native.kernels.programs import stand_in_folders
 
@@ -88,4 +89,5 @@ def test_simt_has_each_math_function_on_ascend950(cann_sources, reference):
 
 def test_key_dtypes_are_those_with_a_template_argument(cann_sources):
     header = (cann_sources / "asc-devkit/include/utils/tiling/template_argument.h").read_text(encoding="utf-8")
-    assert {DTYPE_BY_ENUM[enum].name for enum in re.findall(r"TYPE_TRANS_DEFINE\((DT_\w+)", header)} == KEY_DTYPES
+    in_keys = {enum for enum, dtype in DTYPE_BY_ENUM.items() if dtype.build == "key"}
+    assert set(re.findall(r"TYPE_TRANS_DEFINE\((DT_\w+)", header)) == in_keys

@@ -6,7 +6,7 @@ from pathlib import Path
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.common import error_if
 from opgen.adopt.readers.records import Def, IniFile
-from opgen.cann.socs import SOCS, arch_of
+from opgen.cann.socs import RENAMED, SOCS, arch_of
 from opgen.diagnostics import Finding, Position, Related, did_you_mean, listing
 from opgen.spec.lints import RENAMED_SOC, UNKNOWN_SOC
 
@@ -18,7 +18,7 @@ def check_soc_names(named: Named) -> Iterator[Finding]:
     for soc, position in named.items():
         if soc not in SOCS:
             yield UNKNOWN_SOC.at(position, f"`{soc}` is not a SoC", did_you_mean(soc, SOCS))
-        elif renamed := SOCS[soc].renamed_to:
+        elif renamed := RENAMED.get(soc):
             yield RENAMED_SOC.at(position, f"`{soc}` is now called `{renamed}`", f"write `{renamed}`")
 
 

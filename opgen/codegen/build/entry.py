@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from opgen.cann.names import op_build_name, snake_case
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.spec.model import Operator, SocSpec
 
 FILE, FUNCTION = "opFile.value", "opInterface.value"
@@ -45,4 +46,5 @@ def forwarder(job: Job) -> Iterator[File]:
     op = job.op
     files = [soc.config.extend.get(FILE) for soc in op.socs]
     if is_built_by_repo(job) and op.name != snake_case(op.op) and None in files and op.name not in files:
-        yield job.file("kernel", f"op_kernel/{op.name}.cpp", "opdef/forwarder.cpp.j2", entry=snake_case(op.op))
+        path, entry = (job.path("kernel_entry", file=file) for file in (op.name, snake_case(op.op)))
+        yield job.file("kernel", path, "opdef/forwarder.cpp.j2", entry=relative(entry, path))

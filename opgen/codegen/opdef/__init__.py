@@ -151,7 +151,7 @@ def render(job: Job) -> Iterator[File | Finding]:
     ]
     yield job.file(
         "def",
-        f"op_host/{op.name}_def.cpp",
+        job.path("def"),
         "opdef/def.cpp.j2",
         needs_cmath=any(needs_cmath(attr.default) for attr in op.attrs),
         callbacks=_callback_declarations(op),

@@ -3,16 +3,17 @@
 import json
 from collections.abc import Iterator
 
-from opgen.cann.socs import current_name
+from opgen.cann.socs import CURRENT_SOCS, current_name
 from opgen.codegen.job import File, Job
 from opgen.codegen.readme import constraints, markdown
-from opgen.codegen.readme.words import ALWAYS_LISTED, Words
+from opgen.codegen.readme.words import Words
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 
 def _products(op: Operator, words: Words) -> list[tuple[str, bool]]:
     supported = [current_name(soc.name) for soc in op.socs]
-    listed = dict.fromkeys((*ALWAYS_LISTED, *supported)) if supported else {}
+    always = (soc.name for soc in CURRENT_SOCS.values() if soc.product and soc.product.always_listed)
+    listed = dict.fromkeys((*always, *supported)) if supported else {}
     return [(markdown.inline(words.product(soc)), soc in supported) for soc in listed]
 
 
@@ -58,7 +59,7 @@ def render(job: Job) -> Iterator[File]:
     values = {port.name: port.value for port in op.outputs if port.value}
     yield job.file(
         "readme",
-        "README.md",
+        job.path("readme"),
         "readme/README.md.j2",
         words=words,
         title=markdown.inline(op.op),

@@ -1,28 +1,11 @@
-"""The fixed words of a README, in each language. The Chinese headings and product names are those of CANN's repos."""
+"""The fixed words of a README, in each language. The Chinese headings are those of CANN's repos."""
 
 from dataclasses import dataclass
 
+from opgen.cann.socs import soc_named
+
 _Translations = tuple[str, str]
 """English, then Chinese."""
-
-_PRODUCTS: dict[str, _Translations] = {
-    "ascend950": ("Ascend 950PR/Ascend 950DT", "Ascend 950PR/Ascend 950DT"),
-    "ascend910_93": (
-        "Atlas A3 training products/Atlas A3 inference products",
-        "Atlas A3 训练系列产品/Atlas A3 推理系列产品",
-    ),
-    "ascend910b": (
-        "Atlas A2 training products/Atlas A2 inference products",
-        "Atlas A2 训练系列产品/Atlas A2 推理系列产品",
-    ),
-    "ascend310b": ("Atlas 200I/500 A2 inference products", "Atlas 200I/500 A2 推理产品"),
-    "ascend310p": ("Atlas inference products", "Atlas 推理系列产品"),
-    "ascend910": ("Atlas training products", "Atlas 训练系列产品"),
-    "kirinx90": ("Kirin X90 processors", "Kirin X90 处理器系列产品"),
-    "kirin9030": ("Kirin 9030 processors", "Kirin 9030 处理器系列产品"),
-}
-ALWAYS_LISTED = tuple(soc for soc in _PRODUCTS if soc.startswith("ascend"))
-"""The SoCs that the repos' READMEs list whether they are supported or not."""
 
 _WORDS: dict[str, _Translations] = {
     "comma": (", ", "、"),
@@ -81,4 +64,5 @@ class Words:
 
     def product(self, soc: str) -> str:
         """A SoC that no product is known for goes by its own name."""
-        return _PRODUCTS[soc][self.language == "zh"] if soc in _PRODUCTS else soc
+        product = soc_named(soc).product
+        return (product.zh if self.language == "zh" else product.en) if product else soc

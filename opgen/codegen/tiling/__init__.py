@@ -4,10 +4,10 @@
 """
 
 from collections.abc import Iterator
-from pathlib import PurePosixPath
 
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.codegen.tiling.checks import render_checks_header
 from opgen.codegen.tiling.data import render_data_header
 from opgen.codegen.tiling.key import render_key_header
@@ -40,7 +40,7 @@ def _render_source(job: Job, plan: TilingPlan, target: Target) -> File:
         target.source,
         "tiling/starter.cpp.j2" if is_starter else "tiling/tiling.cpp.j2",
         starter=is_starter,
-        checks_header=PurePosixPath(target.checks_header).name,
+        checks_header=relative(target.checks_header, target.source),
         todo=_todo(plan, target),
     )
 

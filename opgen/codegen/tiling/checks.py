@@ -1,14 +1,14 @@
 """The checks header: all that the spec says about one arch folder's tiling, which the library's steps then apply."""
 
-import posixpath
 from typing import Any
 
 from opgen.codegen.cpp import fill
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.codegen.rules import RuleBody
 from opgen.codegen.rules.layout import Brackets, Chain, call, statement, text_literal
 from opgen.codegen.tiling.key import key_literal, matches_choice
-from opgen.codegen.tiling.paths import Target, data_header, data_struct, key_header
+from opgen.codegen.tiling.paths import Target, data_struct
 from opgen.codegen.tiling.tables import table_values
 from opgen.spec.model import Operator
 from opgen.tiling.key import key_arguments, key_choices
@@ -35,7 +35,7 @@ def _key_values(op: Operator) -> dict[str, Any]:
 
 
 def render_checks_header(job: Job, plan: TilingPlan, target: Target, rules: RuleBody) -> File:
-    op, folder = job.op, posixpath.dirname(target.checks_header)
+    op = job.op
     data_inputs = dict.fromkeys(str(port.index) for soc in target.socs for port in soc.inputs if port.value_depend)
     return job.file(
         "tiling",
@@ -44,7 +44,7 @@ def render_checks_header(job: Job, plan: TilingPlan, target: Target, rules: Rule
         uses=["tiling"],
         guard=f"{op.name}_tiling_checks{'_' + target.arch if target.arch else ''}_h_".upper(),
         log_header="log/log.h" if job.layout.has_opbase else "op_common/log/log.h",
-        own_headers=[posixpath.relpath(header, folder) for header in (data_header(op), key_header(op))],
+        own_headers=[relative(job.path(role), target.checks_header) for role in ("tiling_data", "tiling_key")],
         struct=data_struct(op),
         data_inputs=fill("constexpr std::initializer_list<int32_t> DATA_INPUTS = {", data_inputs, "};"),
         rules=rules,

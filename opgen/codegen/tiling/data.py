@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
-from opgen.codegen.tiling.paths import data_header, data_struct
+from opgen.codegen.tiling.paths import data_struct
 from opgen.spec.model import TilingField
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD
 from opgen.tiling.plan import TilingPlan
@@ -36,4 +36,5 @@ def _declared(field: TilingField) -> _Member:
 def render_data_header(job: Job, plan: TilingPlan) -> File:
     members = [_member(f"int64_t {name} = 0", SPLIT_FIELDS[name]) for name in split_fields(plan)]
     members += map(_declared, plan.fields)
-    return job.file("tiling", data_header(job.op), "tiling/data.h.j2", struct=data_struct(job.op), members=members)
+    path = job.path("tiling_data")
+    return job.file("tiling", path, "tiling/data.h.j2", struct=data_struct(job.op), members=members)

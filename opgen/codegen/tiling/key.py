@@ -11,7 +11,6 @@ from opgen.cann.formats import format_enum
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill
 from opgen.codegen.job import File, Job
-from opgen.codegen.tiling.paths import key_header
 from opgen.spec.model import KeyArgument, Operator
 from opgen.spec.model.tiling import KeyChoice, KeyValue
 from opgen.tiling.key import key_arguments, key_choices
@@ -75,7 +74,7 @@ def render_key_header(job: Job) -> File:
     arguments = key_arguments(job.op)
     return job.file(
         "tiling",
-        key_header(job.op),
+        job.path("tiling_key"),
         "tiling/key.h.j2",
         declarations=[_declaration(job.op, argument) for argument in arguments],
         selections=[

@@ -34,21 +34,11 @@ def key_header(op: Operator) -> str:
     return f"op_kernel/{op.name}_tiling_key.h"
 
 
-def _target(op: Operator, arch: str | None, socs: list[SocSpec]) -> Target:
-    folder = f"op_host/{arch}" if arch else "op_host"
-    suffix = f"_{arch}" if arch else ""
-    return Target(
-        arch,
-        tuple(socs),
-        source=f"{folder}/{op.name}_tiling{suffix}.cpp",
-        checks_header=f"{folder}/{op.name}_tiling_checks.h",
-        # ops-nn finds only tests whose names end in `_tiling.cpp`.
-        test=f"tests/ut/{folder}/test_{op.name}_spec_tiling.cpp",
-    )
-
-
 def targets(job: Job) -> list[Target]:
     by_arch: dict[str | None, list[SocSpec]] = {}
     for soc in job.op.socs:
         by_arch.setdefault(arch_of(soc.name) if job.layout.arch_folders else None, []).append(soc)
-    return [_target(job.op, arch, socs) for arch, socs in by_arch.items()]
+    return [
+        Target(arch, tuple(socs), *(job.path(role, arch) for role in ("tiling", "tiling_checks", "ut_tiling")))
+        for arch, socs in by_arch.items()
+    ]

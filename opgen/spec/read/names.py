@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
 from opgen.cann.names import CPP_KEYWORDS, GENERATED_PARAMETERS, MACROS, TAKEN_OP_TYPES, snake_case
-from opgen.cann.socs import SOCS, find_soc
+from opgen.cann.socs import CURRENT_SOCS, RENAMED, find_soc
 from opgen.diagnostics import did_you_mean
 from opgen.spec import lints
 from opgen.spec.nodes import YamlNode
@@ -112,10 +112,10 @@ def read_soc(node: YamlNode, report: Report) -> str:
     """An unknown SoC keeps its name, for users who switch that finding off."""
     name = find_soc(node.text)
     if name is None:
-        current = [soc.name for soc in SOCS.values() if not soc.renamed_to]
+        current = sorted(CURRENT_SOCS)
         if not report.add(lints.UNKNOWN_SOC, node, f"`{node.text}` is not a SoC", _hint(node.text, current, "", "")):
             check_identifier(node.text, node, report)
         return node.text.lower()
-    if new_name := SOCS[name].renamed_to:
+    if new_name := RENAMED.get(name):
         report.add(lints.RENAMED_SOC, node, f"`{name}` is an old name", f"use `{new_name}`")
     return name

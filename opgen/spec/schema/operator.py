@@ -1,7 +1,7 @@
 """The schema of a whole spec."""
 
 from opgen.cann.flags import FLAGS
-from opgen.cann.socs import SOCS
+from opgen.cann.socs import CURRENT_SOCS
 from opgen.spec.schema import ports
 from opgen.spec.schema.binary import BINARY
 from opgen.spec.schema.cases import CASES
@@ -38,7 +38,7 @@ _SOC = record(
     "This SoC's own settings. Each replaces the top-level one.",
     {"rows": ports.ROWS, "config": _CONFIG, "binary": BINARY, "inputs": ports.SOC_INPUTS, "outputs": ports.SOC_OUTPUTS},
 )
-_SOC_NAME = text("A SoC.", [soc.name for soc in SOCS.values() if not soc.renamed_to])
+_SOC_NAME = text("A SoC.", sorted(CURRENT_SOCS))
 _SOCS = either(
     "The SoCs that have a kernel: a list, or a map from each to its own settings.",
     _SOC_NAME,
