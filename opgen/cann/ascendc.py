@@ -34,6 +34,8 @@ class Instructions(NamedTuple):
     """The value of `__NPU_ARCH__`."""
     has_simt: bool
     flushes_subnormals: bool
+    is_regbase: bool
+    """Whether vector calls work in registers. That decides how they and queues are ordered, and how NaN compares."""
     calls: Mapping[str, tuple[str, ...]]
     """The dtypes of each vector call, in its form that takes a count."""
     casts: frozenset[tuple[str, str, str]]

@@ -17,7 +17,7 @@ Arrays: TypeAlias = dict[str, Array | list[Array]]
 
 
 def numpy_dtype(name: str) -> np.dtype[Any]:
-    if DTYPES[name].family in ("opaque", "quantized"):
+    if DTYPES[name].numpy is None:
         raise CannotCompute(f"NumPy has no form of the dtype {name}")
     try:
         dtype: np.dtype[Any] = support._numpy_dtype(name)

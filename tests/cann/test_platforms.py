@@ -1,9 +1,10 @@
 import configparser
+import re
 
 import pytest
 
 from opgen.cann.platforms import is_described, platform_of
-from opgen.cann.socs import SOCS
+from opgen.cann.socs import CURRENT_SOCS, SOCS
 
 CHIPS = {
     "ascend031": "Ascend031",
@@ -40,3 +41,10 @@ def test_figures_are_those_of_canns_descriptions(cann_sources, soc):
     assert platform.npu_arch == int(described["version"]["NpuArch"])
     assert platform.cores == int(described["SoCInfo"]["vector_core_cnt" if has_own_vector_cores else "ai_core_cnt"])
     assert platform.ub_size == int(described["AICoreSpec"]["ub_size"])
+
+
+def test_each_soc_has_the_version_that_ascend_c_gives_its_name(cann_sources):
+    [path] = (cann_sources / "asc-devkit/impl").rglob("platform_ascendc.cpp")
+    versions = dict(re.findall(r'\{"(\w+)", SocVersion::(\w+)\}', path.read_text("utf-8")))
+    for soc in CURRENT_SOCS.values():
+        assert soc.tiling_enum == versions.get(soc.short_name), soc.name

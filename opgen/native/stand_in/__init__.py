@@ -1,6 +1,6 @@
 """A small stand-in for the parts of CANN, of its repos' test harnesses and of gtest that generated code uses.
 
-It may be stricter than the real thing, but never more lenient. Its dtypes and formats come from `opgen.cann`.
+It may be stricter than the real thing, but never more lenient. Its dtypes, formats and SoCs come from `opgen.cann`.
 """
 
 from collections.abc import Iterable
@@ -8,9 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from opgen.cann.dtypes import DTYPES, GROUPS
-from opgen.cann.flags import FLAGS
-from opgen.cann.formats import FORMATS
+from opgen.native.stand_in.tables import tables_header
 
 Library = Literal["cann", "harness", "declarations"]
 """`harness` has the `main` of a gtest program, and `declarations` one that prints prototypes and defs."""
@@ -60,7 +58,6 @@ ALIASES = {
 _STANDARD_HEADERS = ("algorithm", "cmath", "cstring", "functional", "limits", "list", "map", "optional", "sstream")
 _PRELUDE_HEADERS = (*_STANDARD_HEADERS, "standin/registry.h", "standin/platform.h", "standin/gtest.h")
 _FOLDER = Path(__file__).parent
-_PACKED_SIZE_OFFSET = 1000
 
 
 def includes(paths: Iterable[str]) -> str:
@@ -74,29 +71,11 @@ def _texts(folder: Path, pattern: str) -> dict[str, str]:
     return {path.relative_to(folder).as_posix(): path.read_text("utf-8") for path in sorted(folder.glob(pattern))}
 
 
-def _size(bits: int | None) -> int:
-    """As GetSizeByDataType encodes it."""
-    if bits is None:
-        return -1
-    return _PACKED_SIZE_OFFSET + bits if bits % 8 else bits // 8
-
-
-def _tables() -> str:
-    tables = {
-        "DTYPES": [f"{dtype.enum}, {dtype.value}, {_size(dtype.bits)}" for dtype in DTYPES.values()],
-        "FORMATS": [f"FORMAT_{name}, {value}" for name, value in FORMATS.items()],
-        "GROUPS": [", ".join([name, *(DTYPES[each].enum for each in group)]) for name, group in GROUPS.items()],
-        "FLAGS": [flag.method for flag in FLAGS.values()],
-    }
-    macros = (f"#define STANDIN_{name}(X) {' '.join(f'X({row})' for row in rows)}\n" for name, rows in tables.items())
-    return "".join(macros)
-
-
 @cache
 def headers() -> dict[str, str]:
     """The text of each header, by the path that includes it."""
     aliases = {path: includes([f"standin/{name}"]) for name, paths in ALIASES.items() for path in paths}
-    return {**_texts(_FOLDER / "include", "standin/*.h"), "standin/tables.h": _tables(), **aliases}
+    return {**_texts(_FOLDER / "include", "standin/*.h"), "standin/tables.h": tables_header(), **aliases}
 
 
 @cache

@@ -6,7 +6,7 @@
 
 #include "standin/device_types.h"
 
-static_assert(__NPU_ARCH__ == 3510, "this SoC has no SIMT");
+static_assert(STANDIN_HAS_SIMT, "this SoC has no SIMT");
 
 #define __simt_vf__
 #define __simt_callee__

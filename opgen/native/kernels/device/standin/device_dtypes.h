@@ -16,7 +16,7 @@ struct CastSupport {
     const char* modes;
 };
 
-#if __NPU_ARCH__ == 2201
+#if !STANDIN_IS_REGBASE
 constexpr Support CALLS[] = {
     {"DataCopy DataCopyPad", STANDIN_INTEGERS " half bfloat16_t float double"},
     {"Add Sub Mul Max Min Adds Muls Maxs Mins", "int16_t int32_t half float"},
@@ -43,7 +43,7 @@ constexpr CastSupport CASTS[] = {
     {"int16_t>half int32_t>float int64_t>float half>int8_t half>uint8_t half>int16_t half>int32_t bfloat16_t>int32_t "
      "float>int16_t float>int32_t float>int64_t float>half float>bfloat16_t float>float",
      "RINT FLOOR CEIL TRUNC"},
-#if __NPU_ARCH__ == 3510
+#if STANDIN_IS_REGBASE
     {"int8_t>int16_t int8_t>int32_t int16_t>int32_t uint8_t>uint16_t uint8_t>uint32_t uint16_t>uint32_t", "NONE"},
 #endif
 };
@@ -68,7 +68,7 @@ STANDIN_DTYPE(half)
 STANDIN_DTYPE(bfloat16_t)
 STANDIN_DTYPE(float)
 STANDIN_DTYPE(double)
-#if __NPU_ARCH__ == 3510
+#if STANDIN_IS_REGBASE
 STANDIN_DTYPE(complex32)
 STANDIN_DTYPE(complex64)
 #endif

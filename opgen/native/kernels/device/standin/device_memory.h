@@ -9,7 +9,7 @@
 
 namespace standin {
 constexpr size_t BLOCK_BYTES = 32;
-constexpr size_t MOST_BUFFERS = __NPU_ARCH__ == 3510 ? 63 : 64;
+constexpr size_t MOST_BUFFERS = STANDIN_IS_REGBASE ? 63 : 64;
 constexpr size_t EVENT_IDS = 8;  // for each direction between two units
 constexpr size_t MUTEX_IDS = 28; // NPU architecture 3510 orders a queue's buffers with these instead
 constexpr size_t MOST_HELD = 8;
@@ -57,7 +57,7 @@ inline Buffer* NewBuffer(size_t length, State state)
 inline void ClaimSyncId(size_t position)
 {
     ++ub.queued[position];
-    if (__NPU_ARCH__ == 3510) {
+    if (STANDIN_IS_REGBASE) {
         Require(ub.queued[0] + ub.queued[1] + ub.queued[2] <= MUTEX_IDS,
                 "its queues have more buffers than the %zu mutex IDs", MUTEX_IDS);
     } else {

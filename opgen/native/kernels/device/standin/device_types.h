@@ -9,6 +9,8 @@
 #include <cstring>
 #include <type_traits>
 
+#include "standin/tables.h"
+
 namespace standin {
 struct Region {
     uint8_t* start;
@@ -107,11 +109,9 @@ struct Opaque {
 using half = standin::NarrowFloat<10>;
 using bfloat16_t = standin::NarrowFloat<7>;
 
-#if __NPU_ARCH__ == 3510
+#if STANDIN_IS_REGBASE
 using complex32 = standin::Opaque<half, 2>;
 using complex64 = standin::Opaque<float, 2>;
-using hifloat8_t = standin::Opaque<uint8_t, 1, 0>;
-using fp8_e5m2_t = standin::Opaque<uint8_t, 1, 1>;
-using fp8_e4m3fn_t = standin::Opaque<uint8_t, 1, 2>;
-using fp8_e8m0_t = standin::Opaque<uint8_t, 1, 3>;
+#define STANDIN_BYTE_FLOAT(T, value) using T = standin::Opaque<uint8_t, 1, value>;
+STANDIN_BYTE_FLOATS(STANDIN_BYTE_FLOAT)
 #endif

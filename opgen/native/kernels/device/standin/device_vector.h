@@ -19,7 +19,7 @@ namespace standin {
 using AscendC::LocalTensor;
 
 constexpr size_t REPEAT_BYTES = 256;
-constexpr size_t SELECT_RESERVE = __NPU_ARCH__ == 2201 ? 8192 : 0;
+constexpr size_t SELECT_RESERVE = STANDIN_IS_REGBASE ? 0 : 8192;
 
 // What vector calls have written since the last PipeBarrier. NPU architecture 2201 may start a call before the one
 // before it has ended.
@@ -35,7 +35,7 @@ public:
 
     ~Operands()
     {
-        if (__NPU_ARCH__ == 2201) {
+        if (!STANDIN_IS_REGBASE) {
             unsettled.push_back({start_, length_});
         }
     }
@@ -221,7 +221,7 @@ STANDIN_WITH_SCALAR(Mins, Smaller)
 STANDIN_UNARY(Abs, fabsf)
 STANDIN_UNARY(Not, standin::Inverse<T>)
 
-#if __NPU_ARCH__ == 3510
+#if STANDIN_FLUSHES_SUBNORMALS
 STANDIN_FLUSHING(Sqrt, sqrtf)
 STANDIN_FLUSHING(Exp, expf)
 STANDIN_FLUSHING(Ln, logf)
@@ -305,7 +305,7 @@ void Compare(const LocalTensor<uint8_t>& dst, const LocalTensor<T>& src0, const 
 {
     standin::Require(count * sizeof(T) % standin::REPEAT_BYTES == 0, "Compare's length is not a multiple of 256 bytes");
     standin::RequireDtype<T>("Compare");
-    standin::Require(__NPU_ARCH__ != 2201 || !std::is_integral_v<T> || mode == CMPMODE::EQ,
+    standin::Require(STANDIN_IS_REGBASE || !std::is_integral_v<T> || mode == CMPMODE::EQ,
                      "Compare takes integers only with EQ on this SoC");
     standin::Operands call("Compare", count, false);
     uint8_t* out = static_cast<uint8_t*>(std::memset(call.Write(dst, count / 8), 0, count / 8));
@@ -313,7 +313,7 @@ void Compare(const LocalTensor<uint8_t>& dst, const LocalTensor<T>& src0, const 
     const T* b = call.Read(src1, count);
     for (uint32_t i = 0; i < count; ++i) {
         // NPU architecture 2201 departs from IEEE 754: with a NaN on either side, NE is false too.
-        const bool differ = __NPU_ARCH__ == 2201 ? a[i] < b[i] || a[i] > b[i] : a[i] != b[i];
+        const bool differ = STANDIN_IS_REGBASE ? a[i] != b[i] : a[i] < b[i] || a[i] > b[i];
         const bool answers[] = {(a[i] < b[i]), (a[i] > b[i]), a[i] == b[i], a[i] <= b[i], a[i] >= b[i], differ};
         out[i / 8] |= answers[static_cast<int>(mode)] << i % 8;
     }

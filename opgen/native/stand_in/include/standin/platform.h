@@ -6,14 +6,10 @@
 
 #include "standin/types.h"
 
-enum class NpuArch : uint32_t {
-    DAV_1001 = 1001,
-    DAV_2002 = 2002,
-    DAV_2201 = 2201,
-    DAV_3002 = 3002,
-    DAV_3510 = 3510,
-    DAV_RESV = 0xFFFF,
-};
+#define STANDIN_NPU_ARCH(number, workspace) DAV_##number = number,
+#define STANDIN_SOC_VERSION(name) name,
+
+enum class NpuArch : uint32_t { STANDIN_NPU_ARCHS(STANDIN_NPU_ARCH) DAV_RESV = 0xFFFF };
 
 namespace fe {
 class PlatFormInfos {
@@ -37,7 +33,7 @@ private:
 
 namespace platform_ascendc {
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB };
-enum class SocVersion { ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND350, RESERVED_VERSION };
+enum class SocVersion { STANDIN_SOC_VERSIONS(STANDIN_SOC_VERSION) RESERVED_VERSION };
 
 class PlatformAscendC {
 public:
@@ -47,7 +43,7 @@ public:
     uint32_t GetCoreNumAiv() const;
     void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
     uint32_t GetLibApiWorkSpaceSize() const;
-    // Ascend910_93 answers ASCEND910B.
+    // Several SoCs may give the same answer.
     SocVersion GetSocVersion() const;
     NpuArch GetCurNpuArch() const;
 

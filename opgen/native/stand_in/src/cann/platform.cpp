@@ -24,6 +24,24 @@ uint32_t CountCores(fe::PlatFormInfos* info, const char* keyWhereSplit)
     const bool isSplit = TextAt(info, "SoCInfo", "core_type_list") == "CubeCore,VectorCore";
     return static_cast<uint32_t>(NumberAt(info, "SoCInfo", isSplit ? keyWhereSplit : "ai_core_cnt"));
 }
+
+struct SocFacts {
+    platform_ascendc::SocVersion version;
+    uint64_t keptBack; // bytes at the end of UB and of L1, for messages between cores
+};
+
+SocFacts FactsOf(fe::PlatFormInfos* info)
+{
+#define STANDIN_SOC(name, version, keptBack) {#name, {platform_ascendc::SocVersion::version, keptBack}},
+    const std::pair<const char*, SocFacts> socs[] = {STANDIN_SOCS(STANDIN_SOC)};
+    const std::string given = TextAt(info, "version", "Short_SoC_version");
+    for (const auto& [name, facts] : socs) {
+        if (given == name) {
+            return facts;
+        }
+    }
+    return {platform_ascendc::SocVersion::RESERVED_VERSION, 0};
+}
 } // namespace
 
 namespace fe {
@@ -65,38 +83,23 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
 {
     const char* const keys[] = {"l0_a_size", "l0_b_size", "l0_c_size", "l1_size", "l2_size", "ub_size"};
     bytes = NumberAt(info_, memory == CoreMemType::L2 ? "SoCInfo" : "AICoreSpec", keys[static_cast<int>(memory)]);
-    // These chips keep the end of both memories for messages between their cores.
-    if (GetSocVersion() == SocVersion::ASCEND910B && (memory == CoreMemType::UB || memory == CoreMemType::L1)) {
-        bytes -= 256;
+    if (memory == CoreMemType::UB || memory == CoreMemType::L1) {
+        bytes -= FactsOf(info_).keptBack;
     }
 }
 
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const
 {
+#define STANDIN_WORKSPACE_CASE(number, workspace) \
+    case NpuArch::DAV_##number: return workspace;
     switch (GetCurNpuArch()) {
         case NpuArch::DAV_RESV: return UINT32_MAX;
-        case NpuArch::DAV_2201:
-        case NpuArch::DAV_3510: return 16 << 20;
+        STANDIN_NPU_ARCHS(STANDIN_WORKSPACE_CASE)
         default: return 2 << 20;
     }
 }
 
-SocVersion PlatformAscendC::GetSocVersion() const
-{
-    const std::pair<const char*, SocVersion> versions[] = {
-        {"Ascend910", SocVersion::ASCEND910},     {"Ascend910B", SocVersion::ASCEND910B},
-        {"Ascend910_93", SocVersion::ASCEND910B}, {"Ascend310P", SocVersion::ASCEND310P},
-        {"Ascend310B", SocVersion::ASCEND310B},   {"Ascend950", SocVersion::ASCEND950},
-        {"Ascend350", SocVersion::ASCEND350},
-    };
-    const std::string given = TextAt(info_, "version", "Short_SoC_version");
-    for (const auto& [name, version] : versions) {
-        if (given == name) {
-            return version;
-        }
-    }
-    return SocVersion::RESERVED_VERSION;
-}
+SocVersion PlatformAscendC::GetSocVersion() const { return FactsOf(info_).version; }
 
 NpuArch PlatformAscendC::GetCurNpuArch() const
 {
