@@ -12,6 +12,7 @@ from opgen.rules.check_tuples import check_items, expect_tuple, tuple_node, with
 from opgen.rules.context import Context, gather
 from opgen.rules.convert import convert
 from opgen.rules.errors import RuleError
+from opgen.rules.operations import OPERATIONS
 from opgen.rules.tree import Node
 from opgen.rules.types import BOOL, DTYPE, FLOAT, INT, INTS, SHAPES, TENSOR, TENSORS, Type, tuple_of
 from opgen.rules.value_functions import OTHER_SPELLINGS, VALUE_FUNCTIONS, Parameter, ParameterKind, ValueFunction
@@ -39,19 +40,6 @@ _IN_PLACE_OF = {
     **dict.fromkeys(("enumerate", "zip"), "loop over `range(len(items))` and index"),
     **{name: f"write `x.{name}`" for name in ("shape", "rank", "size", "dtype")},
 }
-
-
-def _ints(*names: str) -> tuple[Parameter, ...]:
-    return tuple(Parameter(name, "int") for name in names)
-
-
-SHAPE_FUNCTIONS: dict[str, tuple[Type, tuple[Parameter, ...]]] = {
-    "reduce": (INTS, (Parameter("shape", "ints"), Parameter("axes", "int or ints"), Parameter("keep_dims", "bool"))),
-    "wrap": (INT, _ints("axis", "rank")),
-    "ceil_div": (INT, _ints("a", "b")),
-    "window": (INT, _ints("size", "kernel", "stride", "dilation", "pad_before", "pad_after")),
-}
-"""The result and parameters of the operations that are called by name and have one signature."""
 
 
 class _Argument(NamedTuple):
@@ -200,8 +188,7 @@ def _one_sided_clip(call: _Call, clip: ValueFunction) -> Node | None:
     return tree.ValueCall(TENSOR, function, tuple(nodes.values()))
 
 
-def _shape_function(call: _Call) -> Node:
-    result, parameters = SHAPE_FUNCTIONS[call.name]
+def _by_signature(parameters: Sequence[Parameter], result: Type, call: _Call) -> Node:
     args = [
         tree.TupleOf(INTS, (node,)) if parameter.kind == "int or ints" and node.type == INT else node
         for parameter, node in _accept_all(call, parameters).items()
@@ -291,5 +278,5 @@ _BUILT_INS: dict[str, Callable[[_Call], Node]] = {
     "range": _range,
     "tuple": lambda call: call.only_tuple()[1],
     "broadcast": _misused_broadcast,
-    **dict.fromkeys(SHAPE_FUNCTIONS, _shape_function),
+    **{name: partial(_by_signature, *each.signature) for name, each in OPERATIONS.items() if each.signature},
 }

@@ -27,5 +27,5 @@ class RuleError(Exception):
         return "; ".join(problem.message for problem in self.problems) or "the rule uses a let that has an error"
 
 
-class EvaluationError(Exception):
+class EvaluationError(ValueError):
     """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""

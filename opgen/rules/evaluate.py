@@ -6,7 +6,7 @@
     evaluator.result(rule)    # an int, float, bool, str, tuple or UNKNOWN
 
 Each raises EvaluationError where the rule has no result. Lets are computed on first use and then kept.
-A `value` is not evaluated here: `opgen.runtime.values` prints it as Python.
+Tensors are not computed here: `opgen.runtime.values` prints a `value` as Python, which calls the same operations.
 """
 
 from collections.abc import Mapping, Sequence
@@ -15,9 +15,10 @@ from dataclasses import dataclass
 from opgen.cann.dtypes import DTYPE_BY_VALUE
 from opgen.cann.floats import to_float32
 from opgen.rules import tree
+from opgen.rules.dims import UNKNOWN, Dim, Opaque, Value, join
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import MAX_RANK, MAX_STEPS
-from opgen.rules.operations import OPERATIONS, UNKNOWN, Value, check_length, checked, join, product
+from opgen.rules.operations import OPERATIONS, _integers_of, check_length
 from opgen.rules.rule import Rule
 from opgen.rules.types import DTYPE, FLOAT, Type
 
@@ -33,7 +34,7 @@ Variables = Mapping[str, Value]
 class TensorInfo:
     """What rules can read of one tensor. Its shape is as in a graph: -1 is an unknown dim, (-2,) an unknown rank."""
 
-    shape: tuple[int, ...]
+    shape: tuple[int | Dim, ...]
     dtype: str
     format: str = "ND"
     value: Sequence[int] | None = None
@@ -56,9 +57,13 @@ class Evaluator:
     """`inputs` leaves out absent inputs, and `attrs` holds the defaults too, with dtypes by canonical name or value.
 
     `outputs` is read only when a rule names an output, so it may be filled in as dtypes and shapes are inferred.
+    `domain` is the class of the dims in these shapes that are neither numbers nor unknown, and of those in results.
     """
 
-    def __init__(self, inputs: Ports, attrs: Mapping[str, object], outputs: Ports | None = None) -> None:
+    def __init__(
+        self, inputs: Ports, attrs: Mapping[str, object], outputs: Ports | None = None, domain: type[Dim] = Opaque
+    ) -> None:
+        self._domain = domain
         self._ports = {"input": inputs, "output": {} if outputs is None else outputs}
         self._attrs = attrs
         self._lets: dict[str, Value] = {}
@@ -134,8 +139,8 @@ class Evaluator:
     def _call(self, node: tree.Operation, variables: Variables) -> Value:
         args = self._each(node.args, variables)
         if node.function in ("index", "len"):
-            return OPERATIONS[node.function](*args)
-        return self._counted(OPERATIONS[node.function](*map(self._counted, args)))
+            return OPERATIONS[node.function].apply(self._domain, *args)
+        return self._counted(OPERATIONS[node.function].apply(self._domain, *map(self._counted, args)))
 
     def _port(self, node: tree.PortRef) -> Value:
         port = self._ports[node.side].get(node.name)
@@ -192,7 +197,7 @@ class Evaluator:
         if isinstance(then, EvaluationError):
             return self.evaluate(node.otherwise, variables)
         otherwise = self._attempt(node.otherwise, variables)
-        return then if isinstance(otherwise, EvaluationError) else join(self._counted(then), otherwise)
+        return then if isinstance(otherwise, EvaluationError) else join(self._counted(then), otherwise, self._domain)
 
     def _bindings(self, node: tree.Generator | tree.Quantifier, variables: Variables) -> list[Variables] | None:
         items = self.evaluate(node.source, variables)
@@ -240,24 +245,23 @@ def _field(port: Value, name: tree.FieldName) -> Value:
     shape = _decode_shape(tensor.shape)
     if name == "shape":
         return shape
+    if shape is UNKNOWN:
+        return UNKNOWN
     if name == "rank":
-        return OPERATIONS["len"](shape)
-    size = product(shape)
-    if name == "size" or size is UNKNOWN:
+        return len(shape)
+    size = OPERATIONS["prod"].evaluate(shape)
+    if name == "size":
         return size
+    if isinstance(size, Dim):
+        return UNKNOWN
     check_length(size)
-    if tensor.value is None:
-        return (UNKNOWN,) * size
-    return tuple(checked(int(item)) for item in tensor.value)
+    return (UNKNOWN,) * size if tensor.value is None else _integers_of(tensor.value)
 
 
-def _decode_shape(dims: Sequence[int]) -> Value:
+def _decode_shape(dims: Sequence[int | Dim]) -> Value:
     if tuple(dims) == UNKNOWN_RANK:
         return UNKNOWN
-    lowest = min(dims, default=0)
-    if lowest >= 0:
-        return tuple(dims)
-    if lowest < UNKNOWN_DIM:
+    if any((dim < UNKNOWN_DIM) is True for dim in dims):
         raise EvaluationError(f"{list(dims)} is not a shape: only -1 and [-2] may be negative")
     return tuple(UNKNOWN if dim == UNKNOWN_DIM else dim for dim in dims)
 
@@ -267,6 +271,6 @@ def _encode_shape(shape: Value) -> tuple[int, ...]:
         return UNKNOWN_RANK
     if len(shape) > MAX_RANK:
         raise EvaluationError(f"the shape has {len(shape)} dims, and CANN allows {MAX_RANK}")
-    if any(dim is not UNKNOWN and dim < 0 for dim in shape):
+    if any((dim < 0) is True for dim in shape):
         raise EvaluationError(f"the shape {list(shape)} has a negative dim")
     return tuple(UNKNOWN_DIM if dim is UNKNOWN else dim for dim in shape)

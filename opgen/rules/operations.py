@@ -1,38 +1,60 @@
-"""What each operation of the rule language computes, with unknowns. The C++ helpers mirror this file.
+"""The operators and functions of rules: what each computes, and one record with its signature and its spellings.
 
-A value is an int, float, bool or str, a tuple of values, or UNKNOWN; as a tuple, UNKNOWN has an unknown length.
 Every result holds for each concrete call that fits and succeeds, and an error means that all of them fail.
+Generated Python gets copies of the functions that it calls. So their names keep clear of a spec's by an underscore, and
+they keep to what older Pythons run.
 """
 
 import functools
 import operator
-from collections.abc import Callable, Iterable
-from enum import Enum
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple
 
-from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
+from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
+from opgen.rules.dims import UNKNOWN, Dim, Value, are_equal, choose, join, negated
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_LENGTH
+from opgen.rules.types import INT, INTS, Type
+from opgen.rules.value_functions import Parameter
 
-Value = Any
-"""Trees are type-checked, so each operation knows what it gets."""
+__all__ = ["OPERATIONS", "TABLES", "UNKNOWN", "RuleFunction", "Value", "_integers_of", "check_length"]
+
+_DTYPE_NAMES = {dtype.value: dtype.name for dtype in DTYPES.values()}
+_DTYPE_NUMBERS = {dtype.name: dtype.value for dtype in DTYPES.values()}
+_FORMAT_NUMBERS = FORMATS
+
+TABLES: dict[str, dict[Value, Value]] = {
+    "_DTYPE_NAMES": _DTYPE_NAMES,
+    "_DTYPE_NUMBERS": _DTYPE_NUMBERS,
+    "_FORMAT_NUMBERS": _FORMAT_NUMBERS,
+}
+"""Generated Python spells these out."""
 
 
-class _Unknown(Enum):
-    UNKNOWN = "unknown"
+class RuleFunction(NamedTuple):
+    evaluate: Callable[..., Value]
+    cpp: str
+    """An operator, or a function of the support library. Empty where the operand already is the result."""
+    python: str | None = None
+    """Python's own operator or built-in, where that computes and refuses the same. Else `evaluate` itself is called."""
+    signature: tuple[tuple[Parameter, ...], Type] | None = None
+    """The parameters and result of one that is called by its name. The type checker has a case for each other one."""
+    takes_unknowns: bool = False
+    """Whether an operand may be UNKNOWN or another Dim. Otherwise the result is then UNKNOWN. Items always may."""
+    takes_domain: bool = False
+    """Whether it joins numbers, and so has the keyword `domain`."""
+    cpp_defaults: tuple[int, ...] = ()
+    """The last arguments that C++ may leave out."""
 
-    def __repr__(self) -> str:
-        return "unknown"
-
-    __str__ = __repr__
-
-
-UNKNOWN = _Unknown.UNKNOWN
+    def apply(self, domain: type[Dim], *operands: Value) -> Value:
+        if not self.takes_unknowns and any(isinstance(operand, Dim) for operand in operands):
+            return UNKNOWN
+        return self.evaluate(*operands, domain=domain) if self.takes_domain else self.evaluate(*operands)
 
 
-def checked(number: Value) -> Value:
+def _checked(number: Value) -> Value:
     if isinstance(number, int) and not INT_MIN <= number <= INT_MAX:
         raise EvaluationError(f"{number} overflows a 64-bit integer")
     return number
@@ -43,78 +65,84 @@ def check_length(length: int) -> None:
         raise EvaluationError(f"a tuple of {length} items is longer than the limit of {MAX_LENGTH}")
 
 
-def join(first: Value, second: Value) -> Value:
-    """What two possible results agree on."""
-    if isinstance(first, tuple) and isinstance(second, tuple):
-        return tuple(map(join, first, second)) if len(first) == len(second) else UNKNOWN
-    return first if first == second else UNKNOWN
+def _add(a: Value, b: Value) -> Value:
+    return _checked(a + b)
 
 
-def _spreading(function: Callable[..., Value]) -> Callable[..., Value]:
-    """The operation that is unknown as soon as an operand is."""
-
-    def spread(*operands: Value) -> Value:
-        if UNKNOWN in operands:
-            return UNKNOWN
-        return checked(function(*operands))
-
-    return spread
+def _subtract(a: Value, b: Value) -> Value:
+    return _checked(a - b)
 
 
-def _dividing(function: Callable[[Value, Value], Value]) -> Callable[[Value, Value], Value]:
-    spread = _spreading(function)
-
-    def divide(dividend: Value, divisor: Value) -> Value:
-        if divisor == 0:
-            raise EvaluationError(f"{dividend} is divided by zero")
-        return spread(dividend, divisor)
-
-    return divide
+def _multiply(a: Value, b: Value) -> Value:
+    return _checked(a * b)
 
 
-def _comparing(function: Callable[[Value, Value], bool]) -> Callable[..., Value]:
-    def compare(left: Value, right: Value) -> bool:
-        # CANN stores a float attr in 32 bits, and `epsilon >= 1e-6` must hold for an epsilon of 1e-6.
-        if isinstance(left, float):
-            return function(to_float32(left), to_float32(right))
-        return function(left, right)
-
-    return _spreading(compare)
+def _negative(a: Value) -> Value:
+    return _checked(-a)
 
 
-_add = _spreading(operator.add)
-_subtract = _spreading(operator.sub)
-_multiply = _spreading(operator.mul)
-_floor_divide = _dividing(operator.floordiv)
-_negate = _spreading(operator.not_)
-_equal_scalars = _comparing(operator.eq)
+def _abs(a: Value) -> Value:
+    return _checked(abs(a))
 
 
-def _decide(answers: Iterable[Value], decisive: bool) -> Value:
-    seen = set(answers)
-    if decisive in seen:
+def _check_divisor(dividend: Value, divisor: Value) -> None:
+    if divisor == 0:
+        raise EvaluationError(f"{dividend} is divided by zero")
+
+
+def _divide(a: Value, b: Value) -> Value:
+    _check_divisor(a, b)
+    return UNKNOWN if UNKNOWN in (a, b) else a / b
+
+
+def _floor_divide(a: Value, b: Value) -> Value:
+    _check_divisor(a, b)
+    return _checked(a // b)
+
+
+def _ceil_div(a: Value, b: Value) -> Value:
+    _check_divisor(a, b)
+    return _checked(-(-a // b))
+
+
+def _remainder(a: Value, b: Value) -> Value:
+    _check_divisor(a, b)
+    return a % b
+
+
+def _as_stored(value: Value) -> Value:
+    """CANN stores a float attr in 32 bits, and `epsilon >= 1e-6` must hold for an epsilon of 1e-6."""
+    if isinstance(value, tuple):
+        return tuple(map(_as_stored, value))
+    return to_float32(value) if isinstance(value, float) else value
+
+
+def _ordering(compare: Callable[[Value, Value], Value], symbol: str) -> RuleFunction:
+    return RuleFunction(lambda a, b: compare(_as_stored(a), _as_stored(b)), symbol, symbol, takes_unknowns=True)
+
+
+def _decide(answers: set[Value], decisive: bool) -> Value:
+    if decisive in answers:
         return decisive
-    return UNKNOWN if UNKNOWN in seen else not decisive
+    return UNKNOWN if UNKNOWN in answers else not decisive
 
 
-def _equal(left: Value, right: Value) -> Value:
-    if isinstance(left, tuple) and isinstance(right, tuple):
-        return len(left) == len(right) and _decide(map(_equal, left, right), decisive=False)
-    return _equal_scalars(left, right)
+def _equal(a: Value, b: Value) -> Value:
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and _decide(set(map(_equal, a, b)), decisive=False)
+    return are_equal(_as_stored(a), _as_stored(b))
 
 
 def _contains(item: Value, items: Value) -> Value:
-    if items is UNKNOWN:
-        return UNKNOWN
-    return _decide((_equal(item, other) for other in items), decisive=True)
+    return UNKNOWN if items is UNKNOWN else _decide({_equal(item, other) for other in items}, decisive=True)
 
 
-def _concat(left: Value, right: Value) -> Value:
-    check_length(len(left) + len(right))
-    return left + right
+def _concat(a: Value, b: Value) -> Value:
+    check_length(len(a) + len(b))
+    return a + b
 
 
-def _repeat(items: Value, count: Value) -> Value:
+def _repeat(items: Value, count: int) -> Value:
     check_length(len(items) * count)
     return items * count
 
@@ -138,114 +166,139 @@ def _range(start: int, stop: int, step: int) -> Value:
     return tuple(range(start, stop, step))
 
 
-def _extreme(pick: Callable[[Value, Value], Value]) -> Callable[..., Value]:
-    def extreme(items: Value) -> Value:
-        if not items:
-            raise EvaluationError(f"{pick.__name__} of an empty tuple")
-        return functools.reduce(_spreading(pick), items)
-
-    return _spreading(extreme)
+def _extreme(name: str, beats: Callable[[Value, Value], Value], items: Value) -> Value:
+    if not items:
+        raise EvaluationError(f"{name} of an empty tuple")
+    return functools.reduce(lambda best, item: choose(beats(item, best), item, best), items)
 
 
-product = _spreading(lambda items: functools.reduce(_multiply, items, 1))
+def _sum(items: Value) -> Value:
+    return functools.reduce(_add, items, 0)
+
+
+def _prod(items: Value) -> Value:
+    return functools.reduce(_multiply, items, 1)
+
+
+def _integers_of(data: Value) -> tuple[int, ...]:
+    """The `.value` of an input."""
+    check_length(len(data))
+    return tuple(_checked(int(item)) for item in data)
 
 
 def _to_dtype(number: int) -> str:
-    if number not in DTYPE_BY_VALUE:
+    if number not in _DTYPE_NAMES:
         raise EvaluationError(f"{number} is not the value of a dtype in ge::DataType")
-    return DTYPE_BY_VALUE[number].name
+    return _DTYPE_NAMES[number]
+
+
+def _dtype_number(name: str) -> int:
+    return _DTYPE_NUMBERS[name]
+
+
+def _format_number(name: str) -> int:
+    return _FORMAT_NUMBERS[name]
 
 
 def _wrap(axis: Value, rank: Value) -> Value:
-    if axis is UNKNOWN:
-        return UNKNOWN
-    if rank is UNKNOWN:
-        return axis if axis >= 0 else UNKNOWN
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
     if not -rank <= axis < rank:
         raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
     return axis + rank if axis < 0 else axis
 
 
-def _window(size: Value, kernel: Value, stride: Value, dilation: Value, before: Value, after: Value) -> Value:
-    if stride is not UNKNOWN and stride <= 0:
+def _window(size: Value, kernel: Value, stride: Value, dilation: Value, pad_before: Value, pad_after: Value) -> Value:
+    if (stride <= 0) is True:
         raise EvaluationError(f"the stride of a window must be positive, not {stride}")
     span = _add(_multiply(dilation, _subtract(kernel, 1)), 1)
-    padded = _add(_add(size, before), after)
+    padded = _add(_add(size, pad_before), pad_after)
     return _add(_floor_divide(_subtract(padded, span), stride), 1)
 
 
 def _broadcast_pair(left: Value, right: Value) -> Value:
-    rank = max(len(left), len(right))
+    """An unknown dim beside any dim but 1 gives that dim, as in CANN's own helper."""
+    if left is UNKNOWN or right is UNKNOWN:
+        return UNKNOWN
     dims = []
-    for first, second in zip((1,) * (rank - len(left)) + left, (1,) * (rank - len(right)) + right, strict=True):
-        if first == 1 or (first is UNKNOWN and second != 1):
-            dims.append(second)
-        elif second in (1, first, UNKNOWN):
-            dims.append(first)
-        else:
+    for axis in range(-max(len(left), len(right)), 0):
+        a, b = (shape[axis] if -axis <= len(shape) else 1 for shape in (left, right))
+        ways = ((a, 1, b), (b, 1, a), (a, b, b if isinstance(a, Dim) else a))
+        results = [result for one, other, result in ways if are_equal(one, other) is not False]
+        if not results:
             raise EvaluationError(f"shapes {list(left)} and {list(right)} cannot broadcast")
+        dims.append(functools.reduce(join, results))
     return tuple(dims)
 
 
 def _broadcast(shapes: Value) -> Value:
-    return functools.reduce(_spreading(_broadcast_pair), shapes, ())
+    return functools.reduce(_broadcast_pair, shapes, ())
 
 
-def _reduce(shape: Value, axes: Value, keep_dims: Value) -> Value:
+def _reduce(shape: Value, axes: Value, keep_dims: Value, domain: type[Dim] | None = None) -> Value:
     if shape is UNKNOWN:
         return UNKNOWN
     if keep_dims is UNKNOWN:
-        return join(_reduce(shape, axes, True), _reduce(shape, axes, False))
-    known = [] if axes is UNKNOWN else [axis for axis in axes if axis is not UNKNOWN]
+        return join(_reduce(shape, axes, True, domain), _reduce(shape, axes, False, domain), domain)
+    known = [] if axes is UNKNOWN else [axis for axis in axes if not isinstance(axis, Dim)]
     certain = axes is not UNKNOWN and len(known) == len(axes)
     reduced = {_wrap(axis, len(shape)) for axis in known if shape or axis != 0}
     if keep_dims:
-        return tuple(1 if axis in reduced else dim if certain else join(dim, 1) for axis, dim in enumerate(shape))
+        return tuple(1 if i in reduced else dim if certain else join(dim, 1, domain) for i, dim in enumerate(shape))
     kept = tuple(dim for axis, dim in enumerate(shape) if axis not in reduced)
     if certain or not kept:
         return kept
     # An unknown axis may repeat another, so the rank is known only where exactly one dim must go.
     if axes is not UNKNOWN and (len(axes) == 1 or len(shape) == 1):
-        return join(kept[:-1], kept[1:])
+        return join(kept[:-1], kept[1:], domain)
     return UNKNOWN
 
 
-OPERATIONS: dict[str, Callable[..., Value]] = {
-    "add": _add,
-    "subtract": _subtract,
-    "multiply": _multiply,
-    "divide": _dividing(operator.truediv),
-    "floor_divide": _floor_divide,
-    "remainder": _dividing(operator.mod),
-    "negative": _spreading(operator.neg),
-    "abs": _spreading(abs),
-    "equal": _equal,
-    "not_equal": lambda left, right: _negate(_equal(left, right)),
-    "less": _comparing(operator.lt),
-    "less_equal": _comparing(operator.le),
-    "greater": _comparing(operator.gt),
-    "greater_equal": _comparing(operator.ge),
-    "not": _negate,
-    "in": _contains,
-    "concat": _spreading(_concat),
-    "repeat": _spreading(_repeat),
-    "index": _spreading(_index),
-    "slice": _spreading(_slice),
-    "len": _spreading(len),
-    "min": _extreme(min),
-    "max": _extreme(max),
-    "sum": _spreading(lambda items: functools.reduce(_add, items, 0)),
-    "prod": product,
-    "range": _spreading(_range),
-    "broadcast": _spreading(_broadcast),
-    "reduce": _reduce,
-    "wrap": _wrap,
-    "ceil_div": _dividing(lambda dividend, divisor: -(-dividend // divisor)),
-    "window": _window,
-    "bool_to_int": _spreading(int),
-    "int_to_float": _spreading(float),
-    "int_to_dtype": _spreading(_to_dtype),
-    "dtype_to_int": _spreading(lambda name: DTYPES[name].value),
-    "format_to_int": _spreading(FORMATS.__getitem__),
+def _of_ints(*names: str) -> tuple[tuple[Parameter, ...], Type]:
+    return tuple(Parameter(name, "int") for name in names), INT
+
+
+_open = functools.partial(RuleFunction, takes_unknowns=True)
+_REDUCED = (Parameter("shape", "ints"), Parameter("axes", "int or ints"), Parameter("keep_dims", "bool"))
+
+OPERATIONS: dict[str, RuleFunction] = {
+    "add": _open(_add, "+"),
+    "subtract": _open(_subtract, "-"),
+    "multiply": _open(_multiply, "*"),
+    "divide": _open(_divide, "/"),
+    "floor_divide": _open(_floor_divide, "FloorDiv"),
+    "remainder": _open(_remainder, "Mod"),
+    "negative": _open(_negative, "-"),
+    "abs": _open(_abs, "Abs"),
+    "equal": _open(_equal, "==", "=="),
+    "not_equal": _open(lambda a, b: negated(_equal(a, b)), "!=", "!="),
+    "less": _ordering(operator.lt, "<"),
+    "less_equal": _ordering(operator.le, "<="),
+    "greater": _ordering(operator.gt, ">"),
+    "greater_equal": _ordering(operator.ge, ">="),
+    "not": RuleFunction(operator.not_, "!", "not"),
+    "in": _open(_contains, "In", "in"),
+    "concat": RuleFunction(_concat, "+"),
+    "repeat": RuleFunction(_repeat, "Repeat"),
+    "index": RuleFunction(_index, "At", "[]"),
+    "slice": RuleFunction(_slice, "Slice", "[:]", cpp_defaults=(INT_MAX, 1)),
+    "len": RuleFunction(len, "Len<Int>", "len"),
+    "min": RuleFunction(functools.partial(_extreme, "min", operator.lt), "Min", "min"),
+    "max": RuleFunction(functools.partial(_extreme, "max", operator.gt), "Max", "max"),
+    "sum": RuleFunction(_sum, "Sum"),
+    "prod": RuleFunction(_prod, "Prod"),
+    "range": RuleFunction(_range, "Range<Int>", cpp_defaults=(1,)),
+    "broadcast": RuleFunction(_broadcast, "Broadcast"),
+    "reduce": _open(_reduce, "Reduce", signature=(_REDUCED, INTS), takes_domain=True),
+    "wrap": _open(_wrap, "Wrap<Int>", signature=_of_ints("axis", "rank")),
+    "ceil_div": _open(_ceil_div, "CeilDiv", signature=_of_ints("a", "b")),
+    "window": _open(
+        _window, "Window<Int>", signature=_of_ints("size", "kernel", "stride", "dilation", "pad_before", "pad_after")
+    ),
+    "bool_to_int": _open(lambda a, domain: choose(a, 1, 0, domain), "ToInt<Int>", "int", takes_domain=True),
+    "int_to_float": RuleFunction(float, "ToFloat", "float"),
+    "int_to_dtype": RuleFunction(_to_dtype, "ToDtype"),
+    "dtype_to_int": RuleFunction(_dtype_number, ""),
+    "format_to_int": RuleFunction(_format_number, ""),
 }
-"""By `Call.function`. `slice` always has its start, stop and step; `broadcast`, `min` and `max` take one tuple."""
+"""By `Operation.function`. `slice` always has its start, stop and step; `broadcast`, `min` and `max` take one tuple."""

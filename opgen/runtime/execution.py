@@ -1,6 +1,5 @@
 """Executes a call: it is checked against the spec going in, and its results against inference coming out."""
 
-import functools
 import math
 import warnings
 from collections.abc import Callable, Mapping
@@ -24,13 +23,14 @@ from opgen.infer.calls import (
     tensors_of,
 )
 from opgen.infer.inference import Inferred, infer_call
+from opgen.rules import operations
 from opgen.rules.evaluate import UNKNOWN_RANK
 from opgen.rules.limits import MAX_LENGTH
 from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
 from opgen.runtime.memory import require_memory
 from opgen.runtime.reference import call_reference
 from opgen.runtime.values import support
-from opgen.runtime.values.functions import TABLES, VALUES, dynamic_indices, function_source, reads_outputs, values_of
+from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, Port
 
@@ -92,8 +92,8 @@ def describe_call(
 @once_per_operator
 def _compiled(op: Operator) -> Callable[..., list[Any]]:
     """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
-    namespace: dict[str, Any] = {**vars(support), **TABLES, "functools": functools}
-    exec(compile(function_source(op, VALUES, values_of(op)), "<value>", "exec"), namespace)
+    namespace: dict[str, Any] = vars(operations) | vars(support)
+    exec(compile(function_source(op, VALUES, values_of(op)).text, "<value>", "exec"), namespace)
     function: Callable[..., list[Any]] = namespace[VALUES]
     return function
 

@@ -16,6 +16,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cases.derive import derived_cases
 from opgen.codegen import golden
 from opgen.infer.calls import labelled
+from opgen.rules import operations
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import numpy_dtype
 from opgen.runtime.execution import execute
@@ -137,8 +138,8 @@ def every_function(load, render, tmp_path_factory):
             outputs: {{y: {{dtype: double, shape: unknown, value: {json.dumps(value)}}}}}
             generate: {{only: [golden]}}
         """
-        op, namespace = load(spec), dict(vars(support))
-        exec(function_source(op, VALUES, values_of(op)), namespace)
+        op, namespace = load(spec), vars(operations) | vars(support)
+        exec(function_source(op, VALUES, values_of(op)).text, namespace)
         # Without the last conversion, a result shows the dtype that it was computed in.
         text = render(spec)["tests/assets/golden.py"] + "\n_stored = lambda ys, _: [np.asarray(y) for y in ys]\n"
         path = tmp_path_factory.mktemp("value") / "golden.py"

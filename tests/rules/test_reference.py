@@ -2,7 +2,8 @@ import re
 
 import numpy as np
 
-from opgen.rules.check_calls import SHAPE_FUNCTIONS, signature
+from opgen.rules.check_calls import signature
+from opgen.rules.operations import OPERATIONS
 from opgen.rules.value_functions import OTHER_SPELLINGS, VALUE_FUNCTIONS
 from tests.support.checkout import ROOT
 
@@ -18,7 +19,7 @@ def test_the_page_lists_each_value_function_with_its_parameters():
 
 
 def test_the_page_lists_each_shape_function_with_its_parameters():
-    calls = [f"`{name}({signature(parameters)})`" for name, (_, parameters) in SHAPE_FUNCTIONS.items()]
+    calls = [f"`{name}({signature(each.signature[0])})`" for name, each in OPERATIONS.items() if each.signature]
 
     assert [call for call in calls if call not in PAGE] == []
 

@@ -1,6 +1,5 @@
 """Each value runs through `op.run` and through the generated golden.py, against NumPy written by hand."""
 
-import functools
 import json
 import math
 import random
@@ -10,12 +9,11 @@ import numpy as np
 import pytest
 
 import opgen
-from opgen.infer.calls import labelled
+from opgen.codegen.golden.support import support_for
 from opgen.rules import EvaluationError
-from opgen.rules.operations import OPERATIONS
 from opgen.rules.value_functions import VALUE_FUNCTIONS
-from opgen.runtime.values import printer, support
-from opgen.runtime.values.functions import TABLES, function_source
+from opgen.runtime.values import support
+from opgen.runtime.values.functions import function_source
 from tests.support import random_rules
 from tests.support.arrays import assert_same_bits, write_spec
 
@@ -113,11 +111,6 @@ SCALARS = {
 @pytest.mark.parametrize("text", SCALARS)
 def test_rules_inside_a_value(value, text):
     assert value(text).tolist() == SCALARS[text]
-
-
-def test_the_printer_knows_every_operation():
-    printed = {*printer._OPERATORS, *printer._TUPLE_OPERATORS, *printer._OPERATIONS}
-    assert set(OPERATIONS) <= printed | {"not", "negative", "index", "slice"}
 
 
 def test_operators_keep_their_grouping(value):
@@ -219,33 +212,43 @@ def test_a_value_without_a_result_is_refused(value, text, n, message):
         value(text, n=n)
 
 
-def _printed_result(op, rule, call):
-    def tensor(info):
-        data = np.broadcast_to(np.zeros((), info.dtype), info.shape) if info.value is None else np.int64(info.value)
-        return support._Tensor(data, info.format)
+def _tensor(info):
+    """No array can have the largest dims, so the fields are set apart from the data."""
+    tensor = support._Tensor(np.zeros((), info.dtype) if info.value is None else np.int64(info.value), info.format)
+    tensor.shape, tensor.rank = info.shape, len(info.shape)
+    return tensor
 
-    entries = (call.inputs.get(port.name) for port in op.inputs)
-    inputs = [tuple(map(tensor, entry)) if isinstance(entry, list) else entry and tensor(entry) for entry in entries]
-    attrs = call.attrs | {"eps": float(np.float32(call.attrs["eps"]))}
-    namespace = {**vars(support), **TABLES, "functools": functools}
-    exec(function_source(op, "subject", [rule.tree]), namespace)
-    with np.errstate(all="ignore"):
+
+def _printed(op, rule):
+    """The rule as a generated file has it, with nothing but the definitions that are copied there."""
+    function, namespace = function_source(op, "subject", [rule.tree]), {"np": np}
+    imports, definitions = support_for(function.needs)
+    exec("\n".join(["from __future__ import annotations", *imports, *definitions, function.text]), namespace)
+
+    def result(call):
+        entries = (call.inputs.get(port.name) for port in op.inputs)
+        inputs = [tuple(map(_tensor, each)) if isinstance(each, list) else each and _tensor(each) for each in entries]
+        attrs = call.attrs | {"eps": float(np.float32(call.attrs["eps"]))}
         return namespace["subject"](*inputs, *attrs.values())[0]
 
+    return result
 
-def test_printed_rules_agree_with_the_evaluator(load):
+
+def _outcome(refusals, function, argument):
+    try:
+        return repr(function(argument))
+    except refusals:
+        return "refused"
+
+
+def test_printed_rules_give_and_refuse_what_the_evaluator_does(load):
     op, writer, rng = load(random_rules.SPEC), random_rules.RuleWriter(5), random.Random(5)
-    compared = 0
+    outcomes = []
     for index in range(600):
         text = writer.expression(rng.choice(("int", "bool", "ints", "shapes", "float", "dtype")), 1 + index % 3)
         rule = op.outputs[0].shape.scope.define("subject", text)
+        printed = _printed(op, rule)
         for call in (random_rules.random_call(rng) for _ in range(4)):
-            if rule.uses_unknown or any(max(info.shape, default=0) > 9 for _, info in labelled(call.inputs)):
-                continue
-            try:
-                expected = call.evaluator().result(rule)
-            except EvaluationError:
-                continue
-            assert repr(_printed_result(op, rule, call)) == repr(expected), text
-            compared += 1
-    assert compared > 1000
+            outcomes.append(_outcome(EvaluationError, call.evaluator().result, rule))
+            assert _outcome((ValueError, IndexError), printed, call) == outcomes[-1], (text, call)
+    assert 200 < outcomes.count("refused") < 1200

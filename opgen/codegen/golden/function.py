@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.codegen.comments import WIDTH, wrap
 from opgen.codegen.cpp import fill
-from opgen.codegen.golden.support import modules_for, support_for
+from opgen.codegen.golden.support import support_for
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
 from opgen.rules import tree
 from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
-from opgen.runtime.values.printer import Printer, literal
+from opgen.runtime.values.printer import Printer, literal, modules_of
 from opgen.spec.model import Attr, Operator, Port
 from opgen.spec.reference import reference_source
 
@@ -41,16 +41,20 @@ def _parameters(op: Operator) -> list[str]:
     return [*inputs, *(["*"] if has_default != sorted(has_default) else []), *attrs, "**kwargs"]
 
 
-def _attr_argument(op: Operator, attr: Attr) -> str:
-    """The attr as `op.run` sees it."""
-    name = _parameter(op, attr.name)
-    given = name if name == attr.name else f"kwargs.get({literal(attr.name)}, {name})"
+def attr_argument(attr: Attr, given: str, needs: set[str]) -> str:
+    """The attr as `op.run` sees it. Adds to `needs` what that takes."""
     element = ATTR_TYPES[attr.type].element
     if "dtype" in (attr.type, element):
+        needs |= {"_dtype_attr", "_DTYPE_NAMES"}
         return f"_dtype_attr({given}, _DTYPE_NAMES)"
-    if "float" in (attr.type, element):
-        return f"_float32({given})"
-    return f"_tuples({given})" if element else given
+    function = "_float32" if "float" in (attr.type, element) else "_tuples" if element else None
+    needs |= {function} if function else set()
+    return f"{function}({given})" if function else given
+
+
+def _given(op: Operator, attr: Attr) -> str:
+    name = _parameter(op, attr.name)
+    return name if name == attr.name else f"kwargs.get({literal(attr.name)}, {name})"
 
 
 def _dtype_without_rows(op: Operator, port: Port) -> tree.Node | str | None:
@@ -113,12 +117,20 @@ def _docstring(op: Operator) -> str:
     return text.replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _body(job: Job, reference_file: str) -> str:
+def _body(job: Job, reference_file: str, needs: set[str]) -> str:
+    """Adds to `needs` the support functions and modules that it names."""
     op = job.op
     stem = re.sub(r"\W|^(?=\d)", "_", op.name)
     functions = _rule_functions(op)
     fixed_formats = [port.format.fixed for port in op.inputs]
     needs_rows = bool(op.rows) and (not all(fixed_formats) or "None" in functions["_dtypes"])
+    printed = [function_source(op, name, results, any_numpy=True) for name, results in functions.items()]
+    needs.update(("_flat", "_tensors"), *(each.needs for each in printed))
+    needs.update(("runpy", "pathlib", "_call_reference", "_by_output") if op.reference else ("_stored",))
+    needs.update(
+        ("_first_row", "_or_from_row") if needs_rows else (), ("_placeholders",) if "_shapes" in functions else ()
+    )
+    needs.update(*(modules_of(attr.when_absent) for attr in op.attrs))
     return job.text(
         "golden/body.py.j2",
         name=literal(op.name),
@@ -126,14 +138,14 @@ def _body(job: Job, reference_file: str) -> str:
         signature=fill(f"def {stem}_golden(", _parameters(op), "):", indent=8),
         docstring=_docstring(op),
         arrays=fill("        [", (_parameter(op, port.name) for port in op.inputs), "],"),
-        attrs=fill("        [", (_attr_argument(op, attr) for attr in op.attrs), "],"),
+        attrs=fill("        [", (attr_argument(attr, _given(op, attr), needs) for attr in op.attrs), "],"),
         is_single=len(op.outputs) == 1 and op.outputs[0].kind != "dynamic",
         rows=_rows(op) if needs_rows else [],
         input_formats=literal(tuple(port.format.values[0] for port in op.inputs)),
         output_formats=literal(tuple(port.format.values[0] for port in op.outputs)),
         dynamic_inputs=_dynamic_argument(op.inputs),
         dynamic_outputs=_dynamic_argument(op.outputs),
-        functions=[function_source(op, name, results, any_numpy=True) for name, results in functions.items()],
+        functions=[each.text for each in printed],
         reads_outputs="_shapes" in functions,
         shapes_read_outputs=reads_outputs(functions.get("_shapes", [])),
         reference=op.reference and (literal(reference_file), literal(op.reference[1])),
@@ -155,7 +167,7 @@ def golden_files(job: Job) -> Iterator[File | Finding]:
     reference_file = f"{op.name}_reference.py"
     if op.reference:
         yield _reference_copy(job, reference_file)
-    body = _body(job, reference_file).rstrip("\n")
-    support = support_for(body)
-    modules = modules_for(body, support)
-    yield job.file("golden", f"{_FOLDER}/golden.py", "golden/golden.py.j2", modules=modules, body=body, support=support)
+    needs: set[str] = set()
+    body = _body(job, reference_file, needs).rstrip("\n")
+    imports, support = support_for(needs)
+    yield job.file("golden", f"{_FOLDER}/golden.py", "golden/golden.py.j2", imports=imports, body=body, support=support)

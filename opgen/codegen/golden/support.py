@@ -1,45 +1,75 @@
-"""Picks, from the source of the runtime's support functions, those that a golden.py needs."""
+"""What makes a generated Python file stand alone: copies of the definitions that it uses, from opgen's own source."""
 
-import re
+import ast
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
+import opgen
 from opgen.codegen.cpp import fill
-from opgen.runtime import values
-from opgen.runtime.values.functions import TABLES
+from opgen.rules.operations import TABLES
 from opgen.runtime.values.printer import literal
 
-_DEFINITION = re.compile(r"^(?:def |class )?(_\w+)\b.*?(?=\n\n\n|\n\Z)", re.MULTILINE | re.DOTALL)
-_PRIVATE_NAME = re.compile(r"_(?<![\w.]_)[A-Za-z]\w*")
-_NOT_CODE = re.compile(r'''#.*|"""(?:\\.|[^"\\])*"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*\'''')
-_MODULES = ("copy", "functools", "importlib", "inspect", "math", "pathlib", "runpy")
+SOURCES = (
+    *("cann/floats.py", "rules/limits.py", "rules/errors.py", "rules/dims.py", "rules/operations.py"),
+    *("runtime/values/support.py", "runtime/values/any_numpy.py"),
+)
+
+_WITHOUT_DIMS = {
+    "Dim": 'class Dim:\n    """An integer that is not known exactly. Only inference meets one."""',
+    "UNKNOWN": "UNKNOWN = Dim()",
+}
+
+
+class _Definition(NamedTuple):
+    text: str
+    needs: frozenset[str] = frozenset()
+    origin: str | None = None
+    """The module that it is imported from, which is empty for a module itself."""
+
+
+def _globals_read(statement: ast.stmt) -> frozenset[str]:
+    names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+    own = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+    own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
+    return frozenset(name.id for name in names) - own
+
+
+def _defined(source: str) -> Iterable[tuple[str, _Definition]]:
+    lines = source.splitlines()
+    for statement in ast.parse(source).body:
+        match statement:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
+                text = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
+                yield name, _Definition(text, _globals_read(statement))
+            case ast.Import(names=[alias]) if not alias.asname:
+                yield alias.name, _Definition("", origin="")
+            case ast.ImportFrom(module=str(module)) if not module.startswith("opgen"):
+                yield from ((alias.name, _Definition("", origin=module)) for alias in statement.names)
 
 
 @cache
-def _definitions() -> dict[str, str]:
-    """Read as text, since importing the module would import NumPy."""
-    sources = [Path(values.__file__).with_name(name).read_text("utf-8") for name in ("support.py", "any_numpy.py")]
-    tables = {
-        name: fill(f"{name} = {{", (f"{literal(key)}: {literal(item)}" for key, item in table.items()), "}", indent=4)
-        for name, table in TABLES.items()
-    }
-    return tables | {match[1]: match[0] for source in sources for match in _DEFINITION.finditer(source)}
+def _definitions() -> dict[str, _Definition]:
+    """Read as text, since importing the modules would import NumPy."""
+    found: dict[str, _Definition] = {}
+    for path in SOURCES:
+        found |= dict(_defined((Path(opgen.__file__).parent / path).read_text("utf-8")))
+    found["Optional"] = _Definition("", origin="typing")
+    for name, table in TABLES.items():
+        items = (f"{literal(key)}: {literal(item)}" for key, item in table.items())
+        found[name] = _Definition(fill(f"{name} = {{", items, "}", indent=4))
+    return found | {name: _Definition(text, frozenset({"Dim"})) for name, text in _WITHOUT_DIMS.items()}
 
 
-@cache
-def _closure(names: frozenset[str]) -> tuple[str, ...]:
-    definitions = _definitions()
-    needed = [name for name in names if name in definitions]
+def support_for(names: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The standard library's imports and the definitions that these globals need. An undefined name is a module."""
+    needed = list(names)
+    definitions = {name: _Definition("", origin="") for name in needed} | _definitions()
     for name in needed:
-        needed += {used for used in _PRIVATE_NAME.findall(definitions[name]) if used in definitions} - set(needed)
-    return tuple(text for name, text in definitions.items() if name in needed)
-
-
-def support_for(code: str) -> tuple[str, ...]:
-    """The definitions that the code uses, directly or not. Its strings hold users' words, and do not count."""
-    return _closure(frozenset(_PRIVATE_NAME.findall(_NOT_CODE.sub("", code))))
-
-
-def modules_for(code: str, support: tuple[str, ...]) -> list[str]:
-    code = "".join((_NOT_CODE.sub("", code), *support))
-    return [module for module in _MODULES if re.search(rf"{module}\.\w", code)]
+        needed += definitions[name].needs.intersection(definitions).difference(needed)
+    origins = {name: origin for name in sorted(needed) if (origin := definitions[name].origin) is not None}
+    imports = [f"import {name}" for name, origin in origins.items() if not origin]
+    for module in sorted(set(origins.values()) - {""}):
+        imports.append(f"from {module} import {', '.join(name for name in origins if origins[name] == module)}")
+    return imports, [each.text for name, each in _definitions().items() if name in needed and each.text]

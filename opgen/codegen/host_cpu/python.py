@@ -11,7 +11,8 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.codegen.comments import WIDTH, wrap
 from opgen.codegen.cpp import fill, unique
-from opgen.codegen.golden.support import modules_for, support_for
+from opgen.codegen.golden.function import attr_argument
+from opgen.codegen.golden.support import support_for
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
 from opgen.codegen.rules import shape_rule
@@ -19,9 +20,10 @@ from opgen.diagnostics import Finding
 from opgen.rules.tree import Node
 from opgen.runtime.values.functions import VALUES, function_source, reads_outputs, values_of
 from opgen.runtime.values.printer import Printer, literal
-from opgen.spec.model import Attr, Operator
+from opgen.spec.model import Operator
 
 _INPUT_TYPES = {"optional": "Optional[Tensor]", "dynamic": "list[Tensor]"}
+_ALWAYS_NEEDED = ("ctypes", "math", "_flat", "_stored", "_Tensor", "_numpy_dtype", "_DTYPE_NAMES", "_DTYPE_NUMBERS")
 _ATTR_TYPES = {"string": "str", "dtype": "DataType", "tensor": "Tensor"}
 
 
@@ -45,10 +47,10 @@ def render_python(job: Job) -> Iterator[File | Finding]:
         template = "host_cpu/starter.py.j2"
         yield job.file("host_cpu", path, template, starter=True, signature=signature, comment=comment, where=path)
         return
-    body = _body(job, signature, list(inputs))
-    support = support_for(body)
-    modules = modules_for(body, support)
-    yield job.file("host_cpu", path, "host_cpu/op.py.j2", modules=modules, body=body.rstrip("\n"), support=support)
+    needs = {*_ALWAYS_NEEDED, *(["Optional"] if "Optional[Tensor]" in inputs.values() else [])}
+    body = _body(job, signature, list(inputs), needs)
+    imports, support = support_for(needs)
+    yield job.file("host_cpu", path, "host_cpu/op.py.j2", imports=imports, body=body.rstrip("\n"), support=support)
 
 
 def _annotation(attr_type: str) -> str:
@@ -73,13 +75,6 @@ def _obstacle(op: Operator) -> str | None:
     return None
 
 
-def _attr_argument(attr: Attr) -> str:
-    element = ATTR_TYPES[attr.type].element
-    if "dtype" in (attr.type, element):
-        return f"_dtype_attr({attr.name}, _DTYPE_NAMES)"
-    return f"_tuples({attr.name})" if element else attr.name
-
-
 def _checks(op: Operator) -> Iterator[tuple[Node | str, str]]:
     for attr in op.attrs:
         if attr.choices:
@@ -91,7 +86,8 @@ def _checks(op: Operator) -> Iterator[tuple[Node | str, str]]:
         yield check.rule.tree, check.failure
 
 
-def _body(job: Job, signature: str, inputs: list[str]) -> str:
+def _body(job: Job, signature: str, inputs: list[str], needs: set[str]) -> str:
+    """Adds to `needs` the support functions that it names."""
     op = job.op
     checks = list(_checks(op))
     functions: dict[str, list[Node | str]] = {
@@ -100,12 +96,15 @@ def _body(job: Job, signature: str, inputs: list[str]) -> str:
         "_shapes": ["None" if port.depends_on_compute else shape_rule(port) or "None" for port in op.outputs],
         VALUES: values_of(op),
     }
+    printed = [function_source(op, name, results, any_numpy=True) for name, results in functions.items()]
+    needs.update(*(each.needs for each in printed))
+    attrs = [attr_argument(attr, attr.name, needs) for attr in op.attrs]
     rows = dict.fromkeys(map(op.dtypes_in, op.rows))
     return job.text(
         "host_cpu/op_body.py.j2",
         signature=signature,
-        arguments=[fill("            [", items, "],") for items in (inputs, map(_attr_argument, op.attrs))],
-        functions=[function_source(op, name, results, any_numpy=True) for name, results in functions.items()],
+        arguments=[fill("            [", items, "],") for items in (inputs, attrs)],
+        functions=[each.text for each in printed],
         messages=[literal(message) for _, message in checks],
         rows=[fill("    (", map(literal, row), ",)," if len(row) == 1 else "),") for row in rows],
         in_place=literal(tuple(op.input(port.name).index if port.in_place else None for port in op.outputs)),

@@ -14,7 +14,7 @@ from opgen.codegen import cpp
 from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, flat, text_literal
 from opgen.rules import tree
 from opgen.rules.limits import INT_MAX, INT_MIN
-from opgen.rules.operations import Value
+from opgen.rules.operations import OPERATIONS, Value
 from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, PORT, Type
 
 _TYPE_NAMES = {
@@ -26,47 +26,9 @@ _TYPE_NAMES = {
     "string": "String",
     "port": "Tensor<Int>",
 }
-_OPERATORS = {
-    "add": "+",
-    "concat": "+",
-    "subtract": "-",
-    "multiply": "*",
-    "divide": "/",
-    "equal": "==",
-    "not_equal": "!=",
-    "less": "<",
-    "less_equal": "<=",
-    "greater": ">",
-    "greater_equal": ">=",
-}
 _PRECEDENCE = {"||": 1, "&&": 1, "+": 3, "-": 3, "*": 4, "/": 4}
 _COMPARISON = 2
-_FUNCTIONS = {
-    "floor_divide": "FloorDiv",
-    "remainder": "Mod",
-    "ceil_div": "CeilDiv",
-    "abs": "Abs",
-    "in": "In",
-    "repeat": "Repeat",
-    "index": "At",
-    "slice": "Slice",
-    "len": "Len<Int>",
-    "min": "Min",
-    "max": "Max",
-    "sum": "Sum",
-    "prod": "Prod",
-    "range": "Range<Int>",
-    "broadcast": "Broadcast",
-    "reduce": "Reduce",
-    "wrap": "Wrap<Int>",
-    "window": "Window<Int>",
-    "bool_to_int": "ToInt<Int>",
-    "int_to_float": "ToFloat",
-    "int_to_dtype": "ToDtype",
-}
-_PREFIXES = {"not": "!", "negative": "-"}
 _MEMBERS = {"rank": "Rank()", "size": "Size()"}
-_DEFAULT_ARGUMENTS = {"slice": (INT_MAX, 1), "range": (1,)}
 
 Variables = Mapping[str, str]
 
@@ -120,7 +82,7 @@ def attr_literal(value: Value, value_type: Type) -> Code:
 
 def _without_enum_conversion(node: tree.Node) -> tree.Node:
     """In C++, dtypes and formats already are their integers."""
-    is_conversion = isinstance(node, tree.Operation) and node.function in ("dtype_to_int", "format_to_int")
+    is_conversion = isinstance(node, tree.Operation) and not OPERATIONS[node.function].cpp
     return next(node.children()) if is_conversion else node
 
 
@@ -191,19 +153,18 @@ class ExpressionPrinter:
         first, *others = node.args
         if node.function == "broadcast" and isinstance(first, tree.TupleOf) and len(first.items) > 1:
             return reduce(partial(call, "Broadcast"), self._each(first.items, variables))
-        function = _FUNCTIONS.get(node.function, "")
+        function = OPERATIONS[node.function].cpp
+        is_operator = not function[0].isalpha()
         # Among bare integers, C++ would use its own operators, which do not check for overflow.
-        needs_type = all(map(_is_bare, others)) and not function.endswith(">")
+        needs_type = all(map(_is_bare, others)) and not function.endswith("<Int>")
         args = [(self.typed if needs_type else self.print)(first, variables), *self._each(tuple(others), variables)]
-        if node.function in _PREFIXES:
-            return _prefixed(_PREFIXES[node.function], args[0])
-        if node.function in _OPERATORS:
+        if is_operator and not others:
+            return _prefixed(function, args[0])
+        if is_operator:
             # Compilers warn of `!a == b`.
             is_negation = isinstance(first, tree.Operation) and first.function == "not"
-            return _chain(
-                _OPERATORS[node.function], (Brackets("(", (args[0],), ")") if is_negation else args[0], args[1])
-            )
-        for default in reversed(_DEFAULT_ARGUMENTS.get(node.function, ())):
+            return _chain(function, (Brackets("(", (args[0],), ")") if is_negation else args[0], args[1]))
+        for default in reversed(OPERATIONS[node.function].cpp_defaults):
             if node.args[len(args) - 1] != tree.Const(INT, default):
                 break
             args.pop()

@@ -2,10 +2,8 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import NamedTuple
 
-from opgen.cann.dtypes import DTYPES
-from opgen.cann.formats import FORMATS
 from opgen.rules import tree
 from opgen.rules.tree import Node
 from opgen.runtime.values.printer import OUTPUTS, Printer
@@ -16,12 +14,11 @@ _WIDTH = 120
 VALUES = "_values"
 """The name of the function that computes the outputs."""
 
-TABLES: dict[str, dict[Any, Any]] = {
-    "_DTYPE_NAMES": {dtype.value: dtype.name for dtype in DTYPES.values()},
-    "_DTYPE_NUMBERS": {dtype.name: dtype.value for dtype in DTYPES.values()},
-    "_FORMAT_NUMBERS": FORMATS,
-}
-"""The constants that printed source may name, beside the support functions."""
+
+class PythonFunction(NamedTuple):
+    text: str
+    needs: set[str]
+    """The support functions and standard modules that it names."""
 
 
 def _always_evaluated(node: Node) -> Iterator[Node]:
@@ -56,14 +53,14 @@ def reads_outputs(results: Sequence[Node | str]) -> bool:
     return any(isinstance(node, tree.PortRef) and node.side == "output" for node in nodes)
 
 
-def function_source(op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False) -> str:
+def function_source(op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False) -> PythonFunction:
     """A function that returns the results as a list. A result is a tree, or Python text.
 
     With `any_numpy`, it gives on NumPy 1.26 what it gives on later releases.
     """
     roots = [result for result in results if isinstance(result, Node)]
-    used = {node.name for root in roots for node in tree.walk(root) if isinstance(node, tree.Let)}
-    lazy = used - _eager_lets(roots)
+    used = {node.name: node.tree for root in roots for node in tree.walk(root) if isinstance(node, tree.Let)}
+    lazy = used.keys() - _eager_lets(roots)
     printer = Printer(op, lazy, any_numpy)
     parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
     parameters += [OUTPUTS] if reads_outputs(results) else []
@@ -72,17 +69,20 @@ def function_source(op: Operator, name: str, results: Sequence[Node | str], any_
             f"def {name}({', '.join(parameters)}):", _WIDTH, subsequent_indent=" " * 8, break_long_words=False
         )
     ]
-    for let, rule in op.lets.items():
+    for let in op.lets:
         if let in used:
-            text = printer.text(rule.tree)
+            text = printer.text(used[let])
             lines.append(
                 f"    {printer.name(let)} = {f'functools.lru_cache()(lambda: {text})' if let in lazy else text}"
             )
     printed = printer.data if name == VALUES else printer.text
     texts = [printed(result) if isinstance(result, Node) else result for result in results]
-    if len(texts) == 1:
-        return "\n".join([*lines, f"    return [{texts[0]}]"])
-    return "\n".join([*lines, "    return [", *(f"        {text}," for text in texts), "    ]"])
+    lines += (
+        [f"    return [{texts[0]}]"]
+        if len(texts) == 1
+        else ["    return [", *(f"        {text}," for text in texts), "    ]"]
+    )
+    return PythonFunction("\n".join(lines), printer.needs | ({"functools"} if lazy else set()))
 
 
 def values_of(op: Operator) -> list[Node | str]:

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from opgen.kernels.promotion import COMPUTED
 from opgen.rules import tree
 from opgen.rules.limits import INT_MAX
+from opgen.rules.operations import OPERATIONS
 from opgen.rules.tree import Node
 from opgen.rules.types import FLOAT, TENSOR
 from opgen.rules.value_functions import VALUE_FUNCTIONS
@@ -50,37 +51,11 @@ class _Code(NamedTuple):
         return self.text if self.binds >= binds else f"({self.text})"
 
 
-_OPERATORS = {
-    "add": ("+", _Binds.SUM),
-    "subtract": ("-", _Binds.SUM),
-    "multiply": ("*", _Binds.PRODUCT),
-    "divide": ("/", _Binds.PRODUCT),
-    "floor_divide": ("//", _Binds.PRODUCT),
-    "remainder": ("%", _Binds.PRODUCT),
-    "equal": ("==", _Binds.COMPARE),
-    "not_equal": ("!=", _Binds.COMPARE),
-    "less": ("<", _Binds.COMPARE),
-    "less_equal": ("<=", _Binds.COMPARE),
-    "greater": (">", _Binds.COMPARE),
-    "greater_equal": (">=", _Binds.COMPARE),
-    "bitwise_and": ("&", _Binds.BIT_AND),
-    "bitwise_or": ("|", _Binds.BIT_OR),
-    "bitwise_xor": ("^", _Binds.BIT_XOR),
-    "left_shift": ("<<", _Binds.SHIFT),
-    "right_shift": (">>", _Binds.SHIFT),
-}
-_TUPLE_OPERATORS = {"concat": ("+", _Binds.SUM), "repeat": ("*", _Binds.PRODUCT), "in": ("in", _Binds.COMPARE)}
-
-_OPERATIONS = {
-    **{name: f"{name}({{}})" for name in ("abs", "len", "min", "max", "sum")},
-    **{name: f"_{name}({{}})" for name in ("broadcast", "reduce", "wrap", "ceil_div", "window")},
-    "prod": "math.prod({})",
-    "range": "tuple(range({}))",
-    "bool_to_int": "int({})",
-    "int_to_float": "float({})",
-    "int_to_dtype": "_DTYPE_NAMES[{}]",
-    "dtype_to_int": "_DTYPE_NUMBERS[{}]",
-    "format_to_int": "_FORMAT_NUMBERS[{}]",
+_BINDING = {
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">=", "in"), _Binds.COMPARE),
+    **{"|": _Binds.BIT_OR, "^": _Binds.BIT_XOR, "&": _Binds.BIT_AND, "<<": _Binds.SHIFT, ">>": _Binds.SHIFT},
+    **dict.fromkeys(("+", "-"), _Binds.SUM),
+    **dict.fromkeys(("*", "/", "//", "%"), _Binds.PRODUCT),
 }
 _WORKING_DTYPES = frozenset(COMPUTED)
 _RESERVED = frozenset((*dir(builtins), *keyword.kwlist, "np", "math", "functools"))
@@ -94,6 +69,13 @@ def literal(value: object) -> str:
         return "math.nan" if math.isnan(value) else "math.inf" if value > 0 else "-math.inf"
     text = repr(value)
     return f'"{text[1:-1]}"' if isinstance(value, str) and '"' not in value else text
+
+
+def modules_of(value: object) -> set[str]:
+    """Those that its literal needs."""
+    if isinstance(value, tuple):
+        return set().union(*map(modules_of, value))
+    return {"math"} if isinstance(value, float) and not math.isfinite(value) else set()
 
 
 def tuple_text(items: Iterable[str]) -> str:
@@ -110,6 +92,17 @@ class Printer:
         self._lazy = lazy
         self._spec_names = {*(each.name for each in op.inputs), *(each.name for each in op.attrs), *op.lets}
         self._numbers: dict[str, bool] = {}
+        self.needs: set[str] = set()
+        """The support functions and standard modules that the printed text names."""
+
+    def call(self, function: str, *args: str) -> _Code:
+        if function.startswith("_"):
+            self.needs.add(function)
+        return _Code(f"{function}({', '.join(args)})")
+
+    def literal(self, value: object) -> str:
+        self.needs |= modules_of(value)
+        return literal(value)
 
     def name(self, name: str) -> str:
         """The local for a name of the spec. No support function ends in an underscore."""
@@ -130,7 +123,7 @@ class Printer:
     def _code(self, node: Node) -> _Code:
         match node:
             case tree.Const():
-                text = literal(node.value)
+                text = self.literal(node.value)
                 return _Code(text, _Binds.UNARY if text.startswith("-") else _Binds.ATOM)
             case tree.PortRef():
                 return _Code(self._port(node))
@@ -140,6 +133,10 @@ class Printer:
                 return _Code(self.name(node.name) + ("()" if node.name in self._lazy else ""))
             case tree.IsAbsent():
                 return _Code(f"{self.name(node.name)} is None", _Binds.COMPARE)
+            case tree.Field(name="size"):
+                return self.call("_prod", f"{self._atom(node.port)}.shape")
+            case tree.Field(name="value"):
+                return self.call("_integers_of", f"{self._atom(node.port)}.data.flat")
             case tree.Field():
                 return _Code(f"{self._atom(node.port)}.{node.name}")
             case tree.Data():
@@ -173,7 +170,7 @@ class Printer:
         if node.side == "output":
             return f"{OUTPUTS}[{next(port.index for port in self._op.outputs if port.name == node.name)}]"
         if self._op.input(node.name).may_be_absent:
-            return f"({self.name(node.name)} or _Absent({literal(node.name)}))"
+            return f"({self.name(node.name)} or {self.call('_Absent', literal(node.name)).text})"
         return self.name(node.name)
 
     def _loop(self, node: tree.Generator | tree.Quantifier) -> str:
@@ -194,21 +191,19 @@ class Printer:
         return _Code(f"{self._atom(items)}[{bounds}]")
 
     def _operation(self, node: tree.Operation) -> _Code:
-        if node.function == "slice":
+        function = OPERATIONS[node.function]
+        if function.python == "[:]":
             return self._slice(*node.args)
         args = [self._code(arg) for arg in node.args]
-        operator = _OPERATORS.get(node.function) or _TUPLE_OPERATORS.get(node.function)
-        if operator and operator[1] == _Binds.COMPARE and node.args[0].type.innermost == FLOAT:
-            args = [_Code(f"_float32({arg.text})") for arg in args]
-        if operator:
-            return _infix(*operator, *args)
-        if node.function == "not":
+        if function.python in _BINDING:
+            if node.args[0].type.innermost == FLOAT:
+                args = [self.call("_as_stored", arg.text) for arg in args]
+            return _infix(function.python, *args)
+        if function.python == "not":
             return _Code(f"not {args[0].at(_Binds.NOT)}", _Binds.NOT)
-        if node.function == "negative":
-            return _Code(f"-{args[0].at(_Binds.UNARY)}", _Binds.UNARY)
-        if node.function == "index":
+        if function.python == "[]":
             return _Code(f"{args[0].at(_Binds.ATOM)}[{args[1].text}]")
-        return _Code(_OPERATIONS[node.function].format(", ".join(arg.text for arg in args)))
+        return self.call(function.python or function.evaluate.__name__, *(arg.text for arg in args))
 
     def _is_number(self, node: Node) -> bool:
         """Whether a tensor is computed from numbers alone. It stays a Python number, which never widens an array."""
@@ -241,8 +236,8 @@ class Printer:
     def _operand(self, node: Node, as_floats: bool) -> _Code:
         is_floats = self._is_number(node) or (isinstance(node, tree.ValueCall) and _gives_floats(node))
         if as_floats and not is_floats:
-            return _Code(f"_floats({self._array(node).text})")
-        return self._array(node) if self._is_wide(node) else _Code(f"_wide({self._array(node).text})")
+            return self.call("_floats", self._array(node).text)
+        return self._array(node) if self._is_wide(node) else self.call("_wide", self._array(node).text)
 
     def _value_call(self, node: tree.ValueCall) -> _Code:
         function, is_number = VALUE_FUNCTIONS[node.function], self._is_number(node)
@@ -250,15 +245,18 @@ class Printer:
         call = function.any_numpy if self._any_numpy else None
         if function.operator and not call and not is_number:
             if len(args) == 2 and function.operator != "**":
-                return _infix(*_OPERATORS[function.name], *args)
+                return _infix(function.operator, *args)
             operands = [arg.at(_Binds.ATOM) for arg in args]
             return _Code(" ** ".join(operands) if operands[1:] else f"-{operands[0]}", _Binds.UNARY)
         texts = [arg.text for arg in args] + [f"{word}={self.text(value)}" for word, value in node.keywords]
         if function.parameters[0].kind == "tensors":
-            texts[0] = f"_alike({texts[0]})"
+            texts[0] = self.call("_alike", texts[0]).text
         if is_number and function.name == "power":
             call = "_number_power({})"
-        text = (call or function.python).format(", ".join(texts))
+        call = call or function.python
+        if call.startswith("_"):
+            self.needs.add(call.partition("(")[0])
+        text = call.format(", ".join(texts))
         return _Code(f"np.asarray({text}).item()" if is_number else text)
 
 
@@ -267,7 +265,8 @@ def _gives_floats(node: tree.ValueCall) -> bool:
     return element is not None and element.promotion == "float"
 
 
-def _infix(symbol: str, binds: int, left: _Code, right: _Code) -> _Code:
+def _infix(symbol: str, left: _Code, right: _Code) -> _Code:
+    binds = _BINDING[symbol]
     # Comparisons would chain.
     left_binds = binds + 1 if binds == _Binds.COMPARE else binds
     return _Code(f"{left.at(left_binds)} {symbol} {right.at(binds + 1)}", binds)

@@ -1,7 +1,7 @@
 """What the printed source calls. The kind `golden` copies from this file the definitions that an operator uses.
 
-So it imports nothing of opgen's, its names stay clear of a spec's by their underscore, and it keeps to what older
-Pythons run.
+So it imports of opgen only what is copied too, its names stay clear of a spec's by their underscore, and it keeps
+to what older Pythons run.
 """
 
 from __future__ import annotations
@@ -14,6 +14,8 @@ import math
 from typing import Any
 
 import numpy as np
+
+from opgen.rules.operations import _wrap
 
 _EXTRA_DTYPES = {
     "bfloat16": "ml_dtypes.bfloat16",
@@ -83,16 +85,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:
@@ -175,38 +173,9 @@ def _dtype_attr(dtype: Any, names: dict[int, str]) -> Any:
     return names[dtype] if isinstance(dtype, int) else _dtype_name(dtype)
 
 
-def _wrap(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise ValueError(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank
-
-
 def _axes(axes: Any, rank: int) -> tuple[int, ...]:
     """A repeated axis counts once, and a scalar accepts axis 0."""
     return tuple(sorted({_wrap(axis, rank) for axis in _flat([axes]) if rank or axis}))
-
-
-def _reduce(shape: Any, axes: Any, keep_dims: bool) -> tuple[int, ...]:
-    axes = _axes(axes, len(shape))
-    return tuple(1 if axis in axes else dim for axis, dim in enumerate(shape) if keep_dims or axis not in axes)
-
-
-def _broadcast(shapes: Any) -> tuple[int, ...]:
-    dims = []
-    for axis in range(-max(map(len, shapes), default=0), 0):
-        sizes = {shape[axis] for shape in shapes if len(shape) >= -axis} - {1}
-        if len(sizes) > 1:
-            raise ValueError(f"shapes {shapes} cannot broadcast")
-        dims.append(max(sizes, default=1))
-    return tuple(dims)
-
-
-def _ceil_div(a: int, b: int) -> int:
-    return -(-a // b)
-
-
-def _window(size: int, kernel: int, stride: int, dilation: int, pad_before: int, pad_after: int) -> int:
-    return (size + pad_before + pad_after - dilation * (kernel - 1) - 1) // stride + 1
 
 
 def _along(reduction: Any, a: Any, axis: Any = None, keepdims: bool = False) -> Any:

@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import ctypes
+import functools
 import importlib
 import math
 from typing import Any
@@ -96,6 +97,37 @@ def _write(index, result, dtype, reused):
     ctypes.memmove(output.addr, result.ctypes.data, result.nbytes)
 
 
+class EvaluationError(ValueError):
+    """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""
+
+
+Value = Any
+
+
+class Dim:
+    """An integer that is not known exactly. Only inference meets one."""
+
+
+UNKNOWN = Dim()
+
+
+def are_equal(a: Value, b: Value) -> Value:
+    if isinstance(a, Dim):
+        return a.is_equal_to(b)
+    return b.is_equal_to(a) if isinstance(b, Dim) else a == b
+
+
+def join(a: Value, b: Value, domain: type[Dim] | None = None) -> Value:
+    """What holds for either of two results. Two numbers that differ are joined in `domain`."""
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return tuple(join(item, b[i], domain) for i, item in enumerate(a)) if len(a) == len(b) else UNKNOWN
+    if a == b:
+        return a
+    if isinstance(a, Dim) or isinstance(b, Dim):
+        return a.joined_with(b) if isinstance(a, Dim) else b.joined_with(a)
+    return domain.of(a).joined_with(b) if domain and type(a) is int else UNKNOWN
+
+
 _DTYPE_NAMES = {0: "float32", 1: "float16", 2: "int8", 3: "int32", 4: "uint8", 6: "int16", 7: "uint16", 8: "uint32",
     9: "int64", 10: "uint64", 11: "double", 12: "bool", 13: "string", 14: "dual_sub_int8", 15: "dual_sub_uint8",
     16: "complex64", 17: "complex128", 18: "qint8", 19: "qint16", 20: "qint32", 21: "quint8", 22: "quint16",
@@ -110,6 +142,25 @@ _DTYPE_NUMBERS = {"float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4,
     "resource": 23, "string_ref": 24, "dual": 25, "variant": 26, "bfloat16": 27, "undefined": 28, "int4": 29,
     "uint1": 30, "int2": 31, "uint2": 32, "complex32": 33, "hifloat8": 34, "float8_e5m2": 35, "float8_e4m3fn": 36,
     "float8_e8m0": 37, "float6_e3m2": 38, "float6_e2m3": 39, "float4_e2m1": 40, "float4_e1m2": 41, "hifloat4": 42}
+
+
+def _broadcast_pair(left: Value, right: Value) -> Value:
+    """An unknown dim beside any dim but 1 gives that dim, as in CANN's own helper."""
+    if left is UNKNOWN or right is UNKNOWN:
+        return UNKNOWN
+    dims = []
+    for axis in range(-max(len(left), len(right)), 0):
+        a, b = (shape[axis] if -axis <= len(shape) else 1 for shape in (left, right))
+        ways = ((a, 1, b), (b, 1, a), (a, b, b if isinstance(a, Dim) else a))
+        results = [result for one, other, result in ways if are_equal(one, other) is not False]
+        if not results:
+            raise EvaluationError(f"shapes {list(left)} and {list(right)} cannot broadcast")
+        dims.append(functools.reduce(join, results))
+    return tuple(dims)
+
+
+def _broadcast(shapes: Value) -> Value:
+    return functools.reduce(_broadcast_pair, shapes, ())
 
 
 _EXTRA_DTYPES = {
@@ -174,16 +225,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:
@@ -201,16 +248,6 @@ def _stored(results: Any, dtypes: Any) -> list[Any]:
     if len(each) != len(arrays):
         each = [_first(dtypes[index]) for index, entry in enumerate(results) for _ in _flat([entry])]
     return [_astype(array, each[index]) for index, array in enumerate(arrays)]
-
-
-def _broadcast(shapes: Any) -> tuple[int, ...]:
-    dims = []
-    for axis in range(-max(map(len, shapes), default=0), 0):
-        sizes = {shape[axis] for shape in shapes if len(shape) >= -axis} - {1}
-        if len(sizes) > 1:
-            raise ValueError(f"shapes {shapes} cannot broadcast")
-        dims.append(max(sizes, default=1))
-    return tuple(dims)
 
 
 def _promoted(*operands: Any) -> list[Any]:

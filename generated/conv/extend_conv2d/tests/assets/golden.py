@@ -41,8 +41,8 @@ def _dtypes(x, filter_, bias, offset_w, scale0, relu_weight0, clip_value0, scale
         pads, dilations, groups, data_format, offset_x, round_mode, pad_mode, enable_hf32, enable_relu0, enable_relu1,
         dual_output, dtype0, dtype1):
     return [
-        _DTYPE_NAMES[_DTYPE_NUMBERS[x.dtype] if dtype0 == -1 else dtype0],
-        _DTYPE_NAMES[_DTYPE_NUMBERS[x.dtype] if dtype1 == -1 else dtype1],
+        _to_dtype(_dtype_number(x.dtype) if dtype0 == -1 else dtype0),
+        _to_dtype(_dtype_number(x.dtype) if dtype1 == -1 else dtype1),
     ]
 
 
@@ -166,6 +166,10 @@ def _run(arrays, attrs, kwargs):
     return _flat(_by_output(result, _OUTPUTS))
 
 
+class EvaluationError(ValueError):
+    """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""
+
+
 _DTYPE_NAMES = {0: "float32", 1: "float16", 2: "int8", 3: "int32", 4: "uint8", 6: "int16", 7: "uint16", 8: "uint32",
     9: "int64", 10: "uint64", 11: "double", 12: "bool", 13: "string", 14: "dual_sub_int8", 15: "dual_sub_uint8",
     16: "complex64", 17: "complex128", 18: "qint8", 19: "qint16", 20: "qint32", 21: "quint8", 22: "quint16",
@@ -180,6 +184,16 @@ _DTYPE_NUMBERS = {"float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4,
     "resource": 23, "string_ref": 24, "dual": 25, "variant": 26, "bfloat16": 27, "undefined": 28, "int4": 29,
     "uint1": 30, "int2": 31, "uint2": 32, "complex32": 33, "hifloat8": 34, "float8_e5m2": 35, "float8_e4m3fn": 36,
     "float8_e8m0": 37, "float6_e3m2": 38, "float6_e2m3": 39, "float4_e2m1": 40, "float4_e1m2": 41, "hifloat4": 42}
+
+
+def _to_dtype(number: int) -> str:
+    if number not in _DTYPE_NAMES:
+        raise EvaluationError(f"{number} is not the value of a dtype in ge::DataType")
+    return _DTYPE_NAMES[number]
+
+
+def _dtype_number(name: str) -> int:
+    return _DTYPE_NUMBERS[name]
 
 
 _EXTRA_DTYPES = {
@@ -220,16 +234,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:

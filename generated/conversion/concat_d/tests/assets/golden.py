@@ -33,7 +33,7 @@ def _values(x, concat_dim, N):
     shapes = tuple((1,) if t.rank == 0 and len(x) > 1 else t.shape for t in x)
     first = shapes[0]
     a = _wrap(concat_dim, len(first))
-    return [np.concatenate(_alike(tuple(np.reshape(x[i].data, shapes[i]) for i in tuple(range(0, len(x), 1)))), axis=a)]
+    return [np.concatenate(_alike(tuple(np.reshape(x[i].data, shapes[i]) for i in _range(0, len(x), 1))), axis=a)]
 
 
 def _dtypes(x, concat_dim, N):
@@ -46,6 +46,43 @@ def _run(arrays, attrs, kwargs):
     dtypes = kwargs.get("output_dtypes") or _dtypes(*inputs, *attrs)
     with np.errstate(all="ignore"):
         return _stored(_values(*inputs, *attrs), dtypes)
+
+
+MAX_LENGTH = 4096
+
+
+class EvaluationError(ValueError):
+    """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""
+
+
+Value = Any
+
+
+class Dim:
+    """An integer that is not known exactly. Only inference meets one."""
+
+
+UNKNOWN = Dim()
+
+
+def check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise EvaluationError(f"a tuple of {length} items is longer than the limit of {MAX_LENGTH}")
+
+
+def _range(start: int, stop: int, step: int) -> Value:
+    if step == 0:
+        raise EvaluationError("the step of a range is zero")
+    check_length(-((start - stop) // step))
+    return tuple(range(start, stop, step))
+
+
+def _wrap(axis: Value, rank: Value) -> Value:
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
+    if not -rank <= axis < rank:
+        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
+    return axis + rank if axis < 0 else axis
 
 
 _EXTRA_DTYPES = {
@@ -110,16 +147,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:
@@ -149,12 +182,6 @@ def _stored(results: Any, dtypes: Any) -> list[Any]:
     if len(each) != len(arrays):
         each = [_first(dtypes[index]) for index, entry in enumerate(results) for _ in _flat([entry])]
     return [_astype(array, each[index]) for index, array in enumerate(arrays)]
-
-
-def _wrap(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise ValueError(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank
 
 
 def _alike(arrays: Any) -> Any:

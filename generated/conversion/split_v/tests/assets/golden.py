@@ -31,10 +31,10 @@ class SplitVSpec:
 
 
 def _values(x, size_splits, split_dim, num_split):
-    a = _wrap(split_dim.value[0], x.rank)
-    rest = functools.lru_cache()(lambda: x.shape[a] - sum(tuple(size for size in size_splits.value if size != -1)))
-    sizes = functools.lru_cache()(lambda: tuple(rest() if size == -1 else size for size in size_splits.value))
-    return [np.split(x.data, tuple(sum(sizes()[:i]) for i in tuple(range(1, num_split, 1))), axis=a)]
+    a = _wrap(_integers_of(split_dim.data.flat)[0], x.rank)
+    rest = functools.lru_cache()(lambda: _subtract(x.shape[a], _sum(tuple(size for size in _integers_of(size_splits.data.flat) if size != -1))))
+    sizes = functools.lru_cache()(lambda: tuple(rest() if size == -1 else size for size in _integers_of(size_splits.data.flat)))
+    return [np.split(x.data, tuple(_sum(sizes()[:i]) for i in _range(1, num_split, 1)), axis=a)]
 
 
 def _dtypes(x, size_splits, split_dim, num_split):
@@ -47,6 +47,73 @@ def _run(arrays, attrs, kwargs):
     dtypes = kwargs.get("output_dtypes") or _dtypes(*inputs, *attrs)
     with np.errstate(all="ignore"):
         return _stored(_values(*inputs, *attrs), dtypes)
+
+
+MAX_LENGTH = 4096
+
+
+INT_MIN = -(2**63)
+
+
+INT_MAX = 2**63 - 1
+
+
+class EvaluationError(ValueError):
+    """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""
+
+
+Value = Any
+
+
+class Dim:
+    """An integer that is not known exactly. Only inference meets one."""
+
+
+UNKNOWN = Dim()
+
+
+def _checked(number: Value) -> Value:
+    if isinstance(number, int) and not INT_MIN <= number <= INT_MAX:
+        raise EvaluationError(f"{number} overflows a 64-bit integer")
+    return number
+
+
+def check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise EvaluationError(f"a tuple of {length} items is longer than the limit of {MAX_LENGTH}")
+
+
+def _add(a: Value, b: Value) -> Value:
+    return _checked(a + b)
+
+
+def _subtract(a: Value, b: Value) -> Value:
+    return _checked(a - b)
+
+
+def _range(start: int, stop: int, step: int) -> Value:
+    if step == 0:
+        raise EvaluationError("the step of a range is zero")
+    check_length(-((start - stop) // step))
+    return tuple(range(start, stop, step))
+
+
+def _sum(items: Value) -> Value:
+    return functools.reduce(_add, items, 0)
+
+
+def _integers_of(data: Value) -> tuple[int, ...]:
+    """The `.value` of an input."""
+    check_length(len(data))
+    return tuple(_checked(int(item)) for item in data)
+
+
+def _wrap(axis: Value, rank: Value) -> Value:
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
+    if not -rank <= axis < rank:
+        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
+    return axis + rank if axis < 0 else axis
 
 
 _EXTRA_DTYPES = {
@@ -111,16 +178,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:
@@ -150,9 +213,3 @@ def _stored(results: Any, dtypes: Any) -> list[Any]:
     if len(each) != len(arrays):
         each = [_first(dtypes[index]) for index, entry in enumerate(results) for _ in _flat([entry])]
     return [_astype(array, each[index]) for index, array in enumerate(arrays)]
-
-
-def _wrap(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise ValueError(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank

@@ -107,16 +107,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:

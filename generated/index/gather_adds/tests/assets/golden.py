@@ -45,6 +45,28 @@ def _run(arrays, attrs, kwargs):
         return _stored(_values(*inputs, *attrs), dtypes)
 
 
+class EvaluationError(ValueError):
+    """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""
+
+
+Value = Any
+
+
+class Dim:
+    """An integer that is not known exactly. Only inference meets one."""
+
+
+UNKNOWN = Dim()
+
+
+def _wrap(axis: Value, rank: Value) -> Value:
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
+    if not -rank <= axis < rank:
+        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
+    return axis + rank if axis < 0 else axis
+
+
 _EXTRA_DTYPES = {
     "bfloat16": "ml_dtypes.bfloat16",
     "complex32": "ml_dtypes.complex32",
@@ -107,16 +129,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:
@@ -151,12 +169,6 @@ def _stored(results: Any, dtypes: Any) -> list[Any]:
 def _float32(number: Any) -> Any:
     """CANN holds a float attr in 32 bits."""
     return tuple(map(_float32, number)) if isinstance(number, (list, tuple)) else float(np.float32(number))
-
-
-def _wrap(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise ValueError(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank
 
 
 def _promoted(*operands: Any) -> list[Any]:

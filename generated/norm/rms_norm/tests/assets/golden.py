@@ -32,8 +32,8 @@ class RmsNormSpec:
 
 
 def _values(x, gamma, epsilon):
-    kept = x.rank - gamma.rank
-    scale = _binary(np.divide, 1, np.sqrt(_floats(_binary(np.add, _summed(np.mean, _binary(np.multiply, _wide(x.data), _wide(x.data)), axis=tuple(range(kept, x.rank, 1)), keepdims=True), epsilon))))
+    kept = _subtract(x.rank, gamma.rank)
+    scale = _binary(np.divide, 1, np.sqrt(_floats(_binary(np.add, _summed(np.mean, _binary(np.multiply, _wide(x.data), _wide(x.data)), axis=_range(kept, x.rank, 1), keepdims=True), epsilon))))
     return [
         _binary(np.multiply, _binary(np.multiply, _wide(x.data), scale), _wide(gamma.data)),
         scale,
@@ -53,6 +53,59 @@ def _run(arrays, attrs, kwargs):
     dtypes = kwargs.get("output_dtypes") or _dtypes(*inputs, *attrs)
     with np.errstate(all="ignore"):
         return _stored(_values(*inputs, *attrs), dtypes)
+
+
+MAX_LENGTH = 4096
+
+
+INT_MIN = -(2**63)
+
+
+INT_MAX = 2**63 - 1
+
+
+class EvaluationError(ValueError):
+    """A rule has no result for this call, nor for any concrete call that fits it. The text says why."""
+
+
+Value = Any
+
+
+class Dim:
+    """An integer that is not known exactly. Only inference meets one."""
+
+
+UNKNOWN = Dim()
+
+
+def _checked(number: Value) -> Value:
+    if isinstance(number, int) and not INT_MIN <= number <= INT_MAX:
+        raise EvaluationError(f"{number} overflows a 64-bit integer")
+    return number
+
+
+def check_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise EvaluationError(f"a tuple of {length} items is longer than the limit of {MAX_LENGTH}")
+
+
+def _subtract(a: Value, b: Value) -> Value:
+    return _checked(a - b)
+
+
+def _range(start: int, stop: int, step: int) -> Value:
+    if step == 0:
+        raise EvaluationError("the step of a range is zero")
+    check_length(-((start - stop) // step))
+    return tuple(range(start, stop, step))
+
+
+def _wrap(axis: Value, rank: Value) -> Value:
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
+    if not -rank <= axis < rank:
+        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
+    return axis + rank if axis < 0 else axis
 
 
 _EXTRA_DTYPES = {
@@ -123,16 +176,12 @@ class _Tensor:
 
     def __init__(self, data: Any, layout: str) -> None:
         self.data = np.asarray(data)
-        self.shape, self.rank, self.size = self.data.shape, self.data.ndim, self.data.size
+        self.shape, self.rank = self.data.shape, self.data.ndim
         self.format = layout
 
     @property
     def dtype(self) -> str:
         return _dtype_name(self.data.dtype)
-
-    @property
-    def value(self) -> tuple[int, ...]:
-        return tuple(int(item) for item in self.data.flat)
 
 
 def _first(entry: Any) -> Any:
@@ -167,12 +216,6 @@ def _stored(results: Any, dtypes: Any) -> list[Any]:
 def _float32(number: Any) -> Any:
     """CANN holds a float attr in 32 bits."""
     return tuple(map(_float32, number)) if isinstance(number, (list, tuple)) else float(np.float32(number))
-
-
-def _wrap(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise ValueError(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank
 
 
 def _axes(axes: Any, rank: int) -> tuple[int, ...]:
