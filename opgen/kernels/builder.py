@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import reduce
 
 from opgen.cann.dtypes import DTYPES
-from opgen.kernels.expr import Expr, Stretch, Take, Unsupported
+from opgen.kernels.expr import INDEX, Expr, Unsupported
 from opgen.kernels.promotion import COMPUTED, NARROW_FLOATS, bits, inexact, promote, rank
 
 COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
@@ -46,9 +46,7 @@ class Builder:
         self.lost_double = False
         self._made: dict[object, Expr] = {}
 
-    def make(
-        self, op: str, dtype: str, *args: Expr, value: float | str | Stretch | Take | None = None, weak: bool = False
-    ) -> Expr:
+    def make(self, op: str, dtype: str, *args: Expr, value: float | str | None = None, weak: bool = False) -> Expr:
         # By its text, because 0.0 equals -0.0 and NaN does not equal itself.
         key = (op, dtype, args, repr(value), weak)
         if key not in self._made:
@@ -104,6 +102,40 @@ class Builder:
         if all(arg.weak for arg in args):
             return self.make(result.op, result.dtype, *result.args, value=result.value, weak=True)
         return result
+
+    def index(self, op: str, *args: Expr, value: str | None = None) -> Expr:
+        return self.make(op, INDEX, *args, value=value)
+
+    def reduce(self, function: str, over: Expr, count: Expr, element: Expr) -> Expr:
+        """NumPy's reduction of that name. `element` depends on the range `over`, which has `count` steps."""
+
+        def combined(by: str, each: Expr) -> Expr:
+            return self.make("reduce", each.dtype, over, count, each, value=by)
+
+        element = self._widened(element)
+        if element.family == "complex" and function not in ("sum", "prod", "mean"):
+            raise Unsupported(f"`{function}` is not compiled for {element.dtype}")
+        match function:
+            case "sum" | "prod":
+                total = {"bool": "int64", "int": "int64", "uint": "uint64"}.get(element.family, element.dtype)
+                return combined("add" if function == "sum" else "multiply", self.cast(element, total))
+            case "max" | "min":
+                return combined(f"{function}imum", element)
+            case "all" | "any":
+                return combined("logical_and" if function == "all" else "logical_or", self.cast(element, "bool"))
+            case "mean":
+                dtype = element.dtype if element.family in ("float", "complex") else self._available("double")
+                steps = self.make("cast", "int64", count, weak=True)
+                return self.apply("divide", combined("add", self.cast(element, dtype)), steps)
+            case "var" | "std":
+                deviation = self.apply("subtract", element, self.reduce("mean", over, count, element))
+                variance = self.reduce("mean", over, count, self.apply("square", deviation))
+                return variance if function == "var" else self.apply("sqrt", variance)
+        # `argmax` and `argmin` give the first step at which the extreme, or a NaN, is met.
+        is_extreme = self.apply("equal", element, self.reduce(function.removeprefix("arg"), over, count, element))
+        is_met = self.apply("logical_or", is_extreme, self.apply("isnan", element))
+        step, never = (self.make("cast", "int64", index) for index in (over, count))
+        return combined("minimum", self.apply("where", is_met, step, never))
 
     def _widened(self, expr: Expr) -> Expr:
         return expr if expr.dtype in COMPUTED else self.cast(expr, "float32")

@@ -1,29 +1,42 @@
 """The lowered form of a value: what one element of an output is, with every conversion explicit.
 
+An expression depends on named ranges: `i` runs over the outputs' elements, and each `reduce` brings one of its own.
+Ranks are known only at run time, so a range counts through a whole shape in row-major order, and `offset` takes it
+apart. Where a load reads is an index expression: one of dtype `INDEX`, made of ranges, parameters, offsets and
+positions by `add`, `multiply`, `floor_divide` and `remainder`. A broadcast is an offset by the operand's strides; a
+slice or a transposition would be one by other strides, and a reshape leaves a place as it is.
+
 Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op` is one of:
 
-| op          | args                       | value                                                      |
-|-------------|----------------------------|------------------------------------------------------------|
-| element     |                            | The flat position of the output element.                   |
-| broadcast   | place                      | A `Stretch`: that position in an operand of smaller shape. |
-| index_place | place                      | A `Take`: the position of the index that it uses.          |
-| table_place | place, index               | A `Take`: the position that the index selects.             |
-| take        | table_place, element there | A `Take`. The element is read only if the index is valid.  |
-| load        | place                      | The input's name.                                          |
-| literal     |                            | The number.                                                |
-| parameter   |                            | The name of a `KernelParameter`.                                 |
-| choice      | condition, then, otherwise | Only the branch that is taken may be computed.             |
-| cast        | operand                    |                                                            |
+| op        | args                       | meaning, and `value`                                                        |
+|-----------|----------------------------|-----------------------------------------------------------------------------|
+| range     |                            | Where the range named `value` stands.                                       |
+| parameter |                            | The number that the `KernelParameter` named `value` holds.                  |
+| dims      |                            | The shape that the `KernelParameter` named `value` holds.                   |
+| strides   | dims                       | Those of a row-major tensor, but 0 along a dim of 1.                        |
+| offset    | place, dims, strides       | The place's coordinates in `dims`, times the strides, from the last axis.   |
+| position  | index, size                | A tensor's element as an index from the front, or -1 if it is out of range. |
+| guarded   | position, element          | The element, which may be computed only if the position is in range.        |
+| load      | place                      | That element of the input named `value`.                                    |
+| reduce    | range, count, element      | The elements for range 0 to count - 1, combined by the function `value`.    |
+| literal   |                            | The number `value`.                                                         |
+| choice    | condition, then, otherwise | Only the branch that is taken may be computed.                              |
+| cast      | operand                    | The operand in this dtype.                                                  |
 """
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
+from opgen.rules import Rule
+from opgen.rules.types import INTS
 
-PLACE = "int64"
-"""The dtype of a flat position."""
+INDEX = "index"
+"""The dtype of places and sizes. They have 64 bits, and arithmetic on them neither overflows nor meets a negative."""
+
+ELEMENT = "i"
+"""The name of the range over the outputs' elements."""
 
 
 class Unsupported(Exception):
@@ -41,23 +54,12 @@ class KernelParameter(NamedTuple):
     """Something that the host computes once per call, by a rule."""
 
     name: str
-    kind: Literal["int", "float", "bool", "shape"]
-    text: str
+    rule: Rule
+    """Gives an int, a float or a shape."""
 
-
-class Stretch(NamedTuple):
-    """The names of two shape parameters."""
-
-    result: str
-    operand: str
-
-
-class Take(NamedTuple):
-    """The names of int parameters. `take` without an axis has only `axis_size`."""
-
-    axis_size: str
-    inner_size: str | None = None
-    index_count: str | None = None
+    @property
+    def is_shape(self) -> bool:
+        return self.rule.type == INTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +69,22 @@ class Expr:
     op: str
     dtype: str
     args: tuple["Expr", ...] = ()
-    value: bool | int | float | str | Stretch | Take | None = None
+    value: bool | int | float | str | None = None
     weak: bool = False
     """A Python number, which takes the dtype of the tensor that it meets."""
 
     @property
     def family(self) -> str:
-        return DTYPES[self.dtype].family
+        return INDEX if self.dtype == INDEX else DTYPES[self.dtype].family
 
     @property
     def is_integer(self) -> bool:
-        return DTYPES[self.dtype].is_integer
+        return self.family in ("int", "uint")
+
+    @property
+    def is_element(self) -> bool:
+        """Whether it is the place of the output element that is being computed."""
+        return self.op == "range" and self.value == ELEMENT
 
 
 def walk(roots: Iterable[Expr]) -> Iterator[Expr]:

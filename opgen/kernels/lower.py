@@ -7,13 +7,14 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import CPP_KEYWORDS, MACROS, camel_case
 from opgen.kernels.builder import Builder
-from opgen.kernels.expr import PLACE, Expr, KernelParameter, Stretch, Take, Unsupported, walk
-from opgen.kernels.shapes import Shape, Shapes, grouped, input_read_by, same, text_of
-from opgen.rules import EvaluationError, Rule, Want, tree
+from opgen.kernels.expr import ELEMENT, Expr, KernelParameter, Unsupported, walk
+from opgen.kernels.shapes import REDUCTIONS, Shape, Shapes, dims_of, input_read_by, same
+from opgen.rules import EvaluationError, Rule, build, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
 from opgen.rules.limits import INT_MAX, INT_MIN
+from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node, resolved
-from opgen.rules.types import TENSOR
+from opgen.rules.types import BOOL, INT, INTS, TENSOR
 from opgen.spec.model import Check, Operator, Port, Row
 from opgen.spec.model.tiling import SPLIT_FIELDS
 
@@ -35,29 +36,32 @@ def value_of(port: Port) -> Rule:
 
 
 class LoweredValues:
-    """Raises Unsupported for what no row could do; `results` raises it for what only that row cannot."""
+    """Raises Unsupported for what no row could do; `results` raises it for what only that row cannot.
 
-    def __init__(self, op: Operator, widest: str) -> None:
+    A back end that has no loop for a `reduce` leaves `reduces` false, and the value is then refused at its reduction.
+    """
+
+    def __init__(self, op: Operator, widest: str, reduces: bool = False) -> None:
         if not op.outputs:
             raise Unsupported("the operator has no outputs")
         values = [value_of(port) for port in op.outputs]
         self.op = op
-        self.shapes = Shapes(op, values[0])
+        self.shapes = Shapes(op, reduces)
         value_shapes = [self.shapes.of_value(value.tree) for value in values]
         for port, shape in zip(op.outputs, value_shapes, strict=True):
             if port.shape is None and not port.in_place:
-                raise Unsupported(f"`{port.name}` has no `shape`", f"give `{port.name}` the shape `{text_of(shape)}`")
+                hint = f"give `{port.name}` the shape `{rule_text(dims_of(shape))}`"
+                raise Unsupported(f"`{port.name}` has no `shape`", hint)
         self.shape = self.shapes.of_output(op.outputs[0])
         if not all(same(self.shape, self.shapes.of_output(port)) for port in op.outputs):
             raise Unsupported("the outputs differ in shape")
         self.checks = tuple(
-            self._check(f"{text_of(shape)} == {text_of(self.shape)}", f"the value of {port.name} must have its shape")
+            self._check(port, shape)
             for port, shape in zip(op.outputs, value_shapes, strict=True)
             if not same(shape, self.shape)
         )
         """What keeps every read inside its input, where the spec does not already prove it."""
-        self._parameters: dict[tuple[str, str], KernelParameter] = {}
-        self._stretches: dict[tuple[object, ...], Stretch] = {}
+        self._parameters: dict[str, KernelParameter] = {}
         self._results: dict[tuple[str, ...], Results | Unsupported] = {}
         for row in op.rows:
             if (dtypes := self.op.dtypes_in(row)) not in self._results:
@@ -83,37 +87,27 @@ class LoweredValues:
         names = {expr.value for row in rows for expr in walk(self.results(row)) if expr.op == "load"}
         return [port for port in self.op.inputs if port.name in names]
 
-    def _check(self, text: str, message: str) -> Check:
-        return Check(self.shapes.derive(text, Want.CHECK), message, self.op.outputs[0].position)
+    def _check(self, port: Port, shape: Shape) -> Check:
+        rule = Rule.of(build.equal(dims_of(shape), dims_of(self.shape)))
+        return Check(rule, f"the value of {port.name} must have its shape", self.op.outputs[0].position)
 
-    def parameter(self, name: str, kind: Literal["int", "float", "bool", "shape"], text: str) -> str:
+    def parameter(self, name: str, rule: Node) -> str:
         """Registers a parameter and gives its name. A shape's name leaves room for `<name>Dims` and `<name>Size`."""
-        if (kind, text) not in self._parameters:
+        # As trees, 0.0 would equal -0.0.
+        key = repr(rule)
+        if key not in self._parameters:
             # The attr `default_` would otherwise be the field `default`.
             taken = {*SPLIT_FIELDS, *(field.name for field in self.op.tiling.data), *CPP_KEYWORDS, *MACROS}
             for known in self._parameters.values():
-                taken |= _spellings(known.name, known.kind)
+                taken |= _spellings(known.name, known.rule.tree)
             candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(taken) + 2))
-            free = next(candidate for candidate in candidates if taken.isdisjoint(_spellings(candidate, kind)))
-            self._parameters[kind, text] = KernelParameter(free, kind, text)
-        return self._parameters[kind, text].name
-
-    def stretch(self, name: str, shape: Shape, frame: "_Frame") -> Stretch:
-        """Registers the parameters that broadcast an operand to the frame's shape, once for all rows."""
-        key = (shape, frame.shape, frame.guards)
-        if key not in self._stretches:
-            is_output = same(frame.shape, self.shape)
-            result = text_of(self.shape) if is_output else frame.guarded(text_of(frame.shape), "()")
-            # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
-            always_fits = is_output and set(shape) <= set(frame.shape)
-            operand = text_of(shape) if always_fits else frame.guarded(text_of(shape), "()")
-            names = self.parameter(frame.name, "shape", result), self.parameter(name, "shape", operand)
-            self._stretches[key] = Stretch(*names)
-        return self._stretches[key]
+            free = next(candidate for candidate in candidates if taken.isdisjoint(_spellings(candidate, rule)))
+            self._parameters[key] = KernelParameter(free, Rule.of(rule))
+        return self._parameters[key].name
 
 
-def _spellings(name: str, kind: str) -> set[str]:
-    return {f"{name}Dims", f"{name}Size"} if kind == "shape" else {name}
+def _spellings(name: str, rule: Node) -> set[str]:
+    return {f"{name}Dims", f"{name}Size"} if rule.type == INTS else {name}
 
 
 class _Frame(NamedTuple):
@@ -122,10 +116,15 @@ class _Frame(NamedTuple):
     name: str
     shape: Shape
     place: Expr
-    guards: tuple[str, ...] = ()
+    guards: tuple[Node, ...] = ()
+    reductions: int = 0
+    """How many enclose it."""
 
-    def guarded(self, text: str, otherwise: str) -> str:
-        return f"({text} if {' and '.join(self.guards)} else {otherwise})" if self.guards else text
+    def guarded(self, rule: Node) -> Node:
+        """The rule might refuse a call that does not meet the guards, so there it gives an empty shape or zero."""
+        if not self.guards:
+            return rule
+        return build.conditional(build.conjunction(self.guards), rule, build.items_of() if rule.type == INTS else 0)
 
 
 class _RowLowering:
@@ -136,7 +135,7 @@ class _RowLowering:
         self._operations = 0
 
     def results(self) -> Results:
-        element = self._build.make("element", PLACE)
+        element = self._build.index("range", value=ELEMENT)
         frame = _Frame(camel_case(self._op.outputs[0].name), self._program.shape, element)
         results = tuple(
             self._lower_as(value_of(port).tree, frame, port.dtype_in(self._row)) for port in self._op.outputs
@@ -174,6 +173,8 @@ class _RowLowering:
                 return self._choice(node, frame, None)
             case tree.ValueCall(function="take"):
                 return self._take(node, frame)
+            case tree.ValueCall() if node.function in REDUCTIONS:
+                return self._reduction(node, frame)
         assert isinstance(node, tree.ValueCall), "Shapes refuses everything else"
         return self._call(node, frame)
 
@@ -199,7 +200,7 @@ class _RowLowering:
             return self._build.apply(f"{pick}imum", bound, limit)
         # The host does this, because a vector call takes only a plain scalar.
         given = next(each for each in self._program.parameters if each.name == bound.value)
-        name = self._program.parameter(f"{given.name}Bound", "int", f"{pick}({given.text}, {limit})")
+        name = self._program.parameter(f"{given.name}Bound", build.extreme(pick, given.rule.tree, limit))
         return self._build.make("parameter", bound.dtype, value=name, weak=True)
 
     def _load(self, node: tree.Data, frame: _Frame) -> Expr:
@@ -207,45 +208,78 @@ class _RowLowering:
         name, shape = camel_case(port.name), self._shapes.of_value(node)
         if port.kind == "optional":
             # A rule that reads the shape of an absent input refuses the call, so this guards the load.
-            self._program.parameter(name, "shape", frame.guarded(text_of(shape), "()"))
+            self._program.parameter(name, frame.guarded(dims_of(shape)))
         place = self._place(name, shape, frame)
         return self._build.make("load", port.dtype_in(self._row), place, value=port.name)
 
+    def _dims(self, name: str, rule: Node) -> Expr:
+        return self._build.index("dims", value=self._program.parameter(name, rule))
+
+    def _size(self, name: str, rule: Node, frame: _Frame) -> Expr:
+        return self._build.index("parameter", value=self._program.parameter(name, frame.guarded(rule)))
+
     def _place(self, name: str, shape: Shape, frame: _Frame) -> Expr:
+        """The place in an operand that is broadcast to the frame's shape."""
         if same(shape, frame.shape):
             return frame.place
-        return self._build.make("broadcast", PLACE, frame.place, value=self._program.stretch(name, shape, frame))
+        is_output = same(frame.shape, self._program.shape)
+        # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
+        always_fits = is_output and set(shape) <= set(frame.shape)
+        whole = dims_of(self._program.shape) if is_output else frame.guarded(dims_of(frame.shape))
+        result = self._dims(frame.name, whole)
+        operand = self._dims(name, dims_of(shape) if always_fits else frame.guarded(dims_of(shape)))
+        return self._build.index("offset", frame.place, result, self._build.index("strides", operand))
 
     def _take(self, call: tree.ValueCall, frame: _Frame) -> Expr:
-        def size(name: str, text: str) -> str:
-            return self._program.parameter(name, "int", frame.guarded(text, "0"))
-
+        index = self._build.index
         table, indices = (self._shapes.of_value(arg) for arg in call.args)
-        place = index_place = self._place("taken", self._shapes.of_value(call), frame)
+        place = self._place("taken", self._shapes.of_value(call), frame)
+
+        def position_at(index_place: Expr, size: Expr) -> Expr:
+            taken = self._lower(call.args[1], frame._replace(name="index", shape=indices, place=index_place))
+            if not taken.is_integer:
+                raise Unsupported(f"the indices of `take` are {taken.dtype}")
+            return index("position", taken, size)
+
         if (cut := self._shapes.cut_by(call)) is None:
-            take = Take(size("axisSize", f"prod({text_of(table)})"))
+            position = table_place = position_at(place, self._size("axisSize", build.product(dims_of(table)), frame))
         else:
-            take = Take(
-                size("axisSize", cut.on),
-                size("innerSize", f"prod({cut.after})" if cut.after else "1"),
-                size("indexCount", f"prod({text_of(indices)})"),
-            )
-            index_place = self._build.make("index_place", PLACE, place, value=take)
-        index = self._lower(call.args[1], frame._replace(name="index", shape=indices, place=index_place))
-        if not index.is_integer:
-            raise Unsupported(f"the indices of `take` are {index.dtype}")
-        table_place = self._build.make("table_place", PLACE, place, index, value=take)
+            # The result is (outer, count, inner), and the table (outer, size, inner).
+            size = self._size("axisSize", cut.on, frame)
+            inner = self._size("innerSize", build.product(cut.after) if cut.after else build.constant(1), frame)
+            count = self._size("indexCount", build.product(dims_of(indices)), frame)
+            row = index("floor_divide", place, inner)
+            position = position_at(index("remainder", row, count), size)
+            table_row = index("add", index("multiply", index("floor_divide", row, count), size), position)
+            table_place = index("add", index("multiply", table_row, inner), index("remainder", place, inner))
         element = self._lower(call.args[0], frame._replace(name="table", shape=table, place=table_place))
-        return self._build.make("take", element.dtype, table_place, element, value=take)
+        return self._build.make("guarded", element.dtype, position, element)
+
+    def _reduction(self, call: tree.ValueCall, frame: _Frame) -> Expr:
+        """The result's place gives the coordinates on the axes that are left, and a new range those on the others."""
+        index, shape = self._build.index, self._shapes.of_value(call.args[0])
+        dims, left = dims_of(shape), self._shapes.left_by(call, build.constant(True, BOOL))
+
+        def reduced_dim(axis: Node) -> Node:
+            dim = build.index(dims, axis)
+            return build.conditional(build.equal(dim, build.index(left, axis)), build.constant(1), dim)
+
+        reduced = build.generator("axis_", build.axes_of(dims), reduced_dim)
+        over = index("range", value=f"r{frame.reductions}")
+        strides = index("strides", self._dims("operand", frame.guarded(dims)))
+        result_place = self._place("result", self._shapes.of_value(call), frame)
+        first = index("offset", result_place, self._dims("left", frame.guarded(left)), strides)
+        place = index("add", first, index("offset", over, self._dims("reduced", frame.guarded(reduced)), strides))
+        element = self._lower(call.args[0], _Frame("operand", shape, place, frame.guards, frame.reductions + 1))
+        return self._build.reduce(call.function, over, self._size("count", build.product(reduced), frame), element)
 
     def _choice(self, node: tree.If, frame: _Frame, dtype: str | None) -> Expr:
         condition = self._scalar(node.condition, frame)
         if condition.op == "literal":
             return self._lower_as(node.then if condition.value else node.otherwise, frame, dtype)
-        test = grouped(node.condition)
         branches = [
             self._lower_as(branch, frame._replace(guards=(*frame.guards, guard)), dtype)
-            for branch, guard in ((node.then, test), (node.otherwise, f"not {test}"))
+            for branch, guard in ((node.then, node.condition), (node.otherwise, build.negated(node.condition)))
         ]
         then, otherwise = self._build.selected(branches)
         # The reference goes on in the dtype of the branch that it took, so no tensor may be promoted by the other.
@@ -260,13 +294,11 @@ class _RowLowering:
         if isinstance(known, int | float):
             return self._build.number(known)
         kind = node.type.kind
-        assert kind == "int" or kind == "float" or kind == "bool"
-        text = grouped(node)
-        if not isinstance(node, tree.AttrRef):
-            text = frame.guarded(text, "False" if kind == "bool" else "0")
+        rule = build.converted(node, INT) if kind == "bool" else node
         default = "condition" if kind == "bool" else "scalar"
         name = self._program.parameter(
-            camel_case(node.name) if isinstance(node, tree.AttrRef | tree.Let) else default, kind, text
+            camel_case(node.name) if isinstance(node, tree.AttrRef | tree.Let) else default,
+            rule if isinstance(node, tree.AttrRef) else frame.guarded(rule),
         )
         dtype = self._build.widest if kind == "float" else "int64"
         parameter = self._build.make("parameter", dtype, value=name, weak=True)
@@ -278,7 +310,7 @@ class _RowLowering:
         for port in self._op.outputs:
             if port.dtype_from is not None and resolved(port.dtype_from.tree) == resolved(node):
                 return port.dtype_in(self._row)
-        raise Unsupported(f"the row does not decide the dtype `{grouped(node)}`")
+        raise Unsupported(f"the row does not decide the dtype `{rule_text(node)}`")
 
     def _known_for_row(self, node: Node) -> object:
         """The result of a rule that reads nothing but dtypes, or else None."""

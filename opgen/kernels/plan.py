@@ -15,7 +15,8 @@ from opgen.kernels.promotion import bits
 from opgen.kernels.shapes import same
 from opgen.kernels.tiles import largest_tile
 from opgen.kernels.vector import Schedule, schedule
-from opgen.rules import Want, tree
+from opgen.rules import Rule, build, tree
+from opgen.rules.types import FLOAT
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
 from opgen.spec.model.binary import lookup_key
@@ -29,7 +30,7 @@ SIMT_THREADS = 512
 """The most that leave each thread 64 registers, which 64-bit positions need."""
 
 QUEUE_DEPTH = 2
-_SIMT_ON_COMPLEX = ("load", "take", "where", "choice", "add", "subtract", "multiply", "negative", "cast")
+_SIMT_ON_COMPLEX = ("load", "guarded", "where", "choice", "add", "subtract", "multiply", "negative", "cast")
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,27 +125,24 @@ class Kernels:
         return self._schedules[results]
 
     def _fields(self) -> Iterator[TilingField]:
-        def field(name: str, dtype: str, text: str, want: Want, length: int | None = None) -> TilingField:
-            rule = self.program.shapes.derive(text, want)
+        def field(name: str, dtype: str, rule: Rule, length: int | None = None) -> TilingField:
             return TilingField(name, dtype, length, rule, "", self.op.outputs[0].position)
 
         for parameter in self.program.parameters:
-            name, text = parameter.name, parameter.text
-            if parameter.kind == "shape":
-                yield field(f"{name}Size", "int64", f"prod({text})", Want.INT)
+            name, rule = parameter
+            if parameter.is_shape:
+                yield field(f"{name}Size", "int64", Rule.of(build.product(rule.tree)))
                 # Tiling fills the rest of the array with zeros, and refuses a shape that is longer.
-                yield field(f"{name}Dims", "int64", f"{text}[::-1]", Want.INTS, MAX_RANK)
-            elif parameter.kind == "float":
-                yield field(name, "float32", text, Want.FLOAT)
+                yield field(f"{name}Dims", "int64", Rule.of(build.backwards(rule.tree)), MAX_RANK)
             else:
-                yield field(name, "int64", text, Want.INT)
+                yield field(name, "float32" if rule.type == FLOAT else "int64", rule)
 
     def _decide(self, arch: str, socs: Sequence[SocSpec]) -> Style:
         if self.op.tiling.split == "custom":
             raise Unsupported("the spec asks for a custom split")
         if any(soc.kept_split for soc in socs):
             raise Unsupported("a starter of the kernel or its tiling has been edited")
-        _ = self.program, self.fields
+        _ = self.program
         targets = [(soc, _instructions(soc)) for soc in socs]
         for soc in socs:
             self._check_ports(soc)
@@ -218,7 +216,7 @@ def _on_bytes(results: Results) -> tuple[object, ...]:
     """Is equal for rows whose kernels do the same to the same bytes."""
     return tuple(
         (expr.op, repr(expr.value), bits(expr.dtype))
-        if expr.op in ("load", "take", "choice")
+        if expr.op in ("load", "guarded", "choice")
         else (expr.op, repr(expr.value), expr.dtype, *(arg.dtype for arg in expr.args))
         for expr in walk(results)
     )
@@ -226,7 +224,7 @@ def _on_bytes(results: Results) -> tuple[object, ...]:
 
 def _check_simt(expr: Expr) -> None:
     """SIMT has neither double nor complex numbers. They are moved as integers, and complex64 is a float2."""
-    is_moved = expr.op in ("load", "take", "where", "choice")
+    is_moved = expr.op in ("load", "guarded", "where", "choice")
     for dtype in {expr.dtype, *(arg.dtype for arg in expr.args)}:
         if dtype == "complex128" or (dtype in ("double", "complex32") and not is_moved):
             raise Unsupported(f"SIMT cannot compute in {dtype}")

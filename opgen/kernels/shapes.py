@@ -1,39 +1,37 @@
-"""The shapes of values and outputs, as rules, and what the spec proves about their being equal."""
+"""The shapes of values and outputs, as trees of rules, and what the spec proves about their being equal."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from opgen.kernels.expr import Unsupported
-from opgen.rules import Rule, RuleError, Want, tree
-from opgen.rules.syntax import spelt_in_rules
+from opgen.rules import build, tree
+from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node, resolved
-from opgen.rules.types import INTS, TENSOR
+from opgen.rules.types import BOOL, INTS, TENSOR
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.spec.model import Operator, Port
 
-Shape = tuple[str, ...]
+MAX_SHAPE_NODES = 1000
+"""In the rule for one shape, which may double with each conditional and `take`."""
+
+REDUCTIONS = ("sum", "prod", "mean", "var", "std", "max", "min", "all", "any", "argmax", "argmin")
+
+Shape = tuple[Node, ...]
 """The broadcast of the shapes that these rules give, each of which is there once. A number has none."""
 
 
 class Cut(NamedTuple):
-    """Rules for the dims of a table before the axis of a `take`, on it and after it; empty for no dims."""
+    """Rules for the dims of a table before the axis of a `take`, on it and after it; None for no dims."""
 
-    before: str
-    on: str
-    after: str
-
-
-def grouped(node: Node) -> str:
-    """The node's text, safe as an operand."""
-    text = " ".join(node.text.split("\n"))
-    is_atom = isinstance(node, tree.Field | tree.Let | tree.AttrRef) or text.isdigit()
-    return text if is_atom else f"({text})"
+    before: Node | None
+    on: Node
+    after: Node | None
 
 
-def text_of(shape: Shape) -> str:
+def dims_of(shape: Shape) -> Node:
     if len(shape) > 1:
-        return f"broadcast({', '.join(shape)})"
-    return shape[0] if shape else "()"
+        return build.broadcast(*shape)
+    return shape[0] if shape else build.items_of()
 
 
 def same(first: Shape, second: Shape) -> bool:
@@ -46,7 +44,7 @@ def input_read_by(node: tree.Data) -> str:
     return node.port.name
 
 
-def tensor_operands(call: tree.ValueCall) -> list[Node]:
+def _tensor_operands(call: tree.ValueCall) -> list[Node]:
     parameters = VALUE_FUNCTIONS[call.function].parameters
     return [arg for arg, parameter in zip(call.args, parameters, strict=False) if parameter.kind == "tensor"]
 
@@ -64,28 +62,22 @@ def _equalities(check: Node) -> Iterator[list[Node]]:
         yield [resolved(arg) for arg in check.args]
 
 
+def _size(node: Node) -> int:
+    return 1 + sum(map(_size, node.children()))
+
+
 class Shapes:
     """Shapes that the spec's checks declare equal, such as `x1.shape == x2.shape`, come out as one."""
 
-    def __init__(self, op: Operator, any_rule: Rule) -> None:
-        self._scope = any_rule
-        self._derived: dict[tuple[str, Want], Rule] = {}
+    def __init__(self, op: Operator, reduces: bool) -> None:
+        self._reduces = reduces
         self._of_values: dict[int, Shape] = {}
-        self._terms: dict[Node, str] = {}
         self._equal_to: dict[Node, Node] = {}
         for check in op.checks:
             for sides in _equalities(check.rule.tree):
                 kept, dropped = map(self._representative, sides)
                 if kept != dropped:
                     self._equal_to[dropped] = kept
-
-    def derive(self, text: str, want: Want) -> Rule:
-        if (text, want) not in self._derived:
-            try:
-                self._derived[text, want] = self._scope.derive(text, want)
-            except RuleError as error:
-                raise Unsupported(f"a rule for its shapes is refused: {error.problems[0].message}") from None
-        return self._derived[text, want]
 
     def of_output(self, port: Port) -> Shape:
         if port.shape is None and port.in_place:
@@ -97,7 +89,9 @@ class Shapes:
     def of_value(self, node: Node) -> Shape:
         node = resolved(node)
         if id(node) not in self._of_values:
-            self._of_values[id(node)] = self._of_value(node)
+            shape = self._of_values[id(node)] = self._of_value(node)
+            if sum(map(_size, shape)) > MAX_SHAPE_NODES:
+                raise Unsupported(f"the rule for one of its shapes passes the limit of {MAX_SHAPE_NODES} operations")
         return self._of_values[id(node)]
 
     def cut_by(self, take: tree.ValueCall) -> Cut | None:
@@ -106,13 +100,19 @@ class Shapes:
         if axis is None:
             return None
         table = self.of_value(take.args[0])
-        dims, meaning = text_of(table), resolved(axis)
-        if isinstance(meaning, tree.Const) and isinstance(number := meaning.value, int):
-            before = "" if number == 0 else f"{dims}[:{number}]"
-            after = "" if number == -1 else f"{dims}[{number + 1}:]"
-            return Cut(before, f"{dims}[{number}]", after)
-        at = grouped(axis) if self._is_wrapped(meaning, table) else f"wrap({grouped(axis)}, len({dims}))"
-        return Cut(f"{dims}[:{at}]", f"{dims}[{at}]", f"{dims}[{at} + 1:]")
+        dims, meaning = dims_of(table), resolved(axis)
+        if isinstance(meaning, tree.Const):
+            axis = meaning
+        elif not self._is_wrapped(meaning, table):
+            axis = build.wrap(axis, build.length(dims))
+        before = None if axis == build.constant(0) else build.sliced(dims, stop=axis)
+        after = None if axis == build.constant(-1) else build.sliced(dims, start=build.add(axis, 1))
+        return Cut(before, build.index(dims, axis), after)
+
+    def left_by(self, reduction: tree.ValueCall, keep_dims: Node) -> Node:
+        """The dims that a reduction leaves of its operand's."""
+        dims = dims_of(self.of_value(reduction.args[0]))
+        return build.reduced(dims, dict(reduction.keywords).get("axis") or build.axes_of(dims), keep_dims)
 
     def _is_wrapped(self, axis: Node, table: Shape) -> bool:
         if not (isinstance(axis, tree.Operation) and axis.function == "wrap"):
@@ -130,35 +130,31 @@ class Shapes:
                 then, otherwise = self.of_value(node.then), self.of_value(node.otherwise)
                 if same(then, otherwise):
                     return then
-                return self._of_text(f"{text_of(then)} if {grouped(node.condition)} else {text_of(otherwise)}")
+                return self._of_rule(build.conditional(node.condition, dims_of(then), dims_of(otherwise)))
             case tree.ValueCall(function="take"):
                 _, indices = (self.of_value(arg) for arg in node.args)
                 if (cut := self.cut_by(node)) is None:
                     return indices
-                return self._of_text(" + ".join(filter(None, (cut.before, text_of(indices), cut.after))))
+                return self._of_rule(build.concat(*filter(None, (cut.before, dims_of(indices), cut.after))))
             case tree.ValueCall() if VALUE_FUNCTIONS[node.function].elementwise:
-                return _joined(map(self.of_value, tensor_operands(node)))
+                return _joined(map(self.of_value, _tensor_operands(node)))
+            case tree.ValueCall() if node.function in REDUCTIONS and self._reduces:
+                keep_dims = dict(node.keywords).get("keepdims", build.constant(False, BOOL))
+                return self._of_rule(self.left_by(node, keep_dims))
             case tree.ValueCall():
                 raise Unsupported(f"`{node.function}` is not element-wise")
         if node.type.holds_tensor or node.type.element:
-            raise Unsupported(f"`{' '.join(node.text.split())}` is not element-wise")
+            raise Unsupported(f"`{rule_text(node)}` is not element-wise")
         return ()
 
     def _of_input(self, name: str) -> Shape:
-        return self._of_text(f"{spelt_in_rules(name)}.shape")
-
-    def _of_text(self, text: str) -> Shape:
-        return self._of_rule(self.derive(text, Want.INTS).tree)
+        return self._of_rule(build.shape_of(build.port("input", name)))
 
     def _of_rule(self, node: Node) -> Shape:
         node = self._representative(resolved(node))
         if isinstance(node, tree.Operation) and node.function == "broadcast" and isinstance(node.args[0], tree.TupleOf):
-            return _joined((self._term(self._representative(resolved(item))),) for item in node.args[0].items)
-        return (self._term(node),)
-
-    def _term(self, shape: Node) -> str:
-        """Equal trees get one text, however each was written."""
-        return self._terms.setdefault(shape, grouped(shape))
+            return _joined((self._representative(resolved(item)),) for item in node.args[0].items)
+        return (node,)
 
     def _representative(self, shape: Node) -> Node:
         while shape in self._equal_to:

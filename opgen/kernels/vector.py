@@ -32,8 +32,8 @@ _ROUNDINGS = {"floor": "CAST_FLOOR", "ceil": "CAST_CEIL", "trunc": "CAST_TRUNC",
 _LOGARITHMS = {"log2": 1 / math.log(2), "log10": 1 / math.log(10)}
 _FROM_FLOAT32 = ("int8", "uint8", "int16", "int32", "int64")
 _OBSTACLES = {
-    "broadcast": "it broadcasts an input (unless a check such as `a.shape == b.shape` rules that out)",
-    "take": "it uses `take`",
+    "offset": "it broadcasts an input (unless a check such as `a.shape == b.shape` rules that out)",
+    "guarded": "it uses `take`",
     "choice": "it has a conditional",
 }
 _MODES = dict(zip(COMPARISONS, ("EQ", "NE", "LT", "LE", "GT", "GE"), strict=True))

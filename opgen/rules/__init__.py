@@ -1,6 +1,7 @@
 """The expression language: parse, type-check, evaluate.
 
 `Scope` compiles text to a `Rule`, whose nodes are in `opgen.rules.tree`. `opgen.rules.evaluate` computes one in Python.
+Code that needs a rule of its own writes no text: it makes a tree with `build` and `substitute`, and calls `Rule.of`.
 """
 
 from opgen.rules.errors import EvaluationError, Problem, RuleError

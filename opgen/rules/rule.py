@@ -1,14 +1,17 @@
 """A compiled rule, and what a key of the spec may ask of one."""
 
-from dataclasses import dataclass, field
+import re
+from collections import defaultdict
+from dataclasses import dataclass
 from enum import Enum
-from typing import TYPE_CHECKING
 
+from opgen.rules import tree
+from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node
 from opgen.rules.types import Type
 
-if TYPE_CHECKING:
-    from opgen.rules.scope import Scope
+_STRING_OR_COMMENT = re.compile(r"""(?P<string>(['"])(?:\\.|.)*?\2)|#.*""")
+_NAME_SETS = ("inputs", "attrs", "lets", "input_shapes", "input_values", "output_dtypes", "output_shapes")
 
 
 class Want(Enum):
@@ -43,12 +46,22 @@ class Rule:
     """Outputs of which more than the dtype is read. Only tiling and `value` may do so."""
     uses_unknown: bool
     reads_dtype_or_format: bool
-    depth: int
-    scope: "Scope" = field(compare=False, repr=False)
 
-    def derive(self, text: str, want: Want) -> "Rule":
-        """Another rule over the same ports, attrs and lets."""
-        return self.scope.compile(text, want)
+    @staticmethod
+    def of(root: Node, text: str | None = None) -> "Rule":
+        """The rule that a tree is. Without the text that it was compiled from, the tree is printed."""
+        nodes = list(tree.walk(root))
+        reads: defaultdict[str, set[str]] = defaultdict(set)
+        for node in nodes:
+            _note_reads(node, reads)
+        fields = {node.name for node in nodes if isinstance(node, tree.Field)}
+        return Rule(
+            text or rule_text(root),
+            root,
+            uses_unknown=any(isinstance(node, tree.Unknown) for node in nodes),
+            reads_dtype_or_format=not fields.isdisjoint(("dtype", "format")),
+            **{names: frozenset(reads[names]) for names in _NAME_SETS},
+        )
 
     @property
     def type(self) -> Type:
@@ -56,5 +69,27 @@ class Rule:
 
     @property
     def one_line(self) -> str:
-        """The text as messages and comments quote it."""
-        return " ".join(line.strip() for line in self.text.strip().splitlines())
+        """The text as messages and comments quote it. On one line, a comment in it would hide the rest."""
+        code = _STRING_OR_COMMENT.sub(lambda found: found["string"] or "", self.text)
+        return " ".join(line.strip() for line in code.splitlines() if line.strip())
+
+
+def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:
+    match node:
+        case tree.PortRef(side="input") | tree.IsAbsent():
+            reads["inputs"].add(node.name)
+        case tree.PortRef(type=port_type) if port_type.element:
+            # The number of a dynamic output's tensors comes with their shapes, and their dtypes are read through it.
+            reads["output_dtypes"].add(node.name)
+        case tree.AttrRef():
+            reads["attrs"].add(node.name)
+        case tree.Let():
+            reads["lets"].add(node.name)
+        case tree.Field():
+            for side, name in node.port.type.ports:
+                if side == "output":
+                    reads["output_dtypes" if node.name == "dtype" else "output_shapes"].add(name)
+                elif node.name not in ("dtype", "format"):
+                    reads["input_shapes"].add(name)
+                if node.name == "value":
+                    reads["input_values"].add(name)

@@ -1,7 +1,6 @@
 """Compiles the rules of one operator: text in, a checked `Rule` or every problem out."""
 
 import ast
-from collections import defaultdict
 from collections.abc import Mapping
 
 from opgen.rules import tree
@@ -31,7 +30,6 @@ _WANTED = {
 }
 _SHAPE_WANTS = (Want.SHAPE, Want.SHAPES)
 _DTYPE_WANTS = (Want.DTYPE, Want.DTYPES)
-_NAME_SETS = ("inputs", "attrs", "lets", "input_shapes", "input_values", "output_dtypes", "output_shapes")
 
 
 class Scope:
@@ -45,13 +43,16 @@ class Scope:
         input_dtypes: Mapping[str, tuple[str, ...]],
     ) -> None:
         self._names = Names(inputs, outputs, attrs, input_dtypes)
+        self._let_depths: dict[str, int] = {}
 
     def define(self, name: str, text: str) -> Rule:
         """Adds a let. If it raises RuleError the name stays defined, and its users report nothing more about it."""
         rule = None
         try:
             source = RuleText(text)
-            rule = self._rule(source, self._check(source))
+            root = self._check(source)
+            self._let_depths[name] = self._depth_within_limits(source, root)
+            rule = Rule.of(root, text)
             return rule
         finally:
             self._names.lets[name] = rule
@@ -59,16 +60,16 @@ class Scope:
     def compile(self, text: str, want: Want) -> Rule:
         """Raises RuleError, with all the problems of the rule."""
         source = RuleText(text)
-        rule = self._rule(source, _as_wanted(source, self._check(source), want))
+        root = _as_wanted(source, self._check(source), want)
+        self._depth_within_limits(source, root)
+        rule = Rule.of(root, text)
         _check_stage(source, rule, want)
         return rule
 
     def _check(self, source: RuleText) -> Node:
         return Context(source, self._names, _check_expression).check(source.parse(self._names.all()))
 
-    def _rule(self, source: RuleText, root: Node) -> Rule:
-        reads: defaultdict[str, set[str]] = defaultdict(set)
-        uses_unknown = reads_types = False
+    def _depth_within_limits(self, source: RuleText, root: Node) -> int:
         deepest = 0
         pending = [(root, 1)]
         for count, (node, depth) in enumerate(pending):
@@ -76,49 +77,10 @@ class Scope:
                 message = f"the rule has more operations than the limit of {MAX_NODES}"
                 raise source.refuse_whole("limit", message, "name its parts under `let`")
             pending.extend((child, depth + 1) for child in node.children())
-            _note_reads(node, reads)
-            uses_unknown |= isinstance(node, tree.Unknown)
-            reads_types |= isinstance(node, tree.Field) and node.name in ("dtype", "format")
-            if isinstance(node, tree.Let) and (let := self._names.lets[node.name]):
-                for names in _NAME_SETS:
-                    reads[names] |= getattr(let, names)
-                uses_unknown |= let.uses_unknown
-                reads_types |= let.reads_dtype_or_format
-                depth += let.depth
-            deepest = max(deepest, depth)
+            deepest = max(deepest, depth + (self._let_depths[node.name] if isinstance(node, tree.Let) else 0))
         if deepest > MAX_DEPTH:
             raise source.too_deep()
-        name_sets = {names: frozenset(reads[names]) for names in _NAME_SETS}
-        return Rule(
-            source.text,
-            root,
-            uses_unknown=uses_unknown,
-            reads_dtype_or_format=reads_types,
-            depth=deepest,
-            scope=self,
-            **name_sets,
-        )
-
-
-def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:
-    match node:
-        case tree.PortRef(side="input") | tree.IsAbsent():
-            reads["inputs"].add(node.name)
-        case tree.PortRef(type=port_type) if port_type.element:
-            # The number of a dynamic output's tensors comes with their shapes, and their dtypes are read through it.
-            reads["output_dtypes"].add(node.name)
-        case tree.AttrRef():
-            reads["attrs"].add(node.name)
-        case tree.Let():
-            reads["lets"].add(node.name)
-        case tree.Field():
-            for side, name in node.port.type.ports:
-                if side == "output":
-                    reads["output_dtypes" if node.name == "dtype" else "output_shapes"].add(name)
-                elif node.name not in ("dtype", "format"):
-                    reads["input_shapes"].add(name)
-                if node.name == "value":
-                    reads["input_values"].add(name)
+        return deepest
 
 
 def _check_expression(context: Context, syntax: ast.expr) -> Node:

@@ -58,6 +58,16 @@ def test_branches_share_the_places_of_inputs_that_they_both_broadcast():
     assert re.findall(r"int64_t (\w+)Place =", kernel) == ["a", "b"]
 
 
+def test_a_comment_in_a_value_changes_no_file():
+    def files(value):
+        spec = SWISH.replace("x * sigmoid(alpha * x)", f"|\n      {value}")
+        return {file.path: file for file in render(job_of(spec)).files}
+
+    commented = files("x * (alpha  # the gain\n           + 1)")
+    assert commented == files("x * (alpha + 1)")
+    assert not any(file.starter for file in commented.values())
+
+
 def test_an_entry_cannot_lead_out_of_its_folder():
     spec = spec_of("a + b", extra="config: {extend: {opFile.value: ../../elsewhere}}")
     assert kernel_files(spec) == {}

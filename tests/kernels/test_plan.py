@@ -97,3 +97,9 @@ def test_lets_that_double_at_each_level_are_lowered_once_or_refused(load):
 
     assert styles(chain("V * V")) == ["vector"]
     assert "limit of 500 operations" in kernels_of(chain("V + 1 if flag else V * 2")).reasons["arch35"]
+
+
+def test_a_shape_that_doubles_at_each_level_is_refused(load):
+    lets = [f"  v{level + 1}: take(v{level}, b, axis=1)" for level in range(24)]
+    op = load(spec_of("v24", "int32", extra="\n".join(["let:", "  v0: a * 2", *lets])))
+    assert "limit of 1000 operations" in kernels_of(op).reasons["arch35"]

@@ -9,7 +9,7 @@ import pytest
 
 from opgen.rules import EvaluationError
 from opgen.rules.operations import UNKNOWN
-from tests.support.random_rules import DTYPES, SPEC, RuleWriter, hide, random_call
+from tests.support.random_rules import DTYPES, SPEC, RuleWriter, hide, random_call, scope_of
 from tests.support.shipped_rules import SPECS, calls_near_cases, inferred_shapes, operator_in
 
 FAILED = object()
@@ -33,7 +33,7 @@ def shape_allows(stated, concrete):
 
 
 def random_rules(load, writer, kinds, count):
-    scope = load(SPEC).outputs[0].shape.scope
+    scope = scope_of(load(SPEC))
     writer.define_lets(scope, 8 if writer.floats else 0)
     texts = (writer.expression(writer.random.choice(kinds), 1 + index % 3) for index in range(count))
     return [scope.define("subject", text) for text in texts]

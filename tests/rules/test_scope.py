@@ -147,7 +147,6 @@ def test_a_rule_knows_what_it_reads_through_lets(scope):
     assert rule.input_values == rule.input_shapes == {"ts", "axes"}
     assert (rule.attrs, rule.lets, rule.output_dtypes) == ({"n"}, {"sizes", "padded"}, {"y"})
     assert rule.uses_unknown
-    assert rule.derive("unused", Want.SHAPE).inputs == {"w"}
 
 
 def calls_in(rule):

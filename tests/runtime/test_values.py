@@ -246,7 +246,7 @@ def test_printed_rules_give_and_refuse_what_the_evaluator_does(load):
     outcomes = []
     for index in range(600):
         text = writer.expression(rng.choice(("int", "bool", "ints", "shapes", "float", "dtype")), 1 + index % 3)
-        rule = op.outputs[0].shape.scope.define("subject", text)
+        rule = random_rules.scope_of(op).define("subject", text)
         printed = _printed(op, rule)
         for call in (random_rules.random_call(rng) for _ in range(4)):
             outcomes.append(_outcome(EvaluationError, call.evaluator().result, rule))

@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field, replace
 
+from opgen.rules import Scope
 from opgen.rules.evaluate import Evaluator, TensorInfo
 
 SPEC = """
@@ -185,3 +186,10 @@ def hide(call, rng):
         return replace(tensor, shape=shape, value=tensor.value if keeps_value else None)
 
     return call.with_tensors(hidden)
+
+
+def scope_of(op):
+    """Compiles further rules over an operator's ports and attrs."""
+    inputs, outputs = ({port.name: port.kind for port in ports} for ports in (op.inputs, op.outputs))
+    dtypes = {port.name: port.dtype.values for port in op.inputs}
+    return Scope(inputs, outputs, {attr.name: attr.type for attr in op.attrs}, dtypes)

@@ -20,9 +20,9 @@ from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
 from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
-from opgen.kernels.expr import Unsupported
+from opgen.kernels.expr import KernelParameter, Unsupported
 from opgen.kernels.lower import LoweredValues
-from opgen.rules import Want
+from opgen.rules.types import FLOAT, INT, INTS
 from opgen.spec.model import Operator, Port, Row
 
 _HOST_TYPES = {
@@ -37,12 +37,7 @@ _HOST_TYPES = {
     "complex64": "std::complex<float>",
     "complex128": "std::complex<double>",
 }
-_PARAMETERS = {
-    "int": (Want.INT, "int64_t"),
-    "bool": (Want.INT, "int64_t"),
-    "float": (Want.FLOAT, "double"),
-    "shape": (Want.INTS, "std::vector<int64_t>"),
-}
+_PARAMETERS = {INT: "int64_t", FLOAT: "double", INTS: "std::vector<int64_t>"}
 
 
 def source_path(op: Operator) -> str:
@@ -108,8 +103,8 @@ def _starter(job: Job, reason: str) -> File:
     )
 
 
-def _field(name: str, kind: str) -> str:
-    return f"{name}Dims" if kind == "shape" else name
+def _field(parameter: KernelParameter) -> str:
+    return f"{parameter.name}Dims" if parameter.is_shape else parameter.name
 
 
 def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> File:
@@ -123,7 +118,7 @@ def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> Fil
         "host_cpu/compute.h.j2",
         names=names,
         formulas=formulas(job.op),
-        fields=[(_PARAMETERS[each.kind][1], _field(each.name, each.kind)) for each in program.parameters],
+        fields=[(_PARAMETERS[each.rule.type], _field(each)) for each in program.parameters],
         signature=fill(
             "inline bool Compute(",
             [*pointers, "int64_t total", "[[maybe_unused]] const Parameters& parameters"],
@@ -184,9 +179,8 @@ def _execute_body(op: Operator, program: LoweredValues | None) -> RuleBody:
     if program:
         body.add("Parameters parameters;")
         for each in program.parameters:
-            derived = program.shapes.derive(each.text, _PARAMETERS[each.kind][0])
-            field = _field(each.name, each.kind)
-            body.call("call.Store", f"parameters.{field}", text_literal(field), body.expression(derived))
+            field = _field(each)
+            body.call("call.Store", f"parameters.{field}", text_literal(field), body.expression(each.rule))
     for port, shape in shapes.items():
         if port.in_place:
             body.call("call.Reuse", text_literal(port.name), shape, str(op.input(port.name).index))

@@ -11,9 +11,8 @@ from opgen.cann.names import CPP_KEYWORDS, LOWER_CASE_MACROS, pascal_case
 from opgen.codegen.rules.expressions import ExpressionPrinter, Variables
 from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
 from opgen.codegen.rules.readers import Reader
-from opgen.rules import Rule, tree
-from opgen.rules.operations import Value
-from opgen.rules.types import BOOL, DTYPE, INTS, PORT, SHAPES, Type, tuple_of, type_of_attr
+from opgen.rules import Rule, build, tree
+from opgen.rules.types import DTYPE, tuple_of, type_of_attr
 from opgen.spec.model import Attr, Operator, Port
 
 _MARGIN = " " * INDENT
@@ -25,20 +24,14 @@ def _tree(rule: Rule | tree.Node) -> tree.Node:
 
 
 def port_node(port: Port) -> tree.PortRef:
-    port_type = tuple_of(PORT) if port.kind == "dynamic" else PORT
-    return tree.PortRef(port_type, port.side, port.name)
+    return build.port(port.side, port.name, port.kind == "dynamic")
 
 
 def shape_rule(port: Port) -> tree.Node | None:
     """An output's shape: its rule or, if it is in place, its input's shape."""
     if port.shape is not None:
         return port.shape.tree
-    if not port.in_place:
-        return None
-    if port.kind != "dynamic":
-        return tree.Field(INTS, tree.PortRef(PORT, "input", port.name), "shape")
-    shape = tree.Field(INTS, tree.ItemRef(PORT, "tensor"), "shape")
-    return tree.Generator(SHAPES, "tensor", tree.PortRef(tuple_of(PORT), "input", port.name), None, shape)
+    return build.shape_of(build.port("input", port.name, port.kind == "dynamic")) if port.in_place else None
 
 
 class RuleBody:
@@ -159,9 +152,7 @@ class RuleBody:
 
 def _blamed(check: tree.Node) -> tuple[str, list[tree.PortRef | tree.AttrRef]]:
     """What a refusal finds fault with, as CANN's error codes sort it, and the ports and attrs that it shows."""
-    nodes = [
-        tree.PortRef(PORT, "input", each.name) if isinstance(each, tree.IsAbsent) else each for each in tree.walk(check)
-    ]
+    nodes = [build.port("input", each.name) if isinstance(each, tree.IsAbsent) else each for each in tree.walk(check)]
     ports = list(dict.fromkeys(node for node in nodes if isinstance(node, tree.PortRef)))
     attrs = list(dict.fromkeys(node for node in nodes if isinstance(node, tree.AttrRef)))
     dtype_attrs = [attr for attr in attrs if attr.type.innermost == DTYPE]
@@ -192,17 +183,11 @@ def _attr_node(attr: Attr) -> tree.AttrRef:
     return tree.AttrRef(attr_type, attr.name)
 
 
-def _constant(value: Value, value_type: Type) -> tree.Node:
-    if value_type.element is None:
-        return tree.Const(value_type, value)
-    return tree.TupleOf(value_type, tuple(_constant(item, value_type.element) for item in value))
-
-
 def _within_choices(attr: Attr) -> tree.Node:
     def within(node: tree.Node) -> tree.Node:
         if node.type.nesting == choice_nesting:
-            return tree.Operation(BOOL, "in", (node, _constant(attr.choices, tuple_of(node.type))))
-        return tree.Quantifier(BOOL, "and", "item", node, within(tree.ItemRef(node.type.item, "item")))
+            return build.among(node, build.constant(attr.choices, tuple_of(node.type)))
+        return build.for_all("item", node, within)
 
     choice_nesting = int(isinstance(attr.choices[0], tuple))
     return within(_attr_node(attr))

@@ -10,7 +10,7 @@ from opgen.codegen.cpp import bool_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
 from opgen.codegen.values.names import INDENT, KernelNames, float32_literal, integer_literal
 from opgen.kernels.builder import ON_FLOATS
-from opgen.kernels.expr import Expr, Stretch, Take, walk
+from opgen.kernels.expr import INDEX, Expr, walk
 from opgen.kernels.lower import LoweredValues
 from opgen.kernels.promotion import NARROW_FLOATS
 from opgen.spec.model import Row
@@ -72,10 +72,23 @@ _HELPER_NEEDS = {
     "FloorDivide": ("WrapNegate",),
     "Remainder": ("TruncatedRemainder",),
 }
-_MOVES = ("where", "choice", "take")
+_MOVES = ("where", "choice", "guarded")
+_ON_INDICES = {**_OPERATORS, "floor_divide": ("/", _PRODUCT), "remainder": ("%", _PRODUCT)}
 
 Printed = tuple[Code, int]
 """With its precedence."""
+
+
+class Stretch(NamedTuple):
+    """The names of two shape parameters, of which the second is broadcast to the first."""
+
+    result: str
+    operand: str
+
+    @staticmethod
+    def of(offset: Expr) -> "Stretch":
+        _, dims, strides = offset.args
+        return Stretch(str(dims.value), str(strides.args[0].value))
 
 
 class Dialect(NamedTuple):
@@ -109,8 +122,7 @@ def element_lines(program: LoweredValues, names: KernelNames, dialect: Dialect, 
 def element_stretches(program: LoweredValues, names: KernelNames) -> list[Stretch]:
     """How operands are broadcast to the outputs' own shape."""
     exprs = walk(result for row in names.rows for result in program.results(row))
-    direct = (expr.value for expr in exprs if expr.op == "broadcast" and expr.args[0].op == "element")
-    return list(dict.fromkeys(stretch for stretch in direct if isinstance(stretch, Stretch)))
+    return list(dict.fromkeys(Stretch.of(expr) for expr in exprs if expr.op == "offset" and expr.args[0].is_element))
 
 
 def helpers_called(lines: Sequence[str]) -> set[str]:
@@ -139,7 +151,7 @@ class _ElementPrinter:
     def lines(self, results: Sequence[Expr]) -> list[str]:
         self._uses.update(results)
         for expr in walk(results):
-            self._uses.update(expr.args[1:] if expr.op == "take" else expr.args)
+            self._uses.update(expr.args)
         pairs = list(zip(results, self._names.outputs, strict=True))
         values = [self._stored(result, output.type)[0] for result, output in pairs]
         if len(values) > 1:
@@ -191,11 +203,11 @@ class _ElementPrinter:
         if (expr, widened) in self._locals:
             return self._locals[expr, widened], _ATOM
         printed = (call("Widen", self._compute(expr)[0]), _ATOM) if widened else self._compute(expr)
-        is_name = isinstance(printed[0], str) and expr.op != "index_place"
-        if self._uses[expr] < 2 or is_name:
+        if self._uses[expr] < 2 or isinstance(printed[0], str):
             return printed
         load = expr.args[0] if expr.op == "cast" else expr
-        name = f"{self._names.input(load.value).stem}Value" if load.op == "load" else "shared"
+        common = "place" if expr.dtype == INDEX else "shared"
+        name = f"{self._names.input(load.value).stem}Value" if load.op == "load" else common
         self._locals[expr, widened] = self._declare(name, printed[0])
         return self._locals[expr, widened], _ATOM
 
@@ -204,8 +216,8 @@ class _ElementPrinter:
 
     def _compute(self, expr: Expr) -> Printed:
         match expr.op:
-            case "element":
-                return "i", _ATOM
+            case "range":
+                return str(expr.value), _ATOM
             case "parameter":
                 return self._field(expr.value), _ATOM
             case "literal":
@@ -213,10 +225,16 @@ class _ElementPrinter:
             case "load":
                 pointer = self._names.input(expr.value).stem + self._dialect.data_suffix
                 return Brackets(f"{pointer}[", (self._print(expr.args[0])[0],), "]"), _ATOM
-            case "broadcast" | "index_place" | "table_place":
-                return self._place(expr)
-            case "take":
-                return self._take(expr)
+            case "offset":
+                return self._offset(expr), _ATOM
+            case "position":
+                return self._position(expr), _ATOM
+            case "guarded":
+                return self._guarded(expr)
+            case _ if expr.dtype == INDEX:
+                symbol, precedence = _ON_INDICES[expr.op]
+                left, right = map(self._print, expr.args)
+                return Chain(symbol, (_operand(left, precedence), _operand(right, precedence + 1))), precedence
             case "choice":
                 return self._choice(expr)
             case "cast":
@@ -242,37 +260,19 @@ class _ElementPrinter:
             return f"static_cast<double>({text})", _ATOM
         return text, _UNARY if text.startswith("-") else _ATOM
 
-    def _place(self, expr: Expr) -> Printed:
-        place = self._print(expr.args[0])
-        if isinstance(expr.value, Stretch):
-            return self._broadcast(place[0], expr.value, is_element=expr.args[0].op == "element")
-        assert isinstance(expr.value, Take)
-        if expr.value.inner_size is None:
-            return self._position(expr), _ATOM
-        at = place[0] if isinstance(place[0], str) else self._declare("place", place[0])
-        inner, count = self._field(expr.value.inner_size), self._field(expr.value.index_count)
-        if expr.op == "index_place":
-            return Chain("%", (f"{at} / {inner}", count)), _PRODUCT
-        outer = self._declare("outer", Chain("/", (at, inner, count)), "const int64_t")
-        row = f"({outer} * {self._field(expr.value.axis_size)} + {self._position(expr)})"
-        return Chain("+", (Chain("*", (row, inner)), f"{at} % {inner}")), _SUM
+    def _offset(self, expr: Expr) -> Code:
+        place, stretch = expr.args[0], Stretch.of(expr)
+        if place.is_element:
+            return f"{stretch.operand}Place" if self._dialect.is_simt else f"{stretch.operand}Run.At(i)"
+        return call("BroadcastPlace", self._print(place)[0], *(self._field(f"{name}Dims") for name in stretch))
 
-    def _broadcast(self, place: Code, stretch: Stretch, is_element: bool) -> Printed:
-        if is_element:
-            return f"{stretch.operand}Place" if self._dialect.is_simt else f"{stretch.operand}Run.At(i)", _ATOM
-        shapes = (self._field(f"{name}Dims") for name in (stretch.result, stretch.operand))
-        return call("BroadcastPlace", place, *shapes), _ATOM
+    def _position(self, expr: Expr) -> str:
+        if expr not in self._locals:
+            code = call("Position", *(self._print(arg)[0] for arg in expr.args))
+            self._locals[expr] = self._declare("position", code, "const int64_t")
+        return self._locals[expr]
 
-    def _position(self, table_place: Expr) -> str:
-        """Declares the index, counted from the front, or -1 where it is out of range."""
-        assert isinstance(table_place.value, Take)
-        if table_place not in self._locals:
-            index = self._print(table_place.args[1])[0]
-            code = call("Position", index, self._field(table_place.value.axis_size))
-            self._locals[table_place] = self._declare("position", code, "const int64_t")
-        return self._locals[table_place]
-
-    def _take(self, expr: Expr) -> Printed:
+    def _guarded(self, expr: Expr) -> Printed:
         position = self._position(expr.args[0])
         if not self._dialect.is_simt:
             self._add(f"if ({position} < 0) {{", end="")

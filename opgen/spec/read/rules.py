@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from opgen.cann.dtypes import DTYPES
-from opgen.rules import Rule, RuleError, Scope, Want, tree
-from opgen.rules.syntax import spelt_in_rules
+from opgen.rules import Rule, RuleError, Scope, Want, build, tree
 from opgen.spec import lints
 from opgen.spec.model import Attr, Check, Port
 from opgen.spec.nodes import YamlNode
@@ -95,16 +94,17 @@ class RuleReader:
         node, many = self._root["outputs"][port.name], port.kind == "dynamic"
         if port.name in self._doubtful:
             return port
-        shape = node["shape"]
         same_kind = any(other.name == port.name and other.kind == port.kind for other in inputs)
+        own_shape = None
         if "shape" not in node and same_kind and not port.may_be_absent:
-            shape = replace(node.label, text=_own_shape(port))
+            # An in-place output has its input's shape unless the spec says otherwise.
+            own_shape = Rule.of(build.shape_of(build.port("input", port.name, many)))
         if node["dtype_from"]:
             self._report_pitfalls(node["dtype_from"], dead_dtype_rule(port, inputs, self._with_dtype_rule))
             self._with_dtype_rule.append(port)
         return replace(
             port,
-            shape=self.compile(shape, Want.SHAPES if many else Want.SHAPE),
+            shape=own_shape or self.compile(node["shape"], Want.SHAPES if many else Want.SHAPE),
             dtype_from=self.compile(node["dtype_from"], Want.DTYPES if many else Want.DTYPE),
             value=self.compile(node["value"], Want.VALUES if many else Want.VALUE),
         )
@@ -124,9 +124,9 @@ class RuleReader:
             where = self._report.within(node, start, start + len(pitfall.text)) if is_placed else node
             self._report.add(pitfall.rule, where, pitfall.message, pitfall.hint)
 
-    def _attempt(self, node: YamlNode, build: Callable[..., Rule], *arguments: object) -> Rule | None:
+    def _attempt(self, node: YamlNode, compile_rule: Callable[..., Rule], *arguments: object) -> Rule | None:
         try:
-            return build(*arguments)
+            return compile_rule(*arguments)
         except RuleError as error:
             is_doubtful = self._lacks_section or not self._doubtful.isdisjoint(re.findall(r"\w+", node.text))
             for problem in error.problems:
@@ -152,9 +152,3 @@ def _demanded_inputs(check: tree.Node) -> set[str]:
 
 def _is_unbalanced(text: str) -> bool:
     return text.count("(") != text.count(")")
-
-
-def _own_shape(port: Port) -> str:
-    """An in-place output has its input's shape unless the spec says otherwise."""
-    name = spelt_in_rules(port.name)
-    return f"tuple(each.shape for each in {name})" if port.kind == "dynamic" else f"{name}.shape"

@@ -19,7 +19,7 @@ from opgen.rules.operations import UNKNOWN
 from opgen.rules.types import type_of_attr
 from tests.support.checkout import needs_gxx
 from tests.support.library import run_program
-from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call
+from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call, scope_of
 from tests.support.shipped_rules import SPECS, calls_near_cases, inferred_shapes, operator_in
 
 pytestmark = needs_gxx
@@ -153,7 +153,7 @@ def program(subjects):
 @pytest.fixture(scope="module")
 def subjects(load):
     op = load(SPEC)
-    scope = op.outputs[0].shape.scope
+    scope = scope_of(op)
     rng = random.Random(SEED)
     writer = RuleWriter(SEED)
     writer.define_lets(scope, 8)

@@ -36,11 +36,12 @@ __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements
     // The tiling data is read where it lies, so that the threads' arguments stay few and small.
     GET_TILING_DATA_PTR_WITH_STRUCT(GatherTilingData, tiling, tilingAddress);
     for (int64_t i = begin + threadIdx.x; i < end; i += blockDim.x) {
-        const int64_t position = Position(indicesGm[i / tiling->innerSize % tiling->indexCount], tiling->axisSize);
+        const auto place = i / tiling->innerSize;
+        const int64_t position = Position(indicesGm[place % tiling->indexCount], tiling->axisSize);
         T taken = {};
         if (position >= 0) {
-            const int64_t outer = i / tiling->innerSize / tiling->indexCount;
-            taken = xGm[(outer * tiling->axisSize + position) * tiling->innerSize + i % tiling->innerSize];
+            taken = xGm[
+                (place / tiling->indexCount * tiling->axisSize + position) * tiling->innerSize + i % tiling->innerSize];
         }
         yGm[i] = taken;
     }
