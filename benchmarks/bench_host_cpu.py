@@ -11,7 +11,6 @@ from pathlib import Path
 
 import numpy as np
 
-from opgen.codegen.host_cpu.cpp import source_path
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.render import render
@@ -76,8 +75,10 @@ int main()
 def program() -> Program:
     op = load_spec(SPEC.read_bytes(), SPEC.name).op
     assert op is not None
-    files = {file.path: file.text for file in render(Job(op, LAYOUTS["ops-math"], Settings(), SPEC.name)).files}
-    files["main.cpp"] = f'#include "{source_path(op)}"\n{MAIN}'
+    job = Job(op, LAYOUTS["ops-math"], Settings(), SPEC.name)
+    files = {file.path: file.text for file in render(job).files}
+    source = job.path("host_cpu")
+    files["main.cpp"] = f'#include "{source}"\n{MAIN}'
     flags = ["-O2", f"-DSIDE={SIDE}", f"-DRUNS={RUNS}"]
     return Program(files, ["main.cpp"], flags, stand_in_folders("host"), sanitize=False)
 

@@ -11,12 +11,7 @@ from opgen.codegen.kernel import entries
 
 
 def render(job: Job) -> Iterator[File]:
-    by_soc = {
-        soc.name: entry.file.removeprefix("op_kernel/")
-        for entry in entries(job.op)
-        if entry.is_valid
-        for soc in entry.socs
-    }
+    by_soc = {soc.name: f"{entry.stem}.cpp" for entry in entries(job) if entry.is_valid for soc in entry.socs}
     usual = next(iter(by_soc.values()), None)
     yield job.file(
         "cmake",

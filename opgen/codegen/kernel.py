@@ -5,19 +5,22 @@ The build compiles `op_kernel/<opFile.value>.cpp` once per row, with `DTYPE_<POR
 """
 
 import re
-from collections.abc import Iterator
-from posixpath import dirname, relpath
+from collections.abc import Iterable, Iterator
+from posixpath import basename
 from typing import Any, NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, SUBNORMAL_ALGORITHMS
+from opgen.cann.dtypes import DTYPES
 from opgen.cann.names import CPP_KEYWORDS, snake_case
-from opgen.cann.socs import arch_of, instructions_of
+from opgen.cann.platforms import platform_of
+from opgen.cann.socs import INSTRUCTIONS, arch_of, instructions_of
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill, unique
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
+from opgen.codegen.layouts import relative
 from opgen.codegen.tiling.key import template_parameters
-from opgen.codegen.tiling.paths import data_header, data_struct, key_header
+from opgen.codegen.tiling.paths import data_struct
 from opgen.codegen.values.element import SIMT, element_lines, helpers_called
 from opgen.codegen.values.names import INDENT, KernelNames, formulas
 from opgen.codegen.values.tile import tile_lines
@@ -32,10 +35,9 @@ from opgen.kernels.plan import (
 )
 from opgen.spec.model import Operator, Port, Row, SocSpec, Variable
 
-_AS_BYTES = dict.fromkeys(BYTE_FLOATS, "uint8_t")
 _STAND_INS = {
-    "vector": {**_AS_BYTES, "bool": "uint8_t"},
-    "simt": {**_AS_BYTES, "double": "uint64_t", "complex32": "uint32_t", "complex64": "float2"},
+    "vector": dict.fromkeys((*BYTE_FLOATS, "bool"), "uint8_t"),
+    "simt": {name: dtype.simt for name, dtype in DTYPES.items() if dtype.simt and dtype.simt != dtype.device},
 }
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
@@ -43,6 +45,8 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 class Entry(NamedTuple):
     file: str
     """Relative to the operator's folder."""
+    stem: str
+    """The file as the def names it."""
     function: str
     socs: tuple[SocSpec, ...]
 
@@ -50,7 +54,7 @@ class Entry(NamedTuple):
     def is_valid(self) -> bool:
         """The spec gives both names as free text, and by default an op type such as Xor gives a keyword."""
         is_name = _IDENTIFIER.fullmatch(self.function) and self.function not in CPP_KEYWORDS
-        return bool(is_name and re.fullmatch(r"op_kernel(/\w[\w-]*)+\.cpp", self.file))
+        return bool(is_name and re.fullmatch(r"(/\w[\w-]*)+", f"/{self.stem}"))
 
 
 class _Branch(NamedTuple):
@@ -62,14 +66,18 @@ class _Branch(NamedTuple):
     is_generated: bool
 
 
-def entries(op: Operator) -> list[Entry]:
+def entries(job: Job) -> list[Entry]:
+    op = job.op
     by_entry: dict[tuple[str, str], list[SocSpec]] = {}
     for soc in op.socs:
         file, function = (
             soc.config.extend.get(key, snake_case(op.op)) for key in ("opFile.value", "opInterface.value")
         )
         by_entry.setdefault((file, function), []).append(soc)
-    return [Entry(f"op_kernel/{file}.cpp", function, tuple(socs)) for (file, function), socs in by_entry.items()]
+    return [
+        Entry(job.path("kernel_entry", file=file), file, function, tuple(socs))
+        for (file, function), socs in by_entry.items()
+    ]
 
 
 def _entry_name(port: Port) -> str:
@@ -93,7 +101,7 @@ def entry_ports(op: Operator) -> list[Port]:
 def render(job: Job) -> Iterator[File | Finding]:
     writer = _KernelWriter(job)
     files: dict[str, File] = {}
-    for entry in entries(job.op):
+    for entry in entries(job):
         if problem := _entry_problem(entry, files):
             hint = "in `config.extend`, give `opFile.value` and `opInterface.value` plain names, one function to a file"
             yield KERNEL_NOT_GENERATED.at(entry.socs[0].position, f"no kernel is written: {problem}", hint)
@@ -119,7 +127,8 @@ def _warnings(kernels: Kernels) -> Iterator[Finding]:
         and all(p.style != "simt" for p in kernels.plans.values())
     ):
         message = "`kernel: simt` has no effect: none of the operator's SoCs has SIMT"
-        yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, "remove `kernel`, or add ascend950")
+        with_simt = " or ".join(soc for soc, instructions in INSTRUCTIONS.items() if instructions.has_simt)
+        yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, f"remove `kernel`, or add {with_simt}")
     if kernels.obstacle and kernels.obstacle.hint and op.socs:
         message = f"the kernel is a starter: {kernels.obstacle.reason}"
         yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, kernels.obstacle.hint)
@@ -155,38 +164,35 @@ class _KernelWriter:
         self._all_addresses = [*self._addresses.values(), *extra, "workspace"]
 
     def files(self, entry: Entry) -> Iterator[File]:
-        archs = {arch_of(soc.name): soc for soc in entry.socs}
+        archs = dict.fromkeys(arch_of(soc.name) for soc in entry.socs)
         plans = {arch: self._kernels.plans.get(arch) if self._has_tiling else None for arch in archs}
         if not any(plans.values()):
             yield self._entry(entry, [], starter=self._starter_notes(entry.file, list(archs)))
             return
         # Generated kernels come first, so that a starter, whose architecture may be unknown, is the `#else`.
-        by_plan = {plan: arch for arch, plan in sorted(plans.items(), key=lambda item: item[1] is None)}
+        in_order = sorted(dict.fromkeys(plans.values()), key=lambda plan: plan is None)
         branches = []
-        for number, (plan, arch) in enumerate(by_plan.items()):
-            header = self._generated(plan) if plan else self._starter(arch)
+        for number, plan in enumerate(in_order):
+            own = [arch for arch in plans if plans[arch] is plan]
+            header = self._generated(plan) if plan else self._starter(own)
             yield header
-            directive = ""
-            if len(by_plan) > 1:
-                directive = "#else" if number else self._test_of(archs[arch])
-            branches.append(_Branch(directive, _include(header.path, entry.file), self._call(plan), bool(plan)))
+            if number == len(in_order) - 1:
+                directive = "#else" if number else ""
+            else:
+                test = _is_one_of(soc for soc in entry.socs if arch_of(soc.name) in own)
+                directive = f"#{'elif' if number else 'if'} {test}"
+            branches.append(_Branch(directive, relative(header.path, entry.file), self._call(plan), bool(plan)))
         yield self._entry(entry, branches, starter=None)
-
-    @staticmethod
-    def _test_of(soc: SocSpec) -> str:
-        instructions = instructions_of(soc.name)
-        assert instructions is not None
-        return f"#if defined(__NPU_ARCH__) && __NPU_ARCH__ == {instructions.npu_arch}"
 
     def _entry(self, entry: Entry, branches: list[_Branch], starter: dict[str, object] | None) -> File:
         parameters = [f"GM_ADDR {name}" for name in (*self._all_addresses, "tiling")]
-        headers = [data_header(self._op), key_header(self._op)] if self._has_tiling else []
+        headers = [self._job.path(role) for role in ("tiling_data", "tiling_key")] if self._has_tiling else []
         return self._job.file(
             "kernel",
             entry.file,
             "kernel/entry.cpp.j2",
             starter=starter is not None,
-            headers=[_include(header, entry.file) for header in headers],
+            headers=[relative(header, entry.file) for header in headers],
             key=fill("template <", self._key, ">") if self._key else "",
             signature=fill(f"__global__ __aicore__ void {entry.function}(", parameters, ")"),
             struct=data_struct(self._op) if self._has_tiling else None,
@@ -205,16 +211,18 @@ class _KernelWriter:
         opening = f"{INDENT}Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
+    def _path(self, archs: set[str], suffix: str) -> str:
+        return self._job.path("kernel", min(archs) if len(archs) == 1 else None, style=suffix)
+
     def _header(self, archs: set[str], suffix: str, template: str, starter: bool, /, **values: Any) -> File:
-        folder = f"{min(archs)}/" if len(archs) == 1 and self._job.layout.arch_folders else ""
-        path = f"op_kernel/{folder}{self._op.name}_{suffix}.h"
+        path = self._path(archs, suffix)
         return self._job.file(
             "kernel",
             path,
             template,
             starter=starter,
             guard=f"{self._op.name}_{suffix}_H_".upper(),
-            data_header=_include(data_header(self._op), path),
+            data_header=relative(self._job.path("tiling_data"), path),
             struct=data_struct(self._op),
             **values,
         )
@@ -222,7 +230,8 @@ class _KernelWriter:
     def _generated(self, plan: DevicePlan) -> File:
         names, style = self._names[plan], plan.style
         archs = {arch_of(soc.name) for soc in plan.socs}
-        has_namesake = sum(other.style == style for other in self._names) > 1 and not self._job.layout.arch_folders
+        has_own_folder = len(archs) == 1 and self._job.layout.arch_folders
+        has_namesake = sum(other.style == style for other in self._names) > 1 and not has_own_folder
         suffix = f"{style}_{min(archs)}" if has_namesake else style
         values = self._simt_values(names) if style == "simt" else self._vector_values(names, plan)
         return self._header(
@@ -245,25 +254,28 @@ class _KernelWriter:
 
     def _vector_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:
         schedule = self._kernels.schedule
-        flushes = any(arch_of(soc.name) == "arch35" for soc in plan.socs)
+        flushing = _is_one_of(soc for soc in plan.socs if (its := instructions_of(soc.name)) and its.flushes_subnormals)
 
         def scratch(row: Row, depth: int) -> list[str]:
             size = schedule(row).scratch_bytes
             return [f"{INDENT * depth}pipe.InitBuffer(scratch_, tileLength_ * {size});"] if size else []
 
         return {
-            "body": names.branches(lambda row, depth: tile_lines(schedule(row), names, row, depth, flushes), depth=2),
-            "precise": {call: name for call, name in SUBNORMAL_ALGORITHMS.items() if flushes and call in plan.calls},
+            "body": names.branches(
+                lambda row, depth: tile_lines(schedule(row), names, row, depth, bool(flushing)), depth=2
+            ),
+            "precise": {call: name for call, name in SUBNORMAL_ALGORITHMS.items() if flushing and call in plan.calls},
+            "flushing": flushing,
             "scratch": names.branches(scratch, depth=2),
             "queue_depth": QUEUE_DEPTH,
             "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
             "arguments": [f"{each.stem}Addr" for each in names.ports],
         }
 
-    def _starter(self, arch: str) -> File:
+    def _starter(self, archs: list[str]) -> File:
         parameters = [f"GM_ADDR {name}" for name in self._all_addresses]
-        notes = self._starter_notes(f"{self._op.name}_kernel.h", [arch])
-        return self._header({arch}, "kernel", "kernel/starter.h.j2", True, parameters=parameters, todo=notes)
+        notes = self._starter_notes(basename(self._path(set(archs), "kernel")), archs)
+        return self._header(set(archs), "kernel", "kernel/starter.h.j2", True, parameters=parameters, todo=notes)
 
     def _starter_notes(self, path: str, archs: list[str]) -> dict[str, object]:
         reasons = [self._kernels.reasons[arch] for arch in archs] if self._has_tiling else ["it writes no tiling here"]
@@ -275,5 +287,8 @@ class _KernelWriter:
         }
 
 
-def _include(header: str, source: str) -> str:
-    return relpath(f"/{header}", f"/{dirname(source)}")
+def _is_one_of(socs: Iterable[SocSpec]) -> str:
+    """The preprocessor's test for the NPU architectures of these SoCs. It is empty for none."""
+    npu_archs = dict.fromkeys(platform_of(soc.name).npu_arch for soc in socs)
+    tests = " || ".join(f"__NPU_ARCH__ == {number}" for number in npu_archs)
+    return tests and f"defined(__NPU_ARCH__) && {f'({tests})' if len(npu_archs) > 1 else tests}"

@@ -118,10 +118,6 @@ def _doc_comment(op: Operator) -> list[str]:
     return [f" * {line}".rstrip() for line in lines[1:]]
 
 
-def proto_path(op: Operator) -> str:
-    return f"op_graph/{op.name}_proto.h"
-
-
 def render(job: Job) -> Iterator[File]:
     op = job.op
     if op.host_cpu and op.host_cpu.builtin:

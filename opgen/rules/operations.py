@@ -23,11 +23,13 @@ __all__ = ["OPERATIONS", "TABLES", "UNKNOWN", "RuleFunction", "Value", "_integer
 
 _DTYPE_NAMES = {dtype.value: dtype.name for dtype in DTYPES.values()}
 _DTYPE_NUMBERS = {dtype.name: dtype.value for dtype in DTYPES.values()}
+_EXTRA_DTYPES = {name: each.numpy for name, each in DTYPES.items() if each.numpy and not each.numpy.startswith("numpy")}
 _FORMAT_NUMBERS = FORMATS
 
 TABLES: dict[str, dict[Value, Value]] = {
     "_DTYPE_NAMES": _DTYPE_NAMES,
     "_DTYPE_NUMBERS": _DTYPE_NUMBERS,
+    "_EXTRA_DTYPES": _EXTRA_DTYPES,
     "_FORMAT_NUMBERS": _FORMAT_NUMBERS,
 }
 """Generated Python spells these out."""

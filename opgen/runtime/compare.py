@@ -22,23 +22,8 @@ class Tolerance:
         return f"rtol {self.relative:g}, atol {self.absolute:g}" if self.relative or self.absolute else "exact"
 
 
-# For the narrow floats this is one step of the dtype, which is what a float32 result on the other side of a tie costs.
-_TOLERANCES = {
-    "double": Tolerance(1e-12, 1e-12),
-    "float32": Tolerance(1e-5, 1e-5),
-    "float16": Tolerance(2**-10, 1e-4),
-    "bfloat16": Tolerance(2**-7, 1e-3),
-    "complex128": Tolerance(1e-12, 1e-12),
-    "complex64": Tolerance(1e-5, 1e-5),
-    "complex32": Tolerance(2**-10, 1e-4),
-    "hifloat8": Tolerance(2**-3, 2**-9),
-    "float8_e4m3fn": Tolerance(2**-3, 2**-9),
-    "float8_e5m2": Tolerance(2**-2, 2**-16),
-}
-
-
 def tolerance_for(dtype: str) -> Tolerance:
-    return _TOLERANCES.get(dtype, Tolerance())
+    return Tolerance(*DTYPES[dtype].tolerance) if dtype in DTYPES else Tolerance()
 
 
 @dataclass(frozen=True)

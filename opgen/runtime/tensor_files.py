@@ -53,7 +53,7 @@ def from_npy(data: bytes, candidates: tuple[str, ...]) -> Array:
     if not data.startswith(_MAGIC):
         raise CallError("it is not a .npy file; raw data goes in a .bin file")
     # Importing their packages lets NumPy read the names of the extra dtypes.
-    for name in ("bfloat16", "hifloat8"):
+    for name in DTYPES:
         with suppress(CallError):
             numpy_dtype(name)
     # np.save describes float8_e5m2 and complex32 in a way that np.load refuses.

@@ -61,7 +61,7 @@ class Built:
         self.op = job.op
         self.files = {file.path: file.text for file in render(job).files}
         if target == "host":
-            self.kernel = HostKernel(job.op, self.files, toolchain)
+            self.kernel = HostKernel(job, self.files, toolchain)
         else:
             self.kernel = DeviceKernel(job, target, self.files, toolchain)
 

@@ -114,10 +114,10 @@ def _csv_line(cells: Sequence[str]) -> str:
 
 def case_files(job: Job) -> Iterator[File]:
     op = job.op
-    folders: dict[str, list[SocSpec]] = {}
+    by_path: dict[str, list[SocSpec]] = {}
     for soc in op.socs:
-        folders.setdefault(f"tests/st/{arch_of(soc.name)}" if job.layout.arch_folders else "tests/st", []).append(soc)
-    for folder, socs in folders.items():
+        by_path.setdefault(job.path("golden_cases", arch_of(soc.name)), []).append(soc)
+    for path, socs in by_path.items():
         if lines := list(_lines(op, socs)):
             text = "".join(map(_csv_line, (_COLUMNS, *lines)))
-            yield File("golden", f"{folder}/ttk_kernel_{op.name}_spec.csv", text)
+            yield File("golden", path, text)

@@ -12,14 +12,13 @@ from opgen.codegen.comments import WIDTH, wrap
 from opgen.codegen.cpp import fill
 from opgen.codegen.golden.support import support_for
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.diagnostics import Finding
 from opgen.rules import tree
 from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
 from opgen.runtime.values.printer import Printer, literal, modules_of
 from opgen.spec.model import Attr, Operator, Port
 from opgen.spec.reference import reference_source
-
-_FOLDER = "tests/assets"
 
 
 def _parameter(op: Operator, name: str) -> str:
@@ -155,19 +154,18 @@ def _body(job: Job, reference_file: str, needs: set[str]) -> str:
     )
 
 
-def _reference_copy(job: Job, file: str) -> File | Finding:
+def _reference_copy(job: Job) -> File | Finding:
     text = reference_source(job.op)
     if isinstance(text, Finding):
         return text
-    return job.file("golden", f"{_FOLDER}/{file}", "golden/reference.py.j2", source=text.rstrip("\n"))
+    return job.file("golden", job.path("reference"), "golden/reference.py.j2", source=text.rstrip("\n"))
 
 
 def golden_files(job: Job) -> Iterator[File | Finding]:
-    op = job.op
-    reference_file = f"{op.name}_reference.py"
-    if op.reference:
-        yield _reference_copy(job, reference_file)
+    path = job.path("golden")
+    if job.op.reference:
+        yield _reference_copy(job)
     needs: set[str] = set()
-    body = _body(job, reference_file, needs).rstrip("\n")
+    body = _body(job, relative(job.path("reference"), path), needs).rstrip("\n")
     imports, support = support_for(needs)
-    yield job.file("golden", f"{_FOLDER}/golden.py", "golden/golden.py.j2", imports=imports, body=body, support=support)
+    yield job.file("golden", path, "golden/golden.py.j2", imports=imports, body=body, support=support)

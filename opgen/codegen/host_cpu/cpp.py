@@ -13,7 +13,7 @@ from opgen.codegen.graph_infer import dtype_body
 from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
-from opgen.codegen.proto import proto_path
+from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
@@ -25,34 +25,15 @@ from opgen.kernels.lower import LoweredValues
 from opgen.rules.types import FLOAT, INT, INTS
 from opgen.spec.model import Operator, Port, Row
 
-_HOST_TYPES = {
-    # A dtype that is only ever copied needs no more than its size.
-    **{name: f"uint{dtype.bits}_t" for name, dtype in DTYPES.items() if dtype.bits in (8, 16, 32, 64)},
-    **{name: f"{name}_t" for name, dtype in DTYPES.items() if dtype.family == "int" and (dtype.bits or 0) >= 8},
-    "bool": "bool",
-    "float16": "Float16",
-    "bfloat16": "BFloat16",
-    "float32": "float",
-    "double": "double",
-    "complex64": "std::complex<float>",
-    "complex128": "std::complex<double>",
-}
+_HOST_TYPES = {name: dtype.host for name, dtype in DTYPES.items() if dtype.host}
 _PARAMETERS = {INT: "int64_t", FLOAT: "double", INTS: "std::vector<int64_t>"}
-
-
-def source_path(op: Operator) -> str:
-    return f"host_cpu/{op.name}_host_cpu.cpp"
-
-
-def _starter_path(op: Operator) -> str:
-    return f"host_cpu/{op.name}_execute.h"
 
 
 def render_cpp(job: Job) -> Iterator[File | Finding]:
     op = job.op
     program = names = None
     try:
-        if _starter_path(op) in job.kept.edited:
+        if job.path("host_cpu_starter") in job.kept.edited:
             raise Unsupported("its starter has been edited")
         program = LoweredValues(op, widest="double")
         names = _names(program)
@@ -66,12 +47,15 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
         header = _compute_header(job, program, names)
     yield header
     yield _source(job, header, program, names)
-    proto = proto_path(op) if _has_proto(job) else None
-    yield job.file("host_cpu", "host_cpu/CMakeLists.txt", "host_cpu/CMakeLists.txt.j2", proto=proto)
+    path = job.path("host_cpu_cmake")
+    source = relative(job.path("host_cpu"), path)
+    yield job.file("host_cpu", path, "host_cpu/CMakeLists.txt.j2", source=source, proto=_proto(job, path))
 
 
-def _has_proto(job: Job) -> bool:
-    return job.wants("proto") and not (job.op.host_cpu and job.op.host_cpu.builtin)
+def _proto(job: Job, path: str) -> str | None:
+    """How the file at `path` names the prototype, where there is one."""
+    has_proto = job.wants("proto") and not (job.op.host_cpu and job.op.host_cpu.builtin)
+    return relative(job.path("proto"), path) if has_proto else None
 
 
 def _allocates(op: Operator) -> bool:
@@ -85,13 +69,13 @@ def _names(program: LoweredValues) -> KernelNames:
         raise Unsupported("it reads the shape of an output")
     ports = [*program.inputs_read(op.rows), *op.outputs]
     for dtype in {port.dtype_in(row): None for row in op.rows for port in ports}:
-        if dtype not in _HOST_TYPES or DTYPES[dtype].family == "opaque":
+        if dtype not in _HOST_TYPES:
             raise Unsupported(f"the elements of {dtype} are not plain bytes")
     return KernelNames(op, ports, op.rows, _HOST_TYPES, {})
 
 
 def _starter(job: Job, reason: str) -> File:
-    path = _starter_path(job.op)
+    path = job.path("host_cpu_starter")
     return job.file(
         "host_cpu",
         path,
@@ -114,7 +98,7 @@ def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> Fil
     pointers = [f"{'' if each.is_output else 'const '}{each.type}* {each.stem}Data" for each in names.ports]
     return job.file(
         "host_cpu",
-        f"host_cpu/{job.op.name}_compute.h",
+        job.path("host_cpu_compute"),
         "host_cpu/compute.h.j2",
         names=names,
         formulas=formulas(job.op),
@@ -199,7 +183,7 @@ def _row_entry(op: Operator, row: Row, names: KernelNames | None) -> str:
 
 
 def _source(job: Job, header: File, program: LoweredValues | None, names: KernelNames | None) -> File:
-    op = job.op
+    op, path = job.op, job.path("host_cpu")
     infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)
     arguments = [
         f"call.{'Output' if each.is_output else 'Input'}Data<{each.type}>({each.port.index})"
@@ -207,10 +191,10 @@ def _source(job: Job, header: File, program: LoweredValues | None, names: Kernel
     ]
     return job.file(
         "host_cpu",
-        source_path(op),
+        path,
         "host_cpu/host_cpu.cpp.j2",
-        proto=f"../{proto_path(op)}" if _has_proto(job) else None,
-        header=header.path.rpartition("/")[2],
+        proto=_proto(job, path),
+        header=relative(header.path, path),
         uses=["host_cpu"],
         names=names,
         launch=fill("    return Compute(", [*arguments, "call.OutputSize()", "parameters"], ");", 8),

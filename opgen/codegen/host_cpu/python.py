@@ -41,7 +41,7 @@ def render_python(job: Job) -> Iterator[File | Finding]:
     if op.attrs:
         parameters += ["*", *(f"{attr.name}: {_annotation(attr.type)}" for attr in op.attrs)]
     signature = fill("    def execute(", parameters, ") -> None:", 8)
-    path = f"host_cpu/{op.name}_op.py"
+    path = job.path("host_cpu_python")
     if reason := _obstacle(op):
         comment = wrap(f"opgen could not write this method: {reason}.", WIDTH - 10)
         template = "host_cpu/starter.py.j2"

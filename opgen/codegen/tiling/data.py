@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import data_struct
@@ -16,7 +17,7 @@ class _Member(NamedTuple):
 
 
 def field_type(field: TilingField) -> str:
-    return "float" if field.dtype == "float32" else f"{field.dtype}_t"
+    return DEVICE_TYPES[field.dtype]
 
 
 def split_fields(plan: TilingPlan) -> list[str]:

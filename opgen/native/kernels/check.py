@@ -14,7 +14,6 @@ from opgen.cases.derive import named_rows
 from opgen.cases.integers import integer_ranges
 from opgen.cases.samples import Sampler
 from opgen.codegen import host_cpu
-from opgen.codegen.host_cpu.cpp import source_path
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import entries
 from opgen.infer.binding import bind, matching_rows
@@ -44,14 +43,14 @@ def check_kernels(job: Job, files: Sequence[File], toolchain: Toolchain) -> Iter
     op, texts = job.op, {file.path: file.text for file in files}
     owned = {file.path for file in files if not file.starter}
     sampler = Sampler(op)
-    for entry in entries(op) if job.wants("kernel") else ():
+    for entry in entries(job) if job.wants("kernel") else ():
         for soc in entry.socs:
             if entry.file in owned and device_plan(op, soc.name):
                 yield from _check_device(job, soc, DeviceKernel(job, soc.name, texts, toolchain), sampler)
             else:
                 yield Outcome(f"kernel/{soc.name}", "skipped", "only generated kernels run here, and this is a starter")
-    if source_path(op) in texts:
-        yield from _check_host(job, files, HostKernel(op, texts, toolchain), sampler)
+    if job.path("host_cpu") in texts:
+        yield from _check_host(job, files, HostKernel(job, texts, toolchain), sampler)
 
 
 def _runs(

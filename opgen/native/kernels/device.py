@@ -13,6 +13,7 @@ from opgen.infer.calls import Call, TensorDesc
 from opgen.infer.inference import infer
 from opgen.kernels.plan import device_plan
 from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
+from opgen.native.sources import HEADER_SUFFIXES
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays, numpy_dtype
 from opgen.spec.model import Operator, Row
@@ -31,10 +32,10 @@ class DeviceKernel:
         plan = device_plan(job.op, soc)
         assert plan is not None
         self._plan, self._tiling = plan, plan_tiling(job.op)
-        entry = next(entry for entry in entries(job.op) if self._soc in entry.socs)
+        entry = next(entry for entry in entries(job) if self._soc in entry.socs)
         rows = {job.op.dtypes_in(row): row for row in plan.rows}
         self._rows = list(rows)
-        sources = {path: text for path, text in files.items() if path.startswith("op_kernel/")}
+        sources = {path: text for path, text in files.items() if path == entry.file or path.endswith(HEADER_SUFFIXES)}
         main = _main(job.op, entry, sources[entry.file], list(rows.values()))
         # The entry's own includes are relative to its folder.
         unit = str(Path(entry.file).with_name("standin.main.cpp").as_posix())

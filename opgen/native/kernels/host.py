@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.formats import FORMATS
-from opgen.codegen.host_cpu.cpp import source_path
+from opgen.codegen.job import Job
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
 from opgen.infer.inference import infer
 from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
@@ -32,12 +32,13 @@ _READERS = {
 
 
 class HostKernel:
-    def __init__(self, op: Operator, files: Mapping[str, str], toolchain: Toolchain) -> None:
+    def __init__(self, job: Job, files: Mapping[str, str], toolchain: Toolchain) -> None:
+        op, source = job.op, job.path("host_cpu")
         self._op, self._toolchain = op, toolchain
-        sources = {path: text for path, text in files.items() if path == source_path(op) or path.endswith(".h")}
+        sources = {path: text for path, text in files.items() if path == source or path.endswith(".h")}
         reads = [f"node.attrs.Append(standin::{_READERS.get(attr.type, 'Next<int64_t>')}(call));" for attr in op.attrs]
         main = [
-            f'#include "{source_path(op)}"',
+            f'#include "{source}"',
             '#include "standin/host_main.h"',
             f"void ReadAttrs(std::FILE* call, standin::Node& node) {{ {' '.join(reads)} }}",
             f'int main() {{ return standin::Main("{op.op}", ReadAttrs); }}',

@@ -161,7 +161,7 @@ def _run(arrays, attrs, kwargs):
     formats = kwargs.get("input_formats") or row_formats
     inputs = _tensors(arrays, formats)
     dtypes = kwargs.get("output_dtypes") or _or_from_row(_dtypes(*inputs, *attrs), row_dtypes)
-    function = runpy.run_path(str(pathlib.Path(__file__).with_name("extend_conv2d_reference.py")))["extend_conv2d"]
+    function = runpy.run_path(str(pathlib.Path(__file__).parent / "extend_conv2d_reference.py"))["extend_conv2d"]
     result = _call_reference(function, dict(zip(_INPUTS, arrays)), dict(zip(_ATTRS, attrs)), formats, dtypes)
     return _flat(_by_output(result, _OUTPUTS))
 
@@ -186,6 +186,14 @@ _DTYPE_NUMBERS = {"float32": 0, "float16": 1, "int8": 2, "int32": 3, "uint8": 4,
     "float8_e8m0": 37, "float6_e3m2": 38, "float6_e2m3": 39, "float4_e2m1": 40, "float4_e1m2": 41, "hifloat4": 42}
 
 
+_EXTRA_DTYPES = {"bfloat16": "ml_dtypes.bfloat16", "int4": "ml_dtypes.int4", "uint1": "ml_dtypes.uint1",
+    "int2": "ml_dtypes.int2", "uint2": "ml_dtypes.uint2", "complex32": "ml_dtypes.complex32",
+    "hifloat8": "en_dtypes.hifloat8", "float8_e5m2": "ml_dtypes.float8_e5m2",
+    "float8_e4m3fn": "ml_dtypes.float8_e4m3fn", "float8_e8m0": "ml_dtypes.float8_e8m0fnu",
+    "float6_e3m2": "ml_dtypes.float6_e3m2fn", "float6_e2m3": "ml_dtypes.float6_e2m3fn",
+    "float4_e2m1": "ml_dtypes.float4_e2m1fn", "float4_e1m2": "en_dtypes.float4_e1m2"}
+
+
 def _to_dtype(number: int) -> str:
     if number not in _DTYPE_NAMES:
         raise EvaluationError(f"{number} is not the value of a dtype in ge::DataType")
@@ -194,24 +202,6 @@ def _to_dtype(number: int) -> str:
 
 def _dtype_number(name: str) -> int:
     return _DTYPE_NUMBERS[name]
-
-
-_EXTRA_DTYPES = {
-    "bfloat16": "ml_dtypes.bfloat16",
-    "complex32": "ml_dtypes.complex32",
-    "float8_e5m2": "ml_dtypes.float8_e5m2",
-    "float8_e4m3fn": "ml_dtypes.float8_e4m3fn",
-    "float8_e8m0": "ml_dtypes.float8_e8m0fnu",
-    "float6_e3m2": "ml_dtypes.float6_e3m2fn",
-    "float6_e2m3": "ml_dtypes.float6_e2m3fn",
-    "float4_e2m1": "ml_dtypes.float4_e2m1fn",
-    "int4": "ml_dtypes.int4",
-    "int2": "ml_dtypes.int2",
-    "uint2": "ml_dtypes.uint2",
-    "uint1": "ml_dtypes.uint1",
-    "hifloat8": "en_dtypes.hifloat8",
-    "float4_e1m2": "en_dtypes.float4_e1m2",
-}
 
 
 def _dtype_name(dtype: Any) -> str:

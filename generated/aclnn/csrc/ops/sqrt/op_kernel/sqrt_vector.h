@@ -15,7 +15,7 @@ namespace NsSqrt {
 // chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
 constexpr int32_t BUFFER_NUM = 2;
 
-// By default, Sqrt on NPU architecture 3510 takes a subnormal number for zero.
+// By default, Sqrt on some NPU architectures takes a subnormal number for zero.
 template <typename... Operands>
 __aicore__ inline void PreciseSqrt(const Operands&... operands)
 {
