@@ -1,2 +1,3 @@
 specs: specs
 out: generated
+support: support

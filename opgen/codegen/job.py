@@ -21,7 +21,7 @@ class File:
     kind: str
     """One of `KINDS`, or `binary/<soc>`."""
     path: str
-    """Relative to the operator's folder, with `/`."""
+    """Relative to the operator's folder, with `/`. Only a project's shared support headers lie outside it."""
     text: str
     starter: bool = False
     support: tuple[str, ...] = ()
@@ -53,6 +53,11 @@ class Job:
             by_project = by_project and family in _KINDS_FOR_BUILT_IN_OP
         return self.op.generate.wants(kind, by_default=by_project)
 
+    def support_folder(self, start: str = "") -> str:
+        """Where the support headers are, seen from `start`, which is relative to the operator's folder."""
+        home = self.layout.folder(self.op)
+        return posixpath.relpath(self.settings.support or f"{home}/{support.OWN_FOLDER}", f"{home}/{start}")
+
     def text(self, template: str, /, **values: object) -> str:
         """Lays out `templates/<template>`, which also sees `op` and `layout`."""
         return (
@@ -75,7 +80,7 @@ class Job:
         The template sees `support_includes`, the lines that include the support headers in `uses`, and `library`,
         their namespace.
         """
-        folder = posixpath.relpath(support.OWN_FOLDER, posixpath.dirname(path) or ".")
+        folder = self.support_folder(posixpath.dirname(path))
         includes = "\n".join(f'#include "{folder}/{support.file_name(header)}"' for header in uses)
         text = self.text(template, support_includes=includes, library=support.NAMESPACE, **values)
         starter = starter or path in self.kept.edited

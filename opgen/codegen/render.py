@@ -13,7 +13,6 @@ from opgen.codegen.comments import support_banner
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
 from opgen.spec.model import KINDS
-from opgen.spec.model.settings import Settings
 
 
 class Rendered(NamedTuple):
@@ -26,9 +25,9 @@ def _render_kind(kind: str, job: Job) -> Iterator[File | Finding]:
     yield from import_module(f"opgen.codegen.{module}").render(job)
 
 
-def support_file(header: str, folder: str, settings: Settings) -> File:
-    text = support_banner(settings.license_header) + support.header_text(header)
-    return File(support.KIND, f"{folder}/{support.file_name(header)}", text)
+def support_file(header: str, folder: str, license_header: str) -> File:
+    text = support_banner(license_header) + support.header_text(header)
+    return File(support.KIND, f"{folder}/{support.file_name(header)}", text, support=support.includes_of(header))
 
 
 def render(job: Job) -> Rendered:
@@ -36,7 +35,8 @@ def render(job: Job) -> Rendered:
     items = [item for kind in KINDS if wants(kind) for item in _render_kind(kind, job)]
     files = [item for item in items if isinstance(item, File) and wants(item.kind)]
     headers = support.with_includes(header for file in files for header in file.support)
+    folder = job.support_folder()
     return Rendered(
-        files=(*files, *(support_file(header, support.OWN_FOLDER, job.settings) for header in headers)),
+        files=(*files, *(support_file(header, folder, job.settings.license_header) for header in headers)),
         findings=tuple(item for item in items if isinstance(item, Finding)),
     )

@@ -31,6 +31,11 @@ def file_name(header: str) -> str:
     return f"{NAMESPACE}_{header}.h"
 
 
+def all_headers() -> list[str]:
+    names = (path.name.partition(".")[0] for path in (BUILT_IN / "support").glob(f"{NAMESPACE}_*"))
+    return sorted(name.removeprefix(f"{NAMESPACE}_") for name in names)
+
+
 @cache
 def header_text(header: str) -> str:
     path = BUILT_IN / "support" / file_name(header)
@@ -40,9 +45,13 @@ def header_text(header: str) -> str:
     return template.render(dtypes=DTYPES, formats=FORMATS, plain_formats=PLAIN_FORMATS, limits=limits)
 
 
+def includes_of(header: str) -> tuple[str, ...]:
+    return tuple(_INCLUDE.findall(header_text(header)))
+
+
 @cache
 def _with_includes(header: str) -> frozenset[str]:
-    return frozenset([header]).union(*map(_with_includes, _INCLUDE.findall(header_text(header))))
+    return frozenset([header]).union(*map(_with_includes, includes_of(header)))
 
 
 def with_includes(headers: Iterable[str]) -> list[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from opgen.codegen.templates import BUILT_IN
 from opgen.commands.lint import duplicate_folder, duplicate_folders
 from opgen.commands.surroundings import surroundings
 from opgen.diagnostics import Finding
@@ -14,8 +13,9 @@ from opgen.ownership.locking import locked
 from opgen.ownership.operator_list import list_plan
 from opgen.ownership.orphans import orphan_plans
 from opgen.ownership.planning import Planned, Task, plan_spec
+from opgen.ownership.shared import Users, shared_plans
 from opgen.workspace.analysis import Analysis, settings_key
-from opgen.workspace.cache import digest_of_folder
+from opgen.workspace.cache import built_in_templates, digest_of_folder
 from opgen.workspace.discovery import Project, SpecFile
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import shown
@@ -79,7 +79,7 @@ def _apply(plans: Sequence[ChangePlan], missing: Sequence[Path]) -> list[Finding
 
 
 def _tasks(projects: Sequence[Project], options: Options) -> Iterator[Task]:
-    built_in = digest_of_folder(BUILT_IN) if options.use_cache else ""
+    built_in = built_in_templates() if options.use_cache else ""
     for project in projects:
         settings = project.settings
         if settings.templates and not settings.templates.is_dir():
@@ -115,9 +115,15 @@ def _plans_for_out(
     """What concerns an output folder as a whole."""
     settings, results = projects[0].settings, [planned for _, planned in by_spec]
     # A run on named specs stays quick in a large repo: it looks around only when one of them has a new folder.
-    if options.prune or any(project.folders for project in projects) or not all(each.last_spec for each in results):
-        for plan in orphan_plans(settings.out, projects, by_spec, options.prune):
-            yield replace(plan, findings=[finding for finding in plan.findings if finding.rule not in settings.ignore])
+    is_wide = options.prune or any(project.folders for project in projects)
+    orphans = []
+    if is_wide or not all(each.last_spec for each in results):
+        orphans = list(orphan_plans(settings.out, projects, by_spec, options.prune))
+    for plan in orphans:
+        yield replace(plan, findings=[finding for finding in plan.findings if finding.rule not in settings.ignore])
+    changed = {change.path for plan in (*orphans, *(each.plan for each in results)) for change in plan.changes}
+    users = Users(settings.out, results, changed, look_around=is_wide or bool(changed))
+    yield from shared_plans([project.settings for project in projects], users, options.force, options.use_cache)
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
         yield list_plan(entries, settings, options.force, options.use_cache)

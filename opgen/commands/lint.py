@@ -10,6 +10,7 @@ from opgen.workspace.analysis import Analysis, Claim, Summary, settings_key
 from opgen.workspace.discovery import Project, SpecFile
 from opgen.workspace.lints import DUPLICATE_FOLDER
 from opgen.workspace.parallel import map_items
+from opgen.workspace.settings import SETTINGS_NAME
 
 _RENAME = "give one of the specs another `name` or `category`"
 
@@ -35,12 +36,19 @@ def _summarise(task: tuple[SpecFile, str | None]) -> Summary:
 def duplicate_folders(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Finding]:
     resolved = cache(Path.resolve)
     first: dict[str, Claim] = {}
+    shared: dict[str, str] = {}
     for spec, claim in claims:
+        if spec.settings.support:
+            shared[f"{resolved(spec.settings.out)}/{spec.settings.support}/".casefold()] = spec.settings.support
         if claim:
             earlier = first.setdefault(f"{resolved(spec.settings.out)}/{claim.folder}".casefold(), claim)
             if earlier is not claim:
                 yield duplicate_folder(claim, earlier)
     for folder, claim in first.items():
+        for path, support in shared.items():
+            if path.startswith(f"{folder}/") or folder.startswith(path):
+                message = f"the folder `{claim.folder}` overlaps `{support}`, which holds the support headers"
+                yield DUPLICATE_FOLDER.at(claim.position, message, f"choose another `support` in {SETTINGS_NAME}")
         while folder := folder.rpartition("/")[0]:
             if outer := first.get(folder):
                 message = f"the folder `{claim.folder}` lies inside `{outer.folder}`, which another spec claims"

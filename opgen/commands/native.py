@@ -7,10 +7,13 @@ hand edits included, as they are on disk.
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from dataclasses import replace
+from os.path import normpath
 from pathlib import Path
 
 from opgen.codegen.build import build_findings
 from opgen.codegen.job import File
+from opgen.codegen.render import support_file
+from opgen.codegen.support import KIND, all_headers
 from opgen.diagnostics import Finding
 from opgen.diagnostics.walk import walk
 from opgen.native.checks import Check, checks_of
@@ -24,7 +27,7 @@ from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import read_file, shown
 from opgen.workspace.progress import track
-from opgen.workspace.record import RECORD_NAME, Record, adopted_path, digest, read_record
+from opgen.workspace.record import RECORD_NAME, RecordEntry, adopted_path, digest, read_record
 from opgen.workspace.rendering import render_spec
 
 _FIRST_STEP_SECONDS = 0.5
@@ -87,14 +90,25 @@ def _checks(spec: SpecFile, op: Operator) -> list[Check]:
 def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
     record, adopted = read_record(folder / RECORD_NAME), read_record(adopted_path(spec.path))
     files = {file.path: file for file in fresh}
+    entries, paths = {**adopted.files, **record.files}, list(_cpp_files(folder))
+    # A file on disk may include other support headers than the fresh ones do, and from another folder.
+    uses = [use for entry in record.files.values() for use in entry.uses]
+    for place in sorted(
+        {path.rpartition("/")[0] for path in (*uses, *(file.path for file in fresh if file.kind == KIND))}
+    ):
+        shared = read_record(normpath(folder / place / RECORD_NAME))
+        entries |= {f"{place}/{name}": entry for name, entry in shared.files.items()}
+        paths += [f"{place}/{name}" for name in shared.files]
+        headers = (support_file(header, place, spec.settings.license_header) for header in all_headers())
+        files |= {file.path: file for file in headers}
     on_disk = {}
-    for path in _cpp_files(folder):
-        data = read_file(folder / path)
-        if data is not None and _is_a_persons(path, digest(data), files.get(path), record, adopted):
+    for path in paths:
+        data = read_file(normpath(folder / path))
+        if data is not None and _is_a_persons(digest(data), files.get(path), entries.get(path)):
             # A compiler takes comments in any encoding.
             text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
             files[path] = replace(files.get(path) or File("", path, "", starter=True), text=text)
-            on_disk[path] = shown(folder / path)
+            on_disk[path] = shown(normpath(folder / path))
     return Sources(list(files.values()), on_disk, folder.absolute())
 
 
@@ -105,12 +119,11 @@ def _cpp_files(folder: Path) -> Iterator[str]:
                 yield (parent / entry.name).relative_to(folder).as_posix()
 
 
-def _is_a_persons(path: str, found: str, fresh: File | None, record: Record, adopted: Record) -> bool:
+def _is_a_persons(found: str, fresh: File | None, entry: RecordEntry | None) -> bool:
     """False where `generate` would replace or remove the file, or has never had it."""
-    entry = record.files.get(path) or adopted.files.get(path)
     is_owned = fresh is not None and not fresh.starter
     if entry is None:
         return not is_owned
     if found in (entry.sha256, entry.previous):
-        return entry.yours and not is_owned
+        return (entry.yours or entry.kind == KIND) and not is_owned
     return fresh is None or found != digest(fresh.text.encode())

@@ -8,6 +8,7 @@ from pathlib import Path
 from opgen.cann.names import pascal_case, snake_case
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.templates import environment
+from opgen.ownership.shared import usual_folder
 from opgen.spec.model.settings import Settings
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import write_atomically
@@ -22,6 +23,7 @@ def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Pat
     chosen = LAYOUTS[layout_named(layout or defaults.layout)]
     values = {
         "out": _scalar((out or defaults.out).as_posix()),
+        "support": usual_folder(chosen),
         "layout": chosen.name,
         "torch_namespace": defaults.torch_namespace if "op_plugin" in chosen.kinds else "",
     }

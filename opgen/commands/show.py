@@ -9,6 +9,7 @@ from functools import partial
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
 from opgen.cann.floats import to_float32
+from opgen.codegen import support
 from opgen.codegen.attr_values import plain_value
 from opgen.codegen.build import build_findings
 from opgen.codegen.build.entry import with_entry_names
@@ -117,7 +118,7 @@ def _port_record(port: Port, rows: Sequence[Row]) -> dict[str, object]:
 
 def _kinds(op: Operator, files: Sequence[File]) -> list[str]:
     """`binary` stands for every SoC's."""
-    kinds = [file.kind for file in files]
+    kinds = [file.kind for file in files if file.kind != support.KIND]
     if all(f"binary/{soc.name}" in kinds for soc in op.socs):
         kinds = [kind.partition("/")[0] for kind in kinds]
     return list(dict.fromkeys(kinds))

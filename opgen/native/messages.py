@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from posixpath import normpath
 
 from opgen.native import stand_in
 from opgen.native.toolchain import BuildError
@@ -39,7 +40,9 @@ def shortened(lines: list[str]) -> str:
 
 def with_real_paths(text: str, on_disk: Mapping[str, str]) -> str:
     """Names the user's files as they lie on disk, so that an editor can open them."""
-    return re.sub(r"(?<![^\s(])(?:\./)?([\w./-]+)(?=:\d)", lambda match: on_disk.get(match[1], match[0]), text)
+    return re.sub(
+        r"(?<![^\s(])(?:\./)?([\w./-]+)(?=:\d)", lambda match: on_disk.get(normpath(match[1]), match[0]), text
+    )
 
 
 def _first_lack(output: str) -> str | None:

@@ -143,7 +143,8 @@ class Toolchain:
 
     def _compile_unit(self, program: Program, unit: str, tree: Mapping[str, str], target: Path) -> list[str]:
         """Gives the headers that it read from outside the tree and the stand-in."""
-        folder = self.folder()
+        # Deep enough to hold the files that lie above the top of the tree.
+        folder = self.folder().joinpath(*["_"] * max(path.count("../") for path in tree))
         _write_tree(folder, tree)
         flags = self._flags(program)
         arguments = [*flags, "-I.", *(f"-I{path}" for path in (*program.include, self._headers))]

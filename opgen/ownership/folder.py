@@ -1,16 +1,19 @@
-"""Decides, file by file, what `generate` may do in one operator's folder. It writes nothing.
+"""Decides, file by file, what `generate` may do in a folder that has a record. It writes nothing.
 
 A file that equals the new output is not touched. One that equals what opgen last wrote or adopted is replaced, or
 removed. Any other is a person's: that is an error, unless the run is forced.
 """
 
-from collections.abc import Mapping
+import os
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from opgen.codegen import support
 from opgen.diagnostics import Finding, Position, Related
 from opgen.ownership.basis import Basis
 from opgen.ownership.changes import Change, ChangePlan
+from opgen.ownership.headers import Header, included_on_disk, with_includes
 from opgen.ownership.outputs import Output, Outputs, Renderer
 from opgen.ownership.registrations import Registration, ScannedSources
 from opgen.workspace.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
@@ -18,12 +21,12 @@ from opgen.workspace.record import RECORD_NAME, Record, RecordEntry, digest, dig
 
 
 class FolderPlanner:
-    def __init__(self, plan: ChangePlan, record: Record, adopted: Record, origin: Position, force: bool) -> None:
+    def __init__(self, plan: ChangePlan, record: Record, adopted: Record, origin: Position | None, force: bool) -> None:
         """`origin` is the spec's position, for findings to point back to."""
         self._plan = plan
         self._record = record
         self._adopted = adopted.files
-        self._origin = origin
+        self._related = [Related(origin, "its spec")] if origin else []
         self._force = force
         self._entries: dict[str, RecordEntry] = {}
         self._in_between: dict[str, RecordEntry] = {}
@@ -42,13 +45,13 @@ class FolderPlanner:
             self._found[path] = digest_on_disk(self._plan.path_of(path))
         return self._found[path]
 
-    def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer) -> Basis:
+    def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer, library: Mapping[str, Header]) -> Basis:
         """Adds to the plan, and returns what it saw in the folder."""
         yielded = {file.path for file in outputs.files}
         learnt = {file.kind for file in outputs.files if not file.starter and file.path not in self._record.files}
         # Removals come first, so that a file which moves is never registered twice.
         for path, entry in {**self._adopted, **self._record.files}.items():
-            if path not in yielded:
+            if path not in yielded and entry.kind != support.KIND:
                 if entry.is_starter and entry.kind in learnt and self._is_as_recorded(path):
                     # An untouched starter gives way to generated code, even where that has another name.
                     entry = entry._replace(yours=False)
@@ -64,9 +67,41 @@ class FolderPlanner:
             else:
                 self._plan.findings += [self._second_registration(file, rival) for rival in clashes]
                 self._plan_output(file, renderer)
+        changed = {change.path for change in self._changes}
+        self.plan_headers(f"{support.OWN_FOLDER}/", self.uses, library, self._plan.path_of(""), changed)
         kept_split = renderer.kept.split if outputs.kept else None
-        self._plan_record(Record(spec_name, self._plan.folder, self._entries, kept_split=kept_split or ""))
+        self.plan_record(Record(spec_name, kept_split=kept_split or ""))
         return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
+
+    @property
+    def uses(self) -> frozenset[str]:
+        """The support headers that the files planned so far include."""
+        return frozenset(use for entry in self._entries.values() for use in entry.uses)
+
+    def plan_headers(
+        self, prefix: str, used: Iterable[str], library: Mapping[str, Header], top: str, changed: Collection[str]
+    ) -> None:
+        """Keeps the support headers under `prefix` that are `used`, and removes the rest. Another release's are
+        kept as they are. Before one goes, the C++ below `top` that is not about to be `changed` is searched for it.
+        """
+        recorded = {path: entry for path, entry in self._record.files.items() if entry.kind == support.KIND}
+        known = {prefix + name: header for name, header in library.items()}
+        fresh = {
+            path: RecordEntry(support.KIND, digest(header.data), uses=tuple(prefix + use for use in header.uses))
+            for path, header in known.items()
+        }
+        needed = with_includes(used, recorded | fresh)
+        if unused := {self._plan.path_of(path): path for path in recorded.keys() - needed if self.found(path)}:
+            for user, header in included_on_disk(top, unused.keys(), changed):
+                self.found(os.path.relpath(user, self._plan.path_of("")))
+                needed |= with_includes([unused[header]], recorded | fresh)
+        for path in sorted(recorded.keys() | (needed & known.keys())):
+            if path in needed and path in known:
+                self._plan_file(path, fresh[path], known[path].data)
+            elif path in needed and self.found(path):
+                self._entries[path] = recorded[path]
+            else:
+                self._plan_leftover(path, recorded[path]._replace(yours=False, left_out=False), wanted=True)
 
     def _is_as_recorded(self, path: str) -> bool:
         entry = self._record.files.get(path)
@@ -96,18 +131,21 @@ class FolderPlanner:
         self._entries[file.path] = entry._replace(yours=True, previous="", left_out=False)
 
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
-        found = self.found(file.path)
         licence = renderer.licences.get(licence_key(file.kind, file.path), "") if renderer.licences else ""
-        entry = RecordEntry(file.kind, file.sha256, yours=file.starter, license=licence)
-        self._entries[file.path] = entry
-        if found == file.sha256:
+        entry = RecordEntry(file.kind, file.sha256, yours=file.starter, license=licence, uses=file.uses)
+        # A spec is rendered only for a file that differs.
+        self._plan_file(file.path, entry, b"" if self.found(file.path) == file.sha256 else renderer.contents[file.path])
+
+    def _plan_file(self, path: str, entry: RecordEntry, contents: bytes) -> None:
+        found = self.found(path)
+        self._entries[path] = entry
+        if found == entry.sha256:
             return
-        if found and self._is_opgens(file.path):
-            self._in_between[file.path] = entry._replace(previous=found)
+        if found and self._is_opgens(path):
+            self._in_between[path] = entry._replace(previous=found)
         elif found and not self._force:
-            self._plan.findings.append(self._edited(file.path, file.kind, "overwrite"))
-        contents = renderer.contents[file.path]
-        self._changes.append(Change(self._plan.path_of(file.path), found, contents, file.starter))
+            self._plan.findings.append(self._edited(path, entry.kind, "overwrite"))
+        self._changes.append(Change(self._plan.path_of(path), found, contents, entry.yours))
 
     def _plan_leftover(self, path: str, entry: RecordEntry, wanted: bool) -> None:
         """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
@@ -132,8 +170,9 @@ class FolderPlanner:
             self._removed.add(path)
             self._changes.append(Change(self._plan.path_of(path), found, None))
 
-    def _plan_record(self, final: Record) -> None:
+    def plan_record(self, heading: Record) -> None:
         """The record is written before the files, and names their old contents too until all are replaced."""
+        final = replace(heading, folder=self._plan.folder, files=self._entries)
         in_between = replace(final, files={**final.files, **self._in_between})
         if not in_between.files and not self._record.files:
             return
@@ -165,18 +204,18 @@ class FolderPlanner:
         else:
             since = "wrote" if path in self._record.files else "adopted"
             message = f"this file was edited since opgen {since} it, and opgen would {verb} it"
-        hint = (
-            f"see the difference with --diff; then put the edit in the spec and {verb} the file with --force, "
-            f"or keep the file {_by_leaving_out(kind)}"
-        )
-        return EDITED_FILE.at(self._plan.position_of(path), message, hint, [Related(self._origin, "its spec")])
+        remedy = f"put the edit in the spec and {verb} the file with --force, or keep the file {_by_leaving_out(kind)}"
+        if kind == support.KIND:
+            remedy = f"move the edit to a file of your own, and {verb} this one with --force"
+        hint = f"see the difference with --diff; then {remedy}"
+        return EDITED_FILE.at(self._plan.position_of(path), message, hint, self._related)
 
     def _second_registration(self, file: Output, rival: Registration) -> Finding:
         return SECOND_REGISTRATION.at(
             replace(rival.position, path=self._plan.position_of(rival.position.path).path),
             f"this already registers the {rival.what} of `{rival.op}`, which {Path(file.path).name} would do again",
             f"remove this registration, or keep it {_by_leaving_out(file.kind)}",
-            [Related(self._origin, "the spec")],
+            self._related,
         )
 
 

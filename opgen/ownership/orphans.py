@@ -7,6 +7,7 @@ from pathlib import Path
 from opgen.diagnostics import Finding, Position
 from opgen.ownership.changes import Change, ChangePlan
 from opgen.ownership.folder import left_behind
+from opgen.ownership.headers import with_includes
 from opgen.ownership.planning import Planned
 from opgen.workspace.discovery import Project, SpecFile, anchor_of
 from opgen.workspace.errors import BadInput
@@ -15,7 +16,7 @@ from opgen.workspace.lints import LEFT_BEHIND, ORPHANED_FOLDER, UNSEARCHED_FOLDE
 from opgen.workspace.record import RECORD_NAME, Record, digest_on_disk, read_record
 
 # A folder that holds one of these is an operator's, so there is no operator further down.
-_OPERATOR_PARTS = frozenset((RECORD_NAME, "op_host", "op_graph", "op_kernel"))
+_OPERATOR_PARTS = frozenset(("op_host", "op_graph", "op_kernel"))
 
 
 def orphan_plans(
@@ -28,10 +29,10 @@ def orphan_plans(
     # A spec's file often moves along with its category.
     by_name = {Path(planned.plan.folder).name: planned for _, planned in results}
     unread = ChangePlan(str(out), "")
-    for folder, record in _unclaimed_records(out, {planned.plan.folder for _, planned in results}, unread.findings):
+    for folder, record in unclaimed_records(out, {planned.plan.folder for _, planned in results}, unread.findings):
         if record.spec in by_spec:
             reason = "which now claims another folder"
-        elif searched and not any((anchor / record.spec).is_file() for anchor in anchors):
+        elif searched and record.spec and not any((anchor / record.spec).is_file() for anchor in anchors):
             reason = "which is gone"
         else:
             continue
@@ -65,7 +66,7 @@ def _work_to_move(plan: ChangePlan, record: Record, successor: Planned) -> Itera
             yield relative, LEFT_BEHIND.at(plan.position_of(relative), message, hint)
 
 
-def _unclaimed_records(out: Path, claimed: Collection[str], unread: list[Finding]) -> Iterator[tuple[str, Record]]:
+def unclaimed_records(out: Path, claimed: Collection[str], unread: list[Finding]) -> Iterator[tuple[str, Record]]:
     by_lower = {folder.casefold(): folder for folder in claimed}
     for folder in _recorded_folders(out, "", set(claimed), unread):
         twin = out / by_lower.get(folder.casefold(), folder)
@@ -102,11 +103,17 @@ def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: 
 
 def _plan_removal(plan: ChangePlan, record: Record, named: Collection[str]) -> None:
     """Only what is still as opgen wrote it goes, forced or not. The record goes last."""
-    for relative, entry in record.files.items():
-        found = digest_on_disk(plan.path_of(relative))
-        if found and not entry.yours and found in (entry.sha256, entry.previous):
+    on_disk = {relative: found for relative in record.files if (found := digest_on_disk(plan.path_of(relative)))}
+    staying = {
+        relative
+        for relative, entry in record.files.items()
+        if relative in on_disk and (entry.yours or on_disk[relative] not in (entry.sha256, entry.previous))
+    }
+    staying = with_includes(staying, record.files)
+    for relative, found in on_disk.items():
+        if relative not in staying:
             plan.changes.append(Change(plan.path_of(relative), found, None))
-        elif found and relative not in named:
+        elif relative not in named:
             plan.findings.append(left_behind(plan.position_of(relative)))
     plan.changes.append(Change(plan.path_of(RECORD_NAME), digest_on_disk(plan.path_of(RECORD_NAME)), None))
     plan.finish()

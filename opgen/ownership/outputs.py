@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from opgen.cann.socs import SOCS
+from opgen.codegen import support
 from opgen.codegen.kept import Kept
 from opgen.codegen.readme.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
@@ -28,10 +29,13 @@ class Output(NamedTuple):
     registers: tuple[Registration, ...]
     entry: KernelEntry | None
     """That of a kernel starter."""
+    uses: tuple[str, ...]
+    """The support headers that it includes, relative to the operator's folder."""
 
 
 class Outputs(NamedTuple):
     files: tuple[Output, ...]
+    """All but the support headers, which follow from what the files on disk use."""
     findings: tuple[Finding, ...]
     wanted: frozenset[str]
     """The kinds that are not left out, whether or not they yield a file."""
@@ -94,8 +98,10 @@ class Renderer:
                 digest(self.contents[file.path]),
                 tuple(registrations_in(file.path, file.text)),
                 next(kernel_entries_in(file.path, file.text), None) if file.starter and file.kind == "kernel" else None,
+                tuple(f"{job.support_folder()}/{support.file_name(header)}" for header in file.support),
             )
             for file in self._rendered.files
+            if file.kind != support.KIND
         )
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}

@@ -6,6 +6,7 @@ from opgen.codegen.readme.operator_list import ListEntry
 from opgen.ownership.basis import Basis
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
+from opgen.ownership.headers import library
 from opgen.ownership.outputs import Renderer
 from opgen.ownership.starters import stale_starter
 from opgen.workspace.analysis import Analysis, Claim, Summary
@@ -30,6 +31,8 @@ class Planned(NamedTuple):
     """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
     listed_as: ListEntry | None = None
     starters: tuple[str, ...] = ()
+    uses: frozenset[str] = frozenset()
+    """The support headers that the folder's files include once the plan is carried out, relative to the folder."""
 
 
 class _Settled(NamedTuple):
@@ -72,7 +75,8 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
     starters = tuple(file.path for file in outputs.files if file.starter)
     planned = Planned(plan, summary.claim, last_spec, outputs.listed_as, starters)
     if not outputs.failed:
-        basis = planner.plan(spec.name, outputs, renderer)
+        basis = planner.plan(spec.name, outputs, renderer, library(spec.settings.license_header, bool(task.cache_key)))
+        planned = planned._replace(uses=planner.uses)
         plan.finish()
         for file in outputs.files:
             if file.starter and planner.found(file.path) not in (None, file.sha256):

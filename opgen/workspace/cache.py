@@ -13,6 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from opgen.codegen.templates import BUILT_IN
 from opgen.workspace.files import read_file, write_atomically
 
 _PACKAGE = Path(__file__).parent.parent
@@ -39,6 +40,11 @@ def digest_of_folder(folder: Path, suffix: str = "") -> str:
                 data = read_file(f"{parent}/{name}") or b""
                 digest.update(f"{parent} {name} {len(data)} ".encode(errors="surrogateescape") + data)
     return digest.hexdigest()
+
+
+@cache
+def built_in_templates() -> str:
+    return digest_of_folder(BUILT_IN)
 
 
 @cache

@@ -28,7 +28,8 @@ DUPLICATE_FOLDER = LintRule(
     "error",
     "Two specs claim one operator folder. The folder identifies an operator, so each spec would overwrite the other's "
     "files. Folders that differ only in letter case count as one, as they are one on macOS and Windows. Nor may one "
-    "lie inside the other. Give one of the specs another `name` or `category`.",
+    "lie inside the other. Give one of the specs another `name` or `category`. The folder that the setting "
+    "`support` names must be clear of every operator's in the same way.",
     fatal=True,
 )
 UNBUILT_CATEGORY = LintRule(

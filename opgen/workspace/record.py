@@ -1,11 +1,13 @@
 """The committed records that say which files are opgen's, so that ownership survives a fresh clone.
 
-`generate` keeps one in each operator's folder. `import` changes no folder, so it leaves its own beside the spec.
+`generate` keeps one in each operator's folder, and in a shared folder of support headers. `import` changes no folder,
+so it leaves its own beside the spec.
 """
 
 import codecs
 import hashlib
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -44,6 +46,8 @@ class RecordEntry(NamedTuple):
     """The comment that opened an adopted file, which takes the place of the project's licence header."""
     left_out: bool = False
     """It is yours only because its kind is left out, and was opgen's until then."""
+    uses: tuple[str, ...] = ()
+    """The support headers that it includes, relative to the record's folder."""
 
     @property
     def is_starter(self) -> bool:
@@ -60,6 +64,8 @@ class Record:
     """Of the file that it was read from."""
     kept_split: str = ""
     """While a kernel starter stands where opgen could generate one: the split that it was written for."""
+    license: str = ""
+    """In a shared folder of support headers, which has no spec: the licence text that they open with."""
 
     def encode(self) -> bytes:
         files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
@@ -68,6 +74,7 @@ class Record:
             "spec": self.spec,
             "folder": self.folder,
             "kept_split": self.kept_split,
+            "license": self.license,
             "files": files,
         }
         return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
@@ -97,8 +104,8 @@ def _parse(document: Any, sha256: str) -> Record:
             raise ValueError(f"it has version {version}, which needs a newer opgen")
         case {"version": 1, "files": dict(files)}:
             entries = {path: _parse_entry(path, entry) for path, entry in files.items()}
-            spec, folder, kept_split = (str(document.get(key, "")) for key in ("spec", "folder", "kept_split"))
-            return Record(spec, folder, entries, sha256, kept_split)
+            texts = {key: str(document.get(key, "")) for key in ("spec", "folder", "kept_split", "license")}
+            return Record(files=entries, sha256=sha256, **texts)
     raise ValueError("it lacks `version` or `files`")
 
 
@@ -109,7 +116,11 @@ def _parse_entry(path: str, entry: Any) -> RecordEntry:
         raise ValueError(f"`{path}` lacks `kind` or `sha256`")
     previous, licence = str(entry.get("previous", "")), str(entry.get("license", ""))
     yours, left_out = bool(entry.get("yours")), bool(entry.get("left_out"))
-    return RecordEntry(str(entry["kind"]), str(entry["sha256"]), previous, yours, licence, left_out)
+    uses = entry.get("uses", [])
+    if not isinstance(uses, list) or not all(stays_inside(re.sub(r"^(\.\./)+", "", str(use))) for use in uses):
+        raise ValueError(f"`uses` of `{path}` is not a list of relative paths")
+    kind, sha256 = str(entry["kind"]), str(entry["sha256"])
+    return RecordEntry(kind, sha256, previous, yours, licence, left_out, tuple(map(str, uses)))
 
 
 def licence_key(kind: str, path: str) -> str:

@@ -16,6 +16,8 @@ class Settings:
     root: Path = Path()
     specs: tuple[Path, ...] = (Path("specs"),)
     out: Path = Path("generated")
+    support: str = ""
+    """The folder of the one copy of the support headers, relative to `out`. Empty where each operator has its own."""
     layout: str = "ops-math"
     license_header: str = ""
     """Plain text, without comment marks."""

@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infershape.h"
 
 namespace ops {
 using namespace opgen_v1;

@@ -5,7 +5,7 @@
 #define TENSOR_REDIRECT_TILING_CHECKS_ARCH35_H_
 
 #include "log/log.h"
-#include "../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_tiling.h"
 #include "../../op_kernel/tensor_redirect_tiling_data.h"
 #include "../../op_kernel/tensor_redirect_tiling_key.h"
 

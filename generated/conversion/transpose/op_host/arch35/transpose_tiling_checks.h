@@ -5,7 +5,7 @@
 #define TRANSPOSE_TILING_CHECKS_ARCH35_H_
 
 #include "log/log.h"
-#include "../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_tiling.h"
 #include "../../op_kernel/transpose_tiling_data.h"
 #include "../../op_kernel/transpose_tiling_key.h"
 

@@ -5,7 +5,7 @@
 #define RMS_NORM_TILING_CHECKS_ARCH22_H_
 
 #include "log/log.h"
-#include "../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_tiling.h"
 #include "../../op_kernel/rms_norm_tiling_data.h"
 #include "../../op_kernel/rms_norm_tiling_key.h"
 

@@ -5,7 +5,7 @@
 #define SQRT_TILING_CHECKS_H_
 
 #include "op_common/log/log.h"
-#include "../support/opgen_v1_tiling.h"
+#include "../../_support/opgen_v1_tiling.h"
 #include "../op_kernel/sqrt_tiling_data.h"
 #include "../op_kernel/sqrt_tiling_key.h"
 
