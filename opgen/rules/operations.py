@@ -6,8 +6,11 @@ they keep to what older Pythons run.
 """
 
 import functools
+import importlib
+import math
 import operator
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
@@ -17,9 +20,9 @@ from opgen.rules.dims import UNKNOWN, Dim, Value, are_equal, choose, join, negat
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_LENGTH
 from opgen.rules.types import INT, INTS, Type
-from opgen.rules.value_functions import Parameter
+from opgen.rules.value_functions import VALUE_FUNCTIONS, Element, Parameter
 
-__all__ = ["OPERATIONS", "TABLES", "UNKNOWN", "RuleFunction", "Value", "_integers_of", "check_length"]
+__all__ = ["OPERATIONS", "TABLES", "UNKNOWN", "RuleFunction", "Value", "_integers_of", "check_length", "on_numbers"]
 
 _DTYPE_NAMES = {dtype.value: dtype.name for dtype in DTYPES.values()}
 _DTYPE_NUMBERS = {dtype.name: dtype.value for dtype in DTYPES.values()}
@@ -256,14 +259,37 @@ def _reduce(shape: Value, axes: Value, keep_dims: Value, domain: type[Dim] | Non
     return UNKNOWN
 
 
+def _in_numpy(name: str, *numbers: Value) -> Value:
+    numpy = importlib.import_module("numpy")
+    with numpy.errstate(all="ignore"):
+        return getattr(numpy, name)(*numbers).item()
+
+
+def _in_c(c_name: str, name: str, *numbers: float) -> Value:
+    """By C's library, as in tiling. Python lacks some of its functions, and raises for NaN and infinity."""
+    try:
+        return getattr(math, c_name)(*numbers)
+    except (AttributeError, OverflowError, ValueError):
+        return _in_numpy(name, *numbers)
+
+
+def _number_power(base: Value, exponent: Value) -> Value:
+    """NumPy would wrap 10 ** 30 to an int64."""
+    if isinstance(base, float) or isinstance(exponent, float):
+        return _in_c("pow", "power", base, exponent)
+    if exponent < 0 or not INT_MIN <= base ** min(exponent, 64) <= INT_MAX:
+        raise EvaluationError(f"{base} ** {exponent} is no 64-bit integer; write the base as a float, {base}.0")
+    return base**exponent
+
+
 def _of_ints(*names: str) -> tuple[tuple[Parameter, ...], Type]:
     return tuple(Parameter(name, "int") for name in names), INT
 
 
-_open = functools.partial(RuleFunction, takes_unknowns=True)
+_open = partial(RuleFunction, takes_unknowns=True)
 _REDUCED = (Parameter("shape", "ints"), Parameter("axes", "int or ints"), Parameter("keep_dims", "bool"))
 
-OPERATIONS: dict[str, RuleFunction] = {
+_OF_RULES = {
     "add": _open(_add, "+"),
     "subtract": _open(_subtract, "-"),
     "multiply": _open(_multiply, "*"),
@@ -285,8 +311,8 @@ OPERATIONS: dict[str, RuleFunction] = {
     "index": RuleFunction(_index, "At", "[]"),
     "slice": RuleFunction(_slice, "Slice", "[:]", cpp_defaults=(INT_MAX, 1)),
     "len": RuleFunction(len, "Len<Int>", "len"),
-    "min": RuleFunction(functools.partial(_extreme, "min", operator.lt), "Min", "min"),
-    "max": RuleFunction(functools.partial(_extreme, "max", operator.gt), "Max", "max"),
+    "min": RuleFunction(partial(_extreme, "min", operator.lt), "Min", "min"),
+    "max": RuleFunction(partial(_extreme, "max", operator.gt), "Max", "max"),
     "sum": RuleFunction(_sum, "Sum"),
     "prod": RuleFunction(_prod, "Prod"),
     "range": RuleFunction(_range, "Range<Int>", cpp_defaults=(1,)),
@@ -302,5 +328,28 @@ OPERATIONS: dict[str, RuleFunction] = {
     "int_to_dtype": RuleFunction(_to_dtype, "ToDtype"),
     "dtype_to_int": RuleFunction(_dtype_number, ""),
     "format_to_int": RuleFunction(_format_number, ""),
+}
+
+
+def on_numbers(name: str) -> str:
+    """The operation that computes a value function of plain numbers as NumPy does."""
+    return f"np.{name}" if name in _OF_RULES else name
+
+
+def _of_value_function(name: str, element: Element) -> RuleFunction | None:
+    if isinstance(element.on_numbers, str):
+        return RuleFunction(_number_power if name == "power" else partial(_in_numpy, name), element.on_numbers)
+    if element.floats is None or element.floats.form != "math" or name in _OF_RULES:
+        return None
+    in_c = element.floats.text
+    # Python's own roundings give ints.
+    evaluate = partial(_in_c, in_c, name) if element.promotion == "float" else partial(_in_numpy, name)
+    return RuleFunction(evaluate, f"Math<std::{in_c}>")
+
+
+OPERATIONS: dict[str, RuleFunction] = _OF_RULES | {
+    on_numbers(name): found
+    for name, function in VALUE_FUNCTIONS.items()
+    if function.element and (found := _of_value_function(name, function.element))
 }
 """By `Operation.function`. `slice` always has its start, stop and step; `broadcast`, `min` and `max` take one tuple."""

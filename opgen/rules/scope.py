@@ -12,6 +12,7 @@ from opgen.rules.context import Context, Names, conversion_hint
 from opgen.rules.convert import convert
 from opgen.rules.limits import MAX_DEPTH, MAX_NODES
 from opgen.rules.rule import Rule, Want
+from opgen.rules.scalars import with_scalars
 from opgen.rules.syntax import RuleText
 from opgen.rules.tree import Node
 from opgen.rules.types import BOOL, DTYPE, FLOAT, INT, INTS, PORT, SHAPES, TENSOR, TENSORS, tuple_of
@@ -60,7 +61,7 @@ class Scope:
     def compile(self, text: str, want: Want) -> Rule:
         """Raises RuleError, with all the problems of the rule."""
         source = RuleText(text)
-        root = _as_wanted(source, self._check(source), want)
+        root = with_scalars(_as_wanted(source, self._check(source), want))
         self._depth_within_limits(source, root)
         rule = Rule.of(root, text)
         _check_stage(source, rule, want)

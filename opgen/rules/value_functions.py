@@ -7,6 +7,8 @@ import math
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from opgen.rules.types import FLOAT
+
 ParameterKind = Literal["tensor", "tensors", "int", "ints", "int or ints", "pairs", "number", "bool", "dtype"]
 
 Promotion = Literal["common", "float", "quotient", "part", "comparison", "logic"]
@@ -59,6 +61,11 @@ class Element(NamedTuple):
     """In place of spellings: the result, from a function that applies a value function by name, and the operands."""
     is_structural: bool = False
     """Whether lowering has a case of its own for it, because it selects, converts or fills."""
+    on_numbers: str | Callable[..., Any] | None = None
+    """How tiling computes it on plain numbers: a function of the support library, or a formula like the one above.
+
+    None where that is `formula`, the function of C's library, or else the rules' operation of the same name.
+    """
 
 
 class ValueFunction(NamedTuple):
@@ -98,6 +105,14 @@ _ZERO = Spelling("zero")
 _STRUCTURAL = Element(is_structural=True)
 _AS_AND = Spelling("as", "logical_and")
 _AS_OR = Spelling("as", "logical_or")
+
+
+def _structural(on_numbers: Callable[..., Any]) -> Element:
+    return Element(is_structural=True, on_numbers=on_numbers)
+
+
+def _sign(apply: Callable[..., Any], a: Any) -> Any:
+    return apply("where", apply("greater", a, 0), 1, apply("where", apply("less", a, 0), -1, apply("abs", a)))
 
 
 def _call(name: str) -> Spelling:
@@ -141,13 +156,23 @@ def _arithmetic(symbol: str, stem: str, vector: str | None, bools: Spelling | No
 
 def _extreme(name: str, vector: str, bools: Spelling) -> ValueFunction:
     helper = _call(name.capitalize())
-    return _binary(name, None, Element("common", helper, helper, bools, vector=VectorCall(vector)))
+    return _binary(
+        name, None, Element("common", helper, helper, bools, vector=VectorCall(vector), on_numbers=f"Number{vector}")
+    )
 
 
-def _comparison(name: str, symbol: str, mode: str) -> ValueFunction:
+def _comparison(name: str, symbol: str, mode: str, in_std: str) -> ValueFunction:
     plain = Spelling("operator", symbol)
     complexes = plain if mode in ("EQ", "NE") else None
-    element = Element("comparison", plain, plain, plain, complexes, vector=VectorCall("Compare", mode))
+    element = Element(
+        "comparison",
+        plain,
+        plain,
+        plain,
+        complexes,
+        vector=VectorCall("Compare", mode),
+        on_numbers=f"Compare<std::{in_std}<double>>",
+    )
     return _binary(name, symbol, element)
 
 
@@ -156,9 +181,11 @@ def _logic(name: str, symbol: str, vector: str | None, *parameters: Parameter) -
     return _plain(name, *parameters, element=element)
 
 
-def _on_bits(symbol: str, on_bools: str, vector: str | None = None) -> Element:
+def _on_bits(symbol: str, on_bools: str, on_numbers: str, vector: str | None = None) -> Element:
     call = VectorCall(vector) if vector else None
-    return Element(integers=Spelling("bits", symbol), bools=Spelling("as", on_bools), vector=call)
+    return Element(
+        integers=Spelling("bits", symbol), bools=Spelling("as", on_bools), vector=call, on_numbers=on_numbers
+    )
 
 
 _DIVIDE = Spelling("operator", "/")
@@ -169,9 +196,9 @@ _ABS = Element(
 _TABLE = (
     _unary("negative", _arithmetic("-", "Negate", None), operator="-"),
     _unary("abs", _ABS),
-    _unary("sign", _STRUCTURAL, any_numpy="_sign({})"),
+    _unary("sign", _structural(_sign), any_numpy="_sign({})"),
     _unary("square", Element(formula=lambda apply, a: apply("multiply", a, a))),
-    _unary("reciprocal", _STRUCTURAL),
+    _unary("reciprocal", _structural(lambda apply, a: apply("divide", 1, a) if a.type == FLOAT else None)),
     _of_floats("sqrt", "sqrt", VectorCall("Sqrt")),
     _unary(
         "rsqrt",
@@ -208,41 +235,56 @@ _TABLE = (
     _rounding("ceil", "CAST_CEIL"),
     _rounding("trunc", "CAST_TRUNC"),
     _of_floats("rint", "rint", VectorCall("Cast", "CAST_RINT")),
-    _unary("isnan", _STRUCTURAL),
-    _unary("isinf", _STRUCTURAL),
-    _unary("isfinite", _STRUCTURAL),
+    _unary("isnan", _structural(lambda apply, a: apply("not_equal", a, a))),
+    _unary("isinf", _structural(lambda apply, a: apply("equal", apply("abs", a), math.inf))),
+    _unary("isfinite", _structural(lambda apply, a: apply("less", apply("abs", a), math.inf))),
     _logic("logical_not", "!", "Not", _A),
-    _unary("invert", _on_bits("~", "logical_not", "Not")),
+    _unary("invert", _on_bits("~", "logical_not", "Invert", "Not")),
     _unary("real", Element("part", _UNCHANGED, _UNCHANGED, _UNCHANGED, _call("std::real"))),
     _unary("imag", Element("part", _ZERO, _ZERO, _ZERO, _call("std::imag"))),
     _unary("conj", Element("common", _UNCHANGED, _UNCHANGED, _UNCHANGED, _call("std::conj"))),
     _binary("add", "+", _arithmetic("+", "Add", "Add", _AS_OR)),
     _binary("subtract", "-", _arithmetic("-", "Subtract", "Sub")),
     _binary("multiply", "*", _arithmetic("*", "Multiply", "Mul", _AS_AND)),
-    _binary("divide", "/", Element("quotient", _DIVIDE, complexes=_DIVIDE, vector=VectorCall("Div"))),
-    _binary("floor_divide", "//", Element("common", _call("FloatFloorDivide"), _call("FloorDivide"))),
-    _binary("remainder", "%", Element("common", _call("FloatRemainder"), _call("Remainder"))),
-    _binary("fmod", None, Element("common", Spelling("math", "fmod"), _call("TruncatedRemainder"))),
-    _binary("power", "**", Element("common", Spelling("math", "pow"), _call("WrapPower")), "_power({})"),
+    _binary(
+        "divide", "/", Element("quotient", _DIVIDE, complexes=_DIVIDE, vector=VectorCall("Div"), on_numbers="Quotient")
+    ),
+    _binary(
+        "floor_divide",
+        "//",
+        Element("common", _call("FloatFloorDivide"), _call("FloorDivide"), on_numbers="FloorQuotient"),
+    ),
+    _binary("remainder", "%", Element("common", _call("FloatRemainder"), _call("Remainder"), on_numbers="Modulus")),
+    _binary("fmod", None, Element("common", Spelling("math", "fmod"), _call("TruncatedRemainder"), on_numbers="Fmod")),
+    _binary(
+        "power", "**", Element("common", Spelling("math", "pow"), _call("WrapPower"), on_numbers="Power"), "_power({})"
+    ),
     _extreme("maximum", "Max", _AS_OR),
     _extreme("minimum", "Min", _AS_AND),
     _binary("arctan2", None, Element("float", Spelling("math", "atan2"))),
-    _comparison("equal", "==", "EQ"),
-    _comparison("not_equal", "!=", "NE"),
-    _comparison("less", "<", "LT"),
-    _comparison("less_equal", "<=", "LE"),
-    _comparison("greater", ">", "GT"),
-    _comparison("greater_equal", ">=", "GE"),
+    _comparison("equal", "==", "EQ", "equal_to"),
+    _comparison("not_equal", "!=", "NE", "not_equal_to"),
+    _comparison("less", "<", "LT", "less"),
+    _comparison("less_equal", "<=", "LE", "less_equal"),
+    _comparison("greater", ">", "GT", "greater"),
+    _comparison("greater_equal", ">=", "GE", "greater_equal"),
     _logic("logical_and", "&&", "And", _A, _B),
     _logic("logical_or", "||", "Or", _A, _B),
     _logic("logical_xor", "!=", None, _A, _B),
-    _binary("bitwise_and", "&", _on_bits("&", "logical_and", "And")),
-    _binary("bitwise_or", "|", _on_bits("|", "logical_or", "Or")),
-    _binary("bitwise_xor", "^", _on_bits("^", "logical_xor")),
-    _binary("left_shift", "<<", Element(integers=_call("ShiftLeft"))),
-    _binary("right_shift", ">>", Element(integers=_call("ShiftRight"))),
+    _binary("bitwise_and", "&", _on_bits("&", "logical_and", "Bits<std::bit_and<int64_t>>", "And")),
+    _binary("bitwise_or", "|", _on_bits("|", "logical_or", "Bits<std::bit_or<int64_t>>", "Or")),
+    _binary("bitwise_xor", "^", _on_bits("^", "logical_xor", "Bits<std::bit_xor<int64_t>>")),
+    _binary("left_shift", "<<", Element(integers=_call("ShiftLeft"), on_numbers="ShiftedLeft")),
+    _binary("right_shift", ">>", Element(integers=_call("ShiftRight"), on_numbers="ShiftedRight")),
     _moving("where", Parameter("condition"), _A, _B, python="_where({})", element=_STRUCTURAL),
-    _plain("clip", _A, Parameter("min"), Parameter("max"), any_numpy="_clip({})", element=_STRUCTURAL),
+    _plain(
+        "clip",
+        _A,
+        Parameter("min"),
+        Parameter("max"),
+        any_numpy="_clip({})",
+        element=_structural(lambda apply, a, low, high: apply("minimum", apply("maximum", a, low), high)),
+    ),
     _moving("astype", _A, Parameter("dtype", "dtype"), python="_astype({})", element=_STRUCTURAL, makes_array=True),
     _unary("zeros_like", _STRUCTURAL),
     _unary("ones_like", _STRUCTURAL),

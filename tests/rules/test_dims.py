@@ -56,7 +56,7 @@ class Interval(Dim):
 
 @pytest.fixture(scope="module")
 def scope(load):
-    return load(random_rules.SPEC).outputs[0].shape.scope
+    return random_rules.scope_of(load(random_rules.SPEC))
 
 
 # x has the shape [8~16, 3].

@@ -10,6 +10,7 @@ import keyword
 import math
 from collections.abc import Collection, Iterable
 from enum import IntEnum
+from functools import partial
 from typing import NamedTuple
 
 from opgen.kernels.promotion import COMPUTED
@@ -203,7 +204,10 @@ class Printer:
             return _Code(f"not {args[0].at(_Binds.NOT)}", _Binds.NOT)
         if function.python == "[]":
             return _Code(f"{args[0].at(_Binds.ATOM)}[{args[1].text}]")
-        return self.call(function.python or function.evaluate.__name__, *(arg.text for arg in args))
+        texts, evaluate = [arg.text for arg in args], function.evaluate
+        if isinstance(evaluate, partial) and not function.python:
+            return self.call(evaluate.func.__name__, *map(literal, evaluate.args), *texts)
+        return self.call(function.python or evaluate.__name__, *texts)
 
     def _is_number(self, node: Node) -> bool:
         """Whether a tensor is computed from numbers alone. It stays a Python number, which never widens an array."""

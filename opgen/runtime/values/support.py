@@ -190,14 +190,6 @@ def _argsort(a: Any, axis: int = -1) -> Any:
     return np.argsort(a, axis, kind="stable")
 
 
-def _number_power(base: Any, exponent: Any) -> Any:
-    """For two numbers. NumPy would wrap 10 ** 30 to an int64."""
-    are_integers = isinstance(base, int) and isinstance(exponent, int)
-    if are_integers and (exponent < 0 or not -(2**63) <= base ** min(exponent, 64) < 2**63):
-        raise ValueError(f"{base} ** {exponent} is no 64-bit integer; write the base as a float, {base}.0")
-    return np.power(base, exponent)
-
-
 def _alike(arrays: Any) -> Any:
     """Operands of one dtype stay as they are, so that a copy of them keeps every bit."""
     if len({str(getattr(array, "dtype", "")) for array in arrays}) == 1:

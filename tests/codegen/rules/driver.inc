@@ -19,6 +19,9 @@ void Parse(std::istream& in, Scalar<T>& scalar)
     scalar = Next<T>(in);
 }
 
+// A stream reads neither inf nor nan.
+inline void Parse(std::istream& in, Float& number) { number = std::stod(Next<std::string>(in)); }
+
 inline void Parse(std::istream& in, String& text)
 {
     static std::set<std::string> kept;

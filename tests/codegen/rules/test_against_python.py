@@ -17,6 +17,7 @@ from opgen.codegen.rules.layout import call as cpp_call
 from opgen.rules import EvaluationError, Want
 from opgen.rules.operations import UNKNOWN
 from opgen.rules.types import type_of_attr
+from tests.support import plain_numbers
 from tests.support.checkout import needs_gxx
 from tests.support.library import run_program
 from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, hide, random_call, scope_of
@@ -203,3 +204,16 @@ def test_compiled_rules_agree_with_python(subjects, tmp_path):
         if actual != expected
     ]
     assert disagreements[:5] == []
+
+
+def test_value_functions_of_numbers_agree_with_python(load, tmp_path):
+    op = load(plain_numbers.SPEC)
+    rules = [scope_of(op).compile(text, Want.VALUE) for text in plain_numbers.texts_on_numbers()]
+    found = [rule_subject(op, rule, [RuleCall({}, attrs) for attrs in plain_numbers.calls_of(rule)]) for rule in rules]
+    cases = [(index, subject, *result) for index, subject in enumerate(found) for result in subject.results]
+    requests = "".join(request(index, op, call) for index, _, call, _ in cases)
+
+    printed = run_program(tmp_path, program(found), ["call"], requests).replace("-nan", "nan").splitlines()
+
+    pairs = zip(cases, printed, strict=True)
+    assert [(each.label, call.attrs, want, got) for (_, each, call, want), got in pairs if got != want][:10] == []
