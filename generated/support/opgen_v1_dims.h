@@ -130,6 +130,45 @@ inline Int Mod(const Int& a, const Int& b)
 inline Bool operator==(const Int& a, const Int& b) { return {a.value == b.value, Spread(a, b)}; }
 inline Bool operator<(const Int& a, const Int& b) { return {a.value < b.value, Spread(a, b)}; }
 inline Int Join(const Int& a, const Int& b) { return a.Known() && b.Is(a.value) ? a : Int(UNKNOWN); }
+
+// What a `value` computes from plain integers. Only a concrete call gets that far, so no other domain has these.
+template <typename Combination>
+inline Int Bits(const Int& a, const Int& b)
+{
+    return {Combination()(a.value, b.value), Spread(a, b)};
+}
+
+inline Int Invert(const Int& a) { return {~a.value, a.status}; }
+inline Int NumberMin(const Int& a, const Int& b) { return {b.value < a.value ? b.value : a.value, Spread(a, b)}; }
+inline Int NumberMax(const Int& a, const Int& b) { return {b.value > a.value ? b.value : a.value, Spread(a, b)}; }
+inline Int Fmod(const Int& a, const Int& b) { return {Divisible(a, b).Known() ? a.value % b.value : 0, Spread(a, b)}; }
+
+// As in NumPy, a count outside 0 to 63 shifts every bit out.
+inline Int ShiftedLeft(const Int& a, const Int& count)
+{
+    const uint64_t by = static_cast<uint64_t>(count.value);
+    return {by < 64 ? static_cast<int64_t>(static_cast<uint64_t>(a.value) << by) : 0, Spread(a, count)};
+}
+
+inline Int ShiftedRight(const Int& a, const Int& count)
+{
+    return {a.value >> (static_cast<uint64_t>(count.value) < 64 ? count.value : 63), Spread(a, count)};
+}
+
+inline Int Power(const Int& base, const Int& exponent)
+{
+    const Status operands = Spread(base, exponent);
+    if (!operands.Known() || exponent.value < 0) {
+        return operands.Known() ? Status{"an integer is raised to a negative power"} : operands;
+    }
+    // Only 0, 1 and -1 have powers above the 64th, and those repeat.
+    const int64_t factors = exponent.value > 64 ? 64 + exponent.value % 2 : exponent.value;
+    Int power = 1;
+    for (int64_t i = 0; i < factors; ++i) {
+        power = power * base;
+    }
+    return power;
+}
 } // namespace
 } // namespace opgen_v1
 

@@ -15,6 +15,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstring>
+#include <functional>
 
 namespace opgen_v1 {
 namespace {
@@ -153,6 +154,48 @@ inline Bool operator<=(const Float& a, const Float& b) { return {AsStored(a) <= 
 inline Bool operator!=(const Float& a, const Float& b) { return !(a == b); }
 inline Bool operator>(const Float& a, const Float& b) { return b < a; }
 inline Bool operator>=(const Float& a, const Float& b) { return b <= a; }
+
+// What a `value` computes from plain floats. As in NumPy, NaN and infinity are results like any other.
+template <double (*Function)(double)>
+inline Float Math(const Float& a)
+{
+    return {Function(a.value), a.status};
+}
+
+template <double (*Function)(double, double)>
+inline Float Math(const Float& a, const Float& b)
+{
+    return {Function(a.value, b.value), Spread(a, b)};
+}
+
+template <typename Comparison>
+inline Bool Compare(const Float& a, const Float& b)
+{
+    return {Comparison()(a.value, b.value), Spread(a, b)};
+}
+
+inline Float Power(const Float& a, const Float& b) { return Math<std::pow>(a, b); }
+inline Float Fmod(const Float& a, const Float& b) { return Math<std::fmod>(a, b); }
+inline Float Quotient(const Float& a, const Float& b) { return {a.value / b.value, Spread(a, b)}; }
+inline Float NumberMin(const Float& a, const Float& b) { return std::isnan(a.value) ? Smaller(a, b) : Smaller(b, a); }
+inline Float NumberMax(const Float& a, const Float& b) { return std::isnan(a.value) ? Larger(a, b) : Larger(b, a); }
+
+// Has the sign of b.
+inline Float Modulus(const Float& a, const Float& b)
+{
+    const double rest = std::fmod(a.value, b.value);
+    const bool hasOtherSign = rest != 0 && (rest < 0) != (b.value < 0);
+    return {std::copysign(hasOtherSign ? rest + b.value : rest, b.value), Spread(a, b)};
+}
+
+// Goes through the exact remainder, because a / b may already have been rounded up to a whole number.
+inline Float FloorQuotient(const Float& a, const Float& b)
+{
+    const double rest = std::fmod(a.value, b.value);
+    const double whole = (a.value - rest) / b.value - (rest != 0 && (rest < 0) != (b.value < 0) ? 1 : 0);
+    const double nearest = std::floor(whole) + (whole - std::floor(whole) > 0.5 ? 1 : 0);
+    return {b.value == 0 ? a.value / b.value : std::copysign(nearest, a.value / b.value), Spread(a, b)};
+}
 } // namespace
 } // namespace opgen_v1
 

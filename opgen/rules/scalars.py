@@ -9,6 +9,8 @@ from typing import Any
 
 from opgen.rules import tree
 from opgen.rules.convert import convert, convert_all
+from opgen.rules.dims import Opaque
+from opgen.rules.errors import EvaluationError
 from opgen.rules.operations import OPERATIONS, on_numbers
 from opgen.rules.tree import Node
 from opgen.rules.types import BOOL, FLOAT, INT, NUMBERS, TENSOR, Type
@@ -40,7 +42,19 @@ def _as_scalar(node: Node) -> Node:
         scalar = _apply(node.function, *node.args)
     elif isinstance(node, tree.If) and node.then.type == node.otherwise.type:
         scalar = _number(node)
-    return replace(scalar, text=node.text) if scalar else node
+    return replace(scalar, text=node.text) if scalar and not _never_has_result(scalar) else node
+
+
+def _never_has_result(node: Node) -> bool:
+    """As `2 ** -3`. Lowering then says why there is no kernel, where tiling would refuse every call."""
+    if isinstance(node, tree.Operation) and node.type == INT:
+        literals = [arg.value for arg in node.args if isinstance(arg, tree.Const)]
+        try:
+            if len(literals) == len(node.args):
+                OPERATIONS[node.function].apply(Opaque, *literals)
+        except EvaluationError:
+            return True
+    return False
 
 
 def _number(operand: Node | float | None) -> Node | None:

@@ -1,4 +1,4 @@
-"""golden.py and the Python Host CPU form give what `opgen run` does, also on the NumPy 1.26 that CANN's repos pin."""
+"""golden.py and the Python Host CPU form give what NumPy 2 does, also on the NumPy 1.26 that CANN's repos pin."""
 
 import itertools
 import json
@@ -16,17 +16,15 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cases.derive import derived_cases
 from opgen.codegen import golden
 from opgen.infer.calls import labelled
-from opgen.rules import operations
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import numpy_dtype
-from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
-from opgen.runtime.values import support
-from opgen.runtime.values.functions import VALUES, function_source, values_of
 from opgen.workspace.discovery import find_specs
 from tests.support.aclnn import write_files
 from tests.support.checkout import ROOT, SPECS
+from tests.support.plain_numpy import in_numpy
 from tests.support.python_forms import outcome, outcomes, packed, unpacked
+from tests.support.shipped_numpy import IN_NUMPY, expected_outputs
 
 
 @pytest.fixture(params=["installed", "1.26"])
@@ -138,18 +136,12 @@ def every_function(load, render, tmp_path_factory):
             outputs: {{y: {{dtype: double, shape: unknown, value: {json.dumps(value)}}}}}
             generate: {{only: [golden]}}
         """
-        op, namespace = load(spec), vars(operations) | vars(support)
-        exec(function_source(op, VALUES, values_of(op)).text, namespace)
         # Without the last conversion, a result shows the dtype that it was computed in.
-        text = render(spec)["tests/assets/golden.py"] + "\n_stored = lambda ys, _: [np.asarray(y) for y in ys]\n"
+        text = render(spec)["tests/assets/golden.py"] + "\n_stored = lambda ys, _: [np.asarray(_wide(y)) for y in ys]\n"
         path = tmp_path_factory.mktemp("value") / "golden.py"
         path.write_text(text, "utf-8")
-        calls = list(itertools.product(TENSORS, TENSORS if "b" in op.outputs[0].value.inputs else TENSORS[:1]))
-
-        def plain(*arrays, function=namespace[VALUES]):
-            return map(np.asarray, function(*support._tensors(arrays, ["ND"])))
-
-        found.append((value, path, calls, [outcome(plain, *call) for call in calls]))
+        calls = list(itertools.product(TENSORS, TENSORS if "b" in load(spec).outputs[0].value.inputs else TENSORS[:1]))
+        found.append((value, path, calls, [outcome(in_numpy, value, *call) for call in calls]))
     return found
 
 
@@ -167,14 +159,14 @@ def test_every_function_on_every_pair_of_dtypes_with_scalars_and_numbers(run, ev
 
 def test_the_shipped_goldens(run, tmp_path):
     jobs, expected = [], []
-    for spec in find_specs(sorted(SPECS.glob("*.yaml"))):
+    for spec in find_specs([SPECS / f"{name}.yaml" for name in IN_NUMPY]):
         op, calls = spec.load().op, []
         write_files(tmp_path / op.name, {file.path: file.text for file in golden.render(spec.job(op))})
         for case in derived_cases(op):
             descs = [desc for ports in (case.call.inputs, case.outputs or {}) for _, desc in labelled(ports)]
             if case.purpose in ("row", "scalar") and case.outputs and all(each.dtype in EVERYWHERE for each in descs):
                 arrays, attrs = random_inputs(op, case.call), dict(case.call.attrs)
-                outputs = [array for _, array in labelled(execute(op, case.call, arrays, SPECS))]
+                outputs = expected_outputs(op, arrays, attrs, [desc.dtype for _, desc in labelled(case.outputs)])
                 attrs |= {attr.name: DTYPES[attrs[attr.name]].value for attr in op.attrs if attr.type == "dtype"}
                 attrs["output_dtypes"] = [array.dtype.name for array in outputs]
                 if case.row:
@@ -185,6 +177,14 @@ def test_the_shipped_goldens(run, tmp_path):
     results = zip(itertools.chain(*run(jobs)), expected, strict=True)
     assert [names for actual, (*names, wanted) in results if not agree(actual, wanted)] == []
     assert any(name == "scalar" for _, name, _ in expected)
+
+
+def test_a_golden_that_calls_its_reference(run, tmp_path):
+    [spec] = find_specs([SPECS / "extend_conv2d.yaml"])
+    write_files(tmp_path, {file.path: file.text for file in golden.render(spec.job(spec.load().op))})
+    inputs = packed([np.float16([[[[1, 2, 3]]]]), np.float16([10, 1]).reshape(1, 2, 1, 1)])
+    [[(y0, _)]] = run([(tmp_path / "tests/assets/golden.py", [(inputs, {"strides": [1, 1, 1, 1]})])])
+    assert y0 == packed(np.float16([[[[12, 23]]]]))
 
 
 def test_opgen_s_own_numpy_rounds_a_large_integer_exactly(tmp_path):

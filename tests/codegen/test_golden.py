@@ -13,12 +13,12 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cases.derive import derived_cases
 from opgen.codegen import golden
 from opgen.infer.calls import labelled, tensors_of
-from opgen.runtime.arrays import has_numpy_dtype
-from opgen.runtime.execution import execute
+from opgen.runtime.arrays import has_numpy_dtype, numpy_dtype
 from opgen.runtime.random_inputs import random_inputs
 from opgen.workspace.discovery import find_specs
 from tests.support.arrays import assert_same_bits, write_spec
 from tests.support.checkout import SPECS
+from tests.support.shipped_numpy import IN_NUMPY, expected_outputs
 
 
 def _written(path, folder):
@@ -31,7 +31,7 @@ def _written(path, folder):
 
 
 @pytest.mark.parametrize("path", sorted(SPECS.glob("*.yaml")), ids=lambda path: path.stem)
-def test_both_conventions_agree_with_run_on_every_row(tmp_path, path):
+def test_both_conventions_give_what_numpy_does_on_every_row(tmp_path, path):
     op, file = _written(path, tmp_path)
     module = runpy.run_path(str(file))
     function = module[module["__golden__"]["kernel"][op.name]]
@@ -41,15 +41,20 @@ def test_both_conventions_agree_with_run_on_every_row(tmp_path, path):
     assert cases
     for case in cases:
         arrays = random_inputs(op, case.call)
-        expected = [array for _, array in labelled(execute(op, case.call, arrays, path.parent))]
+        outputs = [desc for _, desc in labelled(case.outputs)]
         inputs = [arrays.get(port.name) for port in op.inputs]
         attrs = dict(case.call.attrs)
         attrs |= {attr.name: DTYPES[attrs[attr.name]].value for attr in op.attrs if attr.type == "dtype"}
         attrs["input_formats"] = [port.format_in(case.row) for port in op.inputs]
-        dtypes = [array.dtype.name for array in expected]
+        dtypes = [numpy_dtype(desc.dtype).name for desc in outputs]
         for results in (tensors_of(function(*inputs, **attrs)), method(*inputs, **attrs, output_dtypes=dtypes)):
-            for result, array in zip(results, expected, strict=True):
-                assert_same_bits(result, array)
+            assert [(each.shape, each.dtype.name) for each in results] == [
+                (desc.shape, dtype) for desc, dtype in zip(outputs, dtypes, strict=True)
+            ]
+            if op.name in IN_NUMPY:
+                expected = expected_outputs(op, arrays, case.call.attrs, [desc.dtype for desc in outputs])
+                for result, array in zip(results, expected, strict=True):
+                    assert_same_bits(result, array)
 
 
 def test_a_golden_runs_without_opgen_and_without_its_spec(tmp_path):

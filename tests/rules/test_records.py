@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 import pytest
 
-from opgen.cann import ascendc
+from opgen.cann.socs import SOCS
 from opgen.codegen.golden.support import support_for
 from opgen.rules.operations import OPERATIONS, on_numbers
 from opgen.rules.value_functions import VALUE_FUNCTIONS
@@ -59,10 +59,7 @@ def test_an_elementwise_function_has_its_kernel_code(name):
     kernel_code = text_under("support", "kernel", *(["values"] if (ROOT / "templates/values").exists() else []))
     assert [each for each in (*helpers, *filter(None, [element.float2])) if each not in kernel_code] == []
     assert all(each.text in VALUE_FUNCTIONS for each in spellings if each.form == "as")
-    assert (
-        element.vector is None
-        or f'"{element.vector.name}"' in inspect.getsource(ascendc)
-        or element.vector.name == "Cast"
-    )
+    calls = {"Cast"}.union(*(soc.instructions.calls for soc in SOCS.values() if soc.instructions))
+    assert element.vector is None or element.vector.name in calls
     if any(each and each.form not in ("unchanged", "zero") for each in (element.floats, element.integers)):
         assert name in OPERATIONS or on_numbers(name) in OPERATIONS

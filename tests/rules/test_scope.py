@@ -169,7 +169,7 @@ def calls_in(rule):
         ("clip(x, min=0)", [("maximum", 2)]),
         ("x @ w + (0 if bias is None else bias)", [("matmul", 2), ("add", 2)]),
         ("concat(tuple(-t for t in ts), n)", [("negative", 1), ("concatenate", 1, "axis")]),
-        ("reshape(x[..., None, :n], y.shape) / sqrt(x.size)", [("reshape", 2), ("sqrt", 1), ("divide", 2)]),
+        ("reshape(x[..., None, :n], y.shape) / sqrt(x.size)", [("reshape", 2), ("divide", 2)]),
     ],
 )
 def test_values_compile_to_the_table_of_functions(scope, text, calls):

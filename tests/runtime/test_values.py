@@ -22,8 +22,8 @@ N = np.int32([[2, 0, 1], [1, 1, 2]])
 DTYPES = "[float32, float16, bfloat16, double, int8, int32, int64, uint64, bool, int4, float8_e4m3fn, complex64]"
 
 
-@pytest.fixture
-def value(tmp_path, render):
+@pytest.fixture(params=["run", "golden"])
+def value(request, tmp_path, render):
     def value(text, dtype="float32", lets="{}", x=X, n=N, bias=None):
         spec = f"""
             op: V
@@ -37,12 +37,13 @@ def value(tmp_path, render):
             rows: [{{x: float32, n: int32}}]
             generate: {{only: [golden]}}
         """
-        result = opgen.load(write_spec(tmp_path, spec)).run({"x": x, "n": n, "bias": bias})["y"]
+        if request.param == "run":
+            return opgen.load(write_spec(tmp_path, spec)).run({"x": x, "n": n, "bias": bias})["y"]
         golden = {}
         exec(render(spec)["tests/assets/golden.py"], golden)
-        assert_same_bits(golden["v_golden"](x, n, bias), result)
-        return result
+        return golden["v_golden"](x, n, bias)
 
+    value.refusals = opgen.CallError if request.param == "run" else (IndexError, OverflowError, TypeError, ValueError)
     return value
 
 
@@ -204,12 +205,18 @@ def test_a_scalar_and_a_repeated_axis_reduce_as_shapes_do(value):
         ("erf(n)", np.complex64([1j]), "no complex numbers"),
         ("take(x, x)", N, "indices must be integers"),
         ("x + bias", N, "the optional input `bias` is absent"),
-        ("matmul(x, x)", N, r"the value of `y`: matmul.*x is float32\[2, 3\]"),
+        ("matmul(x, x)", N, "matmul: "),
     ],
 )
 def test_a_value_without_a_result_is_refused(value, text, n, message):
-    with pytest.raises(opgen.CallError, match=message):
+    with pytest.raises(value.refusals, match=message):
         value(text, n=n)
+
+
+@pytest.mark.parametrize("value", ["run"], indirect=True)
+def test_a_refusal_names_the_output_and_the_inputs(value):
+    with pytest.raises(opgen.CallError, match=r"the value of `y`: matmul.*x is float32\[2, 3\]"):
+        value("matmul(x, x)")
 
 
 def _tensor(info):

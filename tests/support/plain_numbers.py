@@ -25,7 +25,7 @@ def texts_on_numbers():
         if element is None or name in ("where", "clip", "reciprocal", "astype") or name.endswith("_like"):
             continue
         takes_floats = element.floats or not element.integers
-        takes_bools = element.bools and element.promotion != "float"
+        takes_bools = element.bools and element.bools.form in ("as", "operator")
         for operands, taken in ((("a", "b"), takes_floats), (("n", "m"), True), (("flag", "other"), takes_bools)):
             texts += [f"{name}({', '.join(operands[:count])})"] if taken else []
     return texts

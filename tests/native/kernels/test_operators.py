@@ -184,3 +184,14 @@ def test_complex_numbers(target, toolchain):
     built = Built(spec_of("-a * b + 2 - a", "complex64", extra="host_cpu: true", same_shape=False), target, toolchain)
     result = built(a=np.complex64([[1 + 2j], [3j]]), b=np.complex64([2 - 1j, 1]))
     assert result["y0"].tolist() == [[-3 - 5j, -4j], [-1 - 9j, 2 - 6j]]
+
+
+@pytest.mark.parametrize("target", ["ascend910b", "host"])
+def test_what_depends_on_no_tensor_is_computed_in_double(toolchain, target):
+    attrs = "attrs: {ratio: {type: float}, beta: {type: float}, step: {type: int}}\nhost_cpu: true"
+    spec = spec_of(["a * ceil(ratio * 10)", "a / (1 - beta ** step)"], inputs="a", socs="ascend910b", extra=attrs)
+    a = np.float32([1, 2])
+    result = Built(spec, target, toolchain)({"ratio": 0.1, "beta": 0.9999, "step": 3}, a=a)
+    # As a float32, 0.1 is a little more than a tenth.
+    assert result["y0"].tolist() == [2, 4]
+    np.testing.assert_array_equal(result["y1"], a / (1 - float(np.float32(0.9999)) ** 3))
