@@ -5,6 +5,7 @@ floats are compared as doubles, and dividing one by zero gives infinity. The ope
 """
 
 from dataclasses import replace
+from itertools import takewhile
 from typing import Any
 
 from opgen.rules import tree
@@ -83,7 +84,8 @@ def _operation(name: str, result: Type, *operands: Node) -> Node:
 
 def _apply(name: str, *operands: Node | float | None) -> Node | None:
     """None where an operand is a tensor, or the function has no result for such numbers."""
-    element, args = VALUE_FUNCTIONS[name].element, list(filter(None, map(_number, operands)))
+    # It stops at the first tensor, or a chain of lets that each choose between tensors would take exponential time.
+    element, args = VALUE_FUNCTIONS[name].element, list(filter(None, takewhile(bool, map(_number, operands))))
     if element is None or len(args) < len(operands):
         return None
     if name == "where":

@@ -72,3 +72,10 @@ def test_arithmetic_on_such_a_number_keeps_numpys_meaning(scope, text, expected)
 def test_only_a_value_may_use_it(scope):
     with pytest.raises(RuleError, match="gives a tensor"):
         scope.compile("2 ** n", Want.INT)
+
+
+def test_a_long_chain_of_choices_between_tensors_compiles(scope):
+    scope.define("t0", "x + 1")
+    for index in range(40):
+        scope.define(f"t{index + 1}", f"t{index} if flag else t{index}")
+    assert scope.compile("t40 * sqrt(a)", Want.VALUE).tree.args[1].type in NUMBERS

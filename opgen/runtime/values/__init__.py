@@ -1,1 +1,1 @@
-"""Values on NumPy. `op.run` executes the very source that golden.py holds, so the two cannot drift apart."""
+"""Values on NumPy. `op.run` executes printed source, as golden.py does, with the evaluator's own operations."""
