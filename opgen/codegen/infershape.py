@@ -19,9 +19,9 @@ from opgen.spec.model import Operator, Port
 
 def render(job: Job) -> Iterator[File]:
     op = job.op
-    path = job.path("infershape")
+    path, starter_path = job.path("infershape"), job.path("infershape_starter")
     file = partial(job.file, "infershape", function=f"InferShape4{op.op}", namespace=f"{op.op}ShapeRules")
-    is_kept = path in job.kept.edited
+    is_kept = starter_path in job.kept.edited
     if job.layout.has_opbase and not is_kept and (helper := _cann_helper(op)):
         header, function_call = helper
         yield file(path, "infershape/plain.cpp.j2", header=header, call=function_call, declared=_declared(op, []))
@@ -34,8 +34,8 @@ def render(job: Job) -> Iterator[File]:
         return
     header, prefix = job.path("shape_rules"), snake_case(op.op).upper()
     yield rules_file(header, "infershape/rules.h.j2", prefix=prefix)
-    starter = partial(file, path, "infershape/starter.cpp.j2", starter=True, own_name=basename(path))
-    yield starter(unruled=unruled, header=relative(header, path), prefix=prefix)
+    starter = partial(file, starter_path, "infershape/starter.cpp.j2", starter=True, own_name=basename(starter_path))
+    yield starter(unruled=unruled, header=relative(header, starter_path), prefix=prefix)
 
 
 def _input_whose_shape(node: tree.Node) -> str | None:

@@ -2,6 +2,9 @@
 
 A layout holds the path of every generated file, by the file's role. A kind asks `Job.path` for its own paths and for
 those that it includes, and turns the latter into an `#include` with `relative`.
+
+Generated .cpp files that have the same path are merged. A file is wholly opgen's or wholly the user's, so a starter has
+a role of its own, and is never merged.
 """
 
 import posixpath
@@ -18,8 +21,10 @@ USUAL_PATHS = {
     "binary": "op_host/config/{soc}/{name}_binary.json",
     "simplified_key": "op_host/config/{soc}/{name}_simplified_key.ini",
     "infershape": "op_host/{name}_infershape.cpp",
+    "infershape_starter": "op_host/{name}_infershape.cpp",
     "shape_rules": "op_host/{name}_shape_rules.h",
     "tiling": "op_host/{arch}/{name}_tiling{_arch}.cpp",
+    "tiling_starter": "op_host/{arch}/{name}_tiling{_arch}.cpp",
     "tiling_checks": "op_host/{arch}/{name}_tiling_checks.h",
     "tiling_data": "op_kernel/{name}_tiling_data.h",
     "tiling_key": "op_kernel/{name}_tiling_key.h",

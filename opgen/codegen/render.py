@@ -11,6 +11,7 @@ from typing import NamedTuple
 from opgen.codegen import support
 from opgen.codegen.comments import support_banner
 from opgen.codegen.job import File, Job
+from opgen.codegen.merging import merged
 from opgen.diagnostics import Finding
 from opgen.spec.model import KINDS
 
@@ -33,7 +34,7 @@ def support_file(header: str, folder: str, license_header: str) -> File:
 def render(job: Job) -> Rendered:
     wants = cache(job.wants)
     items = [item for kind in KINDS if wants(kind) for item in _render_kind(kind, job)]
-    files = [item for item in items if isinstance(item, File) and wants(item.kind)]
+    files = merged(job, (item for item in items if isinstance(item, File) and wants(item.kind)))
     headers = support.with_includes(header for file in files for header in file.support)
     folder = job.support_folder()
     return Rendered(

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import PurePosixPath
 
 from opgen.cases.derive import written_cases
 from opgen.codegen.job import Job
@@ -22,13 +21,12 @@ from opgen.runtime.outcomes import Outcome
 Check = Callable[[Toolchain], list[Outcome]]
 _Step = Callable[[Toolchain], Iterable[Outcome]]
 
-_HOST = PurePosixPath("op_host")
 _DECLARATIONS = "declarations.cpp"
 
 
 def checks_of(job: Job, sources: Sources) -> list[Check]:
     operator = _Operator(job, sources)
-    tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", target.source))
+    tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", ".cpp"))
     steps: list[_Step] = [operator.declarations, operator.inference, *tilings, operator.kernels]
     return [partial(operator.finish, step) for step in steps]
 
@@ -52,16 +50,19 @@ class _Operator:
             yield self._failed("kernel", explain_build(error, has_own_code=bool(self.sources.on_disk)))
 
     def inference(self, toolchain: Toolchain) -> Iterator[Outcome]:
-        shapes = self.sources.globbed([_HOST], "*_infershape*.cpp") if self.job.wants("infershape") else []
+        paths = [self.job.path(role) for role in ("infershape", "infershape_starter")]
+        shapes = self.sources.globbed("infershape", paths) if self.job.wants("infershape") else []
         dtypes = self.sources.paths("graph_infer", ".cpp")
-        tests = self.sources.paths("ut", "_infershape.cpp")
+        tests = self.sources.paths("ut", self.job.path("ut_infershape"))
         # The test includes the dtype inference.
-        program = self.sources.program([*shapes, *(tests or dtypes)], dtypes, "harness")
+        units = [*(path for path in shapes if path not in dtypes), *(tests or dtypes)]
+        program = self.sources.program(units, dtypes, "harness")
         yield from self._tested("inference", program, bool(tests), toolchain)
 
     def tiling(self, target: Target, toolchain: Toolchain) -> Iterator[Outcome]:
         """Each arch folder registers the operator, so each is a program of its own."""
-        code = self.sources.globbed([_HOST, PurePosixPath(target.source).parent], "*_tiling*.cpp")
+        paths = [self.job.path(role, arch) for role in ("tiling", "tiling_starter") for arch in (None, target.arch)]
+        code = self.sources.globbed("tiling", paths)
         tests = self.sources.paths("ut", target.test)
         yield from self._tested("tiling", self.sources.program([*code, *tests], [], "harness"), bool(tests), toolchain)
 

@@ -22,11 +22,19 @@ class Sources:
     """The operator's folder, absolute."""
 
     def paths(self, kind: str, suffix: str) -> list[str]:
-        return [file.path for file in self.files if file.kind == kind and file.path.endswith(suffix)]
+        found = (file.path for file in self.files if kind in (file.kind, *file.other_kinds))
+        return [path for path in found if path.endswith(suffix)]
 
-    def globbed(self, folders: Sequence[PurePosixPath], pattern: str) -> list[str]:
-        """As the repos' builds find their sources. A starter that the user has renamed is not among them twice."""
-        found = [file for file in self.files if _matches(PurePosixPath(file.path), folders, pattern)]
+    def globbed(self, kind: str, paths: Sequence[str]) -> list[str]:
+        """The sources of a kind at these paths, and those beside them that the repos' builds would take for such.
+
+        A starter that the user has renamed is not among them twice.
+        """
+        own = set(paths).intersection(self.paths(kind, ".cpp"))
+        folders, pattern = [PurePosixPath(path).parent for path in paths], f"*_{kind}*.cpp"
+        found = [
+            file for file in self.files if file.path in own or _matches(PurePosixPath(file.path), folders, pattern)
+        ]
         has_own = any(file.starter and file.path in self.on_disk for file in found)
         return [file.path for file in found if file.path in self.on_disk or not (file.starter and has_own)]
 

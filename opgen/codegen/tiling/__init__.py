@@ -35,12 +35,15 @@ def _todo(plan: TilingPlan, target: Target) -> list[str]:
 
 def _render_source(job: Job, plan: TilingPlan, target: Target) -> File:
     is_starter = not all(plan.is_complete(soc.name) for soc in target.socs)
+    path = job.path("tiling_starter", target.arch)
+    if not is_starter and path not in job.kept.edited:
+        path = target.source
     return job.file(
         "tiling",
-        target.source,
+        path,
         "tiling/starter.cpp.j2" if is_starter else "tiling/tiling.cpp.j2",
         starter=is_starter,
-        checks_header=relative(target.checks_header, target.source),
+        checks_header=relative(target.checks_header, path),
         todo=_todo(plan, target),
     )
 

@@ -1,7 +1,5 @@
-// A program that prints what its prototypes and defs declare.
+// What a def declares.
 #include "standin/op_def.h"
-
-#include <cstdio>
 
 #include "standin/prototype.h"
 
@@ -104,5 +102,3 @@ bool OpDef::Declare() const
     return true;
 }
 } // namespace ops
-
-int main() { std::fputs(standin::Declarations().c_str(), stdout); }
