@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from opgen.cli.options import LAYOUT_CHOICE
 from opgen.cli.output import note
 
 
@@ -14,9 +15,7 @@ def command(
         Path | None,
         typer.Option(metavar="DIR", help="Where operator folders go; `.` in an operator repo. Default: generated."),
     ] = None,
-    layout: Annotated[
-        str | None, typer.Option(metavar="NAME", help="ops-math, ops-nn or aclnn-launch. Default: ops-math.")
-    ] = None,
+    layout: Annotated[str | None, typer.Option(metavar="NAME", help=f"{LAYOUT_CHOICE} Default: ops-math.")] = None,
 ) -> None:
     """Start a project: opgen.yaml and a folder for specs."""
     from opgen.commands.scaffold import init_project

@@ -6,6 +6,10 @@ from typing import Annotated
 
 import typer
 
+from opgen.codegen.layouts import LAYOUTS
+
+LAYOUT_CHOICE = f"One of {', '.join(LAYOUTS)}."
+
 
 class Format(str, Enum):
     text = "text"
@@ -27,5 +31,5 @@ StrictOption = Annotated[bool, typer.Option("--strict", help="Fail on warnings t
 NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 LayoutOption = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="ops-math, ops-nn or aclnn-launch. Default: the project's, or ops-math."),
+    typer.Option(metavar="NAME", help=f"{LAYOUT_CHOICE} Default: the project's, or ops-math."),
 ]

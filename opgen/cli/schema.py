@@ -15,6 +15,7 @@ def command(
     opgen schema > opgen.schema.json
     Then open a spec with:  # yaml-language-server: $schema=../opgen.schema.json
     """
-    from opgen.spec.schema import SETTINGS_SCHEMA, SPEC_SCHEMA
+    from opgen.codegen.layouts import LAYOUTS
+    from opgen.spec.schema import SPEC_SCHEMA, settings_schema
 
-    print(json.dumps(SETTINGS_SCHEMA if settings else SPEC_SCHEMA, indent=2))
+    print(json.dumps(settings_schema(LAYOUTS) if settings else SPEC_SCHEMA, indent=2))

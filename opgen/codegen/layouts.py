@@ -10,9 +10,10 @@ a role of its own, and is never merged.
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-from opgen.spec.model import Operator
+if TYPE_CHECKING:
+    from opgen.spec.model import Operator
 
 USUAL_PATHS = {
     "proto": "op_graph/{name}_proto.h",
@@ -83,13 +84,13 @@ class Layout:
     moved: Mapping[str, str] = field(default_factory=dict)
     """The paths that differ from `USUAL_PATHS`."""
 
-    def path(self, role: str, op: Operator, arch: str | None = None, **parts: str) -> str:
+    def path(self, role: str, op: "Operator", arch: str | None = None, **parts: str) -> str:
         """Relative to the operator's folder. Without an arch, it is the file that all archs share."""
         arch = arch if arch and self.arch_folders else ""
         pattern = self.moved.get(role, USUAL_PATHS[role])
         return posixpath.normpath("./" + pattern.format(name=op.name, arch=arch, _arch=arch and f"_{arch}", **parts))
 
-    def folder(self, op: Operator) -> str:
+    def folder(self, op: "Operator") -> str:
         """The operator's folder, relative to the output folder."""
         return self.folder_pattern.format(folder=op.folder, name=op.name)
 

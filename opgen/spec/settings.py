@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from opgen.diagnostics import Finding
@@ -10,14 +11,14 @@ from opgen.spec.document import read_document
 from opgen.spec.model.settings import Settings
 from opgen.spec.read.names import check_identifier
 from opgen.spec.read.selection import read_selection
-from opgen.spec.schema import SETTINGS_SCHEMA
+from opgen.spec.schema import settings_schema
 
 # It is spelt out in #include lines, and no search for records enters a hidden folder.
 _SUPPORT_FOLDER = re.compile(r"\w[\w.+-]{0,63}(?:/\w[\w.+-]{0,63})*")
 
 
-def load_settings(data: bytes, path: Path) -> tuple[Settings | None, tuple[Finding, ...]]:
-    root, report = read_document(data, str(path), SETTINGS_SCHEMA, frozenset())
+def load_settings(data: bytes, path: Path, layouts: Iterable[str]) -> tuple[Settings | None, tuple[Finding, ...]]:
+    root, report = read_document(data, str(path), settings_schema(layouts), frozenset())
     defaults, folder = Settings(), path.parent
     if namespace := root["torch_namespace"]:
         check_identifier(namespace.text, namespace, report)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from opgen.codegen.kept import Kept
+from opgen.codegen.layouts import LAYOUTS
 from opgen.diagnostics import Position, listing
 from opgen.diagnostics.walk import is_lost_folder, walk
 from opgen.diagnostics.wording import closest
@@ -60,7 +61,6 @@ class SpecFile:
     def job(self, op: "Operator", kept: Kept | None = None) -> "Job":
         """Without `kept`, it looks in the operator's folder."""
         from opgen.codegen.job import Job
-        from opgen.codegen.layouts import LAYOUTS
 
         kept = kept or self._kept(op)
         return Job(kept.applied_to(op), LAYOUTS[self.settings.layout], self.settings, self.name, kept)
@@ -75,8 +75,6 @@ class SpecFile:
 
     def folder_of(self, op: "Operator") -> str:
         """Relative to the output folder."""
-        from opgen.codegen.layouts import LAYOUTS
-
         return LAYOUTS[self.settings.layout].folder(op)
 
 

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from opgen.codegen.layouts import LAYOUTS
 from opgen.diagnostics import Finding, did_you_mean
-from opgen.spec.model.settings import LAYOUT_NAMES, Settings
+from opgen.spec.model.settings import Settings
 from opgen.workspace.cache import Slot
 from opgen.workspace.catalogue import all_lint_rules
 from opgen.workspace.errors import BadInput, CannotRun
@@ -59,7 +60,7 @@ def read_settings(path: Path | None, use_cache: bool = False) -> Settings:
 def _checked(data: bytes, name: str) -> Settings:
     from opgen.spec.settings import load_settings
 
-    settings, findings = load_settings(data, Path(name))
+    settings, findings = load_settings(data, Path(name), LAYOUTS)
     if settings is None or not all(map(_can_be_switched_off, settings.ignore)):
         raise BadInput([*findings, *_bad_ignores(data, name)])
     return settings
@@ -75,9 +76,9 @@ def _can_be_switched_off(rule: str) -> bool:
 
 def _bad_ignores(data: bytes, name: str) -> Iterator[Finding]:
     from opgen.spec.document import read_document
-    from opgen.spec.schema import SETTINGS_SCHEMA
+    from opgen.spec.schema import settings_schema
 
-    root, _ = read_document(data, name, SETTINGS_SCHEMA, frozenset())
+    root, _ = read_document(data, name, settings_schema(LAYOUTS), frozenset())
     for node in root["lint"]["ignore"].each():
         rule = node.text.strip().lower()
         if rule not in all_lint_rules():
@@ -89,8 +90,8 @@ def _bad_ignores(data: bytes, name: str) -> Iterator[Finding]:
 
 def layout_named(spelling: str) -> str:
     name = spelling.strip().lower().replace("_", "-")
-    if name not in LAYOUT_NAMES:
-        raise CannotRun(f"`{spelling}` is not a layout", did_you_mean(spelling, LAYOUT_NAMES))
+    if name not in LAYOUTS:
+        raise CannotRun(f"`{spelling}` is not a layout", did_you_mean(spelling, LAYOUTS))
     return name
 
 

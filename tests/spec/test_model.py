@@ -4,7 +4,7 @@ import pytest
 
 from opgen.spec.loader import load_spec
 from opgen.spec.model import CaseTensor, Follow, InitValue
-from opgen.spec.schema import SETTINGS_SCHEMA, SPEC_SCHEMA
+from opgen.spec.schema import SPEC_SCHEMA, settings_schema
 
 TWO_VARIABLES = """
 op: Demo
@@ -195,7 +195,7 @@ def undescribed(schema, path=""):
             yield from undescribed(schema[keyword], f"{path}.*")
 
 
-@pytest.mark.parametrize("schema", [SPEC_SCHEMA, SETTINGS_SCHEMA])
+@pytest.mark.parametrize("schema", [SPEC_SCHEMA, settings_schema(["ops-math"])])
 def test_the_schema_is_valid_and_describes_every_key(schema):
     from jsonschema import Draft7Validator
 

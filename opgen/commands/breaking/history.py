@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from opgen.codegen.layouts import LAYOUTS
 from opgen.spec.settings import load_settings
 from opgen.workspace.discovery import SPEC_SUFFIXES, Project, find_specs
 from opgen.workspace.errors import CannotRun
@@ -70,7 +71,7 @@ def _from_git(project: Project, start: Path, tree: str, ref: str) -> Iterator[Ea
     settings_file = project.settings.root.resolve() / SETTINGS_NAME
     if project.is_whole and settings_file in blobs:
         # The specs may have been kept in other folders then.
-        settings, _ = load_settings(_contents(top, [blobs[settings_file]])[0], settings_file)
+        settings, _ = load_settings(_contents(top, [blobs[settings_file]])[0], settings_file, LAYOUTS)
         searched |= {folder.resolve() for folder in settings.specs} if settings else set()
     named = {spec.anchor / spec.name for spec in project.specs}
     # A named spec may have had another file name, so its neighbours are candidates too.

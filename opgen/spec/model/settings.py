@@ -6,8 +6,6 @@ from typing import Literal
 
 from opgen.spec.model.kinds import Selection
 
-LAYOUT_NAMES = ("ops-math", "ops-nn", "aclnn-launch")
-
 
 @dataclass(frozen=True)
 class Settings:

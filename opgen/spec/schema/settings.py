@@ -1,17 +1,18 @@
 """The schema of `opgen.yaml`."""
 
-from opgen.spec.model.settings import LAYOUT_NAMES
-from opgen.spec.schema.parts import SELECTION, document, list_of, one_or_more, record, text, word
+from collections.abc import Iterable
 
-SETTINGS_SCHEMA = document(
-    "opgen settings",
-    record(
+from opgen.spec.schema.parts import SELECTION, Schema, document, list_of, one_or_more, record, text, word
+
+
+def settings_schema(layouts: Iterable[str]) -> Schema:
+    settings = record(
         "A project's settings. Paths are relative to this file.",
         {
             "specs": one_or_more("The folders that hold specs. Default: `specs`.", text("A folder.")),
             "out": text("The folder that operator folders are written into. Default: `generated`."),
             "support": text("The folder, inside `out`, of one copy of the support headers. Default: one per operator."),
-            "layout": word("The convention of the repo that the files go into. Default: ops-math.", *LAYOUT_NAMES),
+            "layout": word("The convention of the repo that the files go into. Default: ops-math.", *layouts),
             "license_header": text("Text that opens each generated file, without comment marks."),
             "templates": text("A folder of templates that replace the built-in ones of the same name."),
             "lint": record(
@@ -22,5 +23,5 @@ SETTINGS_SCHEMA = document(
             "readme_language": word("The language of operators' READMEs. Default: en.", "en", "zh"),
             "torch_namespace": text("The namespace of the PyTorch plugin's operators. Default: `opgen_ops`."),
         },
-    ),
-)
+    )
+    return document("opgen settings", settings)
