@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from opgen.cann.socs import INSTRUCTIONS, arch_of
+from opgen.cann.socs import INSTRUCTIONS, SOCS, arch_of
 from opgen.codegen.kept import KEPT_TOGETHER, Kept
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.tiling import TILE_FIELD
@@ -39,7 +39,7 @@ def kept_in(folder: str, record: Record) -> Kept:
 
 def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:
     """A generated kernel lies in its arch's folder. In a layout without those, the entry tests for the arch."""
-    archs = {path.split("/")[1] for path in paths if path.startswith("op_kernel/arch") and path.count("/") > 1}
+    archs = {soc.arch for soc in SOCS.values()}.intersection(part for path in paths for part in path.split("/"))
     text = b"".join(read_file(f"{folder}/{path}") or b"" for path in paths if path.endswith(".cpp"))
     tested = set(map(int, re.findall(rb"__NPU_ARCH__ == (\d+)", text)))
     return tuple(sorted(archs | {arch_of(soc) for soc, each in INSTRUCTIONS.items() if each.npu_arch in tested}))
