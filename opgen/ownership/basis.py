@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from opgen.ownership.registrations import Registration, ScannedSources
 from opgen.workspace.record import digest_on_disk
+from opgen.workspace.registrations import Registration, ScannedSources
 
 
 class Basis(NamedTuple):

@@ -15,9 +15,9 @@ from opgen.ownership.basis import Basis
 from opgen.ownership.changes import Change, ChangePlan
 from opgen.ownership.headers import Header, included_on_disk, with_includes
 from opgen.ownership.outputs import Output, Outputs, Renderer
-from opgen.ownership.registrations import Registration, ScannedSources
 from opgen.workspace.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
 from opgen.workspace.record import RECORD_NAME, Record, RecordEntry, digest, digest_on_disk, licence_key
+from opgen.workspace.registrations import HOST_PARTS, Registration, ScannedSources
 
 
 class FolderPlanner:
@@ -190,8 +190,7 @@ class FolderPlanner:
         """The user's files in the libraries that opgen's files go into."""
         parts = {file.path.partition("/")[0] for file in written if file.registers}
         if parts:
-            # Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library.
-            parts |= {"op_host", "op_graph"}
+            parts.update(HOST_PARTS)
         passed_over = frozenset(self._removed | {file.path for file in written})
         return ScannedSources(f"{self._plan.out}/{self._plan.folder}", tuple(sorted(parts)), passed_over)
 

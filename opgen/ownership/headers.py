@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from opgen.codegen import support
 from opgen.codegen.render import support_file
-from opgen.ownership.registrations import SOURCE_SUFFIXES
 from opgen.workspace.cache import Slot, built_in_templates
 from opgen.workspace.files import read_file
 from opgen.workspace.record import RecordEntry
+from opgen.workspace.registrations import SOURCE_SUFFIXES
 
 _INCLUDE = re.compile(rb'#\s*include\s*"([^"\n\0]+)"')
 

@@ -11,11 +11,11 @@ from opgen.codegen.kept import Kept
 from opgen.codegen.readme.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
-from opgen.ownership.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
 from opgen.spec.model import KINDS
 from opgen.workspace.analysis import Analysis, Summary
 from opgen.workspace.kept import in_place_of_generated
 from opgen.workspace.record import digest
+from opgen.workspace.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
 from opgen.workspace.rendering import render_spec, with_kept_licence
 
 _ALL_KINDS = (*KINDS, *(f"binary/{soc}" for soc in SOCS))

@@ -13,7 +13,7 @@ from opgen.workspace.analysis import Analysis, Claim, Summary
 from opgen.workspace.cache import Slot
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
-from opgen.workspace.kept import kept_in
+from opgen.workspace.kept import kept_in, present_name
 from opgen.workspace.record import RECORD_NAME, adopted_path, read_record
 
 
@@ -70,7 +70,7 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
     renderer = Renderer(analysis, summary, task.templates_key, kept_in(plan.path_of(""), record), planner.licences)
     outputs = renderer.outputs()
     plan.findings += outputs.findings
-    plan.kept += map(plan.path_of, outputs.kept)
+    plan.kept += (plan.path_of(present_name(plan.path_of(""), record, path) or path) for path in outputs.kept)
     last_spec = record.spec if record.folder == plan.folder else ""
     starters = tuple(file.path for file in outputs.files if file.starter)
     planned = Planned(plan, summary.claim, last_spec, outputs.listed_as, starters)

@@ -6,9 +6,9 @@ from pathlib import Path
 from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.outputs import Output, Outputs
-from opgen.ownership.registrations import KernelEntry, kernel_entries_in, registrations_in
 from opgen.workspace.files import read_file, shown
 from opgen.workspace.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
+from opgen.workspace.registrations import KernelEntry, kernel_entries_in, registrations_in
 
 # The one template parameter of a kernel whose spec has no key.
 _PLACEHOLDER = "schMode"

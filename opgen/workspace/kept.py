@@ -7,21 +7,37 @@ from typing import TYPE_CHECKING
 
 from opgen.cann.socs import INSTRUCTIONS, SOCS, arch_of
 from opgen.codegen.kept import KEPT_TOGETHER, Kept
+from opgen.diagnostics import Position
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.tiling import TILE_FIELD
 from opgen.workspace.files import read_file
 from opgen.workspace.record import Record, digest_on_disk
+from opgen.workspace.registrations import HOST_PARTS, ScannedSources
 
 if TYPE_CHECKING:
     from opgen.codegen.job import Job
 
 _KINDS = [kind for group in KEPT_TOGETHER for kind in group]
+_REGISTERED = {"tiling": "tiling function", "infershape": "shape inference"}
+
+
+def present_name(folder: str, record: Record, path: str) -> str | None:
+    """Where the starter is now. A renamed one is a file of the user's that registers what it did."""
+    if read_file(f"{folder}/{path}") is not None:
+        return path
+    what = _REGISTERED.get(record.files[path].kind)
+    sources = ScannedSources(folder, HOST_PARTS if what else (), frozenset(record.files))
+    for found in sources.registrations():
+        if found.what == what and found.clashes_with(found._replace(position=Position(path))):
+            return found.position.path
+    return None
 
 
 def _edited_starters(folder: str, record: Record) -> Iterator[str]:
     for path, entry in sorted(record.files.items()):
         is_kept = entry.is_starter and entry.kind in _KINDS
-        if is_kept and digest_on_disk(f"{folder}/{path}") not in (None, entry.sha256, entry.previous):
+        is_changed = is_kept and digest_on_disk(f"{folder}/{path}") not in (entry.sha256, entry.previous)
+        if is_changed and present_name(folder, record, path):
             yield path
 
 

@@ -12,6 +12,8 @@ from opgen.diagnostics.walk import walk
 from opgen.workspace.files import read_file
 
 SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
+HOST_PARTS = ("op_host", "op_graph")
+"""Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library."""
 
 _INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
 _MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
