@@ -6,34 +6,28 @@ The build compiles `op_kernel/<opFile.value>.cpp` once per row, with `DTYPE_<POR
 
 import re
 from collections.abc import Iterable, Iterator
-from posixpath import basename
+from posixpath import basename, dirname
 from typing import Any, NamedTuple
 
-from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES, SUBNORMAL_ALGORITHMS
+from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.names import CPP_KEYWORDS, snake_case
 from opgen.cann.platforms import platform_of
-from opgen.cann.socs import INSTRUCTIONS, arch_of, instructions_of
-from opgen.codegen.comments import WIDTH, cpp_comment_lines
+from opgen.cann.socs import INSTRUCTIONS, arch_of
+from opgen.codegen import support
+from opgen.codegen.comments import WIDTH, cpp_comment_lines, support_banner
 from opgen.codegen.cpp import fill, unique
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.layouts import relative
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_struct
-from opgen.codegen.values.element import SIMT, element_lines, helpers_called
+from opgen.codegen.values.element import SIMT, element_lines, needs_arithmetic
 from opgen.codegen.values.names import INDENT, KernelNames, formulas
-from opgen.codegen.values.tile import tile_lines
+from opgen.codegen.values.tile import loop_lines
 from opgen.diagnostics import Finding, listing
-from opgen.kernels.plan import (
-    MAX_RANK,
-    QUEUE_DEPTH,
-    SIMT_THREADS,
-    DevicePlan,
-    Kernels,
-    kernels_of,
-)
-from opgen.spec.model import Operator, Port, Row, SocSpec, Variable
+from opgen.kernels.plan import DevicePlan, Kernels, kernels_of
+from opgen.spec.model import Operator, Port, SocSpec, Variable
 
 _STAND_INS = {
     "vector": dict.fromkeys((*BYTE_FLOATS, "bool"), "uint8_t"),
@@ -144,6 +138,15 @@ def _warnings(kernels: Kernels) -> Iterator[Finding]:
             yield KERNEL_NOT_GENERATED.at(socs[0].position, message, STARTER_HINT)
 
 
+def _support_headers(plan: DevicePlan | None) -> list[str]:
+    """Those that its kernel includes. Each operator carries its own copies, so it gets no more than it needs."""
+    if plan is None:
+        return []
+    if plan.style == "simt":
+        return ["simt_arithmetic" if any(map(needs_arithmetic, plan.expressions)) else "simt"]
+    return ["subnormals", "vector"] if plan.flushing else ["vector"]
+
+
 class _KernelWriter:
     def __init__(self, job: Job) -> None:
         self._job, self._op = job, job.op
@@ -176,6 +179,7 @@ class _KernelWriter:
             own = [arch for arch in plans if plans[arch] is plan]
             header = self._generated(plan) if plan else self._starter(own)
             yield header
+            yield from map(self._support_file, support.with_includes(_support_headers(plan)))
             if number == len(in_order) - 1:
                 directive = "#else" if number else ""
             else:
@@ -208,19 +212,29 @@ class _KernelWriter:
         addresses = [self._addresses[each.is_output, each.port.index] for each in names.ports]
         if plan.style == "simt" and plan.fields:
             addresses.append("tiling")
-        opening = f"{INDENT}Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
+        opening = f"{INDENT}{support.NAMESPACE}::Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
     def _path(self, archs: set[str], suffix: str) -> str:
         return self._job.path("kernel", min(archs) if len(archs) == 1 else None, style=suffix)
 
-    def _header(self, archs: set[str], suffix: str, template: str, starter: bool, /, **values: Any) -> File:
+    def _support_path(self, header: str) -> str:
+        """The build copies the kernels' folder elsewhere, so all that they include is inside it."""
+        return f"{dirname(self._path(set(), header))}/{support.file_name(header)}"
+
+    def _support_file(self, header: str) -> File:
+        text = support_banner(self._job.settings.license_header) + support.header_text(header)
+        return File("kernel", self._support_path(header), text)
+
+    def _header(self, archs: set[str], suffix: str, plan: DevicePlan | None, /, **values: Any) -> File:
+        """A plan's kernel, or without one a starter."""
         path = self._path(archs, suffix)
         return self._job.file(
             "kernel",
             path,
-            template,
-            starter=starter,
+            f"kernel/{plan.style if plan else 'starter'}.h.j2",
+            starter=plan is None,
+            headers=[relative(self._support_path(header), path) for header in _support_headers(plan)],
             guard=f"{self._op.name}_{suffix}_H_".upper(),
             data_header=relative(self._job.path("tiling_data"), path),
             struct=data_struct(self._op),
@@ -233,49 +247,28 @@ class _KernelWriter:
         has_own_folder = len(archs) == 1 and self._job.layout.arch_folders
         has_namesake = sum(other.style == style for other in self._names) > 1 and not has_own_folder
         suffix = f"{style}_{min(archs)}" if has_namesake else style
-        values = self._simt_values(names) if style == "simt" else self._vector_values(names, plan)
+        values = self._simt_values(names, plan) if style == "simt" else self._vector_values(names, plan)
+        addresses = [f"GM_ADDR {each.stem}Addr" for each in names.ports]
         return self._header(
-            archs, suffix, f"kernel/{style}.h.j2", False, names=names, formulas=formulas(self._op), **values
+            archs, suffix, plan, names=names, formulas=formulas(self._op), addresses=addresses, **values
         )
 
-    def _simt_values(self, names: KernelNames) -> dict[str, object]:
-        body = element_lines(self._kernels.program, names, SIMT, depth=2)
+    def _simt_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:
         return {
-            "body": body,
-            "called": helpers_called(body),
-            "dialect": SIMT,
+            "body": element_lines(self._kernels.program, names, SIMT, depth=2),
+            "takes": any(expr.op == "guarded" for expr in plan.expressions),
             "reads_tiling": bool(self._kernels.fields),
-            "threads": SIMT_THREADS,
-            "max_rank": MAX_RANK,
             "pointers": [f"__gm__ {each.type}* {each.stem}Gm" for each in names.ports],
             "arguments": [f"reinterpret_cast<__gm__ {each.type}*>({each.stem}Addr)" for each in names.ports],
-            "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
         }
 
     def _vector_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:
-        schedule = self._kernels.schedule
-        flushing = _is_one_of(soc for soc in plan.socs if (its := instructions_of(soc.name)) and its.flushes_subnormals)
-
-        def scratch(row: Row, depth: int) -> list[str]:
-            size = schedule(row).scratch_bytes
-            return [f"{INDENT * depth}pipe.InitBuffer(scratch_, tileLength_ * {size});"] if size else []
-
-        return {
-            "body": names.branches(
-                lambda row, depth: tile_lines(schedule(row), names, row, depth, bool(flushing)), depth=2
-            ),
-            "precise": {call: name for call, name in SUBNORMAL_ALGORITHMS.items() if flushing and call in plan.calls},
-            "flushing": flushing,
-            "scratch": names.branches(scratch, depth=2),
-            "queue_depth": QUEUE_DEPTH,
-            "addresses": [f"GM_ADDR {each.stem}Addr" for each in names.ports],
-            "arguments": [f"{each.stem}Addr" for each in names.ports],
-        }
+        return {"body": loop_lines(plan, names), "flushing": plan.flushing and _is_one_of(plan.flushing)}
 
     def _starter(self, archs: list[str]) -> File:
         parameters = [f"GM_ADDR {name}" for name in self._all_addresses]
         notes = self._starter_notes(basename(self._path(set(archs), "kernel")), archs)
-        return self._header(set(archs), "kernel", "kernel/starter.h.j2", True, parameters=parameters, todo=notes)
+        return self._header(set(archs), "kernel", None, parameters=parameters, todo=notes)
 
     def _starter_notes(self, path: str, archs: list[str]) -> dict[str, object]:
         reasons = [self._kernels.reasons[arch] for arch in archs] if self._has_tiling else ["it writes no tiling here"]
@@ -288,7 +281,7 @@ class _KernelWriter:
 
 
 def _is_one_of(socs: Iterable[SocSpec]) -> str:
-    """The preprocessor's test for the NPU architectures of these SoCs. It is empty for none."""
+    """The preprocessor's test for the NPU architectures of these SoCs."""
     npu_archs = dict.fromkeys(platform_of(soc.name).npu_arch for soc in socs)
     tests = " || ".join(f"__NPU_ARCH__ == {number}" for number in npu_archs)
-    return tests and f"defined(__NPU_ARCH__) && {f'({tests})' if len(npu_archs) > 1 else tests}"
+    return f"defined(__NPU_ARCH__) && {f'({tests})' if len(npu_archs) > 1 else tests}"

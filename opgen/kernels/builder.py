@@ -2,40 +2,17 @@
 
 import math
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from functools import reduce
 
 from opgen.cann.dtypes import DTYPES
-from opgen.kernels.expr import INDEX, Expr, Unsupported
+from opgen.kernels.expr import INDEX, Expr, Unsupported, element_of, spelling_of
 from opgen.kernels.promotion import COMPUTED, NARROW_FLOATS, bits, inexact, promote, rank
+from opgen.rules import EvaluationError
+from opgen.rules.dims import Opaque
+from opgen.rules.operations import OPERATIONS
 
-COMPARISONS = ("equal", "not_equal", "less", "less_equal", "greater", "greater_equal")
-ON_FLOATS = (
-    *("sqrt", "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "erf", "rint"),
-    *("sin", "cos", "tan", "arcsin", "arccos", "arctan", "arctan2", "sinh", "cosh", "tanh"),
-)
-_ON_INTEGERS = ("bitwise_and", "bitwise_or", "bitwise_xor", "invert", "left_shift", "right_shift")
-_ON_COMPLEX = ("add", "subtract", "multiply", "divide", "negative", "equal", "not_equal", "conj")
-_PARTS_OF_COMPLEX = ("real", "imag", "abs")
-_ON_BOOLS = {
-    **dict.fromkeys(("add", "maximum", "bitwise_or"), "logical_or"),
-    **dict.fromkeys(("multiply", "minimum", "bitwise_and"), "logical_and"),
-    "bitwise_xor": "logical_xor",
-    "invert": "logical_not",
-}
 _LARGEST = {"float32": 3.4028234663852886e38, "double": sys.float_info.max}
-_FOLDED: dict[str, Callable[..., float]] = {
-    "sqrt": math.sqrt,
-    "exp": math.exp,
-    "log": math.log,
-    "power": math.pow,
-    "add": lambda left, right: left + right,
-    "subtract": lambda left, right: left - right,
-    "multiply": lambda left, right: left * right,
-    "divide": lambda left, right: left / right,
-    "negative": lambda number: -number,
-}
 
 
 class Builder:
@@ -96,8 +73,6 @@ class Builder:
 
     def apply(self, function: str, *operands: Expr | float) -> Expr:
         args = [operand if isinstance(operand, Expr) else self.number(operand) for operand in operands]
-        if folded := self._folded(function, args):
-            return folded
         result = self._spelled_out(function, args) or self._primitive(function, args)
         if all(arg.weak for arg in args):
             return self.make(result.op, result.dtype, *result.args, value=result.value, weak=True)
@@ -155,27 +130,15 @@ class Builder:
         converted = [arg if arg.weak else as_float(self._widened(arg)) for arg in args]
         return [as_float(arg) for arg in self.common(converted)]
 
-    def _folded(self, function: str, args: Sequence[Expr]) -> Expr | None:
-        are_numbers = all(arg.op == "literal" and arg.weak for arg in args)
-        gives_float = function in ON_FLOATS or any(arg.family == "float" for arg in args)
-        if are_numbers and gives_float and function in _FOLDED:
-            with suppress(ArithmeticError, ValueError):
-                return self.number(float(_FOLDED[function](*(arg.value for arg in args))))
-        if are_numbers and not gives_float and function == "power":
-            return self.number(_integer_power(*(arg.value for arg in args)))
-        return None
-
     def _spelled_out(self, function: str, args: list[Expr]) -> Expr | None:
         apply, first = self.apply, args[0]
+        element = element_of(function)
+        if element.formula:
+            result: Expr = element.formula(apply, *(self._as_floats(args) if element.promotion == "float" else args))
+            return result
         match function:
-            case "square":
-                return apply("multiply", first, first)
             case "reciprocal" if first.family in ("float", "complex"):
                 return apply("divide", 1, first)
-            case "rsqrt":
-                return apply("divide", 1, apply("sqrt", first))
-            case "sigmoid":
-                return apply("divide", 1, apply("add", 1, apply("exp", apply("negative", *self._as_floats(args)))))
             case "clip":
                 number, low, high = self.common(args)
                 return apply("minimum", apply("maximum", number, low), high)
@@ -183,6 +146,8 @@ class Builder:
                 return self._sign(self._widened(first))
             case "isnan" | "isinf" | "isfinite":
                 return self._classified(function, self._widened(first))
+            case "power" if all(arg.op == "literal" and arg.weak and arg.is_integer for arg in args):
+                return self.number(_integer_power(*(arg.value for arg in args)))
             case "power" if args[1].op == "literal" and args[1].weak:
                 return self._small_power(self.common(args)[0], args[1].value)
         return None
@@ -216,15 +181,16 @@ class Builder:
         if function == "where":
             then, otherwise = self.selected(args[1:])
             return self.make(function, then.dtype, self.cast(args[0], "bool"), then, otherwise)
-        if function.startswith("logical_"):
-            return self.make(function, "bool", *(self.cast(arg, "bool") for arg in args))
-        if function in COMPARISONS and all(arg.is_integer for arg in args):
-            return self.make(function, "bool", *self._compared(args))
-        if function == "divide" and all(arg.family not in ("float", "complex") for arg in args):
+        promotion = element_of(function).promotion
+        if promotion == "logic":
+            args = [self.cast(arg, "bool") for arg in args]
+        elif promotion == "comparison" and all(arg.is_integer for arg in args):
+            args = self._compared(args)
+        elif promotion == "quotient" and all(arg.family not in ("float", "complex") for arg in args):
             # Not by way of their common dtype, which 256 in `x / 256` does not fit where x is uint8.
             args = [self.cast(arg, self._available("double")) for arg in args]
         else:
-            args = self._as_floats(args) if function in ON_FLOATS else self.common(args)
+            args = self._as_floats(args) if promotion == "float" else self.common(args)
         return self._on_one_dtype(function, args)
 
     def _compared(self, args: list[Expr]) -> list[Expr]:
@@ -239,23 +205,19 @@ class Builder:
         return [self.cast(arg, "int64") for arg in args]
 
     def _on_one_dtype(self, function: str, args: list[Expr]) -> Expr:
-        first = args[0]
-        if first.family == "complex":
-            if function in _PARTS_OF_COMPLEX:
-                return self.make(function, "float32" if bits(first.dtype) == 64 else "double", first)
-            is_known = function in _ON_COMPLEX
-        elif _changes_nothing(function, first):
-            return first
-        elif function == "imag":
-            return self.cast(self.number(0), first.dtype)
-        elif first.family == "bool":
-            function = _ON_BOOLS.get(function, function)
-            is_known = function.startswith("logical_") or function in COMPARISONS
-        else:
-            is_known = function not in ("reciprocal", *(() if first.is_integer else _ON_INTEGERS))
-        if not is_known:
+        first, promotion = args[0], element_of(function).promotion
+        spelling = spelling_of(function, first.family)
+        if spelling is None:
             raise Unsupported(f"`{function}` is not compiled for {first.dtype}")
-        return self.make(function, "bool" if function in COMPARISONS else first.dtype, *args)
+        if spelling.form == "unchanged" or (function, first.family) == ("abs", "uint"):
+            return first
+        if spelling.form == "zero":
+            return self.cast(self.number(0), first.dtype)
+        if spelling.form == "as":
+            return self._on_one_dtype(spelling.text, args)
+        if promotion == "part" and first.family == "complex":
+            return self.make(function, "float32" if bits(first.dtype) == 64 else "double", first)
+        return self.make(function, "bool" if promotion == "comparison" else first.dtype, *args)
 
 
 def picks_among_literals(expr: Expr) -> bool:
@@ -263,18 +225,11 @@ def picks_among_literals(expr: Expr) -> bool:
 
 
 def _integer_power(base: object, exponent: object) -> int:
-    assert isinstance(base, int) and isinstance(exponent, int)
-    if exponent >= 0 and (abs(base) < 2 or exponent < 64):
-        power: int = base**exponent
-        if DTYPES["int64"].holds(power):
-            return power
-    raise Unsupported(f"{base} ** {exponent} is no 64-bit integer")
-
-
-def _changes_nothing(function: str, operand: Expr) -> bool:
-    if function == "abs":
-        return operand.family in ("bool", "uint")
-    return function in ("real", "conj") or (function in ("floor", "ceil", "trunc") and operand.family != "float")
+    try:
+        power: int = OPERATIONS["power"].apply(Opaque, base, exponent)
+    except EvaluationError as error:
+        raise Unsupported(str(error)) from None
+    return power
 
 
 def _converted(value: object, dtype: str) -> float | None:

@@ -31,6 +31,7 @@ from typing import NamedTuple
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule
 from opgen.rules.types import INTS
+from opgen.rules.value_functions import VALUE_FUNCTIONS, Element, Spelling
 
 INDEX = "index"
 """The dtype of places and sizes. They have 64 bits, and arithmetic on them neither overflows nor meets a negative."""
@@ -82,9 +83,35 @@ class Expr:
         return self.family in ("int", "uint")
 
     @property
-    def is_element(self) -> bool:
+    def element(self) -> Element:
+        """How back ends compute its function. The record of any other op has no spellings."""
+        return element_of(self.op)
+
+    @property
+    def spelling(self) -> Spelling | None:
+        return spelling_of(self.op, self.args[0].family) if self.args else None
+
+    @property
+    def is_output_place(self) -> bool:
         """Whether it is the place of the output element that is being computed."""
         return self.op == "range" and self.value == ELEMENT
+
+
+def element_of(function: str) -> Element:
+    record = VALUE_FUNCTIONS.get(function)
+    return (record and record.element) or Element()
+
+
+def spelling_of(function: str, family: str) -> Spelling | None:
+    """For operands of a family of dtypes."""
+    element = element_of(function)
+    return {
+        "float": element.floats,
+        "int": element.integers,
+        "uint": element.integers,
+        "bool": element.bools,
+        "complex": element.complexes,
+    }.get(family)
 
 
 def walk(roots: Iterable[Expr]) -> Iterator[Expr]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from opgen.cann.ascendc import DEVICE_TYPES, SELECT_RESERVE, Instructions
+from opgen.cann.ascendc import DEVICE_TYPES, SELECT_RESERVE, SUBNORMAL_ALGORITHMS, Instructions
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import INSTRUCTIONS, arch_of, instructions_of
 from opgen.diagnostics import listing
@@ -19,18 +19,14 @@ from opgen.rules import Rule, build, tree
 from opgen.rules.types import FLOAT
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
-from opgen.spec.model.binary import lookup_key
+from opgen.spec.model.binary import lookup_key, lookup_keys
 
 Style = Literal["vector", "simt"]
 
 MAX_RANK = 8
 """Of a shape that the SIMT kernel broadcasts to."""
 
-SIMT_THREADS = 512
-"""The most that leave each thread 64 registers, which 64-bit positions need."""
-
 QUEUE_DEPTH = 2
-_SIMT_ON_COMPLEX = ("load", "guarded", "where", "choice", "add", "subtract", "multiply", "negative", "cast")
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,15 +56,25 @@ class DevicePlan:
         return self.kernels.program.checks
 
     @cached_property
+    def expressions(self) -> list[Expr]:
+        """Of all its rows."""
+        return list(walk(result for row in self.rows for result in self.kernels.program.results(row)))
+
+    @cached_property
     def calls(self) -> frozenset[str]:
         """The vector calls that any row makes."""
         rows = self.rows if self.style == "vector" else []
         return frozenset(step.call for row in rows for step in self.kernels.schedule(row).steps)
 
-    @property
-    def ub_reserved(self) -> int:
+    @cached_property
+    def flushing(self) -> list[SocSpec]:
+        """The SoCs on which one of its calls would take a subnormal number for zero."""
+        is_affected = not self.calls.isdisjoint(SUBNORMAL_ALGORITHMS)
+        return [soc for soc in self.socs if is_affected and _instructions(soc).flushes_subnormals]
+
+    def ub_reserved(self, soc: SocSpec) -> int:
         """Bytes of UB that the tiles may not use."""
-        return SELECT_RESERVE if "Select" in self.calls else 0
+        return SELECT_RESERVE if "Select" in self.calls and not _instructions(soc).is_regbase else 0
 
     def ub_bytes(self, row: Row) -> int:
         """Per element of a tile, over all buffers."""
@@ -178,26 +184,26 @@ class Kernels:
                     raise Unsupported(f"a kernel cannot address single elements of {port.dtype_in(row)}")
 
     def _check_binaries(self, soc: SocSpec) -> None:
-        """With `dtype_match: bytes`, a binary built for one row's dtypes also runs for others of their sizes."""
-        ports = soc.ports
+        """With `dtype_match: bytes` or `bin_query_dtype`, a binary built for one row's dtypes also runs for others."""
         for binary in soc.binary.rows:
-            settings = binary.inputs + binary.outputs
-            if not any(setting.dtype_match for setting in settings):
+            by_size = any(setting.dtype_match for setting in binary.ports)
+            if not by_size and not binary.also_serves:
                 continue
-            key = lookup_key(binary.row, ports, settings)
-            served = [row for row in soc.rows if lookup_key(row, ports, settings) == key]
+            keys = lookup_keys(binary, soc.ports, binary.ports)
+            served = [row for row in soc.rows if lookup_key(row, soc.ports, binary.ports) in keys]
             if len({_on_bytes(self.program.results(row)) for row in served}) > 1:
-                raise Unsupported("`dtype_match: bytes` gives one binary to dtypes that the value computes differently")
+                cause = "dtype_match: bytes" if by_size else "bin_query_dtype"
+                raise Unsupported(f"`{cause}` gives one binary to dtypes that the value computes differently")
 
     def _check_style(self, style: Style, soc: SocSpec, instructions: Instructions) -> None:
+        plan = DevicePlan(style, (soc,), self)
         if style == "simt":
-            for expr in walk(result for row in soc.rows for result in self.program.results(row)):
+            for expr in plan.expressions:
                 _check_simt(expr)
             return
-        plan = DevicePlan(style, (soc,), self)
         for row in soc.rows:
             self.schedule(row).check(instructions)
-            room = platform_of(soc.name).usable_ub - plan.ub_reserved
+            room = platform_of(soc.name).usable_ub - plan.ub_reserved(soc)
             if not largest_tile(room, plan.ub_bytes(row) + self.op.tiling.ub_scratch):
                 raise Unsupported("its smallest tile does not fit UB")
             for port in plan.ports:
@@ -228,7 +234,7 @@ def _check_simt(expr: Expr) -> None:
     for dtype in {expr.dtype, *(arg.dtype for arg in expr.args)}:
         if dtype == "complex128" or (dtype in ("double", "complex32") and not is_moved):
             raise Unsupported(f"SIMT cannot compute in {dtype}")
-        if dtype == "complex64" and expr.op not in _SIMT_ON_COMPLEX:
+        if dtype == "complex64" and not (is_moved or expr.op == "cast" or expr.element.float2):
             raise Unsupported(f"`{expr.op}` is not compiled for complex64")
 
 

@@ -3,40 +3,23 @@
 A bool is a mask, with one bit an element, from the moment that it is read until it is written.
 """
 
-import math
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, WORK_BYTES, Instructions
-from opgen.kernels.builder import COMPARISONS
 from opgen.kernels.expr import Expr, Unsupported, walk
 from opgen.kernels.lower import Results
 from opgen.kernels.promotion import NARROW_FLOATS, bits
+from opgen.rules.value_functions import VectorCall
 from opgen.spec.model import Port
 
-_UNARY = {"abs": "Abs", "sqrt": "Sqrt", "exp": "Exp", "log": "Ln", "tanh": "Tanh", "erf": "Erf", "invert": "Not"}
-_BINARY = {
-    "add": "Add",
-    "subtract": "Sub",
-    "multiply": "Mul",
-    "divide": "Div",
-    "maximum": "Max",
-    "minimum": "Min",
-    "bitwise_and": "And",
-    "bitwise_or": "Or",
-    "logical_and": "And",
-    "logical_or": "Or",
-}
 _WITH_SCALAR = ("Add", "Mul", "Max", "Min")
-_ROUNDINGS = {"floor": "CAST_FLOOR", "ceil": "CAST_CEIL", "trunc": "CAST_TRUNC", "rint": "CAST_RINT"}
-_LOGARITHMS = {"log2": 1 / math.log(2), "log10": 1 / math.log(10)}
 _FROM_FLOAT32 = ("int8", "uint8", "int16", "int32", "int64")
 _OBSTACLES = {
     "offset": "it broadcasts an input (unless a check such as `a.shape == b.shape` rules that out)",
     "guarded": "it uses `take`",
     "choice": "it has a conditional",
 }
-_MODES = dict(zip(COMPARISONS, ("EQ", "NE", "LT", "LE", "GT", "GE"), strict=True))
 
 
 class Buffer(NamedTuple):
@@ -166,31 +149,28 @@ class _Scheduler:
                 return self._cast(expr.args[0], expr.dtype)
             case "where":
                 return self._where(*expr.args)
-            case "logical_not":
-                return self._emit("Not", "bool", self._tile(expr.args[0]))
             case "logical_xor":
                 return self._exclusive(*map(self._tile, expr.args))
-            case comparison if comparison in _MODES:
-                left, right = (self._as_number(self._tile(arg)) for arg in expr.args)
-                return self._compared(left, right, _MODES[comparison])
-            case binary if binary in _BINARY:
-                return self._binary(_BINARY[binary], expr.dtype, *expr.args)
-        return self._unary(expr)
-
-    def _unary(self, expr: Expr) -> Buffer:
-        if expr.op not in (*_UNARY, *_ROUNDINGS, *_LOGARITHMS, "negative") or expr.args[0].family == "complex":
+            case "negative" if expr.family != "complex":
+                return self._negated(self._tile(expr.args[0]))
+            case "abs" if expr.is_integer:
+                operand = self._tile(expr.args[0])
+                return self._emit("Max", expr.dtype, operand, self._negated(operand))
+        if expr.element.vector is None or (len(expr.args) == 1 and expr.args[0].family == "complex"):
             raise Unsupported(f"opgen has no vector call for `{expr.op}` on {(*expr.args, expr)[0].dtype}")
-        operand = self._tile(expr.args[0])
-        if expr.op in _ROUNDINGS:
-            return self._rounded(operand, _ROUNDINGS[expr.op])
-        if expr.op in _LOGARITHMS:
-            natural = self._emit("Ln", expr.dtype, operand)
-            return self._emit("Muls", expr.dtype, natural, _literal(_LOGARITHMS[expr.op], expr.dtype))
-        if expr.op == "negative":
-            return self._negated(operand)
-        if expr.op == "abs" and expr.is_integer:
-            return self._emit("Max", expr.dtype, operand, self._negated(operand))
-        return self._emit(_UNARY[expr.op], expr.dtype, operand)
+        return self._called(expr.element.vector, expr)
+
+    def _called(self, call: VectorCall, expr: Expr) -> Buffer:
+        if call.name == "Compare" and call.mode:
+            left, right = (self._as_number(self._tile(arg)) for arg in expr.args)
+            return self._compared(left, right, call.mode)
+        if call.name == "Cast" and call.mode:
+            return self._rounded(self._tile(expr.args[0]), call.mode)
+        if len(expr.args) == 2:
+            result = self._binary(call.name, expr.dtype, *expr.args)
+        else:
+            result = self._emit(call.name, expr.dtype, self._tile(expr.args[0]))
+        return self._emit("Muls", expr.dtype, result, _literal(call.factor, expr.dtype)) if call.factor else result
 
     def _compared(self, left: Buffer, right: Buffer, mode: str) -> Buffer:
         if mode == "NE" and left.dtype == "float32":

@@ -118,7 +118,8 @@ def _operation(function: str, args: tuple[Node, ...]) -> _Printed:
             return f"range({rule_text(args[1])})", _ATOM
         case "broadcast":
             return f"broadcast(*{_at(_ATOM, first)})", _ATOM
-    return f"{function}({_listed(args)})", _ATOM
+    # An operation with NumPy's meaning on plain numbers is what the value function of that name compiles to.
+    return f"{function.removeprefix('np.')}({_listed(args)})", _ATOM
 
 
 def _without_defaults(start: Node, stop: Node, step: Node) -> tree.Span:

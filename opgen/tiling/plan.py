@@ -91,10 +91,10 @@ def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
     no_tiles = (0,) * len(soc.rows)
     scratch = op.tiling.ub_scratch
     if kernel and kernel.style == "simt":
-        return SocPlan(soc, "simt", no_tiles, kernel.ub_reserved)
+        return SocPlan(soc, "simt", no_tiles, kernel.ub_reserved(soc))
     if kernel:
         ub_bytes = tuple(kernel.ub_bytes(row) + scratch for row in soc.rows)
-        return SocPlan(soc, "elementwise", ub_bytes, kernel.ub_reserved)
+        return SocPlan(soc, "elementwise", ub_bytes, kernel.ub_reserved(soc))
     split = op.tiling.split or soc.kept_split
     if split == "elementwise" or (split is None and is_elementwise(op)):
         return SocPlan(soc, "elementwise", tuple(_usual_ub_bytes(op, row) + scratch for row in soc.rows))

@@ -7,8 +7,8 @@ import pytest
 from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.cann.dtypes import DTYPE_BY_ENUM
 from opgen.cann.socs import INSTRUCTIONS
-from opgen.codegen.values.element import MATH_FUNCTIONS
 from opgen.native.kernels.programs import stand_in_folders
+from opgen.rules.value_functions import VALUE_FUNCTIONS
 
 PRODUCTS = {"ascend910b": "910b", "ascend910_93": "A3", "ascend950": "950"}
 PAGES = {
@@ -81,7 +81,8 @@ def test_each_cast_has_its_rounding_on_the_soc(reference, soc):
 
 def test_simt_has_each_math_function_on_ascend950(cann_sources, reference):
     declared = (cann_sources / "asc-devkit/include/simt_api/math_functions.h").read_text(encoding="utf-8")
-    for name in (*MATH_FUNCTIONS.values(), "copysign"):
+    spellings = [each.element.floats for each in VALUE_FUNCTIONS.values() if each.element and each.element.floats]
+    for name in (*(spelling.text for spelling in spellings if spelling.form == "math"), "copysign"):
         assert re.search(rf"inline float {name}f\(float \w(, float \w)?\);", declared), name
         page = next((reference / "SIMT-API").rglob(f"{name}f.md"))
         assert re.search("950DT：支持", as_read_for("ascend950", page)), name

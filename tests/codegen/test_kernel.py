@@ -1,7 +1,10 @@
+import posixpath
 import re
 
 import pytest
 
+from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
+from opgen.codegen import support
 from opgen.codegen.render import render
 from tests.support.checkout import SPECS
 from tests.support.kernels import SWISH, job_of, spec_of
@@ -25,6 +28,7 @@ def test_archs_share_a_kernel_that_suits_both():
     assert owners(spec_of("a + b", socs=BOTH)) == {
         "op_kernel/sample.cpp": "opgen",
         "op_kernel/sample_vector.h": "opgen",
+        "op_kernel/opgen_v1_vector.h": "opgen",
     }
 
 
@@ -33,10 +37,39 @@ def test_one_entry_chooses_between_a_kernel_and_a_starter():
     assert owners(spec) == {
         "op_kernel/sample.cpp": "opgen",
         "op_kernel/arch35/sample_simt.h": "opgen",
+        "op_kernel/opgen_v1_simt.h": "opgen",
         "op_kernel/arch22/sample_kernel.h": "user",
     }
     entry = kernel_files(spec)["op_kernel/sample.cpp"].text
     assert '== 3510\n#include "arch35/sample_simt.h"\n#else\n#include "arch22/sample_kernel.h"\n#endif' in entry
+
+
+@pytest.mark.parametrize("layout", ["ops-math", "aclnn-launch"])
+@pytest.mark.parametrize(
+    ("spec", "expected"),
+    [
+        (spec_of("a / b", socs="ascend910b"), {"vector"}),
+        (spec_of("a / b"), {"vector", "subnormals"}),
+        (spec_of("sin(a) + b", "float16"), {"simt"}),
+        (spec_of("a // b", "int32"), {"simt", "simt_arithmetic"}),
+        (spec_of([("sin(a)", "int32")]), {"simt", "simt_arithmetic"}),
+        (spec_of("a - sum(b)"), set()),
+    ],
+)
+def test_the_kernel_folder_is_whole_and_has_only_the_support_that_it_needs(spec, expected, layout):
+    files = kernel_files(spec, layout=layout)
+    included = {
+        posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
+        for path, file in files.items()
+        for name in re.findall(rf'#include "(.*{support.NAMESPACE}_.*)"', file.text)
+    }
+    written = {path for path in files if support.NAMESPACE in path}
+    assert included == written == {f"op_kernel/{support.file_name(header)}" for header in expected}
+
+
+def test_each_call_that_loses_subnormals_has_a_wrapper_with_its_algorithm():
+    wrappers = re.findall(r"Precise(\w+)\(.*?\1Algo::(\w+)", support.header_text("subnormals"), re.DOTALL)
+    assert dict(wrappers) == SUBNORMAL_ALGORITHMS
 
 
 def test_the_entry_follows_op_file_and_op_interface():

@@ -62,6 +62,19 @@ def test_a_starter_has_its_reason(load, spec, reason):
     assert reason in "".join(kernels_of(op).reasons.values())
 
 
+@pytest.mark.parametrize(("value", "expected"), [("a", "vector"), ("a + a", None)])
+def test_a_row_that_is_sent_to_another_rows_binary_must_compute_alike(load, value, expected):
+    op = load(f"""
+    op: Sample
+    types: {{T: [float32, int32]}}
+    inputs: {{a: {{dtype: T, bin_query_dtype: float32}}}}
+    outputs: {{y: {{dtype: T, bin_query_dtype: float32, shape: a.shape, value: {value}}}}}
+    socs: [ascend910b]
+    """)
+    assert styles(op) == [expected]
+    assert ("`bin_query_dtype` gives one binary" in "".join(kernels_of(op).reasons.values())) == (expected is None)
+
+
 def test_ub_counts_both_buffers_of_each_queue_and_the_temporaries(load):
     op = load(SWISH)
     plan = device_plan(op, "ascend910b")
@@ -74,9 +87,10 @@ def test_ub_counts_both_buffers_of_each_queue_and_the_temporaries(load):
     assert [field.name for field in plan.fields] == ["alpha"]
 
 
-def test_select_reserves_ub(load):
-    reserved = [device_plan(load(spec_of(value)), "ascend950").ub_reserved for value in ("a + b", "where(a > b, a, 0)")]
-    assert reserved == [0, 8192]
+@pytest.mark.parametrize(("value", "expected"), [("a + b", [0, 0]), ("where(a > b, a, 0)", [8192, 0])])
+def test_select_reserves_ub_on_ascend910b_only(load, value, expected):
+    op = load(spec_of(value, socs=BOTH))
+    assert [device_plan(op, soc.name).ub_reserved(soc) for soc in op.socs] == expected
 
 
 def test_a_shape_that_the_spec_does_not_prove_is_checked(load):

@@ -51,6 +51,7 @@ def test_a_shipped_value_compiles_from_its_print_to_the_same_tree(path):
         "x - (w - 1) * -x",
         "x[..., None, 1:, ::-1, n]",
         "x[()]",
+        "x * divide(1.0, sqrt(eps)) + power(2, n)",
         "(x < w) == (w < 0.5)",
         "sum(x, axis=(0,), keepdims=from_) if bias is not None else power(x, 2)",
         "concatenate(tuple(t * 2 for t in ts if t.rank > 1), axis=-1)",

@@ -17,7 +17,7 @@ from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
-from opgen.codegen.values.element import HOST, element_lines, element_stretches, helpers_called
+from opgen.codegen.values.element import HOST, element_lines, element_stretches
 from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
 from opgen.kernels.expr import KernelParameter, Unsupported
@@ -94,7 +94,6 @@ def _field(parameter: KernelParameter) -> str:
 def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> File:
     stretches = element_stretches(program, names)
     body = element_lines(program, names, HOST, depth=3 if stretches else 2)
-    text = "\n".join([*body, *(_HOST_TYPES[each.port.dtype_in(row)] for each in names.ports for row in names.rows)])
     pointers = [f"{'' if each.is_output else 'const '}{each.type}* {each.stem}Data" for each in names.ports]
     return job.file(
         "host_cpu",
@@ -114,10 +113,7 @@ def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> Fil
             "    const int64_t length = std::min({", [f"{s.operand}Run.length" for s in stretches], "});", 8
         ),
         body=body,
-        called=helpers_called(body),
-        dialect=HOST,
-        has_narrow="Float16" in text,
-        has_complex="std::complex" in text,
+        uses=["host_elements"],
     )
 
 

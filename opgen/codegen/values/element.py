@@ -1,6 +1,5 @@
 """Prints the statements that compute and store element `i` of the outputs, for the host's CPU or a SIMT thread."""
 
-import re
 from collections import ChainMap, Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -9,71 +8,20 @@ from typing import NamedTuple
 from opgen.codegen.cpp import bool_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
 from opgen.codegen.values.names import INDENT, KernelNames, float32_literal, integer_literal
-from opgen.kernels.builder import ON_FLOATS
 from opgen.kernels.expr import INDEX, Expr, walk
 from opgen.kernels.lower import LoweredValues
 from opgen.kernels.promotion import NARROW_FLOATS
 from opgen.spec.model import Row
 
 _CONDITIONAL, _LOGIC, _COMPARISON, _SUM, _PRODUCT, _UNARY, _ATOM = range(7)
-_OPERATORS = {
-    "add": ("+", _SUM),
-    "subtract": ("-", _SUM),
-    "multiply": ("*", _PRODUCT),
-    "divide": ("/", _PRODUCT),
-    "equal": ("==", _COMPARISON),
-    "not_equal": ("!=", _COMPARISON),
-    "logical_xor": ("!=", _COMPARISON),
-    "less": ("<", _COMPARISON),
-    "less_equal": ("<=", _COMPARISON),
-    "greater": (">", _COMPARISON),
-    "greater_equal": (">=", _COMPARISON),
-    "logical_and": ("&&", _LOGIC),
-    "logical_or": ("||", _LOGIC),
+_PRECEDENCES = {
+    **dict.fromkeys(("&&", "||"), _LOGIC),
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), _COMPARISON),
+    **dict.fromkeys("+-", _SUM),
+    **dict.fromkeys("*/%", _PRODUCT),
 }
-_ON_INTEGERS = {
-    "add": "WrapAdd",
-    "subtract": "WrapSubtract",
-    "multiply": "WrapMultiply",
-    "negative": "WrapNegate",
-    "abs": "WrapAbs",
-    "power": "WrapPower",
-    "left_shift": "ShiftLeft",
-    "right_shift": "ShiftRight",
-    "floor_divide": "FloorDivide",
-    "remainder": "Remainder",
-    "fmod": "TruncatedRemainder",
-    "maximum": "Maximum",
-    "minimum": "Minimum",
-}
-_BIT_OPERATORS = {"bitwise_and": "&", "bitwise_or": "|", "bitwise_xor": "^"}
-_FLOAT_HELPERS = {
-    "floor_divide": "FloatFloorDivide",
-    "remainder": "FloatRemainder",
-    "maximum": "Maximum",
-    "minimum": "Minimum",
-}
-_ON_FLOAT2 = {
-    "add": "ComplexAdd",
-    "subtract": "ComplexSubtract",
-    "multiply": "ComplexMultiply",
-    "negative": "ComplexNegate",
-}
-MATH_FUNCTIONS = {
-    **{name: name.replace("arc", "a") for name in (*ON_FLOATS, "floor", "ceil", "trunc", "fmod")},
-    "abs": "fabs",
-    "power": "pow",
-}
-"""Their names in C's math library, to which SIMT adds an `f`."""
-
-_HELPER_NEEDS = {
-    "WrapAbs": ("WrapNegate",),
-    "WrapPower": ("WrapMultiply",),
-    "FloorDivide": ("WrapNegate",),
-    "Remainder": ("TruncatedRemainder",),
-}
+_ON_INDICES = {"add": "+", "multiply": "*", "floor_divide": "/", "remainder": "%"}
 _MOVES = ("where", "choice", "guarded")
-_ON_INDICES = {**_OPERATORS, "floor_divide": ("/", _PRODUCT), "remainder": ("%", _PRODUCT)}
 
 Printed = tuple[Code, int]
 """With its precedence."""
@@ -122,13 +70,20 @@ def element_lines(program: LoweredValues, names: KernelNames, dialect: Dialect, 
 def element_stretches(program: LoweredValues, names: KernelNames) -> list[Stretch]:
     """How operands are broadcast to the outputs' own shape."""
     exprs = walk(result for row in names.rows for result in program.results(row))
-    return list(dict.fromkeys(Stretch.of(expr) for expr in exprs if expr.op == "offset" and expr.args[0].is_element))
+    return list(
+        dict.fromkeys(Stretch.of(expr) for expr in exprs if expr.op == "offset" and expr.args[0].is_output_place)
+    )
 
 
-def helpers_called(lines: Sequence[str]) -> set[str]:
-    """The functions of templates/values/helpers.h.j2 that the lines need."""
-    called = set(re.findall(r"\b[A-Z]\w+(?=[(<])", "\n".join(lines)))
-    return called.union(*(_HELPER_NEEDS.get(name, ()) for name in called))
+def needs_arithmetic(expr: Expr) -> bool:
+    """Whether SIMT computes it with a function of the support header `simt_arithmetic`."""
+    if expr.spelling is None:
+        return _is_truncation(expr)
+    return expr.spelling.form == "call" or expr.args[0].family == "complex"
+
+
+def _is_truncation(expr: Expr) -> bool:
+    return expr.op == "cast" and expr.is_integer and expr.args[0].family == "float"
 
 
 def _operand(printed: Printed, least: int) -> Code:
@@ -138,6 +93,13 @@ def _operand(printed: Printed, least: int) -> Code:
 
 def _prefixed(operator: str, printed: Printed) -> Printed:
     return Brackets(operator, (_operand(printed, _ATOM),), ""), _UNARY
+
+
+def _infix(symbol: str, left: Printed, right: Printed, on_bools: bool = False) -> Printed:
+    precedence = _PRECEDENCES[symbol]
+    # Compilers warn of `a && b || c`, `a < b == c` and `!a == b`.
+    least = {_LOGIC: _COMPARISON, _COMPARISON: _ATOM if on_bools else _SUM}.get(precedence, precedence)
+    return Chain(symbol, (_operand(left, least), _operand(right, precedence + 1))), precedence
 
 
 class _ElementPrinter:
@@ -232,9 +194,7 @@ class _ElementPrinter:
             case "guarded":
                 return self._guarded(expr)
             case _ if expr.dtype == INDEX:
-                symbol, precedence = _ON_INDICES[expr.op]
-                left, right = map(self._print, expr.args)
-                return Chain(symbol, (_operand(left, precedence), _operand(right, precedence + 1))), precedence
+                return _infix(_ON_INDICES[expr.op], self._print(expr.args[0]), self._print(expr.args[1]))
             case "choice":
                 return self._choice(expr)
             case "cast":
@@ -262,7 +222,7 @@ class _ElementPrinter:
 
     def _offset(self, expr: Expr) -> Code:
         place, stretch = expr.args[0], Stretch.of(expr)
-        if place.is_element:
+        if place.is_output_place:
             return f"{stretch.operand}Place" if self._dialect.is_simt else f"{stretch.operand}Run.At(i)"
         return call("BroadcastPlace", self._print(place)[0], *(self._field(f"{name}Dims") for name in stretch))
 
@@ -308,28 +268,19 @@ class _ElementPrinter:
             return call("make_float2", call("static_cast<float>", value[0]), "0.0f"), _ATOM
         if expr.dtype in NARROW_FLOATS:
             return call(f"Narrow<{cpp_type}>", value[0]), _ATOM
-        function = "Truncate" if expr.is_integer and operand.family == "float" else "static_cast"
+        function = "Truncate" if _is_truncation(expr) else "static_cast"
         return call(f"{function}<{cpp_type}>", value[0]), _ATOM
 
     def _function(self, expr: Expr, args: list[Printed]) -> Printed:
-        op, first = expr.op, expr.args[0]
-        codes = [code for code, _ in args]
-        if first.is_integer and op in _ON_INTEGERS:
-            return call(_ON_INTEGERS[op], *codes), _ATOM
-        if op in (*_BIT_OPERATORS, "invert"):
-            operands = tuple(_operand(arg, _UNARY) for arg in args)
-            bits = Chain(_BIT_OPERATORS[op], operands) if op in _BIT_OPERATORS else _prefixed("~", args[0])[0]
-            return call(f"static_cast<{self._type(expr)}>", bits), _ATOM
+        assert expr.spelling is not None, "the builder refuses a function that has none"
+        (form, text), first = expr.spelling, expr.args[0]
         if first.family == "complex" and self._dialect.is_simt:
-            return call(_ON_FLOAT2[op], *codes), _ATOM
-        if op in ("negative", "logical_not"):
-            return _prefixed("-" if op == "negative" else "!", args[0])
-        if op in _OPERATORS:
-            symbol, precedence = _OPERATORS[op]
-            # Compilers warn of `a && b || c`, `a < b == c` and `!a == b`.
-            left = precedence if precedence >= _SUM else _ATOM if first.dtype == "bool" else _SUM
-            left = _COMPARISON if precedence == _LOGIC else left
-            return Chain(symbol, (_operand(args[0], left), _operand(args[1], precedence + 1))), precedence
-        if first.family == "complex":
-            return call(f"std::{op}", *codes), _ATOM
-        return call(_FLOAT_HELPERS.get(op) or self._dialect.math(MATH_FUNCTIONS[op]), *codes), _ATOM
+            form, text = "call", str(expr.element.float2)
+        if form == "operator":
+            return _infix(text, args[0], args[1], first.dtype == "bool") if args[1:] else _prefixed(text, args[0])
+        if form == "bits":
+            bits = (
+                Chain(text, tuple(_operand(arg, _UNARY) for arg in args)) if args[1:] else _prefixed(text, args[0])[0]
+            )
+            return call(f"static_cast<{self._type(expr)}>", bits), _ATOM
+        return call(self._dialect.math(text) if form == "math" else text, *(code for code, _ in args)), _ATOM

@@ -36,7 +36,7 @@ class DeviceKernel:
         rows = {job.op.dtypes_in(row): row for row in plan.rows}
         self._rows = list(rows)
         sources = {path: text for path, text in files.items() if path == entry.file or path.endswith(HEADER_SUFFIXES)}
-        main = _main(job.op, entry, sources[entry.file], list(rows.values()))
+        main = _main(job.op, entry, list(rows.values()))
         # The entry's own includes are relative to its folder.
         unit = str(Path(entry.file).with_name("standin.main.cpp").as_posix())
         flags = [f"-D__NPU_ARCH__={platform_of(soc).npu_arch}", "-ffp-contract=off"]
@@ -87,15 +87,17 @@ def _unwritten(desc: object) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
     return np.full(desc.size * numpy_dtype(desc.dtype).itemsize, _UNWRITTEN, np.uint8)
 
 
-def _main(op: Operator, entry: Entry, entry_text: str, rows: Sequence[Row]) -> str:
-    """The build compiles the entry once per row. Here each row has a namespace, after all the headers."""
-    lines = [line for line in entry_text.splitlines() if line.startswith("#")]
+def _main(op: Operator, entry: Entry, rows: Sequence[Row]) -> str:
+    """The build compiles the entry once per row. Here each row has a namespace."""
+    lines = []
+    include = f'#include "{Path(entry.file).name}"'
     key = ", ".join("float" if argument.type == "dtype" else "0" for argument in key_arguments(op))
     arguments = ", ".join(f"arguments[{index}]" for index in range(len(entry_ports(op)) + 2))
     for number, row in enumerate(rows):
         macros = {dtype_macro(port): DEVICE_TYPES.get(port.dtype_in(row), "unknown") for port in op.ports}
         lines += [f"#define {macro} {cpp_type}" for macro, cpp_type in macros.items()]
-        lines += [f"namespace row{number} {{", f'#include "{Path(entry.file).name}"']
+        # A first copy brings in the entry's headers, which must stay outside the namespaces.
+        lines += [*([] if number else [include]), f"namespace row{number} {{", include]
         lines += [f"void Enter(uint8_t** arguments) {{ {entry.function}<{key}>({arguments}); }}", "}"]
         lines += [f"#undef {macro}" for macro in macros]
     enters = ", ".join(f"row{number}::Enter" for number in range(len(rows)))

@@ -59,7 +59,14 @@ def test_the_caller_may_choose_an_output_dtype(toolchain):
 
 
 def test_a_wrong_tile_offset_shows_only_with_several_tiles(toolchain):
-    failed = failures(outcomes(SAME_SHAPE, toolchain, "bGm_[offset]", "bGm_[0]"))
+    failed = failures(
+        outcomes(
+            SAME_SHAPE,
+            toolchain,
+            "Input<Element>(), InGm<Element>(address)",
+            "Input<Element>(), InGm<Element>(address - offset_ * sizeof(Element))",
+        )
+    )
     assert list(failed) == ["kernel/ascend910b_row_1_large"]
     assert "`y0` differs in" in failed["kernel/ascend910b_row_1_large"]
 

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from opgen.cann.platforms import platform_of
-from opgen.kernels.builder import COMPARISONS
 from opgen.kernels.plan import device_plan
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import converted
@@ -144,7 +143,8 @@ def test_vector_selects_among_integers_on_950(toolchain):
 
 def test_no_elementwise_function_is_left_out():
     text = str([*VECTOR_FLOATS, *SCALAR_FLOATS, *VECTOR_INTEGERS, *SCALAR_INTEGERS])
-    operators = {"add", "subtract", "multiply", "divide", "floor_divide", "remainder", "invert", *COMPARISONS}
+    operators = {"add", "subtract", "multiply", "divide", "floor_divide", "remainder", "invert"}
+    operators |= {"equal", "not_equal", "less", "less_equal", "greater", "greater_equal"}
     operators |= {"bitwise_and", "bitwise_or", "bitwise_xor", "left_shift", "right_shift"}
     named = [name for name, function in VALUE_FUNCTIONS.items() if function.elementwise and name not in operators]
     assert [name for name in named if f"{name}(" not in text] == []

@@ -12,5 +12,5 @@ __global__ __aicore__ void tensor_redirect(GM_ADDR x, GM_ADDR output_x, GM_ADDR 
     REGISTER_TILING_DEFAULT(TensorRedirectTilingData);
     GET_TILING_DATA_WITH_STRUCT(TensorRedirectTilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    NsTensorRedirect::RunVector<DTYPE_X>(x, output_x, tilingData);
+    opgen_v1::NsTensorRedirect::RunVector<DTYPE_X>(x, output_x, tilingData);
 }

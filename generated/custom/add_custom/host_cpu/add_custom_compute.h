@@ -4,129 +4,11 @@
 #ifndef ADD_CUSTOM_COMPUTE_H_
 #define ADD_CUSTOM_COMPUTE_H_
 
-#include <algorithm>
-#include <cmath>
-#include <complex>
-#include <cstdint>
-#include <cstring>
-#include <type_traits>
-#include <vector>
+#include "../../../support/opgen_v1_host_elements.h"
 
+namespace opgen_v1 {
 namespace {
-namespace AddCustomHostCpu {
-// Narrow floats are held as their bits. They are computed as float, and rounded once: to nearest, ties to even.
-struct Float16 {
-    uint16_t bits;
-};
-
-struct BFloat16 {
-    uint16_t bits;
-};
-
-template <typename To, typename From>
-To BitCast(From value)
-{
-    To result;
-    std::memcpy(&result, &value, sizeof(result));
-    return result;
-}
-
-template <typename T>
-float Widen(T value)
-{
-    if constexpr (std::is_same_v<T, BFloat16>) {
-        return BitCast<float>(static_cast<uint32_t>(value.bits) << 16);
-    } else if constexpr (std::is_same_v<T, Float16>) {
-        const uint32_t sign = (value.bits & 0x8000U) << 16;
-        const uint32_t magnitude = (value.bits & 0x7FFFU) << 13;
-        if (magnitude >= 0x0F800000U) {
-            return BitCast<float>(sign | magnitude | 0x7F800000U);
-        }
-        // Multiplying changes the exponent's bias, and is exact for subnormals too.
-        return BitCast<float>(sign | magnitude) * 0x1p112f;
-    } else {
-        return value;
-    }
-}
-
-inline uint32_t RoundAway(uint32_t bits, uint32_t count)
-{
-    return (bits + (1U << (count - 1)) - 1 + ((bits >> count) & 1U)) >> count;
-}
-
-template <typename T>
-T Narrow(float value)
-{
-    if constexpr (std::is_same_v<T, BFloat16>) {
-        const uint32_t bits = BitCast<uint32_t>(value);
-        return {static_cast<uint16_t>(std::isnan(value) ? (bits >> 16) | 0x40U : RoundAway(bits, 16))};
-    } else if constexpr (std::is_same_v<T, Float16>) {
-        const float magnitude = std::fabs(value);
-        uint32_t bits = std::isnan(value) ? 0x7E00U : 0x7C00U;
-        if (magnitude < 0x1p-14f) {
-            // Next to 0.5, a float's last place is that of a subnormal float16, so this addition does the rounding.
-            bits = BitCast<uint32_t>(magnitude + 0.5f) - BitCast<uint32_t>(0.5f);
-        } else if (magnitude < 65520.0f) {
-            bits = RoundAway(BitCast<uint32_t>(magnitude) - (112U << 23), 13);
-        }
-        return {static_cast<uint16_t>(std::signbit(value) ? bits | 0x8000U : bits)};
-    } else {
-        return value;
-    }
-}
-
-// Integers wrap, but signed overflow is undefined in C++. So they are computed as this type, which is never promoted.
-template <typename T>
-using Unsigned = std::conditional_t<sizeof(T) == sizeof(uint64_t), uint64_t, uint32_t>;
-
-template <typename T>
-inline T WrapAdd(T a, T b)
-{
-    return static_cast<T>(static_cast<Unsigned<T>>(a) + static_cast<Unsigned<T>>(b));
-}
-
-// Where the element at `place` of a result comes from in an operand that is broadcast to it.
-inline int64_t BroadcastPlace(int64_t place, const std::vector<int64_t>& result, const std::vector<int64_t>& operand)
-{
-    int64_t offset = 0;
-    int64_t stride = 1;
-    for (size_t back = 1; back <= operand.size() && place > 0; ++back) {
-        const int64_t dim = result[result.size() - back];
-        const int64_t own = operand[operand.size() - back];
-        offset += own == 1 ? 0 : place % dim * stride;
-        stride *= own;
-        place /= dim;
-    }
-    return offset;
-}
-
-// A stretch of the result over which a broadcast operand either moves on with it or stands still, so that places are
-// worked out once per run and not once per element.
-struct Run {
-    Run(const std::vector<int64_t>& resultDims, const std::vector<int64_t>& operandDims)
-        : result(resultDims), operand(operandDims)
-    {
-        for (size_t back = 1; back <= result.size(); ++back) {
-            const int64_t dim = result[result.size() - back];
-            const int64_t moves = back <= operand.size() && operand[operand.size() - back] != 1 ? 1 : 0;
-            if (dim != 1 && length > 1 && moves != step) {
-                break;
-            }
-            step = dim == 1 ? step : moves;
-            length *= dim;
-        }
-    }
-
-    void Seek(int64_t start) { base = BroadcastPlace(start, result, operand) - start * step; }
-    int64_t At(int64_t place) const { return base + place * step; }
-
-    const std::vector<int64_t>& result;
-    const std::vector<int64_t>& operand;
-    int64_t length = 1;
-    int64_t step = 0;
-    int64_t base = 0;
-};
-
+namespace element::AddCustomHostCpu {
 // What the computation needs to know of a call's shapes and attrs.
 struct Parameters {
     std::vector<int64_t> zDims{};
@@ -159,7 +41,8 @@ inline bool Compute(const T* xData, const T* yData, T* zData, int64_t total,
     }
     return true;
 }
-} // namespace AddCustomHostCpu
+} // namespace element::AddCustomHostCpu
 } // namespace
+} // namespace opgen_v1
 
 #endif // ADD_CUSTOM_COMPUTE_H_

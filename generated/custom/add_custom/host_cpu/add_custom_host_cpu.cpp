@@ -8,7 +8,7 @@
 // Inside the library's namespace, no `using namespace` of a starter can make a name ambiguous.
 namespace opgen_v1 {
 namespace {
-using namespace AddCustomHostCpu;
+using namespace element::AddCustomHostCpu;
 
 template <typename T>
 bool ComputeRow(const HostCall& call, const Parameters& parameters)

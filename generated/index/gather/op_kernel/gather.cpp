@@ -12,5 +12,5 @@ __global__ __aicore__ void gather(GM_ADDR x, GM_ADDR indices, GM_ADDR y, GM_ADDR
     REGISTER_TILING_DEFAULT(GatherTilingData);
     GET_TILING_DATA_WITH_STRUCT(GatherTilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    NsGather::RunSimt<DTYPE_X, DTYPE_INDICES>(x, indices, y, tiling, tilingData);
+    opgen_v1::NsGather::RunSimt<DTYPE_X, DTYPE_INDICES>(x, indices, y, tiling, tilingData);
 }

@@ -12,5 +12,5 @@ __global__ __aicore__ void gather_adds(GM_ADDR x, GM_ADDR indices, GM_ADDR y, GM
     REGISTER_TILING_DEFAULT(GatherAddsTilingData);
     GET_TILING_DATA_WITH_STRUCT(GatherAddsTilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    NsGatherAdds::RunSimt<DTYPE_X, DTYPE_INDICES>(x, indices, y, tiling, tilingData);
+    opgen_v1::NsGatherAdds::RunSimt<DTYPE_X, DTYPE_INDICES>(x, indices, y, tiling, tilingData);
 }

@@ -12,5 +12,5 @@ __global__ __aicore__ void add_v2(GM_ADDR x1, GM_ADDR x2, GM_ADDR y, GM_ADDR wor
     REGISTER_TILING_DEFAULT(AddV2TilingData);
     GET_TILING_DATA_WITH_STRUCT(AddV2TilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    NsAddV2::RunSimt<DTYPE_X1>(x1, x2, y, tiling, tilingData);
+    opgen_v1::NsAddV2::RunSimt<DTYPE_X1>(x1, x2, y, tiling, tilingData);
 }

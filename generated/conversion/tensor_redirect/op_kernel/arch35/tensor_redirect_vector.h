@@ -4,131 +4,24 @@
 #ifndef TENSOR_REDIRECT_VECTOR_H_
 #define TENSOR_REDIRECT_VECTOR_H_
 
-#include <type_traits>
-
-#include "kernel_operator.h"
+#include "../opgen_v1_vector.h"
 #include "../tensor_redirect_tiling_data.h"
 
-namespace NsTensorRedirect {
-
-// Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
-// chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
-constexpr int32_t BUFFER_NUM = 2;
-
+namespace opgen_v1::NsTensorRedirect {
 // output_x = x
-template <typename T>
-class VectorKernel {
-public:
-    __aicore__ inline void Init(GM_ADDR xAddr, GM_ADDR outputXAddr, const TensorRedirectTilingData* tiling,
-        AscendC::TPipe& pipe)
-    {
-        const int64_t core = AscendC::GetBlockIdx();
-        const int64_t begin = core * tiling->blockFactor;
-        tiling_ = tiling;
-        length_ = core == tiling->usedCoreNum - 1 ? tiling->tailBlockFactor : tiling->blockFactor;
-        tileLength_ = static_cast<uint32_t>(tiling->ubFactor);
-        xGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(xAddr) + begin, length_);
-        outputXGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(outputXAddr) + begin, length_);
-        pipe.InitBuffer(inQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
-        pipe.InitBuffer(outQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
-    }
-
-    __aicore__ inline void Process()
-    {
-        for (int64_t offset = 0; offset < length_; offset += tileLength_) {
-            const int64_t rest = length_ - offset;
-            const int32_t count = static_cast<int32_t>(rest < tileLength_ ? rest : tileLength_);
-            CopyIn(offset, count);
-            Compute(count);
-            CopyOut(offset, count);
-        }
-    }
-
-private:
-    // A queue's buffer, and the place in it where the next port's tile starts.
-    struct Tiles {
-        AscendC::LocalTensor<uint8_t> buffer;
-        uint32_t next;
-    };
-
-    template <typename... Elements>
-    __aicore__ static constexpr uint32_t BytesOf()
-    {
-        return (sizeof(Elements) + ...);
-    }
-
-    template <typename Element>
-    __aicore__ inline AscendC::LocalTensor<Element> NextTile(Tiles& tiles)
-    {
-        const AscendC::LocalTensor<uint8_t> bytes = tiles.buffer[tiles.next];
-        tiles.next += tileLength_ * sizeof(Element);
-        return bytes.template ReinterpretCast<Element>();
-    }
-
-    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
-    template <typename Element>
-    __aicore__ inline void Load(Tiles& tiles, const AscendC::GlobalTensor<Element>& source, int32_t count)
-    {
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(NextTile<Element>(tiles), source, params, AscendC::DataCopyPadExtParams<Element>{});
-    }
-
-    template <typename Element>
-    __aicore__ inline void Store(const AscendC::GlobalTensor<Element>& target, Tiles& tiles, int32_t count)
-    {
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(target, NextTile<Element>(tiles), params);
-    }
-
-    __aicore__ inline void CopyIn(int64_t offset, int32_t count)
-    {
-        Tiles inputs{inQueue_.AllocTensor<uint8_t>(), 0};
-        Load(inputs, xGm_[offset], count);
-        inQueue_.EnQue(inputs.buffer);
-    }
-
-    __aicore__ inline void Compute(int32_t count)
-    {
-        Tiles inputs{inQueue_.DeQue<uint8_t>(), 0};
-        Tiles outputs{outQueue_.AllocTensor<uint8_t>(), 0};
-        AscendC::LocalTensor<T> xLocal = NextTile<T>(inputs);
-        AscendC::LocalTensor<T> outputXLocal = NextTile<T>(outputs);
-        // Compare and DataCopy take only whole multiples of 256 bytes. Every buffer has room for them.
-        const int32_t padded = (count + 255) / 256 * 256;
-        AscendC::DataCopy(outputXLocal, xLocal, padded);
-        AscendC::PipeBarrier<PIPE_V>();
-        outQueue_.EnQue(outputs.buffer);
-        inQueue_.FreeTensor(inputs.buffer);
-    }
-
-    __aicore__ inline void CopyOut(int64_t offset, int32_t count)
-    {
-        Tiles outputs{outQueue_.DeQue<uint8_t>(), 0};
-        Store(outputXGm_[offset], outputs, count);
-        outQueue_.FreeTensor(outputs.buffer);
-    }
-
-    AscendC::GlobalTensor<T> xGm_;
-    AscendC::GlobalTensor<T> outputXGm_;
-    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
-    AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
-    const TensorRedirectTilingData* tiling_ = nullptr;
-    int64_t length_ = 0;
-    uint32_t tileLength_ = 0;
-};
-
 template <typename T>
 __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR outputXAddr, const TensorRedirectTilingData& tiling)
 {
-    if (AscendC::GetBlockIdx() >= tiling.usedCoreNum) {
-        return;
-    }
     AscendC::TPipe pipe;
-    VectorKernel<T> kernel;
-    kernel.Init(xAddr, outputXAddr, &tiling, pipe);
-    kernel.Process();
+    Tiles tiles(pipe, tiling, BYTES<T>, BYTES<T>);
+    while (const int32_t count = tiles.CopyIn<T>(xAddr)) {
+        auto xLocal = tiles.Input<T>();
+        auto outputXLocal = tiles.Output<T>();
+        AscendC::DataCopy(outputXLocal, xLocal, Padded(count));
+        AscendC::PipeBarrier<PIPE_V>();
+        tiles.CopyOut<T>(outputXAddr);
+    }
 }
-
-} // namespace NsTensorRedirect
+} // namespace opgen_v1::NsTensorRedirect
 
 #endif // TENSOR_REDIRECT_VECTOR_H_

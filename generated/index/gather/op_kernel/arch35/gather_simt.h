@@ -4,34 +4,15 @@
 #ifndef GATHER_SIMT_H_
 #define GATHER_SIMT_H_
 
-#include <type_traits>
-
-#include "kernel_operator.h"
-#include "simt_api/asc_simt.h"
+#include "../opgen_v1_simt.h"
 #include "../gather_tiling_data.h"
 
-namespace NsGather {
-
-// The most threads that leave each one 64 registers.
-constexpr uint32_t THREAD_NUM = 512;
-
-// The index counted from the front of an axis of `size`, or -1 where it is outside [-size, size).
-template <typename T>
-__simt_callee__ __aicore__ inline int64_t Position(T index, int64_t size)
-{
-    int64_t position = static_cast<int64_t>(index);
-    if (std::is_signed_v<T> && position < 0) {
-        position += size;
-    }
-    return position >= 0 && position < size ? position : -1;
-}
-
+namespace opgen_v1::NsGather {
 // y = take(x, indices, a)
-// Neighbouring threads take neighbouring elements of [begin, end), so that their accesses to GM merge.
 // A kernel cannot refuse a call, so an index that is out of range reads nothing and takes zero.
 template <typename T, typename IndicesType>
 __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements(
-    __gm__ T* xGm, __gm__ IndicesType* indicesGm, __gm__ T* yGm, int64_t begin, int64_t end, GM_ADDR tilingAddress)
+    __gm__ T* xGm, __gm__ IndicesType* indicesGm, __gm__ T* yGm, GM_ADDR tilingAddress, int64_t begin, int64_t end)
 {
     // The tiling data is read where it lies, so that the threads' arguments stay few and small.
     GET_TILING_DATA_PTR_WITH_STRUCT(GatherTilingData, tiling, tilingAddress);
@@ -51,17 +32,10 @@ template <typename T, typename IndicesType>
 __aicore__ inline void RunSimt(GM_ADDR xAddr, GM_ADDR indicesAddr, GM_ADDR yAddr, GM_ADDR tilingAddress,
     const GatherTilingData& tiling)
 {
-    const int64_t core = AscendC::GetBlockIdx();
-    if (core >= tiling.usedCoreNum) {
-        return;
-    }
-    const int64_t begin = core * tiling.blockFactor;
-    const int64_t length = core == tiling.usedCoreNum - 1 ? tiling.tailBlockFactor : tiling.blockFactor;
-    asc_vf_call<ComputeElements<T, IndicesType>>(
-        dim3(THREAD_NUM), reinterpret_cast<__gm__ T*>(xAddr), reinterpret_cast<__gm__ IndicesType*>(indicesAddr),
-        reinterpret_cast<__gm__ T*>(yAddr), begin, begin + length, tilingAddress);
+    Launch<ComputeElements<T, IndicesType>>(
+        tiling, reinterpret_cast<__gm__ T*>(xAddr), reinterpret_cast<__gm__ IndicesType*>(indicesAddr),
+        reinterpret_cast<__gm__ T*>(yAddr), tilingAddress);
 }
-
-} // namespace NsGather
+} // namespace opgen_v1::NsGather
 
 #endif // GATHER_SIMT_H_

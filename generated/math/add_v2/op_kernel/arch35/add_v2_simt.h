@@ -4,94 +4,21 @@
 #ifndef ADD_V2_SIMT_H_
 #define ADD_V2_SIMT_H_
 
-#include <type_traits>
-
-#include "kernel_operator.h"
-#include "simt_api/asc_simt.h"
-#include "simt_api/asc_bf16.h"
-#include "simt_api/asc_fp16.h"
+#include "../opgen_v1_simt_arithmetic.h"
 #include "../add_v2_tiling_data.h"
 
-namespace NsAddV2 {
-
-// The most threads that leave each one 64 registers.
-constexpr uint32_t THREAD_NUM = 512;
-
+namespace opgen_v1::NsAddV2 {
 // The type that holds an element in memory.
 template <typename T>
-struct Storage {
-    using Type = T;
-};
-
-template <>
-struct Storage<complex64> {
-    using Type = float2;
-};
-
-template <typename T>
-using Stored = typename Storage<T>::Type;
-
-// Integers wrap, but signed overflow is undefined in C++. So they are computed as this type, which is never promoted.
-template <typename T>
-using Unsigned = std::conditional_t<sizeof(T) == sizeof(uint64_t), uint64_t, uint32_t>;
-
-template <typename T>
-__simt_callee__ __aicore__ inline T WrapAdd(T a, T b)
-{
-    return static_cast<T>(static_cast<Unsigned<T>>(a) + static_cast<Unsigned<T>>(b));
-}
-
-template <typename T>
-__simt_callee__ __aicore__ inline float Widen(T value)
-{
-    if constexpr (std::is_same_v<T, half>) {
-        return __half2float(value);
-    } else if constexpr (std::is_same_v<T, bfloat16_t>) {
-        return __bfloat162float(value);
-    } else {
-        return value;
-    }
-}
-
-// Rounds to nearest, ties to even.
-template <typename T>
-__simt_callee__ __aicore__ inline T Narrow(float value)
-{
-    if constexpr (std::is_same_v<T, half>) {
-        return __float2half_rn(value);
-    } else if constexpr (std::is_same_v<T, bfloat16_t>) {
-        return __float2bfloat16_rn(value);
-    } else {
-        return value;
-    }
-}
-
-// Where the element at `place` of a result comes from in an operand. Dims are innermost first, then zeros.
-__simt_callee__ __aicore__ inline int64_t BroadcastPlace(
-    int64_t place, __tiling_data_ptr__ int64_t* result, __tiling_data_ptr__ int64_t* operand)
-{
-    int64_t offset = 0;
-    int64_t stride = 1;
-    for (int32_t axis = 0; axis < 8 && operand[axis] > 0; ++axis) {
-        const int64_t rest = place / result[axis];
-        offset += operand[axis] == 1 ? 0 : (place - rest * result[axis]) * stride;
-        stride *= operand[axis];
-        place = rest;
-    }
-    return offset;
-}
-
-__simt_callee__ __aicore__ inline float2 ComplexAdd(float2 a, float2 b)
-{
-    return make_float2(a.x + b.x, a.y + b.y);
-}
+using Stored =
+    std::conditional_t<std::is_same_v<T, complex64>, float2,
+    T>;
 
 // y = x1 + x2
-// Neighbouring threads take neighbouring elements of [begin, end), so that their accesses to GM merge.
 template <typename T>
 __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements(
-    __gm__ Stored<T>* x1Gm, __gm__ Stored<T>* x2Gm, __gm__ Stored<T>* yGm, int64_t begin, int64_t end,
-    GM_ADDR tilingAddress)
+    __gm__ Stored<T>* x1Gm, __gm__ Stored<T>* x2Gm, __gm__ Stored<T>* yGm, GM_ADDR tilingAddress, int64_t begin,
+    int64_t end)
 {
     // The tiling data is read where it lies, so that the threads' arguments stay few and small.
     GET_TILING_DATA_PTR_WITH_STRUCT(AddV2TilingData, tiling, tilingAddress);
@@ -112,17 +39,10 @@ template <typename T>
 __aicore__ inline void RunSimt(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, GM_ADDR tilingAddress,
     const AddV2TilingData& tiling)
 {
-    const int64_t core = AscendC::GetBlockIdx();
-    if (core >= tiling.usedCoreNum) {
-        return;
-    }
-    const int64_t begin = core * tiling.blockFactor;
-    const int64_t length = core == tiling.usedCoreNum - 1 ? tiling.tailBlockFactor : tiling.blockFactor;
-    asc_vf_call<ComputeElements<T>>(
-        dim3(THREAD_NUM), reinterpret_cast<__gm__ Stored<T>*>(x1Addr), reinterpret_cast<__gm__ Stored<T>*>(x2Addr),
-        reinterpret_cast<__gm__ Stored<T>*>(yAddr), begin, begin + length, tilingAddress);
+    Launch<ComputeElements<T>>(
+        tiling, reinterpret_cast<__gm__ Stored<T>*>(x1Addr), reinterpret_cast<__gm__ Stored<T>*>(x2Addr),
+        reinterpret_cast<__gm__ Stored<T>*>(yAddr), tilingAddress);
 }
-
-} // namespace NsAddV2
+} // namespace opgen_v1::NsAddV2
 
 #endif // ADD_V2_SIMT_H_

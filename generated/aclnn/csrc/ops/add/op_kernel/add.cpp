@@ -12,5 +12,5 @@ __global__ __aicore__ void add(GM_ADDR x1, GM_ADDR x2, GM_ADDR y, GM_ADDR worksp
     REGISTER_TILING_DEFAULT(AddTilingData);
     GET_TILING_DATA_WITH_STRUCT(AddTilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    NsAdd::RunVector<DTYPE_X1>(x1, x2, y, tilingData);
+    opgen_v1::NsAdd::RunVector<DTYPE_X1>(x1, x2, y, tilingData);
 }

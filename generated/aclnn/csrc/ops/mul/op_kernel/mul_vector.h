@@ -4,107 +4,29 @@
 #ifndef MUL_VECTOR_H_
 #define MUL_VECTOR_H_
 
-#include <type_traits>
-
-#include "kernel_operator.h"
+#include "opgen_v1_vector.h"
 #include "mul_tiling_data.h"
 
-namespace NsMul {
-
-// Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
-// chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
-constexpr int32_t BUFFER_NUM = 2;
-
+namespace opgen_v1::NsMul {
 // y = x1 * x2
 template <typename T>
-class VectorKernel {
-public:
-    __aicore__ inline void Init(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, const MulTilingData* tiling,
-        AscendC::TPipe& pipe)
-    {
-        const int64_t core = AscendC::GetBlockIdx();
-        const int64_t begin = core * tiling->blockFactor;
-        tiling_ = tiling;
-        length_ = core == tiling->usedCoreNum - 1 ? tiling->tailBlockFactor : tiling->blockFactor;
-        tileLength_ = static_cast<uint32_t>(tiling->ubFactor);
-        x1Gm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x1Addr) + begin, length_);
-        x2Gm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(x2Addr) + begin, length_);
-        yGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(yAddr) + begin, length_);
-        pipe.InitBuffer(inQueue_, BUFFER_NUM, tileLength_ * BytesOf<T, T>());
-        pipe.InitBuffer(outQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
-        if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
-            pipe.InitBuffer(scratch_, tileLength_ * 8);
-        }
+__aicore__ inline void RunVector(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, const MulTilingData& tiling)
+{
+    AscendC::TPipe pipe;
+    Tiles tiles(pipe, tiling, BYTES<T, T>, BYTES<T>);
+    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
+        tiles.ReserveScratch(pipe, 8);
     }
-
-    __aicore__ inline void Process()
-    {
-        for (int64_t offset = 0; offset < length_; offset += tileLength_) {
-            const int64_t rest = length_ - offset;
-            const int32_t count = static_cast<int32_t>(rest < tileLength_ ? rest : tileLength_);
-            CopyIn(offset, count);
-            Compute(count);
-            CopyOut(offset, count);
-        }
-    }
-
-private:
-    // A queue's buffer, and the place in it where the next port's tile starts.
-    struct Tiles {
-        AscendC::LocalTensor<uint8_t> buffer;
-        uint32_t next;
-    };
-
-    template <typename... Elements>
-    __aicore__ static constexpr uint32_t BytesOf()
-    {
-        return (sizeof(Elements) + ...);
-    }
-
-    template <typename Element>
-    __aicore__ inline AscendC::LocalTensor<Element> NextTile(Tiles& tiles)
-    {
-        const AscendC::LocalTensor<uint8_t> bytes = tiles.buffer[tiles.next];
-        tiles.next += tileLength_ * sizeof(Element);
-        return bytes.template ReinterpretCast<Element>();
-    }
-
-    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
-    template <typename Element>
-    __aicore__ inline void Load(Tiles& tiles, const AscendC::GlobalTensor<Element>& source, int32_t count)
-    {
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(NextTile<Element>(tiles), source, params, AscendC::DataCopyPadExtParams<Element>{});
-    }
-
-    template <typename Element>
-    __aicore__ inline void Store(const AscendC::GlobalTensor<Element>& target, Tiles& tiles, int32_t count)
-    {
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(target, NextTile<Element>(tiles), params);
-    }
-
-    __aicore__ inline void CopyIn(int64_t offset, int32_t count)
-    {
-        Tiles inputs{inQueue_.AllocTensor<uint8_t>(), 0};
-        Load(inputs, x1Gm_[offset], count);
-        Load(inputs, x2Gm_[offset], count);
-        inQueue_.EnQue(inputs.buffer);
-    }
-
-    __aicore__ inline void Compute(int32_t count)
-    {
-        Tiles inputs{inQueue_.DeQue<uint8_t>(), 0};
-        Tiles outputs{outQueue_.AllocTensor<uint8_t>(), 0};
-        AscendC::LocalTensor<T> x1Local = NextTile<T>(inputs);
-        AscendC::LocalTensor<T> x2Local = NextTile<T>(inputs);
-        AscendC::LocalTensor<T> yLocal = NextTile<T>(outputs);
+    while (const int32_t count = tiles.CopyIn<T, T>(x1Addr, x2Addr)) {
+        auto x1Local = tiles.Input<T>();
+        auto x2Local = tiles.Input<T>();
+        auto yLocal = tiles.Output<T>();
         if constexpr (std::is_same_v<T, float> || std::is_same_v<T, int32_t>) {
             AscendC::Mul(yLocal, x1Local, x2Local, count);
             AscendC::PipeBarrier<PIPE_V>();
         } else {
-            AscendC::LocalTensor<float> tmp0 = scratch_.GetWithOffset<float>(tileLength_, 0);
-            AscendC::LocalTensor<float> tmp1 = scratch_.GetWithOffset<float>(tileLength_, tileLength_ * 4);
+            auto tmp0 = tiles.Scratch<float>();
+            auto tmp1 = tiles.Scratch<float>();
             AscendC::Cast(tmp0, x1Local, AscendC::RoundMode::CAST_NONE, count);
             AscendC::PipeBarrier<PIPE_V>();
             AscendC::Cast(tmp1, x2Local, AscendC::RoundMode::CAST_NONE, count);
@@ -114,40 +36,9 @@ private:
             AscendC::Cast(yLocal, tmp0, AscendC::RoundMode::CAST_RINT, count);
             AscendC::PipeBarrier<PIPE_V>();
         }
-        outQueue_.EnQue(outputs.buffer);
-        inQueue_.FreeTensor(inputs.buffer);
+        tiles.CopyOut<T>(yAddr);
     }
-
-    __aicore__ inline void CopyOut(int64_t offset, int32_t count)
-    {
-        Tiles outputs{outQueue_.DeQue<uint8_t>(), 0};
-        Store(yGm_[offset], outputs, count);
-        outQueue_.FreeTensor(outputs.buffer);
-    }
-
-    AscendC::GlobalTensor<T> x1Gm_;
-    AscendC::GlobalTensor<T> x2Gm_;
-    AscendC::GlobalTensor<T> yGm_;
-    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
-    AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> scratch_;
-    const MulTilingData* tiling_ = nullptr;
-    int64_t length_ = 0;
-    uint32_t tileLength_ = 0;
-};
-
-template <typename T>
-__aicore__ inline void RunVector(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, const MulTilingData& tiling)
-{
-    if (AscendC::GetBlockIdx() >= tiling.usedCoreNum) {
-        return;
-    }
-    AscendC::TPipe pipe;
-    VectorKernel<T> kernel;
-    kernel.Init(x1Addr, x2Addr, yAddr, &tiling, pipe);
-    kernel.Process();
 }
-
-} // namespace NsMul
+} // namespace opgen_v1::NsMul
 
 #endif // MUL_VECTOR_H_

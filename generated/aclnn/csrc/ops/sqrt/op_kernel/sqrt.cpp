@@ -12,5 +12,5 @@ __global__ __aicore__ void sqrt(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR
     REGISTER_TILING_DEFAULT(SqrtTilingData);
     GET_TILING_DATA_WITH_STRUCT(SqrtTilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    NsSqrt::RunVector<DTYPE_X>(x, y, tilingData);
+    opgen_v1::NsSqrt::RunVector<DTYPE_X>(x, y, tilingData);
 }

@@ -4,114 +4,32 @@
 #ifndef SQRT_VECTOR_H_
 #define SQRT_VECTOR_H_
 
-#include <type_traits>
+#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
+#define OPGEN_FLUSHES_SUBNORMALS
+#endif
 
-#include "kernel_operator.h"
+#include "opgen_v1_subnormals.h"
+#include "opgen_v1_vector.h"
 #include "sqrt_tiling_data.h"
 
-namespace NsSqrt {
-
-// Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
-// chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
-constexpr int32_t BUFFER_NUM = 2;
-
-// By default, Sqrt on some NPU architectures takes a subnormal number for zero.
-template <typename... Operands>
-__aicore__ inline void PreciseSqrt(const Operands&... operands)
-{
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-    static constexpr AscendC::SqrtConfig config = {AscendC::SqrtAlgo::PRECISION_1ULP_FTZ_FALSE};
-    AscendC::Sqrt<float, config>(operands...);
-#else
-    AscendC::Sqrt(operands...);
-#endif
-}
-
+namespace opgen_v1::NsSqrt {
 // y = sqrt(x)
 template <typename T>
-class VectorKernel {
-public:
-    __aicore__ inline void Init(GM_ADDR xAddr, GM_ADDR yAddr, const SqrtTilingData* tiling, AscendC::TPipe& pipe)
-    {
-        const int64_t core = AscendC::GetBlockIdx();
-        const int64_t begin = core * tiling->blockFactor;
-        tiling_ = tiling;
-        length_ = core == tiling->usedCoreNum - 1 ? tiling->tailBlockFactor : tiling->blockFactor;
-        tileLength_ = static_cast<uint32_t>(tiling->ubFactor);
-        xGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(xAddr) + begin, length_);
-        yGm_.SetGlobalBuffer(reinterpret_cast<__gm__ T*>(yAddr) + begin, length_);
-        pipe.InitBuffer(inQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
-        pipe.InitBuffer(outQueue_, BUFFER_NUM, tileLength_ * BytesOf<T>());
-        if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
-            pipe.InitBuffer(scratch_, tileLength_ * 4);
-        }
+__aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR yAddr, const SqrtTilingData& tiling)
+{
+    AscendC::TPipe pipe;
+    Tiles tiles(pipe, tiling, BYTES<T>, BYTES<T>);
+    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
+        tiles.ReserveScratch(pipe, 4);
     }
-
-    __aicore__ inline void Process()
-    {
-        for (int64_t offset = 0; offset < length_; offset += tileLength_) {
-            const int64_t rest = length_ - offset;
-            const int32_t count = static_cast<int32_t>(rest < tileLength_ ? rest : tileLength_);
-            CopyIn(offset, count);
-            Compute(count);
-            CopyOut(offset, count);
-        }
-    }
-
-private:
-    // A queue's buffer, and the place in it where the next port's tile starts.
-    struct Tiles {
-        AscendC::LocalTensor<uint8_t> buffer;
-        uint32_t next;
-    };
-
-    template <typename... Elements>
-    __aicore__ static constexpr uint32_t BytesOf()
-    {
-        return (sizeof(Elements) + ...);
-    }
-
-    template <typename Element>
-    __aicore__ inline AscendC::LocalTensor<Element> NextTile(Tiles& tiles)
-    {
-        const AscendC::LocalTensor<uint8_t> bytes = tiles.buffer[tiles.next];
-        tiles.next += tileLength_ * sizeof(Element);
-        return bytes.template ReinterpretCast<Element>();
-    }
-
-    // DataCopyPad moves exactly `count` elements, so the last tile touches nothing beyond its tensor.
-    template <typename Element>
-    __aicore__ inline void Load(Tiles& tiles, const AscendC::GlobalTensor<Element>& source, int32_t count)
-    {
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(NextTile<Element>(tiles), source, params, AscendC::DataCopyPadExtParams<Element>{});
-    }
-
-    template <typename Element>
-    __aicore__ inline void Store(const AscendC::GlobalTensor<Element>& target, Tiles& tiles, int32_t count)
-    {
-        const AscendC::DataCopyExtParams params{1, static_cast<uint32_t>(count * sizeof(Element)), 0, 0, 0};
-        AscendC::DataCopyPad(target, NextTile<Element>(tiles), params);
-    }
-
-    __aicore__ inline void CopyIn(int64_t offset, int32_t count)
-    {
-        Tiles inputs{inQueue_.AllocTensor<uint8_t>(), 0};
-        Load(inputs, xGm_[offset], count);
-        inQueue_.EnQue(inputs.buffer);
-    }
-
-    __aicore__ inline void Compute(int32_t count)
-    {
-        Tiles inputs{inQueue_.DeQue<uint8_t>(), 0};
-        Tiles outputs{outQueue_.AllocTensor<uint8_t>(), 0};
-        AscendC::LocalTensor<T> xLocal = NextTile<T>(inputs);
-        AscendC::LocalTensor<T> yLocal = NextTile<T>(outputs);
+    while (const int32_t count = tiles.CopyIn<T>(xAddr)) {
+        auto xLocal = tiles.Input<T>();
+        auto yLocal = tiles.Output<T>();
         if constexpr (std::is_same_v<T, float>) {
             PreciseSqrt(yLocal, xLocal, count);
             AscendC::PipeBarrier<PIPE_V>();
         } else {
-            AscendC::LocalTensor<float> tmp0 = scratch_.GetWithOffset<float>(tileLength_, 0);
+            auto tmp0 = tiles.Scratch<float>();
             AscendC::Cast(tmp0, xLocal, AscendC::RoundMode::CAST_NONE, count);
             AscendC::PipeBarrier<PIPE_V>();
             PreciseSqrt(tmp0, tmp0, count);
@@ -119,39 +37,9 @@ private:
             AscendC::Cast(yLocal, tmp0, AscendC::RoundMode::CAST_RINT, count);
             AscendC::PipeBarrier<PIPE_V>();
         }
-        outQueue_.EnQue(outputs.buffer);
-        inQueue_.FreeTensor(inputs.buffer);
+        tiles.CopyOut<T>(yAddr);
     }
-
-    __aicore__ inline void CopyOut(int64_t offset, int32_t count)
-    {
-        Tiles outputs{outQueue_.DeQue<uint8_t>(), 0};
-        Store(yGm_[offset], outputs, count);
-        outQueue_.FreeTensor(outputs.buffer);
-    }
-
-    AscendC::GlobalTensor<T> xGm_;
-    AscendC::GlobalTensor<T> yGm_;
-    AscendC::TQue<AscendC::TPosition::VECIN, 1> inQueue_;
-    AscendC::TQue<AscendC::TPosition::VECOUT, 1> outQueue_;
-    AscendC::TBuf<AscendC::TPosition::VECCALC> scratch_;
-    const SqrtTilingData* tiling_ = nullptr;
-    int64_t length_ = 0;
-    uint32_t tileLength_ = 0;
-};
-
-template <typename T>
-__aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR yAddr, const SqrtTilingData& tiling)
-{
-    if (AscendC::GetBlockIdx() >= tiling.usedCoreNum) {
-        return;
-    }
-    AscendC::TPipe pipe;
-    VectorKernel<T> kernel;
-    kernel.Init(xAddr, yAddr, &tiling, pipe);
-    kernel.Process();
 }
-
-} // namespace NsSqrt
+} // namespace opgen_v1::NsSqrt
 
 #endif // SQRT_VECTOR_H_
