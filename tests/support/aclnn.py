@@ -13,12 +13,12 @@ SPECS = AWKWARD | SHIPPED
 
 
 def project_files(render, names, folder):
-    """The files in that folder of each operator, by their paths in the ACLNN project."""
+    """The files in that folder of each operator and its support headers, by their paths in the ACLNN project."""
     return {
         f"csrc/ops/{name}/{path}": text
         for name in names
         for path, text in render(SPECS[name], "aclnn-launch").items()
-        if path.startswith(f"{folder}/")
+        if path.startswith((f"{folder}/", "support/"))
     }
 
 

@@ -30,6 +30,9 @@ class Block:
     def add(self, *lines: str) -> None:
         self._lines += [f"{self._margin}{line}".rstrip() for line in lines]
 
+    def extend(self, other: "Block") -> None:
+        self._lines += other._lines
+
     def statement(self, start: str, code: Code, end: str = ";") -> None:
         self._lines += statement(self._margin + start, code, end)
 

@@ -1,25 +1,18 @@
-"""The spec's inference as C++ functions over `args`, a struct `Call` that has a field for each parameter.
+"""The spec's inference as C++ functions over the support library's `ArgumentCall`, and the statement that makes one."""
 
-The template that holds them defines `ReadAll(field[, format])` for tensors and lists of tensors,
-`ReadIntegerList(field, dtype)` for value-dependent inputs, and `ReadList<T>(field)` for list attrs.
-"""
-
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 
 from opgen.cann.dtypes import DTYPES
+from opgen.codegen.api.block import braces
 from opgen.codegen.api.signature import Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
-from opgen.codegen.job import Job
-from opgen.codegen.pasted_rules import RuleBody, helpers, shape_rule
-from opgen.codegen.pasted_rules.dtypes import DtypeInference, is_settled, port_label
-from opgen.codegen.pasted_rules.expressions import type_name
-from opgen.codegen.pasted_rules.library import Helpers
-from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
+from opgen.codegen.rules import RuleBody, shape_rule
+from opgen.codegen.rules.dtypes import DtypeInference, is_settled
+from opgen.codegen.rules.expressions import type_name
+from opgen.codegen.rules.layout import Code, call, text_literal
 from opgen.rules.limits import INT_MAX, INT_MIN
-from opgen.rules.types import type_of_attr
+from opgen.rules.types import Type, type_of_attr
 from opgen.spec.model import Attr, Operator, Port
-
-_RESERVED = ("args", "outputs")
 
 
 def is_told_by_caller(op: Operator, port: Port) -> bool:
@@ -28,65 +21,57 @@ def is_told_by_caller(op: Operator, port: Port) -> bool:
     return shape_rule(port) is None or not has_dtype or not is_settled(op, port.format)
 
 
-@dataclass(frozen=True)
-class CallReader:
-    signature: Signature
-    has_outputs: bool
-    """Whether `Call` has the caller's outputs."""
-    optional: str = ""
-    """The function that turns an optional tensor into what `ReadAll` takes, if it needs one."""
+def _attr_type(attr: Attr) -> Type:
+    attr_type = type_of_attr(attr.type)
+    assert attr_type is not None
+    return attr_type
 
-    def tensors(self, port: Port) -> Code:
-        parameter = self.signature.of_port(port)
-        field = f"args.{parameter.name}"
+
+def call_arguments(
+    signature: Signature, read: Callable[..., Code], attrs: Mapping[Attr, Code], has_outputs: bool
+) -> list[Code]:
+    """What an `ArgumentCall` is made of. `read` gives the tensors of a parameter, which may be followed by a format."""
+
+    def tensors(port: Port) -> Code:
+        parameter = signature.of_port(port)
         if parameter.form == "integers":
-            source = self.signature.dtype_source(port)
-            if isinstance(source, str):
-                return call("ReadIntegerList", field, ge_dtype(source))
-            return call("ReadIntegerList", field, Brackets("OnlyTensor(", (self.tensors(source),), ").dtype.value"))
-        if parameter.may_be_absent and self.optional:
-            field = f"{self.optional}({field})"
-        assumed = self.signature.assumed_format(port)
-        return call("ReadAll", field) if assumed == "ND" else call("ReadAll", field, ge_format(assumed))
+            source = signature.dtype_source(port)
+            dtype = ge_dtype(source) if isinstance(source, str) else call("SharedDtype", tensors(source))
+            return call("ReadIntegerList", parameter.name, dtype)
+        assumed = signature.assumed_format(port)
+        return read(parameter) if assumed == "ND" else read(parameter, ge_format(assumed))
 
+    def argument(port: Port) -> Code:
+        return braces([text_literal(port.name), *([tensors(port)] if has_outputs or not port.is_output else [])])
+
+    def value(attr: Attr) -> Code:
+        item = type_name(_attr_type(attr).innermost)
+        if _attr_type(attr).element is not None:
+            return call(f"ReadList<{item}>", attrs[attr])
+        return call(item, call("static_cast<float>", attrs[attr]) if attr.type == "float" else attrs[attr])
+
+    ports = [braces(map(argument, side)) for side in (signature.op.inputs, signature.op.outputs)]
+    return [*ports, *([braces(map(value, attrs))] if attrs else [])]
+
+
+class _ArgumentReader:
     def port(self, port: Port, reads_value: bool) -> Code:
-        if not port.is_output:
-            return self.tensors(port) if port.kind == "dynamic" else call("OnlyTensor", self.tensors(port))
-        if port.kind == "dynamic":
-            return call("InferredTensors", f"outputs[{port.index}]")
-        return call("Tensor", "Missing{}", f"outputs[{port.index}].dtypes.front()", "Missing{}")
+        prefix = "Dynamic" if port.kind == "dynamic" else ""
+        return f"call.{prefix}{port.side.capitalize()}({port.index})"
 
     def attr(self, attr: Attr) -> Code:
-        attr_type = type_of_attr(attr.type)
-        assert attr_type is not None
-        field, item = f"args.{self.signature.attrs[attr].name}", type_name(attr_type.innermost)
-        if attr_type.element is not None:
-            return call(f"ReadList<{item}>", field)
-        return call(item, f"static_cast<float>({field})" if attr.type == "float" else field)
+        return f"call.Attr<{type_name(_attr_type(attr))}>({attr.index})"
 
 
-class _CallDtypes(DtypeInference):
-    def __init__(self, reader: CallReader) -> None:
-        self._reader = reader
-        op = reader.signature.op
-        super().__init__(op, RuleBody(op, reader, _RESERVED))
-
-    def bind_input(self, port: Port, variable: str) -> None:
-        self.body.call("BindTensors", "problem", variable, self._reader.tensors(port), port_label(port))
-
-    def bind_format(self, port: Port, variable: str) -> None:
-        self.body.call("BindTensorFormat", variable, self._reader.tensors(port))
-
+class _ArgumentDtypes(DtypeInference):
     def bind_given(self, port: Port, variable: str) -> None:
-        if self._reader.has_outputs:
-            self.bind_input(port, variable)
+        self.body.call("Bind", "call", variable, text_literal(port.name), f"call.Given({port.index})")
 
     def write(self, port: Port, variable: str, own_dtypes: Code | None) -> None:
-        target = ("problem", f"outputs[{port.index}]", variable)
         if own_dtypes is None:
-            self.body.call("SetDtype", *target, port_label(port))
+            self.body.call("call.SetDtype", str(port.index), variable)
         else:
-            self.body.call("SetDtypes", *target, own_dtypes, port_label(port))
+            self.body.call("call.SetDtypes", str(port.index), variable, own_dtypes)
 
 
 def _integer_range(signature: Signature, port: Port) -> tuple[int, int]:
@@ -97,41 +82,22 @@ def _integer_range(signature: Signature, port: Port) -> tuple[int, int]:
     return max(lows), min(*highs, INT_MAX)
 
 
-def _shape_body(reader: CallReader) -> RuleBody:
-    signature, op = reader.signature, reader.signature.op
-    body = RuleBody(op, reader, _RESERVED)
+def _shape_body(signature: Signature) -> RuleBody:
+    body = RuleBody(signature.op, _ArgumentReader())
     for port in (port for port, parameter in signature.inputs.items() if parameter.form == "integers"):
         low, high = _integer_range(signature, port)
         if low > INT_MIN:
-            body.call("RequireWithin", "problem", reader.tensors(port), str(low), str(high), port_label(port))
+            body.call("call.CheckFits", str(port.index), str(low), str(high))
     body.spec_checks()
-    for port in op.outputs:
+    for port in signature.op.outputs:
         rule = shape_rule(port)
-        shapes: Code
-        if rule is None:
-            shapes = call("GivenShapes", reader.tensors(port))
-        elif port.kind == "dynamic":
-            shapes = body.expression(rule)
-        else:
-            shapes = Brackets("Shapes{", (body.expression(rule),), "}")
-        body.call("SetShapes", "problem", f"outputs[{port.index}]", shapes, text_literal(f"the shape of {port.name}"))
+        setter = "call.SetShapes" if rule is None or port.kind == "dynamic" else "call.SetShape"
+        body.call(setter, str(port.index), f"call.GivenShapes({port.index})" if rule is None else body.expression(rule))
     return body
 
 
-class Inference:
-    """`text` defines `Outputs` and `Infer`."""
-
-    def __init__(self, job: Job, reader: CallReader) -> None:
-        self._bodies = (_CallDtypes(reader).body, _shape_body(reader))
-        texts = dict(zip(("InferDtypes", "InferShapes"), (body.text() for body in self._bodies), strict=True))
-        functions = [
-            {"name": name, "body": text, "reads_args": "args." in text, "writes_outputs": "outputs[" in text}
-            for name, text in texts.items()
-        ]
-        runs_twice = "InferredTensors(" in texts["InferShapes"]
-        self.text = job.text("op_api/infer.j2", functions=functions, runs_twice=runs_twice).rstrip()
-        self.reads_lists = "ReadList<" in self.text
-
-    def support(self, code: str) -> Helpers:
-        """The rule helpers for `code`, which holds `text`."""
-        return helpers(*self._bodies, code=code)
+def rule_functions(signature: Signature) -> dict[str, RuleBody]:
+    """By name, in the order in which `Infer` takes them. templates/op_api/infer.j2 lays them out."""
+    dtypes = _ArgumentDtypes(signature.op, RuleBody(signature.op, _ArgumentReader())).body
+    shapes = _shape_body(signature)
+    return {"InferDtypes": dtypes} | ({} if shapes.is_empty else {"InferShapes": shapes})

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import PLAIN_FORMATS
 from opgen.cann.names import LOWER_CASE_MACROS
-from opgen.codegen.pasted_rules import shape_rule
-from opgen.codegen.pasted_rules.body import unique_name
+from opgen.codegen.rules import shape_rule
+from opgen.codegen.rules.body import unique_name
 from opgen.spec.model import Operator, Port, Row
 
 ACLNN_TYPES = {

@@ -1,74 +1,51 @@
-"""`op_api/<name>_api_common.h`, which L0 and L2 share: inference, the table of rows, and making views and lists."""
-
-from collections.abc import Callable
+"""`op_api/<name>_api_common.h`, which L0 and L2 share: `Resolve`, with the rules and the rows."""
 
 from opgen.cann.socs import SOCS
-from opgen.codegen.api.block import braces, wrapped
-from opgen.codegen.api.inference import CallReader, Inference
+from opgen.codegen.api.block import Block, braces, wrapped
+from opgen.codegen.api.inference import call_arguments, rule_functions
 from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Chain, Code, Lambda, call, text_literal
+from opgen.codegen.rules.layout import Code, call
 from opgen.spec.model import Operator, Row, SocSpec
-
-
-def for_each_tensor(parameter: ApiParameter, executor: str, make: Callable[[str], Code]) -> Code:
-    """What `make` gives for a tensor or, for a list, the list of what it gives for each."""
-    if parameter.form != "tensors":
-        return make(parameter.name)
-    return list_of(f"{parameter.name}->Size()", executor, make(f"(*{parameter.name})[i]"))
-
-
-def list_of(count: str, executor: str, item: Code) -> Code:
-    """`item` is the tensor at `i`."""
-    return call("api::MakeList", count, executor, Lambda("[&](size_t i)", item))
-
-
-def has_formats(signature: Signature) -> bool:
-    """Whether rows have formats. Most operators are ND throughout, and their table has dtypes alone."""
-    return any(map(signature.names_its_axes, signature.op.ports))
 
 
 def _socs_told_apart(op: Operator) -> dict[str, SocSpec]:
     """By their enumerators in `op::SocVersion`; none where all have the same rows."""
     if all(row in soc.rows for soc in op.socs for row in op.rows):
         return {}
-    return {enum: soc for soc in op.socs if soc.name in SOCS and (enum := SOCS[soc.name].aclnn_enum)}
+    enums = ((SOCS[soc.name].aclnn_enum, soc) for soc in op.socs if soc.name in SOCS)
+    return {f"op::SocVersion::{enum}": soc for enum, soc in enums if enum}
 
 
 def _row(signature: Signature, row: Row, socs: dict[str, SocSpec]) -> str:
     ports = signature.op.ports
-    fields: list[Code] = [braces(ge_dtype(port.dtype_in(row)) for port in ports)]
-    if has_formats(signature):
-        fields.append(braces(ge_format(port.format_in(row)) for port in ports))
+    has_formats = any(map(signature.names_its_axes, ports))
+    fields = [braces(ge_dtype(port.dtype_in(row)) for port in ports)]
+    if has_formats or socs:
+        fields.append(braces(ge_format(port.format_in(row)) for port in ports if has_formats))
     if socs:
-        fields.append(Chain("|", tuple(f"ON_{enum}" for enum, soc in socs.items() if row in soc.rows) or ("0",)))
-    return wrapped("    ", braces(fields), ",")
+        fields.append(braces(enum for enum, soc in socs.items() if row in soc.rows))
+    return wrapped("        ", braces(fields), ",")
+
+
+def _read(parameter: ApiParameter, *assumed: Code) -> Code:
+    return call("ReadTensors", parameter.name, *assumed)
 
 
 def header(job: Job, signature: Signature) -> File:
-    op, reader = job.op, CallReader(signature, has_outputs=True)
-    inference, socs = Inference(job, reader), _socs_told_apart(op)
-    names = braces(text_literal(port.name) for port in op.ports)
-    ports = {port: signature.of_port(port) for port in op.ports}
-    code = job.text(
-        "op_api/common_code.j2",
-        fields=[parameter.declaration for parameter in signature.parameters],
-        forms={parameter.form for parameter in ports.values()},
-        has_formats=has_formats(signature),
-        inference=inference,
-        names=wrapped("constexpr const char* PORT_NAMES[PORT_COUNT] = ", names, ";"),
-        ports=wrapped("    return ", braces(map(reader.tensors, ports)), ";"),
-        rows=[_row(signature, row, socs) for row in signature.rows],
-        socs=list(socs),
-    )
-    support = inference.support(code)
+    block, rules, socs = Block(), rule_functions(signature), _socs_told_apart(job.op)
+    attrs = {attr: parameter.name for attr, parameter in signature.attrs.items()}
+    block.call("AclnnCall call", *call_arguments(signature, _read, attrs, has_outputs=True))
+    block.call("call.Infer", *rules)
+    rows = [_row(signature, row, socs) for row in signature.rows]
+    end = wrapped("    }, ", braces(socs), ");") if socs else "    });"
     return job.file(
         "op_api",
-        f"op_api/{op.name}_api_common.h",
+        job.path("api_common"),
         "op_api/common.h.j2",
-        includes=sorted({*support.includes, "array"}),
-        support=support.text,
-        code=code,
-        tells_socs_apart=bool(socs),
+        uses=["aclnn"],
+        rules=rules,
+        head=wrapped("", call("inline AclnnCall Resolve", *(each.declaration for each in signature.parameters))),
+        resolve="\n".join([block.text(), "    call.Match({", *rows, end]),
     )

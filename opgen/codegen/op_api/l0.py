@@ -9,8 +9,8 @@ from opgen.codegen.api.block import Block, braces, not_null, wrapped
 from opgen.codegen.api.inference import is_told_by_caller
 from opgen.codegen.api.signature import ACLNN_TYPES, ApiParameter, Signature, keeps_strides
 from opgen.codegen.job import File, Job
-from opgen.codegen.op_api.common import for_each_tensor, has_formats, list_of
 from opgen.codegen.rules.layout import Brackets, Code, call
+from opgen.codegen.support import NAMESPACE
 from opgen.spec.model import Port
 
 
@@ -49,30 +49,20 @@ class _Body:
         if taken:
             block.call("L0_DFX", self._op.op, *(each.name for each in taken))
         fields = (each.name if each in taken else "nullptr" for each in self._signature.parameters)
-        block.statement("const api::Call args = ", braces(fields))
-        block.add(
-            "api::Outputs outputs;",
-            "std::string problem;",
-            "const api::Row* row = api::Resolve(args, outputs, problem);",
-            'OP_CHECK(row != nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", problem.c_str()), return {});',
-            "",
-        )
-
-    def _format(self, port: Port) -> str:
-        place = self._op.ports.index(port)
-        return f"row->formats[{place}]" if has_formats(self._signature) else "ge::FORMAT_ND"
+        block.statement("const auto call = ", call(f"{self._op.op}Api::Resolve", *fields))
+        block.add("CHECK_RET(call.Accepted(), {});", "")
 
     def _prepare(self, port: Port, parameter: ApiParameter) -> None:
         """Replaces an input that the kernel cannot take as it is given."""
         if parameter.form == "integers":
             return
         if keeps_strides(self._op, port):
-            view = "api::WithStrides"
+            view = "WithStrides"
         elif self._signature.assumed_format(port) != "ND":
-            view = "api::WithFormat"
+            view = "WithFormat"
         else:
             return
-        code = for_each_tensor(parameter, "executor", lambda tensor: call(view, tensor, self._format(port), "executor"))
+        code = call(f"{NAMESPACE}::{view}", parameter.name, f"call.Format({port.index})", "executor")
         with self.block.when(not_null(parameter.name) if parameter.may_be_absent else None):
             self._assign("", parameter.name, code)
 
@@ -85,7 +75,7 @@ class _Body:
         if parameter.form != "integers":
             return parameter.name
         local = self._signature.claim(f"{parameter.name}_tensor")
-        code = call("executor->ConvertToTensor", parameter.name, f"row->dtypes[{port.index}]")
+        code = call("executor->ConvertToTensor", parameter.name, f"call.Dtype({port.index})")
         if not parameter.may_be_absent:
             return self._assign("const aclTensor*", local, code)
         self.block.add(f"const aclTensor* {local} = nullptr;")
@@ -93,13 +83,12 @@ class _Body:
             return self._assign("", local, code)
 
     def _output(self, port: Port) -> str:
-        parameter, inferred = self._signature.of_port(port), f"outputs[{port.index}]"
+        parameter = self._signature.of_port(port)
         if port.in_place:
             return parameter.name
-        is_list = parameter.form == "tensors"
-        code: Code = call("api::Allocate", inferred, "i" if is_list else "0", self._format(port), "executor")
-        if is_list:
-            code = list_of(f"{inferred}.shapes.size()", "executor", code)
+        code = call(
+            "call.AllocateList" if parameter.form == "tensors" else "call.Allocate", str(port.index), "executor"
+        )
         return self._assign(ACLNN_TYPES[parameter.form], self._signature.claim(f"{parameter.name}_result"), code)
 
     def _launch(self, outputs: list[str]) -> None:
@@ -120,14 +109,6 @@ class _Body:
 
 
 def files(job: Job, signature: Signature) -> Iterator[File]:
-    op, head = job.op, _head(signature)
-    yield job.file("op_api", f"op_api/{op.name}.h", "op_api/l0.h.j2", head=head)
-    yield job.file(
-        "op_api",
-        f"op_api/{op.name}.cpp",
-        "op_api/l0.cpp.j2",
-        head=head,
-        body=_Body(signature).block.text(),
-        allocates=bool(signature.outputs),
-        has_strides=any(keeps_strides(op, port) for port, each in signature.inputs.items() if each.form != "integers"),
-    )
+    head = _head(signature)
+    yield job.file("op_api", job.path("l0_header"), "op_api/l0.h.j2", head=head)
+    yield job.file("op_api", job.path("l0"), "op_api/l0.cpp.j2", head=head, body=_Body(signature).block.text())

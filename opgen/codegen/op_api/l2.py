@@ -6,25 +6,17 @@ The first phase checks the whole call before it queues anything, then wraps L0 i
 from collections.abc import Iterator
 
 from opgen.codegen.api.block import Block, braces, is_null, not_null, wrapped
-from opgen.codegen.api.inference import CallReader
 from opgen.codegen.api.signature import ApiParameter, Signature, keeps_strides
-from opgen.codegen.attr_values import cpp_value, needs_cmath
+from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
 from opgen.codegen.op_api import l0
-from opgen.codegen.op_api.common import for_each_tensor, has_formats
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
+from opgen.codegen.support import NAMESPACE
 from opgen.spec.model import Attr, Port
 
 _EXECUTOR = "uniqueExecutor.get()"
 _SECOND_PHASE = ("void* workspace", "uint64_t workspaceSize", "aclOpExecutor* executor", "aclrtStream stream")
-# By attr type: the word in the array's name, and the type of its items.
-_ARRAYS = {
-    "list_int": ("Int", "int64_t"),
-    "list_dtype": ("Int", "int64_t"),
-    "list_float": ("Float", "float"),
-    "list_bool": ("Bool", "bool"),
-}
 
 
 def _documentation(signature: Signature) -> list[str]:
@@ -43,17 +35,6 @@ def _documentation(signature: Signature) -> list[str]:
     return [f" * {line}".rstrip() for line in cpp_comment_lines("\n".join(lines), WIDTH - 3)]
 
 
-def _shape_checks(signature: Signature) -> str:
-    block, reader = Block(), CallReader(signature, has_outputs=True)
-    for port in signature.op.outputs:
-        parameter = signature.of_port(port)
-        with block.when(not_null(f"args.{parameter.name}") if parameter.may_be_absent else None):
-            block.call(
-                "CheckShapes", "problem", reader.tensors(port), f"outputs[{port.index}]", text_literal(port.name)
-            )
-    return block.text()
-
-
 def _is_copied(signature: Signature, port: Port) -> bool:
     """A kernel that keeps strides writes an in-place output where it lies."""
     return not (port.in_place and keeps_strides(signature.op, signature.op.input(port.name)))
@@ -68,6 +49,7 @@ class _FirstPhase:
         for attr, parameter in signature.attrs.items():
             self._complete(attr, parameter.name)
         self._check()
+        self._targets = {port: self._target(port) for port in self._op.outputs if _is_copied(signature, port)}
         for port, parameter in signature.inputs.items():
             if parameter.form != "integers" and not keeps_strides(self._op, port):
                 self._make_contiguous(parameter)
@@ -80,7 +62,7 @@ class _FirstPhase:
         for each in self._signature.parameters:
             if each.is_pointer and not each.may_be_absent:
                 is_list = each.form == "tensors"
-                holds = call("api::IsWhole", each.name) if is_list else not_null(each.name)
+                holds = call(f"{NAMESPACE}::IsWhole", each.name) if is_list else not_null(each.name)
                 message = text_literal(f"{each.name} must not be{' or hold' if is_list else ''} null.")
                 self.block.call("CHECK_COND", holds, "ACLNN_ERR_PARAM_NULLPTR", message)
         self.block.add(
@@ -95,10 +77,10 @@ class _FirstPhase:
     def _complete(self, attr: Attr, name: str) -> None:
         """Gives a null attr its default."""
         default = attr.when_absent
-        if attr.type in _ARRAYS:
+        if attr.type.startswith("list_"):
             items = default if isinstance(default, tuple) else ()
             otherwise = braces(cpp_value(attr.type.removeprefix("list_"), item, "ge::") for item in items)
-            self._assign(name, call("api::Keep", name, otherwise, _EXECUTOR))
+            self._assign(name, call(f"{NAMESPACE}::Keep", name, otherwise, _EXECUTOR))
         elif isinstance(default, str) and attr.type == "string":
             with self.block.when(is_null(name)):
                 self.block.statement(f"{name} = ", text_literal(default))
@@ -106,21 +88,26 @@ class _FirstPhase:
     def _check(self) -> None:
         block = self.block
         block.add("")
-        block.statement("const api::Call args = ", braces(each.name for each in self._signature.parameters))
-        block.add("api::Outputs outputs;", "std::string problem;")
-        if self._op.outputs:
-            with block.when("api::Resolve(args, outputs, problem) != nullptr"):
-                block.add("api::CheckOutputs(args, outputs, problem);")
-        else:
-            block.add("api::Resolve(args, outputs, problem);")
-        block.add('CHECK_COND(problem.empty(), ACLNN_ERR_PARAM_INVALID, "%s", problem.c_str());')
-        if _skips_empty_calls(self._signature):
-            with block.when("api::AreEmpty(outputs)"):
-                block.add("*workspaceSize = 0;", "uniqueExecutor.ReleaseTo(executor);", "return ACLNN_SUCCESS;")
+        names = (each.name for each in self._signature.parameters)
+        block.statement("auto call = ", call(f"{self._op.op}Api::Resolve", *names))
+        block.add("CHECK_RET(call.AcceptedWithOutputs(), ACLNN_ERR_PARAM_INVALID);")
+        if self._op.outputs and not self._op.opdef.launch_when_empty:
+            with block.when("call.AreOutputsEmpty()"):
+                block.add(f"return {NAMESPACE}::FinishWithoutKernel(uniqueExecutor, workspaceSize, executor);")
         block.add("")
 
+    def _target(self, port: Port) -> str:
+        """The caller's tensor for an output. The parameter of one in place is about to name a contiguous copy."""
+        name = self._signature.of_port(port).name
+        if not port.in_place:
+            return name
+        target = self._signature.claim(f"{name}_target")
+        self.block.statement(f"const auto* {target} = ", name)
+        return target
+
     def _make_contiguous(self, parameter: ApiParameter) -> None:
-        code = for_each_tensor(parameter, _EXECUTOR, lambda tensor: call("l0op::Contiguous", tensor, _EXECUTOR))
+        function = f"{NAMESPACE}::ContiguousList" if parameter.form == "tensors" else "l0op::Contiguous"
+        code = call(function, parameter.name, _EXECUTOR)
         with self.block.when(not_null(parameter.name) if parameter.may_be_absent else None):
             self._assign(parameter.name, code)
 
@@ -140,14 +127,9 @@ class _FirstPhase:
             block.statement("    ", launch)
         # L0 gives all of its results or none.
         block.call("CHECK_RET", not_null(names[0]), "ACLNN_ERR_INNER_NULLPTR")
-        for port, result in results.items():
-            if _is_copied(signature, port):
-                copy = call("api::CopyOut", result, f"args.{signature.of_port(port).name}", _EXECUTOR)
-                block.call("CHECK_RET", copy, "ACLNN_ERR_INNER_NULLPTR")
-
-
-def _skips_empty_calls(signature: Signature) -> bool:
-    return bool(signature.op.outputs) and not signature.op.opdef.launch_when_empty
+        for port, target in self._targets.items():
+            copy = call(f"{NAMESPACE}::CopyOut", results[port], target, _EXECUTOR)
+            block.call("CHECK_RET", copy, "ACLNN_ERR_INNER_NULLPTR")
 
 
 def _heads(signature: Signature, prefix: str, end: str) -> list[str]:
@@ -161,29 +143,12 @@ def _heads(signature: Signature, prefix: str, end: str) -> list[str]:
 
 
 def files(job: Job, signature: Signature) -> Iterator[File]:
-    op = job.op
     yield job.file(
         "op_api",
-        f"op_api/aclnn_{op.name}.h",
+        job.path("l2_header"),
         "op_api/l2.h.j2",
         heads=_heads(signature, "ACLNN_API ", ";"),
         documentation=_documentation(signature),
     )
-    helpers = job.text(
-        "op_api/l2_helpers.j2",
-        has_lists=any(each.form == "tensors" for each in signature.parameters),
-        arrays=list(dict.fromkeys(_ARRAYS[attr.type] for attr in op.attrs if attr.type in _ARRAYS)),
-        shape_checks=_shape_checks(signature),
-        skips_empty_calls=_skips_empty_calls(signature),
-        copied={signature.of_port(port).form for port in op.outputs if _is_copied(signature, port)},
-        has_formats=has_formats(signature),
-    )
-    yield job.file(
-        "op_api",
-        f"op_api/aclnn_{op.name}.cpp",
-        "op_api/l2.cpp.j2",
-        needs_cmath=any(needs_cmath(attr.when_absent) for attr in op.attrs if attr.type in _ARRAYS),
-        helpers=helpers.strip(),
-        heads=_heads(signature, "", ""),
-        body=_FirstPhase(signature).block.text(),
-    )
+    body = _FirstPhase(signature).block.text()
+    yield job.file("op_api", job.path("l2"), "op_api/l2.cpp.j2", heads=_heads(signature, "", ""), body=body)

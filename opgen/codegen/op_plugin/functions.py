@@ -1,10 +1,11 @@
-"""The plugin's functions. `Meta` and `Npu` gather their arguments in a `Call`, for which `MakeOutputs` allocates."""
+"""The plugin's functions. `Meta` infers and allocates on its inputs' device, and `Npu` calls it before it launches."""
 
 from opgen.codegen.api.block import Block, braces, wrapped
+from opgen.codegen.api.inference import call_arguments
 from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.op_plugin.schema import is_nullable
-from opgen.codegen.op_plugin.types import FORMS, has_meta_only_dtype
+from opgen.codegen.op_plugin.types import FORMS
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.spec.model import Attr, AttrValue, Port
 
@@ -16,10 +17,12 @@ def _declaration(subject: Port | Attr, parameter: ApiParameter) -> str:
     return f"const {cpp_type}& {parameter.name}" if is_heavy else f"{cpp_type} {parameter.name}"
 
 
-def _field(subject: Port | Attr, parameter: ApiParameter) -> str:
-    passed = FORMS[parameter.form].passed
-    cpp_type = f"c10::optional<{passed}>" if isinstance(subject, Port) and parameter.may_be_absent else passed
-    return f"{cpp_type} {parameter.name}"
+def _as_list(parameter: ApiParameter) -> Code:
+    return call("Present", parameter.name) if parameter.may_be_absent else parameter.name
+
+
+def _read(parameter: ApiParameter, *assumed: Code) -> Code:
+    return call("OP.ReadTensors", _as_list(parameter), *assumed)
 
 
 def _literal(attr: Attr, value: AttrValue) -> Code:
@@ -30,96 +33,91 @@ def _literal(attr: Attr, value: AttrValue) -> Code:
 
 
 class Functions:
-    """The pieces of C++ that templates/op_plugin/code.j2 lays out."""
+    """`bodies` has the two functions by their heads. `rules` names the functions that infer."""
 
-    def __init__(self, signature: Signature) -> None:
+    def __init__(self, signature: Signature, rules: list[str]) -> None:
         self._signature = signature
         self._tensors = [each for each in signature.inputs.values() if each.form != "integers"]
         self._needed = [each for each in self._tensors if not each.may_be_absent]
         self._results = list(signature.outputs.values())
-        given: list[tuple[Port | Attr, ApiParameter]] = [*signature.inputs.items(), *signature.attrs.items()]
+        self._attr_lines = Block()
+        self._attrs = {attr: self._attr_value(attr, each) for attr, each in signature.attrs.items()}
+        self.bodies = {self._head("Meta"): self._meta(rules), self._head("Npu"): self._npu()}
+
+    def _head(self, name: str) -> str:
+        given: list[tuple[Port | Attr, ApiParameter]] = [
+            *self._signature.inputs.items(),
+            *self._signature.attrs.items(),
+        ]
         declared = [_declaration(subject, parameter) for subject, parameter in given]
-
-        self.fields = [_field(subject, parameter) for subject, parameter in given]
-        self.has_optional_tensor = len(self._needed) < len(self._tensors)
-        self.has_meta_only_dtype = has_meta_only_dtype(signature.op)
-        self.has_dtype_default = any(attr.type == "dtype" and not attr.required for attr in signature.attrs)
-        self.written = [signature.of_port(port).name for port in signature.op.outputs if port.in_place]
-        self.allocates = bool(self._results)
-        self.result_type = self._result_type()
-        self.heads = {name: wrapped("", call(f"Result {name}", *declared)) for name in ("Meta", "Npu")}
-        self.gather = self._gather()
-        self.make_outputs = self._make_outputs()
-        self.launch = self._launch()
-
-    def _result_type(self) -> str:
         types = tuple("at::Tensor" if each.form == "tensor" else "std::vector<at::Tensor>" for each in self._results)
-        result = Brackets("std::tuple<", types, ">") if len(types) > 1 else types[0] if types else "void"
-        return wrapped("using Result = ", result, ";")
+        if len(types) > 1:
+            return wrapped("", Brackets("std::tuple<", types, ">")) + "\n" + wrapped("", call(name, *declared))
+        return wrapped("", call(f"{types[0] if types else 'void'} {name}", *declared))
 
-    def _gather(self) -> str:
-        block = Block()
-        inputs = [each.name for each in self._signature.inputs.values()]
-        attrs = [self._attr_value(attr, each.name, block) for attr, each in self._signature.attrs.items()]
-        block.statement("const Call args = ", braces([*inputs, *attrs]))
-        return block.text()
+    def _local(self, block: Block, cpp_type: str, name: str, code: Code) -> str:
+        local = self._signature.claim(name)
+        block.statement(f"const {cpp_type.removeprefix('const ')} {local} = ", code)
+        return local
 
-    def _attr_value(self, attr: Attr, name: str, block: Block) -> Code:
-        """The attr as `Call` holds it. Adds the locals that this takes."""
-        default, stem = attr.when_absent, name
+    def _attr_value(self, attr: Attr, parameter: ApiParameter) -> str:
+        """A name for the attr, with its default applied, of the type that is passed. Adds the locals for that."""
+        block, form, default = self._attr_lines, FORMS[attr.type], attr.when_absent
+        stem = name = parameter.name
         if attr.type == "dtype":
-            return (
-                call("GeDtype", name) if default is None else call("GeDtype", name, cpp_value("dtype", default, "ge::"))
-            )
+            otherwise = [] if default is None else [cpp_value("dtype", default, "ge::")]
+            return self._local(block, form.passed, f"{stem}_value", call("OP.GeDtype", name, *otherwise))
         if default is not None and is_nullable(attr):
-            name = self._signature.claim(f"{stem}_or_default")
-            block.statement(f"const auto {name} = ", call(f"{stem}.value_or", _literal(attr, default)))
-        if storage := FORMS[attr.type].storage:
+            name = self._local(block, "auto", f"{stem}_or_default", call(f"{stem}.value_or", _literal(attr, default)))
+        if form.storage:
             items = self._signature.claim(f"{stem}_items")
-            block.call(f"const {storage} {items}", f"{name}.begin()", f"{name}.end()")
-            return items
-        return f"{name}.c_str()" if attr.type == "string" else name
+            block.call(f"const {form.storage} {items}", f"{name}.begin()", f"{name}.end()")
+            name = items
+        if form.passed == form.given:
+            return name
+        return self._local(block, form.passed, f"{stem}_value", f"{name}.c_str()" if attr.type == "string" else name)
 
-    def _first_tensor(self, block: Block, parameter: ApiParameter) -> str:
-        if parameter.form == "tensor":
-            return f"args.{parameter.name}"
-        message = text_literal(f": {parameter.name} must hold a tensor")
-        block.call("TORCH_CHECK", f"!args.{parameter.name}.empty()", "NAME", message)
-        return f"args.{parameter.name}.front()"
-
-    def _make_outputs(self) -> str:
+    def _start(self) -> Block:
         block = Block()
-        block.add("Outputs outputs;", "const std::string problem = Infer(args, outputs);")
-        block.add('TORCH_CHECK(problem.empty(), NAME, ": ", problem);')
-        for name in self.written:
-            block.call("RaiseVersions", f"args.{name}")
+        block.extend(self._attr_lines)
+        return block
+
+    def _device(self, block: Block, parameter: ApiParameter) -> None:
+        name = parameter.name
+        device = f"{name}.device()" if parameter.form == "tensor" else call("OP.DeviceOf", name, text_literal(name))
+        block.statement("const at::Device device = ", device)
+
+    def _meta(self, rules: list[str]) -> str:
+        signature, block = self._signature, self._start()
+        block.call("ArgumentCall call", *call_arguments(signature, _read, self._attrs, has_outputs=False))
+        block.call("OP.Infer", "call", *rules)
+        for port in (port for port in signature.op.outputs if port.in_place):
+            block.call("RaiseVersions", signature.of_port(port).name)
         if self._results:
             # A single tensor is always there, while a list may be empty.
-            anchor = next((each for each in self._needed if each.form == "tensor"), self._needed[0])
-            block.statement("const at::Device device = ", f"{self._first_tensor(block, anchor)}.device()")
+            self._device(block, next((each for each in self._needed if each.form == "tensor"), self._needed[0]))
             tensors = [
-                f"Allocate(outputs[{port.index}], device)" + (".front()" if each.form == "tensor" else "")
-                for port, each in self._signature.outputs.items()
+                f"OP.Allocate(call.Inferred({port.index}), device)" + (".front()" if each.form == "tensor" else "")
+                for port, each in signature.outputs.items()
             ]
             block.statement("return ", braces(tensors) if len(tensors) > 1 else tensors[0])
         return block.text()
 
-    def _launch(self) -> str:
-        block, names = Block(), tuple(each.name for each in self._results)
+    def _npu(self) -> str:
+        signature, block, names = self._signature, self._start(), tuple(each.name for each in self._results)
+        meta = call("Meta", *(each.name for each in signature.given))
         if len(names) > 1:
-            block.statement("", Brackets("const auto [", names, "]"), " = MakeOutputs(args);")
+            block.statement("", Brackets("const auto [", names, "]"), " =")
+            block.statement("    ", meta)
         else:
-            block.add(f"const Result {names[0]} = MakeOutputs(args);" if names else "MakeOutputs(args);")
+            block.statement(f"const auto {names[0]} = " if names else "", meta)
         # ACLNN_CMD takes the device from the first of these, and does not look whether a list is empty.
-        block.statement("const at::Device device = ", f"{self._first_tensor(block, self._needed[0])}.device()")
-        for each in self._tensors:
-            field = f"args.{each.name}"
-            block.call("CheckPassable", call("Present", field) if each.may_be_absent else field, "device")
-        for name in names if self.has_meta_only_dtype else ():
-            block.call("CheckPassable", name, "device")
-        given = [self._passed(block, each, f"args.{each.name}") for each in self._signature.given]
+        self._device(block, self._needed[0])
+        block.call("OP.CheckPassable", "device", braces([*map(_as_list, self._tensors), *names]))
+        inputs = [each.name for each in signature.inputs.values()]
+        attrs = [self._passed(block, each, self._attrs[attr]) for attr, each in signature.attrs.items()]
         results = [self._passed(block, each, each.name) for each in self._results]
-        block.call("ACLNN_CMD", f"aclnn{self._signature.op.op}", *given, *results)
+        block.call("ACLNN_CMD", f"aclnn{signature.op.op}", *inputs, *attrs, *results)
         if names:
             block.statement("return ", braces(names) if len(names) > 1 else names[0])
         return block.text()
@@ -127,12 +125,8 @@ class Functions:
     def _passed(self, block: Block, parameter: ApiParameter, value: str) -> str:
         """A name of the exact type that `ACLNN_CMD` needs."""
         if parameter.form == "list_float":
-            owner, array = (self._signature.claim(f"{parameter.name}_{role}") for role in ("owner", "array"))
-            block.statement(f"const auto {owner} = ", call("ToFloatArray", value))
-            block.statement(f"const aclFloatArray* {array} = ", f"{owner}.get()")
-            return array
-        if parameter.form == "tensors" and parameter in self._results:
-            tensors = self._signature.claim(f"{parameter.name}_list")
-            block.statement(f"const at::TensorList {tensors} = ", value)
-            return tensors
+            owner = self._local(block, "auto", f"{parameter.name}_owner", call("OP.ToFloatArray", value))
+            return self._local(block, "aclFloatArray*", f"{parameter.name}_array", f"{owner}.get()")
+        if parameter.form == "tensors":
+            return self._local(block, "at::TensorList", f"{parameter.name}_list", value)
         return value

@@ -33,7 +33,7 @@ using Strides = bool; // whether there are gaps
 
 struct Shape {
     size_t GetDimNum() const { return dims.size(); }
-    int64_t GetDim(size_t axis) const { return dims.at(axis); }
+    int64_t operator[](size_t axis) const { return dims.at(axis); }
     void AppendDim(int64_t dim) { dims.push_back(dim); }
     std::vector<int64_t> dims;
 };

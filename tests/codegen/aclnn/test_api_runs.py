@@ -172,13 +172,13 @@ def test_a_list_must_not_hold_a_null(api):
 @pytest.mark.parametrize(
     ("changes", "reason"),
     [
-        ({"x": T("x", (2, 3), "int8")}, "input x: the prototype does not accept"),
-        ({"bias": T("bias", (3,), "float16")}, "input bias: its dtype differs"),
-        ({"y": T("y", (3,), "float16")}, "no kernel on this SoC takes x: DT_FLOAT FORMAT_ND"),
+        ({"x": T("x", (2, 3), "int8")}, "(x: int8)"),
+        ({"bias": T("bias", (3,), "float16")}, "with another tensor, which is float32 (bias: float16)"),
+        ({"y": T("y", (3,), "float16")}, "float32 ND, float16 ND, int32 ND"),
         ({"cast": T("cast", (1, 2, 2), "float16")}, "no kernel on this SoC"),
-        ({"open": T("open", (2,), "float32")}, "output open: the prototype does not accept"),
-        ({"state": T("state", (1,) * 9)}, "state: it has more than 8 dims"),
-        ({"x": T("x", (2, 3), format="FRACTAL_NZ")}, "x: it has a private format"),
+        ({"open": T("open", (2,), "float32")}, "(open: float32)"),
+        ({"state": T("state", (1,) * 9)}, "it has more than 8 dims (state: "),
+        ({"x": T("x", (2, 3), format="FRACTAL_NZ")}, "it has a private format (x: FRACTAL_NZ)"),
         ({"bias": T("bias", (4,))}, "bias is None or bias.shape == x.shape[-1:]"),
         ({"more": [0]}, "more.value[0] > 0"),
         ({"mode": "other"}, "mode must be among"),
@@ -186,9 +186,9 @@ def test_a_list_must_not_hold_a_null(api):
         ({"to": DTYPES["bool"].value}, "cast.dtype != bool"),
         ({"count": 9}, "part.dtype == float16"),
         ({"axes": [2]}, "the shape of y"),
-        ({"y": T("y", (1, 3))}, "y: it is [1, 3], but must be [3]"),
-        ({"open": T("open", (1,), "int8")}, "open: it is [1], but must be [2]"),
-        ({"parts": []}, "parts: it is an empty list, but must be [4, 7], [5, 7]"),
+        ({"y": T("y", (1, 3))}, "the inputs make it [3] (y: [1, 3])"),
+        ({"open": T("open", (1,), "int8")}, "the inputs make it [2] (open: [1])"),
+        ({"parts": []}, "the inputs make it [4, 7], [5, 7] (parts: an empty list)"),
     ],
 )
 def test_a_bad_call_is_refused_with_its_reason(api, changes, reason):
@@ -248,7 +248,7 @@ def test_a_list_of_integers_takes_the_dtype_that_it_shares_and_must_fit_it(api):
     for dtype in ("int32", "int64"):
         assert api("Step", [], T("table", (4,), dtype), [5])["input"][2] == f"[5] {DTYPES[dtype].enum}[1]"
     run = api("Step", [], T("table", (4,), "int32"), [-(2**31), 2**31])
-    assert run.is_refused(INVALID, "input at: 2147483648 does not fit its dtype")
+    assert run.is_refused(INVALID, "does not fit its dtype (at: 2147483648)")
 
 
 def test_the_caller_s_outputs_decide_what_the_spec_leaves_open(api):

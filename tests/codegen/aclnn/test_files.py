@@ -77,7 +77,7 @@ def test_the_header_documents_each_parameter_as_text(render):
 def test_the_widest_dtype_that_every_soc_has_is_that_of_a_list_of_integers(render):
     text = ONE_INPUT.replace("ascend950", "{ascend950: {}, ascend910b: {rows: [{axes: int32}]}}")
     header = api_files(render, text + "  axes: {dtype: [int32, int64], value_depend: required}\n")
-    assert "ReadIntegerList(args.axes, ge::DT_INT32)" in header["op_api/op_api_common.h"]
+    assert "ReadIntegerList(axes, ge::DT_INT32)" in header["op_api/op_api_common.h"]
 
 
 @pytest.mark.parametrize(
@@ -105,9 +105,9 @@ def test_what_cannot_be_passed_is_explained_and_not_written(load, more, kinds, r
 def test_the_plugin_tells_autograd_of_itself_and_of_its_writes(render):
     """test_plugin_runs.py shows what these do, where there is PyTorch."""
     plain, in_place = (api_files(render, SPECS[name])[f"op_plugin/{name}_plugin.cpp"] for name in ("mul", "step"))
-    assert 'm.impl("mul", c10::DispatchKey::Autograd, torch::autograd::autogradNotImplementedFallback());' in plain
-    assert 'm.impl("step", c10::DispatchKey::Autograd, StepPlugin::NoFormula());' in in_place
-    assert re.findall(r"RaiseVersions\(args\.(\w+)\)", plain + in_place) == ["weights", "table"]
+    assert 'OP.RefuseBackward(m, "opgen_ops");' in plain
+    assert 'OP.RefuseBackward(m, "opgen_ops", opgen_v1::NoFormula());' in in_place
+    assert re.findall(r"RaiseVersions\((\w+)\)", plain + in_place) == ["weights", "table"]
 
 
 PADDED = (

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from opgen.cann.dtypes import DTYPES
 from opgen.cases.derive import all_cases
-from opgen.codegen.op_plugin.types import SCALAR_TYPES
 from opgen.infer.calls import CallError, TensorDesc
 from opgen.infer.inference import infer
 from tests.support.aclnn import HERE, SPECS, is_host_list, project_files, write_files
@@ -22,6 +22,7 @@ pytestmark = needs_gxx
 # AddCustom has no SoC, and Told no input to dispatch on.
 NAMES = [name for name in SPECS if name not in ("add_custom", "told")]
 MUTANTS = 150
+TORCH_DTYPES = {name for name, dtype in DTYPES.items() if dtype.torch}
 # Registered before the plugin of Mul is.
 EARLIER_FORMULA = """
 #include <ATen/ATen.h>
@@ -44,7 +45,7 @@ def ops(load, render, tmp_path_factory):
     folder, home = tmp_path_factory.mktemp("plugins"), Path(torch.__file__).parent
     files = project_files(render, NAMES, "op_plugin")
     main = [EARLIER_FORMULA]
-    main += [f'#include "{path}"' for path in files]
+    main += [f'#include "{path}"' for path in files if path.endswith(".cpp")]
     main += ["TORCH_LIBRARY_IMPL(opgen_ops, CPU, m) {"]
     main += [f'm.impl("{name}", {load(SPECS[name]).op}Plugin::Npu);' for name in NAMES]
     files["main.cpp"] = "\n".join([*main, "}"])
@@ -88,7 +89,7 @@ def _as_pytorch_has_it(op, call):
                     return None
                 shared = call.inputs[next(op.binders(port.dtype)).name]
                 desc = TensorDesc((len(desc.value),), shared.dtype, value=desc.value)
-            elif not desc.is_concrete or desc.size > 2**40 or desc.dtype not in SCALAR_TYPES:
+            elif not desc.is_concrete or desc.size > 2**40 or desc.dtype not in TORCH_DTYPES:
                 return None
             descs.append(dataclasses.replace(desc, format=port.format_in(op.rows[0])))
         inputs[port.name] = tuple(descs) if isinstance(entry, tuple) else descs[0]
@@ -150,7 +151,7 @@ def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name
                 _meta(ops, op, call)
             continue
         outputs = [inferred[port.name] for port in op.outputs if not port.in_place]
-        if all(isinstance(entry, tuple) or entry.dtype in SCALAR_TYPES for entry in outputs):
+        if all(isinstance(entry, tuple) or entry.dtype in TORCH_DTYPES for entry in outputs):
             accepted += 1
             assert _meta(ops, op, call) == _described(outputs), call
     assert accepted >= 10

@@ -4,373 +4,43 @@
 #ifndef OP_API_MUL_API_COMMON_H_
 #define OP_API_MUL_API_COMMON_H_
 
-#include <algorithm>
-#include <array>
-#include <cstddef>
-#include <cstdint>
-#include <initializer_list>
-#include <string>
-#include <utility>
-#include <vector>
-
-#include "opdev/common_types.h"
-#include "opdev/data_type_utils.h"
-#include "opdev/format_utils.h"
-#include "opdev/op_executor.h"
+#include "../../_support/opgen_v1_aclnn.h"
 
 namespace {
 namespace MulApi {
-// No value: it is not known yet or, with an error, cannot be computed.
-struct Missing {
-    const char* error;
-};
+using namespace opgen_v1;
 
-template <typename T>
-struct Scalar {
-    Scalar(T given) : value(std::move(given)), known(true) {}
-    Scalar(Missing missing) : error(missing.error) {}
-    T value{};
-    bool known = false;
-    const char* error = nullptr;
-};
-
-// A known tuple has a known length, though its items may be unknown.
-template <typename T>
-struct Tuple {
-    using Item = T;
-    Tuple() = default;
-    Tuple(Missing missing) : known(false), error(missing.error) {}
-    Tuple(std::initializer_list<T> given)
-    {
-        for (const T& item : given) {
-            Append(item);
-        }
-    }
-    void Append(const T& item)
-    {
-        if (known && item.error != nullptr) {
-            *this = Missing{item.error};
-        } else if (known) {
-            items.push_back(item);
-        }
-    }
-    int64_t Size() const { return static_cast<int64_t>(items.size()); }
-    std::vector<T> items;
-    bool known = true;
-    const char* error = nullptr;
-};
-
-using Int = Scalar<int64_t>;
-using Bool = Scalar<bool>;
-using Ints = Tuple<Int>;
-using Shapes = Tuple<Ints>;
-
-struct Tensor {
-    Tensor(Ints dims, Int type, Int layout) : shape(std::move(dims)), dtype(type), format(layout) {}
-    Tensor(Missing missing) : shape(missing), dtype(missing), format(missing), value(missing), error(missing.error) {}
-    Ints shape;
-    Int dtype;
-    Int format;
-    Ints value = Missing{};
-    bool absent = false;
-    const char* error = nullptr;
-};
-
-inline Tensor Absent()
+inline void InferDtypes(ArgumentCall& call)
 {
-    Tensor tensor = Missing{"an optional input that is read is absent"};
-    tensor.absent = true;
-    tensor.error = nullptr;
-    return tensor;
+    const auto x1 = call.Input(0);
+    const auto x2 = call.Input(1);
+
+    Variable tDtype = {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32};
+    Bind(call, tDtype, "x1", x1);
+    Bind(call, tDtype, "x2", x2);
+    call.SetDtype(0, tDtype);
 }
 
-// The result where an operand is missing: the first error among them, or else unknown.
-template <typename... T>
-Missing Spread(const T&... operands)
+inline void InferShapes(ArgumentCall& call)
 {
-    for (const char* error : {operands.error...}) {
-        if (error != nullptr) {
-            return Missing{error};
-        }
-    }
-    return Missing{};
+    const auto x1 = call.Input(0);
+    const auto x2 = call.Input(1);
+
+    call.CheckShapes(x1.shape == x2.shape, "x1 and x2 must have the same shape", "x1, x2", x1, x2);
+    call.SetShape(0, x1.shape);
 }
 
-// Three-valued `or` (decisive is true) and `and`. As in Python, b counts only where a leaves the answer open.
-inline Bool Decide(const Bool& a, const Bool& b, bool decisive)
+inline AclnnCall Resolve(const aclTensor* x1, const aclTensor* x2, const aclTensor* y)
 {
-    if (a.known) {
-        return a.value == decisive ? a : b;
-    }
-    const bool onlyDecisiveSucceeds = b.error != nullptr || (b.known && b.value == decisive);
-    return a.error == nullptr && onlyDecisiveSucceeds ? Bool(decisive) : a;
-}
-
-inline Bool operator&&(const Bool& a, const Bool& b)
-{
-    return Decide(a, b, false);
-}
-
-inline Bool operator==(const Int& a, const Int& b)
-{
-    return a.known && b.known ? Bool(a.value == b.value) : Bool(Spread(a, b));
-}
-
-template <typename T>
-Bool operator==(const Tuple<T>& a, const Tuple<T>& b)
-{
-    if (!a.known || !b.known) {
-        return Spread(a, b);
-    }
-    if (a.Size() != b.Size()) {
-        return false;
-    }
-    Bool equal = true;
-    for (size_t i = 0; i < a.items.size(); ++i) {
-        equal = equal && a.items[i] == b.items[i];
-    }
-    return equal;
-}
-
-// Keeps the first reason to refuse the call.
-inline void Refuse(std::string& problem, const char* what, const char* why)
-{
-    if (problem.empty()) {
-        problem = std::string(what) + ": " + why;
-    }
-}
-
-// A check that cannot be decided yet passes.
-inline void Require(std::string& problem, const Bool& holds, const char* message)
-{
-    if (holds.error != nullptr) {
-        Refuse(problem, message, holds.error);
-    } else if (holds.known && !holds.value && problem.empty()) {
-        problem = message;
-    }
-}
-
-inline std::vector<int64_t> EncodeShape(std::string& problem, const Ints& shape, const char* what)
-{
-    if (shape.error != nullptr || shape.Size() > 25) {
-        Refuse(problem, what, shape.error != nullptr ? shape.error : "it has more than 25 dims");
-        return {};
-    }
-    if (!shape.known) {
-        return {-2};
-    }
-    std::vector<int64_t> dims;
-    for (const Int& dim : shape.items) {
-        if (dim.known && dim.value < 0) {
-            Refuse(problem, what, "it has a negative dim");
-        }
-        dims.push_back(dim.known ? dim.value : -1);
-    }
-    return dims;
-}
-
-inline std::vector<std::vector<int64_t>> EncodeShapes(std::string& problem, const Shapes& shapes, const char* what)
-{
-    if (!shapes.known) {
-        Refuse(problem, what, shapes.error != nullptr ? shapes.error : "the number of tensors is unknown");
-    }
-    std::vector<std::vector<int64_t>> all;
-    for (const Ints& shape : shapes.items) {
-        all.push_back(EncodeShape(problem, shape, what));
-    }
-    return all;
-}
-
-// A dtype or format that ports share: the values that the prototype accepts, and the one that it has in this call.
-struct Variable {
-    static constexpr int64_t UNBOUND = -1;
-    Variable(std::vector<int64_t> values, int64_t fixed = UNBOUND) : accepted(std::move(values)), value(fixed) {}
-    bool Bound() const { return value != UNBOUND; }
-    bool Accepts(int64_t given) const { return std::find(accepted.begin(), accepted.end(), given) != accepted.end(); }
-    std::vector<int64_t> accepted;
-    int64_t value;
-    int64_t preset = UNBOUND; // what it takes unless the rows speak against it
-};
-
-inline void Bind(std::string& problem, Variable& variable, int64_t dtype, const char* port)
-{
-    if (!variable.Accepts(dtype)) {
-        Refuse(problem, port, ("the prototype does not accept ge::DataType " + std::to_string(dtype)).c_str());
-    } else if (variable.Bound() && variable.value != dtype) {
-        Refuse(problem, port, "its dtype differs from one that it must share");
-    } else {
-        variable.value = dtype;
-    }
-}
-
-inline Tensor OnlyTensor(const Tuple<Tensor>& tensors)
-{
-    return tensors.items.empty() ? Absent() : tensors.items.front();
-}
-
-inline void BindTensors(std::string& problem, Variable& variable, const Tuple<Tensor>& tensors, const char* port)
-{
-    for (const Tensor& tensor : tensors.items) {
-        Bind(problem, variable, tensor.dtype.value, port);
-    }
-}
-
-// What the spec says of one output, with an entry for each of its tensors.
-struct Inferred {
-    std::vector<int64_t> dtypes;
-    std::vector<std::vector<int64_t>> shapes;
-};
-
-inline void SetDtype(std::string& problem, Inferred& output, const Variable& variable, const char* port)
-{
-    if (!variable.Bound()) {
-        Refuse(problem, port, "no row matches the inputs");
-    }
-    output.dtypes = {variable.value};
-}
-
-inline void SetShapes(std::string& problem, Inferred& output, const Shapes& shapes, const char* what)
-{
-    output.shapes = EncodeShapes(problem, shapes, what);
-    if (output.dtypes.size() == 1) {
-        output.dtypes.resize(output.shapes.size(), int64_t{output.dtypes.front()});
-    } else if (output.dtypes.size() != output.shapes.size()) {
-        Refuse(problem, what, "its rules for shapes and dtypes give different numbers of tensors");
-    }
-}
-
-struct Call {
-    const aclTensor* x1;
-    const aclTensor* x2;
-    const aclTensor* y;
-};
-
-inline Tuple<Tensor> ReadAll(const aclTensor* tensor)
-{
-    if (tensor == nullptr) {
-        return {};
-    }
-    const op::Shape& shape = tensor->GetViewShape();
-    Ints dims;
-    for (size_t i = 0; i < shape.GetDimNum(); ++i) {
-        dims.Append(shape.GetDim(i));
-    }
-    const op::Format format = op::GetPrimaryFormat(tensor->GetStorageFormat());
-    return {Tensor(dims, tensor->GetDataType(), format)};
-}
-
-using Outputs = std::array<Inferred, 1>;
-
-inline std::string InferDtypes(const Call& args, Outputs& outputs)
-{
-    std::string problem;
-    Variable tDtype = {{ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16, ge::DT_INT32}};
-    BindTensors(problem, tDtype, ReadAll(args.x1), "input x1");
-    BindTensors(problem, tDtype, ReadAll(args.x2), "input x2");
-    SetDtype(problem, outputs[0], tDtype, "output y");
-    return problem;
-}
-
-inline std::string InferShapes(const Call& args, Outputs& outputs)
-{
-    std::string problem;
-    const Tensor x1 = OnlyTensor(ReadAll(args.x1));
-    const Tensor x2 = OnlyTensor(ReadAll(args.x2));
-
-    Require(problem, x1.shape == x2.shape, "x1 and x2 must have the same shape");
-    SetShapes(problem, outputs[0], Shapes{x1.shape}, "the shape of y");
-    return problem;
-}
-
-// The spec's dtypes, checks and shapes. Gives the reason to refuse the call, or nothing.
-inline std::string Infer(const Call& args, Outputs& outputs)
-{
-    const std::string problem = InferDtypes(args, outputs);
-    return problem.empty() ? InferShapes(args, outputs) : problem;
-}
-
-constexpr size_t INPUT_COUNT = 2;
-constexpr size_t PORT_COUNT = 3;
-constexpr const char* PORT_NAMES[PORT_COUNT] = {"x1", "x2", "y"};
-
-using Ports = std::array<Tuple<Tensor>, PORT_COUNT>;
-
-inline Ports ReadPorts(const Call& args)
-{
-    return {ReadAll(args.x1), ReadAll(args.x2), ReadAll(args.y)};
-}
-
-// One combination that the kernel implements: the inputs, then the outputs.
-struct Row {
-    op::DataType dtypes[PORT_COUNT];
-};
-
-constexpr Row ROWS[] = {
-    {{ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT}},
-    {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16}},
-    {{ge::DT_BF16, ge::DT_BF16, ge::DT_BF16}},
-    {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT32}},
-};
-
-inline bool Fits(const Row& row, const Ports& ports, const Outputs& outputs)
-{
-    for (size_t i = 0; i < PORT_COUNT; ++i) {
-        for (const Tensor& tensor : ports[i].items) {
-            if (tensor.dtype.value != row.dtypes[i]) {
-                return false;
-            }
-        }
-    }
-    for (size_t i = 0; i < outputs.size(); ++i) {
-        for (const int64_t dtype : outputs[i].dtypes) {
-            if (dtype != row.dtypes[INPUT_COUNT + i]) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-inline std::string DescribePorts(const Ports& ports)
-{
-    std::string text;
-    for (size_t i = 0; i < PORT_COUNT; ++i) {
-        for (const Tensor& tensor : ports[i].items) {
-            text += std::string(text.empty() ? "" : ", ") + PORT_NAMES[i] + ": " +
-                    op::ToString(static_cast<op::DataType>(tensor.dtype.value)).GetString() + " " +
-                    op::ToString(static_cast<op::Format>(tensor.format.value)).GetString();
-        }
-    }
-    return text;
-}
-
-// Infers the outputs and finds the row that runs the call. Without one, `problem` says why.
-inline const Row* Resolve(const Call& args, Outputs& outputs, std::string& problem)
-{
-    const Ports ports = ReadPorts(args);
-    for (size_t i = 0; i < PORT_COUNT; ++i) {
-        for (const Tensor& tensor : ports[i].items) {
-            if (tensor.shape.Size() > 8) {
-                Refuse(problem, PORT_NAMES[i], "it has more than 8 dims");
-            }
-            if (op::IsPrivateFormat(static_cast<op::Format>(tensor.format.value))) {
-                Refuse(problem, PORT_NAMES[i], "it has a private format");
-            }
-        }
-    }
-    if (problem.empty()) {
-        problem = Infer(args, outputs);
-    }
-    if (!problem.empty()) {
-        return nullptr;
-    }
-    for (const Row& row : ROWS) {
-        if (Fits(row, ports, outputs)) {
-            return &row;
-        }
-    }
-    problem = "no kernel on this SoC takes " + DescribePorts(ports);
-    return nullptr;
+    AclnnCall call({{"x1", ReadTensors(x1)}, {"x2", ReadTensors(x2)}}, {{"y", ReadTensors(y)}});
+    call.Infer(InferDtypes, InferShapes);
+    call.Match({
+        {{ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT}},
+        {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16}},
+        {{ge::DT_BF16, ge::DT_BF16, ge::DT_BF16}},
+        {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT32}},
+    });
+    return call;
 }
 } // namespace MulApi
 } // namespace

@@ -5,99 +5,30 @@
 
 #include "sqrt.h"
 #include "sqrt_api_common.h"
-#include "aclnn_kernels/contiguous.h"
-#include "opdev/make_op_executor.h"
-#include "opdev/op_dfx.h"
-#include "opdev/op_log.h"
-
-namespace {
-namespace SqrtApi {
-std::string DescribeShapes(const std::vector<std::vector<int64_t>>& shapes)
-{
-    std::string text;
-    for (const std::vector<int64_t>& shape : shapes) {
-        text += text.empty() ? "[" : ", [";
-        for (size_t i = 0; i < shape.size(); ++i) {
-            text += (i == 0 ? "" : ", ") + std::to_string(shape[i]);
-        }
-        text += "]";
-    }
-    return text.empty() ? "an empty list" : text;
-}
-
-void CheckShapes(std::string& problem, const Tuple<Tensor>& tensors, const Inferred& output, const char* port)
-{
-    std::vector<std::vector<int64_t>> given;
-    for (const Tensor& tensor : tensors.items) {
-        given.push_back(EncodeShape(problem, tensor.shape, port));
-    }
-    if (given != output.shapes) {
-        const std::string why = "it is " + DescribeShapes(given) + ", but must be " + DescribeShapes(output.shapes);
-        Refuse(problem, port, why.c_str());
-    }
-}
-
-void CheckOutputs(const Call& args, const Outputs& outputs, std::string& problem)
-{
-    CheckShapes(problem, ReadAll(args.y), outputs[0], "y");
-}
-
-bool AreEmpty(const Outputs& outputs)
-{
-    for (const Inferred& output : outputs) {
-        for (const std::vector<int64_t>& shape : output.shapes) {
-            if (std::count(shape.begin(), shape.end(), 0) == 0) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
-
-bool CopyOut(const aclTensor* result, const aclTensor* out, aclOpExecutor* executor)
-{
-    if (out == nullptr || out == result || out->IsEmpty()) {
-        return true;
-    }
-    return l0op::ViewCopy(result, out, executor) != nullptr;
-}
-} // namespace SqrtApi
-} // namespace
 
 using namespace op;
 
 aclnnStatus aclnnSqrtGetWorkspaceSize(const aclTensor* x, const aclTensor* y, uint64_t* workspaceSize,
     aclOpExecutor** executor)
 {
-    namespace api = SqrtApi;
     L2_DFX_PHASE_1(aclnnSqrt, DFX_IN(x), DFX_OUT(y));
     CHECK_COND(x != nullptr, ACLNN_ERR_PARAM_NULLPTR, "x must not be null.");
     CHECK_COND(y != nullptr, ACLNN_ERR_PARAM_NULLPTR, "y must not be null.");
     auto uniqueExecutor = CREATE_EXECUTOR();
     CHECK_RET(uniqueExecutor.get() != nullptr, ACLNN_ERR_INNER_CREATE_EXECUTOR);
 
-    const api::Call args = {x, y};
-    api::Outputs outputs;
-    std::string problem;
-    if (api::Resolve(args, outputs, problem) != nullptr) {
-        api::CheckOutputs(args, outputs, problem);
-    }
-    CHECK_COND(problem.empty(), ACLNN_ERR_PARAM_INVALID, "%s", problem.c_str());
-    if (api::AreEmpty(outputs)) {
-        *workspaceSize = 0;
-        uniqueExecutor.ReleaseTo(executor);
-        return ACLNN_SUCCESS;
+    auto call = SqrtApi::Resolve(x, y);
+    CHECK_RET(call.AcceptedWithOutputs(), ACLNN_ERR_PARAM_INVALID);
+    if (call.AreOutputsEmpty()) {
+        return opgen_v1::FinishWithoutKernel(uniqueExecutor, workspaceSize, executor);
     }
 
     x = l0op::Contiguous(x, uniqueExecutor.get());
     CHECK_RET(x != nullptr, ACLNN_ERR_INNER_NULLPTR);
     const auto* yResult = l0op::Sqrt(x, uniqueExecutor.get());
     CHECK_RET(yResult != nullptr, ACLNN_ERR_INNER_NULLPTR);
-    CHECK_RET(api::CopyOut(yResult, args.y, uniqueExecutor.get()), ACLNN_ERR_INNER_NULLPTR);
-
-    *workspaceSize = uniqueExecutor->GetWorkspaceSize();
-    uniqueExecutor.ReleaseTo(executor);
-    return ACLNN_SUCCESS;
+    CHECK_RET(opgen_v1::CopyOut(yResult, y, uniqueExecutor.get()), ACLNN_ERR_INNER_NULLPTR);
+    return opgen_v1::Finish(uniqueExecutor, workspaceSize, executor);
 }
 
 aclnnStatus aclnnSqrt(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream)

@@ -4,22 +4,6 @@
 #include "sqrt.h"
 
 #include "sqrt_api_common.h"
-#include "opdev/make_op_executor.h"
-#include "opdev/op_dfx.h"
-#include "opdev/op_log.h"
-
-namespace {
-namespace SqrtApi {
-const aclTensor* Allocate(const Inferred& output, size_t index, op::Format format, aclOpExecutor* executor)
-{
-    op::Shape shape;
-    for (const int64_t dim : output.shapes[index]) {
-        shape.AppendDim(dim);
-    }
-    return executor->AllocTensor(shape, static_cast<op::DataType>(output.dtypes[index]), format);
-}
-} // namespace SqrtApi
-} // namespace
 
 using namespace op;
 
@@ -28,15 +12,11 @@ OP_TYPE_REGISTER(Sqrt);
 
 const aclTensor* Sqrt(const aclTensor* x, aclOpExecutor* executor)
 {
-    namespace api = SqrtApi;
     L0_DFX(Sqrt, x);
-    const api::Call args = {x, nullptr};
-    api::Outputs outputs;
-    std::string problem;
-    const api::Row* row = api::Resolve(args, outputs, problem);
-    OP_CHECK(row != nullptr, OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", problem.c_str()), return {});
+    const auto call = SqrtApi::Resolve(x, nullptr);
+    CHECK_RET(call.Accepted(), {});
 
-    const aclTensor* yResult = api::Allocate(outputs[0], 0, ge::FORMAT_ND, executor);
+    const aclTensor* yResult = call.Allocate(0, executor);
     CHECK_RET(yResult != nullptr, {});
     const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(Sqrt, OP_INPUT(x), OP_OUTPUT(yResult));
     OP_CHECK(status == ACLNN_SUCCESS, OP_LOGE(ACLNN_ERR_INNER, "The kernel could not be queued."), return {});

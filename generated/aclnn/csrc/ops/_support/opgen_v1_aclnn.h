@@ -1,0 +1,206 @@
+// Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
+// clang-format off
+
+// A call of an aclnn function: its arguments against the operator's rows, and the outputs that the rules give.
+#ifndef OPGEN_V1_ACLNN_H
+#define OPGEN_V1_ACLNN_H
+
+#include "opdev/common_types.h"
+#include "opdev/format_utils.h"
+#include "opdev/op_log.h"
+#include "opdev/platform.h"
+
+#include "opgen_v1_aclnn_executor.h"
+#include "opgen_v1_arguments.h"
+
+namespace opgen_v1 {
+namespace {
+// A tensor that arrives as ND is taken to have the format `assumed`.
+inline PortTensors ReadTensors(const aclTensor* tensor, op::Format assumed = ge::FORMAT_ND)
+{
+    if (tensor == nullptr) {
+        return UNKNOWN;
+    }
+    const op::Shape& shape = tensor->GetViewShape();
+    const op::Format format = op::GetPrimaryFormat(tensor->GetStorageFormat());
+    return {TensorOf(shape, shape.GetDimNum(), tensor->GetDataType(), format == ge::FORMAT_ND ? assumed : format)};
+}
+
+inline PortTensors ReadTensors(const aclTensorList* list, op::Format assumed = ge::FORMAT_ND)
+{
+    PortTensors tensors(list == nullptr ? UNKNOWN : KNOWN);
+    for (uint64_t i = 0; list != nullptr && i < list->Size(); ++i) {
+        tensors.Append(At(ReadTensors((*list)[i], assumed), 0));
+    }
+    return tensors;
+}
+
+inline PortTensors ReadIntegerList(const aclIntArray* array, int64_t dtype)
+{
+    return array == nullptr ? PortTensors(UNKNOWN) : IntegersAsTensor(array->GetData(), array->Size(), dtype);
+}
+
+template <typename T, typename Array>
+Tuple<T> ReadList(const Array* array)
+{
+    return TupleOf<T>(array->GetData(), array->Size());
+}
+
+using SocVersions = std::initializer_list<op::SocVersion>;
+
+// One combination that the kernel implements: the inputs, then the outputs.
+struct AclnnRow {
+    std::initializer_list<op::DataType> dtypes;
+    std::initializer_list<op::Format> formats = {}; // none where all are ND
+    SocVersions socs = {};
+
+    op::Format Format(size_t port) const { return formats.size() == 0 ? ge::FORMAT_ND : formats.begin()[port]; }
+};
+
+class AclnnCall : public ArgumentCall {
+public:
+    AclnnCall(std::initializer_list<PortArgument> inputs, std::initializer_list<PortArgument> outputs,
+              std::initializer_list<AttrArgument> attrs = {})
+        : ArgumentCall(inputs, outputs, attrs)
+    {
+        for (const PortArgument& port : ports_) {
+            for (const Tensor<Int>& tensor : port.tensors) {
+                if (tensor.shape.Size() > MOST_DIMS) {
+                    Refuse({Blame::SHAPES, port.name, Describe(Blame::SHAPES, tensor), "it has more than 8 dims"});
+                }
+                if (op::IsPrivateFormat(static_cast<op::Format>(tensor.format.value))) {
+                    Refuse({Blame::FORMATS, port.name, Describe(Blame::FORMATS, tensor), "it has a private format"});
+                }
+            }
+        }
+    }
+
+    // Follows Infer, and finds the row that runs the call. A row's SoCs count only on those that are `toldApart`. On
+    // any other, tiling refuses the rows that it lacks.
+    void Match(std::initializer_list<AclnnRow> rows, SocVersions toldApart = {})
+    {
+        const bool takesAnyRow = !HasThisSoc(toldApart);
+        for (const AclnnRow& row : rows) {
+            if ((takesAnyRow || HasThisSoc(row.socs)) && Fits(row)) {
+                dtypes_ = row.dtypes;
+                formats_ = row.formats;
+                return;
+            }
+        }
+        RefuseTypes();
+    }
+
+    // Logs the reason where the call is refused.
+    bool Accepted() const
+    {
+        if (Refused()) {
+            OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", Why().Sentence().c_str());
+        }
+        return !Refused();
+    }
+
+    // The same, but the outputs that the caller gives must also have the shapes of the rules.
+    bool AcceptedWithOutputs()
+    {
+        for (size_t output = 0; output < inferred_.size() && !Refused(); ++output) {
+            Tuple<Tuple<Int>> ruled;
+            for (const ConcreteShape& shape : inferred_[output].shapes) {
+                ruled.Append(TupleOf<Int>(shape.data(), shape.size()));
+            }
+            const Tuple<Tuple<Int>> given = GivenShapes(output);
+            if (given.Known() && !(given == ruled).Is(true)) {
+                Refuse({Blame::SHAPES, OutputName(output), InWords(given), "the inputs make it " + InWords(ruled)});
+            }
+        }
+        return Accepted();
+    }
+
+    bool AreOutputsEmpty() const
+    {
+        for (const InferredOutput& output : inferred_) {
+            for (const ConcreteShape& shape : output.shapes) {
+                if (std::count(shape.begin(), shape.end(), 0) == 0) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    // What the row has for a port. Outputs are counted after the inputs.
+    op::DataType Dtype(size_t port) const { return dtypes_[port]; }
+    op::Format Format(size_t port) const { return formats_.empty() ? ge::FORMAT_ND : formats_[port]; }
+
+    const aclTensor* Allocate(size_t output, aclOpExecutor* executor, size_t instance = 0) const
+    {
+        op::Shape shape;
+        for (const int64_t dim : inferred_[output].shapes[instance]) {
+            shape.AppendDim(dim);
+        }
+        return executor->AllocTensor(shape, Dtype(inputCount_ + output), Format(inputCount_ + output));
+    }
+
+    const aclTensorList* AllocateList(size_t output, aclOpExecutor* executor) const
+    {
+        const size_t count = inferred_[output].shapes.size();
+        return MakeList(count, executor, [&](size_t i) { return Allocate(output, executor, i); });
+    }
+
+private:
+    static constexpr int64_t MOST_DIMS = 8;
+
+    static bool HasThisSoc(SocVersions socs)
+    {
+        const auto isThis = [](op::SocVersion soc) { return soc == op::GetCurrentPlatformInfo().GetSocVersion(); };
+        return std::any_of(socs.begin(), socs.end(), isThis);
+    }
+
+    static std::string InWords(const Tuple<Tuple<Int>>& shapes)
+    {
+        std::string text;
+        for (const Tuple<Int>& shape : shapes) {
+            AddToList(text, Describe(Blame::SHAPES, shape));
+        }
+        return text.empty() ? "an empty list" : text;
+    }
+
+    // A row's ND takes any format, and an output that is ND takes that of any row.
+    bool Fits(const AclnnRow& row) const
+    {
+        for (size_t port = 0; port < ports_.size(); ++port) {
+            const int64_t dtype = row.dtypes.begin()[port];
+            const bool isOutput = port >= inputCount_;
+            for (const Tensor<Int>& tensor : ports_[port].tensors) {
+                const bool takesAny = row.Format(port) == ge::FORMAT_ND || (isOutput && tensor.format.Is(ND_FORMAT));
+                if (!tensor.dtype.Is(dtype) || !(takesAny || tensor.format.Is(row.Format(port)))) {
+                    return false;
+                }
+            }
+            for (size_t i = 0; isOutput && i < inferred_[port - inputCount_].dtypes.size(); ++i) {
+                if (inferred_[port - inputCount_].dtypes[i] != dtype) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    void RefuseTypes()
+    {
+        Refusal why = {Blame::DTYPES, "", "", "no kernel on this SoC takes these dtypes and formats"};
+        for (const PortArgument& port : ports_) {
+            for (const Tensor<Int>& tensor : port.tensors) {
+                AddToList(why.names, port.name);
+                AddToList(why.given, Describe(Blame::DTYPES, tensor) + " " + Describe(Blame::FORMATS, tensor));
+            }
+        }
+        Refuse(why);
+    }
+
+    std::vector<op::DataType> dtypes_;
+    std::vector<op::Format> formats_;
+};
+} // namespace
+} // namespace opgen_v1
+
+#endif // OPGEN_V1_ACLNN_H
