@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from opgen.codegen import support
 from opgen.codegen.comments import banner
 from opgen.codegen.kept import Kept
-from opgen.codegen.layouts import Layout
+from opgen.codegen.layouts import Layout, relative
 from opgen.codegen.templates import environment
 from opgen.spec.model import Operator
 from opgen.spec.model.settings import Settings
@@ -80,10 +80,11 @@ class Job:
         """A file made of the licence header, the note that says who owns it, and the template's text.
 
         The template sees `support_includes`, the lines that include the support headers in `uses`, and `library`,
-        their namespace.
+        their namespace. Its `path_to(role)` is how this file names another of the operator's.
         """
         folder = self.support_folder(posixpath.dirname(path))
         includes = "\n".join(f'#include "{folder}/{support.file_name(header)}"' for header in uses)
+        values["path_to"] = lambda role: relative(self.path(role), path)
         text = self.text(template, support_includes=includes, library=support.NAMESPACE, **values)
         starter = starter or path in self.kept.edited
         head = banner(path, self.settings.license_header, self.spec, starter)
