@@ -44,7 +44,6 @@ USUAL_PATHS = {
     "op_plugin": "op_plugin/{name}_plugin.cpp",
     # The project's own, which the plugin includes.
     "launch_header": "../_common/aclnn_common.h",
-    "ut_calls": "tests/ut/op_host/{name}_spec_calls.h",
     "ut_infershape": "tests/ut/op_host/test_{name}_spec_infershape.cpp",
     # ops-nn finds only tests whose names end in `_tiling.cpp`.
     "ut_tiling": "tests/ut/op_host/{arch}/test_{name}_spec_tiling.cpp",

@@ -32,7 +32,7 @@ cases:
 
 
 def _verdicts(text):
-    return dict(re.findall(r'^    \{"(\w+)",\s+(?:&\w+,\s+ge::GRAPH_|Verdict::)(\w+)', text, re.MULTILINE))
+    return dict(re.findall(r'^    \{"(\w+)",\s+(?:&\w+,\s+)?(\w+)', text, re.MULTILINE))
 
 
 def _tests(files):
@@ -69,25 +69,25 @@ def test_tiling_is_tested_on_every_row_and_every_guard(render):
         "overflow",
         "wrong_shape_of_y",
     ]
-    assert {verdicts[f"ascend950_{name}"] for name in accepted} == {"SUCCESS"}
-    assert {verdicts[f"ascend950_{name}"] for name in refused} == {"FAILED"}
+    assert {verdicts[f"ascend950_{name}"] for name in accepted} == {"TILED"}
+    assert {verdicts[f"ascend950_{name}"] for name in refused} == {"REFUSED"}
 
 
 def test_the_authors_expectation_is_kept_even_where_it_is_wrong(render):
     files = render(PAIR.replace("expect: {y: [2, 3]}", "expect: {y: [9, 9]}").replace("b: [3]", "b: [2, 3]"))
     assert '{"y", {9, 9}, ge::DT_FLOAT16}' in files[INFERENCE]
     assert _verdicts(files[INFERENCE])["shapes_differ"] == "SHAPES_REFUSED"
-    assert _verdicts(files[TILING])["ascend950_shapes_differ"] == "FAILED"
+    assert _verdicts(files[TILING])["ascend950_shapes_differ"] == "REFUSED"
 
 
 def test_a_row_without_a_kernel_is_not_passed_off_as_a_refusal(render):
     files = render(PAIR + "tiling: {key: {K: {type: dtype, values: [float16], value: a.dtype}}}")
-    assert _verdicts(files[TILING])["ascend950_row_2"] == "SUCCESS"
+    assert _verdicts(files[TILING])["ascend950_row_2"] == "TILED"
 
 
 def test_a_tiling_starter_is_asked_only_what_the_spec_states(render):
     text = render(STARTED)["tests/ut/op_host/arch35/test_started_spec_tiling.cpp"]
-    assert re.findall(r"EXPECT_EQ\(([^,]+),", text) == ["data.reduced"]
+    assert re.findall(r"EXPECT_FIELD\((\w+)", text) == ["reduced"]
 
 
 def test_an_infershape_starter_is_asked_only_the_authors_shapes(render):
@@ -106,5 +106,5 @@ def test_a_kind_that_is_left_out_is_not_tested(render):
 def test_any_case_name_becomes_one_that_gtest_takes(render):
     case = ": {inputs: {a: [1], b: [1]}, expect: {y: [1]}}\n"
     text = render(PAIR + "".join(f"  {name}{case}" for name in ("a-b", "a_b", "广播", "标量")))[INFERENCE]
-    names = re.findall(r'^    \{"(.*?)", Verdict', text, re.MULTILINE)
+    names = re.findall(r'^    \{"(.*?)", [A-Z]', text, re.MULTILINE)
     assert names[4:8] == ["a_b", "a_b_6", "case_7", "case_8"]

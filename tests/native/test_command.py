@@ -198,9 +198,9 @@ def test_a_broken_template_is_a_failure_at_its_line(tree):
 
 
 def test_a_broken_template_of_the_tests_is_a_failure_even_where_they_are_left_out(tree):
-    override(tree, "ut/calls.h.j2", "#ifndef", "{{ missing }}")
+    override(tree, "ut/signature.j2", "namespace {{", "{{ missing }}")
     tree.write("specs/grow.yaml", tree.read("specs/grow.yaml") + "generate: {except: [ut]}\n")
-    assert "FAILED native/generate (own/ut/calls.h.j2:" in failure(tree)
+    assert "FAILED native/generate (own/ut/signature.j2:" in failure(tree)
 
 
 def test_stale_files_of_opgens_are_not_what_is_tested(generated):

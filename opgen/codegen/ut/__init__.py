@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from opgen.cases.derive import all_cases
 from opgen.codegen.job import File, Job
 from opgen.codegen.tiling.paths import targets
-from opgen.codegen.ut.calls import is_expressible, render_calls_header, with_plain_name
+from opgen.codegen.ut.calls import is_expressible, with_plain_name
 from opgen.codegen.ut.inference import render_inference_test
 from opgen.codegen.ut.tiling import render_tiling_test
 from opgen.tiling.plan import plan_tiling
@@ -22,6 +22,4 @@ def render(job: Job) -> Iterator[File]:
     if job.wants("tiling") and op.socs and op.ports:
         plan = plan_tiling(op)
         tests += [render_tiling_test(job, plan, target, cases) for target in targets(job)]
-    if any(tests):
-        yield render_calls_header(job)
-        yield from filter(None, tests)
+    yield from filter(None, tests)

@@ -1,10 +1,9 @@
 """Calls as entries of constant C++ tables, which compile far faster than a test function for each."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
-from typing import NamedTuple
 
 from opgen.cases.derive import ResolvedCase
 from opgen.codegen.attr_values import cpp_value
@@ -19,65 +18,41 @@ from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 _UNBROKEN = 96
 
-_INTS = ("std::initializer_list<int64_t>", "std::vector<int64_t>")
+_INTS = "std::initializer_list<int64_t>"
 _ATTR_TYPES = {
-    "int": ("int64_t", "int64_t"),
-    "dtype": ("int64_t", "int64_t"),
-    "float": ("float", "float"),
-    "bool": ("bool", "bool"),
-    "string": ("const char*", "std::string"),
+    "int": "int64_t",
+    "dtype": "int64_t",
+    "float": "float",
+    "bool": "bool",
+    "string": "const char*",
     "list_int": _INTS,
     "list_dtype": _INTS,
-    "list_float": ("std::initializer_list<float>", "std::vector<float>"),
-    "list_bool": ("std::initializer_list<bool>", "std::vector<bool>"),
-    "list_list_int": ("std::initializer_list<std::initializer_list<int64_t>>", "std::vector<std::vector<int64_t>>"),
+    "list_float": "std::initializer_list<float>",
+    "list_bool": "std::initializer_list<bool>",
+    "list_list_int": f"std::initializer_list<{_INTS}>",
 }
-"""An attr's type in the table, and as the harnesses take it. They take no others: those are passed as empty lists."""
+"""An attr's type in the table. The harnesses take no others: those are passed as empty lists."""
 
 
-class _AttrMember(NamedTuple):
-    name: str
-    stored: str
-    passed: str
-
-    @property
-    def expression(self) -> str:
-        """The member of `attrs` as the harnesses take it."""
-        member = f"attrs.{self.name}"
-        if self.passed == self.stored:
-            return member
-        return f"{self.passed}({member})" if self.stored == "const char*" else f"ToVector({member})"
-
-    @property
-    def for_builder(self) -> str:
-        """The member of `attrs` as GE's context builders take it."""
-        return f"ge::AscendString(attrs.{self.name})" if self.passed == "std::string" else self.expression
-
-
-def calls_header(op: Operator) -> str:
-    return f"tests/ut/op_host/{op.name}_spec_calls.h"
-
-
-def attr_members(op: Operator) -> list[_AttrMember]:
-    return [_AttrMember(attr.name, *_ATTR_TYPES.get(attr.type, _INTS)) for attr in op.attrs]
-
-
-def render_calls_header(job: Job) -> File:
-    op = job.op
+def gtest_file(job: Job, path: str, template: str, uses: list[str], **values: object) -> File:
+    """With what the tests of inference and of tiling both say: the ports, the attrs and the harness."""
+    op, harness = job.op, job.layout.harness
+    ports = (braced(string_literal(port.name) for port in side) for side in (op.inputs, op.outputs))
     return job.file(
         "ut",
-        calls_header(op),
-        "ut/calls.h.j2",
-        attrs=attr_members(op),
-        has_lists=any(member.passed.startswith("std::vector") for member in attr_members(op)),
-        input_names=_names("INPUT_NAMES", op.inputs),
-        output_names=_names("OUTPUT_NAMES", op.outputs),
+        path,
+        template,
+        starter=False,
+        uses=[*uses, f"test_{harness.replace('-', '_')}"],
+        signature="\n".join(statement("const Signature OP = ", braced([string_literal(op.op), *ports]))),
+        attrs={attr.name: _ATTR_TYPES.get(attr.type, _INTS) for attr in op.attrs},
+        harness=harness.title().replace("-", ""),
+        **values,
     )
 
 
-def _names(constant: str, ports: Iterable[Port]) -> str:
-    names = braced(string_literal(port.name) for port in ports)
-    return "\n".join(statement(f"constexpr std::initializer_list<const char*> {constant} = ", names))
+def seen_from(test: str, path: str) -> str:
+    return posixpath.relpath(path, posixpath.dirname(test))
 
 
 def _attr_value(attr: Attr, call: Call) -> AttrValue | None:
@@ -132,13 +107,8 @@ def _wrapped(value: int) -> str:
     return int_literal(value - 2**64 if value > INT_MAX else value)
 
 
-@lru_cache(maxsize=256)
-def _port_and_shape(port: str, shape: tuple[int, ...]) -> tuple[Code, Code]:
-    return string_literal(port), braced(map(str, shape))
-
-
 def _tensor(port: str, desc: TensorDesc) -> Code:
-    parts = [*_port_and_shape(port, desc.shape), ge_dtype(desc.dtype)]
+    parts = [string_literal(port), braced(map(str, desc.shape)), ge_dtype(desc.dtype)]
     if desc.format != "ND" or desc.value is not None:
         parts.append(ge_format(desc.format))
     if desc.value is not None:
@@ -146,14 +116,8 @@ def _tensor(port: str, desc: TensorDesc) -> Code:
     return braced(parts)
 
 
-@lru_cache(maxsize=256)
-def _tensor_list(*entries: tuple[str, TensorDesc | tuple[TensorDesc, ...]]) -> Code:
-    """The tests of inference and of tiling make the same calls."""
-    return braced(_tensor(port, desc) for port, entry in entries for desc in tensors_of(entry))
-
-
 def _tensors(ports: Iterable[Port], descs: Descs) -> Code:
-    return _tensor_list(*[(port.name, descs.get(port.name, ())) for port in ports])
+    return braced(_tensor(port.name, desc) for port in ports for desc in tensors_of(descs.get(port.name)))
 
 
 def _attr(attr_type: str, value: AttrValue | None) -> Code:

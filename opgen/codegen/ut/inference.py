@@ -12,14 +12,12 @@ from opgen.codegen.cpp import ge_dtype, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import Code
-from opgen.codegen.ut.calls import attr_members, braced, call_members, table_entries, without_choices
+from opgen.codegen.ut.calls import braced, call_members, gtest_file, seen_from, table_entries, without_choices
 from opgen.infer.binding import bind, matching_rows
 from opgen.infer.calls import CallError, Descs, tensors_of
 from opgen.infer.inference import infer
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator
-
-_ANY_VALUE = {"ops-math": "Ops::Math::AnyValue", "ops-nn": "Ops::NN::AnyValue"}
 
 
 @once_per_operator
@@ -88,11 +86,11 @@ def _verdict(op: Operator, case: ResolvedCase, tested: _Tested) -> tuple[str | N
 
 
 def _members(op: Operator, case: ResolvedCase, verdict: str, outputs: Descs) -> list[Code]:
-    members = [f"Verdict::{verdict}", *call_members(op, case.call, outputs)]
+    members = [verdict, *call_members(op, case.call, outputs)]
     given = [braced([string_literal(name), "{}", ge_dtype(dtype)]) for name, dtype in case.call.output_dtypes.items()]
     unstated = _unstated_shapes(op, case, outputs) if verdict == "ACCEPTED" else 0
     if given or unstated:
-        members.append(braced(given))
+        members += [braced(given)] if op.attrs else ["{}", braced(given)]
     return [*members, str(unstated)] if unstated else members
 
 
@@ -118,13 +116,14 @@ def render_inference_test(job: Job, cases: list[ResolvedCase]) -> File | None:
     entries = table_entries(_cases(op, cases, tested))
     if not entries:
         return None
-    return job.file(
-        "ut",
-        f"tests/ut/op_host/test_{op.name}_spec_infershape.cpp",
+    path = job.path("ut_infershape")
+    return gtest_file(
+        job,
+        path,
         "ut/inference.cpp.j2",
+        ["test_infer_dtype"] * tested.dtypes + ["test_infershape"] * tested.shapes,
         cases=entries,
-        attrs=attr_members(op),
-        any_value=_ANY_VALUE[job.layout.harness],
+        dtype_source=seen_from(path, job.path("graph_infer")),
         tests_dtypes=tested.dtypes,
         tests_shapes=tested.shapes,
     )

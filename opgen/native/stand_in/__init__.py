@@ -50,7 +50,7 @@ ALIASES = {
     "prototype.h": ("graph/operator_reg.h",),
     "op_def.h": ("register/op_def.h", "register/op_def_registry.h"),
     "builders.h": ("base/context_builder/op_infer_datatype_context_builder.h",),
-    "harness.h": ("infershape_case_executor.h", "infershape_context_faker.h", "tiling_case_executor.h"),
+    "harness.h": ("any_value.h", "infershape_case_executor.h", "infershape_context_faker.h", "tiling_case_executor.h"),
     "gtest.h": ("gtest/gtest.h",),
 }
 """The paths under which code includes each of the headers in `include/standin`."""

@@ -105,6 +105,7 @@ class Test {
 public:
     virtual ~Test() = default;
     void Run();
+    static bool HasFailure();
 
     const void* parameter_ = nullptr;
 

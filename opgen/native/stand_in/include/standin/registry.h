@@ -2,6 +2,8 @@
 #ifndef STANDIN_REGISTRY_H
 #define STANDIN_REGISTRY_H
 
+#include <functional>
+
 #include "standin/contexts.h"
 
 namespace standin {
@@ -9,6 +11,8 @@ struct Functions {
     ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
     ge::graphStatus (*infer_datatype)(gert::InferDataTypeContext*) = nullptr;
     ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
+    // Gives the compile info that TilingParse has filled, or null where it fails.
+    std::function<std::shared_ptr<void>(fe::PlatFormInfos&)> parse;
     // A bit for each IR index whose data the functions may read.
     uint64_t dataInputs = 0;
     uint64_t tilingDataInputs = 0;
@@ -25,11 +29,19 @@ public:
     OpImplRegisterV2& Tiling(ge::graphStatus (*function)(TilingContext*), size_t mostDataBytes = 0);
     OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> irIndices);
     OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> irIndices);
-    // No test calls for these two.
+    // No test calls for this.
     OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
     template <typename CompileInfo>
-    OpImplRegisterV2& TilingParse(ge::graphStatus (*)(TilingParseContext*))
+    OpImplRegisterV2& TilingParse(ge::graphStatus (*function)(TilingParseContext*))
     {
+        functions_->parse = [function](fe::PlatFormInfos& platform) {
+            const std::shared_ptr<void> info = std::make_shared<CompileInfo>();
+            standin::Node node;
+            node.compileInfo = info.get();
+            node.platform = &platform;
+            TilingParseContext context(node);
+            return function(&context) == ge::GRAPH_SUCCESS ? info : nullptr;
+        };
         return *this;
     }
 

@@ -148,3 +148,5 @@ int main(int count, char** arguments)
         standin::RunTest(tests[index]);
     }
 }
+
+bool testing::Test::HasFailure() { return standin::hasFailed; }

@@ -1,25 +1,26 @@
-#ifndef {{ op.name | upper }}_SPEC_CALLS_H_
-#define {{ op.name | upper }}_SPEC_CALLS_H_
+// How the tables of the gtest files state a call, and what turns one into the harnesses' own types.
+#ifndef OPGEN_V1_TEST_CALLS_H
+#define OPGEN_V1_TEST_CALLS_H
 
-#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <initializer_list>
 #include <list>
 #include <ostream>
 #include <string>
+#include <type_traits>
 #include <vector>
 
+// gtest comes before any harness, as ops-nn's redefines `private`.
 #include <gtest/gtest.h>
 
 #include "exe_graph/runtime/storage_shape.h"
 #include "graph/ascend_string.h"
 #include "graph/types.h"
 
+namespace opgen_v1 {
+namespace test {
 namespace {
-namespace {{ op.name }}_spec {
-{{ input_names }}
-{{ output_names }}
 constexpr bool CONSTANT = true;
 
 struct SpecTensor {
@@ -33,14 +34,35 @@ struct SpecTensor {
 
 // In the order of the ports. A dynamic port has several, and an absent optional input has none.
 using SpecTensors = std::initializer_list<SpecTensor>;
-{% if attrs %}
 
-struct SpecAttrs {
-{% for attr in attrs %}
-    {{ attr.stored }} {{ attr.name }};
-{% endfor %}
+struct Signature {
+    const char* type;
+    std::initializer_list<const char*> inputs;
+    std::initializer_list<const char*> outputs;
 };
-{% endif %}
+
+// An operator with attrs has a struct of them instead, and its own ForEachAttr.
+struct NoAttrs {};
+
+template <typename Visit>
+void ForEachAttr(const NoAttrs&, Visit)
+{}
+
+// What every case begins with. gtest reports the case by it.
+struct Named {
+    const char* name;
+};
+
+inline std::ostream& operator<<(std::ostream& stream, const Named& test)
+{
+    return stream << test.name;
+}
+
+template <typename Case>
+std::string NameOf(const testing::TestParamInfo<Case>& info)
+{
+    return info.param.name;
+}
 
 inline std::vector<uint32_t> CountInstances(std::initializer_list<const char*> ports, SpecTensors tensors)
 {
@@ -85,38 +107,45 @@ public:
 private:
     std::list<std::vector<int64_t>> buffers_;
 };
-{% if has_lists %}
+
+// An attr of a table as the harnesses take it.
+template <typename T>
+T Passed(T value)
+{
+    return value;
+}
+
+inline std::string Passed(const char* text)
+{
+    return text;
+}
 
 template <typename T>
-std::vector<T> ToVector(std::initializer_list<T> items)
+std::vector<T> Passed(std::initializer_list<T> items)
 {
     return items;
 }
 
 template <typename T>
-std::vector<std::vector<T>> ToVector(std::initializer_list<std::initializer_list<T>> lists)
+std::vector<std::vector<T>> Passed(std::initializer_list<std::initializer_list<T>> lists)
 {
     return {lists.begin(), lists.end()};
 }
-{% endif %}
-{% if attrs %}
 
 // Attrs are read by position, so all are given.
-template <typename Builder>
-void AppendAttrs(Builder& builder, const SpecAttrs& attrs)
+template <typename Builder, typename Attrs>
+void AppendAttrs(Builder& builder, const Attrs& attrs)
 {
-{% for attr in attrs %}
-    builder.AppendAttr({{ attr.for_builder }});
-{% endfor %}
+    ForEachAttr(attrs, [&builder](const char*, auto value) {
+        if constexpr (std::is_same_v<decltype(value), const char*>) {
+            builder.AppendAttr(ge::AscendString(value));
+        } else {
+            builder.AppendAttr(Passed(value));
+        }
+    });
 }
-{% endif %}
-
-template <typename Case>
-std::string NameOf(const testing::TestParamInfo<Case>& info)
-{
-    return info.param.name;
-}
-} // namespace {{ op.name }}_spec
 } // namespace
+} // namespace test
+} // namespace opgen_v1
 
-#endif // {{ op.name | upper }}_SPEC_CALLS_H_
+#endif // OPGEN_V1_TEST_CALLS_H
