@@ -15,6 +15,7 @@ from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
+from opgen.tiling.rows import rows_with
 
 Purpose = Literal[
     "case", "row", "outside_rows", "without_optional", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"
@@ -68,7 +69,9 @@ def _variables(op: Operator, inputs: Descs, outputs: Descs) -> dict[str, str]:
 
 
 def _has_row(op: Operator, soc: SocSpec, inputs: Descs, outputs: Descs) -> bool:
-    return any(True for _ in matching_rows(op, soc.rows, _variables(op, inputs, outputs)))
+    bound = _variables(op, inputs, outputs)
+    dtypes = ((port.dtype.name, bound[port.dtype.name]) for port in op.ports if port.dtype.name in bound)
+    return any(True for _ in matching_rows(op, (soc.rows[place] for place in rows_with(op, soc, dtypes)), bound))
 
 
 def _attempt(op: Operator, call: Call) -> Descs | None:

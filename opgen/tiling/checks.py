@@ -9,6 +9,7 @@ from opgen.rules.evaluate import Evaluator
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import Operator, Port, SocSpec
 from opgen.tiling.plan import TilingPlan, has_fixed_shape
+from opgen.tiling.rows import rows_with
 
 Operand = tuple[Port, str, TensorDesc]
 """One tensor of a call: its port, its name in messages, and itself."""
@@ -52,10 +53,9 @@ def _combination(port: Port, dtype: str, format_name: str) -> str:
     return f"{port.name} {dtype}" + ("" if format_name == "ND" else f" {format_name}")
 
 
-def find_row(soc: SocSpec, given: list[Operand]) -> int:
-    dtypes = {(port.dtype.name, desc.dtype) for port, _, desc in given}
-    for index, row in enumerate(soc.rows):
-        if dtypes <= row.items() and all(port.format.fits(desc.format, port.format_in(row)) for port, _, desc in given):
+def find_row(op: Operator, soc: SocSpec, given: list[Operand]) -> int:
+    for index in rows_with(op, soc, ((port.dtype.name, desc.dtype) for port, _, desc in given)):
+        if all(port.format.fits(desc.format, port.format_in(soc.rows[index])) for port, _, desc in given):
             return index
     ports = list({(port.is_output, port.name): port for port, _, _ in given}.values())
     call = ", ".join(dict.fromkeys(_combination(port, desc.dtype, desc.format) for port, _, desc in given))

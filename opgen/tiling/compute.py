@@ -90,7 +90,7 @@ def tile_planned(
     for operand in given:
         check_concrete(operand)
         check_data(plan, operand)
-    row = find_row(soc.soc, given)
+    row = find_row(plan.op, soc.soc, given)
     total = max((desc.size for port, _, desc in given if is_measured(plan.op, port)), default=0)
     ruled = (rules or TilingRules(plan)).apply(call, outputs, is_empty=total == 0)
     split = _split(soc, platform, row, total)

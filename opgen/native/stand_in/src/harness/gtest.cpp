@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <set>
 #include <sstream>
 
 #include "standin/types.h"
@@ -117,9 +118,9 @@ bool AddTest(const char* suite, const char* name, void (*body)(const void*), boo
 void AddParameter(const char* suite, const std::string& name, const void* parameter)
 {
     const auto isAllowed = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    const auto repeats = [&](const Entry& other) { return !other.body && other.suite == suite && other.name == name; };
+    static std::set<std::pair<std::string, std::string>> taken;
     if (name.empty() || !std::all_of(name.begin(), name.end(), isAllowed) ||
-        std::any_of(Entries().begin(), Entries().end(), repeats)) {
+        !taken.emplace(suite, name).second) {
         Abort("gtest refuses the test name `%s`: it is repeated, or not of letters, digits and _", name.c_str());
     }
     Entries().push_back({suite, name, nullptr, parameter, false});

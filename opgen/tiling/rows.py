@@ -1,0 +1,25 @@
+"""Finds a SoC's rows by their dtypes without a scan, as a spec has a case for every row."""
+
+from collections.abc import Iterable, Sequence
+
+from opgen.spec.derived import once_per_operator
+from opgen.spec.model import Operator, SocSpec
+
+_Index = dict[tuple[str, ...], list[int]]
+
+
+@once_per_operator
+def _indexes(op: Operator) -> dict[tuple[str, ...], _Index]:
+    """By the SoC and the variables that a call binds. Each is made when it is first asked for."""
+    return {}
+
+
+def rows_with(op: Operator, soc: SocSpec, dtypes: Iterable[tuple[str, str]]) -> Sequence[int]:
+    """The places of the rows in which each of those variables has that dtype."""
+    pairs = sorted(set(dtypes))
+    names = [name for name, _ in pairs]
+    index = _indexes(op).setdefault((soc.name, *names), {})
+    if not index:
+        for place, row in enumerate(soc.rows):
+            index.setdefault(tuple(row[name] for name in names), []).append(place)
+    return index.get(tuple(dtype for _, dtype in pairs), ())
