@@ -57,7 +57,7 @@ def optimised(program: Program) -> Program:
 
 def measure(toolchain: Toolchain, program: Program) -> Iterator[Measured]:
     finished = toolchain.run(toolchain.build(program), ["0", "60"])
-    assert finished.ok, finished.output
+    assert finished.ok and "@opgen failed" not in finished.output, finished.output
     for test in finished.output.split("@opgen begin ")[1:]:
         for stage, allocations, time in re.findall(r"^@probe (\w+) (\d+) (\S+)$", test, re.MULTILINE):
             yield Measured(test.partition("\n")[0], stage, int(allocations), float(time))
