@@ -4,12 +4,14 @@ A header is known by its short name, such as `tiling`. It is the file `opgen_v<V
 or a template of that name where it spells out one of opgen's tables.
 """
 
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import cache
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS, PLAIN_FORMATS
+from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import BUILT_IN, environment
 from opgen.rules import limits
 
@@ -25,6 +27,12 @@ OWN_FOLDER = "support"
 """Where an operator's folder has its own copy."""
 
 _INCLUDE = re.compile(rf'^#include "{NAMESPACE}_(\w+)\.h"$', re.MULTILINE)
+
+
+def usual_folder(layout: Layout) -> str:
+    """Where a layout has all operators in one folder, its build adds each folder there that starts with no `_`."""
+    operators = posixpath.dirname(layout.folder_pattern)
+    return f"{operators}/_{OWN_FOLDER}" if operators else OWN_FOLDER
 
 
 def file_name(header: str) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from opgen.cann.names import pascal_case, snake_case
 from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.support import usual_folder
 from opgen.codegen.templates import environment
-from opgen.ownership.shared import usual_folder
 from opgen.spec.model.settings import Settings
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import write_atomically

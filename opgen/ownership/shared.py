@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from opgen.codegen.layouts import LAYOUTS, Layout
-from opgen.codegen.support import KIND, OWN_FOLDER
+from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.support import KIND, usual_folder
 from opgen.diagnostics import Finding, Position
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
@@ -88,12 +88,6 @@ def shared_plans(projects: Sequence[Settings], users: Users, force: bool, use_ca
             planner.plan_record(Record(license=licence))
             plan.finish()
         yield plan
-
-
-def usual_folder(layout: Layout) -> str:
-    """Where a layout has all operators in one folder, its build adds each folder there that starts with no `_`."""
-    operators = posixpath.dirname(layout.folder_pattern)
-    return f"{operators}/_{OWN_FOLDER}" if operators else OWN_FOLDER
 
 
 def _misplaced(settings: Settings) -> Iterator[Finding]:

@@ -107,6 +107,18 @@ def anchor_of(folder: Path) -> Path:
     return next((parent.parent for parent in (real, *real.parents) if parent.name == _DEFAULT_FOLDER), real)
 
 
+def _overridden(own: Settings, overrides: dict[str, Any]) -> Settings:
+    """Support headers that are in the usual folder of the project's layout go to that of the other."""
+    settings = replace(own, **overrides)
+    if settings.layout == own.layout:
+        return settings
+    from opgen.codegen.layouts import LAYOUTS
+    from opgen.codegen.support import usual_folder
+
+    is_usual = own.support == usual_folder(LAYOUTS[own.layout])
+    return replace(settings, support=usual_folder(LAYOUTS[settings.layout])) if is_usual else settings
+
+
 class _Search:
     def __init__(self, config: Path | None, overrides: dict[str, Any], use_cache: bool) -> None:
         self.projects: dict[Path | None, Project] = {}
@@ -119,7 +131,7 @@ class _Search:
     def project(self, start: Path) -> Project:
         file = settings_file_for(start, self._config)
         if file not in self.projects:
-            settings = replace(read_settings(file, self._use_cache), **self._overrides)
+            settings = _overridden(read_settings(file, self._use_cache), self._overrides)
             self.projects[file] = Project(settings, has_settings_file=file is not None)
         return self.projects[file]
 

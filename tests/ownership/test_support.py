@@ -113,6 +113,12 @@ def test_init_sets_it(tree, layout, folder):
     assert folders(tree) == {f"generated/{folder}"}
 
 
+def test_the_usual_folder_follows_another_layout(tree):
+    choose(tree, "support")
+    tree.succeeds("generate", "--layout", "aclnn-launch")
+    assert folders(tree) == {"generated/csrc/ops/_support"}
+
+
 def test_an_edit_is_never_lost(tree, place):
     tree.append(f"{place}/{DIMS}", "// mine\n")
     assert "error[edited-file]" in tree.run("generate").out
