@@ -56,7 +56,7 @@ def test_an_elementwise_function_has_its_kernel_code(name):
     spellings = [each for each in (element.floats, element.integers, element.bools, element.complexes) if each]
     assert [bool(spellings), bool(element.formula), element.is_structural].count(True) == 1
     helpers = [each.text for each in spellings if each.form == "call" and not each.text.startswith("std::")]
-    kernel_code = text_under("support", "kernel", *(["values"] if (ROOT / "templates/values").exists() else []))
+    kernel_code = text_under("support", "kernel", "values")
     assert [each for each in (*helpers, *filter(None, [element.float2])) if each not in kernel_code] == []
     assert all(each.text in VALUE_FUNCTIONS for each in spellings if each.form == "as")
     calls = {"Cast"}.union(*(soc.instructions.calls for soc in SOCS.values() if soc.instructions))
