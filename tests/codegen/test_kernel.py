@@ -6,6 +6,7 @@ import pytest
 from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
 from opgen.codegen import support
 from opgen.codegen.render import render
+from opgen.kernels.plan import MAX_RANK, QUEUE_DEPTH
 from tests.support.checkout import SPECS
 from tests.support.kernels import SWISH, job_of, spec_of
 
@@ -70,6 +71,11 @@ def test_the_kernel_folder_is_whole_and_has_only_the_support_that_it_needs(spec,
 def test_each_call_that_loses_subnormals_has_a_wrapper_with_its_algorithm():
     wrappers = re.findall(r"Precise(\w+)\(.*?\1Algo::(\w+)", support.header_text("subnormals"), re.DOTALL)
     assert dict(wrappers) == SUBNORMAL_ALGORITHMS
+
+
+def test_the_headers_have_the_sizes_that_tiling_plans_with():
+    assert f"BUFFER_NUM = {QUEUE_DEPTH};" in support.header_text("vector")
+    assert f"MAX_AXES = {MAX_RANK};" in support.header_text("simt")
 
 
 def test_the_entry_follows_op_file_and_op_interface():
