@@ -9,6 +9,9 @@ import pytest
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS, USUAL_PATHS
 from opgen.codegen.render import render
+from opgen.codegen.support import NAMESPACE
+from opgen.native.checks import checks_of
+from opgen.native.sources import CPP_SUFFIXES, Sources
 from opgen.spec.model import KINDS
 from opgen.spec.model.settings import Settings
 
@@ -33,13 +36,13 @@ SCATTERED = {
     for number, (role, usual) in enumerate(USUAL_PATHS.items())
 }
 MOVED = replace(LAYOUTS["ops-math"], name="moved", kinds=KINDS, moved=SCATTERED)
-HOST = "host/shift.cpp"
+HOST = "host/shift_moved.cpp"
 MERGED = replace(
     MOVED,
     name="merged",
     arch_folders=False,
     has_opbase=False,
-    moved=SCATTERED | dict.fromkeys(("def", "graph_infer", "infershape", "tiling"), "host/{name}.cpp"),
+    moved=SCATTERED | dict.fromkeys(("def", "graph_infer", "infershape", "tiling"), "host/{name}_moved.cpp"),
 )
 
 each_layout = pytest.mark.parametrize("layout", [MOVED, MERGED], ids=lambda layout: layout.name)
@@ -50,7 +53,21 @@ def job_of(op, layout):
 
 
 def files_of(op, layout):
-    return {file.path: file for file in render(job_of(op, layout)).files if file.kind != "support"}
+    return {file.path: file for file in render(job_of(op, layout)).files if NAMESPACE not in file.path}
+
+
+@each_layout
+@pytest.mark.parametrize("spec", [SPEC, WITH_STARTERS], ids=["complete", "starters"])
+def test_every_file_moves_and_its_includes_follow(load, layout, spec):
+    op = load(spec)
+    files, usual = files_of(op, layout), files_of(op, replace(layout, moved={}))
+    assert [path for path in files if "_moved" not in path] == []
+    usual_names = {posixpath.basename(path) for path in usual}
+    for path, file in files.items():
+        for included in re.findall(r'^#include "(.*)"', file.text, re.MULTILINE):
+            assert posixpath.basename(included) not in usual_names, path
+            if "_moved" in included and "launch_header" not in included:
+                assert posixpath.normpath(posixpath.join(posixpath.dirname(path), included)) in files, path
 
 
 def test_merged_files_have_one_banner_and_every_registration(load):
@@ -73,10 +90,22 @@ def test_a_layout_cannot_merge_a_starter(load):
         files_of(load(WITH_STARTERS), layout)
 
 
+@each_layout
+def test_the_files_compile_and_pass_on_the_stand_in(load, toolchain, layout):
+    job = job_of(load(SPEC), layout)
+    sources = Sources([file for file in render(job).files if file.path.endswith(CPP_SUFFIXES)])
+
+    outcomes = [outcome for check in checks_of(job, sources) for outcome in check(toolchain)]
+
+    assert [(each.name, each.message) for each in outcomes if each.status != "passed"] == []
+    stages = {each.name.split("/")[1] for each in outcomes}
+    assert stages == {"proto", "def", "inference", "tiling", "kernel", "host_cpu"}
+
+
 def test_an_entry_in_the_table_is_all_that_a_layout_needs(tree, monkeypatch):
     monkeypatch.setitem(LAYOUTS, "merged", MERGED)
     tree.write("opgen.yaml", "layout: merged\n")
     tree.succeeds("generate")
-    assert "OP_ADD(Scale)" in tree.read("generated/math/scale/host/scale.cpp")
+    assert "OP_ADD(Scale)" in tree.read("generated/math/scale/host/scale_moved.cpp")
     tree.succeeds("generate", "--check", "--layout", "Merged")
     assert '"merged"' in tree.succeeds("schema", "--settings").out

@@ -26,14 +26,6 @@ def data_struct(op: Operator) -> str:
     return f"{op.op}TilingData"
 
 
-def data_header(op: Operator) -> str:
-    return f"op_kernel/{op.name}_tiling_data.h"
-
-
-def key_header(op: Operator) -> str:
-    return f"op_kernel/{op.name}_tiling_key.h"
-
-
 def targets(job: Job) -> list[Target]:
     by_arch: dict[str | None, list[SocSpec]] = {}
     for soc in job.op.socs:

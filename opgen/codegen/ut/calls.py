@@ -1,6 +1,5 @@
 """Calls as entries of constant C++ tables, which compile far faster than a test function for each."""
 
-import posixpath
 import re
 from collections.abc import Iterable
 from dataclasses import replace
@@ -49,10 +48,6 @@ def gtest_file(job: Job, path: str, template: str, uses: list[str], **values: ob
         harness=harness.title().replace("-", ""),
         **values,
     )
-
-
-def seen_from(test: str, path: str) -> str:
-    return posixpath.relpath(path, posixpath.dirname(test))
 
 
 def _attr_value(attr: Attr, call: Call) -> AttrValue | None:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from opgen.cases.derive import ResolvedCase
 from opgen.codegen.cpp import ge_dtype, string_literal
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import Code
-from opgen.codegen.ut.calls import braced, call_members, gtest_file, seen_from, table_entries, without_choices
+from opgen.codegen.ut.calls import braced, call_members, gtest_file, table_entries, without_choices
 from opgen.infer.binding import bind, matching_rows
 from opgen.infer.calls import CallError, Descs, tensors_of
 from opgen.infer.inference import infer
@@ -123,7 +124,7 @@ def render_inference_test(job: Job, cases: list[ResolvedCase]) -> File | None:
         "ut/inference.cpp.j2",
         ["test_infer_dtype"] * tested.dtypes + ["test_infershape"] * tested.shapes,
         cases=entries,
-        dtype_source=seen_from(path, job.path("graph_infer")),
+        dtype_source=relative(job.path("graph_infer"), path),
         tests_dtypes=tested.dtypes,
         tests_shapes=tested.shapes,
     )

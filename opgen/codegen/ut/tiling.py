@@ -12,10 +12,11 @@ from opgen.cases.derive import ResolvedCase
 from opgen.cases.tiling import tiling_cases
 from opgen.codegen.cpp import float_literal, int_literal
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import relative
 from opgen.codegen.rules.layout import Code, statement
 from opgen.codegen.tiling.data import field_type, split_fields
 from opgen.codegen.tiling.paths import Target, data_struct
-from opgen.codegen.ut.calls import braced, call_members, gtest_file, seen_from, table_entries
+from opgen.codegen.ut.calls import braced, call_members, gtest_file, table_entries
 from opgen.spec.model import Operator
 from opgen.tiling.compute import Tiled
 from opgen.tiling.key import key_arguments, key_choices, key_code
@@ -99,7 +100,7 @@ def render_tiling_test(job: Job, plan: TilingPlan, target: Target, cases: list[R
         target.test,
         "ut/tiling.cpp.j2",
         ["test_tiling"],
-        data_header=seen_from(target.test, job.path("tiling_data")),
+        data_header=relative(job.path("tiling_data"), target.test),
         struct=data_struct(op),
         chips={soc.name.upper(): platform_of(soc.name) for soc in target.socs},
         kernels="\n".join(statement("const KernelKeys KERNELS = ", braced(_kernel_keys(op)))),
