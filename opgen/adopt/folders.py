@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
-from opgen.diagnostics.walk import is_lost_folder, walk
+from opgen.diagnostics.walk import is_folder, is_lost_folder, walk
 
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
@@ -54,7 +54,7 @@ def _below(path: Path, on_lost: Callable[[Path], object]) -> Iterator[Path]:
         return folder.name not in _SKIPPED and not folder.name.startswith("op_")
 
     for parent, entries in walk(path, enters) if path.is_dir() else ():
-        if any(entry.name in _PARTS and entry.is_dir() for entry in entries):
+        if any(entry.name in _PARTS and is_folder(entry) for entry in entries):
             yield parent
         for entry in filter(is_lost_folder, entries):
             if entry.name not in _SKIPPED:

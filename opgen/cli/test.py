@@ -51,9 +51,9 @@ def command(
     scalar, empty, unknown and overflowing shapes. A spec's `reference` is executed.
     """
     from opgen.commands.testing import run_tests, write_junit
-    from opgen.workspace.discovery import SPEC_SUFFIXES, find_specs
+    from opgen.workspace.discovery import find_specs
 
-    if junit and junit.suffix.lower() in (*SPEC_SUFFIXES, ".py") and junit.exists():
+    if junit and junit.resolve().is_file() and junit.resolve().read_bytes()[:1] not in (b"", b"<"):
         raise CannotRun(f"--junit would overwrite {junit}", "give it the report's own name, as in --junit report.xml")
     results = run_tests(find_specs(paths, config), native)
     for result in results:

@@ -15,7 +15,7 @@ from opgen.codegen.job import File
 from opgen.codegen.render import support_file
 from opgen.codegen.support import KIND, all_headers
 from opgen.diagnostics import Finding
-from opgen.diagnostics.walk import walk
+from opgen.diagnostics.walk import is_folder, walk
 from opgen.native.checks import Check, checks_of
 from opgen.native.compiler import NoCompiler
 from opgen.native.sources import CPP_SUFFIXES, Sources
@@ -115,7 +115,7 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
 def _cpp_files(folder: Path) -> Iterator[str]:
     for parent, entries in walk(folder, lambda _: True) if folder.is_dir() else ():
         for entry in entries:
-            if entry.name.endswith(CPP_SUFFIXES) and not entry.is_dir():
+            if entry.name.endswith(CPP_SUFFIXES) and not is_folder(entry):
                 yield (parent / entry.name).relative_to(folder).as_posix()
 
 

@@ -11,7 +11,8 @@ from opgen.diagnostics.source import decode
 from opgen.spec.loader import load_spec
 from opgen.workspace.record import RECORD_NAME, digest, read_record
 
-_WORD = re.compile(r"\w+")
+_WORD = re.compile(r"\w+|//|/\*")
+"""A comment without words counts by its opening."""
 
 
 def without_lost_edits(imported: Imported) -> Imported:

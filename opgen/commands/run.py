@@ -125,6 +125,8 @@ def files_to_save(
 
 
 def _is_same_file(one: Path, other: Path) -> bool:
+    # A path through a folder that is yet to be made does not exist, but will lead to the same file.
+    one, other = one.resolve(), other.resolve()
     return one.exists() and other.exists() and one.samefile(other)
 
 

@@ -24,11 +24,16 @@ def walk(top: Path, enters: Callable[[Path], bool]) -> Iterator[Listing]:
         entries = sorted((each for each in os.scandir(folder) if each.name[0] != "."), key=lambda each: each.name)
         yield folder, entries
         for entry in reversed(entries):
-            if entry.is_dir() and enters(path := folder / entry.name):
+            if is_folder(entry) and enters(path := folder / entry.name):
                 if not entry.is_symlink():
                     pending.appendleft((path, real / entry.name))
                 elif not real.is_relative_to(target := path.resolve()):
                     pending.append((path, target))
+
+
+def is_folder(entry: os.DirEntry[str]) -> bool:
+    """`DirEntry.is_dir` raises for a link that leads to itself."""
+    return Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()
 
 
 def is_lost_folder(entry: os.DirEntry[str]) -> bool:

@@ -63,6 +63,9 @@ def _work_to_move(plan: ChangePlan, record: Record, successor: Planned) -> Itera
             hint = f"move its code into {shown(new.path_of(''))}"
             if relative in successor.starters:
                 hint = f"move it to {shown(new.path_of(relative))}, in place of the fresh starter"
+            elif entry.is_starter and Path(plan.folder).name == Path(new.folder).name:
+                # Only beside its record does a starter keep opgen from generating in its place.
+                hint = f"delete {shown(new.path_of(''))}, move this whole folder there, and run `opgen generate`"
             yield relative, LEFT_BEHIND.at(plan.position_of(relative), message, hint)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from opgen.codegen.kept import Kept
 from opgen.codegen.layouts import LAYOUTS
 from opgen.diagnostics import Position, listing
-from opgen.diagnostics.walk import is_lost_folder, walk
+from opgen.diagnostics.walk import is_folder, is_lost_folder, walk
 from opgen.diagnostics.wording import closest
 from opgen.spec.model.settings import Settings
 from opgen.workspace.errors import BadInput, CannotRun
@@ -198,10 +198,10 @@ def specs_below(folder: Path) -> list[Path]:
 
 def _is_spec(entry: os.DirEntry[str]) -> bool:
     """A broken link counts, so that every command names it as a spec that cannot be read."""
-    if entry.name == SETTINGS_NAME or entry.is_dir():
+    if entry.name == SETTINGS_NAME or is_folder(entry):
         return False
     is_yaml = entry.name.lower().endswith(SPEC_SUFFIXES)
-    return (is_yaml and (entry.is_file() or entry.is_symlink())) or is_lost_folder(entry)
+    return (is_yaml and (entry.is_symlink() or entry.is_file())) or is_lost_folder(entry)
 
 
 def find_projects(

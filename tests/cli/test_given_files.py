@@ -28,6 +28,11 @@ def test_run_does_not_save_over_the_file_that_it_judges(tree, compared):
     assert_refused(tree, "run", "double.yaml", "-d", "x=[1,2]", "--out", "D", "--raw", "--compare", compared)
 
 
+def test_run_does_not_save_over_it_by_way_of_a_new_folder(tree):
+    tree.write("D/y.bin", np.array([9, 9], "float16").tobytes())
+    assert_refused(tree, "run", "double.yaml", "-d", "x=[1,2]", "--out", "N/../D", "--raw", "--compare", "D/y.bin")
+
+
 def test_run_does_not_save_over_its_input(tree):
     tree.succeeds("run", "double.yaml", "-d", "x=[1,2]", "--out", "D")
     assert_refused(tree, "run", "double.yaml", "-i", "x=D/y.npy", "--out", "D")
@@ -44,3 +49,10 @@ def test_run_repeats_a_saved_call_beside_the_file_that_it_judges(tree):
 def test_a_report_is_not_written_over_a_spec(tree):
     tree.write("other.yaml", SPEC)
     assert_refused(tree, "test", "--junit", "double.yaml", "other.yaml")
+
+
+def test_a_report_replaces_only_a_report(tree):
+    tree.write("kernel.cpp", "// mine\n")
+    assert_refused(tree, "test", "--junit", "kernel.cpp", "double.yaml")
+    for _ in range(2):
+        tree.succeeds("test", "--junit", "report", "double.yaml")

@@ -155,7 +155,7 @@ def adopt(repo, *options):
 
 @pytest.mark.parametrize("options", [(), ("--force",)])
 @pytest.mark.parametrize("path", [DEF_PATH, PROTO_PATH])
-@pytest.mark.parametrize("comment", ["// 不要删除\n", "/* x */\n"])
+@pytest.mark.parametrize("comment", ["// 不要删除\n", "/* x */\n", "// ---- !!! ----\n"])
 def test_a_comment_in_a_generated_file_survives_a_second_import(repo, options, path, comment):
     adopt(repo)
     adopt(repo, "--force")

@@ -56,6 +56,12 @@ def test_a_broken_link_among_the_specs_is_named(tree, command):
     assert "specs/more:1:1: error[unreadable-file]" in result.out + result.err
 
 
+def test_a_link_to_itself_is_a_broken_one(tree):
+    (tree / "specs/loop").symlink_to("loop")
+    (tree / "specs/a.b").symlink_to("a.b")
+    assert [(each["rule"], each["path"]) for each in tree.findings("lint")] == [("unreadable-file", "specs/loop")]
+
+
 def test_a_linked_folder_of_operators_is_audited_and_imported(tree, tmp_path):
     write_folder(tree / "math/scale", FILES)
     write_folder(tmp_path / "outside/scale", FAULTY)
