@@ -15,7 +15,6 @@ from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
-from opgen.tiling.rows import rows_with
 
 Purpose = Literal[
     "case", "row", "outside_rows", "without_optional", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"
@@ -69,9 +68,7 @@ def _variables(op: Operator, inputs: Descs, outputs: Descs) -> dict[str, str]:
 
 
 def _has_row(op: Operator, soc: SocSpec, inputs: Descs, outputs: Descs) -> bool:
-    bound = _variables(op, inputs, outputs)
-    dtypes = ((port.dtype.name, bound[port.dtype.name]) for port in op.ports if port.dtype.name in bound)
-    return any(True for _ in matching_rows(op, (soc.rows[place] for place in rows_with(op, soc, dtypes)), bound))
+    return any(True for _ in matching_rows(op, _variables(op, inputs, outputs), soc))
 
 
 def _attempt(op: Operator, call: Call) -> Descs | None:
@@ -161,11 +158,11 @@ def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: Re
     bound = _variables(op, base.call.inputs, {})
     for variable in op.variables:
         for dtype in variable.values if variable.sort == "dtype" and variable.name in bound else ():
-            if not any(matching_rows(op, soc.rows, {**bound, variable.name: dtype})):
+            if not any(matching_rows(op, {**bound, variable.name: dtype}, soc)):
                 yield _with_dtype(op, base.call, base.row, variable.name, dtype)
     for variable in (port.dtype for port in op.outputs if port.dtype.name not in bound):
         for dtype in variable.values:
-            is_outside = not any(matching_rows(op, soc.rows, {**bound, variable.name: dtype}))
+            is_outside = not any(matching_rows(op, {**bound, variable.name: dtype}, soc))
             if is_outside and (sample := sampler.for_row({**base.row, variable.name: dtype})):
                 yield sample.call
 

@@ -16,7 +16,7 @@ from opgen.runtime.arrays import Array, Arrays, dtype_of, from_numbers
 from opgen.runtime.execution import describe_array
 from opgen.runtime.random_inputs import case_arrays
 from opgen.runtime.tensor_files import from_bin, from_bits, from_npy
-from opgen.spec.model import Operator, Port, Row
+from opgen.spec.model import Operator, Port, Row, SocSpec
 from opgen.workspace.errors import CannotRun
 
 
@@ -62,8 +62,8 @@ def read_tensor_file(path: Path, desc: TensorDesc) -> Array:
         raise type(error)(f"{path}: {error}") from None
 
 
-def _rows(op: Operator, soc: str | None) -> Sequence[Row]:
-    return next((each.rows for each in op.socs if soc and each.name == find_soc(soc)), op.rows)
+def _soc(op: Operator, name: str | None) -> SocSpec | None:
+    return next((each for each in op.socs if name and each.name == find_soc(name)), None)
 
 
 def _starting_point(op: Operator, arguments: CallArguments) -> tuple[Call, Arrays]:
@@ -75,7 +75,7 @@ def _starting_point(op: Operator, arguments: CallArguments) -> tuple[Call, Array
         return call_of(op, cases[arguments.case]), case_arrays(cases[arguments.case])
     if arguments.inputs or arguments.data:
         return Call({}), {}
-    sample = next(filter(None, map(Sampler(op).for_row, _rows(op, arguments.soc))), None)
+    sample = next(filter(None, map(Sampler(op).for_row, (_soc(op, arguments.soc) or op).rows)), None)
     if sample is None:
         raise CannotRun(
             f"found no call that the rules of {op.op} accept", "give the inputs with --input, or use --case"
@@ -96,7 +96,7 @@ def _loaded_npy(port: Port, tensor: TensorArgument) -> Array | None:
     return array
 
 
-def _open_variables(op: Operator, rows: Sequence[Row], base: Call, tensors: Sequence[TensorArgument]) -> dict[str, str]:
+def _open_variables(op: Operator, soc: SocSpec | None, base: Call, tensors: Sequence[TensorArgument]) -> dict[str, str]:
     """What the arguments leave open comes from the inputs that are kept, then from the first row that fits."""
     stated: dict[str, str] = {}
     for name, entry in base.inputs.items():
@@ -106,7 +106,7 @@ def _open_variables(op: Operator, rows: Sequence[Row], base: Call, tensors: Sequ
         port = op.input(tensor.name)
         pairs = ((port.dtype, tensor.dtype), (port.format, tensor.format))
         stated |= {variable.name: value for variable, value in pairs if value and not variable.fixed}
-    return {**next(matching_rows(op, rows, stated), complete_variables(op, stated)), **stated}
+    return {**next(matching_rows(op, stated, soc), complete_variables(op, stated)), **stated}
 
 
 def _tensor(
@@ -138,7 +138,7 @@ def _with_tensors(op: Operator, base: Call, arrays: Arrays, arguments: CallArgum
     names = {tensor.name for tensor in tensors}
     inputs = {name: entry for name, entry in base.inputs.items() if name not in names}
     arrays = {name: entry for name, entry in arrays.items() if name not in names}
-    variables = _open_variables(op, _rows(op, arguments.soc), Call(inputs), tensors)
+    variables = _open_variables(op, _soc(op, arguments.soc), Call(inputs), tensors)
     for port in (port for port in op.inputs if port.name in names):
         made = [
             _tensor(op, each, array, variables)

@@ -1,12 +1,13 @@
 """Checks a call against the prototype, and finds the values that its inputs give to the variables."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from opgen.diagnostics import did_you_mean, listing
 from opgen.infer.attr_values import read_attrs
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled
-from opgen.spec.model import AttrValue, Operator, Port, Row, Variable
+from opgen.infer.rows import rows_with
+from opgen.spec.model import AttrValue, Operator, Port, Row, SocSpec, Variable
 
 
 class Bound(NamedTuple):
@@ -72,15 +73,15 @@ def bind(op: Operator, call: Call) -> Bound:
     return Bound(op, call.inputs, read_attrs(op, call.attrs), variables)
 
 
-def matching_rows(op: Operator, rows: Iterable[Row], variables: Mapping[str, str]) -> Iterator[Row]:
-    """The rows that those dtypes and formats select."""
+def matching_rows(op: Operator, variables: Mapping[str, str], soc: SocSpec | None = None) -> Iterator[Row]:
+    """The rows that those dtypes and formats select: the SoC's, or else the operator's."""
     bound = [(variable, variables[variable.name]) for variable in op.variables if variable.name in variables]
-    dtypes = {(variable.name, given) for variable, given in bound if variable.sort == "dtype"}
-    of_dtypes = (row for row in rows if dtypes <= row.items())
+    dtypes = ((variable.name, given) for variable, given in bound if variable.sort == "dtype")
+    of_dtypes = ((soc or op).rows[place] for place in rows_with(op, soc, dtypes))
     return (row for row in of_dtypes if all(variable.fits(given, row[variable.name]) for variable, given in bound))
 
 
 def complete_variables(op: Operator, variables: Mapping[str, str]) -> dict[str, str]:
     """Gives every other variable its value in the first row that fits or, where none does, its first value."""
-    row = next(matching_rows(op, op.rows, variables), None)
+    row = next(matching_rows(op, variables), None)
     return {**(row or {variable.name: variable.values[0] for variable in op.variables}), **variables}

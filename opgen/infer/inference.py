@@ -84,7 +84,7 @@ def _given_dtypes(op: Operator, call: Call) -> dict[str, str]:
 def _from_first_row(bound: Bound, variables: dict[str, str], undecided: list[Port]) -> dict[str, str]:
     """The outputs' variables that are still open."""
     op = bound.op
-    if undecided and not any(matching_rows(op, op.rows, variables)):
+    if undecided and not any(matching_rows(op, variables)):
         given = listing(f"{label} is {desc.dtype}" for label, desc in labelled(bound.inputs))
         message = f"no row gives output `{undecided[0].name}` a dtype where {given}; give that output its dtype"
         raise CallError(message, undecided[0].position)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from opgen.diagnostics import listing
 from opgen.infer.calls import CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
+from opgen.infer.rows import rows_with
 from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator
 from opgen.rules.limits import INT_MAX
 from opgen.spec.model import Operator, Port, SocSpec
 from opgen.tiling.plan import TilingPlan, has_fixed_shape
-from opgen.tiling.rows import rows_with
 
 Operand = tuple[Port, str, TensorDesc]
 """One tensor of a call: its port, its name in messages, and itself."""

@@ -62,8 +62,8 @@ def _yields_to_rows(op: Operator, case: ResolvedCase) -> bool:
     given = {port.dtype.name: case.call.output_dtypes.get(port.name) for port in op.outputs}
     chosen = {name: dtype for name, dtype in given.items() if dtype and dtype != "float32"}
     presets = {name: dtype for name, dtype in given.items() if dtype == "float32"}
-    rows = list(matching_rows(op, op.rows, {**chosen, **bound}))
-    return bool(rows) and not list(matching_rows(op, rows, presets))
+    rows = list(matching_rows(op, {**chosen, **bound}))
+    return bool(rows) and not any(presets.items() <= row.items() for row in rows)
 
 
 class _Tested(NamedTuple):

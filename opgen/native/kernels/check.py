@@ -63,13 +63,13 @@ def _runs(
             yield Outcome(f"{prefix}/{name}", "skipped", "no valid call was found: add a case with this row")
 
 
-def _has_row(op: Operator, call: Call, rows: Sequence[Row]) -> bool:
+def _has_row(op: Operator, call: Call, soc: SocSpec | None = None) -> bool:
     try:
         outputs = infer(op, call)
     except CallError:
         return False
     dtypes = {port.dtype.name: desc.dtype for port in op.outputs if isinstance(desc := outputs[port.name], TensorDesc)}
-    return any(matching_rows(op, rows, {**bind(op, call).variables, **dtypes}))
+    return any(matching_rows(op, {**bind(op, call).variables, **dtypes}, soc))
 
 
 def _check_device(job: Job, soc: SocSpec, kernel: DeviceKernel, sampler: Sampler) -> Iterator[Outcome]:
@@ -79,7 +79,7 @@ def _check_device(job: Job, soc: SocSpec, kernel: DeviceKernel, sampler: Sampler
     for run in _runs(op, sampler, rows, "kernel"):
         yield run if isinstance(run, Outcome) else _outcome(f"kernel/{run.name}", op, run, few_cores, refuses=False)
     for run in case_runs(op):
-        if _has_row(op, run.call, soc.rows):
+        if _has_row(op, run.call, soc):
             yield _outcome(f"kernel/{soc.name}_{run.name}", op, run, kernel.run, refuses=False)
 
 
@@ -93,7 +93,7 @@ def _check_host(job: Job, files: Sequence[File], kernel: HostKernel, sampler: Sa
         yield Outcome("host_cpu", "skipped", f"it compiles, but {reason}")
         return
     rows = ((f"row_{number}", row) for number, row in enumerate(op.rows, 1))
-    cases = (run for run in case_runs(op) if _has_row(op, run.call, op.rows) or (run.case and run.case.expect is None))
+    cases = (run for run in case_runs(op) if _has_row(op, run.call) or (run.case and run.case.expect is None))
     for run in (*_runs(op, sampler, rows, "host_cpu"), *cases):
         yield run if isinstance(run, Outcome) else _outcome(f"host_cpu/{run.name}", op, run, kernel.run, refuses=True)
 

@@ -1,4 +1,4 @@
-"""Finds a SoC's rows by their dtypes without a scan, as a spec has a case for every row."""
+"""Finds rows by their dtypes without a scan, as a spec has a case for every row."""
 
 from collections.abc import Iterable, Sequence
 
@@ -14,12 +14,12 @@ def _indexes(op: Operator) -> dict[tuple[str, ...], _Index]:
     return {}
 
 
-def rows_with(op: Operator, soc: SocSpec, dtypes: Iterable[tuple[str, str]]) -> Sequence[int]:
-    """The places of the rows in which each of those variables has that dtype."""
+def rows_with(op: Operator, soc: SocSpec | None, dtypes: Iterable[tuple[str, str]]) -> Sequence[int]:
+    """The places of the SoC's rows, or else the operator's, in which each of those variables has that dtype."""
     pairs = sorted(set(dtypes))
     names = [name for name, _ in pairs]
-    index = _indexes(op).setdefault((soc.name, *names), {})
+    index = _indexes(op).setdefault((soc.name if soc else "", *names), {})
     if not index:
-        for place, row in enumerate(soc.rows):
+        for place, row in enumerate((soc or op).rows):
             index.setdefault(tuple(row[name] for name in names), []).append(place)
     return index.get(tuple(dtype for _, dtype in pairs), ())
