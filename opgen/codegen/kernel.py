@@ -15,6 +15,7 @@ from opgen.cann.names import CPP_KEYWORDS, snake_case
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import INSTRUCTIONS, arch_of
 from opgen.codegen import support
+from opgen.codegen.build.entry import FILE, FUNCTION, kernel_file
 from opgen.codegen.comments import WIDTH, cpp_comment_lines, support_banner
 from opgen.codegen.cpp import fill, unique
 from opgen.codegen.job import File, Job
@@ -65,7 +66,8 @@ def entries(job: Job) -> list[Entry]:
     by_entry: dict[tuple[str, str], list[SocSpec]] = {}
     for soc in op.socs:
         file, function = (
-            soc.config.extend.get(key, snake_case(op.op)) for key in ("opFile.value", "opInterface.value")
+            soc.config.extend.get(FILE, kernel_file(job)),
+            soc.config.extend.get(FUNCTION, snake_case(op.op)),
         )
         by_entry.setdefault((file, function), []).append(soc)
     return [

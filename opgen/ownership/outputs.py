@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.cann.socs import SOCS
 from opgen.codegen import support
@@ -14,9 +14,13 @@ from opgen.diagnostics import Finding, Position
 from opgen.spec.model import KINDS
 from opgen.workspace.analysis import Analysis, Summary
 from opgen.workspace.kept import in_place_of_generated
-from opgen.workspace.record import digest
+from opgen.workspace.lints import UNNAMED_KERNEL
+from opgen.workspace.record import RECORD_NAME, digest, digest_on_disk, read_record
 from opgen.workspace.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
 from opgen.workspace.rendering import render_spec, with_kept_licence
+
+if TYPE_CHECKING:
+    from opgen.codegen.job import Job
 
 _ALL_KINDS = (*KINDS, *(f"binary/{soc}" for soc in SOCS))
 
@@ -43,6 +47,10 @@ class Outputs(NamedTuple):
     listed_as: ListEntry
     kept: tuple[str, ...]
     """The edited starters that stand where opgen would otherwise generate something."""
+    forwarder: Output | None
+    """The file that only includes the kernel's, as it is planned where the user has one of that name."""
+    unnamed: tuple[tuple[str, Finding], ...]
+    """Where the kernel is left out: each entry file that the def would not lead to, if opgen had generated it."""
 
     @property
     def failed(self) -> bool:
@@ -60,6 +68,19 @@ class Renderer:
     licences: Mapping[str, str] = field(default_factory=dict)
 
     def outputs(self) -> Outputs:
+        outputs = self._cached()
+        if not (self.summary.claim and (outputs.forwarder or outputs.unnamed)):
+            return outputs
+        folder = self.analysis.spec.settings.out / self.summary.claim.folder
+        kernels = {path: e for path, e in read_record(folder / RECORD_NAME).files.items() if e.kind == "kernel"}
+        own = outputs.forwarder
+        if own and own.path not in kernels and digest_on_disk(f"{folder}/{own.path}") not in (None, own.sha256):
+            return outputs._replace(files=tuple(own if file.path == own.path else file for file in outputs.files))
+        generated = {path for path, entry in kernels.items() if not entry.is_starter and (folder / path).exists()}
+        lost = (finding for path, finding in outputs.unnamed if path in generated)
+        return outputs._replace(findings=(*outputs.findings, *lost))
+
+    def _cached(self) -> Outputs:
         inputs = (self.templates_key, self.summary.reference_digest, sorted(self.licences.items()), self.kept)
         slot = self.analysis.slot("outputs", *inputs)
         known = slot.read()
@@ -106,4 +127,22 @@ class Renderer:
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}
         kept = tuple(in_place_of_generated(job, self.analysis.spec.job(op, Kept()))) if files else ()
-        return Outputs(files, self._rendered.findings, wanted, socs, list_entry(job), kept)
+        return Outputs(
+            files, self._rendered.findings, wanted, socs, list_entry(job), kept, *self._entry_files(job, files)
+        )
+
+    def _entry_files(
+        self, job: "Job", files: tuple[Output, ...]
+    ) -> tuple[Output | None, tuple[tuple[str, Finding], ...]]:
+        from opgen.codegen.build.entry import forwarder, kernel_file, names_the_kernel, needed_names
+
+        by_path, path = {file.path: file for file in files}, job.path("kernel_entry", file=kernel_file(job))
+        if path in by_path and (file := next((by_path.get(each.path) for each in forwarder(job)), None)):
+            entry = next(kernel_entries_in(path, self.contents[path].decode()), None)
+            # As a kernel starter, it would count as work that stops opgen from generating the kernel.
+            return file._replace(kind="def", starter=True, entry=entry), ()
+        if not job.wants("def") or names_the_kernel(job) or not (names := needed_names(job)):
+            return None, ()
+        hint = f"add `{', '.join(f'{key}: {name}' for key, name in names.items())}` to `config.extend`"
+        finding = UNNAMED_KERNEL.at(job.op.position, f"the def no longer leads the build to {path}", hint)
+        return None, ((path, finding),) if self.analysis.loaded.keeps(finding) else ()

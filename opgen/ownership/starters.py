@@ -22,7 +22,7 @@ def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Posi
     elif (file.entry or file.registers) and not any(change.path == path for change in plan.changes):
         text = (read_file(path) or b"").decode("utf-8-sig", "replace")
         if file.entry:
-            yield from _stale_entry(shown(path), text, file.entry, origin)
+            yield from _stale_entry(shown(path), text, file.entry, "def" in outputs.wanted, origin)
         if file.registers:
             yield from _stale_op_type(shown(path), text, file.registers[0].op, origin)
 
@@ -36,15 +36,17 @@ def _stale_op_type(path: str, text: str, op_type: str, origin: Position) -> Iter
         yield STALE_OP_TYPE.at(found[0].position, message, hint, [Related(origin, "the spec")])
 
 
-def _stale_entry(path: str, text: str, wanted: KernelEntry, origin: Position) -> Iterator[Finding]:
+def _stale_entry(path: str, text: str, wanted: KernelEntry, owns_def: bool, origin: Position) -> Iterator[Finding]:
     entries = list(kernel_entries_in(path, text))
     problems = []
+    if owns_def and all(entry.name != wanted.name for entry in entries):
+        problems.append(f"name is not the one that the build calls, `{wanted.name}`")
     if not any(_fits(entry.parameters, wanted.parameters) for entry in entries):
         problems.append(f"parameters no longer match the ports: CANN passes {', '.join(wanted.parameters)}")
     # Where opgen writes no tiling, the key is the user's too, and a fresh entry has none.
     if wanted.key and not any(_fits_key(entry.key, wanted.key) for entry in entries):
         problems.append(f"template parameters no longer match `tiling.key`: CANN passes <{', '.join(wanted.key)}>")
-    hint = "change the parameters, or delete the file to get a fresh starter"
+    hint = "change the entry, or delete the file to get a fresh starter"
     for problem in problems if entries else ():
         yield STALE_KERNEL_ENTRY.at(entries[0].position, f"the kernel's {problem}", hint, [Related(origin, "the spec")])
 

@@ -118,7 +118,15 @@ STALE_KERNEL_ENTRY = LintRule(
     "warning",
     "The entry function in a kernel starter has other parameters than the spec's ports give it, or other template "
     "parameters than `tiling.key` does. CANN passes both by position, so the kernel would take one for another, or "
-    "fail to compile. opgen does not update a starter: edit it, or delete the file to get a fresh one.",
+    "fail to compile. Or it has another name than the def gives it, and is not found. opgen does not update a "
+    "starter: edit it, or delete the file to get a fresh one.",
+)
+UNNAMED_KERNEL = LintRule(
+    "unnamed-kernel",
+    "warning",
+    "The folder has a kernel that opgen generated before `kernel` was left out. `op_build` derives other names for it "
+    "than opgen does, and the def no longer states opgen's, so the build does not find it. State them in "
+    "`config.extend`, or delete the file if another kernel has taken its place.",
 )
 
 

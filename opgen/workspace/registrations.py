@@ -19,7 +19,7 @@ _INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^
 _MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
-_ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+\w+\s*\(([^(){};]*)\)")
+_ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(\w+)\s*\(([^(){};]*)\)")
 _TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>[^;{}<>]*\Z")
 _ARCH = re.compile(r"(?:^|/)(arch\d+)/")
 
@@ -60,6 +60,7 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
 
 
 class KernelEntry(NamedTuple):
+    name: str
     parameters: tuple[str, ...]
     key: tuple[str, ...]
     """Its template parameters, each with its type."""
@@ -69,10 +70,10 @@ class KernelEntry(NamedTuple):
 def kernel_entries_in(path: str, text: str) -> Iterator[KernelEntry]:
     code = _INERT.sub(_blank, text)
     for entry in _ENTRY.finditer(code):
-        names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[1]))
+        names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[2]))
         template = _TEMPLATE.search(code, 0, entry.start())
         key = tuple(" ".join(each.partition("=")[0].split()) for each in template[1].split(",")) if template else ()
-        yield KernelEntry(names, tuple(filter(None, key)), _position(path, code, entry.start(), "__global__"))
+        yield KernelEntry(entry[1], names, tuple(filter(None, key)), _position(path, code, entry.start(), "__global__"))
 
 
 def _position(path: str, code: str, start: int, word: str) -> Position:

@@ -76,9 +76,10 @@ def test_a_kernel_named_after_the_op_type_is_reached_from_the_file_named_after_t
     assert "op_kernel/doubler.cpp" not in render(spec, "aclnn-launch")
 
 
-def test_an_adopted_def_states_nothing_new_but_one_for_a_kernel_of_your_own_does(render):
-    assert _stated(render(spec_of("generate: {only: [def]}", "Scale2D")), "scale2d") == {}
-    assert _stated(render(spec_of("generate: {except: [kernel]}", "Scale2D")), "scale2d")["opFile.value"] == "scale2d"
+@pytest.mark.parametrize("kinds", ["only: [def]", "except: [kernel]"])
+@pytest.mark.parametrize("name", ["scale2d", "scale2_d"])
+def test_the_def_states_nothing_new_for_a_hand_written_kernel(render, kinds, name):
+    assert _stated(render(spec_of(f"name: {name}\ngenerate: {{{kinds}}}", "Scale2D")), name) == {}
 
 
 def test_show_has_the_stated_names(tmp_path):

@@ -21,15 +21,34 @@ def is_built_by_repo(job: Job) -> bool:
 
 
 def names_the_kernel(job: Job) -> bool:
-    """A list of `only` without the kernel, as `import` writes it, leaves the def to say what it always said."""
-    return job.wants("kernel") or "kernel" in (*job.op.generate.excepted, *job.settings.generate.excepted)
+    """Whether opgen writes the kernel or started it. Any other has the names that the def always gave it."""
+    files = (soc.config.extend.get(FILE, kernel_file(job)) for soc in job.op.socs)
+    return job.wants("kernel") or any(job.path("kernel_entry", file=file) in job.kept.edited for file in files)
+
+
+def _is_built_from_name(job: Job) -> bool:
+    """Whether SoCs that state no file, and no others, are built from the one that is named after the folder."""
+    files = [soc.config.extend.get(FILE) for soc in job.op.socs]
+    return is_built_by_repo(job) and None in files and job.op.name not in files
+
+
+def kernel_file(job: Job) -> str:
+    """For SoCs that state none. It is named after the op type, unless the user has edited the one that is built."""
+    is_kept = job.path("kernel_entry", file=job.op.name) in job.kept.edited
+    return job.op.name if is_kept and _is_built_from_name(job) else snake_case(job.op.op)
+
+
+def needed_names(job: Job) -> dict[str, str]:
+    """Those of opgen's kernel that `op_build` would get wrong, and that the spec does not state for every SoC."""
+    op = job.op
+    names = {FILE: op.name if is_built_by_repo(job) else snake_case(op.op), FUNCTION: snake_case(op.op)}
+    unstated = {key for soc in op.socs for key in names if key not in soc.config.extend}
+    return {key: name for key, name in names.items() if key in unstated and name != op_build_name(op.op)}
 
 
 def with_entry_names(job: Job) -> Operator:
     """The operator as its def declares it: each SoC's config states the names that `op_build` would get wrong."""
-    op = job.op
-    names = {FILE: op.name if is_built_by_repo(job) else snake_case(op.op), FUNCTION: snake_case(op.op)}
-    needed = {key: name for key, name in names.items() if name != op_build_name(op.op)}
+    op, needed = job.op, needed_names(job)
     if not needed or not names_the_kernel(job):
         return op
     socs = (replace(soc, config=replace(soc.config, extend={**needed, **soc.config.extend})) for soc in op.socs)
@@ -43,8 +62,6 @@ def entry_name(op: Operator, soc: SocSpec, key: str) -> str:
 
 def forwarder(job: Job) -> Iterator[File]:
     """A file named after the folder, where the kernel's own is named after the op type."""
-    op = job.op
-    files = [soc.config.extend.get(FILE) for soc in op.socs]
-    if is_built_by_repo(job) and op.name != snake_case(op.op) and None in files and op.name not in files:
-        path, entry = (job.path("kernel_entry", file=file) for file in (op.name, snake_case(op.op)))
+    if _is_built_from_name(job) and job.op.name != kernel_file(job):
+        path, entry = (job.path("kernel_entry", file=file) for file in (job.op.name, kernel_file(job)))
         yield job.file("kernel", path, "opdef/forwarder.cpp.j2", entry=relative(entry, path))
