@@ -47,6 +47,8 @@ class Outputs(NamedTuple):
     listed_as: ListEntry
     kept: tuple[str, ...]
     """The edited starters that stand where opgen would otherwise generate something."""
+    api_obstacle: str
+    """Why the build cannot derive an aclnn API, if so."""
     forwarder: Output | None
     """The file that only includes the kernel's, as it is planned where the user has one of that name."""
     unnamed: tuple[tuple[str, Finding], ...]
@@ -108,6 +110,8 @@ class Renderer:
         return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
 
     def _describe(self) -> Outputs:
+        from opgen.codegen.build.derived_api import api_obstacles
+
         op = self.analysis.loaded.op
         assert op
         job = self.analysis.spec.job(op, self.kept)
@@ -127,8 +131,16 @@ class Renderer:
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}
         kept = tuple(in_place_of_generated(job, self.analysis.spec.job(op, Kept()))) if files else ()
+        obstacle = next(api_obstacles(job), "") if socs and "def" in wanted else ""
         return Outputs(
-            files, self._rendered.findings, wanted, socs, list_entry(job), kept, *self._entry_files(job, files)
+            files,
+            self._rendered.findings,
+            wanted,
+            socs,
+            list_entry(job),
+            kept,
+            obstacle,
+            *self._entry_files(job, files),
         )
 
     def _entry_files(

@@ -1,5 +1,6 @@
 """Warns where a starter, which opgen never rewrites, has fallen behind its spec."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -7,11 +8,12 @@ from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.outputs import Output, Outputs
 from opgen.workspace.files import read_file, shown
-from opgen.workspace.lints import STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
-from opgen.workspace.registrations import KernelEntry, kernel_entries_in, registrations_in
+from opgen.workspace.lints import STALE_CMAKE_API, STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
+from opgen.workspace.registrations import KernelEntry, kernel_entries_in, position_in, registrations_in
 
 # The one template parameter of a kernel whose spec has no key.
 _PLACEHOLDER = "schMode"
+_DERIVES_API = re.compile(r'^[^#\n]*\b(ACLNNTYPE)\s+"?aclnn\b', re.MULTILINE)
 
 
 def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Position) -> Iterator[Finding]:
@@ -19,6 +21,7 @@ def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Posi
     path = plan.path_of(file.path)
     if file.kind == "cmake":
         yield from _stale_socs(Path(path), outputs, origin)
+        yield from _stale_api(path, outputs.api_obstacle, origin)
     elif (file.entry or file.registers) and not any(change.path == path for change in plan.changes):
         text = (read_file(path) or b"").decode("utf-8-sig", "replace")
         if file.entry:
@@ -62,6 +65,14 @@ def _fits_key(key: Sequence[str], wanted: Sequence[str]) -> bool:
     types, wanted_types = ([each.split()[0] in ("typename", "class") for each in side] for side in (key, wanted))
     has_placeholder = _PLACEHOLDER in names and _PLACEHOLDER not in wanted_names
     return _fits(names, wanted_names) and types == wanted_types and not has_placeholder
+
+
+def _stale_api(path: str, obstacle: str, origin: Position) -> Iterator[Finding]:
+    if obstacle and (found := _DERIVES_API.search(text := (read_file(path) or b"").decode("utf-8-sig", "replace"))):
+        message = f"the build cannot derive the aclnn API: {obstacle}"
+        hint = "say `ACLNNTYPE aclnn_exclude`; `generate: {also: [op_api]}` writes an API"
+        position = position_in(shown(path), text, found.start(1), found[1])
+        yield STALE_CMAKE_API.at(position, message, hint, [Related(origin, "the spec")])
 
 
 def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:

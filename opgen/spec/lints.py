@@ -143,7 +143,7 @@ VALUE_DEPEND_DTYPES = LintRule(
     "value-depend-dtypes",
     "warning",
     "A value-dependent input has dtypes for which `op_build` cannot generate an aclnn API. They must be all float32, "
-    "all bool or all integers, and each integer row needs an int64 twin. The CMake starter then derives none. Where "
+    "all bool or all integers, and each integer row needs an int64 twin. A new CMake starter then derives none. Where "
     "that is meant, say `value_depend: undeclared`, or switch this off if the def must have `ValueDepend`.",
 )
 KEY_DTYPE = LintRule(

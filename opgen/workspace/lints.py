@@ -106,6 +106,13 @@ STALE_CMAKE_SOCS = LintRule(
     "update it, and the build makes no kernel for a SoC that it lacks. Edit the list, or delete the file to get a "
     "fresh starter.",
 )
+STALE_CMAKE_API = LintRule(
+    "stale-cmake-api",
+    "warning",
+    "An operator's `CMakeLists.txt` says `ACLNNTYPE aclnn`, but the build cannot derive a working aclnn API from this "
+    "def, and mostly stops. The file is a starter, so opgen does not update it. Say `aclnn_exclude`, or delete the "
+    "file to get a fresh starter.",
+)
 STALE_OP_TYPE = LintRule(
     "stale-op-type",
     "warning",

@@ -53,7 +53,7 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
     code = _INERT.sub(_blank, text)
     # A registration mostly ends its file.
     for macro in _MACRO.finditer(code, min(starts)):
-        position = _position(path, code, macro.start(), macro[1])
+        position = position_in(path, code, macro.start(), macro[1])
         chain = code[macro.end() :].partition(";")[0]
         for name in [macro[1]] if macro[1] in _WHAT else _SETTER.findall(chain):
             yield Registration(_WHAT[name], macro[2], position)
@@ -73,10 +73,12 @@ def kernel_entries_in(path: str, text: str) -> Iterator[KernelEntry]:
         names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[2]))
         template = _TEMPLATE.search(code, 0, entry.start())
         key = tuple(" ".join(each.partition("=")[0].split()) for each in template[1].split(",")) if template else ()
-        yield KernelEntry(entry[1], names, tuple(filter(None, key)), _position(path, code, entry.start(), "__global__"))
+        yield KernelEntry(
+            entry[1], names, tuple(filter(None, key)), position_in(path, code, entry.start(), "__global__")
+        )
 
 
-def _position(path: str, code: str, start: int, word: str) -> Position:
+def position_in(path: str, code: str, start: int, word: str) -> Position:
     return Position(path, code.count("\n", 0, start) + 1, start - code.rfind("\n", 0, start), len(word))
 
 

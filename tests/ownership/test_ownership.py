@@ -221,6 +221,14 @@ def test_a_new_soc_is_missed_in_the_cmake_starter(generated):
     assert "the SoC list lacks ascend910_93" in generated.succeeds("generate").out
 
 
+def test_a_cmake_starter_that_derives_an_impossible_api_is_noticed(generated):
+    generated.append(SPEC_PATH, "attrs: {pads: {type: list_list_int}}\n")
+    text = generated.succeeds("generate").out
+    assert "warning[stale-cmake-api]: the build cannot derive the aclnn API: `pads` is a nested list" in text
+    generated.replace(CMAKE, "ACLNNTYPE aclnn\n", "ACLNNTYPE aclnn_exclude # was ACLNNTYPE aclnn\n")
+    generated.succeeds("generate", "--check", "--strict")
+
+
 def test_a_starter_that_registers_the_old_op_type_is_noticed(tree):
     spec = "op: {}\nname: tiny\ninputs: {{x: {{dtype: int8}}}}\noutputs: {{y: {{dtype: int8}}}}\n"
     tree.write("specs/tiny.yaml", spec.format("Tiny"))
