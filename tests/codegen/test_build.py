@@ -132,6 +132,13 @@ FAULTS = [
     (attr("n: {type: float, default: inf}"), "build-refuses", "not finite"),
     (attr("n: {type: list_float, default: [1, nan]}"), "build-refuses", "not finite"),
     (attr("s: {type: string, default: 'a\"'}"), "build-refuses", "a quote"),
+    *(
+        (attr(f"s: {{type: string, default: '{text}'}}"), "build-refuses", "a backslash")
+        for text in ("a\\", r"\x", '"#')
+    ),
+    (attr(r's: {type: string, default: "a\nb"}'), "build-refuses", "a line break"),
+    (attr(r"s: {type: string, default: '\x41'}"), "build-misreads", "as `A`"),
+    (attr("s: {type: string, default: 'a\"\"c'}"), "build-misreads", "as `ac`"),
     (attr("s: {type: string, default: a=b}"), "build-misreads", "as `a`"),
     (attr("s: {type: string, default: a b}"), "build-misreads", "as `ab`"),
     (spec_of(op="Print"), "build-refuses", "`print`"),
@@ -199,6 +206,7 @@ def test_faults(findings, spec, rule, words):
         (attr("n: {type: float, default: inf, required: true}"), "ops-math"),
         (attr("lambda: {type: int}").replace("[ascend950]", "[]"), "ops-math"),
         (attr("s: {type: string, default: a b}"), "ops-nn"),
+        (attr(r"s: {type: string, default: '\d+'}"), "ops-math"),
         (extend("opFile.value: demo_apt"), "ops-math"),
         (extend("opFile.value: demo_910b"), "ops-nn"),
         (extend("opFile.value: demo_kernel"), "aclnn-launch"),

@@ -1,7 +1,9 @@
 """Finds what `op_build` and the kernel build's scripts would refuse or misread in a def."""
 
+import ast
 import math
 import re
+import warnings
 from collections.abc import Iterator
 
 from opgen.cann.attrs import ATTR_TYPES
@@ -74,13 +76,26 @@ def _default(attr: Attr, repo: str) -> Iterator[Finding]:
         yield lints.BUILD_REFUSES.at(attr.position, message, "use a number such as 3.4e38, or make the attr required")
     elif attr.type == "string" and isinstance(attr.default, str):
         hint = "choose another default, or make the attr required"
-        if re.search(r'["\\\n\r]', attr.default):
-            message = f"{start} holds a quote, a backslash or a line break, which the kernel build does not escape"
+        text = (attr.default.replace(" ", "") if repo == "ops-math" else attr.default).rstrip().partition("=")[0]
+        read = None if re.search(r"[\n\r]", attr.default.rstrip()) else _between_quotes(text)
+        if read is None:
+            message = f"{start} holds a quote, a backslash or a line break that breaks the kernel build's Python"
             yield lints.BUILD_REFUSES.at(attr.position, message, hint)
-            return
-        read = (attr.default.replace(" ", "") if repo == "ops-math" else attr.default).rstrip().partition("=")[0]
-        if read != attr.default:
-            yield lints.BUILD_MISREADS.at(attr.position, f"the kernel build reads {start} as `{read}`", hint)
+        elif read != attr.default:
+            yield lints.BUILD_MISREADS.at(
+                attr.position, f"the kernel build reads {start} as `{repr(read)[1:-1]}`", hint
+            )
+
+
+def _between_quotes(text: str) -> object:
+    """What Python makes of it as one argument, or None. It warns of an escape that it does not know, and keeps it."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            (value,) = ast.literal_eval(f'("{text}",)')
+        except (SyntaxError, ValueError, TypeError):
+            return None
+    return value
 
 
 def _init_values(port: Port) -> Iterator[Finding]:
