@@ -61,6 +61,18 @@ _IN_ENUM_ORDER = (
 FORMATS = {name: value for value, name in enumerate(_IN_ENUM_ORDER)}
 """Each format's value in `ge::Format`."""
 
+MISSPELT_BY_OP_BUILD = frozenset(
+    (
+        "FRACTAL_DECONV_SP_STRIDE8_TRANS",
+        "FRACTAL_ZZ",
+        "RESERVED",
+        "ALL",
+        "NULL",
+        *(name for name in FORMATS if name.startswith("HASHTABLE_")),
+    )
+)
+"""In an op-info file these get a shorter name or `UNKNOWN`, which no repo's scripts know."""
+
 _SPELLINGS = {name.lower(): name for name in FORMATS} | {"nz": "FRACTAL_NZ"}
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from opgen.cann.build import KNOWN_TO_COMPILER, TAKEN_ATTR_NAMES, UNKNOWN_TO_OP_INFO
 from opgen.cann.dtypes import DTYPES
-from opgen.cann.formats import FORMATS
+from opgen.cann.formats import FORMATS, MISSPELT_BY_OP_BUILD
 from opgen.cann.names import op_build_name
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
@@ -220,6 +220,14 @@ def test_no_finding_where_the_build_copes_or_never_looks(findings, spec, layout)
     assert findings(spec, layout) == []
 
 
+@pytest.mark.parametrize("layout", UNKNOWN_TO_OP_INFO)
+@pytest.mark.parametrize("name", ["HASHTABLE_LOOKUP_KEYS", "FRACTAL_ZZ", "FRACTAL_DECONV_SP_STRIDE8_TRANS"])
+def test_a_format_that_op_build_misspells_is_refused_even_without_a_binary(findings, name, layout):
+    (finding,) = findings(spec_of("generate: {only: [def]}", inputs=f"x: {{dtype: int8, format: {name}}}"), layout)
+    assert finding.rule == "build-refuses"
+    assert name in finding.message
+
+
 def test_no_finding_about_a_file_that_the_project_leaves_out(findings):
     assert findings(binary("simplified_key_mode: 2"), generate=Selection(only=("def",))) == []
 
@@ -249,6 +257,12 @@ def test_the_tables_agree_with_the_scripts(cann_sources, repo):
     assert _constant(scripts / "opdesc_parser.py", "CONFLICT_KEYWORDS") <= TAKEN_ATTR_NAMES
     known = set().union(*(_constant(scripts / "parse_ini_to_json.py", name) for name in ("DTYPE_LIST", "FORMAT_LIST")))
     assert {*DTYPES, *FORMATS} - known == UNKNOWN_TO_OP_INFO[repo]
+
+
+def test_the_misspelt_formats_agree_with_ge(cann_sources):
+    table = (cann_sources / "metadef/base/type/types_impl.cc").read_text().partition("names[FORMAT_END]")[2]
+    written = re.findall(r'"(\w+)"', table.partition("}")[0])
+    assert {name for name, spelt in zip(FORMATS, written, strict=True) if name != spelt} == MISSPELT_BY_OP_BUILD
 
 
 def test_the_dtypes_agree_with_the_compiler(cann_sources):

@@ -15,6 +15,7 @@ from opgen.cann.build import (
     TAKEN_FUNCTION_NAMES,
     UNKNOWN_TO_OP_INFO,
 )
+from opgen.cann.formats import MISSPELT_BY_OP_BUILD
 from opgen.cann.names import op_build_name, snake_case
 from opgen.codegen.attr_values import needs_cmath
 from opgen.codegen.build import lints
@@ -147,7 +148,7 @@ def _unknown_values(job: Job, soc: SocSpec) -> Iterator[Finding]:
             rows = list(soc.rows) if names_the_kernel(job) else []
         compiled = {value for row in rows for value in (port.dtype_in(row), port.format_in(row))}
         values = {value for row in soc.rows for value in (port.dtype_in(row), port.format_in(row))}
-        if unknown := sorted(values & UNKNOWN_TO_OP_INFO[repo] | compiled - KNOWN_TO_COMPILER):
+        if unknown := sorted(values & (UNKNOWN_TO_OP_INFO[repo] | MISSPELT_BY_OP_BUILD) | compiled - KNOWN_TO_COMPILER):
             message = f"`{port.name}` has rows with {listing(unknown)}, which the build of {repo} does not know"
             yield lints.BUILD_REFUSES.at(port.position, message, "leave those rows out")
 
