@@ -136,7 +136,7 @@ FAULTS = [
         (attr(f"s: {{type: string, default: '{text}'}}"), "build-refuses", "a backslash")
         for text in ("a\\", r"\x", '"#')
     ),
-    (attr(r's: {type: string, default: "a\nb"}'), "build-refuses", "a line break"),
+    (attr(r's: {type: string, default: "a\n"}'), "build-refuses", "a line break"),
     (attr(r"s: {type: string, default: '\x41'}"), "build-misreads", "as `A`"),
     (attr("s: {type: string, default: 'a\"\"c'}"), "build-misreads", "as `ac`"),
     (attr("s: {type: string, default: a=b}"), "build-misreads", "as `a`"),

@@ -78,7 +78,7 @@ def _default(attr: Attr, repo: str) -> Iterator[Finding]:
     elif attr.type == "string" and isinstance(attr.default, str):
         hint = "choose another default, or make the attr required"
         text = (attr.default.replace(" ", "") if repo == "ops-math" else attr.default).rstrip().partition("=")[0]
-        read = None if re.search(r"[\n\r]", attr.default.rstrip()) else _between_quotes(text)
+        read = None if re.search(r"[\n\r]", attr.default) else _between_quotes(text)
         if read is None:
             message = f"{start} holds a quote, a backslash or a line break that breaks the kernel build's Python"
             yield lints.BUILD_REFUSES.at(attr.position, message, hint)
