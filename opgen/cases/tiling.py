@@ -10,7 +10,6 @@ from opgen.infer.calls import Call, CallError, Descs, TensorDesc, map_tensors, t
 from opgen.infer.inference import infer
 from opgen.tiling.compute import Tiled, tile_planned
 from opgen.tiling.plan import TilingPlan, has_fixed_shape
-from opgen.tiling.rules import TilingRules
 
 _GROWTH = 1_000_003
 """A prime, so that the last core and the last tile are both short."""
@@ -37,11 +36,10 @@ class _TilingCases:
         self._plan = plan
         self._soc = soc
         self._platform = platform_of(soc)
-        self._rules = TilingRules(plan)
 
     def tried(self, name: str, call: Call, outputs: Descs) -> TilingCase:
         try:
-            tiled = tile_planned(self._plan, self._soc, call, outputs, self._platform, self._rules)
+            tiled = tile_planned(self._plan, self._soc, call, outputs, self._platform)
         except CallError:
             return TilingCase(name, call, outputs, is_accepted=False)
         return TilingCase(name, call, outputs, is_accepted=True, tiled=tiled)

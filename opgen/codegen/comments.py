@@ -3,7 +3,6 @@
 import re
 import textwrap
 import unicodedata
-from functools import lru_cache
 from posixpath import splitext
 
 WIDTH = 120
@@ -54,19 +53,15 @@ def _python_banner(license_header: str, note: str) -> str:
     return f"# coding: utf-8\n{text}" if _NAMES_AN_ENCODING.search(opening) else text
 
 
-def banner(path: str, license_header: str, spec: str, starter: bool) -> str:
-    """The opening comment for a file of that name; nothing where the file's syntax has no comments."""
-    return _banner(splitext(path)[1], license_header, spec, starter)
-
-
 def support_banner(license_header: str) -> str:
     """The opening comment of a support header, which is the same for every spec."""
     note = "Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date."
     return _cpp_banner(license_header, note) + "// clang-format off\n\n"
 
 
-@lru_cache(maxsize=16)
-def _banner(suffix: str, license_header: str, spec: str, starter: bool) -> str:
+def banner(path: str, license_header: str, spec: str, starter: bool) -> str:
+    """The opening comment for a file of that name; nothing where the file's syntax has no comments."""
+    suffix = splitext(path)[1]
     if starter:
         note = f"Started by opgen from {spec}. This file is yours: opgen will not write it again."
     else:

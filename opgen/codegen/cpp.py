@@ -17,9 +17,7 @@ def _octal(char: str) -> str:
 
 
 def string_literal(text: str) -> str:
-    escaped = text.translate(_ESCAPES)
-    if not escaped.isprintable():
-        escaped = "".join(char if char.isprintable() else _octal(char) for char in escaped)
+    escaped = "".join(char if char.isprintable() else _octal(char) for char in text.translate(_ESCAPES))
     return '"' + escaped.replace("??", "?\\?").replace("??", "?\\?") + '"'
 
 

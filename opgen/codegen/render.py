@@ -4,7 +4,6 @@ The module of a kind has `render(job)`, which yields files, and findings where i
 """
 
 from collections.abc import Iterator
-from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
@@ -32,9 +31,8 @@ def support_file(header: str, folder: str, license_header: str) -> File:
 
 
 def render(job: Job) -> Rendered:
-    wants = cache(job.wants)
-    items = [item for kind in KINDS if wants(kind) for item in _render_kind(kind, job)]
-    files = merged(job, (item for item in items if isinstance(item, File) and wants(item.kind)))
+    items = [item for kind in KINDS if job.wants(kind) for item in _render_kind(kind, job)]
+    files = merged(job, (item for item in items if isinstance(item, File) and job.wants(item.kind)))
     headers = support.with_includes(header for file in files for header in file.support)
     folder = job.support_folder()
     return Rendered(

@@ -32,6 +32,4 @@ def environment(overrides: Path | None) -> "Environment":
     )
     env.filters.update(string_literal=cpp.string_literal, ge_dtype=cpp.ge_dtype, ge_format=cpp.ge_format)
     env.globals["fill"] = cpp.fill
-    # Jinja would chain each template's globals to these, and flatten that chain again at every render and include.
-    env.make_globals = lambda d: {**env.globals, **(d or {})}  # type: ignore[method-assign]
     return env

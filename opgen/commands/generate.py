@@ -126,7 +126,7 @@ def _plans_for_out(
     yield from shared_plans([project.settings for project in projects], users, options.force, options.use_cache)
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
-        yield list_plan(entries, settings, options.force, options.use_cache)
+        yield list_plan(entries, settings, options.force)
 
 
 def _claims_from_outside(results: Sequence[tuple[SpecFile, Planned]]) -> Iterator[Finding]:

@@ -1,7 +1,5 @@
 """NumPy's promotion rules, for the dtypes that kernels compute in, without importing NumPy."""
 
-from functools import cache
-
 from opgen.cann.dtypes import DTYPES, GROUPS
 
 NARROW_FLOATS = ("float16", "bfloat16")
@@ -28,7 +26,6 @@ def inexact(dtype: str) -> str:
     return "float32" if bits(dtype) <= 16 else "double"
 
 
-@cache
 def promote(first: str, second: str) -> str:
     low, high = sorted((first, second), key=lambda dtype: (rank(dtype), bits(dtype)))
     if low == "bool" or DTYPES[low].family == DTYPES[high].family:

@@ -6,8 +6,6 @@ from collections.abc import Sequence
 from opgen.codegen.readme.operator_list import OPERATOR_LIST, ListEntry, operator_list
 from opgen.ownership.changes import Change, ChangePlan
 from opgen.spec.model.settings import Settings
-from opgen.workspace.analysis import settings_key
-from opgen.workspace.cache import Slot
 from opgen.workspace.files import read_file
 from opgen.workspace.lints import EDITED_FILE
 from opgen.workspace.record import digest
@@ -20,23 +18,18 @@ def _is_sealed(data: bytes) -> bool:
     return seal is not None and seal[1].decode() == digest(data[: seal.start()])
 
 
-def _sealed_list(entries: Sequence[ListEntry], settings: Settings, use_cache: bool) -> bytes:
-    slot = Slot("lists", str(settings.out.resolve()), (entries, settings_key(settings)), enabled=use_cache)
-    if isinstance(known := slot.read(), bytes):
-        return known
+def _sealed_list(entries: Sequence[ListEntry], settings: Settings) -> bytes:
     body = f"{operator_list(entries, settings)}\n".encode(errors="backslashreplace")
-    data = body + f"<!-- opgen sha256 {digest(body)} -->\n".encode()
-    slot.write(data)
-    return data
+    return body + f"<!-- opgen sha256 {digest(body)} -->\n".encode()
 
 
-def list_plan(entries: Sequence[ListEntry], settings: Settings, force: bool, use_cache: bool) -> ChangePlan:
+def list_plan(entries: Sequence[ListEntry], settings: Settings, force: bool) -> ChangePlan:
     plan = ChangePlan(str(settings.out), "")
     path = plan.path_of(OPERATOR_LIST)
     present = read_file(path)
     found = None if present is None else digest(present)
     if any(entry.has_readme for entry in entries):
-        data = _sealed_list(entries, settings, use_cache)
+        data = _sealed_list(entries, settings)
         if found != digest(data):
             plan.changes.append(Change(path, found, data))
     elif present and not entries and _is_sealed(present):

@@ -1,7 +1,6 @@
 """NumPy arrays and CANN's dtypes."""
 
 import math
-from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -36,15 +35,9 @@ def has_numpy_dtype(name: str) -> bool:
     return True
 
 
-@lru_cache(maxsize=64)
-def _name_of(dtype: np.dtype[Any]) -> str | None:
-    """NumPy builds a dtype's name anew each time, which is slow."""
-    return find_dtype(dtype.name)
-
-
 def dtype_of(array: Array) -> str | None:
     """None where CANN has no such dtype."""
-    return _name_of(array.dtype)
+    return find_dtype(array.dtype.name)
 
 
 def converted(data: Any, dtype: str) -> Array:

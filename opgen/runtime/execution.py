@@ -98,11 +98,6 @@ def _compiled(op: Operator) -> Callable[..., list[Any]]:
     return function
 
 
-@once_per_operator
-def _reads_outputs(op: Operator) -> bool:
-    return reads_outputs(values_of(op))
-
-
 def _output_placeholders(inferred: Inferred) -> list[Any]:
     op = inferred.bound.op
     shapes = []
@@ -119,7 +114,7 @@ def _compute_values(inferred: Inferred, arrays: Arrays) -> list[Any]:
     op, descs = inferred.bound.op, inferred.bound.inputs
     formats = inferred.input_formats
     inputs = support._tensors([arrays.get(port.name) for port in op.inputs], formats, dynamic_indices(op.inputs))
-    outputs = [_output_placeholders(inferred)] if _reads_outputs(op) else []
+    outputs = [_output_placeholders(inferred)] if reads_outputs(values_of(op)) else []
     function = _compiled(op)
     try:
         # NaN and infinity are results like any other.

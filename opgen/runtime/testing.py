@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,7 +15,7 @@ from opgen.infer.inference import infer
 from opgen.runtime.outcomes import Outcome, Status
 from opgen.spec.model import Case, Operator, Port, SocSpec
 from opgen.tiling.compute import tile_planned
-from opgen.tiling.plan import TilingPlan, plan_tiling
+from opgen.tiling.plan import plan_tiling
 
 if TYPE_CHECKING:
     from opgen.runtime.arrays import Arrays
@@ -70,10 +69,6 @@ class _Runner:
     def __init__(self, op: Operator, spec_dir: Path) -> None:
         self._op = op
         self._spec_dir = spec_dir
-
-    @cached_property
-    def _plan(self) -> TilingPlan:
-        return plan_tiling(self._op)
 
     def outcome(self, case: ResolvedCase) -> Outcome:
         started = time.perf_counter()
@@ -161,7 +156,7 @@ class _Runner:
     def _check_tiling(self, case: ResolvedCase, soc: SocSpec) -> None:
         must_accept = case.tiles_on(self._op, soc)
         try:
-            tile_planned(self._plan, soc.name, case.call, case.given_outputs, platform_of(soc.name))
+            tile_planned(plan_tiling(self._op), soc.name, case.call, case.given_outputs, platform_of(soc.name))
         except CallError as error:
             if must_accept:
                 raise _Verdict("failed", f"tiling on {soc.name} refuses a valid call: {error}") from None

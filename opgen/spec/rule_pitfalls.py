@@ -145,8 +145,6 @@ def unguarded_reads(rule: tree.Node, optional: Collection[str]) -> Iterator[Pitf
 def dtype_list_reads(rule: tree.Node, attrs: Sequence[Attr]) -> Iterator[Pitfall]:
     """For a rule that runs in shape inference or tiling, which are not told who stored the attrs."""
     names = {attr.name for attr in attrs if attr.type == "list_dtype"}
-    if not names:
-        return
     nodes = list(tree.walk(rule))
     counted = {id(node.args[0]) for node in nodes if isinstance(node, tree.Operation) and node.function == "len"}
     for node in nodes:

@@ -14,7 +14,7 @@ from opgen.spec.model import Operator
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD, KeyValue
 from opgen.tiling.checks import check_concrete, check_data, find_row, operands
 from opgen.tiling.plan import SocPlan, TilingPlan, is_measured, plan_tiling
-from opgen.tiling.rules import FieldValue, TilingRules
+from opgen.tiling.rules import FieldValue, apply_rules
 from opgen.tiling.split import Split, split_elements
 
 
@@ -81,10 +81,8 @@ def _split_fields(plan: TilingPlan, split: Split) -> dict[str, FieldValue]:
     return fields
 
 
-def tile_planned(
-    plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, platform: Platform, rules: TilingRules | None = None
-) -> Tiled:
-    """`tile`, for many calls of one operator. They may share their `rules`."""
+def tile_planned(plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, platform: Platform) -> Tiled:
+    """`tile`, for a call whose SoC and outputs are settled."""
     soc = plan.socs[soc_name]
     given = [*operands(soc.soc.inputs, call.inputs), *operands(soc.soc.outputs, outputs)]
     for operand in given:
@@ -92,7 +90,7 @@ def tile_planned(
         check_data(plan, operand)
     row = find_row(plan.op, soc.soc, given)
     total = max((desc.size for port, _, desc in given if is_measured(plan.op, port)), default=0)
-    ruled = (rules or TilingRules(plan)).apply(call, outputs, is_empty=total == 0)
+    ruled = apply_rules(plan, call, outputs, is_empty=total == 0)
     split = _split(soc, platform, row, total)
     return Tiled(
         soc_name,

@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.kernels.plan import DevicePlan, device_plan, is_elementwise
-from opgen.rules import Rule
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
 from opgen.tiling.key import is_left_to_starter, key_arguments
@@ -37,8 +36,8 @@ class TilingPlan:
         return any(soc.style == "elementwise" for soc in self.socs.values())
 
     @cached_property
-    def rules(self) -> tuple[Rule, ...]:
-        """Those that tiling evaluates, but for `dtype_from`."""
+    def read_inputs(self) -> frozenset[str]:
+        """The inputs whose data must be given: tiling is the last chance to decide the checks that read it."""
         op = self.op
         rules = (
             *(check.rule for check in (*op.checks, *self.kernel_checks)),
@@ -47,14 +46,9 @@ class TilingPlan:
             *(field.value for field in self.fields),
             op.tiling.workspace,
         )
-        return tuple(filter(None, rules))
+        return frozenset(name for rule in rules if rule for name in rule.input_values)
 
-    @cached_property
-    def read_inputs(self) -> frozenset[str]:
-        """The inputs whose data must be given: tiling is the last chance to decide the checks that read it."""
-        return frozenset(name for rule in self.rules for name in rule.input_values)
-
-    @cached_property
+    @property
     def gives_key(self) -> bool:
         return not any(map(is_left_to_starter, key_arguments(self.op)))
 

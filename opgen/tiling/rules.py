@@ -1,13 +1,12 @@
 """Evaluates what the spec's rules say of a call at tiling: its checks, key, workspace and fields."""
 
-from collections.abc import Hashable
 from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.diagnostics import Position
 from opgen.infer.attr_values import read_attrs
-from opgen.infer.calls import Call, CallError, Descs, labelled
+from opgen.infer.calls import Call, CallError, Descs
 from opgen.infer.inference import rule_view
 from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator, Ports
@@ -93,39 +92,15 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
     return tuple(_held(field, item) for item in value) + (0,) * (field.length - len(value))
 
 
-def _reads_types(plan: TilingPlan) -> bool:
-    reads = any(rule.reads_dtype_or_format for rule in plan.rules)
-    return reads or any(port.dtype_from for port in plan.op.outputs)
-
-
-class TilingRules:
-    """Remembers its results: the cases of an operator's rows mostly differ only in what no rule reads."""
-
-    def __init__(self, plan: TilingPlan) -> None:
-        self._plan = plan
-        self._reads_types = _reads_types(plan)
-        self._results: dict[Hashable, Ruled] = {}
-
-    def apply(self, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
-        """Raises CallError."""
-        seen = (repr(call.attrs), self._readable(call.inputs), self._readable(outputs))
-        if seen not in self._results:
-            self._results[seen] = self._evaluate(call, outputs, is_empty)
-        return self._results[seen]
-
-    def _readable(self, descs: Descs) -> Hashable:
-        return tuple(
-            (label, desc if self._reads_types else (desc.shape, desc.value)) for label, desc in labelled(descs)
-        )
-
-    def _evaluate(self, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
-        op = self._plan.op
-        rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs))
-        _run_checks(op.checks, rules)
-        check_outputs(op, outputs, rules)
-        _run_checks(self._plan.kernel_checks, rules)
-        arguments, key_values = key_arguments(op), _key_values(op, rules)
-        key = encode_key(arguments, list(key_values.values())) if len(key_values) == len(arguments) else None
-        workspace = _workspace(op, rules)
-        fields = {field.name: _field_value(field, rules, is_empty) for field in self._plan.fields}
-        return Ruled(key, key_values, workspace, fields)
+def apply_rules(plan: TilingPlan, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
+    """Raises CallError."""
+    op = plan.op
+    rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs))
+    _run_checks(op.checks, rules)
+    check_outputs(op, outputs, rules)
+    _run_checks(plan.kernel_checks, rules)
+    arguments, key_values = key_arguments(op), _key_values(op, rules)
+    key = encode_key(arguments, list(key_values.values())) if len(key_values) == len(arguments) else None
+    workspace = _workspace(op, rules)
+    fields = {field.name: _field_value(field, rules, is_empty) for field in plan.fields}
+    return Ruled(key, key_values, workspace, fields)

@@ -1,6 +1,6 @@
 """Divides a flat run of elements among cores, and each core's share into tiles that fit UB.
 
-templates/tiling/split.h.j2 is the same arithmetic in C++.
+The support library has the same arithmetic in C++.
 """
 
 from typing import NamedTuple

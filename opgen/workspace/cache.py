@@ -21,11 +21,7 @@ _SEAL_BYTES = 32
 
 
 def cache_folder() -> Path:
-    return _folder_from(os.environ.get("OPGEN_CACHE_DIR"), os.environ.get("XDG_CACHE_HOME"))
-
-
-@cache
-def _folder_from(chosen: str | None, shared: str | None) -> Path:
+    chosen, shared = os.environ.get("OPGEN_CACHE_DIR"), os.environ.get("XDG_CACHE_HOME")
     # Unlike Path's, this expanduser does not fail for a user without a home.
     return Path(chosen) if chosen else Path(shared or os.path.expanduser("~/.cache"), "opgen")  # noqa: PTH111
 

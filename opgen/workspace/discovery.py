@@ -112,7 +112,6 @@ def _overridden(own: Settings, overrides: dict[str, Any]) -> Settings:
     settings = replace(own, **overrides)
     if settings.layout == own.layout:
         return settings
-    from opgen.codegen.layouts import LAYOUTS
     from opgen.codegen.support import usual_folder
 
     is_usual = own.support == usual_folder(LAYOUTS[own.layout])

@@ -5,7 +5,6 @@ A large repo has tens of thousands of generated files, so these functions take p
 
 # ruff: noqa: PTH101, PTH103, PTH105, PTH108, PTH112, PTH116, PTH120, PTH123
 
-import io
 import os
 import re
 import stat
@@ -15,7 +14,6 @@ from pathlib import Path
 TEMPORARY_SUFFIX = ".opgen-tmp"
 """No pattern that CANN's build globs matches a name that ends like this."""
 
-_BINARY = getattr(os, "O_BINARY", 0)
 _NAMELESS_PART = re.compile(r"/\.{0,2}(?:/|$)")
 _SPECIAL_CHARACTER = re.compile(r"[\\:\0]")
 
@@ -46,17 +44,12 @@ def write_atomically(path: Path | str, data: bytes, staging: str = "") -> None:
 def read_file(path: Path | str) -> bytes | None:
     """None where no regular file is there. A pipe or a device would block the read."""
     try:
-        status = os.stat(path)
-        if not stat.S_ISREG(status.st_mode):
+        if not stat.S_ISREG(os.stat(path).st_mode):
             return None
-        descriptor = os.open(path, os.O_RDONLY | _BINARY)
+        with open(path, "rb") as file:
+            return file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
-    try:
-        data = os.read(descriptor, status.st_size + 1)
-        return data if len(data) == status.st_size else data + io.FileIO(descriptor, closefd=False).readall()
-    finally:
-        os.close(descriptor)
 
 
 def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:

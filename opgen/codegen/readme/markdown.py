@@ -7,9 +7,7 @@ _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
 
 
 def _printable(text: str) -> str:
-    if not text.isprintable():
-        text = "".join(char if char.isprintable() else " " for char in text)
-    return " ".join(text.split())
+    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
 
 
 def inline(text: str) -> str:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from functools import lru_cache
 
 from yaml.resolver import Resolver
 
@@ -19,7 +18,6 @@ def quoted(text: str) -> str:
     return f'"{"".join(escaped)}"'
 
 
-@lru_cache(maxsize=1024)
 def is_plain(text: str, in_flow: bool) -> bool:
     if not text.isprintable() or not _PLAIN_IN_BLOCK.fullmatch(text) or _LOOKS_NUMERIC.fullmatch(text):
         return False
