@@ -49,10 +49,6 @@ class _Condition(NamedTuple):
             return False
 
 
-def _passes(rule: Rule, scope: Evaluator) -> bool:
-    return scope.passes(rule)
-
-
 def _gives_dtype(rule: Rule, dtype: str, scope: Evaluator) -> bool:
     return all(each in (dtype, UNKNOWN) for each in tensors_of(scope.result(rule)))
 
@@ -67,7 +63,7 @@ def _conditions(op: Operator, row: Row) -> Iterator[_Condition]:
     for port in op.outputs:
         if rule := op.dtype_rule(port):
             yield _Condition(rule, partial(_gives_dtype, rule, port.dtype_in(row)))
-    yield from (_Condition(check.rule, partial(_passes, check.rule)) for check in op.checks)
+    yield from (_Condition(check.rule, partial(Evaluator.passes, check=check.rule)) for check in op.checks)
     for port in op.outputs:
         if port.shape:
             yield _Condition(port.shape, partial(_gives_elements, port.shape, port))

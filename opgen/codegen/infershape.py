@@ -12,7 +12,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
 from opgen.codegen.rules.layout import Brackets, statement, text_literal
-from opgen.rules import tree
+from opgen.rules import build, tree
 from opgen.rules.types import BOOL
 from opgen.spec.model import Operator, Port
 
@@ -38,13 +38,6 @@ def render(job: Job) -> Iterator[File]:
     yield starter(unruled=unruled, header=relative(header, starter_path), prefix=prefix)
 
 
-def _input_whose_shape(node: tree.Node) -> str | None:
-    node = tree.resolved(node)
-    is_shape = isinstance(node, tree.Field) and node.name == "shape"
-    port = next(node.children()) if is_shape else None
-    return port.name if isinstance(port, tree.PortRef) else None
-
-
 def _cann_helper(op: Operator) -> tuple[str, str] | None:
     """The header and the call, where one of opbase's functions says all that the spec does."""
     if len(op.outputs) != 1 or op.outputs[0].kind != "required" or op.checks or any(attr.choices for attr in op.attrs):
@@ -58,7 +51,8 @@ def _cann_helper(op: Operator) -> tuple[str, str] | None:
         operands = shape.args[0].items
     # Those functions read the first inputs by position, which only required ones are sure to keep.
     leading = [port.name for port in op.inputs[: len(operands)] if port.kind == "required"]
-    if not leading or [_input_whose_shape(operand) for operand in operands] != leading:
+    wanted = [build.shape_of(build.port("input", name)) for name in leading]
+    if not leading or list(map(tree.resolved, operands)) != wanted:
         return None
     if len(leading) == 1:
         return "infershape_elewise_util.h", "InferShape4Elewise(context)"
@@ -76,7 +70,7 @@ def shape_body(op: Operator) -> RuleBody:
         if rule is None:
             continue
         if port.shape is None and op.input(port.name).kind == "optional":
-            rule = tree.If(rule.type, tree.IsAbsent(BOOL, port.name), tree.Unknown(rule.type), rule)
+            rule = build.conditional(tree.IsAbsent(BOOL, port.name), tree.Unknown(rule.type), rule)
         setter = {"required": "SetShape", "dynamic": "SetShapes"}.get(port.kind, "SetOptionalShape")
         body.call(f"call.{setter}", reader.slots(port), text_literal(port.name), body.expression(rule))
     return body

@@ -10,10 +10,9 @@ a role of its own, and is never merged.
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-if TYPE_CHECKING:
-    from opgen.spec.model import Operator
+from opgen.spec.model import KINDS, Operator
 
 USUAL_PATHS = {
     "proto": "op_graph/{name}_proto.h",
@@ -83,31 +82,22 @@ class Layout:
     moved: Mapping[str, str] = field(default_factory=dict)
     """The paths that differ from `USUAL_PATHS`."""
 
-    def path(self, role: str, op: "Operator", arch: str | None = None, **parts: str) -> str:
+    def path(self, role: str, op: Operator, arch: str | None = None, **parts: str) -> str:
         """Relative to the operator's folder. Without an arch, it is the file that all archs share."""
         arch = arch if arch and self.arch_folders else ""
         pattern = self.moved.get(role, USUAL_PATHS[role])
         return posixpath.normpath("./" + pattern.format(name=op.name, arch=arch, _arch=arch and f"_{arch}", **parts))
 
-    def folder(self, op: "Operator") -> str:
+    def folder(self, op: Operator) -> str:
         """The operator's folder, relative to the output folder."""
         return self.folder_pattern.format(folder=op.folder, name=op.name)
 
 
-_OPS_KINDS = (
-    "proto",
-    "graph_infer",
-    "def",
-    "binary",
-    "infershape",
-    "tiling",
-    "kernel",
-    "host_cpu",
-    "ut",
-    "golden",
-    "readme",
-    "cmake",
-)
+def _all_kinds_but(*left_out: str) -> tuple[str, ...]:
+    return tuple(kind for kind in KINDS if kind not in left_out)
+
+
+_OPS_KINDS = _all_kinds_but("op_api", "op_plugin")
 
 LAYOUTS = {
     layout.name: layout
@@ -118,18 +108,7 @@ LAYOUTS = {
         Layout(
             "aclnn-launch",
             "csrc/ops/{name}",
-            (
-                "graph_infer",
-                "def",
-                "infershape",
-                "tiling",
-                "kernel",
-                "host_cpu",
-                "op_api",
-                "op_plugin",
-                "readme",
-                "cmake",
-            ),
+            _all_kinds_but("proto", "binary", "ut", "golden"),
             ("ut", "golden"),
             harness="ops-math",
             has_opbase=False,

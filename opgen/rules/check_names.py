@@ -3,17 +3,16 @@
 import ast
 import keyword
 import math
-from dataclasses import replace
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
 from opgen.diagnostics import did_you_mean, listing
-from opgen.rules import tree
+from opgen.rules import build, tree
 from opgen.rules.context import Context
 from opgen.rules.errors import RuleError
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.tree import Node
-from opgen.rules.types import BOOL, DTYPE, FLOAT, FORMAT, INT, INTS, PORT, STRING, TENSOR, Type, tuple_of, type_of_attr
+from opgen.rules.types import BOOL, DTYPE, FLOAT, FORMAT, INT, INTS, PORT, STRING, TENSOR, Type, type_of_attr
 
 _FIELDS: dict[tree.FieldName, Type] = {
     "shape": INTS,
@@ -65,7 +64,7 @@ def check_name(context: Context, syntax: ast.Name) -> Node:
 def _spec_name(context: Context, syntax: ast.Name, name: str) -> Node | None:
     names = context.names
     if name in names.inputs:
-        return tree.PortRef(_port_type("input", name, names.inputs[name]), "input", name)
+        return build.port("input", name, names.inputs[name] == "dynamic")
     if name in names.attrs:
         attr_type = type_of_attr(names.attrs[name])
         if attr_type is None:
@@ -78,13 +77,8 @@ def _spec_name(context: Context, syntax: ast.Name, name: str) -> Node | None:
             raise RuleError
         return tree.Let(rule.type, name, rule.tree)
     if name in names.outputs:
-        return tree.PortRef(_port_type("output", name, names.outputs[name]), "output", name)
+        return build.port("output", name, names.outputs[name] == "dynamic")
     return None
-
-
-def _port_type(side: str, name: str, kind: str) -> Type:
-    port = replace(PORT, ports=frozenset({(side, name)}))
-    return tuple_of(port) if kind == "dynamic" else port
 
 
 def _built_in_name(name: str) -> Node | None:

@@ -178,6 +178,17 @@ def _collect(node: Node, nodes: list[Node], lets: set[str]) -> None:
     nodes.append(node)
 
 
+def sure_operands(node: Node) -> Iterable[Node]:
+    """Those that are evaluated whenever the node is. A let's is its tree."""
+    if isinstance(node, Let):
+        return (node.tree,)
+    if isinstance(node, If):
+        return (node.condition,)
+    if isinstance(node, Logic):
+        return node.operands[:1]
+    return (node.source,) if isinstance(node, Generator | Quantifier) else node.children()
+
+
 def resolved(node: Node) -> Node:
     """What a reference to a let stands for. Any other node stands for itself."""
     return resolved(node.tree) if isinstance(node, Let) else node

@@ -1,6 +1,6 @@
 """Finds what a well-typed rule can say that never means what its author thinks."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from opgen.diagnostics import LintRule, did_you_mean
@@ -117,17 +117,6 @@ def negative_dims(shape: tree.Node) -> Iterator[Pitfall]:
             waiting += _result_parts(node)
 
 
-def _sure_operands(node: tree.Node) -> Iterable[tree.Node]:
-    """Those that are evaluated whenever the node is."""
-    if isinstance(node, tree.Let):
-        return (node.tree,)
-    if isinstance(node, tree.If):
-        return (node.condition,)
-    if isinstance(node, tree.Logic):
-        return node.operands[:1]
-    return (node.source,) if isinstance(node, tree.Generator | tree.Quantifier) else node.children()
-
-
 def unguarded_reads(rule: tree.Node, optional: Collection[str]) -> Iterator[Pitfall]:
     waiting, seen, unreported = [rule], set(), set(optional)
     while waiting and unreported:
@@ -139,7 +128,7 @@ def unguarded_reads(rule: tree.Node, optional: Collection[str]) -> Iterator[Pitf
             yield Pitfall(lints.UNGUARDED_OPTIONAL, node.text, message, hint)
         if id(node) not in seen:
             seen.add(id(node))
-            waiting += _sure_operands(node)
+            waiting += tree.sure_operands(node)
 
 
 def dtype_list_reads(rule: tree.Node, attrs: Sequence[Attr]) -> Iterator[Pitfall]:

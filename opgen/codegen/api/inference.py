@@ -10,8 +10,8 @@ from opgen.codegen.rules import RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import DtypeInference, is_settled
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import Code, call, text_literal
+from opgen.codegen.rules.readers import rule_type
 from opgen.rules.limits import INT_MAX, INT_MIN
-from opgen.rules.types import Type, type_of_attr
 from opgen.spec.model import Attr, Operator, Port
 
 
@@ -19,12 +19,6 @@ def is_told_by_caller(op: Operator, port: Port) -> bool:
     """Whether the tensor that the caller gives for this output decides its shape, dtype or format."""
     has_dtype = port.dtype_from is not None or is_settled(op, port.dtype)
     return shape_rule(port) is None or not has_dtype or not is_settled(op, port.format)
-
-
-def _attr_type(attr: Attr) -> Type:
-    attr_type = type_of_attr(attr.type)
-    assert attr_type is not None
-    return attr_type
 
 
 def call_arguments(
@@ -45,8 +39,8 @@ def call_arguments(
         return braces([text_literal(port.name), *([tensors(port)] if has_outputs or not port.is_output else [])])
 
     def value(attr: Attr) -> Code:
-        item = type_name(_attr_type(attr).innermost)
-        if _attr_type(attr).element is not None:
+        item = type_name(rule_type(attr).innermost)
+        if rule_type(attr).element is not None:
             return call(f"ReadList<{item}>", attrs[attr])
         return call(item, call("static_cast<float>", attrs[attr]) if attr.type == "float" else attrs[attr])
 
@@ -60,7 +54,7 @@ class _ArgumentReader:
         return f"call.{prefix}{port.side.capitalize()}({port.index})"
 
     def attr(self, attr: Attr) -> Code:
-        return f"call.Attr<{type_name(_attr_type(attr))}>({attr.index})"
+        return f"call.Attr<{type_name(rule_type(attr))}>({attr.index})"
 
 
 class _ArgumentDtypes(DtypeInference):

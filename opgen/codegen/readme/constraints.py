@@ -2,15 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from opgen.cann.socs import current_name
 from opgen.codegen.readme import markdown
 from opgen.codegen.readme.words import Words
+from opgen.rules import Rule
 from opgen.spec.model import Operator, Row, Variable
-
-if TYPE_CHECKING:
-    from opgen.rules import Rule
 
 
 class Combinations(NamedTuple):
@@ -27,13 +25,13 @@ def _ports_of(op: Operator, variable: Variable) -> list[str]:
     return list(dict.fromkeys(port.name for port in op.ports if variable in (port.dtype, port.format)))
 
 
-def definitions(op: Operator, rules: Sequence["Rule"]) -> list[str]:
+def definitions(op: Operator, rules: Sequence[Rule]) -> list[str]:
     """The lets that those rules use."""
     used = frozenset[str]().union(*(rule.lets for rule in rules))
     return [markdown.code(f"{name} = {rule.one_line}") for name, rule in op.lets.items() if name in used]
 
 
-def constraining_rules(op: Operator) -> list["Rule"]:
+def constraining_rules(op: Operator) -> list[Rule]:
     of_outputs = [rule for port in op.outputs for rule in (port.shape, port.dtype_from) if rule]
     return [*(check.rule for check in op.checks), *of_outputs]
 

@@ -10,9 +10,9 @@ from collections.abc import Iterable
 from opgen.cann.names import CPP_KEYWORDS, LOWER_CASE_MACROS, pascal_case
 from opgen.codegen.rules.expressions import ExpressionPrinter, Variables
 from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
-from opgen.codegen.rules.readers import Reader
+from opgen.codegen.rules.readers import Reader, rule_type
 from opgen.rules import Rule, build, tree
-from opgen.rules.types import DTYPE, tuple_of, type_of_attr
+from opgen.rules.types import DTYPE, tuple_of
 from opgen.spec.model import Attr, Operator, Port
 
 _MARGIN = " " * INDENT
@@ -21,10 +21,6 @@ _RESERVED = ("call", *LOWER_CASE_MACROS)
 
 def _tree(rule: Rule | tree.Node) -> tree.Node:
     return rule.tree if isinstance(rule, Rule) else rule
-
-
-def port_node(port: Port) -> tree.PortRef:
-    return build.port(port.side, port.name, port.kind == "dynamic")
 
 
 def shape_rule(port: Port) -> tree.Node | None:
@@ -113,10 +109,7 @@ class RuleBody:
         return local
 
     def port(self, port: Port) -> str:
-        return self.named(port_node(port))
-
-    def attr(self, attr: Attr) -> str:
-        return self.named(_attr_node(attr))
+        return self.named(build.port(port.side, port.name, port.kind == "dynamic"))
 
     def named(self, node: tree.PortRef | tree.AttrRef | tree.Let) -> str:
         key = (node.side if isinstance(node, tree.PortRef) else "", node.name)
@@ -177,12 +170,6 @@ def unique_name(name: str, taken: set[str]) -> str:
     return local
 
 
-def _attr_node(attr: Attr) -> tree.AttrRef:
-    attr_type = type_of_attr(attr.type)
-    assert attr_type is not None
-    return tree.AttrRef(attr_type, attr.name)
-
-
 def _within_choices(attr: Attr) -> tree.Node:
     def within(node: tree.Node) -> tree.Node:
         if node.type.nesting == choice_nesting:
@@ -190,4 +177,4 @@ def _within_choices(attr: Attr) -> tree.Node:
         return build.for_all("item", node, within)
 
     choice_nesting = int(isinstance(attr.choices[0], tuple))
-    return within(_attr_node(attr))
+    return within(tree.AttrRef(rule_type(attr), attr.name))

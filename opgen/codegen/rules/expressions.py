@@ -12,10 +12,10 @@ from typing import Protocol
 from opgen.cann.floats import to_float32
 from opgen.codegen import cpp
 from opgen.codegen.rules.layout import Brackets, Chain, Code, Lambda, call, flat, text_literal
-from opgen.rules import tree
+from opgen.rules import build, tree
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.operations import OPERATIONS, Value
-from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, PORT, Type
+from opgen.rules.types import DTYPE, FLOAT, FORMAT, INT, Type
 
 _TYPE_NAMES = {
     "int": "Int",
@@ -112,7 +112,7 @@ class ExpressionPrinter:
             case tree.PortRef() | tree.AttrRef() | tree.Let():
                 return self._names.named(node)
             case tree.IsAbsent():
-                return f"{self._names.named(tree.PortRef(PORT, 'input', node.name))}.IsAbsent()"
+                return f"{self._names.named(build.port('input', node.name))}.IsAbsent()"
             case tree.Field():
                 return self._field(node, variables)
             case tree.TupleOf():

@@ -1,7 +1,6 @@
 """Breaks a C++ expression into lines that fit the width."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TypeAlias
 
 from opgen.codegen.comments import WIDTH
@@ -21,10 +20,6 @@ class Brackets:
     items: "tuple[Code, ...]"
     closing: str
 
-    @cached_property
-    def flat(self) -> str:
-        return self.opening + ", ".join(map(flat, self.items)) + self.closing
-
 
 @dataclass(frozen=True)
 class Chain:
@@ -34,28 +29,26 @@ class Chain:
     operands: "tuple[Code, ...]"
     precedence: int = 0
 
-    @cached_property
-    def flat(self) -> str:
-        if not self.operator:
-            return '"' + "".join(flat(piece)[1:-1] for piece in self.operands) + '"'
-        return f" {self.operator} ".join(map(flat, self.operands))
-
 
 @dataclass(frozen=True)
 class Lambda:
     head: str
     result: "Code"
 
-    @cached_property
-    def flat(self) -> str:
-        return f"{self.head} {{ return {flat(self.result)}; }}"
-
 
 Code: TypeAlias = str | Brackets | Chain | Lambda
 
 
 def flat(code: Code) -> str:
-    return code if isinstance(code, str) else code.flat
+    if isinstance(code, str):
+        return code
+    if isinstance(code, Brackets):
+        return code.opening + ", ".join(map(flat, code.items)) + code.closing
+    if isinstance(code, Lambda):
+        return f"{code.head} {{ return {flat(code.result)}; }}"
+    if code.operator:
+        return f" {code.operator} ".join(map(flat, code.operands))
+    return '"' + "".join(flat(piece)[1:-1] for piece in code.operands) + '"'
 
 
 def call(function: str, *args: Code) -> Brackets:
@@ -112,7 +105,7 @@ class _Writer:
     def write(self, code: Code, tail: int) -> None:
         """`tail` is the number of characters that must follow on the same line."""
         indent = self.indent()
-        if isinstance(code, str) or self.fits(code.flat, tail):
+        if isinstance(code, str) or self.fits(flat(code), tail):
             self.add_fitting(flat(code), min(tail, 2), indent + INDENT)
         elif isinstance(code, Lambda):
             self.add_fitting(f"{code.head} {{", 0, indent + INDENT)

@@ -6,8 +6,15 @@ from typing import Protocol
 from opgen.cann.names import pascal_case
 from opgen.codegen.rules.expressions import attr_literal
 from opgen.codegen.rules.layout import Code, call
-from opgen.rules.types import type_of_attr
+from opgen.rules.types import Type, type_of_attr
 from opgen.spec.model import Attr, Operator, Port
+
+
+def rule_type(attr: Attr) -> Type:
+    """Of an attr that rules can read."""
+    attr_type = type_of_attr(attr.type)
+    assert attr_type is not None
+    return attr_type
 
 
 class Reader(Protocol):
@@ -43,7 +50,5 @@ class ContextReader:
         return call(f"call.{read}", str(port.index), *(["WITH_DATA"] if reads_value else []))
 
     def attr(self, attr: Attr) -> Code:
-        attr_type = type_of_attr(attr.type)
-        assert attr_type is not None
-        fallback = [] if attr.when_absent is None else [attr_literal(attr.when_absent, attr_type)]
+        fallback = [] if attr.when_absent is None else [attr_literal(attr.when_absent, rule_type(attr))]
         return call(f"call.{pascal_case(attr.type)}Attr", str(attr.index), *fallback)

@@ -1,7 +1,7 @@
 """Whole Python functions from an operator's rules. Each takes the inputs, then the attrs, in the spec's order."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from opgen.rules import tree
@@ -21,20 +21,6 @@ class PythonFunction(NamedTuple):
     """The support functions and standard modules that it names."""
 
 
-def _always_evaluated(node: Node) -> Iterator[Node]:
-    match node:
-        case tree.If():
-            yield node.condition
-        case tree.Logic():
-            yield node.operands[0]
-        case tree.Generator() | tree.Quantifier():
-            yield node.source
-        case tree.Let():
-            yield node.tree
-        case _:
-            yield from node.children()
-
-
 def _eager_lets(roots: Sequence[Node]) -> set[str]:
     """The lets that every call computes."""
     eager: set[str] = set()
@@ -44,7 +30,7 @@ def _eager_lets(roots: Sequence[Node]) -> set[str]:
             if node.name in eager:
                 continue
             eager.add(node.name)
-        pending.extend(_always_evaluated(node))
+        pending.extend(tree.sure_operands(node))
     return eager
 
 
