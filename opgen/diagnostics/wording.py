@@ -1,5 +1,6 @@
 """Phrases that many messages and hints share."""
 
+import difflib
 from collections.abc import Iterable
 
 _LONGEST_SUGGESTED = 100
@@ -16,8 +17,6 @@ def listing(items: Iterable[object], most: int = 12) -> str:
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
     """The known word that `word` is most likely a misspelling of."""
-    import difflib
-
     by_lower = {name.lower(): name for name in known}
     close = difflib.get_close_matches(word[:_LONGEST_SUGGESTED].lower(), by_lower, n=1, cutoff=cutoff)
     return by_lower[close[0]] if close else None

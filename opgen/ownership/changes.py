@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +24,6 @@ class Change(NamedTuple):
     starter: bool = False
 
     def diff(self) -> Iterator[str]:
-        from difflib import unified_diff
-
         name = shown(self.path)
         before, after = (_lines(data or b"") for data in (read_file(self.path), self.data))
         old_name, new_name = (os.devnull if side is None else name for side in (self.found, self.data))

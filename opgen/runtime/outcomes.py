@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from opgen.diagnostics import Position
 
@@ -43,8 +44,6 @@ def _totals(suites: Sequence[Suite]) -> dict[str, str]:
 
 
 def junit_xml(suites: Sequence[Suite]) -> bytes:
-    from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
     root = Element("testsuites", _totals(suites), name="opgen")
     for suite in suites:
         parent = SubElement(root, "testsuite", _totals([suite]), name=suite.spec)

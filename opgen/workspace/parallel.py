@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
@@ -73,8 +74,6 @@ def _result_at(index: int) -> Any:
 
 
 def _start_worker(function: Callable[[Item], Result], items: Sequence[Item]) -> None:
-    import threading
-
     global _work
     _work = function, items
     # Ctrl-C is the parent's to handle.

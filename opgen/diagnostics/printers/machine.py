@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Sequence
 from pathlib import PurePath
+from urllib.parse import quote
 
 from opgen import __version__
 from opgen.diagnostics.finding import Finding, Position
@@ -84,8 +85,6 @@ def _sarif_result(finding: Finding) -> dict[str, object]:
 
 
 def _sarif_location(position: Position) -> dict[str, object]:
-    from urllib.parse import quote
-
     path = PurePath(position.path)
     uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
     region = {

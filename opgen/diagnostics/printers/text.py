@@ -80,8 +80,6 @@ def _split(line: str, position: Position) -> tuple[str, str, str]:
 
 def _visible(text: str) -> str:
     """Control characters from a user's file must not reach the terminal."""
-    if text.isprintable():
-        return text
     return "".join(_visible_character(char) for char in text.replace("\t", "    "))
 
 
