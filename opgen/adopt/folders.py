@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
-from opgen.diagnostics.walk import is_folder, is_lost_folder, walk
+from opgen.diagnostics.walk import entries_of, is_folder, is_lost_folder, walk
 
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
@@ -72,21 +72,14 @@ def _around(path: Path) -> list[Path]:
     return next(([folder] for folder in _above(path) if any((folder / part).is_dir() for part in _PARTS)), [])
 
 
-def _names(folder: Path) -> list[str]:
-    try:
-        return sorted(entry.name for entry in os.scandir(folder))
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-
-
 def _files(folder: Path, pattern: str) -> tuple[Path, ...]:
     """Matches with a regular expression, which over a whole repo is several times faster than globbing."""
-    matches = (folder / name for name in _names(folder) if re.fullmatch(pattern, name))
+    matches = (folder / entry.name for entry in entries_of(folder) if re.fullmatch(pattern, entry.name))
     return tuple(path for path in matches if path.is_file())
 
 
 def _by_soc(config: Path, pattern: str) -> dict[str, tuple[Path, ...]]:
-    return {soc: files for soc in _names(config) if (files := _files(config / soc, pattern))}
+    return {soc.name: files for soc in entries_of(config) if (files := _files(config / soc.name, pattern))}
 
 
 def _registers_a_def(path: Path) -> bool:

@@ -31,6 +31,14 @@ def walk(top: Path, enters: Callable[[Path], bool]) -> Iterator[Listing]:
                     pending.append((path, target))
 
 
+def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
+    """By name. Empty where no folder is there."""
+    try:
+        return sorted(os.scandir(folder), key=lambda entry: entry.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+
+
 def is_folder(entry: os.DirEntry[str]) -> bool:
     """`DirEntry.is_dir` raises for a link that leads to itself."""
     return Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()

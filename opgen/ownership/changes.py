@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opgen.diagnostics import Finding, Position
-from opgen.workspace.files import TEMPORARY_SUFFIX, entries_of, read_file, shown, stays_inside, write_atomically
+from opgen.diagnostics.walk import entries_of
+from opgen.workspace.files import TEMPORARY_SUFFIX, read_file, shown, stays_inside, write_atomically
 from opgen.workspace.lints import BLOCKED_PATH, EDITED_FILE
 from opgen.workspace.record import digest_on_disk
 

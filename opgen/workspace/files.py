@@ -52,14 +52,6 @@ def read_file(path: Path | str) -> bytes | None:
         return None
 
 
-def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
-    """By name. Empty where no folder is there."""
-    try:
-        return sorted(os.scandir(folder), key=lambda entry: entry.name)
-    except (FileNotFoundError, NotADirectoryError):
-        return []
-
-
 def shown(path: Path | str) -> str:
     """How messages name a path: from the current folder where it lies below it."""
     try:
