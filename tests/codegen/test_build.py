@@ -99,6 +99,7 @@ SIZE = "op: Demo\ninputs: {n: {dtype: int32%s}}\noutputs: {y: {dtype: float32, s
         (SIZE % ", value_depend: undeclared", "the host reads `n`"),
         (attr("n: {type: int, since: 1}"), "`since` but is required"),
         (spec_of(output="dtype: x, since: 1"), "not an optional input"),
+        (attr(r"pattern: {type: string, default: '\d+'}"), "into C++ unescaped"),
         (attr("out: {type: int}"), "named `out`"),
         (attr("ret: {type: int}"), "named `ret`"),
         (spec_of(inputs=f"{X}, y: {{dtype: x, kind: optional}}"), "the in-place `y` is optional"),

@@ -107,15 +107,16 @@ def _duplicates(soc: SocSpec) -> Iterator[Finding]:
 
 def _variants(soc: SocSpec) -> Iterator[Finding]:
     """Listed files may differ from row to row on purpose. The binary that a row gets by default was not chosen."""
-    binaries = _selectable(soc)
+    binaries, has_own_keys = _selectable(soc), soc.binary.has_own_keys
+    fixed = dict.fromkeys(pair for each in binaries for pair in each.attrs.items())
+    absent = dict.fromkeys(name for each in binaries for name in _absent(soc, each))
     for binary in binaries:
         lacking = []
         if binary.position is None:
-            names = (name for each in binaries for name, value in each.attrs.items() if binary.attrs.get(name) != value)
-            lacking += [f"a variant for each value of `{name}`" for name in dict.fromkeys(names)]
-            absent = (name for each in binaries for name in _absent(soc, each))
-            lacking += [f"a variant without {name}" for name in dict.fromkeys(absent)]
-        if soc.binary.has_own_keys and not binary.simplified_key:
+            names = dict.fromkeys(name for name, value in fixed if binary.attrs.get(name) != value)
+            lacking += [f"a variant for each value of `{name}`" for name in names]
+            lacking += [f"a variant without {name}" for name in absent]
+        if has_own_keys and not binary.simplified_key:
             lacking.append("a `simplified_key`")
         if lacking:
             message = f"unlike other binaries, `{binary.filename}` lacks {listing(lacking)}"

@@ -25,6 +25,8 @@ def api_obstacles(job: Job) -> Iterator[str]:
     for attr in op.attrs:
         if attr.type == "list_list_int":
             yield f"`{attr.name}` is a nested list"
+        if attr.type == "string" and not attr.required and re.search(r'["\\]', str(attr.default or "")):
+            yield f"`op_build` would paste the default of `{attr.name}` into C++ unescaped"
         if attr.since and attr.required:
             yield f"`{attr.name}` has `since` but is required"
     for port in op.ports:

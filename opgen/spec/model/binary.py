@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from opgen.cann.binary import width_class
@@ -53,7 +54,7 @@ class Binary:
     simplified_key_mode: int | Literal["none"] = 0
     position: Position | None = field(default=None, compare=False, repr=False)
 
-    @property
+    @cached_property
     def has_own_keys(self) -> bool:
         """One `simplified_key` makes the runtime ask the operator's own code for the key of every call."""
         return any(binary.simplified_key for binary in self.rows)
@@ -105,7 +106,7 @@ def exact_key(row: Row, ports: Sequence[Port]) -> tuple[object, ...]:
 
 
 def default_filename(op_type: str, row: Row, variables: Sequence[Variable]) -> str:
-    """It depends on its own row alone, so that adding a row renames no binary."""
+    """It depends on the row's values, and not on its place among the rows."""
     suffix = "".join(f"_{row[variable.name]}" for variable in variables if not variable.fixed)
     if len(suffix) > _LONGEST_READABLE_SUFFIX:
         suffix = f"_{hashlib.sha256(suffix.encode()).hexdigest()[:32]}"
