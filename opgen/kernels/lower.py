@@ -1,6 +1,7 @@
 """Lowers an operator's values, row by row. Its rows share one set of parameters and checks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
@@ -63,10 +64,16 @@ class LoweredValues:
         """What keeps every read inside its input, where the spec does not already prove it."""
         self._parameters: dict[str, KernelParameter] = {}
         self._results: dict[tuple[str, ...], Results | Unsupported] = {}
+        if widest != "double" and any(value.as_written for value in values):
+            # Users' starters and kernels may read the tiling field of any number that a value names, such as `alpha`
+            # in `sqrt(alpha)`. So those fields come first, and what tiling computes from them follows.
+            for row in op.rows:
+                with suppress(Unsupported):
+                    _RowLowering(self, row, widest).results([value.as_written or value.tree for value in values])
         for row in op.rows:
             if (dtypes := self.op.dtypes_in(row)) not in self._results:
                 try:
-                    self._results[dtypes] = _RowLowering(self, row, widest).results()
+                    self._results[dtypes] = _RowLowering(self, row, widest).results([value.tree for value in values])
                 except Unsupported as error:
                     self._results[dtypes] = error
 
@@ -134,11 +141,12 @@ class _RowLowering:
         self._lets: dict[tuple[str, _Frame], Expr] = {}
         self._operations = 0
 
-    def results(self) -> Results:
+    def results(self, values: Sequence[Node]) -> Results:
         element = self._build.index("range", value=ELEMENT)
         frame = _Frame(camel_case(self._op.outputs[0].name), self._program.shape, element)
         results = tuple(
-            self._lower_as(value_of(port).tree, frame, port.dtype_in(self._row)) for port in self._op.outputs
+            self._lower_as(value, frame, port.dtype_in(self._row))
+            for value, port in zip(values, self._op.outputs, strict=True)
         )
         if self._build.lost_double and any(result.family not in ("float", "complex") for result in results):
             raise Unsupported("NumPy would compute it in double, which the device lacks; say float32 with `astype`")

@@ -8,7 +8,7 @@ from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
 from opgen.ownership.headers import library
 from opgen.ownership.outputs import Renderer
-from opgen.ownership.starters import stale_starter
+from opgen.ownership.starters import kernel_of_other_tiling, stale_starter
 from opgen.workspace.analysis import Analysis, Claim, Summary
 from opgen.workspace.cache import Slot
 from opgen.workspace.discovery import SpecFile
@@ -81,6 +81,7 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
         for file in outputs.files:
             if file.starter and planner.found(file.path) not in (None, file.sha256):
                 plan.findings += stale_starter(plan, file, outputs, summary.claim.position)
+        plan.findings += kernel_of_other_tiling(plan, record, outputs, summary.claim.position)
         if not plan.changes and not plan.findings:
             read = {record_file: record.sha256, adopted_file: adopted.sha256, **_reference_read(spec, summary)}
             slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))

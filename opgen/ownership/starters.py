@@ -8,7 +8,14 @@ from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.outputs import Output, Outputs
 from opgen.workspace.files import read_file, shown
-from opgen.workspace.lints import STALE_CMAKE_API, STALE_CMAKE_SOCS, STALE_KERNEL_ENTRY, STALE_OP_TYPE
+from opgen.workspace.lints import (
+    KERNEL_OF_OTHER_TILING,
+    STALE_CMAKE_API,
+    STALE_CMAKE_SOCS,
+    STALE_KERNEL_ENTRY,
+    STALE_OP_TYPE,
+)
+from opgen.workspace.record import Record
 from opgen.workspace.registrations import KernelEntry, kernel_entries_in, position_in, registrations_in
 
 # The one template parameter of a kernel whose spec has no key.
@@ -28,6 +35,16 @@ def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Posi
             yield from _stale_entry(shown(path), text, file.entry, "def" in outputs.wanted, origin)
         if file.registers:
             yield from _stale_op_type(shown(path), text, file.registers[0].op, origin)
+
+
+def kernel_of_other_tiling(plan: ChangePlan, record: Record, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    tiling = {plan.path_of(file.path) for file in outputs.files if file.kind == "tiling"}
+    if "kernel" not in outputs.wanted and any(change.found and change.path in tiling for change in plan.changes):
+        generated = (path for path, entry in record.files.items() if entry.kind == "kernel" and not entry.is_starter)
+        if path := next((path for path in generated if Path(plan.path_of(path)).exists()), None):
+            message = "this kernel was generated together with the tiling that this run replaces"
+            hint = "see with --diff whether its fields and its UB still fit, or leave `tiling` out too"
+            yield KERNEL_OF_OTHER_TILING.at(plan.position_of(path), message, hint, [Related(origin, "the spec")])
 
 
 def _stale_op_type(path: str, text: str, op_type: str, origin: Position) -> Iterator[Finding]:

@@ -46,6 +46,8 @@ class Rule:
     """Outputs of which more than the dtype is read. Only tiling and `value` may do so."""
     uses_unknown: bool
     reads_dtype_or_format: bool
+    as_written: Node | None
+    """For a `value` with functions of plain numbers: its tree before those became operations on numbers."""
 
     @staticmethod
     def of(root: Node, text: str | None = None) -> "Rule":
@@ -60,6 +62,7 @@ class Rule:
             root,
             uses_unknown=any(isinstance(node, tree.Unknown) for node in nodes),
             reads_dtype_or_format=not fields.isdisjoint(("dtype", "format")),
+            as_written=None,
             **{names: frozenset(reads[names]) for names in _NAME_SETS},
         )
 

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Mapping
+from dataclasses import replace
 
 from opgen.rules import tree
 from opgen.rules.check_calls import check_call
@@ -61,9 +62,12 @@ class Scope:
     def compile(self, text: str, want: Want) -> Rule:
         """Raises RuleError, with all the problems of the rule."""
         source = RuleText(text)
-        root = with_scalars(_as_wanted(source, self._check(source), want))
+        written = _as_wanted(source, self._check(source), want)
+        root = with_scalars(written)
         self._depth_within_limits(source, root)
         rule = Rule.of(root, text)
+        if root != written:
+            rule = replace(rule, as_written=written)
         _check_stage(source, rule, want)
         return rule
 

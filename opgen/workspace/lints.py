@@ -128,6 +128,13 @@ STALE_KERNEL_ENTRY = LintRule(
     "fail to compile. Or it has another name than the def gives it, and is not found. opgen does not update a "
     "starter: edit it, or delete the file to get a fresh one.",
 )
+KERNEL_OF_OTHER_TILING = LintRule(
+    "kernel-of-other-tiling",
+    "warning",
+    "The folder has a kernel that opgen generated before `kernel` was left out, and this run changes tiling. Tiling "
+    "plans its fields and its tiles for the kernel that opgen would generate now, which may need less UB than yours. "
+    "Compare with `generate --diff`, and add what is missing under `tiling.ub_scratch`; or leave `tiling` out too.",
+)
 UNNAMED_KERNEL = LintRule(
     "unnamed-kernel",
     "warning",

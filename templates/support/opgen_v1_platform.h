@@ -3,6 +3,7 @@
 #define OPGEN_V1_PLATFORM_H
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <string>
 #include <vector>
@@ -81,6 +82,13 @@ std::string ReadPlatform(fe::PlatFormInfos* info, const SocOf<Row> (&socs)[SOC_C
     return "";
 }
 
+// Whether this process has parsed a compile info of the operator's. Test harnesses do not, and pass any struct as one.
+inline std::atomic<bool>& HasParsed()
+{
+    static std::atomic<bool> hasParsed(false);
+    return hasParsed;
+}
+
 template <typename Row, size_t SOC_COUNT>
 ge::graphStatus ParseCompileInfo(gert::TilingParseContext* context, const SocOf<Row> (&socs)[SOC_COUNT])
 {
@@ -88,17 +96,18 @@ ge::graphStatus ParseCompileInfo(gert::TilingParseContext* context, const SocOf<
     if (platform == nullptr) {
         return Fail("TilingParse", "the context has no room for the compile info");
     }
+    HasParsed() = true;
     const std::string problem = ReadPlatform(context->GetPlatformInfo(), socs, *platform);
     return problem.empty() ? ge::GRAPH_SUCCESS : Fail(context->GetNodeName(), problem);
 }
 
 // Asking the platform takes locks and allocates, so the compile info comes first. CANN parses one for each limit on the
-// number of cores. Test harnesses pass memory that was never parsed, which then names none of the operator's SoCs.
+// number of cores. One that was never parsed names none of the operator's SoCs.
 template <typename Row, size_t SOC_COUNT>
 inline bool FindPlatform(Call& call, const gert::TilingContext* context, const SocOf<Row> (&socs)[SOC_COUNT],
                          PlatformOf<Row>& platform)
 {
-    const auto* parsed = context->GetCompileInfo<PlatformOf<Row>>();
+    const auto* parsed = HasParsed() ? context->GetCompileInfo<PlatformOf<Row>>() : nullptr;
     const auto isParsed = [parsed](const SocOf<Row>& soc) { return parsed->soc == &soc; };
     if (parsed != nullptr && std::any_of(std::begin(socs), std::end(socs), isParsed)) {
         platform = *parsed;

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from opgen.tiling.key import encode_key, key_arguments
@@ -103,3 +105,34 @@ def test_the_key_header_declares_what_canns_macro_packs_as_python_does(render, l
     first = header.index(f"ASCENDC_TPL_UINT_DECL(schMode, 16, ASCENDC_TPL_UI_LIST, {values})")
     assert first < header.index("ASCENDC_TPL_UINT_DECL(userDef, 8, ASCENDC_TPL_UI_LIST, 0, 1)")
     assert encode_key(key_arguments(load(KEYED)), [999, 1]) == 65550
+
+
+def test_numbers_that_a_value_names_keep_their_fields_before_those_computed_from_them(render):
+    spec = """
+        op: Rooted
+        inputs: {x: {dtype: float32}}
+        attrs: {alpha: {type: float}, beta: {type: float}}
+        outputs: {y: {dtype: x, shape: x.shape, value: x * sqrt(alpha) + exp(beta * 2) * x + (1 - beta)}}
+        socs: [ascend950]
+    """
+    stores = re.findall(
+        r'Store\(plan.data.(\w+), "\w+", (.*)\);', render(spec)["op_host/arch35/rooted_tiling_checks.h"]
+    )
+
+    assert stores[:3] == [("alpha", "alpha"), ("scalar", "beta * Float(2.0)"), ("scalar2", "Float(1.0) - beta")]
+    assert [name for name, _ in stores[3:]] == ["scalar3", "scalar4"]
+
+
+def test_tiling_finds_the_outputs_from_an_optional_one_on_by_their_instances(render):
+    spec = """
+        op: Masked
+        inputs: {x: {dtype: float32}}
+        outputs:
+          first: {dtype: x, shape: x.shape}
+          mask: {dtype: bool, kind: optional, shape: "(1,)"}
+          last: {dtype: x, shape: x.shape}
+        socs: [ascend950]
+    """
+    slots = re.findall(r'ExpectShape\((.*?), "', render(spec)["op_host/arch35/masked_tiling_checks.h"])
+
+    assert slots == ["0", "call.OutputSlots(1)", "call.OutputSlots(2)"]

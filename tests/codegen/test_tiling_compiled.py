@@ -10,7 +10,6 @@ from opgen.codegen import tiling
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.tiling.paths import targets
-from opgen.codegen.ut.calls import render_calls_header
 from opgen.codegen.ut.tiling import render_tiling_test
 from opgen.infer.calls import Call, TensorDesc
 from opgen.native.gtest import run_gtest
@@ -27,7 +26,7 @@ ONE_FOLDER = replace(LAYOUTS["ops-math"], arch_folders=False, has_opbase=False)
 SIX_CHIPS = WHOLE.replace("  ascend950: {}", "  ascend950: {}\n  kirinx90: {}\n  ascend031: {}")
 LARGEST_SHAPE = (153_092_023, 92_737, 649_657)
 """Its size is 2**63 - 1."""
-LIBRARY = library_files("tiling", folder="support/")
+LIBRARY = library_files("tiling", "test_tiling", "test_ops_math", folder="support/")
 CALLS = 150
 
 
@@ -58,13 +57,11 @@ def random_call_files(op):
     rng = random.Random(22)
     cases = [_random_case(rng, number) for number in range(CALLS)]
     test = render_tiling_test(job, plan_tiling(op), targets(job)[0], cases)
-    return {file.path: file.text for file in (*tiling.render(job), render_calls_header(job), test)} | LIBRARY
+    return {file.path: file.text for file in (*tiling.render(job), test)} | LIBRARY
 
 
 def _filled_in_starter(files):
-    files = {
-        path: text for path, text in files.items() if "arch22" not in path and ("tiling" in path or "calls" in path)
-    }
+    files = {path: text for path, text in files.items() if "arch22" not in path and "tiling" in path}
     source = "op_host/arch35/started_tiling_arch35.cpp"
     own = "plan.blockDim = 3;\n plan.data.blockFactor = 7;\n plan.data.rowsPerCore = 2;\n plan.key.algorithm = 30;\n"
     assert files[source].count("// TODO: set") == 1
@@ -97,7 +94,7 @@ def _failures(outcomes):
 
 def test_cpp_and_python_agree_on_refusals_keys_and_splits(random_calls, outcomes):
     table = random_calls["tests/ut/op_host/test_whole_spec_tiling.cpp"]
-    assert min(table.count("_CHIP, ge::GRAPH_SUCCESS"), table.count("_CHIP, ge::GRAPH_FAILED")) > 200
+    assert min(table.count("_CHIP, TILED"), table.count("_CHIP, REFUSED")) > 200
     calls = [each for each in outcomes if "_call_" in each.name]
     assert (len(calls), _failures(calls)) == (6 * CALLS, [])
 

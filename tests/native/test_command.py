@@ -125,7 +125,7 @@ def test_a_bug_in_the_template_of_tiling_fails(tree):
     override(tree, "tiling/checks.h.j2", "SOCS, plan);", "SOCS, plan);\n    plan.totalNum += 1;")
     out = failure(tree)
     assert "FAILED native/tiling/ascend950_row_1" in out
-    assert "data.tailBlockFactor is " in out
+    assert "(in data.tailBlockFactor)" in out
 
 
 def test_a_bug_in_inference_on_disk_fails(generated):

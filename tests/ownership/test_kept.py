@@ -211,3 +211,11 @@ def test_a_kept_kernel_follows_its_operator_to_another_category(tree):
     shutil.move(tree / FOLDER, tree / "generated/index/scale")
     assert "kept " in generate(tree, moved, "--force")
     assert tree.read("generated/index/scale/op_kernel/scale.cpp").endswith("// mine\n")
+
+
+def test_a_generated_kernel_that_is_left_out_is_named_when_its_tiling_changes(tree):
+    generate(tree, VALUE)
+    left_out = VALUE + "generate: {except: [kernel]}\n"
+    generate(tree, left_out)
+    tree.write(SPEC_PATH, left_out.replace("x * 2", "tanh(x) * erf(x)"))
+    assert "warning[kernel-of-other-tiling]" in tree.succeeds("generate").out

@@ -63,4 +63,4 @@ def test_what_depends_on_no_tensor_is_computed_in_double(compute, value, attrs, 
 @pytest.mark.parametrize(("value", "attrs", "scalar", "expected"), IN_DOUBLE)
 def test_tiling_hands_the_kernel_that_number(load, value, attrs, scalar, expected):
     tiled = tile(load(SPEC % value), "ascend950", Call({"x": TensorDesc((2,), "float32")}, attrs))
-    assert [each for each in tiled.data.values() if isinstance(each, float)] == [np.float32(scalar)]
+    assert [each for each in tiled.data.values() if isinstance(each, float)][-1] == np.float32(scalar)

@@ -3,13 +3,20 @@
 from opgen.codegen.cpp import string_literal
 from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.tiling.key import key_literal, matches_choice
-from opgen.spec.model import Operator
+from opgen.spec.model import Operator, Port
 from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
 from opgen.tiling.plan import TilingPlan, has_fixed_shape
 
 
+class _TilingReader(ContextReader):
+    def slots(self, output: Port) -> str:
+        """Tiling's context always records the instances of outputs, and may have none for an absent one."""
+        is_fixed = all(port.kind == "required" for port in self.op.outputs[: output.index + 1])
+        return str(output.index) if is_fixed else f"call.OutputSlots({output.index})"
+
+
 def _expect_outputs(op: Operator, body: RuleBody) -> None:
-    reader = ContextReader(op)
+    reader = _TilingReader(op)
     dtypes = [(port, "Dtype", op.dtype_rule(port)) for port in op.outputs]
     shapes = [(port, "Shape", port.shape) for port in op.outputs if has_fixed_shape(port)]
     for port, aspect, rule in (*dtypes, *shapes):
@@ -50,7 +57,7 @@ def _fill_data(plan: TilingPlan, body: RuleBody) -> None:
 
 def rules_body(plan: TilingPlan) -> RuleBody:
     op = plan.op
-    body = RuleBody(op, ContextReader(op), reserved=["plan"])
+    body = RuleBody(op, _TilingReader(op), reserved=["plan"])
     body.spec_checks()
     _expect_outputs(op, body)
     for check in plan.kernel_checks:

@@ -104,7 +104,7 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     const auto sizes = Map(sizeSplits.value, [&](const Int& size) { return If(size == -1, rest, size); });
     call.CheckShapes(Sum(sizes) == At(x.shape, a), "size_splits must add up to the size of x along split_dim",
         "size_splits, x, split_dim", sizeSplits, x, splitDim);
-    call.ExpectShapes(call.SlotsBetween(0, 0), "y",
+    call.ExpectShapes(call.OutputSlots(0), "y",
         Map(Range<Int>(0, numSplit), [&](const Int& i) {
             return Map(Range<Int>(0, x.Rank()), [&](const Int& d) { return If(d == a, At(sizes, i), At(x.shape, d)); });
         }));
