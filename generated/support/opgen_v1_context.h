@@ -11,7 +11,6 @@
 #define OPGEN_V1_CONTEXT_H
 
 #include "exe_graph/runtime/extended_kernel_context.h"
-#include "exe_graph/runtime/tensor.h"
 
 #include "opgen_v1_attrs.h"
 #include "opgen_v1_log.h"
