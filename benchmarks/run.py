@@ -92,7 +92,7 @@ class Project:
     def __init__(self, root: Path, specs: Sequence[str]) -> None:
         self.root = root
         (root / "specs").mkdir(parents=True)
-        (root / "opgen.yaml").write_text("specs: specs\n")
+        (root / "opgen.yaml").write_text("specs: specs\nsupport: support\n")
         for number, text in enumerate(specs):
             (root / f"specs/op_{number}.yaml").write_text(text, encoding="utf-8")
 
