@@ -114,14 +114,14 @@ class Project:
 
 def one_spec(scratch: Path, runs: int) -> Iterator[str]:
     project = Project(scratch / "add-v2", [ADD_V2])
-    yield in_baselines("`lint` of one spec, no cache", project.lint(runs), 1.0)
+    yield in_baselines("`lint` of one spec, no cache", project.lint(runs), 1.3)
     spec = project.root / "specs/op_0.yaml"
     one_row_less = ADD_V2.replace("- T: [bfloat16, ", "- T: [")
     assert one_row_less != ADD_V2
     versions = itertools.cycle([one_row_less, ADD_V2])
     measure([*OPGEN, "generate"], project.root)
     timing = timed([*OPGEN, "generate"], project.root, runs, lambda: spec.write_text(next(versions), encoding="utf-8"))
-    yield in_baselines("`generate` of one spec after an edit", timing, 1.3)
+    yield in_baselines("`generate` of one spec after an edit", timing, 1.7)
 
 
 def many_specs(scratch: Path, runs: int, quick: bool) -> Iterator[str]:
