@@ -119,6 +119,8 @@ class Call:
     attrs: Mapping[str, AttrValue] = field(default_factory=dict)
     output_dtypes: Mapping[str, str] = field(default_factory=dict)
     """The dtypes that the caller gives to outputs."""
+    soc: str | None = None
+    """What rules read as `soc`. Without one, their results hold for any SoC."""
 
 
 def tensors_of(entry: _Tensor | tuple[_Tensor, ...] | list[_Tensor] | None) -> tuple[_Tensor, ...]:

@@ -24,6 +24,12 @@ class Inferred(NamedTuple):
     scope: Evaluator
     """Evaluates further rules on this call."""
 
+    def max_shapes(self, output: Port) -> list[tuple[int, ...]] | None:
+        """For each of its tensors, the bound of the shape that the kernel decides. None without `max_shape`."""
+        if output.max_shape is None:
+            return None
+        return _shapes_by(output.max_shape, output, f"the `max_shape` of `{output.name}`", self.bound, self.scope)
+
     @property
     def input_formats(self) -> list[str]:
         """One for each input, ND for an absent one."""
@@ -120,12 +126,15 @@ def _bind_outputs(bound: Bound, call: Call, scope: Evaluator) -> tuple[dict[str,
     return dtypes, variables
 
 
+def _shapes_by(rule: Rule, port: Port, what: str, bound: Bound, scope: Evaluator) -> list[tuple[int, ...]]:
+    if port.kind == "dynamic":
+        return _evaluated(scope.shapes, rule, bound, what, port.position) or []
+    return [_evaluated(scope.shape, rule, bound, what, port.position)]
+
+
 def _shapes(port: Port, bound: Bound, scope: Evaluator) -> list[tuple[int, ...]]:
-    what = f"the shape of `{port.name}`"
-    if port.shape and port.kind == "dynamic":
-        return _evaluated(scope.shapes, port.shape, bound, what, port.position) or []
     if port.shape:
-        return [_evaluated(scope.shape, port.shape, bound, what, port.position)]
+        return _shapes_by(port.shape, port, f"the shape of `{port.name}`", bound, scope)
     if port.in_place and port.name in bound.inputs:
         return [desc.shape for desc in tensors_of(bound.inputs[port.name])]
     return [] if port.kind == "dynamic" else [UNKNOWN_RANK]
@@ -153,7 +162,8 @@ def _run_checks(bound: Bound, scope: Evaluator) -> None:
 def infer_call(op: Operator, call: Call) -> Inferred:
     bound = bind(op, call)
     seen: dict[str, TensorInfo | list[TensorInfo]] = {}
-    scope = Evaluator({name: rule_view(entry) for name, entry in bound.inputs.items()}, bound.attrs, seen)
+    inputs = {name: rule_view(entry) for name, entry in bound.inputs.items()}
+    scope = Evaluator(inputs, bound.attrs, seen, soc=call.soc)
     dtypes, variables = _bind_outputs(bound, call, scope)
     for port in op.outputs:
         # All that a check may read of an output is its dtype. A dynamic output's tensors come with its shapes.

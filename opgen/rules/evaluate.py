@@ -61,8 +61,14 @@ class Evaluator:
     """
 
     def __init__(
-        self, inputs: Ports, attrs: Mapping[str, object], outputs: Ports | None = None, domain: type[Dim] = Opaque
+        self,
+        inputs: Ports,
+        attrs: Mapping[str, object],
+        outputs: Ports | None = None,
+        domain: type[Dim] = Opaque,
+        soc: str | None = None,
     ) -> None:
+        self._soc = soc
         self._domain = domain
         self._ports = {"input": inputs, "output": {} if outputs is None else outputs}
         self._attrs = attrs
@@ -98,6 +104,8 @@ class Evaluator:
                 return self._port(node)
             case tree.IsAbsent():
                 return self._ports["input"].get(node.name) is None
+            case tree.Soc():
+                return self._soc or UNKNOWN
             case tree.AttrRef():
                 return self._attr(node)
             case tree.Let():

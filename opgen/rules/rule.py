@@ -46,6 +46,7 @@ class Rule:
     """Outputs of which more than the dtype is read. Only tiling and `value` may do so."""
     uses_unknown: bool
     reads_dtype_or_format: bool
+    reads_soc: bool
     as_written: Node | None
     """For a `value` with functions of plain numbers: its tree before those became operations on numbers."""
 
@@ -62,6 +63,7 @@ class Rule:
             root,
             uses_unknown=any(isinstance(node, tree.Unknown) for node in nodes),
             reads_dtype_or_format=not fields.isdisjoint(("dtype", "format")),
+            reads_soc=any(isinstance(node, tree.Soc) for node in nodes),
             as_written=None,
             **{names: frozenset(reads[names]) for names in _NAME_SETS},
         )
@@ -84,7 +86,7 @@ def _note_reads(node: Node, reads: defaultdict[str, set[str]]) -> None:
         case tree.PortRef(type=port_type) if port_type.element:
             # The number of a dynamic output's tensors comes with their shapes, and their dtypes are read through it.
             reads["output_dtypes"].add(node.name)
-        case tree.AttrRef():
+        case tree.AttrRef() if not isinstance(node, tree.Soc):
             reads["attrs"].add(node.name)
         case tree.Let():
             reads["lets"].add(node.name)

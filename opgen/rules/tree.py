@@ -58,6 +58,11 @@ class AttrRef(Node):
 
 
 @dataclass(frozen=True)
+class Soc(AttrRef):
+    """`soc`. Like an attr, it is a plain value that comes with the call. It is unknown where the call names none."""
+
+
+@dataclass(frozen=True)
 class Let(Node):
     name: str
     # Lets share subtrees, so following them in `==` or `repr` could take exponential time.

@@ -9,6 +9,7 @@ from opgen.spec.model.cases import Case, CaseTensor, Number
 from opgen.spec.model.kinds import KINDS, Selection
 from opgen.spec.model.operator import Check, Config, HostCpu, OpDefExtras, Operator, ProtoExtras, SocSpec
 from opgen.spec.model.ports import Follow, InitValue, Port, PortKind, Row, Variable
+from opgen.spec.model.testing import OutputTolerance, Sample
 from opgen.spec.model.tiling import KeyArgument, Tiling, TilingField
 
 __all__ = [
@@ -29,10 +30,12 @@ __all__ = [
     "Number",
     "OpDefExtras",
     "Operator",
+    "OutputTolerance",
     "Port",
     "PortKind",
     "ProtoExtras",
     "Row",
+    "Sample",
     "Selection",
     "SocSpec",
     "Tiling",

@@ -25,6 +25,8 @@ class Attr:
     """The values allowed; for a list, the values allowed for each item. Empty allows any."""
     doc: str = ""
     since: int = 0
+    private: bool = False
+    """Registered with `PrivateAttr`, and in no prototype, def or API."""
 
     @property
     def when_absent(self) -> "AttrValue | None":

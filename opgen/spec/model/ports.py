@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.formats import format_fits
 from opgen.diagnostics import Position
+from opgen.spec.model.testing import OutputTolerance, Sample
 
 if TYPE_CHECKING:
     from opgen.rules import Rule
@@ -83,8 +84,12 @@ class Port:
     bin_query_dtype: Variable | None = None
     bin_query_format: Variable | None = None
     shape: "Rule | None" = None
+    max_shape: "Rule | None" = None
+    """The bound of a shape that the kernel decides."""
     dtype_from: "Rule | None" = None
     value: "Rule | None" = None
+    sample: Sample | None = None
+    tolerance: OutputTolerance | None = None
 
     @property
     def side(self) -> Literal["input", "output"]:

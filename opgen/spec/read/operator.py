@@ -18,6 +18,7 @@ from opgen.spec.read.rows import RowReader
 from opgen.spec.read.rules import RuleReader
 from opgen.spec.read.selection import read_selection
 from opgen.spec.read.socs import read_socs, soc_nodes
+from opgen.spec.read.testing import with_sample, with_tolerance
 from opgen.spec.read.tiling import read_tiling
 from opgen.spec.read.variables import Variables
 from opgen.spec.report import Report
@@ -62,6 +63,8 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
     rules = RuleReader(root, inputs + outputs, attrs, report)
     checks = rules.checks()
     outputs = tuple(rules.with_rules(port, inputs) for port in outputs)
+    outputs = tuple(with_tolerance(port, root["outputs"][port.name]["tolerance"]) for port in outputs)
+    inputs = tuple(with_sample(port, root["inputs"][port.name]["sample"], rules) for port in inputs)
     tiling = read_tiling(root["tiling"], rules, report, [port.name for port in inputs + outputs])
     rules.report_unused_lets()
     inputs = _with_data_dependence(inputs, rules)

@@ -90,7 +90,7 @@ class RuleReader:
         return tuple(checks)
 
     def with_rules(self, port: Port, inputs: Sequence[Port]) -> Port:
-        """The output with its `shape`, `dtype_from` and `value`."""
+        """The output with its rules."""
         node, many = self._root["outputs"][port.name], port.kind == "dynamic"
         if port.name in self._doubtful:
             return port
@@ -105,6 +105,7 @@ class RuleReader:
         return replace(
             port,
             shape=own_shape or self.compile(node["shape"], Want.SHAPES if many else Want.SHAPE),
+            max_shape=self.compile(node["max_shape"], Want.SHAPES if many else Want.SHAPE),
             dtype_from=self.compile(node["dtype_from"], Want.DTYPES if many else Want.DTYPE),
             value=self.compile(node["value"], Want.VALUES if many else Want.VALUE),
         )

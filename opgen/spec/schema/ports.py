@@ -17,6 +17,7 @@ from opgen.spec.schema.parts import (
     text,
     word,
 )
+from opgen.spec.schema.testing import SAMPLE, TOLERANCE
 
 DTYPE = text("A dtype.", DTYPES)
 FORMAT = text("A format.", FORMATS)
@@ -101,7 +102,9 @@ _PORT: dict[str, Schema] = {
     "bin_query_format": text("The format, or the variable, by which a binary is looked up instead of `format`."),
 }
 
-INPUTS = named("The inputs, in order.", record("An input.", _PORT | _INPUT_SETTINGS, required=("dtype",)))
+INPUTS = named(
+    "The inputs, in order.", record("An input.", _PORT | _INPUT_SETTINGS | {"sample": SAMPLE}, required=("dtype",))
+)
 OUTPUTS = named(
     "The outputs, in order. One that is named like an input is in place, and shares its variables.",
     record(
@@ -110,8 +113,10 @@ OUTPUTS = named(
         | _OUTPUT_SETTINGS
         | {
             "shape": text("A rule that gives the shape; for a dynamic output, a tuple of shapes."),
+            "max_shape": text("A rule that bounds a shape which the kernel decides. GE allocates this much."),
             "dtype_from": any_text("A rule that gives the dtype. An integer is GE's enum value."),
             "value": any_text("What the output holds, in NumPy's vocabulary."),
+            "tolerance": TOLERANCE,
         },
     ),
 )
