@@ -5,6 +5,7 @@
 
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "base/context_builder/op_infer_datatype_context_builder.h"
+#include "base/context_builder/op_infer_shape_range_context_builder.h"
 #include "graph/utils/type_utils.h"
 #include "infershape_broadcast_util.h"
 #include "infershape_case_executor.h"
@@ -239,5 +240,34 @@ TEST_F(Tiling, packs_a_key_from_bit_0)
 {
     EXPECT_EQ(GET_TPL_TILING_KEY(3, 1, C_DT_BF16, C_FORMAT_FRACTAL_NZ), 2U + (1U << 4) + (27U << 5) + (29U << 13));
     EXPECT_EQ(GET_TPL_TILING_KEY(8, 1, C_DT_BF16, C_FORMAT_ND), INVALID_TILING_KEY);
+}
+
+ge::graphStatus CopyThirdPort(gert::InferShapeRangeContext* context)
+{
+    *context->GetOutputShapeRange(0)->GetMin() = *context->GetRequiredInputShapeRange(2)->GetMin();
+    *context->GetOutputShapeRange(0)->GetMax() = context->GetRequiredInputTensorRange(2)->GetMax()->GetOriginShape();
+    return ge::GRAPH_SUCCESS;
+}
+
+IMPL_OP_INFERSHAPE(Ranged).InferShapeRange(CopyThirdPort).PrivateAttr("hidden", int64_t{0});
+
+TEST(Ranges, are_found_by_port)
+{
+    gert::Tensor ends[] = {TensorOf(1, ge::DT_INT8), TensorOf(2, ge::DT_INT8), TensorOf(3, ge::DT_BF16),
+                           TensorOf(-1, ge::DT_BF16)};
+    gert::TensorRange first(&ends[0], &ends[1]);
+    gert::TensorRange third(&ends[2], &ends[3]);
+    gert::OpInferShapeRangeContextBuilder builder;
+    builder.OpType("Ranged").OpName("Ranged").IOInstanceNum({1, 0, 1}, {1});
+    builder.InputTensorsRange({&first, &third}).OutputTensorDesc(0, ge::DT_BF16, ge::FORMAT_ND, ge::FORMAT_ND);
+    auto holder = builder.Build();
+    gert::InferShapeRangeContext* context = holder.GetContext();
+    EXPECT_EQ(context->GetOptionalInputShapeRange(1), nullptr);
+    EXPECT_EQ(DimsOf(*context->GetInputShapeRange(0)->GetMax()), Dims({2}));
+    EXPECT_EQ(context->GetRequiredInputDesc(2)->GetDataType(), ge::DT_BF16);
+    const auto registry = gert::DefaultOpImplSpaceRegistryV2::GetInstance().GetSpaceRegistry();
+    EXPECT_EQ(registry->GetOpImpl("Ranged")->infer_shape_range(context), ge::GRAPH_SUCCESS);
+    EXPECT_EQ(DimsOf(*context->GetOutputShapeRange(0)->GetMin()), Dims({3}));
+    EXPECT_EQ(DimsOf(*context->GetOutputShapeRange(0)->GetMax()), Dims({-1}));
 }
 } // namespace

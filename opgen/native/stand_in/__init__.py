@@ -35,6 +35,7 @@ ALIASES = {
         "exe_graph/runtime/tiling_context.h",
         "exe_graph/runtime/tiling_parse_context.h",
     ),
+    "ranges.h": ("exe_graph/runtime/range.h", "exe_graph/runtime/infer_shape_range_context.h"),
     "registry.h": ("register/op_impl_registry.h", "base/registry/op_impl_space_registry_v2.h"),
     "platform.h": ("platform/platform_infos_def.h", "platform/platform_info.h", "tiling/platform/platform_ascendc.h"),
     "log.h": ("log/log.h", "op_common/log/log.h"),
@@ -49,8 +50,18 @@ ALIASES = {
     "tiling_key.h": ("ascendc/host_api/tiling/template_argument.h",),
     "prototype.h": ("graph/operator_reg.h",),
     "op_def.h": ("register/op_def.h", "register/op_def_registry.h"),
-    "builders.h": ("base/context_builder/op_infer_datatype_context_builder.h",),
-    "harness.h": ("any_value.h", "infershape_case_executor.h", "infershape_context_faker.h", "tiling_case_executor.h"),
+    "builders.h": (
+        "base/context_builder/op_infer_datatype_context_builder.h",
+        "base/context_builder/op_infer_shape_range_context_builder.h",
+    ),
+    "harness.h": (
+        "any_value.h",
+        "infershape_case_executor.h",
+        "infershape_context_faker.h",
+        "tiling_case_executor.h",
+        "infer_shaperange_context_faker.h",
+        "kernel_run_context_facker.h",
+    ),
     "gtest.h": ("gtest/gtest.h",),
 }
 """The paths under which code includes each of the headers in `include/standin`."""

@@ -2,7 +2,7 @@
 #ifndef STANDIN_BUILDERS_H
 #define STANDIN_BUILDERS_H
 
-#include "standin/contexts.h"
+#include "standin/ranges.h"
 
 namespace standin {
 class NodeBuilder {
@@ -12,6 +12,8 @@ public:
 
     NodeBuilder& OpType(const ge::AscendString& type);
     NodeBuilder& OpName(const ge::AscendString& name);
+    // Each port has one tensor.
+    NodeBuilder& IONum(size_t inputs, size_t outputs);
     NodeBuilder& IOInstanceNum(const std::vector<uint32_t>& inputs, const std::vector<uint32_t>& outputs);
     template <typename T>
     NodeBuilder& AppendAttr(const T& value)
@@ -56,6 +58,7 @@ private:
 };
 
 extern template class ContextHolder<InferDataTypeContext>;
+extern template class ContextHolder<InferShapeRangeContext>;
 extern template class ContextHolder<TilingContext>;
 
 class OpInferDataTypeContextBuilder : public standin::NodeBuilder {
@@ -64,6 +67,14 @@ public:
                                                    ge::Format storage);
     OpInferDataTypeContextBuilder& OutputTensorDesc(size_t index, ge::Format origin, ge::Format storage);
     ContextHolder<InferDataTypeContext> Build();
+};
+
+class OpInferShapeRangeContextBuilder : public standin::NodeBuilder {
+public:
+    OpInferShapeRangeContextBuilder& InputTensorsRange(const std::vector<TensorRange*>& ranges);
+    OpInferShapeRangeContextBuilder& OutputTensorDesc(size_t index, ge::DataType dtype, ge::Format origin,
+                                                      ge::Format storage);
+    ContextHolder<InferShapeRangeContext> Build();
 };
 
 class TilingContextFaker : public standin::NodeBuilder {

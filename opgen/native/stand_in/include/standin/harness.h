@@ -47,6 +47,20 @@ struct InfershapeContextPara {
 
     standin::Node node;
 };
+
+// Only ops-nn has it. Like the real one, it ignores IrInstanceNum and the ranges given for outputs.
+class InferShapeRangeContextFaker : public OpInferShapeRangeContextBuilder {
+public:
+    using Self = InferShapeRangeContextFaker;
+    Self& SetOpType(const std::string& type);
+    Self& NodeIoNum(size_t inputs, size_t outputs);
+    Self& IrInstanceNum(const std::vector<uint32_t>&) { return *this; }
+    Self& NodeInputTd(int32_t index, ge::DataType dtype, ge::Format origin, ge::Format storage);
+    Self& NodeOutputTd(int32_t index, ge::DataType dtype, ge::Format origin, ge::Format storage);
+    Self& NodeAttrs(const std::vector<std::pair<std::string, standin::AnyValue>>& attrs);
+    Self& InputShapeRanges(const std::vector<Range<Shape>*>& ranges);
+    Self& OutputShapeRanges(const std::vector<Range<Shape>*>&) { return *this; }
+};
 } // namespace gert
 
 // Runs the registered InferShape function, and compares as many output shapes as are given.

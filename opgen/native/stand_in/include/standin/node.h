@@ -42,6 +42,9 @@ struct Node {
     std::vector<gert::Tensor> outputs;
     gert::RuntimeAttrs attrs;
 
+    // For ranges only: their upper ends. `inputs` has the lower ones.
+    std::vector<gert::Tensor> largestInputs;
+
     // For tiling only.
     const void* compileInfo = nullptr;
     fe::PlatFormInfos* platform = nullptr;

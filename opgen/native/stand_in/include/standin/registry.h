@@ -4,11 +4,12 @@
 
 #include <functional>
 
-#include "standin/contexts.h"
+#include "standin/ranges.h"
 
 namespace standin {
 struct Functions {
     ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
+    ge::graphStatus (*infer_shape_range)(gert::InferShapeRangeContext*) = nullptr;
     ge::graphStatus (*infer_datatype)(gert::InferDataTypeContext*) = nullptr;
     ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
     // Gives the compile info that TilingParse has filled, or null where it fails.
@@ -16,6 +17,8 @@ struct Functions {
     // A bit for each IR index whose data the functions may read.
     uint64_t dataInputs = 0;
     uint64_t tilingDataInputs = 0;
+    // GE appends these to the attrs of the prototype. The repos' harnesses do not: a test passes them itself.
+    std::vector<std::string> privateAttrs;
 };
 } // namespace standin
 
@@ -25,10 +28,19 @@ class OpImplRegisterV2 {
 public:
     explicit OpImplRegisterV2(const char* type);
     OpImplRegisterV2& InferShape(ge::graphStatus (*function)(InferShapeContext*));
+    OpImplRegisterV2& InferShapeRange(ge::graphStatus (*function)(InferShapeRangeContext*));
     OpImplRegisterV2& InferDataType(ge::graphStatus (*function)(InferDataTypeContext*));
     OpImplRegisterV2& Tiling(ge::graphStatus (*function)(TilingContext*), size_t mostDataBytes = 0);
     OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> irIndices);
     OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> irIndices);
+    OpImplRegisterV2& PrivateAttr(const char* name);
+    // CANN has these overloads and no others, so a plain `0` is ambiguous.
+    OpImplRegisterV2& PrivateAttr(const char* name, int64_t) { return PrivateAttr(name); }
+    OpImplRegisterV2& PrivateAttr(const char* name, float) { return PrivateAttr(name); }
+    OpImplRegisterV2& PrivateAttr(const char* name, bool) { return PrivateAttr(name); }
+    OpImplRegisterV2& PrivateAttr(const char* name, const char*) { return PrivateAttr(name); }
+    OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<int64_t>&) { return PrivateAttr(name); }
+    OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<float>&) { return PrivateAttr(name); }
     // No test calls for this.
     OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
     template <typename CompileInfo>
@@ -53,6 +65,11 @@ private:
 struct OpImplSpaceRegistryV2 {
     // Null for an operator that has registered nothing.
     const standin::Functions* GetOpImpl(const char* type) const;
+};
+
+// How ops-nn's tests reach it.
+struct OpImplRegistry : OpImplSpaceRegistryV2 {
+    static OpImplRegistry& GetInstance();
 };
 
 struct DefaultOpImplSpaceRegistryV2 {

@@ -1,5 +1,6 @@
 #include "standin/registry.h"
 
+#include <algorithm>
 #include <map>
 
 namespace gert {
@@ -40,6 +41,21 @@ OpImplRegisterV2& OpImplRegisterV2::InferShape(ge::graphStatus (*function)(Infer
     return *this;
 }
 
+OpImplRegisterV2& OpImplRegisterV2::InferShapeRange(ge::graphStatus (*function)(InferShapeRangeContext*))
+{
+    SetOnce(functions_->infer_shape_range, function, type_, "InferShapeRange");
+    return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name)
+{
+    std::vector<std::string>& names = functions_->privateAttrs;
+    if (std::find(names.begin(), names.end(), name) == names.end()) {
+        names.push_back(name);
+    }
+    return *this;
+}
+
 OpImplRegisterV2& OpImplRegisterV2::InferDataType(ge::graphStatus (*function)(InferDataTypeContext*))
 {
     SetOnce(functions_->infer_datatype, function, type_, "InferDataType");
@@ -68,6 +84,12 @@ const standin::Functions* OpImplSpaceRegistryV2::GetOpImpl(const char* type) con
 {
     const auto found = Registered().find(type);
     return found == Registered().end() ? nullptr : &found->second;
+}
+
+OpImplRegistry& OpImplRegistry::GetInstance()
+{
+    static OpImplRegistry instance;
+    return instance;
 }
 
 DefaultOpImplSpaceRegistryV2& DefaultOpImplSpaceRegistryV2::GetInstance()

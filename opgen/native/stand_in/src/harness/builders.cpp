@@ -43,6 +43,10 @@ void HideUndeclaredData(Node& node, uint64_t declared)
             if (input->GetAddr() != nullptr && (declared & 1) == 0) {
                 std::fprintf(stderr, "input %zu shows no data: it is not registered as a data dependency\n", port);
                 *input = {input->GetShape(), input->GetFormat(), gert::kOnDeviceHbm, input->GetDataType(), nullptr};
+                if (const size_t index = input - node.inputs.data(); index < node.largestInputs.size()) {
+                    gert::Tensor& most = node.largestInputs[index];
+                    most = {most.GetShape(), most.GetFormat(), gert::kOnDeviceHbm, most.GetDataType(), nullptr};
+                }
             }
         }
     }
@@ -61,6 +65,11 @@ NodeBuilder& NodeBuilder::OpName(const ge::AscendString& name)
 {
     node_->name = name.GetString();
     return *this;
+}
+
+NodeBuilder& NodeBuilder::IONum(size_t inputs, size_t outputs)
+{
+    return IOInstanceNum(std::vector<uint32_t>(inputs, 1), std::vector<uint32_t>(outputs, 1));
 }
 
 NodeBuilder& NodeBuilder::IOInstanceNum(const std::vector<uint32_t>& inputs, const std::vector<uint32_t>& outputs)
