@@ -98,6 +98,8 @@ def _built_in_name(name: str) -> Node | None:
 def check_field(context: Context, syntax: ast.Attribute) -> Node:
     port = context.check(syntax.value)
     owner = context.source.quote(syntax.value)
+    if syntax.attr == "T" and port.type in (PORT, TENSOR):
+        return tree.ValueCall(TENSOR, "transpose", (context.expect(syntax.value, port, TENSOR),))
     if port.type != PORT:
         hint = "only a port has fields"
         if port.type.element == PORT:

@@ -123,6 +123,11 @@ def test_indexing(value):
     assert_same_bits(value("x[..., None, ::-1][k, :, 1:]"), X[..., None, ::-1][1, :, 1:])
 
 
+def test_dot_t_reverses_the_axes(value):
+    assert_same_bits(value("x.T"), np.float32([[0.25, 0.1], [-0.5, 0.9], [0.75, -0.3]]))
+    assert value("(x[None] + 1).T").shape == (3, 2, 1)
+
+
 @pytest.mark.parametrize("dtype", [np.float16, ml_dtypes.bfloat16, ml_dtypes.float8_e4m3fn])
 def test_narrow_floats_are_rounded_once(value, dtype):
     x = np.array([256], dtype)
