@@ -30,12 +30,19 @@ def support_file(header: str, folder: str, license_header: str) -> File:
     return File(support.KIND, f"{folder}/{support.file_name(header)}", text, support=support.includes_of(header))
 
 
-def render(job: Job) -> Rendered:
+def render_own(job: Job) -> Rendered:
+    """The files that are particular to the operator. Each names the support headers that it includes."""
     items = [item for kind in KINDS if job.wants(kind) for item in _render_kind(kind, job)]
     files = merged(job, (item for item in items if isinstance(item, File) and job.wants(item.kind)))
-    headers = support.with_includes(header for file in files for header in file.support)
-    folder = job.support_folder()
-    return Rendered(
-        files=(*files, *(support_file(header, folder, job.settings.license_header) for header in headers)),
-        findings=tuple(item for item in items if isinstance(item, Finding)),
-    )
+    return Rendered(tuple(files), tuple(item for item in items if isinstance(item, Finding)))
+
+
+def with_support(job: Job, own: Rendered) -> Rendered:
+    headers = support.with_includes(header for file in own.files for header in file.support)
+    folder, licence = job.support_folder(), job.settings.license_header
+    return own._replace(files=(*own.files, *(support_file(header, folder, licence) for header in headers)))
+
+
+def render(job: Job) -> Rendered:
+    """All that a compiler needs."""
+    return with_support(job, render_own(job))

@@ -17,7 +17,7 @@ from opgen.workspace.kept import in_place_of_generated
 from opgen.workspace.lints import UNNAMED_KERNEL
 from opgen.workspace.record import RECORD_NAME, digest, digest_on_disk, read_record
 from opgen.workspace.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
-from opgen.workspace.rendering import render_spec, with_kept_licence
+from opgen.workspace.rendering import render_job, with_kept_licence
 
 if TYPE_CHECKING:
     from opgen.codegen.job import Job
@@ -105,7 +105,7 @@ class Renderer:
         spec, loaded = self.analysis.spec, self.analysis.loaded
         assert loaded.op
         cache_templates(spec.settings.templates, enabled=self.analysis.cache_key is not None)
-        rendered = render_spec(spec, loaded.op, self.kept)
+        rendered = render_job(spec.job(loaded.op, self.kept))
         files = tuple(with_kept_licence(file, spec, self.licences) for file in rendered.files)
         return Rendered(files, tuple(filter(loaded.keeps, rendered.findings)))
 
@@ -126,7 +126,6 @@ class Renderer:
                 tuple(f"{job.support_folder()}/{support.file_name(header)}" for header in file.support),
             )
             for file in self._rendered.files
-            if file.kind != support.KIND
         )
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}

@@ -72,11 +72,11 @@ def _has_tiles(folder: str, record: Record) -> bool:
 
 def in_place_of_generated(job: "Job", unkept: "Job") -> Iterator[str]:
     """The edited starters of `job` that stand where the same job with nothing kept generates something."""
-    from opgen.codegen.render import render
+    from opgen.codegen.render import render_own
 
     def starters(of: "Job", kinds: Sequence[str]) -> set[str]:
         alone = replace(of, op=replace(of.op, generate=Selection(only=tuple(filter(of.wants, kinds)))))
-        return {file.path for file in render(alone).files if file.starter}
+        return {file.path for file in render_own(alone).files if file.starter}
 
     for group in KEPT_TOGETHER if job.kept.edited else ():
         if (own := starters(job, group)) - starters(unkept, group):

@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from opgen.codegen.comments import banner
-from opgen.codegen.job import File
-from opgen.codegen.kept import Kept
-from opgen.codegen.render import Rendered, render
+from opgen.codegen.job import File, Job
+from opgen.codegen.render import Rendered, render_own, with_support
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.source import decode
 from opgen.spec.model import Operator
@@ -18,12 +17,18 @@ from opgen.workspace.lints import TEMPLATE_ERROR
 from opgen.workspace.record import licence_key
 
 
-def render_spec(spec: SpecFile, op: Operator, kept: Kept | None = None) -> Rendered:
+def render_spec(spec: SpecFile, op: Operator) -> Rendered:
+    """With the support headers, and with what the operator's folder keeps."""
+    job = spec.job(op)
+    return with_support(job, render_job(job))
+
+
+def render_job(job: Job) -> Rendered:
     try:
-        return render(spec.job(op, kept))
+        return render_own(job)
     except Exception as error:
         # A template can raise anything. An error that passed through none of the project's is opgen's own.
-        findings = tuple(_template_findings(error, spec.settings.templates)) if spec.settings.templates else ()
+        findings = tuple(_template_findings(error, job.settings.templates)) if job.settings.templates else ()
         if not findings:
             raise
         return Rendered((), findings)
