@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "opgen_v1_platform.h"
+#include "opgen_v1_views.h"
 
 namespace opgen_v1 {
 namespace {
@@ -22,6 +23,10 @@ struct PlanOf {
     Key key; // the kernel's template arguments
     uint32_t blockDim = 1;
     size_t workspace = 0; // in bytes, beyond the system's own
+    bool isBatch = false; // all blocks start together, which SyncAll needs
+
+    // An operator's plan hides this with one that fills in its `inputs`, `outputs` and `attrs`.
+    void Read(const ViewReader&) {}
 };
 
 // Each core starts at a multiple of this many elements, so that no two cores write to one cache line.

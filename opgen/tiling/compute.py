@@ -33,6 +33,7 @@ class Tiled(NamedTuple):
     """Every field of the struct, in order."""
     is_complete: bool
     """False where the tiling function is a starter, whose owner may do otherwise."""
+    is_batch: bool
 
     @property
     def blocks(self) -> int:
@@ -46,6 +47,7 @@ class Tiled(NamedTuple):
             "key": "set by the starter" if self.key is None else f"{self.key} ({arguments})",
             "blocks": self.blocks,
             "workspace": f"{self.workspace} bytes",
+            **({"schedule": "batch"} if self.is_batch else {}),
         }
         fields = {name: _field_text(value) for name, value in self.data.items()}
         width = max(map(len, (*facts, *fields)))
@@ -102,6 +104,7 @@ def tile_planned(plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, pl
         workspace=platform.system_workspace + ruled.workspace,
         data=_split_fields(plan, split) | ruled.fields,
         is_complete=plan.is_complete(soc_name),
+        is_batch=plan.op.tiling.schedule == "batch",
     )
 
 

@@ -10,6 +10,7 @@ from opgen.codegen.rules.layout import Brackets, Chain, call, statement, text_li
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.codegen.tiling.paths import Target, data_struct
 from opgen.codegen.tiling.tables import table_values
+from opgen.codegen.tiling.views import plan_views
 from opgen.spec.model import Operator
 from opgen.tiling.key import key_arguments, key_choices
 from opgen.tiling.plan import TilingPlan
@@ -48,6 +49,7 @@ def render_checks_header(job: Job, plan: TilingPlan, target: Target, rules: Rule
         struct=data_struct(op),
         data_inputs=fill("constexpr std::initializer_list<int32_t> DATA_INPUTS = {", data_inputs, "};"),
         rules=rules,
+        views=plan_views(op),
         **table_values(plan, [plan.socs[soc.name] for soc in target.socs]),
         **_key_values(op),
     )

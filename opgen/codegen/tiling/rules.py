@@ -65,5 +65,7 @@ def rules_body(plan: TilingPlan) -> RuleBody:
     _choose_key(op, body)
     if op.tiling.workspace:
         body.call("call.Store", "plan.workspace", '"workspace"', body.expression(op.tiling.workspace))
+    if op.tiling.schedule == "batch":
+        body.add("plan.isBatch = true;")
     _fill_data(plan, body)
     return body

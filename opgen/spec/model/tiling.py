@@ -83,3 +83,5 @@ class Tiling:
     """None leaves it to what the spec's values show."""
     ub_scratch: int = 0
     """Bytes of UB that one element of a tile takes beyond the buffers that opgen counts."""
+    schedule: Literal["normal", "batch"] = "normal"
+    """With `batch` the runtime starts all blocks together, which `SyncAll` needs."""

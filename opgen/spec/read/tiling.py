@@ -139,4 +139,5 @@ def read_tiling(node: YamlNode, rules: RuleReader, report: Report, port_names: C
         select=tuple(_read_choice(entry, key, report) for entry in node["select"].each()),
         split=node.get("split"),
         ub_scratch=node.get("ub_scratch", 0),
+        schedule=node.get("schedule", "normal"),
     )

@@ -51,5 +51,10 @@ TILING = record(
         "ub_scratch": integer(
             "Bytes of UB that each element of a tile needs beyond the buffers that opgen counts.", maximum=4096
         ),
+        "schedule": word(
+            "`batch` starts all blocks together, which a kernel that calls `SyncAll` needs. Default: normal.",
+            "normal",
+            "batch",
+        ),
     },
 )

@@ -22,9 +22,8 @@ inline bool IsOneOf(uint64_t value, std::initializer_list<uint64_t> values)
     return std::find(values.begin(), values.end(), value) != values.end();
 }
 
-// Refuses a call that the spec or this SoC's rows exclude. Otherwise, fills in all that the spec says of the plan.
 template <typename Plan>
-inline ge::graphStatus CheckCall(const gert::TilingContext* context, Plan& plan)
+inline ge::graphStatus FollowSpec(const gert::TilingContext* context, Plan& plan)
 {
     if (context == nullptr) {
         return Fail("Tiling", "the context is null");
@@ -32,6 +31,18 @@ inline ge::graphStatus CheckCall(const gert::TilingContext* context, Plan& plan)
     TilingCall call(context);
     ApplyRules(call, plan);
     return call.Conclude();
+}
+
+// Refuses a call that the spec or this SoC's rows exclude. Otherwise, fills in all that the spec says of the plan, and
+// its views of the call's ports and attrs.
+template <typename Plan>
+inline ge::graphStatus CheckCall(const gert::TilingContext* context, Plan& plan)
+{
+    const ge::graphStatus status = FollowSpec(context, plan);
+    if (status == ge::GRAPH_SUCCESS) {
+        plan.Read(ViewReader(context));
+    }
+    return status;
 }
 
 // Hands the plan to the runtime.
@@ -52,6 +63,9 @@ inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
     }
     isSet = isSet && context->SetTilingKey(key) == ge::GRAPH_SUCCESS;
     isSet = isSet && context->SetBlockDim(plan.blockDim) == ge::GRAPH_SUCCESS;
+    if (plan.isBatch) {
+        isSet = isSet && context->SetScheduleMode(1) == ge::GRAPH_SUCCESS;
+    }
     if (plan.platform.soc->isSimt) {
         // The kernel keeps nothing in UB, and what is not claimed serves the threads as their data cache.
         isSet = isSet && context->SetLocalMemorySize(0) == ge::GRAPH_SUCCESS;
@@ -65,7 +79,7 @@ ge::graphStatus Tile(gert::TilingContext* context)
 {
     Plan plan;
     const bool isPlanned =
-        CheckCall(context, plan) == ge::GRAPH_SUCCESS && (plan.isEmpty || Split(context, plan) == ge::GRAPH_SUCCESS);
+        FollowSpec(context, plan) == ge::GRAPH_SUCCESS && (plan.isEmpty || Split(context, plan) == ge::GRAPH_SUCCESS);
     return isPlanned ? Commit(context, plan) : ge::GRAPH_FAILED;
 }
 } // namespace

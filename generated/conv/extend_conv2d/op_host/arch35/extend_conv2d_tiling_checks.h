@@ -261,7 +261,53 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, ExtendConv2DTilingData, Key>;
+
+constexpr int64_t ATTR_1_DEFAULT[] = {0, 0, 0, 0};
+constexpr int64_t ATTR_2_DEFAULT[] = {1, 1, 1, 1};
+struct Plan : PlanOf<Row, ExtendConv2DTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView filter;
+        TensorView bias;
+        TensorView offset_w;
+        TensorView scale0;
+        TensorView relu_weight0;
+        TensorView clip_value0;
+        TensorView scale1;
+        TensorView relu_weight1;
+        TensorView clip_value1;
+    } inputs;
+    struct {
+        TensorView y0;
+        TensorView y1;
+    } outputs;
+    struct {
+        ListView<int64_t> strides;
+        ListView<int64_t> pads = ATTR_1_DEFAULT;
+        ListView<int64_t> dilations = ATTR_2_DEFAULT;
+        int64_t groups = 1;
+        TextView data_format = "NCHW";
+        int64_t offset_x = 0;
+        TextView round_mode = "rint";
+        TextView pad_mode = "SPECIFIC";
+        bool enable_hf32 = false;
+        bool enable_relu0 = false;
+        bool enable_relu1 = false;
+        bool dual_output = false;
+        int64_t dtype0 = -1;
+        int64_t dtype1 = -1;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.filter, inputs.bias, inputs.offset_w, inputs.scale0,
+                      inputs.relu_weight0, inputs.clip_value0, inputs.scale1, inputs.relu_weight1, inputs.clip_value1);
+        reader.Outputs(outputs.y0, outputs.y1);
+        reader.Attrs(attrs.strides, attrs.pads, attrs.dilations, attrs.groups, attrs.data_format, attrs.offset_x,
+                     attrs.round_mode, attrs.pad_mode, attrs.enable_hf32, attrs.enable_relu0, attrs.enable_relu1,
+                     attrs.dual_output, attrs.dtype0, attrs.dtype1);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

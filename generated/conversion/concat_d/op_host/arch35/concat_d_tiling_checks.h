@@ -37,7 +37,26 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, ConcatDTilingData, Key>;
+
+struct Plan : PlanOf<Row, ConcatDTilingData, Key> {
+    struct {
+        TensorsView x;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+    struct {
+        int64_t concat_dim = {};
+        int64_t N = 1;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x);
+        reader.Outputs(outputs.y);
+        reader.Attrs(attrs.concat_dim, attrs.N);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

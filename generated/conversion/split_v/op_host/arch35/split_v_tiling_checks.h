@@ -79,7 +79,27 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, SplitVTilingData, Key>;
+
+struct Plan : PlanOf<Row, SplitVTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView size_splits;
+        TensorView split_dim;
+    } inputs;
+    struct {
+        TensorsView y;
+    } outputs;
+    struct {
+        int64_t num_split = 0;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.size_splits, inputs.split_dim);
+        reader.Outputs(outputs.y);
+        reader.Attrs(attrs.num_split);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -33,7 +33,21 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, TensorRedirectTilingData, Key>;
+
+struct Plan : PlanOf<Row, TensorRedirectTilingData, Key> {
+    struct {
+        TensorView x;
+    } inputs;
+    struct {
+        TensorView output_x;
+    } outputs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x);
+        reader.Outputs(outputs.output_x);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -46,7 +46,22 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, TransposeTilingData, Key>;
+
+struct Plan : PlanOf<Row, TransposeTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView perm;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.perm);
+        reader.Outputs(outputs.y);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -36,7 +36,26 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, GatherTilingData, Key>;
+
+struct Plan : PlanOf<Row, GatherTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView indices;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+    struct {
+        int64_t axis = 0;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.indices);
+        reader.Outputs(outputs.y);
+        reader.Attrs(attrs.axis);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -35,7 +35,26 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, GatherAddsTilingData, Key>;
+
+struct Plan : PlanOf<Row, GatherAddsTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView indices;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+    struct {
+        float addend = 1.0f;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.indices);
+        reader.Outputs(outputs.y);
+        reader.Attrs(attrs.addend);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

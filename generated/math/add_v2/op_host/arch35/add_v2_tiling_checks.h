@@ -35,7 +35,22 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, AddV2TilingData, Key>;
+
+struct Plan : PlanOf<Row, AddV2TilingData, Key> {
+    struct {
+        TensorView x1;
+        TensorView x2;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x1, inputs.x2);
+        reader.Outputs(outputs.y);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -90,7 +90,25 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, CastTilingData, Key>;
+
+struct Plan : PlanOf<Row, CastTilingData, Key> {
+    struct {
+        TensorView x;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+    struct {
+        ge::DataType dst_type = {};
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x);
+        reader.Outputs(outputs.y);
+        reader.Attrs(attrs.dst_type);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -36,7 +36,27 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, ReduceSumTilingData, Key>;
+
+struct Plan : PlanOf<Row, ReduceSumTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView axes;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+    struct {
+        bool keep_dims = false;
+        bool noop_with_empty_axes = true;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.axes);
+        reader.Outputs(outputs.y);
+        reader.Attrs(attrs.keep_dims, attrs.noop_with_empty_axes);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

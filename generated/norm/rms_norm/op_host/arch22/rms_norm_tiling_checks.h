@@ -44,7 +44,27 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, RmsNormTilingData, Key>;
+
+struct Plan : PlanOf<Row, RmsNormTilingData, Key> {
+    struct {
+        TensorView x;
+        TensorView gamma;
+    } inputs;
+    struct {
+        TensorView y;
+        TensorView rstd;
+    } outputs;
+    struct {
+        float epsilon = 1e-06f;
+    } attrs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x, inputs.gamma);
+        reader.Outputs(outputs.y, outputs.rstd);
+        reader.Attrs(attrs.epsilon);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -32,7 +32,22 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, AddTilingData, Key>;
+
+struct Plan : PlanOf<Row, AddTilingData, Key> {
+    struct {
+        TensorView x1;
+        TensorView x2;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x1, inputs.x2);
+        reader.Outputs(outputs.y);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {

@@ -30,7 +30,21 @@ struct Key {
     uint64_t schMode = 0;
 };
 using Platform = PlatformOf<Row>;
-using Plan = PlanOf<Row, SqrtTilingData, Key>;
+
+struct Plan : PlanOf<Row, SqrtTilingData, Key> {
+    struct {
+        TensorView x;
+    } inputs;
+    struct {
+        TensorView y;
+    } outputs;
+
+    void Read(const ViewReader& reader)
+    {
+        reader.Inputs(DATA_INPUTS, inputs.x);
+        reader.Outputs(outputs.y);
+    }
+};
 
 inline void ApplyRules(TilingCall& call, Plan& plan)
 {
