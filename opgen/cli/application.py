@@ -19,6 +19,7 @@ _MODULES = {
     "new": "new",
     "lint": "lint",
     "generate": "generate",
+    "eject": "eject",
     "show": "show",
     "run": "run",
     "test": "test",

@@ -1,12 +1,11 @@
 """`opgen generate`."""
 
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from opgen.cli.options import ConfigOption, LayoutOption, NoCacheOption, SpecPaths
+from opgen.cli.options import ConfigOption, LayoutOption, NoCacheOption, OutOption, SpecPaths
 from opgen.cli.output import note, print_findings
 from opgen.diagnostics.wording import counted
 
@@ -19,9 +18,7 @@ _MOST_LISTED = 60
 
 def command(
     paths: SpecPaths = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The output folder. Default: the project's, or `generated`.")
-    ] = None,
+    out: OutOption = None,
     layout: LayoutOption = None,
     check: Annotated[bool, typer.Option("--check", help="Write nothing, and fail if any file is stale.")] = False,
     diff: Annotated[bool, typer.Option("--diff", help="Like --check, and print what would change.")] = False,
@@ -80,7 +77,7 @@ def _list_kept(paths: list[str]) -> None:
     from opgen.workspace.files import shown
 
     for path in paths[:_MOST_LISTED]:
-        print(f"{'kept':<8} {shown(path)}  (you edited this starter: delete it to get generated code)")
+        print(f"{'kept':<8} {shown(path)}  (you edited or ejected it: delete it to get generated code)")
 
 
 def _outcome(result: "Generation", written: bool) -> str:

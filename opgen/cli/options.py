@@ -29,6 +29,9 @@ ConfigOption = Annotated[
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print findings.")]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
+OutOption = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="The output folder. Default: the project's, or `generated`.")
+]
 LayoutOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help=f"{LAYOUT_CHOICE} Default: the project's, or ops-math."),

@@ -4,6 +4,7 @@ The module of a kind has `render(job)`, which yields files, and findings where i
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib import import_module
 from typing import NamedTuple
 
@@ -34,6 +35,7 @@ def render_own(job: Job) -> Rendered:
     """The files that are particular to the operator. Each names the support headers that it includes."""
     items = [item for kind in KINDS if job.wants(kind) for item in _render_kind(kind, job)]
     files = merged(job, (item for item in items if isinstance(item, File) and job.wants(item.kind)))
+    files = [replace(file, starter=True) if file.path in job.kept.ejected else file for file in files]
     return Rendered(tuple(files), tuple(item for item in items if isinstance(item, Finding)))
 
 

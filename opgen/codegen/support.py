@@ -39,6 +39,11 @@ def file_name(header: str) -> str:
     return f"{NAMESPACE}_{header}.h"
 
 
+def is_header(path: str) -> bool:
+    """Of any version. A kernel's support headers lie beside it, and have its kind."""
+    return bool(re.fullmatch(r"opgen_v\d+_\w+\.h", posixpath.basename(path)))
+
+
 def all_headers() -> list[str]:
     names = (path.name.partition(".")[0] for path in (BUILT_IN / "support").glob(f"{NAMESPACE}_*"))
     return sorted(name.removeprefix(f"{NAMESPACE}_") for name in names)

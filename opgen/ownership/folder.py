@@ -26,6 +26,7 @@ class FolderPlanner:
         self._plan = plan
         self._record = record
         self._adopted = adopted.files
+        self.licences = record.licences | adopted.licences
         self._related = [Related(origin, "its spec")] if origin else []
         self._force = force
         self._entries: dict[str, RecordEntry] = {}
@@ -33,11 +34,6 @@ class FolderPlanner:
         self._changes: list[Change] = []
         self._removed: set[str] = set()
         self._found: dict[str, str | None] = {}
-
-    @property
-    def licences(self) -> Mapping[str, str]:
-        entries = (*self._record.files.items(), *self._adopted.items())
-        return {licence_key(entry.kind, path): entry.license for path, entry in entries if entry.license}
 
     def found(self, path: str) -> str | None:
         """The digest of the file on disk."""
@@ -49,10 +45,13 @@ class FolderPlanner:
         """Adds to the plan, and returns what it saw in the folder."""
         yielded = {file.path for file in outputs.files}
         learnt = {file.kind for file in outputs.files if not file.starter and file.path not in self._record.files}
+        relied_on = self._relied_on(renderer.kept.ejected)
         # Removals come first, so that a file which moves is never registered twice.
         for path, entry in {**self._adopted, **self._record.files}.items():
-            if path not in yielded and entry.kind != support.KIND:
-                if entry.is_starter and entry.kind in learnt and self._is_as_recorded(path):
+            if path not in yielded and path in relied_on and self.found(path):
+                self._entries[path] = entry
+            elif path not in yielded and entry.kind != support.KIND:
+                if entry.is_starter and not entry.ejected and entry.kind in learnt and self._is_as_recorded(path):
                     # An untouched starter gives way to generated code, even where that has another name.
                     entry = entry._replace(yours=False)
                 self._plan_leftover(path, entry, entry.kind in outputs.wanted)
@@ -69,8 +68,8 @@ class FolderPlanner:
                 self._plan_output(file, renderer)
         changed = {change.path for change in self._changes}
         self.plan_headers(f"{support.OWN_FOLDER}/", self.uses, library, self._plan.path_of(""), changed)
-        kept_split = renderer.kept.split if outputs.kept else None
-        self.plan_record(Record(spec_name, kept_split=kept_split or ""))
+        kept_split = renderer.kept.split if set(outputs.kept) - set(renderer.kept.ejected) else None
+        self.plan_record(Record(spec_name, kept_split=kept_split or "", kernel_needs=renderer.kept.kernel_needs))
         return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
 
     @property
@@ -103,6 +102,14 @@ class FolderPlanner:
             else:
                 self._plan_leftover(path, recorded[path]._replace(yours=False, left_out=False), wanted=True)
 
+    def _relied_on(self, ejected: Collection[str]) -> set[str]:
+        """The headers that ejected files may include, whether or not the spec still yields them."""
+        files = self._record.files
+        kinds = {files[path].kind for path in ejected if path.endswith(".cpp")}
+        own = {path for path, entry in files.items() if entry.is_starter and entry.kind in kinds}
+        used = {use for path in ejected for use in files[path].uses if use in files and files[use].kind != support.KIND}
+        return {path for path in own | used if path.endswith(".h")}
+
     def _is_as_recorded(self, path: str) -> bool:
         entry = self._record.files.get(path)
         return entry is not None and self.found(path) in (entry.sha256, entry.previous)
@@ -113,9 +120,13 @@ class FolderPlanner:
 
     def _may_start(self, file: Output) -> bool:
         """A starter goes where there is no file, or in place of an untouched one that opgen owned until now."""
-        if self.found(file.path) in (None, file.sha256):
-            return True
         entry = self._record.files.get(file.path)
+        if self.found(file.path) is None:
+            return True
+        if entry and entry.ejected:
+            return False
+        if self.found(file.path) == file.sha256:
+            return True
         if entry is None or self.found(file.path) == entry.previous:
             return entry is not None
         return not entry.yours and self._is_as_recorded(file.path)
@@ -204,6 +215,8 @@ class FolderPlanner:
             since = "wrote" if path in self._record.files else "adopted"
             message = f"this file was edited since opgen {since} it, and opgen would {verb} it"
         remedy = f"put the edit in the spec and {verb} the file with --force, or keep the file {_by_leaving_out(kind)}"
+        if path in self._record.files:
+            remedy += f"; `opgen eject {kind} SPEC` makes it yours"
         if kind == support.KIND:
             remedy = f"move the edit to a file of your own, and {verb} this one with --force"
         hint = f"see the difference with --diff; then {remedy}"

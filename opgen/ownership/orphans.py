@@ -112,6 +112,8 @@ def _plan_removal(plan: ChangePlan, record: Record, named: Collection[str]) -> N
         for relative, entry in record.files.items()
         if relative in on_disk and (entry.yours or on_disk[relative] not in (entry.sha256, entry.previous))
     }
+    if any(record.files[relative].ejected and record.files[relative].kind == "kernel" for relative in staying):
+        staying.update(relative for relative, entry in record.files.items() if entry.kind == "tiling")
     staying = with_includes(staying, record.files)
     for relative, found in on_disk.items():
         if relative not in staying:

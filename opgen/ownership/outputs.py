@@ -46,7 +46,9 @@ class Outputs(NamedTuple):
     socs: Mapping[str, Position]
     listed_as: ListEntry
     kept: tuple[str, ...]
-    """The edited starters that stand where opgen would otherwise generate something."""
+    """The edited starters and ejected files that stand where opgen would otherwise generate something."""
+    holds_tiling: bool
+    """Whether tiling is left out only because it would no longer fit the ejected kernel."""
     api_obstacle: str
     """Why the build cannot derive an aclnn API, if so."""
     forwarder: Output | None
@@ -129,7 +131,8 @@ class Renderer:
         )
         wanted = frozenset(filter(job.wants, _ALL_KINDS))
         socs = {soc.name: soc.position for soc in op.socs}
-        kept = tuple(in_place_of_generated(job, self.analysis.spec.job(op, Kept()))) if files else ()
+        unkept = self.analysis.spec.job(op, Kept())
+        kept = tuple(sorted({*in_place_of_generated(job, unkept), *self.kept.ejected})) if files else ()
         obstacle = next(api_obstacles(job), "") if socs and "def" in wanted else ""
         return Outputs(
             files,
@@ -138,6 +141,7 @@ class Renderer:
             socs,
             list_entry(job),
             kept,
+            unkept.wants("tiling") and "tiling" not in wanted,
             obstacle,
             *self._entry_files(job, files),
         )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from opgen.codegen.support import is_header
 from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.outputs import Output, Outputs
@@ -38,13 +39,36 @@ def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Posi
 
 
 def kernel_of_other_tiling(plan: ChangePlan, record: Record, outputs: Outputs, origin: Position) -> Iterator[Finding]:
-    tiling = {plan.path_of(file.path) for file in outputs.files if file.kind == "tiling"}
-    if "kernel" not in outputs.wanted and any(change.found and change.path in tiling for change in plan.changes):
-        generated = (path for path, entry in record.files.items() if entry.kind == "kernel" and not entry.is_starter)
-        if path := next((path for path in generated if Path(plan.path_of(path)).exists()), None):
-            message = "this kernel was generated together with the tiling that this run replaces"
-            hint = "see with --diff whether its fields and its UB still fit, or leave `tiling` out too"
-            yield KERNEL_OF_OTHER_TILING.at(plan.position_of(path), message, hint, [Related(origin, "the spec")])
+    """A generated kernel and its tiling are made for each other. This warns where only one of them follows the spec."""
+
+    def on_disk(kind: str, ejected: bool) -> list[str]:
+        entries = ((path, entry) for path, entry in record.files.items() if entry.kind == kind)
+        paths = (path for path, entry in entries if (entry.ejected if ejected else not entry.is_starter))
+        return [path for path in paths if Path(plan.path_of(path)).exists()]
+
+    def is_replaced(kind: str) -> bool:
+        paths = {plan.path_of(file.path) for file in outputs.files if file.kind == kind and not is_header(file.path)}
+        return any(change.found and change.path in paths for change in plan.changes)
+
+    if outputs.holds_tiling and not on_disk("tiling", ejected=True):
+        paths = on_disk("kernel", ejected=True)
+        message = "the spec now gives a kernel with other fields or tiles, so tiling stays as it is for this one"
+        hint = (
+            "make the kernel fit the spec and run `opgen eject kernel` again, and tiling follows the spec once more; "
+            "or take the tiling over with `opgen eject tiling`"
+        )
+    elif "kernel" not in outputs.wanted and is_replaced("tiling"):
+        paths = on_disk("kernel", ejected=False)
+        message = "this kernel was generated together with the tiling that this run replaces"
+        hint = "see with --diff whether its fields and its UB still fit, or leave `tiling` out too"
+    elif is_replaced("kernel"):
+        paths = on_disk("tiling", ejected=True)
+        message = "this tiling was generated together with the kernel that this run replaces"
+        hint = "run `opgen test --native` to see whether its fields and its tiles still fit, or eject `kernel` too"
+    else:
+        return
+    for path in paths[:1]:
+        yield KERNEL_OF_OTHER_TILING.at(plan.position_of(path), message, hint, [Related(origin, "the spec")])
 
 
 def _stale_op_type(path: str, text: str, op_type: str, origin: Position) -> Iterator[Finding]:

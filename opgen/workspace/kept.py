@@ -1,7 +1,7 @@
 """Finds the starters that the user has worked on, from an operator's folder and its record."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -25,7 +25,7 @@ def present_name(folder: str, record: Record, path: str) -> str | None:
     """Where the starter is now. A renamed one is a file of the user's that registers what it did."""
     if read_file(f"{folder}/{path}") is not None:
         return path
-    what = _REGISTERED.get(record.files[path].kind)
+    what = _REGISTERED.get(record.files[path].kind) if path.endswith(".cpp") else None
     sources = ScannedSources(folder, HOST_PARTS if what else (), frozenset(record.files))
     for found in sources.registrations():
         if found.what == what and found.clashes_with(found._replace(position=Position(path))):
@@ -33,24 +33,29 @@ def present_name(folder: str, record: Record, path: str) -> str | None:
     return None
 
 
-def _edited_starters(folder: str, record: Record) -> Iterator[str]:
+def _edited_starters(folder: str, record: Record, ejected_kinds: Collection[str]) -> Iterator[str]:
+    """Other ejected files than the kernel's are left out, as they need none of the files that go with a starter."""
     for path, entry in sorted(record.files.items()):
-        is_kept = entry.is_starter and entry.kind in _KINDS
-        is_changed = is_kept and digest_on_disk(f"{folder}/{path}") not in (entry.sha256, entry.previous)
-        if is_changed and present_name(folder, record, path):
-            yield path
+        if entry.is_starter and entry.kind in _KINDS and (not entry.ejected or entry.kind == "kernel"):
+            is_changed = digest_on_disk(f"{folder}/{path}") not in (entry.sha256, entry.previous)
+            if (is_changed or entry.kind in ejected_kinds) and present_name(folder, record, path):
+                yield path
 
 
 def kept_in(folder: str, record: Record) -> Kept:
-    edited = tuple(_edited_starters(folder, record))
-    kernels = {path: entry.is_starter for path, entry in record.files.items() if entry.kind == "kernel"}
-    is_worked_on = any(record.files[path].kind in ("kernel", "tiling") for path in edited)
+    files = record.files
+    ejected = tuple(path for path in sorted(files) if files[path].ejected and present_name(folder, record, path))
+    ejected_kinds = {files[path].kind for path in ejected}
+    edited = tuple(_edited_starters(folder, record, ejected_kinds))
+    kept = Kept(edited, ejected=ejected, kernel_needs=record.kernel_needs if "kernel" in ejected_kinds else {})
+    kernels = {path: entry.is_starter and not entry.ejected for path, entry in files.items() if entry.kind == "kernel"}
+    is_worked_on = any(files[path].kind in ("kernel", "tiling") for path in (*edited, *ejected))
     if not is_worked_on or (kernels and not any(kernels.values())):
-        return Kept(edited)
+        return kept
     # The struct no longer tells once a generated kernel beside the kept one has added tiles to it.
     has_tiles = record.kept_split == "elementwise" if record.kept_split else _has_tiles(folder, record)
     generated = [path for path, is_starter in kernels.items() if not is_starter]
-    return Kept(edited, "elementwise" if has_tiles else "plain", _archs_of(folder, generated))
+    return replace(kept, split="elementwise" if has_tiles else "plain", generated_archs=_archs_of(folder, generated))
 
 
 def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:

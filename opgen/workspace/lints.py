@@ -58,8 +58,16 @@ EDITED_FILE = LintRule(
     "edited-file",
     "error",
     "A file that `generate` would replace or remove is not as opgen left it. A person wrote or edited it, so opgen "
-    "writes nothing. Move the edit into the spec and run `opgen generate --force`, or keep the file for good by "
-    "leaving its kind out with `generate: {except: [...]}`. `opgen generate --diff` shows the difference.",
+    "writes nothing. Move the edit into the spec and run `opgen generate --force`, or keep the file for good with "
+    "`opgen eject`, or by leaving its kind out with `generate: {except: [...]}`. `opgen generate --diff` shows the "
+    "difference.",
+    fatal=True,
+)
+CANNOT_EJECT = LintRule(
+    "cannot-eject",
+    "error",
+    "`opgen eject` has no generated files to hand over. The kind is left out, has only starters, or has no file for "
+    "this spec. Or its files, or a kernel's tiling, are missing or out of date: run `opgen generate` first.",
     fatal=True,
 )
 SECOND_REGISTRATION = LintRule(
@@ -131,9 +139,13 @@ STALE_KERNEL_ENTRY = LintRule(
 KERNEL_OF_OTHER_TILING = LintRule(
     "kernel-of-other-tiling",
     "warning",
-    "The folder has a kernel that opgen generated before `kernel` was left out, and this run changes tiling. Tiling "
-    "plans its fields and its tiles for the kernel that opgen would generate now, which may need less UB than yours. "
-    "Compare with `generate --diff`, and add what is missing under `tiling.ub_scratch`; or leave `tiling` out too.",
+    "A kernel and its tiling were generated for each other, and only one of them still follows the spec. Tiling plans "
+    "its fields and its tiles for the kernel that opgen would generate now, which may need less UB than yours.\n\n"
+    "Beside an ejected kernel, opgen then leaves the tiling as it is, and new rows and checks do not reach it. Make "
+    "the kernel fit and run `opgen eject kernel` again, or eject `tiling` too.\n\n"
+    "Where `kernel` is left out, the warning comes from the run that changes the tiling. Compare with `generate "
+    "--diff`, and add what is missing under `tiling.ub_scratch`; or leave `tiling` out too. Where `tiling` is "
+    "ejected, it comes from the run that changes the kernel.",
 )
 UNNAMED_KERNEL = LintRule(
     "unnamed-kernel",

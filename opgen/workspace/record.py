@@ -47,6 +47,8 @@ class RecordEntry(NamedTuple):
     """It is yours only because its kind is left out, and was opgen's until then."""
     uses: tuple[str, ...] = ()
     """The support headers that it includes, relative to the record's folder."""
+    ejected: bool = False
+    """It was generated until `opgen eject` made it yours, and counts as an edited starter."""
 
     @property
     def is_starter(self) -> bool:
@@ -65,6 +67,13 @@ class Record:
     """While a kernel starter stands where opgen could generate one: the split that it was written for."""
     license: str = ""
     """In a shared folder of support headers, which has no spec: the licence text that they open with."""
+    kernel_needs: Mapping[str, str] = field(default_factory=dict)
+    """While the kernel is ejected: what it asks of tiling."""
+
+    @property
+    def licences(self) -> dict[str, str]:
+        """Those of adopted files, by `licence_key`."""
+        return {licence_key(entry.kind, path): entry.license for path, entry in self.files.items() if entry.license}
 
     def encode(self) -> bytes:
         files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
@@ -74,6 +83,7 @@ class Record:
             "folder": self.folder,
             "kept_split": self.kept_split,
             "license": self.license,
+            "kernel_needs": dict(self.kernel_needs) or "",
             "files": files,
         }
         return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
@@ -104,7 +114,9 @@ def _parse(document: Any, sha256: str) -> Record:
         case {"version": 1, "files": dict(files)}:
             entries = {path: _parse_entry(path, entry) for path, entry in files.items()}
             texts = {key: str(document.get(key, "")) for key in ("spec", "folder", "kept_split", "license")}
-            return Record(files=entries, sha256=sha256, **texts)
+            if not isinstance(needs := document.get("kernel_needs", {}), dict):
+                raise ValueError("`kernel_needs` is not a mapping")
+            return Record(files=entries, sha256=sha256, kernel_needs=needs, **texts)
     raise ValueError("it lacks `version` or `files`")
 
 
@@ -114,12 +126,12 @@ def _parse_entry(path: str, entry: Any) -> RecordEntry:
     if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
         raise ValueError(f"`{path}` lacks `kind` or `sha256`")
     previous, licence = str(entry.get("previous", "")), str(entry.get("license", ""))
-    yours, left_out = bool(entry.get("yours")), bool(entry.get("left_out"))
+    yours, left_out, ejected = (bool(entry.get(key)) for key in ("yours", "left_out", "ejected"))
     uses = entry.get("uses", [])
     if not isinstance(uses, list) or not all(stays_inside(re.sub(r"^(\.\./)+", "", str(use))) for use in uses):
         raise ValueError(f"`uses` of `{path}` is not a list of relative paths")
     kind, sha256 = str(entry["kind"]), str(entry["sha256"])
-    return RecordEntry(kind, sha256, previous, yours, licence, left_out, tuple(map(str, uses)))
+    return RecordEntry(kind, sha256, previous, yours, licence, left_out, tuple(map(str, uses)), ejected)
 
 
 def licence_key(kind: str, path: str) -> str:

@@ -29,6 +29,7 @@ COMMANDS = [
     "breaking",
     "explain",
     "schema",
+    "eject",
 ]
 
 
