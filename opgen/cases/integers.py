@@ -7,7 +7,7 @@ from contextlib import suppress
 from opgen.cann.dtypes import DTYPES
 from opgen.infer.calls import Call, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import infer_call
-from opgen.rules import EvaluationError, tree
+from opgen.rules import EvaluationError, build, tree
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator
 
@@ -32,6 +32,7 @@ def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> int:
     table = take.args[0]
     descs = [desc for name in _inputs_under(table) for desc in tensors_of(call.inputs.get(name))]
     axis = take.args[2] if len(take.args) > 2 else dict(take.keywords).get("axis")
+    axis = axis or (build.constant(0) if take.function == "scatter" else None)
     if isinstance(table, tree.Data) and len(descs) == 1:
         # Inside a generator, the axis is a variable that has no value here.
         with suppress(EvaluationError, LookupError):
@@ -41,8 +42,16 @@ def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> int:
 
 @once_per_operator
 def _value_calls(op: Operator) -> list[tree.ValueCall]:
-    nodes = (node for port in op.outputs if port.value for node in tree.walk(port.value.tree))
-    return [node for node in nodes if isinstance(node, tree.ValueCall)]
+    nodes = [node for port in op.outputs if port.value for node in tree.walk(port.value.tree)]
+    # A tensor in a subscript may index any axis, as that of `take_along_axis` on a computed table may.
+    lookups = [
+        tree.ValueCall(node.type, "take_along_axis", (node, index))
+        for node in nodes
+        if isinstance(node, tree.Subscript)
+        for index in node.indices
+        if isinstance(index, tree.Node) and index.type.holds_tensor
+    ]
+    return [node for node in nodes if isinstance(node, tree.ValueCall)] + lookups
 
 
 @once_per_operator
@@ -70,7 +79,7 @@ def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], Range]]:
         index_range = (0, max(_shortest_axis(axes) - 1, 0))
         yield from (({name}, _shown_ranges(op).get(name, index_range)) for name in indices)
     for node in _value_calls(op):
-        if node.function in ("take", "take_along_axis"):
+        if node.function in ("take", "take_along_axis", "scatter"):
             yield _inputs_under(node.args[1]), (0, max(_table_length(node, op, call) - 1, 0))
         elif node.function in _DIVISIONS:
             yield _inputs_under(node.args[1]), (1, _LARGEST)

@@ -12,10 +12,12 @@ from opgen.kernels.expr import ELEMENT, Expr, KernelParameter, Unsupported, walk
 from opgen.kernels.shapes import REDUCTIONS, Shape, Shapes, dims_of, input_read_by, same
 from opgen.rules import EvaluationError, Rule, build, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
+from opgen.rules.formulas import as_tree
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node, resolved
 from opgen.rules.types import BOOL, INT, INTS, TENSOR
+from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.spec.model import Check, Operator, Port, Row
 from opgen.spec.model.tiling import SPLIT_FIELDS
 
@@ -184,6 +186,9 @@ class _RowLowering:
             case tree.ValueCall() if node.function in REDUCTIONS:
                 return self._reduction(node, frame)
         assert isinstance(node, tree.ValueCall), "Shapes refuses everything else"
+        function = VALUE_FUNCTIONS[node.function]
+        if function.formula and not function.elementwise:
+            return self._lower(as_tree(function.formula, node), frame)
         return self._call(node, frame)
 
     def _call(self, call: tree.ValueCall, frame: _Frame) -> Expr:

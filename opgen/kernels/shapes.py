@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from opgen.kernels.expr import Unsupported
 from opgen.rules import build, tree
+from opgen.rules.formulas import as_tree
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node, resolved
 from opgen.rules.types import BOOL, INTS, TENSOR
@@ -71,7 +72,8 @@ class Shapes:
 
     def __init__(self, op: Operator, reduces: bool) -> None:
         self._reduces = reduces
-        self._of_values: dict[int, Shape] = {}
+        self._of_values: dict[int, tuple[Node, Shape]] = {}
+        """By the node's id, which stays its own because the node is kept."""
         self._equal_to: dict[Node, Node] = {}
         for check in op.checks:
             for sides in _equalities(check.rule.tree):
@@ -89,10 +91,10 @@ class Shapes:
     def of_value(self, node: Node) -> Shape:
         node = resolved(node)
         if id(node) not in self._of_values:
-            shape = self._of_values[id(node)] = self._of_value(node)
+            _, shape = self._of_values[id(node)] = node, self._of_value(node)
             if sum(map(_size, shape)) > MAX_SHAPE_NODES:
                 raise Unsupported(f"the rule for one of its shapes passes the limit of {MAX_SHAPE_NODES} operations")
-        return self._of_values[id(node)]
+        return self._of_values[id(node)][1]
 
     def cut_by(self, take: tree.ValueCall) -> Cut | None:
         """None for a `take` without an axis, which reads its table as flat."""
@@ -141,6 +143,8 @@ class Shapes:
             case tree.ValueCall() if node.function in REDUCTIONS and self._reduces:
                 keep_dims = dict(node.keywords).get("keepdims", build.constant(False, BOOL))
                 return self._of_rule(self.left_by(node, keep_dims))
+            case tree.ValueCall() if (formula := VALUE_FUNCTIONS[node.function].formula) and self._reduces:
+                return self.of_value(as_tree(formula, node))
             case tree.ValueCall():
                 raise Unsupported(f"`{node.function}` is not element-wise")
         if node.type.holds_tensor or node.type.element:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from opgen.diagnostics import did_you_mean
+from opgen.diagnostics import did_you_mean, listing
 from opgen.rules import tree
 from opgen.rules.check_operators import is_tensor
 from opgen.rules.check_tuples import check_items, expect_tuple, tuple_node, without_data
@@ -14,7 +14,7 @@ from opgen.rules.convert import convert
 from opgen.rules.errors import RuleError
 from opgen.rules.operations import OPERATIONS
 from opgen.rules.tree import Node
-from opgen.rules.types import BOOL, DTYPE, FLOAT, INT, INTS, SHAPES, TENSOR, TENSORS, Type, tuple_of
+from opgen.rules.types import BOOL, DTYPE, FLOAT, INT, INTS, SHAPES, STRING, TENSOR, TENSORS, Type, tuple_of
 from opgen.rules.value_functions import OTHER_SPELLINGS, VALUE_FUNCTIONS, Parameter, ParameterKind, ValueFunction
 
 _ACCEPTED: dict[ParameterKind, tuple[Type, ...]] = {
@@ -27,6 +27,7 @@ _ACCEPTED: dict[ParameterKind, tuple[Type, ...]] = {
     "number": (FLOAT, INT, BOOL),
     "bool": (BOOL,),
     "dtype": (DTYPE,),
+    "string": (STRING,),
 }
 
 
@@ -36,6 +37,13 @@ _IN_PLACE_OF = {
     "int": "divide with `//` or `ceil_div`; for a tensor, write `astype(x, int32)`",
     "float": "`/` gives a float; for a tensor, write `astype(x, float32)`",
     "reversed": "write `items[::-1]`",
+    "swish": "write `silu(x)`",
+    **dict.fromkeys(("gather", "index_select"), "write `x[indices]`, `take` or `take_along_axis`"),
+    "masked_select": "write `x[mask]`",
+    **dict.fromkeys(
+        ("scatter_add", "scatter_reduce", "index_add", "index_copy", "index_put", "put_along_axis"),
+        "write `scatter(x, indices, updates, axis)`, with `reduce='add'` to add",
+    ),
     "broadcast_shapes": "write `broadcast(a.shape, b.shape)`",
     **dict.fromkeys(("enumerate", "zip"), "loop over `range(len(items))` and index"),
     **{name: f"write `x.{name}`" for name in ("shape", "rank", "size", "dtype")},
@@ -144,6 +152,10 @@ def _accept(call: _Call, parameter: Parameter, argument: _Argument) -> Node:
         message = f"`{parameter.name}` of `{call.name}` cannot be `None`"
         raise call.context.ill_typed(argument.syntax, message, f"write {accepted[0]} here")
     if argument.node.type in accepted:
+        given = tree.resolved(argument.node)
+        if parameter.choices and isinstance(given, tree.Const) and given.value not in parameter.choices:
+            message = f"`{parameter.name}` of `{call.name}` cannot be {given.value!r}"
+            raise call.context.ill_typed(argument.syntax, message, f"it is one of {listing(parameter.choices)}")
         return argument.node
     for wanted in accepted:
         if converted := convert(argument.node, wanted, enums=wanted == DTYPE):
@@ -161,6 +173,9 @@ def _accept_all(call: _Call, parameters: Sequence[Parameter]) -> dict[Parameter,
 def _value_call(call: _Call, function: ValueFunction) -> Node:
     if function.name == "clip" and (one_sided := _one_sided_clip(call, function)):
         return one_sided
+    if function.name == "gelu" and len(call.arguments) > 1:
+        hint = "for the approximation, write `gelu_tanh(a)`; to let an attr choose, use `... if condition else ...`"
+        raise call.context.ill_typed(call.syntax, "`gelu` takes one tensor, and computes with `erf`", hint)
     if _looks_built_in(call) and (second := call.arguments[1].node) and (second.type == FLOAT or is_tensor(second)):
         raise _misused_extreme(call)
     nodes = _accept_all(call, function.parameters)

@@ -12,7 +12,10 @@ from opgen.rules.convert import unify
 from opgen.rules.errors import RuleError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_TUPLE_DEPTH
 from opgen.rules.tree import Node
-from opgen.rules.types import BOOL, INT, INTS, TENSOR, Type, tuple_of
+from opgen.rules.types import BOOL, DTYPE, INT, INTS, TENSOR, Type, tuple_of
+from opgen.rules.value_functions import VALUE_FUNCTIONS
+
+_TESTS = ("all", "any", "isnan", "isinf", "isfinite")
 
 
 def _tuple_type(context: Context, syntax: ast.expr, item: Type) -> Type:
@@ -105,8 +108,12 @@ def check_subscript(context: Context, syntax: ast.Subscript) -> Node:
     owner, *indices = gather(context.later(syntax.value), *(partial(_check_index, context, part) for part in parts))
     assert isinstance(owner, Node)
     if is_tensor(owner):
-        return tree.Subscript(TENSOR, context.expect(syntax.value, owner, TENSOR), tuple(indices))
+        subscript = tree.Subscript(TENSOR, context.expect(syntax.value, owner, TENSOR), tuple(indices))
+        return _as_take(context, subscript) or subscript
     item = expect_tuple(context, syntax.value, owner).type.item
+    if isinstance(indices[0], Node) and indices[0].type == TENSOR:
+        message = f"{context.source.quote(parts[0])} is a tensor, but a tuple's index is an int"
+        raise context.ill_typed(parts[0], message, "read `.value[0]` of an input; in `value`, use `take`")
     if isinstance(syntax.slice, ast.Tuple) or not isinstance(index := indices[0], Node | tuple):
         raise context.ill_typed(syntax, "a tuple takes one index or one slice", "write `[i]` or `[start:stop]`")
     if isinstance(index, Node):
@@ -114,15 +121,38 @@ def check_subscript(context: Context, syntax: ast.Subscript) -> Node:
     return tree.Operation(owner.type, "slice", (owner, *_with_bounds(*index)))
 
 
+def _as_take(context: Context, subscript: tree.Subscript) -> Node | None:
+    """`x[i]`, `x[:, i]` and `x[..., i]` are a `take`, which kernels compute, where `i` is sure to be no mask."""
+    *before, index = subscript.indices or (None,)
+    if not (isinstance(index, Node) and index.type == TENSOR) or _may_hold_bools(context, index):
+        return None
+    if before != ["..."] and any(each != (None, None, None) for each in before):
+        return None
+    axis = tree.Const(INT, -1 if before == ["..."] else len(before))
+    return tree.ValueCall(TENSOR, "take", (subscript.tensor, index), (("axis", axis),))
+
+
+def _may_hold_bools(context: Context, tensor: Node) -> bool:
+    """Whether bools occur anywhere in its computation."""
+    for node in tree.walk(tensor):
+        if isinstance(node, tree.Data):
+            if any("bool" in (context.names.input_dtypes.get(name) or ["bool"]) for _, name in node.port.type.ports):
+                return True
+        elif isinstance(node, tree.ValueCall):
+            element = VALUE_FUNCTIONS[node.function].element
+            if node.function in _TESTS or (element and element.promotion in ("comparison", "logic")):
+                return True
+        elif node.type == BOOL or (node.type == DTYPE and (not isinstance(node, tree.Const) or node.value == "bool")):
+            return True
+    return False
+
+
 def _check_index(context: Context, syntax: ast.expr) -> Node | tree.Span | Literal["..."] | None:
     if isinstance(syntax, ast.Constant) and syntax.value in (None, Ellipsis):
         return None if syntax.value is None else "..."
     if not isinstance(syntax, ast.Slice):
         node = context.check(syntax)
-        if is_tensor(node):
-            message = f"{context.source.quote(syntax)} is a tensor, but an index is an int"
-            raise context.ill_typed(syntax, message, "read `.value[0]` of an input; in `value`, use `take`")
-        return context.expect(syntax, node, INT)
+        return context.expect(syntax, node, TENSOR if is_tensor(node) else INT)
     bounds = (syntax.lower, syntax.upper, syntax.step)
     given = iter(context.check_all([bound for bound in bounds if bound], INT))
     start, stop, step = (next(given) if bound else None for bound in bounds)

@@ -161,7 +161,7 @@ Span = tuple[Node | None, Node | None, Node | None]
 
 @dataclass(frozen=True)
 class Subscript(Node):
-    """NumPy's basic indexing. An index is an int, a slice as (start, stop, step), "..." or None for a new axis."""
+    """NumPy's indexing. An index is an int, a tensor, a slice as (start, stop, step), "..." or None for a new axis."""
 
     tensor: Node
     indices: tuple[Node | Span | Literal["..."] | None, ...]

@@ -1,15 +1,17 @@
 """The functions that `value` may call: one record for each, with every back end's spelling.
 
-Names, parameter order and keywords are NumPy's. Operators compile to these functions too: `a + b` is `add(a, b)`.
+Names, parameter order and keywords are NumPy's, where it has the function. Operators compile to these functions too:
+`a + b` is `add(a, b)`.
 """
 
 import math
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple
 
+from opgen.rules import formulas
 from opgen.rules.types import FLOAT
 
-ParameterKind = Literal["tensor", "tensors", "int", "ints", "int or ints", "pairs", "number", "bool", "dtype"]
+ParameterKind = Literal["tensor", "tensors", "int", "ints", "int or ints", "pairs", "number", "bool", "dtype", "string"]
 
 Promotion = Literal["common", "float", "quotient", "part", "comparison", "logic"]
 """The dtype in which an element is computed, and that of the result.
@@ -24,6 +26,8 @@ class Parameter(NamedTuple):
     kind: ParameterKind = "tensor"
     default: str | None = None
     """NumPy's default, as Python text. None for a required parameter."""
+    choices: tuple[str, ...] = ()
+    """For a string."""
 
 
 class Spelling(NamedTuple):
@@ -71,8 +75,11 @@ class Element(NamedTuple):
 class ValueFunction(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
-    python: str
-    """The call in generated Python, with `{}` for the arguments. `_name` is defined in `opgen.runtime.values`."""
+    python: str | None
+    """The call in generated Python, with `{}` for the arguments. `_name` is defined in `opgen.runtime.values`.
+
+    None where `formula` is printed instead.
+    """
     any_numpy: str | None = None
     """The call that gives the same on NumPy 1.26, if `python` does not."""
     operator: str | None = None
@@ -83,6 +90,8 @@ class ValueFunction(NamedTuple):
     makes_array: bool = False
     """Whether even plain numbers give an array, which has a dtype of its own."""
     gives_tuple: bool = False
+    formula: formulas.Formula | None = None
+    """Its definition in other value functions. The result has the shape of the one operand."""
 
     @property
     def elementwise(self) -> bool:
@@ -137,6 +146,10 @@ def _unary(name: str, element: Element, **facts: Any) -> ValueFunction:
 
 def _binary(name: str, operator: str | None, element: Element, any_numpy: str | None = None) -> ValueFunction:
     return _plain(name, _A, _B, operator=operator, element=element, any_numpy=any_numpy or f"_binary(np.{name}, {{}})")
+
+
+def _activation(formula: formulas.Formula, promotion: Promotion = "float") -> ValueFunction:
+    return ValueFunction(formula.__name__, (_A,), None, element=Element(promotion, formula=formula), formula=formula)
 
 
 def _of_floats(name: str, in_c: str, vector: VectorCall | None = None, **facts: Any) -> ValueFunction:
@@ -222,6 +235,8 @@ _TABLE = (
         any_numpy="_sigmoid({})",
     ),
     _of_floats("erf", "erf", VectorCall("Erf"), python="_erf({})"),
+    _activation(formulas.relu, "common"),
+    *map(_activation, (formulas.silu, formulas.gelu, formulas.gelu_tanh)),
     _of_floats("sin", "sin"),
     _of_floats("cos", "cos"),
     _of_floats("tan", "tan"),
@@ -295,11 +310,31 @@ _TABLE = (
     *(_reduction(name) for name in ("max", "min", "all", "any")),
     *(_plain(name, _A, _AXIS, _KEEPDIMS) for name in ("argmax", "argmin")),
     *(_plain(name, _A, _AXIS) for name in ("cumsum", "cumprod")),
+    *(
+        ValueFunction(formula.__name__, (_A, Parameter("axis", "int or ints", "-1")), None, formula=formula)
+        for formula in (formulas.softmax, formulas.log_softmax)
+    ),
     _plain("sort", _A, _LAST_AXIS),
     _plain("argsort", _A, _LAST_AXIS, python="_argsort({})"),
+    _moving(
+        "topk",
+        *(_A, Parameter("k", "int"), _LAST_AXIS, Parameter("largest", "bool", "True")),
+        python="_topk({})",
+        makes_array=True,
+        gives_tuple=True,
+    ),
+    _plain("nonzero", _A, python="np.argwhere({})", makes_array=True),
     _plain("matmul", _A, _B, python="_matmul({})"),
     _moving("take", _A, Parameter("indices"), _AXIS, python="_take({})"),
     _moving("take_along_axis", _A, Parameter("indices"), Parameter("axis", "int"), python="_take_along_axis({})"),
+    _moving(
+        "scatter",
+        *(_A, Parameter("indices"), Parameter("updates"), _FIRST_AXIS),
+        Parameter("reduce", "string", "'none'", ("none", "add", "mul", "max", "min", "mean")),
+        Parameter("include_self", "bool", "True"),
+        python="_scatter({})",
+        makes_array=True,
+    ),
     _moving("transpose", _A, Parameter("axes", "ints", "None")),
     _moving("swapaxes", _A, Parameter("axis1", "int"), Parameter("axis2", "int")),
     *(_moving(name, _A, _SHAPE, makes_array=True) for name in ("reshape", "broadcast_to")),
@@ -332,6 +367,7 @@ OTHER_SPELLINGS = {
     "acos": "arccos",
     "amax": "max",
     "amin": "min",
+    "argwhere": "nonzero",
     "asin": "arcsin",
     "atan": "arctan",
     "atan2": "arctan2",

@@ -29,7 +29,7 @@ from opgen.rules.limits import MAX_LENGTH
 from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
 from opgen.runtime.memory import require_memory
 from opgen.runtime.reference import call_reference
-from opgen.runtime.values import support
+from opgen.runtime.values import indexing, support
 from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, Port
@@ -92,7 +92,7 @@ def describe_call(
 @once_per_operator
 def _compiled(op: Operator) -> Callable[..., list[Any]]:
     """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
-    namespace: dict[str, Any] = vars(operations) | vars(support)
+    namespace: dict[str, Any] = vars(operations) | vars(support) | vars(indexing)
     exec(compile(function_source(op, VALUES, values_of(op)).text, "<value>", "exec"), namespace)
     function: Callable[..., list[Any]] = namespace[VALUES]
     return function

@@ -21,6 +21,7 @@ from opgen.runtime.arrays import numpy_dtype
 from opgen.runtime.random_inputs import random_inputs
 from opgen.workspace.discovery import find_specs
 from tests.support.aclnn import write_files
+from tests.support.arrays import write_spec
 from tests.support.checkout import ROOT, SPECS
 from tests.support.plain_numpy import in_numpy
 from tests.support.python_forms import outcome, outcomes, packed, unpacked
@@ -155,6 +156,24 @@ def test_every_function_on_every_pair_of_dtypes_with_scalars_and_numbers(run, ev
     }
     assert not wrong, "\n".join(f"{value}: {text}" for value, text in wrong.items())
     assert sum(each is not None for outputs in results for each in outputs) > 15_000
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        "concatenate((softmax(x), log_softmax(x * z[0]), topk(x, 2)[0], topk(x, 3, largest=False)[1], x[z], x[x > 1]))",
+        "concatenate(tuple(scatter(x, z, x[0], 0, how, False) for how in ('none', 'add', 'mean')))",
+        "scatter(x, z, 2.5, reduce='max', include_self=False) + sum(nonzero(x)) + x[None][0, z]",
+    ],
+)
+def test_the_functions_that_numpy_lacks(run, render, tmp_path, value):
+    spec = BOTH_FORMS.replace("x.shape", "unknown") % ("[int8, bfloat16, float32]", "int32", "float32", value)
+    write_files(tmp_path, render(spec))
+    op, z = opgen.load(write_spec(tmp_path, spec)), np.int32([2, -1, 0])
+    tensors = [np.array([-100, 100, 3], numpy_dtype(name)) for name in ("int8", "bfloat16", "float32")]
+    [results] = run([(tmp_path / "tests/assets/golden.py", [(packed([x, z]), {}) for x in tensors])])
+    for x, result in zip(tensors, results, strict=True):
+        assert agree(result, packed([op.run({"x": x, "z": z})["y"]]))
 
 
 def test_the_shipped_goldens(run, tmp_path):

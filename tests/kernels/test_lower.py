@@ -59,6 +59,11 @@ class Interpreter:
         return getattr(np, expr.op)(*args)
 
 
+def softmax(a, axis=-1):
+    weights = np.exp(a * 1.0)
+    return weights / weights.sum(axis, keepdims=True)
+
+
 def assert_as_numpy(load, value, dtype="float32", shape=(2, 3, 4), poison=None):
     rng = np.random.default_rng(7)
     arrays = {
@@ -68,7 +73,8 @@ def assert_as_numpy(load, value, dtype="float32", shape=(2, 3, 4), poison=None):
     }
     if poison is not None:
         arrays["a"].flat[[5, 9]] = poison
-    expected = np.asarray(eval(value, {**vars(np), **arrays, **ATTRS}))
+    words = {"softmax": softmax, "log_softmax": lambda a, axis: np.log(softmax(a, axis))}
+    expected = np.asarray(eval(value, {**vars(np), **words, **arrays, **ATTRS}))
     result = expected.dtype.name.replace("float64", "double")
     op = load(SPEC.format(dtype=dtype, result=result, shape=expected.shape, value=value))
     program = LoweredValues(op, "double", reduces=True)
@@ -103,6 +109,7 @@ def test_an_extreme_is_the_first_of_equals_or_a_nan(load, value, poison):
         "take(take(a, at, axis=0), at, axis=-1)",
         "a / sqrt(mean(a * a, axis=-1, keepdims=True) + b)",
         "exp(a - max(a, axis, keepdims=True)) / sum(exp(a - max(a, axis, keepdims=True)), axis, keepdims=True)",
+        *("softmax(a * b)", "log_softmax(a, axes)", "a[at]", "(a + b)[:, at] * 2", "a[..., at - 1]"),
         "sum(max(a * b, axis=2), axis=0)",
         "take(sum(take(a, at, axis=1), axis=-1), at)",
         "sum(a, axis=7) if not keep else min(a, axis=1)",
@@ -121,7 +128,12 @@ def test_small_integers_are_summed_in_64_bits(load):
     assert assert_as_numpy(load, "sum(a * 60)", "uint8").op == "reduce"
 
 
-def test_a_back_end_without_loops_is_told_which_function_reduces(load):
-    op = load(SPEC.format(dtype="float32", result="float32", shape="a.shape", value="a - mean(a)"))
-    with pytest.raises(Unsupported, match="`mean` is not element-wise"):
+def test_the_softmax_of_integers_does_not_wrap(load):
+    assert_as_numpy(load, "softmax(a)", "uint8")
+
+
+@pytest.mark.parametrize("name", ["mean", "softmax"])
+def test_a_back_end_without_loops_is_told_which_function_reduces(load, name):
+    op = load(SPEC.format(dtype="float32", result="float32", shape="a.shape", value=f"a - {name}(a)"))
+    with pytest.raises(Unsupported, match=f"`{name}` is not element-wise"):
         LoweredValues(op, "double")

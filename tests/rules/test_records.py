@@ -44,6 +44,7 @@ def test_a_rule_function_has_every_spelling(name):
 @pytest.mark.parametrize("name", VALUE_FUNCTIONS)
 def test_a_value_function_has_its_python(name):
     function = VALUE_FUNCTIONS[name]
+    assert bool(function.python) != bool(function.formula)
     for spelling in filter(None, (function.python, function.any_numpy)):
         for node in ast.walk(ast.parse(spelling.format("a"))):
             assert not isinstance(node, ast.Name) or node.id in ("a", "np") or is_copied(node.id)

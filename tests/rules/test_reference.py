@@ -26,7 +26,6 @@ def test_the_page_lists_each_shape_function_with_its_parameters():
 
 def test_value_functions_have_numpys_names():
     assert {name for name in VALUE_FUNCTIONS if not hasattr(np, name) and not hasattr(np.ndarray, name)} == {
-        "rsqrt",
-        "sigmoid",
-        "erf",
+        *("rsqrt", "sigmoid", "erf", "relu", "silu", "gelu", "gelu_tanh"),
+        *("softmax", "log_softmax", "topk", "scatter"),
     }

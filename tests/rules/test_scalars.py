@@ -15,6 +15,10 @@ NUMPY = vars(np) | {
     "rsqrt": lambda a: 1 / np.sqrt(a),
     "sigmoid": lambda a: 1 / (1 + np.exp(-np.float64(a))),
     "erf": math.erf,
+    "relu": lambda a: np.maximum(a, 0),
+    "silu": lambda a: a / (1 + np.exp(-np.float64(a))),
+    "gelu": lambda a: a / 2 * (1 + math.erf(a / math.sqrt(2))),
+    "gelu_tanh": lambda a: a / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (a + 0.044715 * np.float64(a) ** 3))),
 }
 
 

@@ -3,6 +3,7 @@
 import json
 import math
 import random
+from statistics import NormalDist
 
 import ml_dtypes
 import numpy as np
@@ -51,6 +52,15 @@ SPECIAL = {
     "rsqrt": ("rsqrt(abs(x))", 1 / np.sqrt(np.abs(X))),
     "sigmoid": ("sigmoid(x)", np.exp(X) / (1 + np.exp(X))),
     "erf": ("erf(x)", np.vectorize(math.erf)(X)),
+    "relu": ("relu(x)", [[0.25, 0, 0.75], [0.1, 0.9, 0]]),
+    "silu": ("silu(x)", X * np.exp(X) / (1 + np.exp(X))),
+    "gelu": ("gelu(x)", X * np.vectorize(NormalDist().cdf)(X)),
+    "gelu_tanh": ("gelu_tanh(x)", X / (1 + np.exp(-math.sqrt(8 / math.pi) * (X + 0.044715 * X**3)))),
+    "softmax": ("softmax(x)", np.exp(X) / np.exp(X).sum(1, keepdims=True)),
+    "log_softmax": ("log_softmax(x, 0)", X - np.log(np.exp(X).sum(0))),
+    "topk": ("topk(x, 2)[0]", [[0.75, 0.25], [0.9, 0.1]]),
+    "nonzero": ("nonzero(x < 0)", [[0, 1], [1, 2]]),
+    "scatter": ("scatter(zeros(x.shape), n, x, 1, 'add')", [[-0.5, 0.75, 0.25], [0, 1, -0.3]]),
     "astype": ("astype(x, float16)", X.astype(np.float16)),
     "zeros": ("zeros(x.shape, bfloat16)", np.zeros((2, 3))),
     "ones": ("ones(2)", np.ones(2)),

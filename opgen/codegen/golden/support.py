@@ -13,7 +13,7 @@ from opgen.runtime.values.printer import literal
 
 SOURCES = (
     *("cann/floats.py", "rules/limits.py", "rules/errors.py", "rules/dims.py", "rules/operations.py"),
-    *("runtime/values/support.py", "runtime/values/any_numpy.py"),
+    *("runtime/values/support.py", "runtime/values/indexing.py", "runtime/values/any_numpy.py"),
 )
 
 _WITHOUT_DIMS = {

@@ -9,12 +9,14 @@ import builtins
 import keyword
 import math
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
 from opgen.kernels.promotion import COMPUTED
 from opgen.rules import tree
+from opgen.rules.formulas import Formula, as_tree
 from opgen.rules.limits import INT_MAX
 from opgen.rules.operations import OPERATIONS
 from opgen.rules.tree import Node
@@ -50,6 +52,11 @@ class _Code(NamedTuple):
 
     def at(self, binds: int) -> str:
         return self.text if self.binds >= binds else f"({self.text})"
+
+
+@dataclass(frozen=True)
+class _Operand(Node):
+    """Stands in a formula's tree for its operand, once that is computed and widened."""
 
 
 _BINDING = {
@@ -160,8 +167,9 @@ class Printer:
             case tree.ValueCall():
                 return self._value_call(node)
             case tree.Subscript():
-                indices = ", ".join(map(self._index, node.indices))
-                return _Code(f"{self._array(node.tensor).at(_Binds.ATOM)}[{indices or '()'}]")
+                return self._subscript(node)
+            case _Operand():
+                return _Code("_a")
         raise TypeError(f"a concrete call has no value for {node!r}")
 
     def _atom(self, node: Node) -> str:
@@ -177,10 +185,16 @@ class Printer:
     def _loop(self, node: tree.Generator | tree.Quantifier) -> str:
         return f"for {self.name(node.variable)} in {self._code(node.source).at(_Binds.OR)}"
 
+    def _subscript(self, node: tree.Subscript) -> _Code:
+        tensor, indices = self._array(node.tensor), ", ".join(map(self._index, node.indices))
+        if any(isinstance(index, Node) and index.type == TENSOR for index in node.indices):
+            return self.call("_indexed", tensor.text, f"np.s_[{indices}]")
+        return _Code(f"{tensor.at(_Binds.ATOM)}[{indices or '()'}]")
+
     def _index(self, index: Node | tree.Span | str | None) -> str:
         if isinstance(index, tuple):
             return ":".join(self._code(bound).at(_Binds.OR) if bound else "" for bound in index).removesuffix(":")
-        return self.text(index) if isinstance(index, Node) else str(index)
+        return self.data(index) if isinstance(index, Node) else str(index)
 
     def _slice(self, items: Node, start: Node, stop: Node, step: Node) -> _Code:
         """A tree spells out the bounds that were left out."""
@@ -228,7 +242,7 @@ class Printer:
                 return all(_WORKING_DTYPES.issuperset(port.dtype.values) for port in ports)
             case tree.ValueCall():
                 return not VALUE_FUNCTIONS[node.function].moves
-        return not node.type.holds_tensor
+        return isinstance(node, _Operand) or not node.type.holds_tensor
 
     def _array(self, node: Node) -> _Code:
         """A tuple of numbers may stand for a tensor, also as one branch of a conditional."""
@@ -257,11 +271,21 @@ class Printer:
             texts[0] = self.call("_alike", texts[0]).text
         if is_number and function.name == "power":
             call = "_number_power({})"
-        call = call or function.python
-        if call.startswith("_"):
-            self.needs.add(call.partition("(")[0])
-        text = call.format(", ".join(texts))
+        if call := call or function.python:
+            self.needs |= {call.partition("(")[0]} if call.startswith("_") else set()
+            text = call.format(", ".join(texts))
+        else:
+            assert function.formula
+            text = self._by_formula(function.formula, node, args[0])
         return _Code(f"np.asarray({text}).item()" if is_number else text)
+
+    def _by_formula(self, formula: Formula, node: tree.ValueCall, operand: _Code) -> str:
+        """As a function, so that the operand is computed once however often the formula reads it."""
+        body = self.text(as_tree(formula, replace(node, args=(_Operand(TENSOR),))))
+        if not VALUE_FUNCTIONS[node.function].elementwise:
+            # A reduction in it may have no result for an empty axis.
+            body += " if np.size(_a) else _a"
+        return f"(lambda _a: {body})({operand.text})"
 
 
 def _gives_floats(node: tree.ValueCall) -> bool:

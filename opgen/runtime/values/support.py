@@ -185,11 +185,6 @@ def _matmul(a: Any, b: Any) -> Any:
     return np.matmul(a, b, dtype=np.int32 if dtype.kind in "iu" and dtype.itemsize < 4 else dtype)
 
 
-def _argsort(a: Any, axis: int = -1) -> Any:
-    """The order in which NumPy's default leaves equal elements depends on the processor."""
-    return np.argsort(a, axis, kind="stable")
-
-
 def _alike(arrays: Any) -> Any:
     """Operands of one dtype stay as they are, so that a copy of them keeps every bit."""
     if len({str(getattr(array, "dtype", "")) for array in arrays}) == 1:
@@ -214,25 +209,6 @@ def _promoted(*operands: Any) -> list[Any]:
 def _where(condition: Any, a: Any, b: Any) -> Any:
     """Refuses an integer that the other side's dtype cannot hold, as arithmetic does. np.where would wrap it."""
     return np.where(_wide(condition), *_promoted(*_alike((a, b))))
-
-
-def _indices(indices: Any, size: int) -> Any:
-    indices = np.asarray(_wide(indices))
-    if indices.size and indices.dtype.kind not in "iu":
-        raise TypeError(f"indices must be integers, not {indices.dtype}")
-    for index in (int(indices.min()), int(indices.max())) if indices.size else ():
-        if not -size <= index < size:
-            raise IndexError(f"index {index} is out of range for an axis of size {size}")
-    return indices.astype(np.intp, copy=False)
-
-
-def _take(a: Any, indices: Any, axis: int | None = None) -> Any:
-    size = np.size(a) if axis is None else np.shape(a)[_wrap(axis, np.ndim(a))]
-    return np.take(a, _indices(indices, size), axis)
-
-
-def _take_along_axis(a: Any, indices: Any, axis: int) -> Any:
-    return np.take_along_axis(a, _indices(indices, np.shape(a)[_wrap(axis, np.ndim(a))]), axis)
 
 
 def _pad(a: Any, pad_width: Any, constant_values: Any = 0) -> Any:

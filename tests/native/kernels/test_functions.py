@@ -28,6 +28,7 @@ VECTOR_FLOATS = [
     "sigmoid(a)",
     "0.5 * a * (1 + tanh(sqrt(2 / pi) * (a + 0.044715 * a ** 3)))",
     "erf(a / sqrt(2.0))",
+    *("relu(a - b)", "silu(a)", "gelu(a)", "gelu_tanh(a)"),
     "floor(a) + ceil(b)",
     "trunc(a) * 8 + rint(b)",
     *(f"1 / {name}(a)" for name in ("floor", "ceil", "trunc", "rint")),
