@@ -33,6 +33,16 @@ _TABLE = (
 
 ATTR_TYPES = {attr_type.name: attr_type for attr_type in _TABLE}
 
+PRIVATE_TYPES = {
+    "int": "int64_t",
+    "float": "float",
+    "bool": "bool",
+    "string": "const char*",
+    "list_int": "std::vector<int64_t>",
+    "list_float": "std::vector<float>",
+}
+"""The types that `PrivateAttr` has an overload for, with the C++ type of the default."""
+
 _SPELLINGS = {
     spelling: attr_type.name
     for attr_type in _TABLE

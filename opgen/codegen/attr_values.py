@@ -2,11 +2,11 @@
 
 import math
 
-from opgen.cann.attrs import ATTR_TYPES
+from opgen.cann.attrs import ATTR_TYPES, PRIVATE_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, float_literal, int_literal, string_literal
-from opgen.spec.model import AttrValue
+from opgen.spec.model import AttrValue, Operator
 
 _NARROWEST_STRING = 20
 
@@ -49,6 +49,20 @@ def cpp_call(opening: str, attr_type: str, value: AttrValue, closing: str, names
     if isinstance(value, tuple):
         return fill(opening + "{", _cpp_items(attr_type, value, namespace), "}" + closing)
     return opening + cpp_value(attr_type, value, namespace) + closing
+
+
+def private_attr_lines(op: Operator) -> list[str]:
+    """For the registration of inference. The type of a default picks the overload, and a plain `0` would fit three."""
+    lines = []
+    for attr in (attr for attr in op.attrs if attr.private):
+        assert attr.default is not None
+        opening, closing = f"    .PrivateAttr({string_literal(attr.name)}, ", ")"
+        if attr.type == "int":
+            opening, closing = f"{opening}int64_t{{", "})"
+        elif isinstance(attr.default, tuple):
+            opening += PRIVATE_TYPES[attr.type]
+        lines += cpp_call(opening, attr.type, attr.default, closing).split("\n")
+    return lines
 
 
 def needs_cmath(value: "AttrValue | None") -> bool:

@@ -50,7 +50,7 @@ def _entry(op: Operator, soc: SocSpec, binary: BinaryRow) -> dict[str, object]:
         entry["simplified_key"] = binary.simplified_key
     entry["inputs"] = [_tensor(port, binary.inputs[port.index], binary) for port in soc.inputs]
     entry["outputs"] = [_tensor(port, binary.outputs[port.index], binary) for port in soc.outputs]
-    if attrs := [_attr(attr, binary) for attr in op.attrs if ATTR_TYPES[attr.type].op_info]:
+    if attrs := [_attr(attr, binary) for attr in op.public_attrs if ATTR_TYPES[attr.type].op_info]:
         entry["attrs"] = attrs
     return entry
 

@@ -12,8 +12,9 @@ from opgen.spec.model import Operator, Port
 def render(job: Job) -> Iterator[File]:
     op = job.op
     if op.outputs:
-        path = job.path("graph_infer")
-        yield job.file("graph_infer", path, "graph_infer/graph_infer.cpp.j2", uses=["infer_dtype"], body=dtype_body(op))
+        path, body = job.path("graph_infer"), dtype_body(op)
+        uses = ["infer_dtype", *body.headers]
+        yield job.file("graph_infer", path, "graph_infer/graph_infer.cpp.j2", uses=uses, body=body)
 
 
 def dtype_body(op: Operator) -> RuleBody:

@@ -8,6 +8,7 @@ from functools import partial
 from posixpath import basename
 
 from opgen.cann.names import snake_case
+from opgen.codegen.attr_values import private_attr_lines
 from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
@@ -27,7 +28,8 @@ def render(job: Job) -> Iterator[File]:
         yield file(path, "infershape/plain.cpp.j2", header=header, call=function_call, declared=_declared(op, []))
         return
     body = shape_body(op)
-    rules_file = partial(file, uses=["infershape"], body=body, declared=_declared(op, body.read_values))
+    uses = ["infershape", *body.headers]
+    rules_file = partial(file, uses=uses, body=body, declared=_declared(op, body.read_values))
     unruled = [port for port in op.outputs if shape_rule(port) is None]
     if not unruled and not is_kept:
         yield rules_file(path, "infershape/rules.cpp.j2")
@@ -40,7 +42,8 @@ def render(job: Job) -> Iterator[File]:
 
 def _cann_helper(op: Operator) -> tuple[str, str] | None:
     """The header and the call, where one of opbase's functions says all that the spec does."""
-    if len(op.outputs) != 1 or op.outputs[0].kind != "required" or op.checks or any(attr.choices for attr in op.attrs):
+    says_more = op.checks or any(attr.choices or attr.private for attr in op.attrs)
+    if len(op.outputs) != 1 or op.outputs[0].kind != "required" or says_more:
         return None
     shape = shape_rule(op.outputs[0])
     if shape is None:
@@ -77,7 +80,7 @@ def shape_body(op: Operator) -> RuleBody:
 
 
 def _declared(op: Operator, read: list[Port]) -> list[str]:
-    """The lines that the registration must add about data. Without them, GE hands over no input's data."""
+    """The lines that the registration must add. Without them, GE hands over no input's data and no private attr."""
     indices = {
         "InputsDataDependency": [
             port.index for port in op.inputs if port in read or (port.value_depend and port.value_depend_scope == "all")
@@ -85,4 +88,5 @@ def _declared(op: Operator, read: list[Port]) -> list[str]:
         "OutputShapeDependOnCompute": [port.index for port in op.outputs if port.depends_on_compute],
     }
     calls = [Brackets(f".{method}({{", tuple(map(str, ports)), "})") for method, ports in indices.items() if ports]
-    return [line for declaration in calls for line in statement("    ", declaration, end="")]
+    lines = [line for declaration in calls for line in statement("    ", declaration, end="")]
+    return lines + private_attr_lines(op)

@@ -110,7 +110,7 @@ def _doc_comment(op: Operator) -> list[str]:
         cpp_comment_lines(f"@brief {op.summary.strip() or op.op}", _TEXT_WIDTH),
         cpp_comment_lines(introduction.strip(), _TEXT_WIDTH),
         _item_list("Inputs", [(port.name, _port_prose(op, port)) for port in op.inputs]),
-        _item_list("Attributes", [(attr.name, _attr_prose(attr)) for attr in op.attrs]),
+        _item_list("Attributes", [(attr.name, _attr_prose(attr)) for attr in op.public_attrs]),
         _item_list("Outputs", [(port.name, _port_prose(op, port)) for port in op.outputs]),
         cpp_comment_lines("".join(sections).strip(), _TEXT_WIDTH),
     ]
@@ -128,7 +128,11 @@ def render(job: Job) -> Iterator[File]:
         "proto/proto.h.j2",
         include_guard=f"OPS_{re.sub('[^A-Za-z0-9]', '_', op.name).upper()}_PROTO_H_",
         guard=guard_macro(op.op) if op.proto.guard else None,
-        needs_cmath=any(needs_cmath(attr.when_absent) for attr in op.attrs),
+        needs_cmath=any(needs_cmath(attr.when_absent) for attr in op.public_attrs),
         doc_comment=_doc_comment(op),
-        clauses=[*(_port_clause(op, port) for port in op.ports), *map(_attr_clause, op.attrs), *_symbol_clauses(op)],
+        clauses=[
+            *(_port_clause(op, port) for port in op.ports),
+            *map(_attr_clause, op.public_attrs),
+            *_symbol_clauses(op),
+        ],
     )

@@ -65,7 +65,7 @@ def _record(op: Operator, files: Sequence[File]) -> dict[str, object]:
     return {
         "folder": op.folder,
         "op": op.op,
-        "attrs": [_attr_record(attr) for attr in op.attrs if ATTR_TYPES[attr.type].op_info],
+        "attrs": [_attr_record(attr) for attr in op.public_attrs if ATTR_TYPES[attr.type].op_info],
         "socs": {
             soc.name: {
                 "config": _config(soc),

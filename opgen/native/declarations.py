@@ -29,7 +29,7 @@ def _proto_lines(op: Operator) -> Iterator[str]:
     for port in op.ports:
         dtypes = port.dtype.name if port.dtype.name in symbols else _dtypes(port.dtype)
         yield f"{port.side} {port.name} {_proto_kind(port)} {dtypes}"
-    yield from (_attr(attr, ATTR_TYPES[attr.type].proto) for attr in op.attrs)
+    yield from (_attr(attr, ATTR_TYPES[attr.type].proto) for attr in op.public_attrs)
     variables = {variable.name: variable for variable in op.variables}
     yield from (
         f"symbol {name} {_dtypes(variables[name])}" for name in op.proto.symbols if name not in op.proto.promote
@@ -37,7 +37,7 @@ def _proto_lines(op: Operator) -> Iterator[str]:
 
 
 def _def_lines(op: Operator) -> Iterator[str]:
-    yield from (_attr(attr, name) for attr in op.attrs if (name := ATTR_TYPES[attr.type].opdef))
+    yield from (_attr(attr, name) for attr in op.public_attrs if (name := ATTR_TYPES[attr.type].opdef))
     for soc in op.socs:
         for port in soc.ports:
             rows = (f"{DTYPES[port.dtype_in(row)].enum}/{port.format_in(row)}" for row in soc.rows)

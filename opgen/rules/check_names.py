@@ -6,6 +6,7 @@ import math
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
+from opgen.cann.socs import current_name, find_soc
 from opgen.diagnostics import did_you_mean, listing
 from opgen.rules import build, tree
 from opgen.rules.context import Context
@@ -56,7 +57,9 @@ def check_name(context: Context, syntax: ast.Name) -> Node:
     if node is None:
         own = [*(variable for variable, _ in context.variables), *context.names.all()]
         otherwise = f"the names here are {listing(own)}; a let must come before its users"
-        hint = did_you_mean(syntax.id, [*DTYPES, *FORMATS, "unknown", *own], otherwise)
+        hint = did_you_mean(syntax.id, [*DTYPES, *FORMATS, "unknown", "soc", *own], otherwise)
+        if soc := find_soc(syntax.id):
+            hint = f"a SoC's name is text: `soc == '{current_name(soc)}'`"
         raise context.source.refuse(syntax, "unknown-name", f"`{syntax.id}` is not a port, attr or let", hint)
     return node
 
@@ -84,6 +87,8 @@ def _spec_name(context: Context, syntax: ast.Name, name: str) -> Node | None:
 def _built_in_name(name: str) -> Node | None:
     if name == "unknown":
         return tree.Unknown(INT)
+    if name == "soc":
+        return tree.Soc(STRING, name)
     if name in ("true", "false"):
         return tree.Const(BOOL, name == "true")
     if name in ("pi", "inf", "nan"):

@@ -127,6 +127,14 @@ ATTR_NOT_IN_DEF = LintRule(
     "An attr of a type that `OpDef` lacks stands before other attrs. It is left out of the def, and since attrs are "
     "read by position, those after it would be misread.",
 )
+INVALID_PRIVATE_ATTR = LintRule(
+    "invalid-private-attr",
+    "error",
+    "A private attr lacks a default, has a type that `PrivateAttr` does not take, stands before another attr, or is "
+    "used where only the def's attrs can be. GE appends private attrs to those of the prototype, and refuses a node "
+    "that lacks one without a default. No def, binary or API knows them.",
+    fatal=True,
+)
 CONFLICTING_SETTINGS = LintRule(
     "conflicting-settings",
     "error",
@@ -165,7 +173,8 @@ DEAD_COMPARISON = LintRule(
     "dead-comparison",
     "warning",
     "A rule compares with a value that no call can give: text outside an attr's `choices`, a dtype that the input "
-    "lacks, or -1 or -2 for a dim. Inside a rule an unknown dim is not a number, and needs no test.",
+    "lacks, a `soc` that is none of the operator's, or -1 or -2 for a dim. Inside a rule an unknown dim is not a "
+    "number, and needs no test.",
 )
 UNGUARDED_OPTIONAL = LintRule(
     "unguarded-optional",

@@ -78,7 +78,7 @@ def _check_aclnn_can_pass(ports: Sequence[Port], rows: Sequence[Row], report: Re
 
 
 def _check_attr_positions(op: Operator, report: Report) -> None:
-    for attr, following in pairwise(op.attrs):
+    for attr, following in pairwise(op.public_attrs):
         if ATTR_TYPES[attr.type].opdef is None and ATTR_TYPES[following.type].opdef is not None:
             message = f"a def cannot declare the {attr.type} attr `{attr.name}`, so `{following.name}` would move up"
             report.add(lints.ATTR_NOT_IN_DEF, attr.position, message, "move it after the other attrs")

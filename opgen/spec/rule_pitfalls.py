@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from opgen.diagnostics import LintRule, did_you_mean
+from opgen.cann.socs import CURRENT_SOCS, current_name, find_soc
+from opgen.diagnostics import LintRule, did_you_mean, listing
 from opgen.rules import tree
 from opgen.spec import lints, rule_lints
 from opgen.spec.model import Attr, Port
@@ -44,10 +45,28 @@ def _reads_shape(node: tree.Node) -> bool:
     return isinstance(node, tree.Field) and node.name in ("shape", "rank", "size")
 
 
+def _never_the_soc(name: str, socs: Collection[str]) -> tuple[str, str] | None:
+    possible = [*map(current_name, socs)] or sorted(CURRENT_SOCS)
+    if name in possible:
+        return None
+    soc = find_soc(name)
+    if soc is None:
+        return f"`{name}` is not a SoC", did_you_mean(name.lower(), possible)
+    if current_name(soc) in possible:
+        return f"`soc` is never `{name}`, but a SoC's present name in lower case", f"write `{current_name(soc)}`"
+    return f"`{name}` is none of the operator's SoCs", f"add it to `socs`, or compare with {listing(possible)}"
+
+
 def _never_equal(
-    subject: tree.Node, literal: tree.Const, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]]
+    subject: tree.Node,
+    literal: tree.Const,
+    attrs: Sequence[Attr],
+    dtypes: Mapping[str, Sequence[str]],
+    socs: Collection[str],
 ) -> tuple[str, str] | None:
     """The message and the hint, where no call can make the two equal."""
+    if isinstance(subject, tree.Soc):
+        return _never_the_soc(str(literal.value), socs)
     if _reads_shape(subject) and _is_negative(literal):
         hint = "remove the test: unknown dims and ranks spread through a rule by themselves"
         return f"in a rule, a dim, rank or size is never {literal.value}", hint
@@ -63,13 +82,15 @@ def _never_equal(
     return None
 
 
-def dead_comparisons(rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]]) -> Iterator[Pitfall]:
-    """`dtypes` are those that each input accepts."""
+def dead_comparisons(
+    rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]], socs: Collection[str]
+) -> Iterator[Pitfall]:
+    """`dtypes` are those that each input accepts, and `socs` the operator's."""
     for node in _own_nodes(rule):
         if isinstance(node, tree.Operation) and node.function in ("equal", "not_equal", "in"):
             for subject, other in (node.args, node.args[::-1]):
-                for literal in _literals(other):
-                    if words := _never_equal(tree.resolved(subject), literal, attrs, dtypes):
+                for literal in _literals(tree.resolved(other)):
+                    if words := _never_equal(tree.resolved(subject), literal, attrs, dtypes, socs):
                         yield Pitfall(lints.DEAD_COMPARISON, literal.text, *words)
 
 

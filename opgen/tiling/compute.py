@@ -1,10 +1,11 @@
 """Tiles one call for one SoC, as the generated tiling function or a fresh starter does."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.cann.platforms import Platform, is_described, platform_of
-from opgen.cann.socs import find_soc
+from opgen.cann.socs import current_name, find_soc
 from opgen.diagnostics import did_you_mean
 from opgen.infer.binding import bind
 from opgen.infer.calls import Call, CallError, Descs
@@ -83,9 +84,13 @@ def _split_fields(plan: TilingPlan, split: Split) -> dict[str, FieldValue]:
     return fields
 
 
+def _on(soc: str, call: Call) -> Call:
+    return replace(call, soc=current_name(soc))
+
+
 def tile_planned(plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, platform: Platform) -> Tiled:
     """`tile`, for a call whose SoC and outputs are settled."""
-    soc = plan.socs[soc_name]
+    soc, call = plan.socs[soc_name], _on(soc_name, call)
     given = [*operands(soc.soc.inputs, call.inputs), *operands(soc.soc.outputs, outputs)]
     for operand in given:
         check_concrete(operand)
@@ -116,5 +121,5 @@ def tile(op: Operator, soc: str, call: Call, outputs: Descs | None = None, platf
         hint = did_you_mean(soc, plan.socs) if plan.socs else "its spec lists no `socs`"
         raise CallError(f"{op.op} has no kernel for the SoC `{soc}`; {hint}", op.position)
     bind(op, call)
-    outputs = infer(op, call) if outputs is None else outputs
+    outputs = infer(op, _on(name, call)) if outputs is None else outputs
     return tile_planned(plan, name, call, outputs, platform or platform_of(name))

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.kernels.plan import DevicePlan, device_plan, is_elementwise
+from opgen.rules import Rule
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
 from opgen.tiling.key import is_left_to_starter, key_arguments
@@ -36,17 +37,27 @@ class TilingPlan:
         return any(soc.style == "elementwise" for soc in self.socs.values())
 
     @cached_property
-    def read_inputs(self) -> frozenset[str]:
-        """The inputs whose data must be given: tiling is the last chance to decide the checks that read it."""
+    def rules(self) -> tuple[Rule, ...]:
+        """All that tiling evaluates."""
         op = self.op
         rules = (
             *(check.rule for check in (*op.checks, *self.kernel_checks)),
             *(port.shape for port in op.outputs if has_fixed_shape(port)),
+            *map(op.dtype_rule, op.outputs),
             *(argument.value for argument in op.tiling.key),
             *(field.value for field in self.fields),
             op.tiling.workspace,
         )
-        return frozenset(name for rule in rules if rule for name in rule.input_values)
+        return tuple(filter(None, rules))
+
+    @cached_property
+    def read_inputs(self) -> frozenset[str]:
+        """The inputs whose data must be given: tiling is the last chance to decide the checks that read it."""
+        return frozenset(name for rule in self.rules for name in rule.input_values)
+
+    @property
+    def reads_soc(self) -> bool:
+        return any(rule.reads_soc for rule in self.rules)
 
     @property
     def gives_key(self) -> bool:

@@ -95,7 +95,7 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
 def apply_rules(plan: TilingPlan, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
     """Raises CallError."""
     op = plan.op
-    rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs))
+    rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs), soc=call.soc)
     _run_checks(op.checks, rules)
     check_outputs(op, outputs, rules)
     _run_checks(plan.kernel_checks, rules)

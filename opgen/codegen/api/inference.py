@@ -10,7 +10,7 @@ from opgen.codegen.rules import RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import DtypeInference, is_settled
 from opgen.codegen.rules.expressions import type_name
 from opgen.codegen.rules.layout import Code, call, text_literal
-from opgen.codegen.rules.readers import rule_type
+from opgen.codegen.rules.readers import SocRead, rule_type
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.spec.model import Attr, Operator, Port
 
@@ -55,6 +55,9 @@ class _ArgumentReader:
 
     def attr(self, attr: Attr) -> Code:
         return f"call.Attr<{type_name(rule_type(attr))}>({attr.index})"
+
+    def soc(self) -> SocRead:
+        return SocRead("String(UNKNOWN)")
 
 
 class _ArgumentDtypes(DtypeInference):

@@ -39,7 +39,7 @@ def def_findings(job: Job) -> list[Finding]:
         message = f"the build takes this operator's binaries for those of the op type `{op.op.partition('_')[0]}`"
         found.append(lints.UNLISTED_BINARY.at(op.position, message, "choose an op type without `_`"))
     taken = _taken_attr_names(op)
-    for attr in (attr for attr in op.attrs if ATTR_TYPES[attr.type].opdef):
+    for attr in (attr for attr in op.public_attrs if ATTR_TYPES[attr.type].opdef):
         if attr.name in taken:
             message = f"`{attr.name}` cannot name an attr in the Python that the kernel build generates"
             found.append(lints.BUILD_REFUSES.at(attr.position, message, "choose another name"))
@@ -117,7 +117,9 @@ def _fallback(op: Operator) -> Iterator[Finding]:
     if op.opdef.fallback:
         unfit = [(port.position, f"the {port.kind} output `{port.name}`") for port in op.outputs if port.may_be_absent]
         unfit += [
-            (attr.position, f"the nested list `{attr.name}`") for attr in op.attrs if attr.type == "list_list_int"
+            (attr.position, f"the nested list `{attr.name}`")
+            for attr in op.public_attrs
+            if attr.type == "list_list_int"
         ]
         for position, what in unfit:
             message = f"`op_build` cannot generate a fallback with {what}"

@@ -22,7 +22,7 @@ def api_obstacles(job: Job) -> Iterator[str]:
     # ops-nn takes whatever files `op_build` wrote.
     if job.layout.harness == "ops-math" and derived != op.name:
         yield f"it expects aclnn_{op.name}.cpp, and `op_build` writes aclnn_{derived}.cpp"
-    for attr in op.attrs:
+    for attr in op.public_attrs:
         if attr.type == "list_list_int":
             yield f"`{attr.name}` is a nested list"
         if attr.type == "string" and not attr.required and re.search(r'["\\]', str(attr.default or "")):
@@ -62,6 +62,6 @@ def _parameters(op: Operator) -> Iterator[str]:
         else:
             name = _spelt(port.name) + ("Ref" if port.name in in_place else "")
         yield name + ("Optional" if port.kind == "optional" else "")
-    for attr in op.attrs:
+    for attr in op.public_attrs:
         is_pointer = attr.type == "string" or attr.type.startswith("list")
         yield _spelt(attr.name) + ("Optional" if is_pointer and not attr.required else "")

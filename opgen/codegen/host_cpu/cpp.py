@@ -181,6 +181,8 @@ def _row_entry(op: Operator, row: Row, names: KernelNames | None) -> str:
 def _source(job: Job, header: File, program: LoweredValues | None, names: KernelNames | None) -> File:
     op, path = job.op, job.path("host_cpu")
     infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)
+    match, execute = _match_body(op), _execute_body(op, program)
+    inference = [shape_body(op), dtype_body(op)] if infers else []
     arguments = [
         f"call.{'Output' if each.is_output else 'Input'}Data<{each.type}>({each.port.index})"
         for each in (names.ports if names else ())
@@ -191,11 +193,11 @@ def _source(job: Job, header: File, program: LoweredValues | None, names: Kernel
         "host_cpu/host_cpu.cpp.j2",
         proto=_proto(job, path),
         header=relative(header.path, path),
-        uses=["host_cpu"],
+        uses=["host_cpu", *dict.fromkeys(header for body in (match, execute, *inference) for header in body.headers)],
         names=names,
         launch=fill("    return Compute(", [*arguments, "call.OutputSize()", "parameters"], ");", 8),
         rows=list(dict.fromkeys(_row_entry(op, row, names) for row in op.rows)),
-        match=_match_body(op),
-        execute=_execute_body(op, program),
-        inference=[shape_body(op), dtype_body(op)] if infers else [],
+        match=match,
+        execute=execute,
+        inference=inference,
     )

@@ -145,7 +145,7 @@ def render(job: Job) -> Iterator[File | Finding]:
     declarations = columns.declare(base)
     blocks = [
         [columns.statement("this->", each) for each in base],
-        [_attr_statement(attr) for attr in op.attrs if ATTR_TYPES[attr.type].opdef],
+        [_attr_statement(attr) for attr in op.public_attrs if ATTR_TYPES[attr.type].opdef],
         *(_config_block(shared, columns, is_alone=len(configs) == 1) for shared in configs),
         list(_extra_statements(op)),
     ]
@@ -153,7 +153,7 @@ def render(job: Job) -> Iterator[File | Finding]:
         "def",
         job.path("def"),
         "opdef/def.cpp.j2",
-        needs_cmath=any(needs_cmath(attr.default) for attr in op.attrs),
+        needs_cmath=any(needs_cmath(attr.default) for attr in op.public_attrs),
         callbacks=_callback_declarations(op),
         columns=declarations,
         blocks=["\n".join(block) for block in blocks if block],

@@ -69,7 +69,7 @@ def render(job: Job) -> Iterator[File]:
         formula_names=constraints.definitions(op, list(values.values())),
         parameters=[
             *(_port_line(op, port, words) for port in op.inputs),
-            *(_attr_line(attr, words) for attr in op.attrs),
+            *(_attr_line(attr, words) for attr in op.public_attrs),
             *(_port_line(op, port, words) for port in op.outputs),
         ],
         constraints=list(constraints.statements(op, words)),

@@ -45,6 +45,8 @@ class RuleBody:
         self._read_values: set[str] = set()
         self._attr_lines: list[str] = []
         self._lines: list[str] = []
+        self.headers: tuple[str, ...] = ()
+        """The support headers that the statements need beyond their call's own."""
 
     @property
     def is_empty(self) -> bool:
@@ -121,7 +123,10 @@ class RuleBody:
         if isinstance(node, tree.Let):
             return self.declare("const auto", node.name, self._printer.typed(node.tree, {}))
         local = self._claim(node.name)
-        if isinstance(node, tree.AttrRef):
+        if isinstance(node, tree.Soc):
+            code, self.headers = self._reader.soc()
+            self._attr_lines += statement(f"{_MARGIN}const auto {local} = ", code)
+        elif isinstance(node, tree.AttrRef):
             attr = next(attr for attr in self._op.attrs if attr.name == node.name)
             self._attr_lines += statement(f"{_MARGIN}const auto {local} = ", self._reader.attr(attr))
         else:

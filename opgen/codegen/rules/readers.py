@@ -1,7 +1,7 @@
 """How printed rules get at ports and attrs: the interface, and the reader for GE's contexts."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from opgen.cann.names import pascal_case
 from opgen.codegen.rules.expressions import attr_literal
@@ -17,12 +17,20 @@ def rule_type(attr: Attr) -> Type:
     return attr_type
 
 
+class SocRead(NamedTuple):
+    code: Code
+    headers: tuple[str, ...] = ()
+    """The support headers that it needs, which only an operator whose rules read `soc` includes."""
+
+
 class Reader(Protocol):
     """Gives C++ expressions of the support library's types: `Tensor`, `Int`, `Bool`, `Float`, `String` and `Tuple`."""
 
     def port(self, port: Port, reads_value: bool) -> Code: ...
 
     def attr(self, attr: Attr) -> Code: ...
+
+    def soc(self) -> SocRead: ...
 
 
 @dataclass(frozen=True)
@@ -52,3 +60,6 @@ class ContextReader:
     def attr(self, attr: Attr) -> Code:
         fallback = [] if attr.when_absent is None else [attr_literal(attr.when_absent, rule_type(attr))]
         return call(f"call.{pascal_case(attr.type)}Attr", str(attr.index), *fallback)
+
+    def soc(self) -> SocRead:
+        return SocRead("CurrentSoc()", ("soc",))

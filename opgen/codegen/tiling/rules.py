@@ -2,6 +2,7 @@
 
 from opgen.codegen.cpp import string_literal
 from opgen.codegen.rules import ContextReader, RuleBody
+from opgen.codegen.rules.readers import SocRead
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.spec.model import Operator, Port
 from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
@@ -13,6 +14,10 @@ class _TilingReader(ContextReader):
         """Tiling's context always records the instances of outputs, and may have none for an absent one."""
         is_fixed = all(port.kind == "required" for port in self.op.outputs[: output.index + 1])
         return str(output.index) if is_fixed else f"call.OutputSlots({output.index})"
+
+    def soc(self) -> SocRead:
+        """There is no SoC where `Match` has refused the platform."""
+        return SocRead('SocNamed(plan.platform.soc == nullptr ? "" : plan.platform.soc->name)', ("soc_name",))
 
 
 def _expect_outputs(op: Operator, body: RuleBody) -> None:

@@ -60,7 +60,7 @@ def table_values(whole: TilingPlan, plans: list[SocPlan]) -> dict[str, Any]:
         table = tables.setdefault(text, _RowTable(f"{plan.soc.name.upper()}_ROWS", text))
         facts = (table.name, str(len(plan.soc.rows)), str(plan.ub_reserved), bool_literal(plan.style == "simt"))
         socs[platform_of(plan.soc.name).short_name] = facts
-    if len(set(socs.values())) == 1:
+    if len(set(socs.values())) == 1 and not whole.reads_soc:
         socs = {"this SoC" if len(socs) > 1 else next(iter(socs)): next(iter(socs.values()))}
     entries = ["{" + ", ".join([string_literal(name), *facts]) + "}" for name, facts in socs.items()]
     return {

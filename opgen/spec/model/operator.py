@@ -133,6 +133,11 @@ class Operator:
         return self.inputs + self.outputs
 
     @property
+    def public_attrs(self) -> tuple[Attr, ...]:
+        """Those of the prototype, the def and the APIs. Private ones come after them."""
+        return tuple(attr for attr in self.attrs if not attr.private)
+
+    @property
     def has_values(self) -> bool:
         return bool(self.outputs) and all(port.value for port in self.outputs)
 

@@ -1,8 +1,9 @@
 """Reads `attrs`, and attr values wherever a spec gives them."""
 
 import math
+from itertools import pairwise
 
-from opgen.cann.attrs import ATTR_TYPES, find_attr_type
+from opgen.cann.attrs import ATTR_TYPES, PRIVATE_TYPES, find_attr_type
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.diagnostics import did_you_mean, listing
 from opgen.spec import lints, scalars
@@ -69,6 +70,20 @@ def _innermost(attr_type: str) -> str:
     return _innermost(element) if element else attr_type
 
 
+def _check_private(name: str, node: YamlNode, attr_type: str, report: Report) -> None:
+    def misuse(where: YamlNode, problem: str, hint: str) -> None:
+        report.add(lints.INVALID_PRIVATE_ATTR, where, f"the private attr `{name}` {problem}", hint)
+
+    if attr_type not in PRIVATE_TYPES:
+        misuse(node["type"], f"cannot be of type {attr_type}", f"use one of: {listing(PRIVATE_TYPES)}")
+    if "default" not in node:
+        misuse(node.label, "has no default", "add `default`: it is the value of every call that cannot set the attr")
+    if node.get("required"):
+        misuse(node["required"], "cannot be required", "remove `required`")
+    if node.get("since"):
+        misuse(node["since"], "is in no version of the aclnn API", "remove `since`")
+
+
 def _read_attr(name: str, index: int, node: YamlNode, attr_type: str, report: Report) -> Attr:
     default = read_attr_value(node["default"], attr_type, report) if node["default"] else None
     values = [read_attr_value(item, _innermost(attr_type), report) for item in node["choices"].each()]
@@ -77,16 +92,19 @@ def _read_attr(name: str, index: int, node: YamlNode, attr_type: str, report: Re
         hint = did_you_mean(str(outside[0]), map(str, choices), f"add it, or use one of: {listing(choices)}")
         message = f"the default `{outside[0]}` is not among the choices of `{name}`"
         report.add(lints.DEFAULT_OUTSIDE_CHOICES, node["default"], message, hint)
+    if node.get("private"):
+        _check_private(name, node, attr_type, report)
     return Attr(
         name=name,
         index=index,
         type=attr_type,
-        required=node.get("required", "default" not in node),
+        required=node.get("required", "default" not in node) and not node.get("private"),
         default=default,
         position=node.label.position,
         choices=choices,
         doc=node["doc"].text.strip(),
         since=node.get("since", 0),
+        private=node.get("private", False),
     )
 
 
@@ -100,4 +118,8 @@ def read_attrs(section: YamlNode, report: Report) -> tuple[Attr, ...]:
         elif written:
             message = f"`{written.text}` is not an attr type"
             report.add(lints.INVALID_VALUE, written, message, did_you_mean(written.text, ATTR_TYPES))
+    for attr, following in pairwise(attrs):
+        if attr.private and not following.private:
+            message = f"the private attr `{attr.name}` stands before `{following.name}`"
+            report.add(lints.INVALID_PRIVATE_ATTR, attr.position, message, "move it to the end, where GE puts it")
     return tuple(attrs)

@@ -11,7 +11,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.diagnostics import listing
 from opgen.spec import lints
-from opgen.spec.model import Binary, BinaryPort, BinaryRow, Port, Row
+from opgen.spec.model import AttrValue, Binary, BinaryPort, BinaryRow, Port, Row
 from opgen.spec.model.binary import as_keyed, default_filename, exact_key, lookup_key, lookup_keys, queried_key
 from opgen.spec.nodes import YamlNode
 from opgen.spec.read.declared import Declared
@@ -29,6 +29,15 @@ def _port_settings(port: Port, section: YamlNode) -> BinaryPort:
         if node["shape"]:
             settings["shape"] = tuple(dim.value for dim in node["shape"].each())
     return BinaryPort(**settings)
+
+
+def _fixed_attrs(section: YamlNode, declared: Declared) -> dict[str, AttrValue]:
+    for attr in declared.attrs:
+        if attr.private and attr.name in section:
+            message = f"no binary can be built for one value of the private attr `{attr.name}`"
+            hint = "pass it to the kernel in `tiling.data` or `tiling.key`"
+            declared.report.add(lints.INVALID_PRIVATE_ATTR, section[attr.name].label, message, hint)
+    return declared.attr_values(section)
 
 
 class _SectionReader:
@@ -52,7 +61,7 @@ class _SectionReader:
             filename="",
             inputs=tuple(_port_settings(port, section) for port in declared.inputs),
             outputs=tuple(_port_settings(port, section) for port in declared.outputs),
-            attrs=declared.attr_values(section["attrs"]),
+            attrs=_fixed_attrs(section["attrs"], declared),
         )
 
     def variant(self, label: YamlNode, own: YamlNode) -> BinaryRow:
@@ -68,7 +77,7 @@ class _SectionReader:
                 replace(settings, absent=True) if port.name in absent else settings
                 for port, settings in zip(self._declared.inputs, self.plain.inputs, strict=True)
             ),
-            attrs={**self.plain.attrs, **self._declared.attr_values(own["attrs"])},
+            attrs={**self.plain.attrs, **_fixed_attrs(own["attrs"], self._declared)},
             simplified_key=own.get("simplified_key"),
             position=label.position,
         )

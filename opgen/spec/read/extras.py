@@ -32,10 +32,10 @@ def read_proto(root: YamlNode, variables: Sequence[Variable], report: Report) ->
 
 
 def read_opdef(node: YamlNode, attrs: Sequence[Attr], report: Report) -> OpDefExtras:
-    strings = [attr.name for attr in attrs if attr.type == "string"]
+    strings = [attr.name for attr in attrs if attr.type == "string" and not attr.private]
     for group in node["hccl_groups"].each():
         if group.text not in strings:
-            report_unknown(group.text, group, "a string attr", strings, report)
+            report_unknown(group.text, group, "a string attr of the def", strings, report)
     for _, function in node["callbacks"].items():
         if function:
             check_identifier(function.text, function, report)

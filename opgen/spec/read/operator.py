@@ -59,8 +59,9 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
     port_reader = PortReader(root, variables, report)
     inputs, outputs = port_reader.read("inputs"), port_reader.read("outputs")
     attrs = read_attrs(root["attrs"], report)
+    nodes = soc_nodes(root["socs"], report)
 
-    rules = RuleReader(root, inputs + outputs, attrs, report)
+    rules = RuleReader(root, inputs + outputs, attrs, list(nodes), report)
     checks = rules.checks()
     outputs = tuple(rules.with_rules(port, inputs) for port in outputs)
     outputs = tuple(with_tolerance(port, root["outputs"][port.name]["tolerance"]) for port in outputs)
@@ -69,7 +70,6 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
     rules.report_unused_lets()
     inputs = _with_data_dependence(inputs, rules)
 
-    nodes = soc_nodes(root["socs"], report)
     soc_ports = {
         soc: (port_reader.for_soc(inputs, own["inputs"]), port_reader.for_soc(outputs, own["outputs"]))
         for soc, (_, own) in nodes.items()

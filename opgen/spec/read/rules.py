@@ -40,14 +40,16 @@ def _doubtful_names(root: YamlNode, attrs: Sequence[Attr]) -> set[str]:
 
 
 class RuleReader:
-    def __init__(self, root: YamlNode, ports: Sequence[Port], attrs: Sequence[Attr], report: Report) -> None:
+    def __init__(
+        self, root: YamlNode, ports: Sequence[Port], attrs: Sequence[Attr], socs: Sequence[str], report: Report
+    ) -> None:
         def kinds(is_output: bool) -> dict[str, str]:
             chosen = [port for port in ports if port.is_output == is_output]
             return {port.name: "optional" if port.kind == "virtual" else port.kind for port in chosen}
 
         dtypes = {port.name: port.dtype.values or tuple(DTYPES) for port in ports if not port.is_output}
         self._scope = Scope(kinds(False), kinds(True), {attr.name: attr.type for attr in attrs}, dtypes)
-        self._attrs, self._dtypes = attrs, dtypes
+        self._attrs, self._dtypes, self._socs = attrs, dtypes, socs
         # An input leaves this set once a check demands it.
         self._maybe_absent = {name for name, kind in kinds(False).items() if kind == "optional"}
         self._root = root
@@ -61,7 +63,7 @@ class RuleReader:
         for name, node in root["let"].items():
             if node and name not in declared and (rule := self._attempt(node, self._scope.define, name, node.text)):
                 self.lets[name] = rule
-                self._report_pitfalls(node, dead_comparisons(rule.tree, attrs, dtypes))
+                self._report_pitfalls(node, dead_comparisons(rule.tree, attrs, dtypes, socs))
                 self._report_pitfalls(node, ambiguous_extremes(rule.tree))
         for attr, message, hint in dtype_list_choices(attrs):
             report.add(lints.UNREADABLE_ATTR, attr.position, message, hint)
@@ -71,7 +73,7 @@ class RuleReader:
         rule = self._attempt(node, self._scope.compile, node.text, want) if node else None
         if rule is not None:
             self.compiled.append(rule)
-            self._report_pitfalls(node, dead_comparisons(rule.tree, self._attrs, self._dtypes))
+            self._report_pitfalls(node, dead_comparisons(rule.tree, self._attrs, self._dtypes, self._socs))
             self._report_pitfalls(node, ambiguous_extremes(rule.tree))
             self._report_pitfalls(node, unguarded_reads(rule.tree, self._maybe_absent))
             if want in (Want.SHAPE, Want.SHAPES):

@@ -29,6 +29,30 @@ private:
     std::map<std::string, Section> sections_;
     uint32_t cores_ = 0;
 };
+
+struct PlatformInfo {
+    struct {
+        std::string short_soc_version;
+    } str_info;
+};
+
+struct OptionalInfo {
+    std::string soc_version;
+};
+
+// Says which chip a graph is compiled for. The repos' tests enter one in the map, and then select it by its key.
+class PlatformInfoManager {
+public:
+    static PlatformInfoManager& Instance();
+    // Not 0 while no chip is selected.
+    uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& platform, OptionalInfo& options);
+    void SetOptionalCompilationInfo(OptionalInfo& options) { options_ = options; }
+
+    std::map<std::string, PlatformInfo> platform_info_map_;
+
+private:
+    OptionalInfo options_;
+};
 } // namespace fe
 
 namespace platform_ascendc {

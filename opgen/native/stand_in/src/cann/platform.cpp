@@ -70,6 +70,23 @@ void PlatFormInfos::SetCoreNumByCoreType(const std::string& coreType)
     const char* key = coreType == "VectorCore" ? "vector_core_cnt" : "ai_core_cnt";
     cores_ = static_cast<uint32_t>(NumberAt(this, "SoCInfo", key));
 }
+
+PlatformInfoManager& PlatformInfoManager::Instance()
+{
+    static PlatformInfoManager instance;
+    return instance;
+}
+
+uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& platform, OptionalInfo& options)
+{
+    const auto found = platform_info_map_.find(options_.soc_version);
+    if (options_.soc_version.empty() || found == platform_info_map_.end()) {
+        return UINT32_MAX;
+    }
+    platform = found->second;
+    options = options_;
+    return 0;
+}
 } // namespace fe
 
 namespace platform_ascendc {
