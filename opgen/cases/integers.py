@@ -3,21 +3,42 @@
 import math
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.infer.calls import Call, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import infer_call
+from opgen.kernels.expr import Unsupported
+from opgen.kernels.shapes import Shapes, dims_of
 from opgen.rules import EvaluationError, build, tree
+from opgen.rules.evaluate import Evaluator
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator
 
 _LARGEST = 127
 _LARGEST_EXPONENT = 4
 _DIVISIONS = ("divide", "floor_divide", "remainder", "fmod")
+_INDEX_DTYPES = frozenset(("int32", "int64", "uint32", "uint64"))
 _POWERS = ("power", "left_shift", "right_shift")
 
 Range = tuple[int, int]
 """Both ends are included."""
+Role = Literal["index", "guess", "operand", "data"]
+"""What limits an input: `value` indexes with it, a `reference` might, it is a divisor or the like, or nothing does."""
+
+
+class IntegerUse(NamedTuple):
+    role: Role
+    low: int
+    high: int
+
+    def held_by(self, dtype: str) -> Range | None:
+        """None for a dtype of a dynamic port that holds no integers."""
+        if not DTYPES[dtype].is_discrete:
+            return None
+        lowest, highest = DTYPES[dtype].limits
+        high = min(self.high, highest)
+        return min(max(self.low, lowest), high), high
 
 
 def _inputs_under(node: tree.Node) -> set[str]:
@@ -28,29 +49,46 @@ def _shortest_axis(descs: list[TensorDesc]) -> int:
     return min((dim for desc in descs for dim in desc.shape), default=1)
 
 
-def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> int:
+def _dims(value: tree.Node, op: Operator, scope: Evaluator) -> tuple[int, ...]:
+    """Raises Unsupported for a value whose shape only computing it shows."""
+    node = tree.resolved(value)
+    if isinstance(node, tree.ValueCall) and node.function == "reshape":
+        size = math.prod(_dims(node.args[0], op, scope))
+        dims = tensors_of(scope.evaluate(node.args[1], {}))
+        return tuple(size // max(-math.prod(dims), 1) if dim == -1 else dim for dim in dims)
+    if isinstance(node, tree.ValueCall) and node.function == "transpose":
+        dims, axes = _dims(node.args[0], op, scope), dict(node.keywords).get("axes")
+        return tuple(dims[axis] for axis in scope.evaluate(axes, {})) if axes else dims[::-1]
+    return tuple(scope.evaluate(dims_of(Shapes(op, reduces=True).of_value(node)), {}))
+
+
+def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> tuple[Role, int]:
     table = take.args[0]
-    descs = [desc for name in _inputs_under(table) for desc in tensors_of(call.inputs.get(name))]
     axis = take.args[2] if len(take.args) > 2 else dict(take.keywords).get("axis")
     axis = axis or (build.constant(0) if take.function == "scatter" else None)
-    if isinstance(table, tree.Data) and len(descs) == 1:
-        # Inside a generator, the axis is a variable that has no value here.
-        with suppress(EvaluationError, LookupError):
-            return descs[0].size if axis is None else int(descs[0].shape[infer_call(op, call).scope.evaluate(axis, {})])
-    return _shortest_axis(descs)
+    # Inside a generator, the axis is a variable that has no value here.
+    with suppress(EvaluationError, LookupError, Unsupported):
+        scope = infer_call(op, call).scope
+        dims = _dims(table, op, scope)
+        return "index", math.prod(dims) if axis is None else dims[scope.evaluate(axis, {})]
+    return "guess", _shortest_axis(
+        [desc for name in _inputs_under(table) for desc in tensors_of(call.inputs.get(name))]
+    )
+
+
+def _as_takes(node: tree.Subscript) -> Iterator[tree.ValueCall]:
+    """For each tensor among the indices, a `take` along the axis that it indexes."""
+    indices = [index for index in node.indices if index is not None]
+    for place, index in enumerate(indices):
+        if isinstance(index, tree.Node) and index.type.holds_tensor:
+            axis = place - len(indices) if "..." in indices[:place] else place
+            yield tree.ValueCall(node.type, "take", (node.tensor, index, build.constant(axis)))
 
 
 @once_per_operator
 def _value_calls(op: Operator) -> list[tree.ValueCall]:
     nodes = [node for port in op.outputs if port.value for node in tree.walk(port.value.tree)]
-    # A tensor in a subscript may index any axis, as that of `take_along_axis` on a computed table may.
-    lookups = [
-        tree.ValueCall(node.type, "take_along_axis", (node, index))
-        for node in nodes
-        if isinstance(node, tree.Subscript)
-        for index in node.indices
-        if isinstance(index, tree.Node) and index.type.holds_tensor
-    ]
+    lookups = [take for node in nodes if isinstance(node, tree.Subscript) for take in _as_takes(node)]
     return [node for node in nodes if isinstance(node, tree.ValueCall)] + lookups
 
 
@@ -68,36 +106,39 @@ def _shown_ranges(op: Operator) -> dict[str, Range]:
     return ranges
 
 
-def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], Range]]:
+def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], IntegerUse]]:
     inputs = call.inputs
     if op.reference:
         # Any integer that a reference reads may be an index, unless a case shows otherwise.
-        axes = [desc for _, desc in labelled(inputs) if desc.size > 1]
-        indices = {
-            name for name in inputs if set(op.input(name).dtype.values) <= {"int32", "int64", "uint32", "uint64"}
-        }
-        index_range = (0, max(_shortest_axis(axes) - 1, 0))
-        yield from (({name}, _shown_ranges(op).get(name, index_range)) for name in indices)
+        shortest = _shortest_axis([desc for _, desc in labelled(inputs) if desc.size > 1])
+        for name in inputs:
+            if name in _shown_ranges(op) and set(op.input(name).dtype.values) <= _INDEX_DTYPES:
+                yield {name}, IntegerUse("operand", *_shown_ranges(op)[name])
+            elif set(op.input(name).dtype.values) <= _INDEX_DTYPES:
+                yield {name}, IntegerUse("guess", 0, max(shortest - 1, 0))
     for node in _value_calls(op):
         if node.function in ("take", "take_along_axis", "scatter"):
-            yield _inputs_under(node.args[1]), (0, max(_table_length(node, op, call) - 1, 0))
+            role, length = _table_length(node, op, call)
+            yield _inputs_under(node.args[1]), IntegerUse(role, 0, max(length - 1, 0))
         elif node.function in _DIVISIONS:
-            yield _inputs_under(node.args[1]), (1, _LARGEST)
+            yield _inputs_under(node.args[1]), IntegerUse("operand", 1, _LARGEST)
         elif node.function in _POWERS:
-            yield _inputs_under(node.args[1]), (0, _LARGEST_EXPONENT)
+            yield _inputs_under(node.args[1]), IntegerUse("operand", 0, _LARGEST_EXPONENT)
+
+
+def integer_uses(op: Operator, call: Call) -> dict[str, IntegerUse]:
+    """For each input that holds integers or bools in this call. Its `sample` is not considered."""
+    limits = list(_limits(op, call))
+    uses = {}
+    for name, entry in call.inputs.items():
+        if any(DTYPES[desc.dtype].is_discrete for desc in tensors_of(entry)):
+            own = [use for names, use in limits if name in names] or [IntegerUse("data", -_LARGEST - 1, _LARGEST)]
+            tightest = min(own, key=lambda use: use.high)
+            uses[name] = tightest._replace(low=min(max(use.low for use in own), tightest.high))
+    return uses
 
 
 def integer_ranges(op: Operator, call: Call) -> dict[str, Range]:
-    """For each input that holds integers or bools in this call."""
-    limits = list(_limits(op, call))
-    ranges = {}
-    for name, entry in call.inputs.items():
-        for dtype in {DTYPES[desc.dtype] for desc in tensors_of(entry)}:
-            if dtype.is_integer or dtype.family == "bool":
-                lowest, highest = dtype.limits
-                own = [limit for names, limit in limits if name in names]
-                lows, highs = zip(*own or [(-_LARGEST - 1, _LARGEST)], strict=True)
-                high = min(*highs, highest)
-                low = max(*lows, lowest)
-                ranges[name] = (min(low, high), high)
-    return ranges
+    """The ranges of those uses, as far as the inputs' dtypes hold them."""
+    uses = integer_uses(op, call).items()
+    return {name: held for name, use in uses for d in tensors_of(call.inputs[name]) if (held := use.held_by(d.dtype))}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cases.candidates import Candidates, constant_inputs, retyped
+from opgen.cases.draws import can_draw
 from opgen.cases.search import Search
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, map_tensors, tensors_of
 from opgen.infer.inference import infer
@@ -100,9 +101,18 @@ class Sampler:
                 self._found[key] = self._sample(self._retyped(self._previous.call, row), self._previous.outputs, row)
             else:
                 samples = (self._inferred(self._retyped(call, row), row) for call in self._attempts(row))
-                self._found[key] = next(filter(None, samples), None)
+                self._found[key] = self._best(filter(None, samples))
             self._previous = self._found[key] or self._previous
         return self._found[key]
+
+    def _best(self, samples: Iterator[Sample]) -> Sample | None:
+        """The first whose data can be drawn. Failing that the first, which still tests inference and tiling."""
+        first = None
+        for sample in samples:
+            if can_draw(self._op, sample.call):
+                return sample
+            first = first or sample
+        return first
 
     def _attempts(self, row: Row) -> Iterator[Call]:
         if self._previous:

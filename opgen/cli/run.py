@@ -41,10 +41,10 @@ def command(
         _Texts, _repeated("[NAME=]FILE", "Judge a kernel's .npy or .bin output against the result.", "--compare")
     ] = None,
     rtol: Annotated[
-        float | None, typer.Option(min=0, metavar="X", help="Relative tolerance. Default: by dtype.")
+        float | None, typer.Option(min=0, metavar="X", help="Relative tolerance. Default: by spec or dtype.")
     ] = None,
     atol: Annotated[
-        float | None, typer.Option(min=0, metavar="X", help="Absolute tolerance. Default: by dtype.")
+        float | None, typer.Option(min=0, metavar="X", help="Absolute tolerance. Default: by spec or dtype.")
     ] = None,
     config: ConfigOption = None,
 ) -> None:
@@ -76,6 +76,8 @@ def command(
         result = run.run_call(spec, config, arguments, seed, infer)
         files = run.files_to_save(result, out, raw, inputs or (), compare or ()) if out else {}
         print(run.describe(result))
+        for warning in result.warnings:
+            note(f"warning: {warning}")
         for subject, comparison in run.comparisons(result, compare or (), rtol, atol):
             print(f"{subject} {comparison.describe()}")
             passed &= comparison.passed

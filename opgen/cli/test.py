@@ -26,7 +26,10 @@ def _tally(outcomes: "Iterable[Outcome]") -> str:
 def _print_suite(suite: "Suite", verbose: bool) -> None:
     print(f"{suite.spec}: {_tally(suite.outcomes)}")
     skipped: dict[str, list[str]] = {}
+    warned: dict[str, list[str]] = {}
     for outcome in suite.outcomes:
+        for warning in outcome.warnings:
+            warned.setdefault(warning, []).append(outcome.name)
         if outcome.status == "failed":
             place = f" ({outcome.position.path}:{outcome.position.line})" if outcome.position else ""
             print(f"  FAILED {outcome.name}{place}\n{textwrap.indent(outcome.message, '    ')}")
@@ -34,8 +37,9 @@ def _print_suite(suite: "Suite", verbose: bool) -> None:
             skipped.setdefault(outcome.message, []).append(outcome.name)
         elif verbose:
             print(f"  passed {outcome.name}")
-    for message, names in skipped.items():
-        print(f"  skipped {listing(names, len(names) if verbose else 3)}\n{textwrap.indent(message, '    ')}")
+    for title, groups in (("skipped", skipped), ("warning for", warned)):
+        for message, names in groups.items():
+            print(f"  {title} {listing(names, len(names) if verbose else 3)}\n{textwrap.indent(message, '    ')}")
 
 
 def command(

@@ -20,7 +20,8 @@ from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
 from opgen.runtime.summary import summary
 from opgen.runtime.tensor_files import to_bin, to_npy
-from opgen.spec.model import Operator
+from opgen.runtime.weak_data import data_warnings
+from opgen.spec.model import Operator, Port
 from opgen.tiling.compute import tile
 from opgen.workspace.discovery import SpecFile, find_specs
 from opgen.workspace.errors import BadInput, CannotRun
@@ -37,6 +38,8 @@ class Run:
     inferred: Inferred
     inputs: Arrays
     outputs: Arrays
+    warnings: Sequence[str] = ()
+    """Why the random data could hide a fault."""
 
     @property
     def output_descs(self) -> Descs:
@@ -73,7 +76,8 @@ def run_call(path: Path, config: Path | None, arguments: CallArguments, seed: in
         message = f"the rules read the integers of input `{name}`, so it cannot be random; give --data {name}=[...]"
         raise CallError(message, op.input(name).position)
     inputs = random_inputs(op, call, seed, given)
-    return Run(spec, op, call, inferred, inputs, execute(op, call, inputs, path.parent))
+    outputs = execute(op, call, inputs, path.parent)
+    return Run(spec, op, call, inferred, inputs, outputs, data_warnings(op, call, given, outputs))
 
 
 def _tensor_lines(role: str, descs: Descs, arrays: Arrays) -> Iterator[str]:
@@ -148,9 +152,9 @@ def _files_by_output(op: Operator, arguments: Sequence[str]) -> dict[str, list[P
     return files
 
 
-def _compared(path: Path, expected: Array, rtol: float | None, atol: float | None) -> Comparison:
+def _compared(port: Port, path: Path, expected: Array, rtol: float | None, atol: float | None) -> Comparison:
     desc = TensorDesc(expected.shape, str(dtype_of(expected)))
-    tolerance = tolerance_for(desc.dtype)
+    tolerance = tolerance_for(desc.dtype, port)
     tolerance = replace(
         tolerance,
         relative=tolerance.relative if rtol is None else rtol,
@@ -171,4 +175,4 @@ def comparisons(
             )
             raise CannotRun(message, "give --compare once for each tensor, in order")
         for path, (label, array) in zip(paths, expected, strict=True):
-            yield f"{label}: {path}", _compared(path, array, rtol, atol)
+            yield f"{label}: {path}", _compared(port_named(run.op, run.op.outputs, name), path, array, rtol, atol)

@@ -1,12 +1,15 @@
 """Judges a result against the reference, element by element."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics.wording import counted
-from opgen.runtime.arrays import Array, dtype_of, widened
+from opgen.infer.calls import labelled
+from opgen.runtime.arrays import Array, Arrays, dtype_of, widened
+from opgen.spec.model import Operator, Port
 
 _WORST_SHOWN = 5
 
@@ -22,8 +25,10 @@ class Tolerance:
         return f"rtol {self.relative:g}, atol {self.absolute:g}" if self.relative or self.absolute else "exact"
 
 
-def tolerance_for(dtype: str) -> Tolerance:
-    return Tolerance(*DTYPES[dtype].tolerance) if dtype in DTYPES else Tolerance()
+def tolerance_for(dtype: str, output: Port | None = None) -> Tolerance:
+    """The dtype's, but for what the output's `tolerance` states."""
+    figures = DTYPES[dtype].tolerance if dtype in DTYPES else (0.0, 0.0)
+    return Tolerance(*(output.tolerance.over(*figures) if output and output.tolerance else figures))
 
 
 @dataclass(frozen=True)
@@ -102,3 +107,11 @@ def compare(actual: Array, expected: Array, tolerance: Tolerance | None = None) 
     nonzero = magnitudes[magnitudes > 0]
     is_lax = 2 * np.count_nonzero(nonzero <= tolerance.absolute) > nonzero.size
     return Comparison(tolerance, expected.size, wrong.size, float(errors.max(initial=0)), worst, is_lax=bool(is_lax))
+
+
+def compare_outputs(op: Operator, actual: Arrays, expected: Arrays) -> Iterator[tuple[str, Comparison]]:
+    """Each expected tensor by its label, judged with its output's tolerance."""
+    for port in (port for port in op.outputs if port.name in expected):
+        pairs = zip(labelled({port.name: actual[port.name]}), labelled({port.name: expected[port.name]}), strict=True)
+        for (label, got), (_, wanted) in pairs:
+            yield label, compare(got, wanted, tolerance_for(str(dtype_of(wanted)), port))

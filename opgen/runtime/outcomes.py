@@ -20,6 +20,8 @@ class Outcome:
     message: str = ""
     seconds: float = 0.0
     position: Position | None = None
+    warnings: tuple[str, ...] = ()
+    """Why a pass says less than it seems to."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def junit_xml(suites: Sequence[Suite]) -> bytes:
             if outcome.status != "passed":
                 tag = "failure" if outcome.status == "failed" else "skipped"
                 SubElement(case, tag, message=outcome.message.partition("\n")[0]).text = outcome.message
+            if outcome.warnings:
+                SubElement(case, "system-err").text = "\n".join(f"warning: {each}" for each in outcome.warnings)
     indent(root)
     # ElementTree writes control characters as they are, and no XML reader accepts them.
     text = _NOT_XML.sub("\ufffd", tostring(root, encoding="unicode"))

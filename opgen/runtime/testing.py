@@ -69,6 +69,7 @@ class _Runner:
     def __init__(self, op: Operator, spec_dir: Path) -> None:
         self._op = op
         self._spec_dir = spec_dir
+        self._warnings: dict[str, tuple[str, ...]] = {}
 
     def outcome(self, case: ResolvedCase) -> Outcome:
         started = time.perf_counter()
@@ -88,7 +89,8 @@ class _Runner:
         if status == "failed" and not case.written:
             attrs = "".join(f", {name}={value!r}" for name, value in case.call.attrs.items())
             message += f"\nthe call: {_descs_text(case.call.inputs)}{attrs}"
-        return Outcome(case.name, status, message, time.perf_counter() - started, self._position(case))
+        seconds = time.perf_counter() - started
+        return Outcome(case.name, status, message, seconds, self._position(case), self._warnings.get(case.name, ()))
 
     def _position(self, case: ResolvedCase) -> Position:
         if case.written:
@@ -102,9 +104,14 @@ class _Runner:
     def _run(self, case: ResolvedCase) -> "Arrays":
         from opgen.runtime.execution import execute
         from opgen.runtime.random_inputs import case_arrays, random_inputs
+        from opgen.runtime.weak_data import data_warnings
 
-        arrays = random_inputs(self._op, case.call, given=case_arrays(case.written) if case.written else None)
-        return execute(self._op, case.call, arrays, self._spec_dir)
+        given = case_arrays(case.written) if case.written else {}
+        outputs = execute(self._op, case.call, random_inputs(self._op, case.call, given=given), self._spec_dir)
+        # The data of a row's call is what kernels are judged on.
+        if case.purpose == "row":
+            self._warnings[case.name] = tuple(data_warnings(self._op, case.call, given, outputs))
+        return outputs
 
     def _check_refused(self, case: ResolvedCase) -> None:
         try:
@@ -139,9 +146,10 @@ class _Runner:
 
     def _check_results(self, written: Case, outputs: "Arrays") -> None:
         from opgen.runtime.arrays import dtype_of, from_numbers
-        from opgen.runtime.compare import compare
+        from opgen.runtime.compare import compare, tolerance_for
 
         results = dict(labelled(outputs))
+        ports = {label: port for port in self._op.outputs for label, _ in labelled({port.name: outputs[port.name]})}
         for label, tensor in labelled(written.expect or {}):
             if label not in results:
                 raise _Verdict("failed", f"`{label}` is expected, but there is no such tensor")
@@ -149,7 +157,9 @@ class _Runner:
             if tensor.shape is not None and not shape_fits(shape, tensor.shape):
                 raise _Verdict("failed", f"`{label}` has shape {list(shape)}, but {list(tensor.shape)} is expected")
             if tensor.data is not None:
-                comparison = compare(results[label], from_numbers(tensor.data, shape, str(dtype_of(results[label]))))
+                dtype = str(dtype_of(results[label]))
+                tolerance = tolerance_for(dtype, ports[label])
+                comparison = compare(results[label], from_numbers(tensor.data, shape, dtype), tolerance)
                 if not comparison.passed:
                     raise _Verdict("failed", f"`{label}` {comparison.describe()}")
 

@@ -12,10 +12,10 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import arch_of
 from opgen.cases.derive import ResolvedCase, all_cases
-from opgen.cases.integers import integer_ranges
+from opgen.cases.draws import data_ranges
 from opgen.codegen.job import File, Job
 from opgen.infer.calls import CallError, Descs, TensorDesc, map_tensors
-from opgen.spec.model import Attr, AttrValue, Operator, Port, SocSpec
+from opgen.spec.model import Attr, AttrValue, Operator, OutputTolerance, Port, SocSpec
 
 _COLUMNS = (
     "testcase_name",
@@ -30,6 +30,7 @@ _COLUMNS = (
     "input_data_ranges",
     "soc_series",
 )
+_TOLERANCE_COLUMNS = ("precision_tolerances", "absolute_precision")
 _FLOAT_RANGE = (-1, 1)
 
 
@@ -77,11 +78,25 @@ def _attributes(op: Operator, case: ResolvedCase) -> str:
 
 
 def _data_ranges(op: Operator, case: ResolvedCase) -> str:
-    ranges = integer_ranges(op, case.call)
-    for name, entry in case.call.inputs.items():
-        if isinstance(entry, TensorDesc) and entry.value:
-            ranges[name] = (min(entry.value), max(entry.value))
-    return repr(tuple(ranges.get(port.name, _FLOAT_RANGE) for port in op.inputs))
+    ranges = data_ranges(op, case.call)
+    return repr(tuple(ranges.get(port.name) or _FLOAT_RANGE for port in op.inputs))
+
+
+def _states_tolerance(op: Operator) -> bool:
+    return any(port.tolerance for port in op.outputs)
+
+
+def _tolerance_cells(op: Operator, case: ResolvedCase) -> list[str]:
+    """Beside each rtol, TTK takes the share of elements that may miss it, which is none."""
+
+    def cell(item: Callable[[float, float], object]) -> str:
+        def of_port(port: Port) -> object:
+            stated, entry = port.tolerance or OutputTolerance(), case.given_outputs[port.name]
+            return map_tensors(lambda desc: item(*stated.over(*DTYPES[desc.dtype].tolerance)), entry)
+
+        return repr(tuple(map(of_port, op.outputs)))
+
+    return [cell(lambda rtol, _: (rtol, 0)), cell(lambda _, atol: atol)]
 
 
 def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
@@ -92,7 +107,7 @@ def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
         try:
             ranges = _data_ranges(op, case)
         except CallError:
-            # A case that expects outputs of a refused call is for `opgen test` to report.
+            # A refused call, or data that cannot be drawn, is for `opgen test` to report.
             continue
         yield [
             f"{op.name}_{case.name}",
@@ -102,6 +117,7 @@ def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
             _attributes(op, case),
             ranges,
             repr(tuple(platform_of(soc.name).short_name for soc in able)),
+            *(_tolerance_cells(op, case) if _states_tolerance(op) else ()),
         ]
 
 
@@ -119,5 +135,6 @@ def case_files(job: Job) -> Iterator[File]:
         by_path.setdefault(job.path("golden_cases", arch_of(soc.name)), []).append(soc)
     for path, socs in by_path.items():
         if lines := list(_lines(op, socs)):
-            text = "".join(map(_csv_line, (_COLUMNS, *lines)))
+            columns = (*_COLUMNS, *(_TOLERANCE_COLUMNS if _states_tolerance(op) else ()))
+            text = "".join(map(_csv_line, (columns, *lines)))
             yield File("golden", path, text)

@@ -26,7 +26,7 @@ from opgen.native.kernels.programs import KernelFailure
 from opgen.native.kernels.runs import Indices, KernelRun, case_runs, row_runs
 from opgen.native.toolchain import Toolchain
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
-from opgen.runtime.compare import compare
+from opgen.runtime.compare import compare_outputs
 from opgen.runtime.execution import execute
 from opgen.runtime.outcomes import Outcome
 from opgen.runtime.random_inputs import case_arrays, random_inputs
@@ -164,6 +164,5 @@ def _problem(op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> str
         return "" if refusal else f"it refuses a call that the reference accepts: {error.message}"
     if expected is None:
         return f"it accepts a call that the reference refuses: {refusal}" if refuses else ""
-    pairs = zip(labelled(actual), labelled(expected), strict=True)
-    comparisons = ((label, compare(got, wanted)) for (label, got), (_, wanted) in pairs)
+    comparisons = compare_outputs(op, actual, expected)
     return "\n".join(f"`{label}` {comparison.describe()}" for label, comparison in comparisons if not comparison.passed)

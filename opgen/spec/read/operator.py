@@ -18,7 +18,7 @@ from opgen.spec.read.rows import RowReader
 from opgen.spec.read.rules import RuleReader
 from opgen.spec.read.selection import read_selection
 from opgen.spec.read.socs import read_socs, soc_nodes
-from opgen.spec.read.testing import with_sample, with_tolerance
+from opgen.spec.read.testing import check_samples, with_sample, with_tolerance
 from opgen.spec.read.tiling import read_tiling
 from opgen.spec.read.variables import Variables
 from opgen.spec.report import Report
@@ -64,11 +64,12 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
     rules = RuleReader(root, inputs + outputs, attrs, list(nodes), report)
     checks = rules.checks()
     outputs = tuple(rules.with_rules(port, inputs) for port in outputs)
-    outputs = tuple(with_tolerance(port, root["outputs"][port.name]["tolerance"]) for port in outputs)
-    inputs = tuple(with_sample(port, root["inputs"][port.name]["sample"], rules) for port in inputs)
+    outputs = tuple(with_tolerance(port, root["outputs"][port.name]["tolerance"], report) for port in outputs)
     tiling = read_tiling(root["tiling"], rules, report, [port.name for port in inputs + outputs])
-    rules.report_unused_lets()
     inputs = _with_data_dependence(inputs, rules)
+    # Only tests evaluate a sample's bounds, so what those read makes no input data-dependent.
+    inputs = tuple(with_sample(port, root["inputs"][port.name]["sample"], rules) for port in inputs)
+    rules.report_unused_lets()
 
     soc_ports = {
         soc: (port_reader.for_soc(inputs, own["inputs"]), port_reader.for_soc(outputs, own["outputs"]))
@@ -105,4 +106,5 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
         position=(root["op"] or root).position,
     )
     check_pitfalls(op, report)
+    check_samples(op, report)
     return op
