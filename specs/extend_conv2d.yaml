@@ -42,6 +42,7 @@ attrs:
   dual_output: {type: bool, default: false, doc: Whether y1 is computed.}
   dtype0: {type: int, default: -1, doc: GE's number for the dtype of y0. -1 is the dtype of x.}
   dtype1: {type: int, default: -1, doc: As dtype0 but for y1.}
+  fixed_shift_value: {type: int, default: 0, private: true, doc: For the tiling of a kernel that sums in fixed point.}
 
 let:
   h: 1 if x.format == NHWC else 2

@@ -8,6 +8,10 @@ types:
 inputs:
   x: {dtype: T, doc: The tensor to copy.}
 
+checks:
+  - rule: 1 <= x.rank <= 8
+    message: x must have one to eight axes
+
 outputs:
   output_x:
     dtype: T
@@ -20,11 +24,18 @@ config:
   dynamic_format: false
   precision_reduce: false
   extend: {op.pattern: formatAgnostic, opFile.value: tensor_redirect_apt}
+proto: {guard: true}
 
 cases:
   matrix:
     inputs: {x: [5, 7]}
     expect: {output_x: [5, 7]}
+  no_axes:
+    inputs: {x: []}
+    expect: error
+  nine_axes:
+    inputs: {x: [2, 1, 1, 1, 1, 1, 1, 1, 1]}
+    expect: error
   largest_int64:
     inputs:
       x: {data: [9223372036854775807, -1], dtype: int64}

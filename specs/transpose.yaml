@@ -9,6 +9,13 @@ inputs:
   x: {dtype: T, doc: The tensor to reorder.}
   perm: {dtype: IndexNumberType, doc: The axis of x that each axis of y comes from. Negative ones count from the end.}
 
+attrs:
+  _inserted_by_fe:
+    type: int
+    default: 0
+    private: true
+    doc: Not 0 on a node that GE added to change a storage format. In the graph's own terms, y is then x.
+
 let:
   order: tuple(wrap(axis, x.rank) for axis in perm.value)
 
@@ -21,8 +28,8 @@ checks:
 outputs:
   y:
     dtype: T
-    shape: tuple(x.shape[axis] for axis in order)
-    value: transpose(x, order)
+    shape: tuple(x.shape[axis] for axis in order) if _inserted_by_fe == 0 else x.shape
+    value: transpose(x, order) if _inserted_by_fe == 0 else x
     doc: The elements of x, in the new order.
 
 socs: [ascend950]
@@ -34,7 +41,6 @@ config:
   dynamic_format: false
   precision_reduce: null
   extend: {opFile.value: transpose_apt}
-
 cases:
   channels_last:
     inputs: {x: [2, 3, 4, 5], perm: {data: [0, -2, -1, 1]}}
@@ -48,6 +54,10 @@ cases:
   perm_is_not_constant:
     inputs: {x: [2, 3, 4], perm: [3]}
     expect: {y: [-1, -1, -1]}
+  inserted_by_fe:
+    inputs: {x: [2, 3, 4], perm: [3]}
+    attrs: {_inserted_by_fe: 1}
+    expect: {y: [2, 3, 4]}
   repeated_axis:
     inputs: {x: [2, 3], perm: {data: [0, 0]}}
     expect: error

@@ -93,5 +93,6 @@ static void InferShape4ExtendConv2D(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(ExtendConv2D)
-    .InferShape(InferShapeBy<InferShape4ExtendConv2D>);
+    .InferShape(InferShapeBy<InferShape4ExtendConv2D>)
+    .PrivateAttr("fixed_shift_value", int64_t{0});
 } // namespace ops

@@ -12,6 +12,7 @@ static void InferShape4Transpose(ShapeCall<Int>& call)
 {
     const auto x = call.Input(0);
     const auto perm = call.Input(1, WITH_DATA);
+    const auto insertedByFe = call.IntAttr(0, 0);
 
     call.CheckDtypes(In(perm.dtype, Tuple<Int>{ge::DT_INT32, ge::DT_INT64}), "perm must be int32 or int64", "perm",
         perm);
@@ -19,10 +20,12 @@ static void InferShape4Transpose(ShapeCall<Int>& call)
     call.CheckShapes(
         perm.Size() == x.Rank() && All(Range<Int>(0, x.Rank()), [&](const Int& axis) { return In(axis, order); }),
         "perm must name each axis of x once", "perm, x", perm, x);
-    call.SetShape(0, "y", Map(order, [&](const Int& axis) { return At(x.shape, axis); }));
+    call.SetShape(0, "y",
+        If(insertedByFe == 0, Map(order, [&](const Int& axis) { return At(x.shape, axis); }), x.shape));
 }
 
 IMPL_OP_INFERSHAPE(Transpose)
     .InferShape(InferShapeBy<InferShape4Transpose>)
-    .InputsDataDependency({1});
+    .InputsDataDependency({1})
+    .PrivateAttr("_inserted_by_fe", int64_t{0});
 } // namespace ops

@@ -296,6 +296,7 @@ struct Plan : PlanOf<Row, ExtendConv2DTilingData, Key> {
         bool dual_output = false;
         int64_t dtype0 = -1;
         int64_t dtype1 = -1;
+        int64_t fixed_shift_value = 0;
     } attrs;
 
     void Read(const ViewReader& reader)
@@ -305,7 +306,7 @@ struct Plan : PlanOf<Row, ExtendConv2DTilingData, Key> {
         reader.Outputs(outputs.y0, outputs.y1);
         reader.Attrs(attrs.strides, attrs.pads, attrs.dilations, attrs.groups, attrs.data_format, attrs.offset_x,
                      attrs.round_mode, attrs.pad_mode, attrs.enable_hf32, attrs.enable_relu0, attrs.enable_relu1,
-                     attrs.dual_output, attrs.dtype0, attrs.dtype1);
+                     attrs.dual_output, attrs.dtype0, attrs.dtype1, attrs.fixed_shift_value);
     }
 };
 

@@ -21,12 +21,12 @@ __spec__ = {"extend_conv2d": "ExtendConv2DSpec"}
 def extend_conv2d_golden(x, filter, bias=None, offset_w=None, scale0=None, relu_weight0=None, clip_value0=None,
         scale1=None, relu_weight1=None, clip_value1=None, *, strides, pads=(0, 0, 0, 0), dilations=(1, 1, 1, 1),
         groups=1, data_format="NCHW", offset_x=0, round_mode="rint", pad_mode="SPECIFIC", enable_hf32=False,
-        enable_relu0=False, enable_relu1=False, dual_output=False, dtype0=-1, dtype1=-1, **kwargs):
+        enable_relu0=False, enable_relu1=False, dual_output=False, dtype0=-1, dtype1=-1, fixed_shift_value=0, **kwargs):
     """Convolves images in two dimensions, then scales, activates and rounds the result for one or two outputs."""
     return _run(
         [x, filter, bias, offset_w, scale0, relu_weight0, clip_value0, scale1, relu_weight1, clip_value1],
         [_tuples(strides), _tuples(pads), _tuples(dilations), groups, data_format, offset_x, round_mode, pad_mode,
-         enable_hf32, enable_relu0, enable_relu1, dual_output, dtype0, dtype1],
+         enable_hf32, enable_relu0, enable_relu1, dual_output, dtype0, dtype1, fixed_shift_value],
         kwargs,
     )
 
@@ -39,7 +39,7 @@ class ExtendConv2DSpec:
 
 def _dtypes(x, filter_, bias, offset_w, scale0, relu_weight0, clip_value0, scale1, relu_weight1, clip_value1, strides,
         pads, dilations, groups, data_format, offset_x, round_mode, pad_mode, enable_hf32, enable_relu0, enable_relu1,
-        dual_output, dtype0, dtype1):
+        dual_output, dtype0, dtype1, fixed_shift_value):
     return [
         _to_dtype(_dtype_number(x.dtype) if dtype0 == -1 else dtype0),
         _to_dtype(_dtype_number(x.dtype) if dtype1 == -1 else dtype1),
@@ -152,7 +152,7 @@ _ROWS = (
 _INPUTS = ["x", "filter", "bias", "offset_w", "scale0", "relu_weight0", "clip_value0", "scale1", "relu_weight1",
            "clip_value1"]
 _ATTRS = ["strides", "pads", "dilations", "groups", "data_format", "offset_x", "round_mode", "pad_mode", "enable_hf32",
-          "enable_relu0", "enable_relu1", "dual_output", "dtype0", "dtype1"]
+          "enable_relu0", "enable_relu1", "dual_output", "dtype0", "dtype1", "fixed_shift_value"]
 _OUTPUTS = ["y0", "y1"]
 
 

@@ -53,6 +53,7 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
 {
     call.Match(PORTS, SOCS, plan);
     const auto x = call.Input(0);
+    call.CheckShapes(1 <= x.Rank() && x.Rank() <= 8, "x must have one to eight axes", "x", x);
     call.ExpectShape(0, "output_x", x.shape);
 }
 

@@ -55,11 +55,15 @@ struct Plan : PlanOf<Row, TransposeTilingData, Key> {
     struct {
         TensorView y;
     } outputs;
+    struct {
+        int64_t _inserted_by_fe = 0;
+    } attrs;
 
     void Read(const ViewReader& reader)
     {
         reader.Inputs(DATA_INPUTS, inputs.x, inputs.perm);
         reader.Outputs(outputs.y);
+        reader.Attrs(attrs._inserted_by_fe);
     }
 };
 
@@ -68,6 +72,7 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     call.Match(PORTS, SOCS, plan);
     const auto x = call.Input(0);
     const auto perm = call.Input(1, WITH_DATA);
+    const auto insertedByFe = call.IntAttr(0, 0);
 
     call.CheckDtypes(In(perm.dtype, Tuple<Int>{ge::DT_INT32, ge::DT_INT64}), "perm must be int32 or int64", "perm",
         perm);
@@ -75,7 +80,8 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     call.CheckShapes(
         perm.Size() == x.Rank() && All(Range<Int>(0, x.Rank()), [&](const Int& axis) { return In(axis, order); }),
         "perm must name each axis of x once", "perm, x", perm, x);
-    call.ExpectShape(0, "y", Map(order, [&](const Int& axis) { return At(x.shape, axis); }));
+    call.ExpectShape(0, "y",
+        If(insertedByFe == 0, Map(order, [&](const Int& axis) { return At(x.shape, axis); }), x.shape));
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 from typing import Any
 
@@ -14,11 +15,11 @@ __golden__ = {"kernel": {"transpose": "transpose_golden"}}
 __spec__ = {"transpose": "TransposeSpec"}
 
 
-def transpose_golden(x, perm, **kwargs):
+def transpose_golden(x, perm, _inserted_by_fe_=0, **kwargs):
     """Reorders the axes of a tensor."""
     return _run(
         [x, perm],
-        [],
+        [kwargs.get("_inserted_by_fe", _inserted_by_fe_)],
         kwargs,
     )[0]
 
@@ -29,12 +30,12 @@ class TransposeSpec:
         return _flat([transpose_golden(*args, **kwargs)])
 
 
-def _values(x, perm):
-    order = tuple(_wrap(axis, x.rank) for axis in _integers_of(perm.data.flat))
-    return [np.transpose(x.data, axes=order)]
+def _values(x, perm, _inserted_by_fe_):
+    order = functools.lru_cache()(lambda: tuple(_wrap(axis, x.rank) for axis in _integers_of(perm.data.flat)))
+    return [np.transpose(x.data, axes=order()) if _inserted_by_fe_ == 0 else x.data]
 
 
-def _dtypes(x, perm):
+def _dtypes(x, perm, _inserted_by_fe_):
     return [x.dtype]
 
 

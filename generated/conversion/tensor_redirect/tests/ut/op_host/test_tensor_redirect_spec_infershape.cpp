@@ -15,6 +15,9 @@ const Signature OP = {"TensorRedirect", {"x"}, {"output_x"}};
 using Case = InferenceCase<>;
 const Case CASES[] = {
     {"matrix", ACCEPTED, {{"x", {5, 7}, ge::DT_FLOAT16}}, {{"output_x", {5, 7}, ge::DT_FLOAT16}}},
+    {"no_axes", SHAPES_REFUSED, {{"x", {}, ge::DT_FLOAT16}}, {{"output_x", {-2}, ge::DT_FLOAT16}}},
+    {"nine_axes", SHAPES_REFUSED, {{"x", {2, 1, 1, 1, 1, 1, 1, 1, 1}, ge::DT_FLOAT16}},
+        {{"output_x", {-2}, ge::DT_FLOAT16}}},
     {"largest_int64", ACCEPTED, {{"x", {2}, ge::DT_INT64}}, {{"output_x", {2}, ge::DT_INT64}}},
     {"ascend950_row_1", ACCEPTED, {{"x", {5, 7}, ge::DT_FLOAT16}}, {{"output_x", {5, 7}, ge::DT_FLOAT16}}},
     {"ascend950_row_2", ACCEPTED, {{"x", {5, 7}, ge::DT_FLOAT}}, {{"output_x", {5, 7}, ge::DT_FLOAT}}},
@@ -28,7 +31,7 @@ const Case CASES[] = {
     {"ascend950_row_10", ACCEPTED, {{"x", {5, 7}, ge::DT_UINT32}}, {{"output_x", {5, 7}, ge::DT_UINT32}}},
     {"ascend950_row_11", ACCEPTED, {{"x", {5, 7}, ge::DT_BF16}}, {{"output_x", {5, 7}, ge::DT_BF16}}},
     {"ascend950_outside_rows", DTYPES_REFUSED, {{"x", {5, 7}, ge::DT_DOUBLE}}, {{"output_x", {5, 7}, ge::DT_FLOAT16}}},
-    {"scalar", ACCEPTED, {{"x", {}, ge::DT_FLOAT16}}, {{"output_x", {}, ge::DT_FLOAT16}}},
+    {"scalar", SHAPES_REFUSED, {{"x", {}, ge::DT_FLOAT16}}, {{"output_x", {-2}, ge::DT_FLOAT16}}},
     {"empty", ACCEPTED, {{"x", {0, 7}, ge::DT_FLOAT16}}, {{"output_x", {0, 7}, ge::DT_FLOAT16}}},
     {"unknown_dims", ACCEPTED, {{"x", {-1, -1}, ge::DT_FLOAT16}}, {{"output_x", {-1, -1}, ge::DT_FLOAT16}}},
     {"unknown_rank", ACCEPTED, {{"x", {-2}, ge::DT_FLOAT16}}, {{"output_x", {-2}, ge::DT_FLOAT16}}},
