@@ -19,6 +19,8 @@ class Chip:
     npu_arch: int
     cores: int
     """The cores that run vector code."""
+    cube_cores: int
+    """Those that run matrix code. Where the figures differ the two are separate cores, and else the same."""
     ub_size: int
     """In bytes, as the platform's description states it."""
     kept_back: int
@@ -113,37 +115,37 @@ _3510 = Instructions(
 # In the order in which READMEs list them.
 # fmt: off
 _TABLE = (
-    Soc("ascend950", "Ascend950", "arch35", Chip(3510, 72, 253952, 0, 16 * _MIB),
+    Soc("ascend950", "Ascend950", "arch35", Chip(3510, 72, 36, 253952, 0, 16 * _MIB),
         aclnn_enum="ASCEND950", tiling_enum="ASCEND950", instructions=_3510,
         product=Product("Ascend 950PR/Ascend 950DT", "Ascend 950PR/Ascend 950DT")),
-    Soc("ascend910_93", "Ascend910_93", "arch22", Chip(2201, 48, 196608, 256, 16 * _MIB),
+    Soc("ascend910_93", "Ascend910_93", "arch22", Chip(2201, 48, 24, 196608, 256, 16 * _MIB),
         aclnn_enum="ASCEND910_93", tiling_enum="ASCEND910B", instructions=_2201,
         product=Product("Atlas A3 training products/Atlas A3 inference products",
                         "Atlas A3 训练系列产品/Atlas A3 推理系列产品")),
-    Soc("ascend910b", "Ascend910B", "arch22", Chip(2201, 48, 196608, 256, 16 * _MIB),
+    Soc("ascend910b", "Ascend910B", "arch22", Chip(2201, 48, 24, 196608, 256, 16 * _MIB),
         aclnn_enum="ASCEND910B", tiling_enum="ASCEND910B", instructions=_2201,
         product=Product("Atlas A2 training products/Atlas A2 inference products",
                         "Atlas A2 训练系列产品/Atlas A2 推理系列产品")),
-    Soc("ascend310b", "Ascend310B", "arch22", Chip(3002, 1, 253952, 0, 2 * _MIB),
+    Soc("ascend310b", "Ascend310B", "arch22", Chip(3002, 1, 1, 253952, 0, 2 * _MIB),
         aclnn_enum="ASCEND310B", tiling_enum="ASCEND310B", instructions=None,
         product=Product("Atlas 200I/500 A2 inference products", "Atlas 200I/500 A2 推理产品")),
-    Soc("ascend310p", "Ascend310P", "arch22", Chip(2002, 8, 262144, 0, 2 * _MIB),
+    Soc("ascend310p", "Ascend310P", "arch22", Chip(2002, 8, 8, 262144, 0, 2 * _MIB),
         aclnn_enum="ASCEND310P", tiling_enum="ASCEND310P", instructions=None,
         product=Product("Atlas inference products", "Atlas 推理系列产品")),
-    Soc("ascend910", "Ascend910", "arch22", Chip(1001, 32, 262144, 0, 2 * _MIB),
+    Soc("ascend910", "Ascend910", "arch22", Chip(1001, 32, 32, 262144, 0, 2 * _MIB),
         aclnn_enum="ASCEND910", tiling_enum="ASCEND910", instructions=None,
         product=Product("Atlas training products", "Atlas 训练系列产品")),
-    Soc("kirinx90", "KirinX90", "arch22", Chip(3003, 1, 131072, 0, 2 * _MIB),
+    Soc("kirinx90", "KirinX90", "arch22", Chip(3003, 1, 1, 131072, 0, 2 * _MIB),
         aclnn_enum="KIRINX90", tiling_enum="KIRINX90", instructions=None,
         product=Product("Kirin X90 processors", "Kirin X90 处理器系列产品", always_listed=False)),
-    Soc("kirin9030", "Kirin9030", "arch22", Chip(3113, 1, 131072, 0, 2 * _MIB),
+    Soc("kirin9030", "Kirin9030", "arch22", Chip(3113, 1, 1, 131072, 0, 2 * _MIB),
         aclnn_enum="KIRIN9030", tiling_enum="KIRIN9030", instructions=None,
         product=Product("Kirin 9030 processors", "Kirin 9030 处理器系列产品", always_listed=False)),
-    Soc("ascend031", "Ascend031", "arch22", Chip(3004, 1, 30720, 0, 2 * _MIB),
+    Soc("ascend031", "Ascend031", "arch22", Chip(3004, 1, 1, 30720, 0, 2 * _MIB),
         aclnn_enum=None, tiling_enum="ASCEND031", instructions=None, product=None),
-    Soc("ascend035", "Ascend035", "arch22", Chip(3505, 1, 32768, 0, 2 * _MIB),
+    Soc("ascend035", "Ascend035", "arch22", Chip(3505, 1, 1, 32768, 0, 2 * _MIB),
         aclnn_enum=None, tiling_enum="ASCEND035", instructions=None, product=None),
-    Soc("ascend350", "Ascend350", "arch35", Chip(3510, 32, 253952, 0, 16 * _MIB),
+    Soc("ascend350", "Ascend350", "arch35", Chip(3510, 32, 16, 253952, 0, 16 * _MIB),
         aclnn_enum="ASCEND350", tiling_enum="ASCEND350", instructions=None, product=None),
     Soc("ascend610lite", "Ascend610Lite", "arch22", "ascend310p",
         aclnn_enum="ASCEND610LITE", tiling_enum="ASCEND610Lite", instructions=None, product=None),

@@ -49,9 +49,10 @@ struct SocOf {
 template <typename Row>
 struct PlatformOf {
     const SocOf<Row>* soc = nullptr;
-    int64_t coreNum = 0;
+    int64_t coreNum = 0; // those that run vector code
     int64_t ubSize = 0;
     size_t systemWorkspace = 0;
+    int64_t cubeCoreNum = 0; // the most blocks that a kernel with a matmul can use at once
 };
 
 // Gives the reason why it cannot, or nothing. A table of one entry serves whichever SoC the build is for.
@@ -77,6 +78,7 @@ std::string ReadPlatform(fe::PlatFormInfos* info, const SocOf<Row> (&socs)[SOC_C
     chip.GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubSize);
     platform.soc = soc;
     platform.coreNum = chip.GetCoreNumAiv();
+    platform.cubeCoreNum = chip.GetCoreNumAic();
     platform.ubSize = static_cast<int64_t>(ubSize);
     platform.systemWorkspace = chip.GetLibApiWorkSpaceSize();
     return "";

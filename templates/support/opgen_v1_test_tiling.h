@@ -23,6 +23,7 @@ struct Chip {
     const char* npuArch;
     const char* coreNum;
     const char* ubSize;
+    const char* cubeCoreNum = nullptr; // where those are cores of their own
 };
 
 constexpr ge::graphStatus TILED = ge::GRAPH_SUCCESS;
@@ -87,6 +88,11 @@ inline void Describe(fe::PlatFormInfos& platform, const Chip& chip)
     Section version = {{"Short_SoC_version", chip.name}, {"NpuArch", chip.npuArch}};
     // The sizes that are not the chip's are those that the harness fakes for every SoC.
     Section soc = {{"ai_core_cnt", chip.coreNum}, {"core_type_list", "AICore"}, {"l2_size", "33554432"}};
+    if (chip.cubeCoreNum != nullptr) {
+        soc["core_type_list"] = "CubeCore,VectorCore";
+        soc["ai_core_cnt"] = soc["cube_core_cnt"] = chip.cubeCoreNum;
+        soc["vector_core_cnt"] = chip.coreNum;
+    }
     Section core = {{"ub_size", chip.ubSize}, {"l1_size", "524288"}, {"l0_a_size", "65536"},
                     {"l0_b_size", "65536"}, {"l0_c_size", "131072"}};
     platform.Init();

@@ -40,6 +40,7 @@ def test_figures_are_those_of_canns_descriptions(cann_sources, soc):
     assert platform.short_name == described["version"]["Short_SoC_version"]
     assert platform.npu_arch == int(described["version"]["NpuArch"])
     assert platform.cores == int(described["SoCInfo"]["vector_core_cnt" if has_own_vector_cores else "ai_core_cnt"])
+    assert platform.cube_cores == int(described["SoCInfo"]["cube_core_cnt" if has_own_vector_cores else "ai_core_cnt"])
     assert platform.ub_size == int(described["AICoreSpec"]["ub_size"])
 
 

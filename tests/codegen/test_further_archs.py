@@ -22,7 +22,7 @@ def add_soc(monkeypatch):
     def add(name, arch, npu_arch, **changes):
         like = socs.SOCS["ascend950"]
         instructions = like.instructions._replace(npu_arch=npu_arch, **changes) if changes else None
-        chip = Chip(npu_arch, 8, 262144, 0, 0)
+        chip = Chip(npu_arch, 8, 8, 262144, 0, 0)
         monkeypatch.setitem(socs.SOCS, name, like._replace(name=name, arch=arch, chip=chip, instructions=instructions))
 
     return add

@@ -23,13 +23,17 @@ def _todo(plan: TilingPlan, target: Target) -> list[str]:
     if any(plan.socs[soc.name].style == "plain" for soc in target.socs):
         notes.append(
             "TODO: the elements are now shared evenly among the cores. If the kernel works otherwise, set "
-            "plan.blockDim and plan.data here, from plan.platform and the context. Declare more fields under "
-            "`tiling.data` in the spec."
+            "plan.blockDim and plan.data here, from plan.inputs, plan.outputs, plan.attrs and plan.platform. Declare "
+            "more fields under `tiling.data` in the spec."
         )
     unset = [f"plan.data.{field.name}" for field in plan.fields if field.value is None]
     unset += [f"plan.key.{argument.name}" for argument in key_arguments(plan.op) if is_left_to_starter(argument)]
     if unset:
         notes.append(f"TODO: set {', '.join(unset)}.")
+    if any(field.is_struct for field in plan.fields):
+        notes.append('The functions that fill in CANN\'s structs are in "tiling/tiling_api.h".')
+    if any(field.dtype == "TCubeTiling" for field in plan.fields):
+        notes.append("A kernel with a matmul takes at most plan.platform.cubeCoreNum blocks at once.")
     return cpp_comment_lines("\n".join(notes), WIDTH - 7)
 
 

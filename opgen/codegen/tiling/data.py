@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from opgen.cann import tiling_structs
 from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
@@ -17,7 +18,8 @@ class _Member(NamedTuple):
 
 
 def field_type(field: TilingField) -> str:
-    return DEVICE_TYPES[field.dtype]
+    """`optiling` has a class named like each of CANN's structs."""
+    return f"::{field.dtype}" if field.is_struct else DEVICE_TYPES[field.dtype]
 
 
 def split_fields(plan: TilingPlan) -> list[str]:
@@ -31,11 +33,12 @@ def _member(declaration: str, doc: str) -> _Member:
 def _declared(field: TilingField) -> _Member:
     if field.length is not None:
         return _member(f"{field_type(field)} {field.name}[{field.length}] = {{}}", field.doc)
-    return _member(f"{field_type(field)} {field.name} = 0", field.doc)
+    return _member(f"{field_type(field)} {field.name} = {'{}' if field.is_struct else 0}", field.doc)
 
 
 def render_data_header(job: Job, plan: TilingPlan) -> File:
     members = [_member(f"int64_t {name} = 0", SPLIT_FIELDS[name]) for name in split_fields(plan)]
     members += map(_declared, plan.fields)
     path = job.path("tiling_data")
-    return job.file("tiling", path, "tiling/data.h.j2", struct=data_struct(job.op), members=members)
+    headers = [tiling_structs.HEADER] if any(field.is_struct for field in plan.fields) else []
+    return job.file("tiling", path, "tiling/data.h.j2", struct=data_struct(job.op), members=members, headers=headers)

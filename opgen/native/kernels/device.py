@@ -7,6 +7,7 @@ import numpy as np
 
 from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.cann.platforms import Platform, platform_of
+from opgen.cann.tiling_structs import TILING_STRUCTS
 from opgen.codegen.job import Job
 from opgen.codegen.kernel import Entry, dtype_macro, entries, entry_ports
 from opgen.infer.calls import Call, TensorDesc
@@ -16,7 +17,7 @@ from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_f
 from opgen.native.sources import HEADER_SUFFIXES
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays, numpy_dtype
-from opgen.spec.model import Operator, Row
+from opgen.spec.model import Operator, Row, TilingField
 from opgen.tiling.compute import Tiled, tile_planned
 from opgen.tiling.key import key_arguments
 from opgen.tiling.plan import plan_tiling
@@ -71,15 +72,18 @@ class DeviceKernel:
         return {port.name: read_tensor(folder / f"out{port.index}", outputs[port.name]) for port in op.outputs}
 
     def _pack(self, tiled: Tiled) -> np.ndarray[tuple[int, ...], np.dtype[np.void]]:
-        declared = {field.name: field for field in self._tiling.fields}
-        members = [
-            (name, numpy_dtype(field.dtype), field.length or ()) if (field := declared.get(name)) else (name, "i8", ())
-            for name in tiled.data
-        ]
+        declared = {field.name: _member_type(field) for field in self._tiling.fields}
+        members = [(name, *declared.get(name, ("i8", ()))) for name in tiled.data]
         packed = np.zeros(1, np.dtype(members, align=True))
         for name, value in tiled.data.items():
             packed[name] = 0 if value is None else value
         return packed
+
+
+def _member_type(field: TilingField) -> tuple[object, int | tuple[()]]:
+    if struct := TILING_STRUCTS.get(field.dtype):
+        return numpy_dtype(struct.word), struct.length * (field.length or 1)
+    return numpy_dtype(field.dtype), field.length or ()
 
 
 def _unwritten(desc: object) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:

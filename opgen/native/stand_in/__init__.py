@@ -8,7 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from opgen.native.stand_in.tables import tables_header
+from opgen.cann import tiling_structs
+from opgen.native.stand_in.tables import tables_header, tiling_structs_header
 
 Library = Literal["cann", "harness", "declarations"]
 """`harness` has the `main` of a gtest program, and `declarations` one that prints prototypes and defs."""
@@ -86,7 +87,8 @@ def _texts(folder: Path, pattern: str) -> dict[str, str]:
 def headers() -> dict[str, str]:
     """The text of each header, by the path that includes it."""
     aliases = {path: includes([f"standin/{name}"]) for name, paths in ALIASES.items() for path in paths}
-    return {**_texts(_FOLDER / "include", "standin/*.h"), "standin/tables.h": tables_header(), **aliases}
+    derived = {"standin/tables.h": tables_header(), tiling_structs.HEADER: tiling_structs_header()}
+    return {**_texts(_FOLDER / "include", "standin/*.h"), **derived, **aliases}
 
 
 @cache

@@ -11,6 +11,7 @@ from opgen.cann.flags import FLAGS
 from opgen.cann.formats import FORMATS
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import CURRENT_SOCS, INSTRUCTIONS
+from opgen.cann.tiling_structs import TILING_STRUCTS
 
 _PACKED_SIZE_OFFSET = 1000
 
@@ -45,3 +46,13 @@ def _lines() -> Iterator[str]:
 
 def tables_header() -> str:
     return "".join(f"{line}\n" for line in _lines())
+
+
+def tiling_structs_header() -> str:
+    """Each has the size of CANN's. One whose members only CANN's own calls use is plain words."""
+    lines = ["#ifndef STANDIN_KERNEL_TILING_H", "#define STANDIN_KERNEL_TILING_H", "#include <cstdint>"]
+    for name, struct in TILING_STRUCTS.items():
+        members = ", ".join(f"{each} = 0" for each in struct.members) or f"standinWords[{struct.length}] = {{}}"
+        declaration = f"struct {name} {{ {DEVICE_TYPES[struct.word]} {members}; }};"
+        lines += [f"namespace AscendC {{ namespace tiling {{ {declaration} }} }}", f"using AscendC::tiling::{name};"]
+    return "".join(f"{line}\n" for line in (*lines, "#endif"))

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Literal
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
+from opgen.cann.tiling_structs import TILING_STRUCTS
 from opgen.diagnostics import Position
 
 if TYPE_CHECKING:
@@ -32,12 +33,17 @@ SPLIT_FIELDS = {
 class TilingField:
     name: str
     dtype: str
+    """One of `FIELD_DTYPES`, or a key of `TILING_STRUCTS`."""
     length: int | None
     """For an array."""
     value: "Rule | None"
     """None leaves the field to the starter."""
     doc: str
     position: Position = field(compare=False, repr=False)
+
+    @property
+    def is_struct(self) -> bool:
+        return self.dtype in TILING_STRUCTS
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from opgen.cann.names import GENERATED_PARAMETERS
+from opgen.cann.tiling_structs import TILING_STRUCTS, find_tiling_struct
 from opgen.diagnostics import listing
 from opgen.rules import Rule, Want, tree
 from opgen.spec import lints, scalars
@@ -17,19 +18,32 @@ _KEY_BITS = 64
 _DEFAULT_BITS = 8
 
 
+def _read_field_type(node: YamlNode, report: Report) -> str | None:
+    struct = find_tiling_struct(node.text)
+    if struct in TILING_STRUCTS:
+        return struct
+    if struct:
+        message = f"{struct} belongs to HCCL, whose struct must open the tiling data, where opgen has its split"
+        report.add(lints.INVALID_VALUE, node, message, "write your own tiling, with `generate: {except: [tiling]}`")
+        return None
+    dtype = read_dtype(node, report, also=TILING_STRUCTS)
+    if dtype and dtype not in FIELD_DTYPES:
+        hint = f"use one of: {listing(FIELD_DTYPES)}"
+        report.add(lints.INVALID_VALUE, node, f"tiling data cannot hold {dtype}", hint)
+    return dtype
+
+
 def _read_field(name: str, node: YamlNode, rules: RuleReader, report: Report) -> TilingField:
     check_identifier(name, node.label, report)
     if name in SPLIT_FIELDS:
         hint = "every tiling struct has that field: read it as it is, or choose another name"
         report.add(lints.DUPLICATE_NAME, node.label, f"`{name}` is a field of opgen's own split", hint)
-    dtype = (read_dtype(node["type"], report) if node["type"] else None) or "int64"
-    if dtype not in FIELD_DTYPES:
-        hint = f"use one of: {listing(FIELD_DTYPES)}"
-        report.add(lints.INVALID_VALUE, node["type"], f"tiling data cannot hold {dtype}", hint)
+    dtype = (_read_field_type(node["type"], report) if node["type"] else None) or "int64"
     length = node.get("length")
-    if length and dtype == "float32" and node["value"]:
+    if node["value"] and (dtype in TILING_STRUCTS or (length and dtype == "float32")):
+        message = f"a rule cannot fill {'an array of floats' if dtype == 'float32' else f'a {dtype}'}"
         hint = "remove `value`, and set the field in the starter"
-        report.add(lints.CONFLICTING_SETTINGS, node["value"], "a rule cannot fill an array of floats", hint)
+        report.add(lints.CONFLICTING_SETTINGS, node["value"], message, hint)
         return TilingField(name, dtype, length, None, "", node.label.position)
     want = Want.INTS if length else Want.FLOAT if dtype == "float32" else Want.INT
     value = rules.compile(node["value"] if node.is_map else node, want)

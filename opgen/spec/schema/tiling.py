@@ -1,5 +1,6 @@
 """The schema of `tiling`."""
 
+from opgen.cann.tiling_structs import TILING_STRUCTS
 from opgen.spec.model.tiling import FIELD_DTYPES
 from opgen.spec.schema.parts import any_text, either, integer, list_of, named, one_or_more, record, text, word
 
@@ -9,7 +10,7 @@ _KEY_VALUE = any_text("An integer, a bool, a dtype or a format.")
 _FIELD = record(
     "",
     {
-        "type": text("The field's dtype. Default: int64.", FIELD_DTYPES),
+        "type": text("A dtype, or one of CANN's tiling structs. Default: int64.", [*FIELD_DTYPES, *TILING_STRUCTS]),
         "length": integer("Makes the field an array of this length.", minimum=1, maximum=4096),
         "value": any_text("A rule that gives the value. Without one, the starter sets the field."),
         "doc": _DOC,

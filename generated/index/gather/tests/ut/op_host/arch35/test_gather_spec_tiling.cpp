@@ -41,7 +41,7 @@ void CheckFields(const GatherTilingData& data, const Fields& expected)
     OPGEN_V1_EXPECT_FIELD(indexCount);
 }
 
-constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952"};
+constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952", "36"};
 const KernelKeys KERNELS = {{{0, UINT64_MAX, {0U}}}};
 
 using Case = TilingCase<Fields, Attrs>;

@@ -37,7 +37,7 @@ void CheckFields(const CastTilingData& data, const Fields& expected)
     OPGEN_V1_EXPECT_FIELD(ubFactor);
 }
 
-constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952"};
+constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952", "36"};
 const KernelKeys KERNELS = {{{0, UINT64_MAX, {0U}}}};
 
 using Case = TilingCase<Fields, Attrs>;

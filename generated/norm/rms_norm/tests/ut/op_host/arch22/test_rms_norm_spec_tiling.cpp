@@ -20,8 +20,8 @@ void ForEachAttr(const Attrs& attrs, Visit visit)
     visit("epsilon", attrs.epsilon);
 }
 
-constexpr Chip ASCEND910B_CHIP = {"Ascend910B", "2201", "48", "196608"};
-constexpr Chip ASCEND910_93_CHIP = {"Ascend910_93", "2201", "48", "196608"};
+constexpr Chip ASCEND910B_CHIP = {"Ascend910B", "2201", "48", "196608", "24"};
+constexpr Chip ASCEND910_93_CHIP = {"Ascend910_93", "2201", "48", "196608", "24"};
 constexpr Chip ASCEND310P_CHIP = {"Ascend310P", "2002", "8", "262144"};
 constexpr Chip ASCEND910_CHIP = {"Ascend910", "1001", "32", "262144"};
 constexpr Chip KIRINX90_CHIP = {"KirinX90", "3003", "1", "131072"};

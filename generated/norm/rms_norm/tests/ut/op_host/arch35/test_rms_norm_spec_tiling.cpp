@@ -20,7 +20,7 @@ void ForEachAttr(const Attrs& attrs, Visit visit)
     visit("epsilon", attrs.epsilon);
 }
 
-constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952"};
+constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952", "36"};
 const KernelKeys KERNELS = {{{0, UINT64_MAX, {0U}}}};
 
 using Case = TilingCase<NoFields, Attrs>;
