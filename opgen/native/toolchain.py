@@ -57,6 +57,8 @@ class Program:
     """The units that get the stand-in's headers first, precompiled. That hides an #include which they lack."""
     home: Path | None = None
     """The absolute folder that the tree stands for, so that a relative #include can reach out of it."""
+    linked: Sequence["Program"] = ()
+    """Their objects are linked in too. Each has its own flags."""
 
 
 def core_count() -> int:
@@ -98,6 +100,7 @@ class Toolchain:
         """The executable. Raises BuildError."""
         # Programs differ in their last library, so this order lets several be compiled at once.
         libraries = [self._library(library, program.sanitize) for library in reversed(program.libraries)]
+        libraries += [each for linked in program.linked for each in self.compile(linked)]
         return self._jobs.submit(self._link, program, self.compile(program) + libraries).result()
 
     def compile(self, program: Program) -> list[Path]:

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from opgen.native.gtest import run_gtest
-from opgen.native.kernels.programs import stand_in_folders
+from opgen.native.kernels.programs import device_program
 from opgen.native.toolchain import Program, open_toolchain
 from opgen.workspace.cache import cache_folder
 from tests.support.checkout import needs_gxx
@@ -84,7 +84,7 @@ def test_they_link_with_an_operator_of_this_release(project, toolchain, paths):
 def test_the_kernel_starter_computes(project, toolchain):
     project.succeeds("generate")
     files = texts(project, "ops/math/tiled/op_kernel") | {"main.cpp": KERNEL_MAIN}
-    program = Program(files, ["main.cpp"], ["-D__NPU_ARCH__=3510"], stand_in_folders("device"), libraries=())
+    program = device_program(files, ["main.cpp"], 3510)
     x = np.arange(700, dtype="float32")
     for name, array in {"in": x, "out": np.zeros_like(x), "tiling": np.array([700, 2, 512, 188, 1], "int64")}.items():
         array.tofile(project / name)

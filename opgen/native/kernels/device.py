@@ -13,9 +13,9 @@ from opgen.codegen.kernel import Entry, dtype_macro, entries, entry_ports
 from opgen.infer.calls import Call, TensorDesc
 from opgen.infer.inference import infer
 from opgen.kernels.plan import device_plan
-from opgen.native.kernels.programs import KernelFailure, read_tensor, stand_in_folders, write_tensor
+from opgen.native.kernels.programs import KernelFailure, device_program, read_tensor, write_tensor
 from opgen.native.sources import HEADER_SUFFIXES
-from opgen.native.toolchain import Program, Toolchain
+from opgen.native.toolchain import Toolchain
 from opgen.runtime.arrays import Arrays, numpy_dtype
 from opgen.spec.model import Operator, Row, TilingField
 from opgen.tiling.compute import Tiled, tile_planned
@@ -40,8 +40,7 @@ class DeviceKernel:
         main = _main(job.op, entry, list(rows.values()))
         # The entry's own includes are relative to its folder.
         unit = str(Path(entry.file).with_name("standin.main.cpp").as_posix())
-        flags = [f"-D__NPU_ARCH__={platform_of(soc).npu_arch}", "-ffp-contract=off"]
-        program = Program({**sources, unit: main}, [unit], flags, stand_in_folders("device"), libraries=())
+        program = device_program({**sources, unit: main}, [unit], platform_of(soc).npu_arch)
         self._executable = toolchain.build(program)
 
     def run(self, call: Call, arrays: Arrays, platform: Platform | None = None) -> Arrays:
@@ -50,10 +49,10 @@ class DeviceKernel:
         outputs = infer(op, call)
         tiled = tile_planned(self._tiling, self._soc.name, call, outputs, platform)
         folder = self._toolchain.folder()
-        in_place = {port.name: f"out{port.index}" for port in op.outputs if port.in_place}
+        saved = {port.name: f"{'inout' if port.in_place else 'out'}{port.index}.{port.name}" for port in op.outputs}
         files = []
         for port in entry_ports(op):
-            file = f"out{port.index}" if port.is_output else in_place.get(port.name, f"in{port.index}")
+            file = saved.get(port.name, f"in{port.index}.{port.name}")
             tensor = None if port.is_output else arrays.get(port.name)
             if port.is_output and not port.in_place:
                 tensor = _unwritten(outputs[port.name])
@@ -69,7 +68,7 @@ class DeviceKernel:
         finished = self._toolchain.run(self._executable, arguments, folder)
         if not finished.ok:
             raise KernelFailure(self._toolchain, finished)
-        return {port.name: read_tensor(folder / f"out{port.index}", outputs[port.name]) for port in op.outputs}
+        return {port.name: read_tensor(folder / saved[port.name], outputs[port.name]) for port in op.outputs}
 
     def _pack(self, tiled: Tiled) -> np.ndarray[tuple[int, ...], np.dtype[np.void]]:
         declared = {field.name: _member_type(field) for field in self._tiling.fields}

@@ -1,5 +1,6 @@
 """What the programs that run kernels share: their stand-ins, and tensors as files."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -7,7 +8,8 @@ import numpy as np
 
 from opgen.infer.calls import TensorDesc
 from opgen.native.processes import Finished
-from opgen.native.toolchain import Toolchain
+from opgen.native.stand_in import includes
+from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Array, numpy_dtype
 
 _LINES_SHOWN = 8
@@ -23,6 +25,28 @@ class KernelFailure(Exception):
 
 def stand_in_folders(side: Literal["device", "host"]) -> list[Path]:
     return [Path(__file__).parent / side, Path(__file__).parent / "common"]
+
+
+def device_program(
+    files: Mapping[str, str],
+    units: Sequence[str],
+    npu_arch: int,
+    flags: Sequence[str] = (),
+    include: Sequence[Path] = (),
+    sanitize: bool = True,
+) -> Program:
+    """A kernel, with the device stand-in's library. That is optimised, and the same for all kernels of an architecture.
+
+    Each folder of the library is one unit, which compiles several times as fast as its files do apart.
+    """
+    folders = stand_in_folders("device")
+    common = [f"-D__NPU_ARCH__={npu_arch}", "-ffp-contract=off", "-pthread"]
+    sources = {
+        f"standin_{group.name}.cpp": includes(f"src/{group.name}/{path.name}" for path in sorted(group.glob("*.cpp")))
+        for group in sorted((folders[0] / "src").iterdir())
+    }
+    library = Program(sources, list(sources), [*common, "-O2", "-fno-strict-aliasing"], folders, sanitize=False)
+    return Program(files, units, [*common, *flags], [*include, *folders], sanitize, libraries=(), linked=[library])
 
 
 def write_tensor(path: Path, array: Array) -> None:

@@ -8,8 +8,7 @@ import pytest
 from opgen.codegen.render import render
 from opgen.infer.calls import CallError
 from opgen.native.kernels import check_kernels
-from opgen.native.kernels.programs import stand_in_folders
-from opgen.native.toolchain import Program
+from opgen.native.kernels.programs import device_program
 from tests.support.checkout import SPECS
 from tests.support.kernels import Built, job_of, spec_of
 
@@ -109,12 +108,14 @@ def test_the_host_starter_refuses_with_what_to_fill_in(toolchain):
 def test_the_kernel_starter_compiles_and_fails_with_what_to_fill_in(toolchain):
     files = {file.path: file.text for file in render(job_of(TOTAL)).files if file.path.startswith("op_kernel/")}
     files["main.cpp"] = """#include "op_kernel/total.cpp"
-    int main() {
-        static uint8_t tiling[sizeof(TotalTilingData)];
-        standin::launch.regions[standin::launch.regionCount++] = {tiling, sizeof(tiling)};
-        total<0>(nullptr, nullptr, nullptr, tiling);
+    #include "standin/device_main.h"
+    #include "standin/tensor_files.h"
+    const standin::Entry ENTRIES[] = {[](uint8_t** given) { total<0>(nullptr, nullptr, nullptr, given[0]); }};
+    int main(int argc, char** argv) {
+        const TotalTilingData tiling{};
+        standin::Save("tiling", &tiling, sizeof(tiling));
+        return standin::Main(argc, argv, ENTRIES);
     }"""
-    program = Program(files, ["main.cpp"], ["-D__NPU_ARCH__=2201"], stand_in_folders("device"), libraries=())
-    finished = toolchain.run(toolchain.build(program))
+    finished = toolchain.run(toolchain.build(device_program(files, ["main.cpp"], 2201)), ["0", "1", "0", "tiling"])
     assert not finished.ok
     assert "Total has no kernel yet.\nFill in op_kernel/total.cpp." in finished.output

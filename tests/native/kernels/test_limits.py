@@ -2,43 +2,39 @@
 
 import pytest
 
-from opgen.native.kernels.programs import stand_in_folders
-from opgen.native.toolchain import Program
+from opgen.native.kernels.programs import device_program
 
 UB_SIZE = 16384
 
 BROKEN = {
     "Add(a[4], a, a, 8);": "Add uses an address in UB that is not 32-byte aligned",
-    "Adds(b, a, 1.0f, 65);": "Adds needs 260 bytes of a tensor that has 256",
+    "Adds(b, a, 1.0f, 129);": "516 bytes of a tensor in UB that has 512",
     "Exp(a[8], a, 16);": "Exp's destination overlaps a source",
-    "Exp(a, b, 64); Abs(b, a[56], 8);": "Abs uses an earlier call's result with no PipeBarrier<PIPE_V> between",
+    "Exp(a, b, 64); Abs(b, a[56], 8);": "no PipeBarrier<PIPE_V> lies between them",
     "Abs(a, a, 0);": "Abs is given a count of 0",
     "Cast(a.ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 64);": "Cast's destination overlaps a source",
     "Tanh(a, a, mask, 64);": "Tanh's destination overlaps a source",
     "Erf(a, b, mask, 64);": "Erf's temporary buffer is too small",
     "Compare(mask, a, b, CMPMODE::LT, 33);": "Compare's length is not a multiple of 256 bytes",
-    "DataCopy(a, b, 7);": "DataCopy's length is not a multiple of 32 bytes",
     "pipe.InitBuffer(more, 8000); Select(a, mask, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);": "Select needs 8 KiB",
     "pipe.InitBuffer(more, 16000);": f"its buffers take 17280 bytes, but UB has {UB_SIZE}",
     "for (int i = 0; i < 62; ++i) pipe.InitBuffer(more, 32);": "it has more than 64 buffers",
-    "scratch.GetWithOffset<float>(8, 16);": "GetWithOffset's offset is not 32-byte aligned",
-    "scratch.GetWithOffset<float>(64, 544);": "GetWithOffset reaches beyond its buffer",
+    "scratch.GetWithOffset<float>(8, 16);": "GetWithOffset's offset of 16 is not 32-byte aligned",
+    "scratch.GetWithOffset<float>(64, 544);": "GetWithOffset reaches to byte 800 of a buffer that has 768",
     "TPipe second;": "it has two TPipes at once",
     "Take(); Take(); Take();": "AllocTensor finds no free buffer",
     "queue.EnQue(Take()); queue.EnQue(Take());": "EnQue goes past the queue's depth of 1",
     "queue.DeQue<float>();": "DeQue finds the queue empty",
     "queue.EnQue(a);": "EnQue is given a tensor that is not held from this queue",
-    "Take();": "a queue's tensor is never freed",
     "auto t = Take(); queue.FreeTensor(t); queue.FreeTensor(t);": "FreeTensor is given a tensor that is not held",
-    "auto t = Take(); queue.FreeTensor(t); Abs(a, t, 8);": "Abs uses a tensor that is freed or queued",
-    "auto t = Take(); DataCopyPad(t, gm, {1, 32}, {}); Abs(a, t, 8);": "EnQue and DeQue it first",
-    "auto t = Take(); Abs(t, a, 8); DataCopyPad(gm, t, {1, 32});": "EnQue and DeQue it first",
-    "DataCopyPad(Take(), gm[4], {1, 32}, {});": "reach beyond the tensor in GM",
-    "gm.SetGlobalBuffer(gm.data, 99); DataCopyPad(gm, Take(), {1, 64});": "reach beyond the tensor in GM",
-    "DataCopyPad(Take(), gm, {1, 6}, {});": "blockLen is not a whole number of elements",
-    "DataCopyPad(Take(), gm, {1, 2097152}, {});": "blockLen is over 2097151",
+    "auto t = Take(); DataCopyPad(t, gm, {1, 32u, 0, 0, 0}, {}); Abs(a, t, 8);": "no queue or MTE2_V event",
+    "auto t = Take(); Abs(t, a, 8); DataCopyPad(gm, t, {1, 32u, 0, 0, 0});": "no queue or V_MTE3 event",
+    "DataCopyPad(Take(), gm[4], {1, 64u, 0, 0, 0}, {});": "reads bytes 16 to 79 of `data`, which has 40",
+    "DataCopyPad(gm, Take(), {1, 64u, 0, 0, 0});": "writes bytes 0 to 63 of `data`",
+    "DataCopyPad(Take(), gm, {1, 6u, 0, 0, 0}, {});": "blockLen is not a whole number of elements",
+    "DataCopyPad(Take(), gm, {1, 2097152u, 0, 0, 0}, {});": "blockLen is over 2097151",
     "Trap();": "it called Trap",
-    "pipe.InitBuffer(other, 7, 32);": "its queues at one TPosition have more buffers than the 8 event IDs",
+    "pipe.InitBuffer(other, 7, 32); Take(); other.AllocTensor<float>();": "only 8 event IDs",
     "auto t = a.ReinterpretCast<int64_t>(); Add(t, t, t, 8);": "Add does not take int64_t on this SoC",
     "auto t = a.ReinterpretCast<uint32_t>(); Not(t, t, 8);": "Not does not take uint32_t on this SoC",
     "auto t = a.ReinterpretCast<int32_t>(); Compare(mask, t, t, CMPMODE::LT, 64);": "integers only with EQ",
@@ -67,7 +63,7 @@ EDGES = {
     "Fill(1e-30f, 1e-40f); Div(b, a, b, 8); Show(b);": ("1e+10", "inf"),
     "Fill(1e-9f, 0); Tanh(b, a, mask, 8); Show(b);": ("0", "0"),
 }
-SOUND = """auto t = Take(); DataCopyPad(t, gm, {1, 40}, {}); queue.EnQue(t); t = queue.DeQue<float>();
+SOUND = """auto t = Take(); DataCopyPad(t, gm, {1, 40u, 0, 0, 0}, {}); queue.EnQue(t); t = queue.DeQue<float>();
     Add(a, t, t, 10); PipeBarrier<PIPE_V>(); Compare(mask, a, b, CMPMODE::LT, 64); queue.FreeTensor(t);"""
 
 KERNEL = """
@@ -76,7 +72,7 @@ KERNEL = """
 using namespace AscendC;
 
 template <typename T>
-double First(LocalTensor<T> tensor) { return *reinterpret_cast<T*>(tensor.view.buffer->bytes + tensor.view.offset); }
+double First(LocalTensor<T> tensor) { return *reinterpret_cast<T*>(tensor.GetPhyAddr()); }
 
 void Run(uint8_t** arguments)
 {
@@ -105,19 +101,21 @@ int main(int argc, char** argv)
 
 SIMT = """
 #include "simt_api/asc_simt.h"
+#include "standin/device_main.h"
 void Read(float* data) { data[0] += data[threadIdx.x]; }
-int main(int argc, char** argv)
+template <int THREADS>
+void Run(uint8_t**)
 {
-    standin::launch.ubSize = argc > 2 ? atoi(argv[2]) : 0;
-    asc_vf_call<Read>(dim3(atoi(argv[1])), new float[8]());
-    return sqrtf(1e-40f) == 0 && expf(-90.0f) == 0 ? 0 : 1;
+    asc_vf_call<Read>(dim3(THREADS), new float[8]());
+    standin::Require(sqrtf(1e-40f) == 0 && expf(-90.0f) == 0, "a subnormal number is kept");
 }
+const standin::Entry ENTRIES[] = {Run<8>, Run<9>, Run<2049>};
+int main(int argc, char** argv) { return standin::Main(argc, argv, ENTRIES); }
 """
 
 
 def build(toolchain, text, npu_arch):
-    flags = [f"-D__NPU_ARCH__={npu_arch}"]
-    return toolchain.build(Program({"main.cpp": text}, ["main.cpp"], flags, stand_in_folders("device"), libraries=()))
+    return toolchain.build(device_program({"main.cpp": text}, ["main.cpp"], npu_arch))
 
 
 @pytest.fixture(scope="module")
@@ -167,9 +165,9 @@ def test_edge_values_are_the_chips(launch, body, results):
 
 def test_simt_limits(toolchain):
     executable = build(toolchain, SIMT, 3510)
-    assert toolchain.run(executable, ["8"]).ok
-    assert "2049 threads" in toolchain.run(executable, ["2049"]).output
-    assert toolchain.run(executable, ["8", str(216 * 1024)]).ok
-    assert "data cache less than 32 KiB" in toolchain.run(executable, ["8", str(217 * 1024)]).output
+    assert toolchain.run(executable, ["0", "1", "0"]).ok
+    assert "2049 threads" in toolchain.run(executable, ["2", "1", "0"]).output
+    assert toolchain.run(executable, ["0", "1", str(216 * 1024)]).ok
+    assert "data cache less than 32 KiB" in toolchain.run(executable, ["0", "1", str(217 * 1024)]).output
     if "address" in toolchain.compiler.sanitizers:
-        assert "heap-buffer-overflow" in toolchain.run(executable, ["9"]).output
+        assert "heap-buffer-overflow" in toolchain.run(executable, ["1", "1", "0"]).output

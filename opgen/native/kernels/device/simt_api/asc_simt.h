@@ -52,7 +52,7 @@ template <auto function, typename... Args>
 void asc_vf_call(dim3 threads, Args&&... args)
 {
     standin::Require(threads.x >= 1 && threads.x <= 2048, "asc_vf_call is given %u threads, not 1 to 2048", threads.x);
-    standin::Require(standin::launch.ubSize <= standin::SIMT_MOST_UB, "it leaves the data cache less than 32 KiB of UB");
+    standin::Require(standin::UbSize() <= standin::SIMT_MOST_UB, "it leaves the data cache less than 32 KiB of UB");
     blockDim = threads;
     for (threadIdx.x = 0; threadIdx.x < threads.x; ++threadIdx.x) {
         function(args...);

@@ -1,38 +1,52 @@
-// Runs one launch:  program ROW BLOCKS UB_SIZE FILE...
-// The files are the entry function's arguments, where `-` is a null pointer. A file named twice is one tensor. Files
-// whose names start with `out` are written back.
+// Runs one launch, in a folder that holds its tensors as files of raw bytes:
+//
+//     program [OPTION...] ENTRY BLOCKS UB_SIZE ARGUMENT...
+//
+// --batch       the blocks are scheduled together, as SetScheduleMode(1) asks
+// --auto-sync   the device compiler adds events to and from the scalar pipe, and barriers between vector calls
+// --key=N       the tiling key
+// --cores=N     how many cores the chip has
+// --seconds=N   the CPU time after which the kernel is taken to loop without end
+//
+// Each ARGUMENT is one parameter of the entry function. A file named twice is one tensor, and messages call it by the
+// part of its name after the first dot.
+//
+// -                         a null pointer
+// inout...                  a file that is read, and saved afterwards
+// out...                    a file that gives only a size. The kernel must write all of it, and it is saved
+// workspace:BYTES:SYSTEM    the part of the workspace after the SYSTEM bytes that CANN keeps
+// list:FILE@2x3,FILE@4      a list of tensors, with their shapes
+// anything else             a file that is read
+//
+// The file `report` then holds lines of fields between tabs: `fault KIND FILE LINE BLOCK MESSAGE`, `count NAME VALUE`.
 #pragma once
 
-#include "standin/device_types.h"
-#include "standin/tensor_files.h"
+#include <cstddef>
+#include <cstdint>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define STANDIN_HAS_ADDRESS_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define STANDIN_HAS_ADDRESS_SANITIZER
+#endif
+#endif
+
+extern "C" void __asan_poison_memory_region(const volatile void* start, size_t bytes);
 
 namespace standin {
 using Entry = void (*)(uint8_t** arguments);
+// Has a sanitizer report any use of these bytes through a raw pointer.
+using Forbid = void (*)(const volatile void* start, size_t bytes);
+
+int RunLaunch(int argc, char** argv, const Entry* entries, Forbid forbid);
 
 inline int Main(int argc, char** argv, const Entry* entries)
 {
-    char** files = argv + 4;
-    launch.ubSize = std::strtoull(argv[3], nullptr, 10);
-    launch.regionCount = static_cast<size_t>(argc - 4);
-    static uint8_t* arguments[sizeof(launch.regions) / sizeof(Region)];
-    for (size_t i = 0; i < launch.regionCount; ++i) {
-        size_t first = 0;
-        while (std::strcmp(files[first], files[i]) != 0) {
-            ++first;
-        }
-        if (first == i && std::strcmp(files[i], "-") != 0) {
-            launch.regions[i].start = Load(files[i], launch.regions[i].size);
-        }
-        arguments[i] = launch.regions[first].start;
-    }
-    for (launch.block = 0; launch.block < std::atoi(argv[2]); ++launch.block) {
-        entries[std::atoi(argv[1])](arguments);
-    }
-    for (size_t i = 0; i < launch.regionCount; ++i) {
-        if (launch.regions[i].start != nullptr && std::strncmp(files[i], "out", 3) == 0) {
-            Save(files[i], launch.regions[i].start, launch.regions[i].size);
-        }
-    }
-    return 0;
+#ifdef STANDIN_HAS_ADDRESS_SANITIZER
+    return RunLaunch(argc, argv, entries, __asan_poison_memory_region);
+#else
+    return RunLaunch(argc, argv, entries, [](const volatile void*, size_t) {});
+#endif
 }
 } // namespace standin

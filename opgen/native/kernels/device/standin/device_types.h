@@ -1,57 +1,17 @@
-// The device's number types, and the state of the launch.
+// The device's number types.
 #pragma once
 
 #include <cmath>
-#include <cstdarg>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <type_traits>
 
+#include "standin/device_calls.h"
 #include "standin/tables.h"
 
 namespace standin {
-struct Region {
-    uint8_t* start;
-    size_t size;
-};
-
-struct Launch {
-    int64_t block;
-    size_t ubSize;
-    Region regions[512]; // the tensors in GM
-    size_t regionCount;
-};
-
-inline Launch launch;
-
-inline void Require(bool holds, const char* format, ...)
-{
-    if (!holds) {
-        va_list args;
-        va_start(args, format);
-        std::fprintf(stderr, "the kernel failed in block %d: ", static_cast<int>(launch.block));
-        std::vfprintf(stderr, format, args);
-        std::fputc('\n', stderr);
-        va_end(args);
-        std::_Exit(1);
-    }
-}
-
-// The bytes from an address in GM to the end of its tensor.
-inline size_t RoomAt(const void* address)
-{
-    for (size_t i = 0; i < launch.regionCount; ++i) {
-        const auto start = reinterpret_cast<uintptr_t>(launch.regions[i].start);
-        const size_t offset = reinterpret_cast<uintptr_t>(address) - start;
-        if (offset < launch.regions[i].size) {
-            return launch.regions[i].size - offset;
-        }
-    }
-    return 0;
-}
-
 // A subnormal number becomes a zero of its sign.
 inline float Flushed(float value)
 {
@@ -65,38 +25,72 @@ float Flushing(Operands... operands)
     return Flushed(function(Flushed(operands)...));
 }
 
-// A 16-bit float with this many bits of fraction. It has no arithmetic, so a kernel must widen it first.
+// A 16-bit float with this many bits of fraction. Any number converts to the nearest one, and it computes as a float.
 template <int FRACTION>
 struct NarrowFloat {
     static constexpr int BIAS = (1 << (14 - FRACTION)) - 1;
     static constexpr int INFINITE = 0x7FFF >> FRACTION << FRACTION;
 
+    NarrowFloat() = default;
+
+    template <typename Number, typename = std::enable_if_t<std::is_convertible_v<Number, double>>>
+    constexpr NarrowFloat(Number value) : bits(Nearest(static_cast<double>(value)))
+    {
+    }
+
+    static constexpr NarrowFloat FromBits(uint16_t bits)
+    {
+        return __builtin_bit_cast(NarrowFloat, bits);
+    }
+
     // `round` takes a number to a whole one.
     static NarrowFloat From(float value, double (*round)(double))
     {
-        const int sign = std::signbit(value) ? 0x8000 : 0;
-        if (!std::isfinite(value)) {
-            return {static_cast<uint16_t>(sign | INFINITE | (std::isnan(value) ? 1 << (FRACTION - 1) : 0))};
+        if (!std::isfinite(value) || value == 0) {
+            return value;
         }
-        const int own = value == 0 ? 1 - BIAS : std::ilogb(value);
-        const int exponent = own < 1 - BIAS ? 1 - BIAS : own;
-        const int steps = static_cast<int>(std::fabs(round(std::ldexp(double{value}, FRACTION - exponent))));
-        const int magnitude = ((exponent + BIAS - 1) << FRACTION) + steps;
-        return {static_cast<uint16_t>(sign | (magnitude < INFINITE ? magnitude : INFINITE))};
+        const int exponent = std::ilogb(value) < 1 - BIAS ? 1 - BIAS : std::ilogb(value);
+        return std::ldexp(round(std::ldexp(double{value}, FRACTION - exponent)), exponent - FRACTION);
     }
 
-    float Value() const
+    constexpr float Value() const
     {
-        const int exponent = (bits & 0x7FFF) >> FRACTION;
-        const int steps = (bits & ((1 << FRACTION) - 1)) | (exponent > 0 ? 1 << FRACTION : 0);
-        float magnitude = std::ldexp(static_cast<float>(steps), (exponent > 0 ? exponent : 1) - BIAS - FRACTION);
-        if ((bits & 0x7FFF) >= INFINITE) {
-            magnitude = (bits & 0x7FFF) == INFINITE ? INFINITY : NAN;
+        const uint32_t sign = uint32_t{bits & 0x8000u} << 16;
+        const uint32_t magnitude = uint32_t{bits & 0x7FFFu} << (23 - FRACTION);
+        if ((bits & INFINITE) == INFINITE) {
+            return __builtin_bit_cast(float, sign | magnitude | 0x7F800000u);
         }
-        return bits & 0x8000 ? -magnitude : magnitude;
+        // Read as a float, the bits have a float's bias. This power of two corrects that, for subnormal numbers too.
+        constexpr float scale = __builtin_bit_cast(float, uint32_t{254 - BIAS} << 23);
+        return __builtin_bit_cast(float, sign | magnitude) * scale;
     }
+
+    constexpr operator float() const { return Value(); }
+    constexpr NarrowFloat operator-() const { return FromBits(bits ^ 0x8000); }
+    constexpr NarrowFloat& operator+=(float other) { return *this = Value() + other; }
+    constexpr NarrowFloat& operator-=(float other) { return *this = Value() - other; }
+    constexpr NarrowFloat& operator*=(float other) { return *this = Value() * other; }
+    constexpr NarrowFloat& operator/=(float other) { return *this = Value() / other; }
 
     uint16_t bits;
+
+private:
+    // A tie goes to the even neighbour.
+    static constexpr uint16_t Nearest(double value)
+    {
+        const auto wide = __builtin_bit_cast(uint64_t, value);
+        const auto sign = static_cast<uint16_t>(wide >> 48 & 0x8000);
+        const int exponent = static_cast<int>(wide >> 52 & 0x7FF) - 1023 + BIAS;
+        const int dropped = 52 - FRACTION + (exponent < 1 ? 1 - exponent : 0);
+        if (value != value || dropped > 53) {
+            return value != value ? sign | INFINITE | 1 << (FRACTION - 1) : sign;
+        }
+        constexpr uint64_t one = 1;
+        const uint64_t digits = (wide & ((one << 52) - 1)) | one << 52;
+        const uint64_t steps = (digits + (one << (dropped - 1)) - 1 + (digits >> dropped & 1)) >> dropped;
+        const uint64_t magnitude = (exponent < 1 ? 0 : static_cast<uint64_t>(exponent - 1) << FRACTION) + steps;
+        return static_cast<uint16_t>(sign | (magnitude < INFINITE ? magnitude : INFINITE));
+    }
 };
 
 // A dtype that generated kernels only copy.
@@ -108,6 +102,16 @@ struct Opaque {
 
 using half = standin::NarrowFloat<10>;
 using bfloat16_t = standin::NarrowFloat<7>;
+
+namespace AscendC {
+// Two of these share a byte, so only tensors hold them.
+struct int4b_t {};
+} // namespace AscendC
+
+namespace standin {
+template <typename T>
+constexpr int64_t BITS = std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T);
+} // namespace standin
 
 #if STANDIN_IS_REGBASE
 using complex32 = standin::Opaque<half, 2>;

@@ -3,11 +3,9 @@
 #pragma once
 
 #include <limits>
-#include <vector>
 
-#include "standin/device_memory.h"
-
-enum pipe_t { PIPE_V };
+#include "standin/device_dtypes.h"
+#include "standin/device_tensors.h"
 
 namespace AscendC {
 enum class RoundMode { CAST_NONE, CAST_RINT, CAST_FLOOR, CAST_CEIL, CAST_TRUNC };
@@ -18,54 +16,37 @@ enum class SELMODE { VSEL_TENSOR_TENSOR_MODE };
 namespace standin {
 using AscendC::LocalTensor;
 
-constexpr size_t REPEAT_BYTES = 256;
 constexpr size_t SELECT_RESERVE = STANDIN_IS_REGBASE ? 0 : 8192;
-
-// What vector calls have written since the last PipeBarrier. NPU architecture 2201 may start a call before the one
-// before it has ended.
-inline std::vector<Region> unsettled;
 
 // The operands of one call. A source may be the destination itself, where `inPlace`, but never a shifted part of it.
 class Operands {
 public:
-    Operands(const char* call, int64_t count, bool inPlace = true) : call_(call), inPlace_(inPlace)
+    Operands(const char* call, int64_t count, bool inPlace = true) : call_(call, Site()), inPlace_(inPlace)
     {
         Require(count > 0, "%s is given a count of %d", call, static_cast<int>(count));
-    }
-
-    ~Operands()
-    {
-        if (!STANDIN_IS_REGBASE) {
-            unsettled.push_back({start_, length_});
-        }
     }
 
     template <typename T>
     T* Write(const LocalTensor<T>& tensor, size_t count)
     {
         length_ = count * sizeof(T);
-        start_ = tensor.view.Access(call_, length_, Unit::VECTOR, true);
+        start_ = call_.Write(tensor.view, length_);
         return reinterpret_cast<T*>(start_);
     }
 
     template <typename T>
     const T* Read(const LocalTensor<T>& tensor, size_t count) const
     {
-        const uint8_t* start = tensor.view.Access(call_, count * sizeof(T), Unit::VECTOR, false);
+        const uint8_t* start = call_.Read(tensor.view, count * sizeof(T));
         const size_t length = count * sizeof(T);
-        const auto isApart = [&](Region other) {
-            return start + length <= other.start || other.start + other.size <= start;
-        };
+        const bool isApart = start + length <= start_ || start_ + length_ <= start;
         const bool isSame = start == start_ && length == length_;
-        Require(isApart({start_, length_}) || (isSame && inPlace_), "%s's destination overlaps a source", call_);
-        for (const Region& written : unsettled) {
-            Require(isApart(written), "%s uses an earlier call's result with no PipeBarrier<PIPE_V> between", call_);
-        }
+        Require(isApart || (isSame && inPlace_), "%s's destination overlaps a source", call_.name);
         return reinterpret_cast<const T*>(start);
     }
 
 private:
-    const char* call_;
+    Call call_;
     bool inPlace_;
     uint8_t* start_ = nullptr;
     size_t length_ = 0;
@@ -132,8 +113,8 @@ inline void HighLevel(const char* name, const LocalTensor<float>& dst, const Loc
                       const LocalTensor<uint8_t>& work, size_t leastRepeats, int64_t count, float (*function)(float))
 {
     Operands withWork(name, count, false);
-    Require(work.view.size >= leastRepeats * REPEAT_BYTES, "%s's temporary buffer is too small", name);
-    std::memset(withWork.Write(work, work.view.size), 0xFF, work.view.size);
+    Require(work.length >= leastRepeats * REPEAT_BYTES, "%s's temporary buffer is too small", name);
+    std::memset(withWork.Write(work, work.length), 0xFF, work.length);
     withWork.Read(dst, count);
     withWork.Read(src, count);
     Map(name, dst, src, count, function, false);
@@ -241,12 +222,6 @@ STANDIN_UNARY(Ln, logf)
 STANDIN_BINARY(Div, Quotient)
 #endif
 
-template <pipe_t PIPE>
-void PipeBarrier()
-{
-    standin::unsettled.clear();
-}
-
 template <typename T>
 void Tanh(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, uint32_t count)
 {
@@ -267,16 +242,6 @@ void Duplicate(const LocalTensor<T>& dst, const T& scalar, const int32_t& count)
     for (int32_t i = 0; i < count; ++i) {
         out[i] = scalar;
     }
-}
-
-template <typename T>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count)
-{
-    standin::Require(count * sizeof(T) % standin::BLOCK_BYTES == 0, "DataCopy's length is not a multiple of 32 bytes");
-    standin::RequireDtype<T>("DataCopy");
-    standin::Operands call("DataCopy", count, false);
-    T* out = call.Write(dst, count);
-    std::memcpy(out, call.Read(src, count), count * sizeof(T));
 }
 
 template <typename To, typename From>
@@ -323,7 +288,7 @@ template <typename T>
 void Select(const LocalTensor<T>& dst, const LocalTensor<uint8_t>& mask, const LocalTensor<T>& src0,
             const LocalTensor<T>& src1, SELMODE, uint32_t count)
 {
-    standin::Require(standin::ub.used + standin::SELECT_RESERVE <= standin::launch.ubSize,
+    standin::Require(standin::SELECT_RESERVE <= standin::FreeUb().Size(),
                      "Select needs 8 KiB of UB that no buffer takes");
     standin::RequireDtype<T>("Select");
     standin::Operands call("Select", count);

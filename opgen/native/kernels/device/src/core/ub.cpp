@@ -1,0 +1,188 @@
+// Checks each access to UB. Every block of 32 bytes remembers which of its bytes were ever written, and the latest
+// read and write by each pipe.
+#include <algorithm>
+
+#include "src/core/state.h"
+
+namespace standin {
+namespace {
+enum class Use { READ, WRITE, SPOIL };
+
+uint32_t callOrigin; // of the latest Call
+
+const char* Verb(Use use)
+{
+    return use == Use::READ ? "reads" : "writes";
+}
+
+void CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use use)
+{
+    if (view.end < 0) {
+        Fail(Fault::OUT_OF_BOUNDS, "%s uses a tensor that has no buffer", call.name);
+    }
+    if (view.address % alignment != 0) {
+        Fail(Fault::MISALIGNED, "%s uses an address in UB that is not %zu-byte aligned, but %zu bytes past that",
+             call.name, alignment, static_cast<size_t>(view.address % alignment));
+    }
+    if (view.address < 0 || bytes > view.Size()) {
+        Fail(Fault::OUT_OF_BOUNDS, "%s %s %zu bytes of a tensor in UB that has %zu", call.name, Verb(use), bytes,
+             view.address < 0 ? 0 : view.Size());
+    }
+}
+
+void CheckOrder(const Call& call, Use use, const Touch (&touches)[PIPES], bool areWrites, uint32_t bytes)
+{
+    const Clock& ended = core->ended[Index(call.pipe)];
+    for (int index = 0; index < PIPES; ++index) {
+        const Touch& touch = touches[index];
+        const auto pipe = static_cast<Pipe>(index);
+        if (touch.instruction <= ended[index] || (touch.bytes & bytes) == 0) {
+            continue;
+        }
+        // A vector call may start before the one before it has ended, but its writes do not overtake that one.
+        const bool staysBehind = pipe == Pipe::V && call.pipe == Pipe::V && use != Use::READ;
+        if (!staysBehind && !IsOrdered(pipe, touch.instruction, call.pipe) &&
+            outcome->faults.Find(Fault::PIPE_RACE, outcome->latest.site) == nullptr) {
+            Report(Fault::PIPE_RACE, "%s %s bytes of UB that %s may still be %s: no %s lies between them", call.name,
+                   Verb(use), Describe(touch.origin).c_str(), areWrites ? "writing" : "reading",
+                   Remedy(pipe, call.pipe).c_str());
+        }
+    }
+}
+
+void ReadUnwritten(const Call& call, uint8_t* block, uint32_t unwritten)
+{
+    Suspect(Fault::UNWRITTEN_READ, "%s reads bytes of UB that nothing wrote", call.name);
+    for (size_t i = 0; i < BLOCK_BYTES && trial.suspect != nullptr; ++i) {
+        if (unwritten >> i & 1) {
+            Refill(block[i], Fault::UNWRITTEN_READ);
+        }
+    }
+}
+
+// `bytes` has a bit for each byte of the block that is used.
+void UseBlock(const Call& call, Use use, size_t index, uint32_t bytes)
+{
+    UbBlock& block = core->ubBlocks[index];
+    const int pipe = Index(call.pipe);
+    Touch& own = use == Use::READ ? block.reads[pipe] : block.writes[pipe];
+    CheckOrder(call, use, block.writes, true, bytes);
+    if (use != Use::READ) {
+        CheckOrder(call, use, block.reads, false, bytes);
+        block.written = use == Use::WRITE ? block.written | bytes : block.written & ~bytes;
+    } else if ((bytes & ~block.written) != 0) {
+        ReadUnwritten(call, &core->ub[index * BLOCK_BYTES], bytes & ~block.written);
+    }
+    // The scalar pipe has a value before it goes on, so its reads race with nothing.
+    if (use != Use::READ || call.pipe != Pipe::S) {
+        const uint32_t instruction = core->issued[pipe];
+        own = {instruction, own.instruction == instruction ? own.bytes | bytes : bytes, callOrigin};
+    }
+}
+
+uint32_t LowBits(size_t count)
+{
+    return static_cast<uint32_t>((uint64_t{1} << count) - 1);
+}
+
+uint8_t* UseRun(const Call& call, Use use, View view, size_t bytes, size_t alignment)
+{
+    if (bytes == 0) {
+        return core->ub.data();
+    }
+    CheckPlace(call, view, bytes, alignment, use);
+    for (size_t at = view.address, end = at + bytes; at < end;) {
+        const size_t length = std::min(end - at, BLOCK_BYTES - at % BLOCK_BYTES);
+        UseBlock(call, use, at / BLOCK_BYTES, LowBits(length) << at % BLOCK_BYTES);
+        at += length;
+    }
+    return &core->ub[view.address];
+}
+
+uint8_t* UseLanes(const Call& call, Use use, View view, const Repeats& lanes)
+{
+    constexpr size_t mostLanes = 128;
+    uint32_t blockBytes[mostLanes * sizeof(uint64_t) / BLOCK_BYTES] = {};
+    size_t blocks = 0;
+    for (size_t lane = 0; lane < mostLanes; ++lane) {
+        if (lanes.mask[lane / 64] >> lane % 64 & 1) {
+            const size_t at = lane * lanes.laneBytes;
+            blockBytes[at / BLOCK_BYTES] |= LowBits(lanes.laneBytes) << at % BLOCK_BYTES;
+            blocks = at / BLOCK_BYTES + 1;
+        }
+    }
+    if (blocks == 0 || lanes.count == 0) {
+        return core->ub.data();
+    }
+    const size_t lastBlock = (lanes.count - 1) * lanes.repeatStride + (blocks - 1) * lanes.blockStride;
+    CheckPlace(call, view, (lastBlock + 1) * BLOCK_BYTES - __builtin_clz(blockBytes[blocks - 1]), BLOCK_BYTES, use);
+    for (size_t repeat = 0; repeat < lanes.count; ++repeat) {
+        const size_t first = view.address / BLOCK_BYTES + repeat * lanes.repeatStride;
+        for (size_t block = 0; block < blocks; ++block) {
+            if (blockBytes[block] != 0) {
+                UseBlock(call, use, first + block * lanes.blockStride, blockBytes[block]);
+            }
+        }
+    }
+    return &core->ub[view.address];
+}
+} // namespace
+
+Call::Call(const char* name, Site site, Pipe pipe) : name(name), pipe(pipe)
+{
+    Enter(name, site);
+    callOrigin = LatestOrigin();
+    Issue(pipe);
+}
+
+const uint8_t* Call::Read(View view, size_t bytes, size_t alignment) const
+{
+    return UseRun(*this, Use::READ, view, bytes, alignment);
+}
+
+uint8_t* Call::Write(View view, size_t bytes, size_t alignment) const
+{
+    return UseRun(*this, Use::WRITE, view, bytes, alignment);
+}
+
+const uint8_t* Call::Read(View view, const Repeats& lanes) const
+{
+    return UseLanes(*this, Use::READ, view, lanes);
+}
+
+uint8_t* Call::Write(View view, const Repeats& lanes) const
+{
+    return UseLanes(*this, Use::WRITE, view, lanes);
+}
+
+void Call::Spoil(View view, size_t bytes, size_t alignment) const
+{
+    std::fill_n(UseRun(*this, Use::SPOIL, view, bytes, alignment), bytes, trial.rubbish);
+}
+
+void Call::Count(size_t elements) const
+{
+    ++outcome->counts.vectorCalls;
+    outcome->counts.vectorElements += elements;
+}
+
+void* LocalElement(const char* name, View view, size_t bytes, bool writes, Site site)
+{
+    return UseRun(Call(name, site, Pipe::S), writes ? Use::WRITE : Use::READ, view, bytes, bytes);
+}
+
+size_t UbSize()
+{
+    return launch.ubSize;
+}
+
+uint64_t PhysicalAddress(View view)
+{
+    return reinterpret_cast<uintptr_t>(core->ub.data()) + view.address;
+}
+
+View ViewAt(uint64_t physicalAddress)
+{
+    return {static_cast<int64_t>(physicalAddress - PhysicalAddress({})), static_cast<int64_t>(launch.ubSize)};
+}
+} // namespace standin

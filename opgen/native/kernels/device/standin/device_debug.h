@@ -1,0 +1,40 @@
+// Printing and assertions.
+#pragma once
+
+#include <cstdio>
+
+#include "standin/device_calls.h"
+
+// A build for the chip drops these three unread, so they may name what does not exist.
+#define ASSERT(...)
+#define ASCENDC_ASSERT(...)
+#define KERNEL_LOG(...)
+
+#define ascendc_assert(condition, ...) standin::Assert(static_cast<bool>(condition), #condition)
+
+namespace standin {
+inline void Assert(bool holds, const char* condition, STANDIN_SITE)
+{
+    if (!holds) {
+        Enter("ascendc_assert", site);
+        Fail(Fault::LIMIT, "the assertion `%s` failed", condition);
+    }
+}
+} // namespace standin
+
+namespace AscendC {
+// The C library's own, so that `using namespace AscendC` leaves the name with one meaning.
+using ::printf;
+
+template <typename... Args>
+void PRINTF(const char* format, Args... args)
+{
+    printf(format, args..., 0);
+}
+
+inline void Trap(STANDIN_SITE)
+{
+    standin::Enter("Trap", site);
+    standin::Fail(standin::Fault::LIMIT, "it called Trap");
+}
+} // namespace AscendC
