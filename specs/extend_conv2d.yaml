@@ -2,6 +2,7 @@ op: ExtendConv2D
 name: extend_conv2d
 category: conv
 summary: Convolves images in two dimensions, then scales, activates and rounds the result for one or two outputs.
+generate: {also: [symbolic]}
 
 types:
   T: &dtypes [float16, float32, int8, bfloat16, float8_e4m3fn, hifloat8]

@@ -11,7 +11,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import entries
 from opgen.codegen.layouts import relative
 
-_HOST_ROLES = ("def", "infershape", "infershape_starter", "tiling", "tiling_starter", "graph_infer")
+_HOST_ROLES = ("def", "infershape", "infershape_starter", "symbolic", "tiling", "tiling_starter", "graph_infer")
 
 
 def render(job: Job) -> Iterator[File]:

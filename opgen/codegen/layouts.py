@@ -23,6 +23,8 @@ USUAL_PATHS = {
     "infershape": "op_host/{name}_infershape.cpp",
     "infershape_starter": "op_host/{name}_infershape.cpp",
     "shape_rules": "op_host/{name}_shape_rules.h",
+    # The repos' builds take `*_infershape*.cpp`.
+    "symbolic": "op_host/{name}_infershape_symbolic.cpp",
     "tiling": "op_host/{arch}/{name}_tiling{_arch}.cpp",
     "tiling_starter": "op_host/{arch}/{name}_tiling{_arch}.cpp",
     "tiling_checks": "op_host/{arch}/{name}_tiling_checks.h",
@@ -97,19 +99,19 @@ def _all_kinds_but(*left_out: str) -> tuple[str, ...]:
     return tuple(kind for kind in KINDS if kind not in left_out)
 
 
-_OPS_KINDS = _all_kinds_but("op_api", "op_plugin")
+_OPS_KINDS = _all_kinds_but("symbolic", "op_api", "op_plugin")
 
 LAYOUTS = {
     layout.name: layout
     for layout in (
-        Layout("ops-math", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-math"),
-        Layout("ops-nn", "{folder}", _OPS_KINDS, ("op_api",), harness="ops-nn", category="activation"),
+        Layout("ops-math", "{folder}", _OPS_KINDS, ("symbolic", "op_api"), harness="ops-math"),
+        Layout("ops-nn", "{folder}", _OPS_KINDS, ("symbolic", "op_api"), harness="ops-nn", category="activation"),
         # The project derives the prototype and the binaries from the def, and has no test harness of its own.
         Layout(
             "aclnn-launch",
             "csrc/ops/{name}",
-            _all_kinds_but("proto", "binary", "ut", "golden"),
-            ("ut", "golden"),
+            _all_kinds_but("proto", "binary", "symbolic", "ut", "golden"),
+            ("symbolic", "ut", "golden"),
             harness="ops-math",
             has_opbase=False,
             arch_folders=False,

@@ -15,6 +15,7 @@ from opgen.native.gtest import run_gtest
 from opgen.native.kernels import check_kernels
 from opgen.native.messages import explain_build, explain_crash, with_real_paths
 from opgen.native.sources import Sources
+from opgen.native.symbols import symbols_outcome, with_symbols
 from opgen.native.toolchain import BuildError, Program, Toolchain
 from opgen.runtime.outcomes import Outcome
 
@@ -55,9 +56,10 @@ class _Operator:
         dtypes = self.sources.paths("graph_infer", ".cpp")
         tests = self.sources.paths("ut", self.job.path("ut_infershape"))
         # The test includes the dtype inference.
-        units = [*(path for path in shapes if path not in dtypes), *(tests or dtypes)]
+        symbolic = self.sources.paths("symbolic", ".cpp")
+        units = [*(path for path in dict.fromkeys(shapes + symbolic) if path not in dtypes), *(tests or dtypes)]
         program = self.sources.program(units, dtypes, "harness")
-        yield from self._tested("inference", program, bool(tests), toolchain)
+        yield from self._tested("inference", with_symbols(program) if symbolic else program, bool(tests), toolchain)
 
     def tiling(self, target: Target, toolchain: Toolchain) -> Iterator[Outcome]:
         """Each arch folder registers the operator, so each is a program of its own."""
@@ -103,6 +105,8 @@ class _Operator:
             name, position = positions.get(outcome.name, (outcome.name, self.job.op.position))
             message = outcome.message + (self._edits(program) if outcome.status == "failed" else "")
             yield replace(outcome, name=f"{stage}/{name}", message=message, position=position)
+        if "symbols" in program.libraries:
+            yield symbols_outcome(toolchain, executable)
         if not has_tests:
             yield Outcome(stage, "skipped", "it compiles, but the spec has no call that CANN's test harness can make")
 

@@ -56,7 +56,7 @@ def _outcome(name: str, output: str, finished: Finished) -> Outcome:
         return Outcome(name, "passed", seconds=float(end[2]))
     lines = [line for line in output[: end.start()].splitlines() if line]
     reasons = [line.removeprefix(_REASON) for line in lines if line.startswith(_REASON)]
-    logged = [line for line in lines if not line.startswith(_REASON)]
+    logged = [line for line in lines if not line.startswith((_REASON, "@symbols "))]
     return Outcome(name, "failed", shortened([*reasons, *logged]), float(end[2]))
 
 

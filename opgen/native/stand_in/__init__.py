@@ -11,8 +11,9 @@ from typing import Literal
 from opgen.cann import tiling_structs
 from opgen.native.stand_in.tables import tables_header, tiling_structs_header
 
-Library = Literal["cann", "harness", "declarations"]
-"""`harness` has the `main` of a gtest program, and `declarations` one that prints prototypes and defs."""
+Library = Literal["cann", "harness", "declarations", "symbols"]
+"""`harness` has the `main` of a gtest program, and `declarations` one that prints prototypes and defs.
+`symbols` has GE's expressions, and makes the harness compare symbolic inference with shape inference."""
 
 MACRO = "OPGEN_STAND_IN"
 

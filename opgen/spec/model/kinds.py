@@ -8,6 +8,7 @@ KINDS = (
     "def",
     "binary",
     "infershape",
+    "symbolic",
     "tiling",
     "kernel",
     "host_cpu",

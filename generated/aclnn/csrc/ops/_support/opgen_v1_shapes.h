@@ -29,8 +29,9 @@ template <typename Dim>
 inline Dim Window(const Like<Dim>& size, const Like<Dim>& kernel, const Like<Dim>& stride, const Like<Dim>& dilation,
                   const Like<Dim>& padBefore, const Like<Dim>& padAfter)
 {
-    if ((stride <= 0).Is(true)) {
-        return Status{"the stride of a window is not positive"};
+    const Bool standsStill = stride <= 0;
+    if (standsStill.Is(true) || standsStill.status.Failed()) {
+        return standsStill.Known() ? Status{"the stride of a window is not positive"} : standsStill.status;
     }
     const Dim span = dilation * (kernel - 1) + 1;
     return FloorDiv(size + padBefore + padAfter - span, stride) + 1;

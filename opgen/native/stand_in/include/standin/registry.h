@@ -6,10 +6,15 @@
 
 #include "standin/ranges.h"
 
+namespace gert {
+class InferSymbolContext;
+} // namespace gert
+
 namespace standin {
 struct Functions {
     ge::graphStatus (*infer_shape)(gert::InferShapeContext*) = nullptr;
     ge::graphStatus (*infer_shape_range)(gert::InferShapeRangeContext*) = nullptr;
+    ge::graphStatus (*infer_symbol)(gert::InferSymbolContext*) = nullptr;
     ge::graphStatus (*infer_datatype)(gert::InferDataTypeContext*) = nullptr;
     ge::graphStatus (*tiling)(gert::TilingContext*) = nullptr;
     // Gives the compile info that TilingParse has filled, or null where it fails.
@@ -20,6 +25,9 @@ struct Functions {
     // GE appends these to the attrs of the prototype. The repos' harnesses do not: a test passes them itself.
     std::vector<std::string> privateAttrs;
 };
+
+// Where it is set, the harness hands it each call that shape inference has been tested on.
+inline void (*afterInferShape)(Node&, const Functions&) = nullptr;
 } // namespace standin
 
 namespace gert {
@@ -29,6 +37,7 @@ public:
     explicit OpImplRegisterV2(const char* type);
     OpImplRegisterV2& InferShape(ge::graphStatus (*function)(InferShapeContext*));
     OpImplRegisterV2& InferShapeRange(ge::graphStatus (*function)(InferShapeRangeContext*));
+    OpImplRegisterV2& InferSymbol(ge::graphStatus (*function)(InferSymbolContext*));
     OpImplRegisterV2& InferDataType(ge::graphStatus (*function)(InferDataTypeContext*));
     OpImplRegisterV2& Tiling(ge::graphStatus (*function)(TilingContext*), size_t mostDataBytes = 0);
     OpImplRegisterV2& InputsDataDependency(std::initializer_list<int32_t> irIndices);
@@ -83,8 +92,9 @@ struct DefaultOpImplSpaceRegistryV2 {
 #define STANDIN_REGISTER(variable, type) gert::OpImplRegisterV2 variable [[maybe_unused]] = gert::OpImplRegisterV2(type)
 
 #define IMPL_OP(type) static STANDIN_REGISTER(STANDIN_JOIN(standinFunctions, __COUNTER__), #type)
-// These two are not static, so a second one in the same namespace fails to link.
+// These are not static, so a second one in the same namespace fails to link.
 #define IMPL_OP_INFERSHAPE(type) STANDIN_REGISTER(inferShapeOf##type, #type)
+#define IMPL_OP_INFERSYMBOL(type) STANDIN_REGISTER(inferSymbolOf##type, #type)
 #define IMPL_OP_OPTILING(type) STANDIN_REGISTER(tilingOf##type, #type)
 
 #endif

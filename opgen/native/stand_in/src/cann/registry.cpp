@@ -47,6 +47,12 @@ OpImplRegisterV2& OpImplRegisterV2::InferShapeRange(ge::graphStatus (*function)(
     return *this;
 }
 
+OpImplRegisterV2& OpImplRegisterV2::InferSymbol(ge::graphStatus (*function)(InferSymbolContext*))
+{
+    SetOnce(functions_->infer_symbol, function, type_, "InferSymbol");
+    return *this;
+}
+
 OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name)
 {
     std::vector<std::string>& names = functions_->privateAttrs;

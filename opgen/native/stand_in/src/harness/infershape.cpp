@@ -77,4 +77,7 @@ void ExecuteTestCase(gert::InfershapeContextPara& call, ge::graphStatus expected
             standin::Fail(standin::Mismatch(subject.c_str(), dims, "be", expectedShapes[index]));
         }
     }
+    if (standin::afterInferShape != nullptr) {
+        standin::afterInferShape(call.node, *functions);
+    }
 }

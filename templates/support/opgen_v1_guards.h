@@ -1,0 +1,131 @@
+// The comparisons of symbols that rules ask for, and which of them become guards.
+//
+// GE compiles a graph for hints: the sizes that it has seen for its symbols. A guard is a condition on symbols that the
+// compiled graph relies on, and a call that breaks one is compiled anew. So each needless guard costs compilations.
+//
+// Rules compute both branches of a conditional, so they ask far more than their result depends on. All is first
+// answered by the hints. Each answer is then taken back in turn. A question without an answer is a failure, and like
+// any failure it reaches the result only from where it counts.
+#ifndef OPGEN_V1_GUARDS_H
+#define OPGEN_V1_GUARDS_H
+
+#include <cstdint>
+#include <unordered_map>
+#include <vector>
+
+#include "graph/symbolizer/symbolic.h"
+
+#include "opgen_v1_values.h"
+
+namespace opgen_v1 {
+namespace {
+enum class Relation { EQUAL, LESS };
+
+class Questions {
+public:
+    // Operators have no argument that could lead to the call. GE keeps its own symbols for each thread too.
+    static Questions*& Current()
+    {
+        static thread_local Questions* current = nullptr;
+        return current;
+    }
+
+    Questions() { Current() = this; }
+    Questions(const Questions&) = delete;
+    ~Questions() { Current() = nullptr; }
+
+    Bool Ask(const ge::Expression& a, Relation relation, const ge::Expression& b, const Bool& byHints)
+    {
+        ++asked_;
+        const ge::Expression condition = relation == Relation::EQUAL ? ge::sym::Eq(a, b) : ge::sym::Lt(a, b);
+        const auto alike = byHash_.equal_range(condition.Hash());
+        for (auto each = alike.first; each != alike.second; ++each) {
+            if (each->second.condition == condition) {
+                return each->second.Answer();
+            }
+        }
+        // This also knows which symbols the guards of earlier nodes have made equal.
+        const bool isSettled = byHints.Known() && (a - b).Simplify().IsConstExpr();
+        const Question fresh{a, relation, b, condition, isSettled || !isPruning_ ? byHints : Bool(UNKNOWN), {}};
+        Question& question = byHash_.emplace(condition.Hash(), fresh)->second;
+        if (!isSettled) {
+            open_.push_back(&question);
+        }
+        return question.Answer();
+    }
+
+    // Takes back each answer that the result does not depend on. `rerun` runs the rules again, and gives their
+    // failure, or else KNOWN if the result is as before and UNKNOWN if it is not.
+    template <typename Rerun>
+    void Prune(Rerun rerun)
+    {
+        isPruning_ = true;
+        for (size_t left = open_.size(); left > 0; --left) {
+            Question& question = *open_[left - 1];
+            const Bool byHints = question.answer;
+            question.answer = UNKNOWN;
+            if (byHints.Known() && !IsSameForAllAnswers(rerun)) {
+                question.answer = byHints;
+            }
+        }
+    }
+
+    // Hands GE the answers as guards, and says whether it agrees with them. Equalities go first: GE substitutes those
+    // into the others, and drops one that they settle.
+    bool Guard() const
+    {
+        bool agrees = true;
+        for (const bool equalities : {true, false}) {
+            for (const Question* each : open_) {
+                const bool isEquality = each->relation == Relation::EQUAL && each->answer.Is(true);
+                if (each->answer.Known() && isEquality == equalities) {
+                    agrees = agrees && each->Expect() == each->answer.value;
+                }
+            }
+        }
+        return agrees;
+    }
+
+private:
+    // Bounds the work on a node with thousands of tensors. The answers that are left then stay guards, which is safe.
+    static constexpr size_t MOST_ASKED = 100000;
+
+    struct Question {
+        ge::Expression a;
+        Relation relation;
+        ge::Expression b;
+        ge::Expression condition;
+        Bool answer;
+        char reason[1]; // Its address tells this question's failure from any other.
+
+        Bool Answer() const { return answer.Known() ? answer : Bool(Status{reason}); }
+        bool Expect() const { return relation == Relation::EQUAL ? EXPECT_SYMBOL_EQ(a, b) : EXPECT_SYMBOL_LT(a, b); }
+    };
+
+    template <typename Rerun>
+    bool IsSameForAllAnswers(Rerun rerun)
+    {
+        const Status status = asked_ < MOST_ASKED ? rerun() : UNKNOWN;
+        for (Question* question : open_) {
+            if (status.reason == question->reason) {
+                const auto isSameIf = [&](bool answer) {
+                    question->answer = answer;
+                    return IsSameForAllAnswers(rerun);
+                };
+                const bool isSame = isSameIf(true) && isSameIf(false);
+                question->answer = UNKNOWN;
+                return isSame;
+            }
+        }
+        return status.Known();
+    }
+
+    std::unordered_multimap<uint64_t, Question> byHash_;
+    std::vector<Question*> open_; // those whose answer depends on the symbols, in the order of asking
+    size_t asked_ = 0;
+    bool isPruning_ = false;
+};
+} // namespace
+} // namespace opgen_v1
+
+#endif // OPGEN_V1_GUARDS_H
