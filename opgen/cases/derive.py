@@ -7,14 +7,15 @@ from typing import Literal
 
 from opgen.cases import edge_shapes
 from opgen.cases.candidates import retyped
+from opgen.cases.expected import as_expected
 from opgen.cases.samples import Sample, Sampler, call_of, lacks_values
 from opgen.infer.binding import complete_variables, matching_rows, port_named
-from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
-from opgen.infer.inference import infer
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
+from opgen.infer.inference import infer, infer_call
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.spec.derived import once_per_operator
-from opgen.spec.model import Case, CaseTensor, Operator, Port, Row, SocSpec
+from opgen.spec.model import Case, Operator, Port, Row, SocSpec
 
 Purpose = Literal[
     "case", "row", "outside_rows", "without_optional", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"
@@ -89,8 +90,10 @@ def _concrete_outputs(op: Operator, call: Call, outputs: Descs | None) -> Descs:
         unknown = TensorDesc(UNKNOWN_RANK, port.dtype_in(row), port.format_in(row))
         descs = []
         for desc in tensors_of((outputs or {}).get(port.name)) or (unknown,):
-            shape = like if desc.shape == UNKNOWN_RANK else desc.shape
-            descs.append(replace(desc, shape=tuple(_ANY_DIM if dim == UNKNOWN_DIM else dim for dim in shape)))
+            shape = like if desc.shape == UNKNOWN_RANK else desc.unnamed_shape
+            descs.append(
+                replace(desc, shape=tuple(_ANY_DIM if dim == UNKNOWN_DIM else dim for dim in shape), ranges=None)
+            )
         return tuple(descs) if port.kind == "dynamic" else descs[0]
 
     return {port.name: concrete(port) for port in op.outputs}
@@ -98,14 +101,6 @@ def _concrete_outputs(op: Operator, call: Call, outputs: Descs | None) -> Descs:
 
 def _case(op: Operator, name: str, purpose: Purpose, call: Call, outputs: Descs | None) -> ResolvedCase:
     return ResolvedCase(name, purpose, call, outputs, _concrete_outputs(op, call, outputs))
-
-
-def _as_expected(port: Port, desc: TensorDesc, expected: CaseTensor) -> TensorDesc:
-    shape = desc.shape if expected.shape is None else expected.shape
-    # Where the kernel decides a dim, a concrete expectation is about the result and not about inference.
-    if port.depends_on_compute and min(shape, default=0) >= 0 and shape_fits(shape, desc.shape):
-        shape = desc.shape
-    return TensorDesc(shape, expected.dtype or desc.dtype, expected.format or desc.format)
 
 
 def _may_fail_on_data(op: Operator, call: Call, written: Case) -> bool:
@@ -118,16 +113,20 @@ def _may_fail_on_data(op: Operator, call: Call, written: Case) -> bool:
 def _expected_outputs(op: Operator, call: Call, written: Case) -> Descs | None:
     if written.expect is None:
         return _attempt(op, call) if _may_fail_on_data(op, call, written) else None
-    outputs = dict(_attempt(op, call) or _concrete_outputs(op, call, None))
+    try:
+        inferred, unrefined = infer_call(op, call), infer_call(op, call, refines=False).outputs
+    except CallError:
+        inferred, unrefined = None, {}
+    outputs = dict(inferred.outputs if inferred else _concrete_outputs(op, call, None))
     for name, entry in written.expect.items():
         port = port_named(op, op.outputs, name)
         descs = tensors_of(outputs[name]) or tensors_of(_concrete_outputs(op, call, outputs)[name])
-        if isinstance(entry, tuple):
-            outputs[name] = tuple(
-                _as_expected(port, descs[min(i, len(descs) - 1)], each) for i, each in enumerate(entry)
-            )
-        else:
-            outputs[name] = _as_expected(port, descs[0], entry)
+        pairs = list(zip(descs, tensors_of(unrefined.get(name)) or descs, strict=True))
+        wanted = tuple(
+            as_expected(port, each, *pairs[min(i, len(pairs) - 1)], inferred)
+            for i, each in enumerate(tensors_of(entry))
+        )
+        outputs[name] = wanted if isinstance(entry, tuple) else wanted[0]
     return outputs
 
 

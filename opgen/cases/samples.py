@@ -33,10 +33,10 @@ def call_of(op: Operator, case: Case) -> Call:
         assert tensor.shape is not None and tensor.dtype and tensor.format
         is_constant = tensor.data is not None and name in constants and DTYPES[tensor.dtype].is_integer
         value = tuple(int(item.real) for item in tensor.data or ()) if is_constant else None
-        return TensorDesc(tensor.shape, tensor.dtype, tensor.format, value)
+        return TensorDesc(tensor.shape, tensor.dtype, tensor.format, value, tensor.ranges)
 
     inputs = {name: map_tensors(partial(described, name), entry) for name, entry in case.inputs.items()}
-    return Call(inputs, case.attrs, case.output_dtypes)
+    return Call(inputs, case.attrs, case.output_dtypes, case.soc)
 
 
 def inputs_without_values(op: Operator, call: Call) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from opgen.cases.candidates import Candidates
 from opgen.infer.calls import Call, TensorDesc, tensors_of
-from opgen.infer.inference import rule_view
+from opgen.infer.shapes import rule_view
 from opgen.rules import EvaluationError, Rule, tree
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo, Variables
 from opgen.rules.operations import UNKNOWN, Value

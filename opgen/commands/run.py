@@ -21,6 +21,7 @@ from opgen.runtime.random_inputs import random_inputs
 from opgen.runtime.summary import summary
 from opgen.runtime.tensor_files import to_bin, to_npy
 from opgen.runtime.weak_data import data_warnings
+from opgen.spec.dims import shape_text
 from opgen.spec.model import Operator, Port
 from opgen.tiling.compute import tile
 from opgen.workspace.discovery import SpecFile, find_specs
@@ -69,6 +70,10 @@ def run_call(path: Path, config: Path | None, arguments: CallArguments, seed: in
     """Raises CallError where the call is refused."""
     spec, op = _load(path, config)
     call, given = build_call(op, arguments)
+    for label, desc in () if infer_only else labelled(call.inputs):
+        if desc.has_names or (desc.ranges and not desc.is_concrete):
+            message = f"`{label}`: {shape_text(desc.shape, desc.ranges)} is neither a shape nor a file to get data from"
+            raise CannotRun(message, "give a size for each dim, or add --infer for ranges and named dims")
     inferred = infer_call(op, call)
     if infer_only:
         return Run(spec, op, call, inferred, {}, {})
@@ -93,7 +98,8 @@ def describe(run: Run) -> str:
         f"{'attr':<6} {name}: {value!r}" for name, value in run.inferred.bound.attrs.items() if name in run.call.attrs
     ]
     inputs = _tensor_lines("input", run.call.inputs, run.inputs)
-    return "\n".join([run.op.op, *inputs, *attrs, *_tensor_lines("output", run.output_descs, run.outputs)])
+    outputs = _tensor_lines("output", run.output_descs, run.outputs)
+    return "\n".join([run.op.op, *inputs, *attrs, *outputs, *(f"{'guard':<6} {each}" for each in run.inferred.guards)])
 
 
 def describe_tiling(run: Run, soc: str) -> str:

@@ -12,10 +12,13 @@ from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
 from opgen.diagnostics import did_you_mean
 from opgen.spec import scalars
+from opgen.spec.dims import Range, Shape, checked_name, read_dim, shape_and_ranges
 from opgen.spec.model import Attr
 from opgen.workspace.errors import CannotRun
 
-_SHAPE = re.compile(r"[\[(]?\s*((?:-?\d{1,19}\s*[x×*,，\s]\s*)*(?:-?\d{1,19})?)\s*[\])]?", re.IGNORECASE)
+_NUMBER = r"-?\d{1,19}"
+_SIZE = rf"{_NUMBER}(?:\s*[~～]\s*{_NUMBER})?"
+_SIZES = re.compile(rf"(?:{_SIZE}\s*[x×*,，\s]\s*)*(?:{_SIZE})?", re.IGNORECASE)
 _FILE = re.compile(r"(.+\.(?:npy|bin))((?:[:：][^:：]*)*)", re.IGNORECASE | re.DOTALL)
 _INPUT_HINT = "write NAME=FILE.npy or NAME=SHAPE, then :DTYPE and :FORMAT if you like, as in x=4x8:float16"
 
@@ -27,7 +30,8 @@ class TensorArgument:
     name: str
     file: Path | None = None
     numbers: tuple[Any, ...] | None = None
-    shape: tuple[int, ...] | None = None
+    shape: Shape | None = None
+    ranges: tuple[Range, ...] | None = None
     dtype: str | None = None
     format: str | None = None
 
@@ -39,9 +43,40 @@ def split_assignment(text: str, option: str, form: str) -> tuple[str, str]:
     return name.strip(), value
 
 
-def _shape(text: str) -> tuple[int, ...] | None:
-    match = _SHAPE.fullmatch(text.strip()) if text.strip() else None
-    return tuple(map(int, re.findall(r"-?\d+", match[1]))) if match else None
+def _sizes(text: str) -> list[str] | None:
+    """The dims of a shape without names, which may also be written as 4x8."""
+    inner = _inside_brackets(text)
+    return re.findall(_SIZE, inner) if text.strip() and _SIZES.fullmatch(inner) else None
+
+
+def _inside_brackets(text: str) -> str:
+    return re.sub(r"^[\[(]|[\])]$", "", text.strip()).strip()
+
+
+def _shape(text: str) -> Shape | None:
+    sizes = _sizes(text)
+    return None if sizes is None or any("~" in size or "～" in size for size in sizes) else tuple(map(int, sizes))
+
+
+def _named_dims(source: str) -> list[str]:
+    """Names need commas between them, as `Nx3` could be one."""
+    dims = [dim.strip() for dim in re.split("[,，]", _inside_brackets(source).rstrip(",，"))]
+    is_bare = len(dims) == 1 and dims[0] == source.strip()
+    if is_bare and (
+        not dims[0].isidentifier() or find_dtype(dims[0]) or re.search(r"\d[xX]|[xX]\d|[A-Z]x[A-Z]", dims[0])
+    ):
+        raise ValueError(f"`{source}` is neither a shape nor a .npy or .bin file")
+    return dims
+
+
+def _described(name: str, source: str) -> TensorArgument:
+    try:
+        sizes = _sizes(source)
+        dims = [read_dim(dim) for dim in (_named_dims(source) if sizes is None else sizes)]
+        shape, ranges = shape_and_ranges([checked_name(dim) if isinstance(dim, str) else dim for dim in dims])
+    except ValueError as error:
+        raise CannotRun(f"`{name}`: {error}", f"{_INPUT_HINT}, or x=N,3,1~16 with --infer") from None
+    return TensorArgument(name, shape=shape, ranges=ranges)
 
 
 def _parts(text: str) -> list[str]:
@@ -72,10 +107,7 @@ def read_input(text: str) -> TensorArgument:
     if match := _FILE.fullmatch(value.strip()):
         return _with_suffixes(TensorArgument(name, file=Path(match[1]).expanduser()), _parts(match[2]))
     source, *suffixes = _parts(value)
-    shape = _shape(source)
-    if shape is None:
-        raise CannotRun(f"`{name}`: `{source}` is neither a shape nor a .npy or .bin file", _INPUT_HINT)
-    return _with_suffixes(TensorArgument(name, shape=shape), suffixes)
+    return _with_suffixes(_described(name, source), suffixes)
 
 
 def _nested(text: str, what: str, as_list: bool) -> Any:

@@ -11,7 +11,7 @@ from opgen.commands.run_arguments import TensorArgument, read_attr, read_data, r
 from opgen.diagnostics import did_you_mean
 from opgen.infer.attr_values import attr_named
 from opgen.infer.binding import complete_variables, matching_rows, port_named
-from opgen.infer.calls import Call, CallError, TensorDesc, tensors_of
+from opgen.infer.calls import Call, CallError, TensorDesc, soc_named, tensors_of
 from opgen.runtime.arrays import Array, Arrays, dtype_of, from_numbers
 from opgen.runtime.execution import describe_array
 from opgen.runtime.random_inputs import case_arrays
@@ -124,7 +124,7 @@ def _tensor(
         except CallError as error:
             raise type(error)(f"input `{port.name}`: {error}", port.position) from None
     if array is None:
-        return TensorDesc(tensor.shape or (), dtype, tensor_format), None
+        return TensorDesc(tensor.shape or (), dtype, tensor_format, ranges=tensor.ranges), None
     return describe_array(array, tensor_format, is_constant=port.name in constant_inputs(op)), array
 
 
@@ -163,4 +163,5 @@ def build_call(op: Operator, arguments: CallArguments) -> tuple[Call, Arrays]:
     attrs = [split_assignment(text, "--attr", "NAME=VALUE") for text in arguments.attrs]
     dtypes = dict(split_assignment(text, "--output-dtype", "NAME=DTYPE") for text in arguments.output_dtypes)
     given = {name: read_attr(attr_named(op, name), text) for name, text in attrs}
-    return Call(call.inputs, {**call.attrs, **given}, {**call.output_dtypes, **dtypes}), arrays
+    soc = soc_named(arguments.soc) if find_soc(arguments.soc or "") else call.soc
+    return Call(call.inputs, {**call.attrs, **given}, {**call.output_dtypes, **dtypes}, soc), arrays

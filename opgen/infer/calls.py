@@ -8,9 +8,11 @@ from typing import Any, TypeVar
 
 from opgen.cann.dtypes import DTYPES, find_dtype
 from opgen.cann.formats import FORMATS, find_format
+from opgen.cann.socs import SOCS, current_name, find_soc
 from opgen.diagnostics import Position, did_you_mean
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
+from opgen.spec.dims import UNBOUNDED, Range, Shape, checked_name, checked_range, range_text, shape_text
 from opgen.spec.model import AttrValue
 
 _Tensor = TypeVar("_Tensor")
@@ -50,14 +52,60 @@ def format_named(spelling: Any) -> str:
     return name
 
 
-def _checked_shape(shape: Any) -> tuple[int, ...]:
+def soc_named(spelling: Any) -> str | None:
+    name = None if spelling is None else find_soc(str(spelling))
+    if name is None and spelling is not None:
+        raise CallError(f"`{spelling}` is not a SoC; {did_you_mean(str(spelling), SOCS)}")
+    return name and current_name(name)
+
+
+class Expression(str):
+    """Python source over the names of dims. Unlike any other string that is no name, it may be a dim of an input."""
+
+    algebra: Any
+
+
+def _checked_dim(dim: Any) -> int | str:
+    if isinstance(dim, str):
+        return dim if isinstance(dim, Expression) else checked_name(dim)
+    return operator.index(dim)
+
+
+def _checked_shape(shape: Any) -> Shape:
+    if isinstance(shape, str):
+        raise CallError(f"a shape is a sequence of integers or names, not the string {shape!r}")
     try:
-        dims = tuple(map(operator.index, shape))
+        dims = tuple(map(_checked_dim, shape))
     except TypeError:
-        raise CallError(f"a shape is a sequence of integers, not {shape!r}") from None
-    if dims != UNKNOWN_RANK and dims and not UNKNOWN_DIM <= min(dims) <= max(dims) <= INT_MAX:
+        raise CallError(f"a shape is a sequence of integers or names, not {shape!r}") from None
+    except ValueError as error:
+        raise CallError(str(error)) from None
+    if dims != UNKNOWN_RANK and not all(isinstance(dim, str) or UNKNOWN_DIM <= dim <= INT_MAX for dim in dims):
         raise CallError(f"{list(dims)} is not a shape: a dim is -1 or 0 to 2**63 - 1, and an unknown rank is [-2]")
     return dims
+
+
+def _checked_ranges(given: Any, shape: Shape) -> tuple[Range, ...]:
+    try:
+        pairs = [(operator.index(low), operator.index(high)) for low, high in given]
+    except (TypeError, ValueError):
+        raise CallError(f"`ranges` is a sequence of (minimum, maximum) pairs, not {given!r}") from None
+    if len(pairs) != len(shape) or shape == UNKNOWN_RANK:
+        raise CallError(f"`ranges` needs one pair for each dim of {shape_text(shape)}, but is {given!r}")
+    for axis, (dim, bounds) in enumerate(zip(shape, pairs, strict=True)):
+        try:
+            checked_range(*bounds)
+        except ValueError as error:
+            raise CallError(f"dim {axis} of {shape_text(shape)}: {error}") from None
+        if isinstance(dim, int) and dim != UNKNOWN_DIM and not range_holds(bounds, dim):
+            raise CallError(
+                f"dim {axis} of {shape_text(shape)} is {dim}, which its range {range_text(bounds)} excludes"
+            )
+    return tuple(pairs)
+
+
+def range_holds(bounds: Range, size: int) -> bool:
+    return bounds[0] <= size and (size <= bounds[1] or bounds[1] == UNBOUNDED)
 
 
 def _flat_integers(value: Any) -> Iterator[int]:
@@ -75,13 +123,15 @@ def _flat_integers(value: Any) -> Iterator[int]:
 class TensorDesc:
     """What is known of a tensor before it runs. In `shape`, -1 is an unknown dim and (-2,) an unknown rank.
 
-    `value` holds the integers of a constant input, for rules that read them.
+    A dim may also be a name, such as "N". `value` holds the integers of a constant input, for rules that read them.
+    `ranges` has the least and the greatest size of each dim, where a greatest of -1 is unbounded.
     """
 
-    shape: tuple[int, ...]
+    shape: Shape
     dtype: str
     format: str = "ND"
     value: tuple[int, ...] | None = None
+    ranges: tuple[Range, ...] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "shape", _checked_shape(self.shape))
@@ -91,22 +141,33 @@ class TensorDesc:
             object.__setattr__(self, "format", format_named(self.format))
         if self.value is not None:
             object.__setattr__(self, "value", tuple(_flat_integers(self.value)))
+        if self.ranges is not None:
+            object.__setattr__(self, "ranges", _checked_ranges(self.ranges, self.shape))
 
     def __repr__(self) -> str:
-        value = "" if self.value is None else f", value={self.value}"
-        return f"TensorDesc(shape={self.shape}, dtype={self.dtype!r}, format={self.format!r}{value})"
+        extras = {"value": self.value, "ranges": self.ranges}
+        given = "".join(f", {name}={extra}" for name, extra in extras.items() if extra is not None)
+        return f"TensorDesc(shape={self.shape}, dtype={self.dtype!r}, format={self.format!r}{given})"
 
     def __str__(self) -> str:
-        return f"{self.dtype}{list(self.shape)}" + ("" if self.format == "ND" else f" {self.format}")
+        return f"{self.dtype}{shape_text(self.shape, self.ranges)}" + ("" if self.format == "ND" else f" {self.format}")
 
     @property
     def is_concrete(self) -> bool:
-        return min(self.shape, default=0) >= 0
+        return min(self.unnamed_shape, default=0) >= 0
+
+    @property
+    def unnamed_shape(self) -> tuple[int, ...]:
+        return tuple(UNKNOWN_DIM if isinstance(dim, str) else dim for dim in self.shape)
+
+    @property
+    def has_names(self) -> bool:
+        return any(isinstance(dim, str) for dim in self.shape)
 
     @property
     def size(self) -> int:
         """The number of elements of a concrete shape."""
-        return math.prod(self.shape)
+        return int(math.prod(self.shape))
 
 
 Descs = Mapping[str, TensorDesc | tuple[TensorDesc, ...]]

@@ -109,6 +109,10 @@ def reduced(shape: Node, axes: Node, keep_dims: Node) -> Node:
     return _operation("reduce", INTS, (shape, INTS), (several, INTS), (keep_dims, BOOL))
 
 
+def bounded(shape: Node, max_shape: Node) -> Node:
+    return tree.Operation(shape.type, "bounded", (shape, max_shape))
+
+
 def equal(left: Node, right: Node) -> Node:
     return _operation("equal", BOOL, (left, left.type), (right, left.type))
 

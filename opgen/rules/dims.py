@@ -34,6 +34,11 @@ class Dim(ABC):
     def of(cls, number: int) -> "Dim":
         """A number as an operand."""
 
+    @classmethod
+    def anything(cls) -> "Dim":
+        """An integer of which nothing is known."""
+        return UNKNOWN
+
     @abstractmethod
     def add(self, other: Value) -> Value: ...
 
@@ -59,6 +64,18 @@ class Dim(ABC):
     def join(self, other: Value) -> Value:
         """What holds for either of the two."""
 
+    # These follow from the rest, but a domain may know better.
+
+    def meet(self, other: Value) -> Value:
+        """What holds where the two are equal."""
+        return self
+
+    def smaller(self, other: Value) -> Value:
+        return choose(other < self, other, self)
+
+    def larger(self, other: Value) -> Value:
+        return choose(self < other, other, self)
+
     __add__, __radd__ = _operator("add"), _operator("add", swapped=True)
     __sub__, __rsub__ = _operator("subtract"), _operator("subtract", swapped=True)
     __mul__, __rmul__ = _operator("multiply"), _operator("multiply", swapped=True)
@@ -68,6 +85,7 @@ class Dim(ABC):
     is_equal_to = _operator("equal")
     """`==` keeps its usual meaning, so that dims can stand in tuples and sets."""
     joined_with = _operator("join")
+    at_most, at_least = _operator("smaller"), _operator("larger")
 
     def __le__(self, other: Value) -> Value:
         return negated(self > other)
@@ -121,6 +139,25 @@ def join(a: Value, b: Value, domain: type[Dim] | None = None) -> Value:
     if isinstance(a, Dim) or isinstance(b, Dim):
         return a.joined_with(b) if isinstance(a, Dim) else b.joined_with(a)
     return domain.of(a).joined_with(b) if domain and type(a) is int else UNKNOWN
+
+
+def meet(a: Value, b: Value) -> Value:
+    """What holds for two integers where they are equal, which they may be."""
+    if not isinstance(a, Dim) or b is UNKNOWN:
+        return a
+    return a.meet(b) if isinstance(b, Dim) and a is not UNKNOWN else b
+
+
+def smaller(a: Value, b: Value) -> Value:
+    if isinstance(a, Dim):
+        return a.at_most(b)
+    return b.at_most(a) if isinstance(b, Dim) else min(a, b)
+
+
+def larger(a: Value, b: Value) -> Value:
+    if isinstance(a, Dim):
+        return a.at_least(b)
+    return b.at_least(a) if isinstance(b, Dim) else max(a, b)
 
 
 def choose(condition: Value, then: Value, otherwise: Value, domain: type[Dim] | None = None) -> Value:

@@ -20,7 +20,7 @@ from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import MAX_RANK, MAX_STEPS
 from opgen.rules.operations import OPERATIONS, _integers_of, check_length
 from opgen.rules.rule import Rule
-from opgen.rules.types import DTYPE, FLOAT, Type
+from opgen.rules.types import DTYPE, FLOAT, INT, Type
 
 UNKNOWN_DIM = -1
 UNKNOWN_RANK = (-2,)
@@ -74,14 +74,17 @@ class Evaluator:
         self._attrs = attrs
         self._lets: dict[str, Value] = {}
         self._failed_lets: dict[str, EvaluationError] = {}
-        self._steps = 0
+        self.steps = 0
 
     def result(self, rule: Rule) -> Value:
         return self.evaluate(rule.tree, {})
 
+    def holds(self, check: Rule) -> Value:
+        return self.result(check)
+
     def passes(self, check: Rule) -> bool:
         """A check that cannot be decided yet passes."""
-        return self.result(check) is not False
+        return self.holds(check) is not False
 
     def shape(self, rule: Rule) -> tuple[int, ...]:
         return _encode_shape(self.result(rule))
@@ -93,6 +96,13 @@ class Evaluator:
 
     def evaluate(self, node: tree.Node, variables: Variables) -> Value:
         self._spend(_STEPS_PER_NODE)
+        value = self._value(node, variables)
+        return self._domain.anything() if value is UNKNOWN and node.type == INT else value
+
+    def apply(self, node: tree.Operation, operands: list[Value]) -> Value:
+        return OPERATIONS[node.function].apply(self._domain, *operands)
+
+    def _value(self, node: tree.Node, variables: Variables) -> Value:
         match node:
             case tree.Const():
                 return node.value
@@ -111,7 +121,7 @@ class Evaluator:
             case tree.Let():
                 return self._let(node)
             case tree.Field():
-                return self._counted(_field(self.evaluate(node.port, variables), node.name))
+                return self._counted(_field(self.evaluate(node.port, variables), node.name, self._domain))
             case tree.TupleOf():
                 return tuple(self._each(node.items, variables))
             case tree.Operation():
@@ -135,8 +145,8 @@ class Evaluator:
         return [self.evaluate(node, variables) for node in nodes]
 
     def _spend(self, steps: int) -> None:
-        self._steps += steps
-        if self._steps > MAX_STEPS:
+        self.steps += steps
+        if self.steps > MAX_STEPS:
             raise _TooMuchWork(f"the rules need more than the limit of {MAX_STEPS:,} steps")
 
     def _counted(self, value: Value) -> Value:
@@ -147,8 +157,8 @@ class Evaluator:
     def _call(self, node: tree.Operation, variables: Variables) -> Value:
         args = self._each(node.args, variables)
         if node.function in ("index", "len"):
-            return OPERATIONS[node.function].apply(self._domain, *args)
-        return self._counted(OPERATIONS[node.function].apply(self._domain, *map(self._counted, args)))
+            return self.apply(node, args)
+        return self._counted(self.apply(node, list(map(self._counted, args))))
 
     def _port(self, node: tree.PortRef) -> Value:
         port = self._ports[node.side].get(node.name)
@@ -244,7 +254,7 @@ def _present(port: TensorInfo | _AbsentPort) -> TensorInfo:
     return port
 
 
-def _field(port: Value, name: tree.FieldName) -> Value:
+def _field(port: Value, name: tree.FieldName, domain: type[Dim]) -> Value:
     if port is UNKNOWN:
         return UNKNOWN
     tensor = _present(port)
@@ -263,7 +273,7 @@ def _field(port: Value, name: tree.FieldName) -> Value:
     if isinstance(size, Dim):
         return UNKNOWN
     check_length(size)
-    return (UNKNOWN,) * size if tensor.value is None else _integers_of(tensor.value)
+    return (domain.anything(),) * size if tensor.value is None else _integers_of(tensor.value)
 
 
 def _decode_shape(dims: Sequence[int | Dim]) -> Value:

@@ -12,6 +12,12 @@ MAX_LENGTH = 4096
 """Items in a tuple that a rule computes or reads with `.value`."""
 MAX_STEPS = 4_000_000
 """Work in one call: ten steps for an operation, one for a tuple's item. Python counts it, so that no command hangs."""
+MAX_TRIED_TENSORS = 8192
+"""Trials of a call's rules that refine its inputs, times the number of those inputs."""
+MAX_PATHS = 256
+"""Ways through one rule that are tried where it compares named dims."""
+MAX_ASSUMPTIONS = 256
+"""Comparisons of named dims that are open on one such way."""
 MAX_RANK = 25
 """What a `gert::Shape` holds."""
 

@@ -9,14 +9,14 @@ import functools
 import importlib
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
-from opgen.rules.dims import UNKNOWN, Dim, Value, are_equal, choose, join, negated
+from opgen.rules.dims import UNKNOWN, Dim, Value, are_equal, choose, join, larger, meet, negated, smaller
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_LENGTH
 from opgen.rules.types import INT, INTS, Type
@@ -126,20 +126,23 @@ def _ordering(compare: Callable[[Value, Value], Value], symbol: str) -> RuleFunc
     return RuleFunction(lambda a, b: compare(_as_stored(a), _as_stored(b)), symbol, symbol, takes_unknowns=True)
 
 
-def _decide(answers: set[Value], decisive: bool) -> Value:
-    if decisive in answers:
-        return decisive
-    return UNKNOWN if UNKNOWN in answers else not decisive
+def _decide(answers: Iterable[Value], decisive: bool) -> Value:
+    result: Value = not decisive
+    for answer in answers:
+        if answer is decisive:
+            return decisive
+        result = answer if answer is UNKNOWN else result
+    return result
 
 
 def _equal(a: Value, b: Value) -> Value:
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and _decide(set(map(_equal, a, b)), decisive=False)
+        return len(a) == len(b) and _decide(map(_equal, a, b), decisive=False)
     return are_equal(_as_stored(a), _as_stored(b))
 
 
 def _contains(item: Value, items: Value) -> Value:
-    return UNKNOWN if items is UNKNOWN else _decide({_equal(item, other) for other in items}, decisive=True)
+    return UNKNOWN if items is UNKNOWN else _decide((_equal(item, other) for other in items), decisive=True)
 
 
 def _concat(a: Value, b: Value) -> Value:
@@ -171,10 +174,10 @@ def _range(start: int, stop: int, step: int) -> Value:
     return tuple(range(start, stop, step))
 
 
-def _extreme(name: str, beats: Callable[[Value, Value], Value], items: Value) -> Value:
+def _extreme(name: str, pick: Callable[[Value, Value], Value], items: Value) -> Value:
     if not items:
         raise EvaluationError(f"{name} of an empty tuple")
-    return functools.reduce(lambda best, item: choose(beats(item, best), item, best), items)
+    return functools.reduce(pick, items)
 
 
 def _sum(items: Value) -> Value:
@@ -221,18 +224,30 @@ def _window(size: Value, kernel: Value, stride: Value, dilation: Value, pad_befo
     return _add(_floor_divide(_subtract(padded, span), stride), 1)
 
 
+def _broadcast_dims(a: Value, b: Value) -> Value:
+    """None where they cannot broadcast. An unknown dim beside any dim but 1 gives that dim, as in CANN's own helper."""
+    if a == 1 or b == 1:
+        return b if a == 1 else a
+    equal = are_equal(a, b)
+    if equal is True:
+        return a
+    results = [] if equal is False else [meet(a, b)]
+    for one, other in ((b, a), (a, b)):
+        is_one = are_equal(one, 1)
+        if is_one is True:
+            return other
+        results += [] if is_one is False else [other]
+    return functools.reduce(join, results) if results else None
+
+
 def _broadcast_pair(left: Value, right: Value) -> Value:
-    """An unknown dim beside any dim but 1 gives that dim, as in CANN's own helper."""
     if left is UNKNOWN or right is UNKNOWN:
         return UNKNOWN
     dims = []
     for axis in range(-max(len(left), len(right)), 0):
-        a, b = (shape[axis] if -axis <= len(shape) else 1 for shape in (left, right))
-        ways = ((a, 1, b), (b, 1, a), (a, b, b if isinstance(a, Dim) else a))
-        results = [result for one, other, result in ways if are_equal(one, other) is not False]
-        if not results:
+        dims.append(_broadcast_dims(*(shape[axis] if -axis <= len(shape) else 1 for shape in (left, right))))
+        if dims[-1] is None:
             raise EvaluationError(f"shapes {list(left)} and {list(right)} cannot broadcast")
-        dims.append(functools.reduce(join, results))
     return tuple(dims)
 
 
@@ -257,6 +272,20 @@ def _reduce(shape: Value, axes: Value, keep_dims: Value, domain: type[Dim] | Non
     if axes is not UNKNOWN and (len(axes) == 1 or len(shape) == 1):
         return join(kept[:-1], kept[1:], domain)
     return UNKNOWN
+
+
+def _bounded(shape: Value, most: Value, domain: type[Dim] | None = None) -> Value:
+    """A dim, a shape or a tuple of shapes, where `most` is its `max_shape`."""
+    if not isinstance(most, tuple):
+        if isinstance(shape, tuple) or most is UNKNOWN:
+            return shape
+        if (most < shape) is True or (most < 0) is True:
+            raise EvaluationError(f"its `max_shape` has the dim {most}, which is too small")
+        return meet(shape, join(0, most, domain))
+    shape = (UNKNOWN,) * len(most) if shape is UNKNOWN else shape
+    if len(shape) != len(most):
+        raise EvaluationError(f"it has {len(shape)} items, but its `max_shape` has {len(most)}")
+    return tuple(_bounded(item, most[i], domain) for i, item in enumerate(shape))
 
 
 def _in_numpy(name: str, *numbers: Value) -> Value:
@@ -311,13 +340,14 @@ _OF_RULES = {
     "index": RuleFunction(_index, "At", "[]"),
     "slice": RuleFunction(_slice, "Slice", "[:]", cpp_defaults=(INT_MAX, 1)),
     "len": RuleFunction(len, "Len<Int>", "len"),
-    "min": RuleFunction(partial(_extreme, "min", operator.lt), "Min", "min"),
-    "max": RuleFunction(partial(_extreme, "max", operator.gt), "Max", "max"),
+    "min": RuleFunction(partial(_extreme, "min", smaller), "Min", "min"),
+    "max": RuleFunction(partial(_extreme, "max", larger), "Max", "max"),
     "sum": RuleFunction(_sum, "Sum"),
     "prod": RuleFunction(_prod, "Prod"),
     "range": RuleFunction(_range, "Range<Int>", cpp_defaults=(1,)),
     "broadcast": RuleFunction(_broadcast, "Broadcast"),
     "reduce": _open(_reduce, "Reduce", signature=(_REDUCED, INTS), takes_domain=True),
+    "bounded": _open(_bounded, "Bounded", takes_domain=True),
     "wrap": _open(_wrap, "Wrap<Int>", signature=_of_ints("axis", "rank")),
     "ceil_div": _open(_ceil_div, "CeilDiv", signature=_of_ints("a", "b")),
     "window": _open(

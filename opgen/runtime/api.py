@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from opgen.diagnostics import Finding
-from opgen.infer.calls import Call, CallError, TensorDesc, tensors_of
-from opgen.infer.inference import infer
+from opgen.infer.calls import Call, CallError, TensorDesc, soc_named, tensors_of
+from opgen.infer.inference import Inferred, infer_call
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Operator
 
@@ -46,18 +47,33 @@ class Op:
     def __repr__(self) -> str:
         return f"<opgen.Op {self._model.op} from {self._model.position.path}>"
 
+    def _inferred(self, inputs: Any, attrs: Any, output_dtypes: Any, soc: str | None) -> Inferred:
+        descs = {name: _descs(name, entry) for name, entry in _mapping(inputs, "inputs").items() if entry is not None}
+        call = Call(descs, _mapping(attrs, "attrs"), _mapping(output_dtypes, "output_dtypes"), soc_named(soc))
+        return infer_call(self._model, call)
+
     def infer(
         self,
         inputs: Mapping[str, TensorDesc | Sequence[TensorDesc] | None],
         attrs: Mapping[str, Any] | None = None,
         *,
         output_dtypes: Mapping[str, str] | None = None,
+        soc: str | None = None,
     ) -> dict[str, Any]:
         """The shape, dtype and format of each output, as a TensorDesc. Raises CallError."""
-        descs = {name: _descs(name, entry) for name, entry in _mapping(inputs, "inputs").items() if entry is not None}
-        call = Call(descs, _mapping(attrs, "attrs"), _mapping(output_dtypes, "output_dtypes"))
-        outputs = infer(self._model, call)
+        outputs = self._inferred(inputs, attrs, output_dtypes, soc).outputs
         return {name: list(entry) if isinstance(entry, tuple) else entry for name, entry in outputs.items()}
+
+    def guards(
+        self,
+        inputs: Mapping[str, TensorDesc | Sequence[TensorDesc] | None],
+        attrs: Mapping[str, Any] | None = None,
+        *,
+        output_dtypes: Mapping[str, str] | None = None,
+        soc: str | None = None,
+    ) -> list[str]:
+        """The conditions on the named dims under which the result of `infer` holds, as Python. Raises CallError."""
+        return list(self._inferred(inputs, attrs, output_dtypes, soc).guards)
 
     def run(
         self,
@@ -66,13 +82,15 @@ class Op:
         *,
         formats: Mapping[str, str] | None = None,
         output_dtypes: Mapping[str, str] | None = None,
+        soc: str | None = None,
     ) -> dict[str, Any]:
         """Each output as a new NumPy array. Formats left out come from the first row that fits. Raises CallError."""
         from opgen.runtime.execution import as_arrays, describe_call, execute
 
         arrays = as_arrays(self._model, _mapping(inputs, "inputs"))
         options = (_mapping(attrs, "attrs"), _mapping(formats, "formats"), _mapping(output_dtypes, "output_dtypes"))
-        return execute(self._model, describe_call(self._model, arrays, *options), arrays, self._folder)
+        call = replace(describe_call(self._model, arrays, *options), soc=soc_named(soc))
+        return execute(self._model, call, arrays, self._folder)
 
 
 def load(path: str | os.PathLike[str]) -> Op:

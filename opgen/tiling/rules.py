@@ -7,7 +7,7 @@ from opgen.cann.floats import to_float32
 from opgen.diagnostics import Position
 from opgen.infer.attr_values import read_attrs
 from opgen.infer.calls import Call, CallError, Descs
-from opgen.infer.inference import rule_view
+from opgen.infer.shapes import rule_view
 from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator, Ports
 from opgen.rules.operations import UNKNOWN

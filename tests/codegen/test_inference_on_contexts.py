@@ -149,7 +149,7 @@ def in_cpp(op, calls, folder):
     functions = "".join(function_for(index, op, call) for index, call in enumerate(calls))
     files["main.cpp"] = f"{DRIVER}{functions}int main() {{ {' '.join(f'Call{i}();' for i in range(len(calls)))} }}\n"
     units = list(files)
-    files |= library_files("infershape", "infer_dtype", folder="support/")
+    files |= library_files("infer_ranges", "infer_dtype", folder="support/")
     with open_toolchain(folder) as toolchain:
         program = toolchain.build(Program(files, units, flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
         done = toolchain.run(program, [], toolchain.folder())

@@ -10,7 +10,7 @@ from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_lit
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_literal
 from opgen.infer.binding import bind
-from opgen.infer.calls import Call, CallError, Descs, TensorDesc, tensors_of
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.rules.limits import INT_MAX
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Attr, AttrValue, Operator, Port
@@ -77,6 +77,8 @@ def _is_read_as_graphs_store_it(op: Operator, attr: Attr) -> bool:
 
 def is_expressible(op: Operator, case: ResolvedCase) -> bool:
     """Whether the harnesses can make the call. One that lacks a required port or attr never gets past GE itself."""
+    if case.call.soc or any(desc.has_names or desc.ranges for _, desc in labelled(case.call.inputs)):
+        return False
     for attr in op.attrs:
         value = _attr_value(attr, case.call)
         if value is None or (value and (attr.type not in _ATTR_TYPES or _is_read_as_graphs_store_it(op, attr))):

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from opgen.diagnostics import Position
+from opgen.spec.dims import Range, Shape
 from opgen.spec.model.attrs import AttrValue
 
 Number = bool | int | float | complex
@@ -13,11 +14,13 @@ Number = bool | int | float | complex
 class CaseTensor:
     """An input always has its shape, dtype and format. In an expectation, None means that it is not compared."""
 
-    shape: tuple[int, ...] | None = None
+    shape: Shape | None = None
+    """An input's dim may be a name, and an expected one an expression over the inputs' names."""
     dtype: str | None = None
     format: str | None = None
     data: tuple[Number, ...] | None = None
     """Flat, in row-major order."""
+    ranges: tuple[Range, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -32,3 +35,5 @@ class Case:
     expect: Mapping[str, CaseTensor | tuple[CaseTensor, ...]] | None
     """None where the call must be refused."""
     position: Position = field(compare=False, repr=False)
+    soc: str | None = None
+    """What rules read as `soc`."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.socs import SOCS, current_name, find_soc
 from opgen.diagnostics import listing
 from opgen.spec import lints
 from opgen.spec.model import Case, CaseTensor, Port, Row, Variable
@@ -44,8 +45,22 @@ def _entries(section: YamlNode, ports: Sequence[Port], what: str, report: Report
             yield by_name[name], node
 
 
-def _read_ports(section: YamlNode, ports: Sequence[Port], what: str, report: Report) -> list[_Given]:
-    return [_Given(port, read_tensors(node, port, report)) for port, node in _entries(section, ports, what, report)]
+def _read_tensors(node: YamlNode, declared: Declared) -> tuple[list[_Given], list[_Given]]:
+    """The inputs, and what is expected of the outputs."""
+    report = declared.report
+    entries = _entries(node["inputs"], declared.inputs, "an input", report)
+    inputs = [_Given(port, read_tensors(entry, port, None, report)) for port, entry in entries]
+    dims = (dim for given in inputs for tensor, _ in given.tensors for dim in tensor.shape or ())
+    names = list(dict.fromkeys(dim for dim in dims if isinstance(dim, str)))
+    entries = _entries(node["expect"], declared.outputs, "an output", report)
+    return inputs, [_Given(port, read_tensors(entry, port, names, report)) for port, entry in entries]
+
+
+def _read_soc(node: YamlNode, report: Report) -> str | None:
+    name = find_soc(node.text) if node else None
+    if node and name is None:
+        report_unknown(node.text, node, "a SoC", SOCS, report)
+    return name and current_name(name)
 
 
 def _first_fit(rows: Sequence[Row], *attempts: Sequence[tuple[Variable, str, YamlNode]]) -> Row:
@@ -108,8 +123,7 @@ def _expects_error(node: YamlNode, report: Report) -> bool:
 
 def _read_case(name: str, node: YamlNode, rows: Sequence[Row], declared: Declared) -> Case:
     report = declared.report
-    inputs = _read_ports(node["inputs"], declared.inputs, "an input", report)
-    expected = _read_ports(node["expect"], declared.outputs, "an output", report)
+    inputs, expected = _read_tensors(node, declared)
     chosen = [
         _Given(port, [(CaseTensor(dtype=read_dtype(entry, report)), entry)])
         for port, entry in _entries(node["output_dtypes"], declared.outputs, "an output", report)
@@ -133,6 +147,7 @@ def _read_case(name: str, node: YamlNode, rows: Sequence[Row], declared: Declare
         output_dtypes={given.port.name: dtype for given in chosen for _, dtype, _ in given.bindings()},
         expect=None if _expects_error(node["expect"], report) else outputs,
         position=node.label.position,
+        soc=_read_soc(node["soc"], report),
     )
     if case.expect is not None:
         _check_accepted(node, case, stated + hoped, declared)

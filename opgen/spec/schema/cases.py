@@ -1,10 +1,15 @@
 """The schema of `cases`."""
 
+from opgen.cann.socs import SOCS
 from opgen.spec.schema.parts import attr_value, either, integer, list_of, named, record, text
 from opgen.spec.schema.ports import DTYPE, FORMAT
 
 _ELEMENTS = "Elements go under `data`, as in `{data: [0.5, 2]}`."
-_DIM = integer(f"A dim: -1 is unknown, and a lone -2 is an unknown rank. {_ELEMENTS}", minimum=-2)
+_DIM = either(
+    f"A dim: a size, a range such as 1~16, or a name. -1 is unknown, and a lone -2 is an unknown rank. {_ELEMENTS}",
+    integer("", minimum=-2),
+    text(""),
+)
 _SHAPE = list_of("The shape.", _DIM, may_be_empty=True)
 _TENSOR = record(
     "A tensor.",
@@ -31,6 +36,7 @@ CASES = named(
             "inputs": named("The inputs. Dtypes and formats left out come from the first row that fits.", _PORT),
             "attrs": named("The attrs that the call sets.", attr_value("The value.")),
             "output_dtypes": named("The dtypes that the caller gives to outputs.", DTYPE),
+            "soc": text("The SoC that rules read as `soc`. Without one, a result must hold for every SoC.", SOCS),
             "expect": either("The outputs, or `error` if the call is refused.", text("", ["error"]), named("", _PORT)),
         },
     ),

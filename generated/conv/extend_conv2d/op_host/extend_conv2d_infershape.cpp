@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -93,6 +93,7 @@ static void InferShape4ExtendConv2D(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(ExtendConv2D)
-    .InferShape(InferShapeBy<InferShape4ExtendConv2D>)
+    .InferShape(InferRefinedShapeBy<InferShape4ExtendConv2D<Int>, InferShape4ExtendConv2D<Interval>>)
+    .InferShapeRange(InferShapeRangeBy<InferShape4ExtendConv2D>)
     .PrivateAttr("fixed_shift_value", int64_t{0});
 } // namespace ops

@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -30,5 +30,6 @@ static void InferShape4ConcatD(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(ConcatD)
-    .InferShape(InferShapeBy<InferShape4ConcatD>);
+    .InferShape(InferRefinedShapeBy<InferShape4ConcatD<Int>, InferShape4ConcatD<Interval>>)
+    .InferShapeRange(InferShapeRangeBy<InferShape4ConcatD>);
 } // namespace ops

@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -37,6 +37,7 @@ static void InferShape4SplitV(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(SplitV)
-    .InferShape(InferShapeBy<InferShape4SplitV>)
+    .InferShape(InferRefinedShapeBy<InferShape4SplitV<Int>, InferShape4SplitV<Interval>>)
+    .InferShapeRange(InferShapeRangeBy<InferShape4SplitV>)
     .InputsDataDependency({1, 2});
 } // namespace ops

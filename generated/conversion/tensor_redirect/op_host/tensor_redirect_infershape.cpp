@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -16,5 +16,5 @@ static void InferShape4TensorRedirect(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(TensorRedirect)
-    .InferShape(InferShapeBy<InferShape4TensorRedirect>);
+    .InferShape(InferRefinedShapeBy<InferShape4TensorRedirect<Int>, InferShape4TensorRedirect<Interval>>);
 } // namespace ops

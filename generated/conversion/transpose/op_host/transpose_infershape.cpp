@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -25,7 +25,8 @@ static void InferShape4Transpose(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(Transpose)
-    .InferShape(InferShapeBy<InferShape4Transpose>)
+    .InferShape(InferRefinedShapeBy<InferShape4Transpose<Int>, InferShape4Transpose<Interval>>)
+    .InferShapeRange(InferShapeRangeBy<InferShape4Transpose>)
     .InputsDataDependency({1})
     .PrivateAttr("_inserted_by_fe", int64_t{0});
 } // namespace ops

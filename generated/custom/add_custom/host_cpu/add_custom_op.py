@@ -128,6 +128,13 @@ def join(a: Value, b: Value, domain: type[Dim] | None = None) -> Value:
     return domain.of(a).joined_with(b) if domain and type(a) is int else UNKNOWN
 
 
+def meet(a: Value, b: Value) -> Value:
+    """What holds for two integers where they are equal, which they may be."""
+    if not isinstance(a, Dim) or b is UNKNOWN:
+        return a
+    return a.meet(b) if isinstance(b, Dim) and a is not UNKNOWN else b
+
+
 _DTYPE_NAMES = {0: "float32", 1: "float16", 2: "int8", 3: "int32", 4: "uint8", 6: "int16", 7: "uint16", 8: "uint32",
     9: "int64", 10: "uint64", 11: "double", 12: "bool", 13: "string", 14: "dual_sub_int8", 15: "dual_sub_uint8",
     16: "complex64", 17: "complex128", 18: "qint8", 19: "qint16", 20: "qint32", 21: "quint8", 22: "quint16",
@@ -152,18 +159,30 @@ _EXTRA_DTYPES = {"bfloat16": "ml_dtypes.bfloat16", "int4": "ml_dtypes.int4", "ui
     "float4_e2m1": "ml_dtypes.float4_e2m1fn", "float4_e1m2": "en_dtypes.float4_e1m2"}
 
 
+def _broadcast_dims(a: Value, b: Value) -> Value:
+    """None where they cannot broadcast. An unknown dim beside any dim but 1 gives that dim, as in CANN's own helper."""
+    if a == 1 or b == 1:
+        return b if a == 1 else a
+    equal = are_equal(a, b)
+    if equal is True:
+        return a
+    results = [] if equal is False else [meet(a, b)]
+    for one, other in ((b, a), (a, b)):
+        is_one = are_equal(one, 1)
+        if is_one is True:
+            return other
+        results += [] if is_one is False else [other]
+    return functools.reduce(join, results) if results else None
+
+
 def _broadcast_pair(left: Value, right: Value) -> Value:
-    """An unknown dim beside any dim but 1 gives that dim, as in CANN's own helper."""
     if left is UNKNOWN or right is UNKNOWN:
         return UNKNOWN
     dims = []
     for axis in range(-max(len(left), len(right)), 0):
-        a, b = (shape[axis] if -axis <= len(shape) else 1 for shape in (left, right))
-        ways = ((a, 1, b), (b, 1, a), (a, b, b if isinstance(a, Dim) else a))
-        results = [result for one, other, result in ways if are_equal(one, other) is not False]
-        if not results:
+        dims.append(_broadcast_dims(*(shape[axis] if -axis <= len(shape) else 1 for shape in (left, right))))
+        if dims[-1] is None:
             raise EvaluationError(f"shapes {list(left)} and {list(right)} cannot broadcast")
-        dims.append(functools.reduce(join, results))
     return tuple(dims)
 
 

@@ -3,13 +3,18 @@
 
 #include "infershape_broadcast_util.h"
 #include "register/op_impl_registry.h"
+#include "log/log.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
+using namespace opgen_v1;
+
 static ge::graphStatus InferShape4AddCustom(gert::InferShapeContext* context)
 {
     return Ops::Base::InferShape4Broadcast(context);
 }
 
 IMPL_OP_INFERSHAPE(AddCustom)
-    .InferShape(InferShape4AddCustom);
+    .InferShape(InferShape4AddCustom)
+    .InferShapeRange(InferShapeRangeBy<BroadcastInputs<2>>);
 } // namespace ops

@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -20,5 +20,5 @@ static void InferShape4Gather(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(Gather)
-    .InferShape(InferShapeBy<InferShape4Gather>);
+    .InferShape(InferRefinedShapeBy<InferShape4Gather<Int>, InferShape4Gather<Interval>>);
 } // namespace ops

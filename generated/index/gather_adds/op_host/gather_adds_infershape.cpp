@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -18,5 +18,5 @@ static void InferShape4GatherAdds(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(GatherAdds)
-    .InferShape(InferShapeBy<InferShape4GatherAdds>);
+    .InferShape(InferRefinedShapeBy<InferShape4GatherAdds<Int>, InferShape4GatherAdds<Interval>>);
 } // namespace ops

@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -21,5 +21,6 @@ static void InferShape4ReduceSum(ShapeCall<Int>& call)
 
 IMPL_OP_INFERSHAPE(ReduceSum)
     .InferShape(InferShapeBy<InferShape4ReduceSum>)
+    .InferShapeRange(InferShapeRangeBy<InferShape4ReduceSum>)
     .InputsDataDependency({1});
 } // namespace ops

@@ -2,7 +2,7 @@
 // clang-format off
 
 #include "log/log.h"
-#include "../../../support/opgen_v1_infershape.h"
+#include "../../../support/opgen_v1_infer_ranges.h"
 
 namespace ops {
 using namespace opgen_v1;
@@ -21,5 +21,6 @@ static void InferShape4RmsNorm(ShapeCall<Int>& call)
 }
 
 IMPL_OP_INFERSHAPE(RmsNorm)
-    .InferShape(InferShapeBy<InferShape4RmsNorm>);
+    .InferShape(InferRefinedShapeBy<InferShape4RmsNorm<Int>, InferShape4RmsNorm<Interval>>)
+    .InferShapeRange(InferShapeRangeBy<InferShape4RmsNorm>);
 } // namespace ops
