@@ -277,6 +277,7 @@ class _KernelWriter:
         why = f"opgen could not write this kernel: {'; '.join(dict.fromkeys(reasons))}."
         return {
             "comment": cpp_comment_lines(why, WIDTH - 7),
+            "decided": [_entry_name(port) for port in self._op.outputs if port.depends_on_compute],
             "message": f"{self._op.op} has no kernel yet.\n",
             "where": f"Fill in {path}.\n",
         }

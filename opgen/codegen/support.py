@@ -11,7 +11,7 @@ from functools import cache
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS, PLAIN_FORMATS
-from opgen.cann.socs import RENAMED
+from opgen.cann.socs import RENAMED, SOCS
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import BUILT_IN, environment
 from opgen.rules import limits
@@ -57,7 +57,7 @@ def header_text(header: str) -> str:
         return path.read_text("utf-8")
     template = environment(None).get_template(f"support/{path.name}.j2")
     return template.render(
-        dtypes=DTYPES, formats=FORMATS, plain_formats=PLAIN_FORMATS, renamed_socs=RENAMED, limits=limits
+        socs=SOCS, dtypes=DTYPES, formats=FORMATS, plain_formats=PLAIN_FORMATS, renamed_socs=RENAMED, limits=limits
     )
 
 

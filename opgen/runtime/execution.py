@@ -2,7 +2,8 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +31,19 @@ from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
 from opgen.runtime.memory import require_memory
 from opgen.runtime.reference import call_reference
 from opgen.runtime.values import indexing, support
-from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
+from opgen.runtime.values.functions import (
+    VALUES,
+    dynamic_indices,
+    first_soc,
+    function_source,
+    outputs_read_soc,
+    reads_outputs,
+    values_of,
+)
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, Port
 
-__all__ = ["as_arrays", "describe_array", "describe_call", "execute"]
+__all__ = ["as_arrays", "beyond_max_shape", "describe_array", "describe_call", "execute"]
 
 _NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueError)
 
@@ -110,17 +119,20 @@ def _output_placeholders(inferred: Inferred) -> list[Any]:
     return support._placeholders(shapes, dtypes, formats, dynamic_indices(op.outputs))
 
 
-def _compute_values(inferred: Inferred, arrays: Arrays) -> list[Any]:
+def _compute_values(inferred: Inferred, arrays: Arrays, soc: str | None) -> list[Any]:
     op, descs = inferred.bound.op, inferred.bound.inputs
     formats = inferred.input_formats
     inputs = support._tensors([arrays.get(port.name) for port in op.inputs], formats, dynamic_indices(op.inputs))
+    if outputs_read_soc(op) and soc is None:
+        raise CannotCompute(f"{op.op} cannot run: a rule reads `soc`, but the call and the spec name none", op.position)
+    attrs = [*inferred.bound.attrs.values(), *([soc] if outputs_read_soc(op) else [])]
     outputs = [_output_placeholders(inferred)] if reads_outputs(values_of(op)) else []
     function = _compiled(op)
     try:
         # NaN and infinity are results like any other.
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
-            return function(*inputs, *inferred.bound.attrs.values(), *outputs)
+            return function(*inputs, *attrs, *outputs)
     except _NUMPY_ERRORS as error:
         names = " and ".join(f"`{port.name}`" for port in op.outputs)
         given = ", ".join(f"{label} is {desc}" for label, desc in labelled(descs))
@@ -152,6 +164,24 @@ def _results(port: Port, entry: Any, inferred: Inferred, source: str) -> list[Ar
     return [_checked(port, result, desc, source) for result, desc in zip(entry, descs, strict=True)]
 
 
+def _is_within(shape: tuple[int, ...], bound: tuple[int, ...]) -> bool:
+    """Where the kernel also decides the rank, the elements must fit. What the call leaves unknown bounds nothing."""
+    if len(shape) == len(bound) and bound != UNKNOWN_RANK:
+        return all(most < 0 or dim <= most for dim, most in zip(shape, bound, strict=True))
+    return min(bound, default=0) < 0 or math.prod(shape) <= math.prod(bound)
+
+
+def beyond_max_shape(inferred: Inferred, output: Port, shapes: Sequence[tuple[int, ...]]) -> str | None:
+    """Which of an output's tensors would not fit the memory that CANN allocates for it, if any."""
+    bounds = inferred.max_shapes(output)
+    if bounds and len(bounds) != len(shapes):
+        return f"`{output.name}` {len(shapes)} tensors, but its `max_shape` bounds {len(bounds)}"
+    for shape, bound in zip(shapes, bounds or (), strict=False):
+        if not _is_within(shape, bound):
+            return f"`{output.name}` the shape {list(shape)}, but its `max_shape` is {list(bound)}"
+    return None
+
+
 def _check_room(inferred: Inferred) -> None:
     descs = [desc for _, desc in labelled(inferred.outputs)]
     sizes = [math.prod(max(dim, 1) if dim else 0 for dim in desc.shape) for desc in descs]
@@ -166,10 +196,14 @@ def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
             (f"output `{port.name}` has no `value`" for port in op.outputs if not port.value), "it has no outputs"
         )
         raise CannotCompute(f"{op.op} cannot run: {missing}, and the spec names no `reference`", op.position)
-    inferred = infer_call(op, call)
+    soc = call.soc or first_soc(op)
+    inferred = infer_call(op, replace(call, soc=soc) if outputs_read_soc(op) else call)
     _check_room(inferred)
     source = "value" if op.has_values and not op.reference else "reference"
-    entries = _compute_values(inferred, arrays) if source == "value" else call_reference(inferred, arrays, spec_dir)
+    if source == "value":
+        entries = _compute_values(inferred, arrays, soc)
+    else:
+        entries = call_reference(inferred, arrays, spec_dir, soc)
     others = [array for _, array in labelled(arrays)]
     outputs: Arrays = {}
     for port, entry in zip(op.outputs, entries, strict=True):
@@ -178,5 +212,7 @@ def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
             is_own = array.flags.writeable and not any(np.may_share_memory(array, other) for other in others)
             owned.append(array if is_own else array.copy())
             others.append(owned[-1])
+        if excess := beyond_max_shape(inferred, port, [array.shape for array in owned]):
+            raise CallError(f"the {source} gives {excess}", port.position)
         outputs[port.name] = owned if port.kind == "dynamic" else owned[0]
     return outputs

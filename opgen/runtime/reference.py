@@ -71,16 +71,16 @@ def _function(op: Operator, path: Path, name: str) -> Callable[..., Any]:
     return functions[name]
 
 
-def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path) -> list[Any]:
+def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path, soc: str | None) -> list[Any]:
     """One result for each output."""
     op = inferred.bound.op
     assert op.reference is not None
     path = spec_dir / op.reference[0]
     function = _function(op, path, op.reference[1])
-    inputs = {port.name: arrays.get(port.name) for port in op.inputs}
+    inputs, attrs = {port.name: arrays.get(port.name) for port in op.inputs}, dict(inferred.bound.attrs)
     dtypes = [inferred.dtype_of(port) for port in op.outputs]
     with _blamed_on(path, op):
-        result = support._call_reference(function, inputs, dict(inferred.bound.attrs), inferred.input_formats, dtypes)
+        result = support._call_reference(function, inputs, attrs, inferred.input_formats, dtypes, soc)
     try:
         return support._by_output(result, [port.name for port in op.outputs], dynamic_indices(op.outputs))
     except ValueError as error:

@@ -6,9 +6,14 @@
 #include "opdev/format_utils.h"
 #include "opdev/op_log.h"
 #include "opdev/platform.h"
+// The operator repos build APIs with this macro. Without it, opbase's header would redefine OP_LOGE and its kin.
+#ifdef OP_LOG_LIBOPAPI_ONLY
+#include "log/log.h"
+#endif
 
 #include "opgen_v1_aclnn_executor.h"
 #include "opgen_v1_arguments.h"
+#include "opgen_v1_log.h"
 
 namespace opgen_v1 {
 namespace {
@@ -41,6 +46,13 @@ template <typename T, typename Array>
 Tuple<T> ReadList(const Array* array)
 {
     return TupleOf<T>(array->GetData(), array->Size());
+}
+
+// Empty for a SoC that opbase does not know.
+inline std::string ShortSocVersion()
+{
+    const op::SocVersion soc = op::GetCurrentPlatformInfo().GetSocVersion();
+    return soc == op::SocVersion::RESERVED_VERSION ? "" : op::ToString(soc).GetString();
 }
 
 using SocVersions = std::initializer_list<op::SocVersion>;
@@ -87,17 +99,17 @@ public:
         RefuseTypes();
     }
 
-    // Logs the reason where the call is refused.
-    bool Accepted() const
+    // Logs the reason where the call is refused. With the function's name, users get the error code of their mistake.
+    bool Accepted(const char* function = nullptr) const
     {
-        if (Refused()) {
+        if (Refused() && (function == nullptr || !LogMistake(function, Why()))) {
             OP_LOGE(ACLNN_ERR_PARAM_INVALID, "%s", Why().Sentence().c_str());
         }
         return !Refused();
     }
 
     // The same, but the outputs that the caller gives must also have the shapes of the rules.
-    bool AcceptedWithOutputs()
+    bool AcceptedWithOutputs(const char* function = nullptr)
     {
         for (size_t output = 0; output < inferred_.size() && !Refused(); ++output) {
             Tuple<Tuple<Int>> ruled;
@@ -106,17 +118,19 @@ public:
             }
             const Tuple<Tuple<Int>> given = GivenShapes(output);
             if (given.Known() && !(given == ruled).Is(true)) {
-                Refuse({Blame::SHAPES, OutputName(output), InWords(given), "the inputs make it " + InWords(ruled)});
+                const auto made = inferred_[output].mayShrink ? "it must have its max_shape, " : "the inputs make it ";
+                Refuse({Blame::SHAPES, OutputName(output), InWords(given), made + InWords(ruled)});
             }
         }
-        return Accepted();
+        return Accepted(function);
     }
 
+    // Only the kernel can settle a shape that may shrink, even one without elements.
     bool AreOutputsEmpty() const
     {
         for (const InferredOutput& output : inferred_) {
             for (const ConcreteShape& shape : output.shapes) {
-                if (std::count(shape.begin(), shape.end(), 0) == 0) {
+                if (output.mayShrink || std::count(shape.begin(), shape.end(), 0) == 0) {
                     return false;
                 }
             }

@@ -98,6 +98,64 @@ def test_awkward_names_and_text_and_a_dtype_from_the_rows(tmp_path):
     assert_same_bits(opgen.load(path).run({"from": x}, {"np": 5})["y"], np.int32([[5, 5]]))
 
 
+MIXED = """
+    op: Mixed
+    types: {T: [float16, float32]}
+    inputs: {a: {dtype: T}, b: {dtype: T, kind: optional}, more: {dtype: [int8, int32], kind: dynamic}}
+    outputs: {y: {dtype: T, shape: a.shape, value: a if b is None else a + b}}
+"""
+HALF, FLOAT, DOUBLE = np.float16([1]), np.float32([1]), np.float64([1])
+
+
+@pytest.mark.parametrize(
+    ("inputs", "keywords", "message"),
+    [
+        ((HALF, FLOAT, []), {}, "`b` has dtype float32, but must have that of `a`, float16"),
+        ((DOUBLE, None, []), {}, "`a` has dtype double, but allows only float16, float32"),
+        ((HALF, None, [np.int8(1), np.int32(1)]), {}, "`more` has dtype int32, but must have that of `more`, int8"),
+        ((HALF, HALF, []), {"output_dtypes": ["float32"]}, "`y` has dtype float32, but must have that of `a`"),
+        ((HALF, None, []), {"input_dtypes": ["complex32", "int8", "int8"]}, "`a` has dtype complex32"),
+    ],
+)
+def test_dtypes_that_the_prototype_refuses_are_refused(tmp_path, inputs, keywords, message):
+    function = runpy.run_path(str(_written(write_spec(tmp_path, MIXED), tmp_path)[1]))["mixed_golden"]
+    with pytest.raises(TypeError, match=message):
+        function(*inputs, **keywords)
+
+
+def test_ttk_may_name_a_dtype_for_an_absent_input_and_may_promote_a_call(tmp_path):
+    function = runpy.run_path(str(_written(write_spec(tmp_path, MIXED), tmp_path)[1]))["mixed_golden"]
+    assert_same_bits(function(FLOAT, None, [], input_dtypes=("float32", "float16", ("int8",))), FLOAT)
+    assert_same_bits(function(DOUBLE, DOUBLE, [], output_dtypes=["float64"], golden_mode="Promote"), DOUBLE * 2)
+
+
+PRIVATE = """
+    op: Hidden
+    inputs: {x: {dtype: float32}}
+    attrs: {_shift: {type: list_int, default: [5], private: true}, _top: {type: float, default: .inf, private: true}}
+    outputs: {y: {dtype: float32, shape: x.shape%s}}
+    socs: [ascend910b, ascend910_95]
+    cases:
+      plain: {inputs: {x: [1]}, attrs: {_shift: [5]}, expect: {y: [1]}}
+      shifted: {inputs: {x: [1]}, attrs: {_shift: [6]}, expect: {y: [1]}}
+"""
+
+
+@pytest.mark.parametrize("source", ["value", "reference"])
+def test_the_soc_is_ttk_s_or_the_first_and_a_private_attr_has_its_default(tmp_path, source):
+    formula = "x * (2 if soc == 'ascend950' else 3) + _shift[0] + 1 / _top"
+    (tmp_path / "ref.py").write_text(f"def f(x, _shift, _top, soc):\n    return {formula}\n")
+    spec = PRIVATE % f', value: "{formula}"' if source == "value" else PRIVATE % "" + "    reference: ref.py:f"
+    path = write_spec(tmp_path, spec)
+    function = runpy.run_path(str(_written(path, tmp_path)[1]))["hidden_golden"]
+    assert function(FLOAT, _shift=[0]).tolist() == opgen.load(path).run({"x": FLOAT})["y"].tolist() == [8]
+    assert [function(FLOAT, short_soc_version=name)[0] for name in ("Ascend950", "Ascend910_95")] == [7, 7]
+    assert opgen.load(path).run({"x": FLOAT}, {"_shift": [1]})["y"].tolist() == [4]
+    lines = _lines((tmp_path / "tests/st/arch22/ttk_kernel_hidden_spec.csv").read_text())
+    assert "hidden_shifted" not in lines
+    assert lines["hidden_plain"]["attributes"] == {}
+
+
 def _lines(text):
     lines = list(csv.DictReader(io.StringIO(text)))
     return {

@@ -130,6 +130,26 @@ def test_the_python_signature_is_what_ge_binds(python_op, output):
     assert hints["return"] is type(None)
 
 
+HIDDEN = """
+op: Hidden
+inputs: {x: {dtype: float32}}
+attrs: {lambda: {type: float, default: 2.5, private: true}}
+outputs: {y: {dtype: float32, shape: x.shape, value: "%s"}}
+host_cpu: {languages: [cpp, python]}
+"""
+
+
+def test_a_private_attr_is_no_parameter_in_python_and_has_its_default(python_op):
+    assert python_op(HIDDEN % "x * lambda_")(np.float32([2]))[0].tolist() == [5]
+
+
+def test_only_the_cpp_form_can_ask_for_the_soc():
+    files = rendered(HIDDEN % "x if soc == 'ascend950' else -x")[0]
+    assert "a rule reads `soc`" in files["host_cpu/hidden_op.py"].text
+    assert "CurrentSoc()" in files["host_cpu/hidden_host_cpu.cpp"].text
+    assert "PRIVATE platform)" in files["host_cpu/CMakeLists.txt"].text
+
+
 def test_an_attr_that_python_cannot_name_is_reported():
     files, warnings = rendered(PYTHON.replace("pads:", "lambda:"))
     assert "host_cpu/mix_op.py" not in files

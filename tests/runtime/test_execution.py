@@ -45,6 +45,38 @@ def test_a_value_that_contradicts_the_shape_rule_is_refused(tmp_path):
         opgen.load(write_spec(tmp_path, spec)).run({"x": X})
 
 
+BOUNDED = """
+    op: Bounded
+    inputs: {x: {dtype: float32}}
+    outputs: {y: {dtype: float32, %s}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("output", "message"),
+    [
+        ("shape: '(unknown,)', max_shape: '(x.size - 1,)', value: 'x[x > 0]'", r"shape \[4\], but .* is \[3\]"),
+        ("shape: '(unknown, unknown)', max_shape: '(9, 1)', value: 'nonzero(x) * 1.0'", None),
+        ("shape: unknown, max_shape: '(3,)', value: 'x[x > 0][None]'", r"shape \[1, 4\], but .* is \[3\]"),
+        (
+            "kind: dynamic, shape: '((unknown,),) * 2', max_shape: '((4,), (3,))', value: '(x[x > 0], x[x > 0])'",
+            r"shape \[4\], but .* is \[3\]",
+        ),
+    ],
+)
+def test_a_result_must_fit_its_max_shape(tmp_path, output, message):
+    op = opgen.load(write_spec(tmp_path, BOUNDED % output))
+    assert op.run({"x": np.float32([1, 2, 3, 0])})
+    with pytest.raises(CallError, match=message or r"shape \[1, 2\], but its `max_shape` is \[9, 1\]"):
+        op.run({"x": np.float32([1, 2, 3, 4] if message else [[1]])})
+
+
+def test_a_value_that_reads_the_soc_needs_one(tmp_path):
+    op = opgen.load(write_spec(tmp_path, BOUNDED % "shape: x.shape, value: x if soc == 'ascend950' else -x"))
+    with pytest.raises(CallError, match="a rule reads `soc`, but the call and the spec name none"):
+        op.run({"x": np.float32([1])})
+
+
 def test_a_spec_without_values_says_what_it_lacks(tmp_path):
     spec = "{op: A, inputs: {x: {dtype: float32}}, outputs: {y: {dtype: float32, shape: x.shape}}}"
     with pytest.raises(CallError, match="output `y` has no `value`, and the spec names no `reference`"):

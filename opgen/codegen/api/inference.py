@@ -8,7 +8,7 @@ from opgen.codegen.api.signature import Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.rules import RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import DtypeInference, is_settled
-from opgen.codegen.rules.expressions import type_name
+from opgen.codegen.rules.expressions import attr_literal, type_name
 from opgen.codegen.rules.layout import Code, call, text_literal
 from opgen.codegen.rules.readers import SocRead, rule_type
 from opgen.rules.limits import INT_MAX, INT_MIN
@@ -16,9 +16,9 @@ from opgen.spec.model import Attr, Operator, Port
 
 
 def is_told_by_caller(op: Operator, port: Port) -> bool:
-    """Whether the tensor that the caller gives for this output decides its shape, dtype or format."""
+    """Whether the tensor that the caller gives for this output decides its shape, dtype or format, or is resized."""
     has_dtype = port.dtype_from is not None or is_settled(op, port.dtype)
-    return shape_rule(port) is None or not has_dtype or not is_settled(op, port.format)
+    return shape_rule(port) is None or port.depends_on_compute or not has_dtype or not is_settled(op, port.format)
 
 
 def call_arguments(
@@ -54,10 +54,13 @@ class _ArgumentReader:
         return f"call.{prefix}{port.side.capitalize()}({port.index})"
 
     def attr(self, attr: Attr) -> Code:
+        if attr.private:
+            default = attr_literal(attr.default, rule_type(attr))
+            return call("Int", default) if attr.type == "int" else default
         return f"call.Attr<{type_name(rule_type(attr))}>({attr.index})"
 
     def soc(self) -> SocRead:
-        return SocRead("String(UNKNOWN)")
+        return SocRead("call.Soc()", ("soc_name",))
 
 
 class _ArgumentDtypes(DtypeInference):
@@ -88,9 +91,17 @@ def _shape_body(signature: Signature) -> RuleBody:
     body.spec_checks()
     for port in signature.op.outputs:
         rule = shape_rule(port)
+        if port.max_shape and rule and port.depends_on_compute:
+            body.call("call.SetMaxShape", str(port.index), body.expression(port.max_shape), body.expression(rule))
+            continue
         setter = "call.SetShapes" if rule is None or port.kind == "dynamic" else "call.SetShape"
         body.call(setter, str(port.index), f"call.GivenShapes({port.index})" if rule is None else body.expression(rule))
     return body
+
+
+def reads_soc(rules: Mapping[str, RuleBody]) -> bool:
+    """Whether the call must be told its SoC before these functions run."""
+    return any("soc_name" in body.headers for body in rules.values())
 
 
 def rule_functions(signature: Signature) -> dict[str, RuleBody]:

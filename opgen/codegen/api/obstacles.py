@@ -14,11 +14,20 @@ from opgen.spec.model import Attr, Operator, Port
 Obstacle = tuple[Position, str]
 
 
+def _cannot_be_resized(op: Operator, port: Port) -> str | None:
+    """opbase gives the kernel's shape to the one tensor that the kernel wrote, so that must be the caller's own."""
+    if port.kind == "dynamic" or port.in_place:
+        return "is dynamic or in place"
+    if any(port.format_in(row) != "ND" for row in plain_rows(op)):
+        return "has a format other than ND"
+    return None if port.max_shape else "has no `max_shape`"
+
+
 def _port_obstacle(op: Operator, port: Port) -> str | None:
     if port.kind == "virtual":
         return f"`{port.name}` is virtual"
-    if port.depends_on_compute:
-        return f"the kernel decides the shape of `{port.name}`"
+    if port.depends_on_compute and (reason := _cannot_be_resized(op, port)):
+        return f"the kernel decides the shape of `{port.name}`, which {reason}"
     if port.in_place and (op.input(port.name).kind == "optional" or is_read_on_host(op, op.input(port.name))):
         return f"the in-place `{port.name}` is optional or value-dependent"
     is_integer = all(DTYPES[port.dtype_in(row)].is_integer for row in op.rows)
@@ -37,7 +46,7 @@ def _attr_obstacle(attr: Attr) -> str | None:
 
 def obstacles(op: Operator) -> list[Obstacle]:
     found = [(port.position, _port_obstacle(op, port)) for port in op.ports]
-    found += [(attr.position, _attr_obstacle(attr)) for attr in op.attrs]
+    found += [(attr.position, _attr_obstacle(attr)) for attr in op.public_attrs]
     if not plain_rows(op):
         found.append((op.position, "every row has a format whose storage shape the spec does not give"))
     if op.opdef.hccl_groups:

@@ -1,7 +1,7 @@
 """The parameters of an operator's aclnn function, in `op_build`'s order: inputs, attrs, outputs.
 
 Host code cannot read a device tensor, so an input whose data it needs is passed as a list of integers. An in-place
-output is its input.
+output is its input. A private attr is no parameter.
 """
 
 from dataclasses import dataclass
@@ -43,10 +43,12 @@ class ApiParameter:
     name: str
     form: str
     may_be_absent: bool
+    is_resized: bool = False
+    """Whether it is an output that comes with its `max_shape`, and has the shape that the kernel decided afterwards."""
 
     @property
     def declaration(self) -> str:
-        return f"{ACLNN_TYPES[self.form]} {self.name}"
+        return f"{'aclTensor*' if self.is_resized else ACLNN_TYPES[self.form]} {self.name}"
 
     @property
     def is_pointer(self) -> bool:
@@ -61,7 +63,9 @@ class Signature:
         self.rows = plain_rows(op)
         self._taken = {*_OWN_LOCALS, *_MACRO_NAMES, *LOWER_CASE_MACROS}
         self.inputs = {port: self._of_port(port) for port in op.inputs}
-        self.attrs = {attr: ApiParameter(self.claim(attr.name), attr.type, not attr.required) for attr in op.attrs}
+        self.attrs = {
+            each: ApiParameter(self.claim(each.name), each.type, not each.required) for each in op.public_attrs
+        }
         self.outputs = {port: self._of_port(port) for port in op.outputs if not port.in_place}
 
     @property
@@ -71,6 +75,10 @@ class Signature:
     @property
     def parameters(self) -> list[ApiParameter]:
         return [*self.given, *self.outputs.values()]
+
+    @property
+    def resized(self) -> dict[Port, ApiParameter]:
+        return {port: parameter for port, parameter in self.outputs.items() if parameter.is_resized}
 
     def claim(self, name: str) -> str:
         """A C++ name that no parameter or other local has."""
@@ -104,8 +112,10 @@ class Signature:
     def _of_port(self, port: Port) -> ApiParameter:
         form = "tensors" if port.kind == "dynamic" else "integers" if is_read_on_host(self.op, port) else "tensor"
         # The kernel writes an optional output even if the caller wants none, so something must give its shape.
-        may_be_absent = port.kind == "optional" and not (port.is_output and shape_rule(port) is None)
-        return ApiParameter(self.claim(port.name), form, may_be_absent)
+        is_needed = port.is_output and (shape_rule(port) is None or port.depends_on_compute)
+        return ApiParameter(
+            self.claim(port.name), form, port.kind == "optional" and not is_needed, port.depends_on_compute
+        )
 
 
 def _on_each_soc(op: Operator, port: Port) -> list[Port]:

@@ -64,7 +64,9 @@ def _attr_item(attr: Attr, value: AttrValue) -> object:
 def _attributes(op: Operator, case: ResolvedCase) -> str:
     """A constant input's integers go here too, under its name."""
     attrs = {
-        attr.name: _attr_item(attr, case.call.attrs[attr.name]) for attr in op.attrs if attr.name in case.call.attrs
+        attr.name: _attr_item(attr, case.call.attrs[attr.name])
+        for attr in op.public_attrs
+        if attr.name in case.call.attrs
     }
     constants = {
         name: list(entry.value)
@@ -99,10 +101,15 @@ def _tolerance_cells(op: Operator, case: ResolvedCase) -> list[str]:
     return [cell(lambda rtol, _: (rtol, 0)), cell(lambda _, atol: atol)]
 
 
+def _sets_private_attr(op: Operator, case: ResolvedCase) -> bool:
+    """TTK goes by the def, so neither the kernel nor the golden would see it."""
+    return any(attr.private and case.call.attrs.get(attr.name, attr.default) != attr.default for attr in op.attrs)
+
+
 def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
     for case in all_cases(op):
         able = [soc for soc in socs if case.soc in (None, soc.name) and (case.row or case.tiles_on(op, soc))]
-        if not able or (case.written and case.written.expect is None):
+        if not able or (case.written and case.written.expect is None) or _sets_private_attr(op, case):
             continue
         try:
             ranges = _data_ranges(op, case)

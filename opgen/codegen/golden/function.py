@@ -15,7 +15,15 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import relative
 from opgen.diagnostics import Finding
 from opgen.rules import tree
-from opgen.runtime.values.functions import VALUES, dynamic_indices, function_source, reads_outputs, values_of
+from opgen.runtime.values.functions import (
+    VALUES,
+    dynamic_indices,
+    first_soc,
+    function_source,
+    outputs_read_soc,
+    reads_outputs,
+    values_of,
+)
 from opgen.runtime.values.printer import Printer, literal, modules_of
 from opgen.spec.model import Attr, Operator, Port
 from opgen.spec.reference import reference_source
@@ -33,7 +41,7 @@ def _parameters(op: Operator) -> list[str]:
     last_required = max((port.index for port in op.inputs if not port.may_be_absent), default=-1)
     inputs = [_parameter(op, port.name) + ("=None" if port.index > last_required else "") for port in op.inputs]
     attrs = []
-    for attr in op.attrs:
+    for attr in op.public_attrs:
         name = _parameter(op, attr.name)
         attrs.append(name if attr.required and name == attr.name else f"{name}={literal(attr.when_absent)}")
     has_default = ["=" in parameter for parameter in (*inputs, *attrs)]
@@ -41,8 +49,11 @@ def _parameters(op: Operator) -> list[str]:
 
 
 def attr_argument(attr: Attr, given: str, needs: set[str]) -> str:
-    """The attr as `op.run` sees it. Adds to `needs` what that takes."""
+    """The attr as `op.run` sees it: what is `given`, or a private one's default. Adds to `needs` what that takes."""
     element = ATTR_TYPES[attr.type].element
+    if attr.private:
+        given = literal(attr.default)
+        needs |= modules_of(attr.default)
     if "dtype" in (attr.type, element):
         needs |= {"_dtype_attr", "_DTYPE_NAMES"}
         return f"_dtype_attr({given}, _DTYPE_NAMES)"
@@ -89,6 +100,16 @@ def _rows(op: Operator) -> list[str]:
     return list(rows.values())
 
 
+def _ports(op: Operator) -> list[str]:
+    """What `_check_dtypes` takes. The tensors of a dynamic output with a `dtype_from` may each have their own dtype."""
+    lines = []
+    for port in op.ports:
+        is_free = port.kind == "dynamic" and port.dtype_from and not any(op.binders(port.dtype))
+        opening = f"    ({literal(port.name)}, {literal(None if is_free else port.dtype.name)}, ["
+        lines.append(fill(opening, map(literal, port.dtype.values), "]),", indent=8))
+    return lines
+
+
 def _dynamic_argument(ports: Sequence[Port]) -> str:
     indices = dynamic_indices(ports)
     return f", dynamic={literal(indices)}" if indices else ""
@@ -124,7 +145,9 @@ def _body(job: Job, reference_file: str, needs: set[str]) -> str:
     fixed_formats = [port.format.fixed for port in op.inputs]
     needs_rows = bool(op.rows) and (not all(fixed_formats) or "None" in functions["_dtypes"])
     printed = [function_source(op, name, results, any_numpy=True) for name, results in functions.items()]
-    needs.update(("_flat", "_tensors"), *(each.needs for each in printed))
+    needs.update(
+        ("_flat", "_tensors", "_check_dtypes"), ["_soc_named"] * outputs_read_soc(op), *(each.needs for each in printed)
+    )
     needs.update(("runpy", "pathlib", "_call_reference", "_by_output") if op.reference else ("_stored",))
     needs.update(
         ("_first_row", "_or_from_row") if needs_rows else (), ("_placeholders",) if "_shapes" in functions else ()
@@ -138,6 +161,9 @@ def _body(job: Job, reference_file: str, needs: set[str]) -> str:
         docstring=_docstring(op),
         arrays=fill("        [", (_parameter(op, port.name) for port in op.inputs), "],"),
         attrs=fill("        [", (attr_argument(attr, _given(op, attr), needs) for attr in op.attrs), "],"),
+        ports=_ports(op),
+        soc=f'kwargs.get("short_soc_version") or {literal(first_soc(op))}',
+        reads_soc=outputs_read_soc(op),
         is_single=len(op.outputs) == 1 and op.outputs[0].kind != "dynamic",
         rows=_rows(op) if needs_rows else [],
         input_formats=literal(tuple(port.format.values[0] for port in op.inputs)),

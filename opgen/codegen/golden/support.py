@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import opgen
+from opgen.cann.socs import RENAMED
 from opgen.codegen.cpp import fill
 from opgen.rules.operations import TABLES
 from opgen.runtime.values.printer import literal
@@ -56,7 +57,7 @@ def _definitions() -> dict[str, _Definition]:
     for path in SOURCES:
         found |= dict(_defined((Path(opgen.__file__).parent / path).read_text("utf-8")))
     found["Optional"] = _Definition("", origin="typing")
-    for name, table in TABLES.items():
+    for name, table in (*TABLES.items(), ("RENAMED", RENAMED)):
         items = (f"{literal(key)}: {literal(item)}" for key, item in table.items())
         found[name] = _Definition(fill(f"{name} = {{", items, "}", indent=4))
     return found | {name: _Definition(text, frozenset({"Dim"})) for name, text in _WITHOUT_DIMS.items()}

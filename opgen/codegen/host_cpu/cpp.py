@@ -46,10 +46,16 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
     else:
         header = _compute_header(job, program, names)
     yield header
-    yield _source(job, header, program, names)
+    yield (source := _source(job, header, program, names))
     path = job.path("host_cpu_cmake")
-    source = relative(job.path("host_cpu"), path)
-    yield job.file("host_cpu", path, "host_cpu/CMakeLists.txt.j2", source=source, proto=_proto(job, path))
+    yield job.file(
+        "host_cpu",
+        path,
+        "host_cpu/CMakeLists.txt.j2",
+        source=relative(source.path, path),
+        proto=_proto(job, path),
+        reads_soc="soc" in source.support,
+    )
 
 
 def _proto(job: Job, path: str) -> str | None:

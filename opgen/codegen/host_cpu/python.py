@@ -18,7 +18,7 @@ from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
 from opgen.codegen.rules import shape_rule
 from opgen.diagnostics import Finding
 from opgen.rules.tree import Node
-from opgen.runtime.values.functions import VALUES, function_source, reads_outputs, values_of
+from opgen.runtime.values.functions import VALUES, function_source, outputs_read_soc, reads_outputs, values_of
 from opgen.runtime.values.printer import Printer, literal
 from opgen.spec.model import Operator
 
@@ -29,17 +29,17 @@ _ATTR_TYPES = {"string": "str", "dtype": "DataType", "tensor": "Tensor"}
 
 def render_python(job: Job) -> Iterator[File | Finding]:
     op = job.op
-    for attr in op.attrs:
+    for attr in op.public_attrs:
         if keyword.iskeyword(attr.name):
             message = f"no Python form is written: GE passes attrs by name, and `{attr.name}` is a Python keyword"
             yield KERNEL_NOT_GENERATED.at(attr.position, message, "rename the attr, or keep to `cpp`")
             return
-    taken = {*keyword.kwlist, *(attr.name for attr in op.attrs)}
+    taken = {*keyword.kwlist, *(attr.name for attr in op.public_attrs)}
     instance = unique("self", taken)
     inputs = {unique(port.name, taken): _INPUT_TYPES.get(port.kind, "Tensor") for port in op.inputs}
     parameters = [instance, *(f"{name}: {annotation}" for name, annotation in inputs.items())]
-    if op.attrs:
-        parameters += ["*", *(f"{attr.name}: {_annotation(attr.type)}" for attr in op.attrs)]
+    if op.public_attrs:
+        parameters += ["*", *(f"{attr.name}: {_annotation(attr.type)}" for attr in op.public_attrs)]
     signature = fill("    def execute(", parameters, ") -> None:", 8)
     path = job.path("host_cpu_python")
     if reason := _obstacle(op):
@@ -65,6 +65,8 @@ def _obstacle(op: Operator) -> str | None:
         return "Python is not told how many tensors an optional or dynamic output has"
     if reads_outputs([*values_of(op), *(check.rule.tree for check in op.checks)]):
         return "a rule reads an output"
+    if outputs_read_soc(op) or any(check.rule.reads_soc for check in op.checks):
+        return "a rule reads `soc`, which Python is not told"
     for row in op.rows:
         for port in op.ports:
             dtype = DTYPES[port.dtype_in(row)]

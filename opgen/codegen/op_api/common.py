@@ -2,11 +2,11 @@
 
 from opgen.cann.socs import SOCS
 from opgen.codegen.api.block import Block, braces, wrapped
-from opgen.codegen.api.inference import call_arguments, rule_functions
+from opgen.codegen.api.inference import call_arguments, reads_soc, rule_functions
 from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Code, call
+from opgen.codegen.rules.layout import Code, call, text_literal
 from opgen.spec.model import Operator, Row, SocSpec
 
 
@@ -37,14 +37,18 @@ def header(job: Job, signature: Signature) -> File:
     block, rules, socs = Block(), rule_functions(signature), _socs_told_apart(job.op)
     attrs = {attr: parameter.name for attr, parameter in signature.attrs.items()}
     block.call("AclnnCall call", *call_arguments(signature, _read, attrs, has_outputs=True))
+    if reads_soc(rules):
+        block.add("call.SetSoc(SocNamed(ShortSocVersion().c_str()));")
     block.call("call.Infer", *rules)
+    for port, parameter in signature.resized.items():
+        block.call("ExpectContiguous", "call", text_literal(port.name), parameter.name)
     rows = [_row(signature, row, socs) for row in signature.rows]
     end = wrapped("    }, ", braces(socs), ");") if socs else "    });"
     return job.file(
         "op_api",
         job.path("api_common"),
         "op_api/common.h.j2",
-        uses=["aclnn"],
+        uses=["aclnn", *["aclnn_resized"] * bool(signature.resized), *["soc_name"] * reads_soc(rules)],
         rules=rules,
         head=wrapped("", call("inline AclnnCall Resolve", *(each.declaration for each in signature.parameters))),
         resolve="\n".join([block.text(), "    call.Match({", *rows, end]),

@@ -9,7 +9,7 @@ from opgen.codegen.api.block import Block, braces, not_null, wrapped
 from opgen.codegen.api.inference import is_told_by_caller
 from opgen.codegen.api.signature import ACLNN_TYPES, ApiParameter, Signature, keeps_strides
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Brackets, Code, call
+from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.support import NAMESPACE
 from opgen.spec.model import Port
 
@@ -49,8 +49,12 @@ class _Body:
         if taken:
             block.call("L0_DFX", self._op.op, *(each.name for each in taken))
         fields = (each.name if each in taken else "nullptr" for each in self._signature.parameters)
-        block.statement("const auto call = ", call(f"{self._op.op}Api::Resolve", *fields))
-        block.add("CHECK_RET(call.Accepted(), {});", "")
+        # The kernel writes into the caller's own tensor for a resized output, so that must have the room.
+        resized = self._signature.resized
+        declared, accepted = ("auto", "call.AcceptedWithOutputs") if resized else ("const auto", "call.Accepted")
+        block.statement(f"{declared} call = ", call(f"{self._op.op}Api::Resolve", *fields))
+        block.call("CHECK_RET", call(accepted, text_literal(self._op.op)), "{}")
+        block.add("")
 
     def _prepare(self, port: Port, parameter: ApiParameter) -> None:
         """Replaces an input that the kernel cannot take as it is given."""
@@ -84,12 +88,23 @@ class _Body:
 
     def _output(self, port: Port) -> str:
         parameter = self._signature.of_port(port)
-        if port.in_place:
+        if parameter.is_resized:
+            self.block.call(f"{NAMESPACE}::StoreAsViewed", parameter.name)
+        if port.in_place or parameter.is_resized:
             return parameter.name
         code = call(
             "call.AllocateList" if parameter.form == "tensors" else "call.Allocate", str(port.index), "executor"
         )
         return self._assign(ACLNN_TYPES[parameter.form], self._signature.claim(f"{parameter.name}_result"), code)
+
+    def _out_shapes(self) -> list[Code]:
+        """Adds the one tensor in which the kernel reports every shape that it decides."""
+        ports = self._signature.resized
+        if not ports:
+            return []
+        code = call(f"{NAMESPACE}::AllocateShapes", str(len(ports)), "executor")
+        local = self._assign("aclTensor*", self._signature.claim("shape_out"), code)
+        return [call("OP_OUTSHAPE", braces([local, str(port.index)])) for port in ports]
 
     def _launch(self, outputs: list[str]) -> None:
         inputs = [self._input(port, parameter) for port, parameter in self._signature.inputs.items()]
@@ -98,7 +113,7 @@ class _Body:
             for each in self._signature.attrs.values()
         ]
         groups = {"OP_INPUT": inputs, "OP_OUTPUT": outputs, "OP_ATTR": attrs}
-        arguments = (call(macro, *names) for macro, names in groups.items() if names)
+        arguments = [*(call(macro, *names) for macro, names in groups.items() if names), *self._out_shapes()]
         self.block.statement(
             "const aclnnStatus status = ", call("ADD_TO_LAUNCHER_LIST_AICORE", self._op.op, *arguments)
         )
@@ -110,5 +125,5 @@ class _Body:
 
 def files(job: Job, signature: Signature) -> Iterator[File]:
     head = _head(signature)
-    yield job.file("op_api", job.path("l0_header"), "op_api/l0.h.j2", head=head)
+    yield job.file("op_api", job.path("l0_header"), "op_api/l0.h.j2", head=head, resized=bool(signature.resized))
     yield job.file("op_api", job.path("l0"), "op_api/l0.cpp.j2", head=head, body=_Body(signature).block.text())

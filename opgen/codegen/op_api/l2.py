@@ -31,13 +31,16 @@ def _documentation(signature: Signature) -> list[str]:
         if parameter in written:
             direction = "in,out" if parameter in signature.given else "out"
         note = "May be null." if parameter.may_be_absent and parameter.is_pointer else ""
+        if isinstance(subject, Port) and subject.max_shape and parameter.is_resized:
+            note = f"Contiguous, with the shape {subject.max_shape.one_line}. The second phase sets its real shape."
         lines.append(" ".join(filter(None, (f"@param [{direction}] {parameter.name}", subject.doc.strip(), note))))
     return [f" * {line}".rstrip() for line in cpp_comment_lines("\n".join(lines), WIDTH - 3)]
 
 
 def _is_copied(signature: Signature, port: Port) -> bool:
-    """A kernel that keeps strides writes an in-place output where it lies."""
-    return not (port.in_place and keeps_strides(signature.op, signature.op.input(port.name)))
+    """A kernel writes a resized output where it lies, and if it keeps strides, one that is in place."""
+    is_strided = port.in_place and keeps_strides(signature.op, signature.op.input(port.name))
+    return not (is_strided or port in signature.resized)
 
 
 class _FirstPhase:
@@ -90,7 +93,8 @@ class _FirstPhase:
         block.add("")
         names = (each.name for each in self._signature.parameters)
         block.statement("auto call = ", call(f"{self._op.op}Api::Resolve", *names))
-        block.add("CHECK_RET(call.AcceptedWithOutputs(), ACLNN_ERR_PARAM_INVALID);")
+        accepted = call("call.AcceptedWithOutputs", text_literal(f"aclnn{self._op.op}"))
+        block.call("CHECK_RET", accepted, "ACLNN_ERR_PARAM_INVALID")
         if self._op.outputs and not self._op.opdef.launch_when_empty:
             with block.when("call.AreOutputsEmpty()"):
                 block.add(f"return {NAMESPACE}::FinishWithoutKernel(uniqueExecutor, workspaceSize, executor);")

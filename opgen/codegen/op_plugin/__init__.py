@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.api.block import braces, wrapped
-from opgen.codegen.api.inference import rule_functions
+from opgen.codegen.api.inference import reads_soc, rule_functions
 from opgen.codegen.api.obstacles import Obstacle, explain, obstacles
 from opgen.codegen.api.signature import Signature, is_read_on_host
 from opgen.codegen.job import File, Job
@@ -52,17 +52,22 @@ def render(job: Job) -> Iterator[File | Finding]:
     signature = Signature(op)
     path, namespace = job.path("op_plugin"), job.settings.torch_namespace
     rules, name = rule_functions(signature), text_literal(torch_name(op.name))
+    functions = Functions(signature, rules)
     writes_in_place = any(port.in_place for port in op.outputs)
     kernel = [f"{NAMESPACE}::NoFormula()"] if writes_in_place else []
     yield job.file(
         "op_plugin",
         path,
         "op_plugin/plugin.cpp.j2",
-        uses=["torch_in_place" if writes_in_place else "torch"],
+        uses=[
+            "torch_in_place" if writes_in_place else "torch",
+            *["torch_resized"] * bool(signature.resized),
+            *["torch_soc"] * reads_soc(rules),
+        ],
         aclnn_common=relative(job.path("launch_header"), path),
         operator=_operator(op),
         rules=rules,
-        functions=Functions(signature, list(rules)).bodies,
+        functions=functions.bodies,
         namespace=namespace,
         definition=wrapped("    ", call("m.def", text_literal(schema(signature))), ";"),
         no_formula=wrapped(
@@ -70,6 +75,6 @@ def render(job: Job) -> Iterator[File | Finding]:
         ),
         implementations={
             key: wrapped("    ", call("m.impl", name, f"{op.op}Plugin::{function}"), ";")
-            for key, function in (("Meta", "Meta"), ("PrivateUse1", "Npu"))
+            for key, function in functions.by_key.items()
         },
     )

@@ -1,11 +1,18 @@
-"""The plugin's functions. `Meta` infers and allocates on its inputs' device, and `Npu` calls it before it launches."""
+"""The plugin's functions. `Meta` infers and allocates on its inputs' device, and `Npu` calls it before it launches.
+
+Where the kernel decides a shape, PyTorch gets no Meta function, whose results it would take for exact. The function
+is then called `Allocate`, and `Npu` shrinks its results after the launch.
+"""
+
+from collections.abc import Mapping
 
 from opgen.codegen.api.block import Block, braces, wrapped
-from opgen.codegen.api.inference import call_arguments
+from opgen.codegen.api.inference import call_arguments, reads_soc
 from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.op_plugin.schema import is_nullable
 from opgen.codegen.op_plugin.types import FORMS
+from opgen.codegen.rules import RuleBody
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.spec.model import Attr, AttrValue, Port
 
@@ -33,16 +40,18 @@ def _literal(attr: Attr, value: AttrValue) -> Code:
 
 
 class Functions:
-    """`bodies` has the two functions by their heads. `rules` names the functions that infer."""
+    """`bodies` has the two functions by their heads, and `by_key` their names by PyTorch's dispatch keys."""
 
-    def __init__(self, signature: Signature, rules: list[str]) -> None:
+    def __init__(self, signature: Signature, rules: Mapping[str, RuleBody]) -> None:
         self._signature = signature
         self._tensors = [each for each in signature.inputs.values() if each.form != "integers"]
         self._needed = [each for each in self._tensors if not each.may_be_absent]
         self._results = list(signature.outputs.values())
         self._attr_lines = Block()
         self._attrs = {attr: self._attr_value(attr, each) for attr, each in signature.attrs.items()}
-        self.bodies = {self._head("Meta"): self._meta(rules), self._head("Npu"): self._npu()}
+        self._first = "Allocate" if signature.resized else "Meta"
+        self.bodies = {self._head(self._first): self._meta(rules), self._head("Npu"): self._npu()}
+        self.by_key = ({} if signature.resized else {"Meta": "Meta"}) | {"PrivateUse1": "Npu"}
 
     def _head(self, name: str) -> str:
         given: list[tuple[Port | Attr, ApiParameter]] = [
@@ -87,9 +96,11 @@ class Functions:
         device = f"{name}.device()" if parameter.form == "tensor" else call("OP.DeviceOf", name, text_literal(name))
         block.statement("const at::Device device = ", device)
 
-    def _meta(self, rules: list[str]) -> str:
+    def _meta(self, rules: Mapping[str, RuleBody]) -> str:
         signature, block = self._signature, self._start()
         block.call("ArgumentCall call", *call_arguments(signature, _read, self._attrs, has_outputs=False))
+        if reads_soc(rules):
+            block.add("call.SetSoc(SocOfChip(aclrtGetSocName()));")
         block.call("OP.Infer", "call", *rules)
         for port in (port for port in signature.op.outputs if port.in_place):
             block.call("RaiseVersions", signature.of_port(port).name)
@@ -105,7 +116,7 @@ class Functions:
 
     def _npu(self) -> str:
         signature, block, names = self._signature, self._start(), tuple(each.name for each in self._results)
-        meta = call("Meta", *(each.name for each in signature.given))
+        meta = call(self._first, *(each.name for each in signature.given))
         if len(names) > 1:
             block.statement("", Brackets("const auto [", names, "]"), " =")
             block.statement("    ", meta)
@@ -118,6 +129,9 @@ class Functions:
         attrs = [self._passed(block, each, self._attrs[attr]) for attr, each in signature.attrs.items()]
         results = [self._passed(block, each, each.name) for each in self._results]
         block.call("ACLNN_CMD", f"aclnn{signature.op.op}", *inputs, *attrs, *results)
+        for result, passed in zip(self._results, results, strict=True):
+            if result.is_resized:
+                block.call("Shrink", result.name, passed)
         if names:
             block.statement("return ", braces(names) if len(names) > 1 else names[0])
         return block.text()
@@ -127,6 +141,9 @@ class Functions:
         if parameter.form == "list_float":
             owner = self._local(block, "auto", f"{parameter.name}_owner", call("OP.ToFloatArray", value))
             return self._local(block, "aclFloatArray*", f"{parameter.name}_array", f"{owner}.get()")
+        if parameter.is_resized:
+            owner = self._local(block, "auto", f"{parameter.name}_owner", call("KeptHandle", value))
+            return self._local(block, "aclTensor*", f"{parameter.name}_handle", f"{owner}.get()")
         if parameter.form == "tensors":
             return self._local(block, "at::TensorList", f"{parameter.name}_list", value)
         return value

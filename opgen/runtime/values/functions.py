@@ -1,12 +1,16 @@
-"""Whole Python functions from an operator's rules. Each takes the inputs, then the attrs, in the spec's order."""
+"""Whole Python functions from an operator's rules.
+
+Each takes the inputs, then the attrs, in the spec's order. The SoC follows them where an output's rules read it.
+"""
 
 import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from opgen.cann.socs import current_name
 from opgen.rules import tree
 from opgen.rules.tree import Node
-from opgen.runtime.values.printer import OUTPUTS, Printer
+from opgen.runtime.values.printer import OUTPUTS, SOC, Printer
 from opgen.spec.model import Operator, Port
 
 _WIDTH = 120
@@ -39,6 +43,15 @@ def reads_outputs(results: Sequence[Node | str]) -> bool:
     return any(isinstance(node, tree.PortRef) and node.side == "output" for node in nodes)
 
 
+def outputs_read_soc(op: Operator) -> bool:
+    return any(rule and rule.reads_soc for port in op.outputs for rule in (port.value, port.shape, port.dtype_from))
+
+
+def first_soc(op: Operator) -> str | None:
+    """Where a call is computed that names no SoC."""
+    return current_name(op.socs[0].name) if op.socs else None
+
+
 def function_source(op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False) -> PythonFunction:
     """A function that returns the results as a list. A result is a tree, or Python text.
 
@@ -49,6 +62,7 @@ def function_source(op: Operator, name: str, results: Sequence[Node | str], any_
     lazy = used.keys() - _eager_lets(roots)
     printer = Printer(op, lazy, any_numpy)
     parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
+    parameters += [SOC] if outputs_read_soc(op) else []
     parameters += [OUTPUTS] if reads_outputs(results) else []
     lines = [
         textwrap.fill(

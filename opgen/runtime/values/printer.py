@@ -27,6 +27,8 @@ from opgen.spec.model import Operator
 OUTPUTS = "_outputs"
 """The parameter through which a printed function sees the outputs."""
 
+SOC = "_soc"
+
 
 class _Binds(IntEnum):
     """Python's precedence."""
@@ -135,6 +137,8 @@ class Printer:
                 return _Code(text, _Binds.UNARY if text.startswith("-") else _Binds.ATOM)
             case tree.PortRef():
                 return _Code(self._port(node))
+            case tree.Soc():
+                return _Code(SOC)
             case tree.AttrRef() | tree.ItemRef():
                 return _Code(self.name(node.name))
             case tree.Let():

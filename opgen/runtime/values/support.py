@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from opgen.cann.socs import RENAMED
 from opgen.rules.operations import _EXTRA_DTYPES, _wrap
 
 
@@ -128,6 +129,38 @@ def _or_from_row(dtypes: Any, row_dtypes: Any) -> list[Any]:
     return [dtype or row_dtypes[index] for index, dtype in enumerate(dtypes)]
 
 
+def _check_dtypes(ports: Any, arrays: Any, kwargs: dict[str, Any]) -> None:
+    """Refuses what the prototype does. A port is its name, its variable and the dtypes that it allows.
+
+    TTK's names count before the arrays' own, as NumPy has no form of some dtypes. For a more exact result, TTK's mode
+    `Promote` widens a call's dtypes beyond those of the operator.
+    """
+    if kwargs.get("golden_mode") == "Promote":
+        return
+    own = [[np.asarray(each).dtype for each in _flat([entry]) if each is not None] for entry in arrays]
+    stated = kwargs.get("input_dtypes") or own
+    given = [stated[index] if dtypes and index < len(stated) else dtypes for index, dtypes in enumerate(own)]
+    outputs = kwargs.get("output_dtypes") or ()
+    # A list with one item for each tensor of a dynamic output does not say which port an item belongs to.
+    given += outputs if len(given) + len(outputs) == len(ports) else ()
+    first: dict[str, tuple[str, str]] = {}
+    for index, dtypes in enumerate(given):
+        name, variable, allowed = ports[index]
+        for dtype in [_dtype_name(each) for each in _flat([dtypes]) if each is not None]:
+            if dtype not in allowed:
+                raise TypeError(f"`{name}` has dtype {dtype}, but allows only {', '.join(allowed)}")
+            other, shared = first.setdefault(variable, (name, dtype))
+            if variable and dtype != shared:
+                raise TypeError(f"`{name}` has dtype {dtype}, but must have that of `{other}`, {shared}")
+
+
+def _soc_named(short_name: str | None) -> str:
+    """As rules know a SoC: in lower case, and by the name that it has now."""
+    if not short_name:
+        raise ValueError("a rule reads `soc`, so give short_soc_version")
+    return RENAMED.get(short_name.lower(), short_name.lower())
+
+
 def _flat(entries: Any) -> list[Any]:
     return [item for entry in entries for item in (entry if isinstance(entry, (list, tuple)) else [entry])]
 
@@ -238,7 +271,9 @@ def _erf(a: Any) -> Any:
     return np.fromiter(map(math.erf, a.flat), a.dtype, a.size).reshape(a.shape)
 
 
-def _call_reference(function: Any, inputs: dict[str, Any], attrs: dict[str, Any], formats: Any, dtypes: Any) -> Any:
+def _call_reference(
+    function: Any, inputs: dict[str, Any], attrs: dict[str, Any], formats: Any, dtypes: Any, soc: str | None
+) -> Any:
     """Passes the inputs by name where the function has all their names, and of the keywords those that it takes.
 
     The inputs are copies, so that it may write to an in-place one.
@@ -252,7 +287,7 @@ def _call_reference(function: Any, inputs: dict[str, Any], attrs: dict[str, Any]
     parameters = inspect.signature(function).parameters
     takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
     named = {name for name, each in parameters.items() if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)}
-    given = {}
+    given = {"soc": soc and _soc_named(soc)} if "soc" in named.difference(inputs) else {}
     for name, value in keywords.items():
         spelling = f"{name}_" if f"{name}_" in named and name not in named else name
         if takes_any or spelling in named:

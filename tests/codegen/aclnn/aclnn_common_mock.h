@@ -5,6 +5,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <vector>
 
 #include <ATen/ATen.h>
 
@@ -22,6 +23,46 @@ inline int aclDestroyFloatArray(const aclFloatArray* array)
     delete array;
     return 0;
 }
+
+// When the stream is awaited, the kernel fills each handle's tensor, and sets its first dim to ACLNN_CMD_KEPT.
+struct aclTensor {
+    at::Tensor tensor;
+    mutable std::vector<int64_t> dims;
+};
+
+inline std::vector<const aclTensor*> pending;
+
+inline aclTensor* ConvertType(const at::Tensor& tensor) { return new aclTensor{tensor, tensor.sizes().vec()}; }
+inline void Release(aclTensor* handle) { delete handle; }
+
+namespace c10_npu {
+struct NPUStream {
+    void synchronize() const
+    {
+        for (const aclTensor* handle : std::exchange(pending, {})) {
+            handle->tensor.copy_(at::arange(handle->tensor.numel()).view(handle->dims));
+            handle->dims[0] = std::atoi(std::getenv("ACLNN_CMD_KEPT"));
+        }
+    }
+};
+
+inline NPUStream getCurrentNPUStream(c10::DeviceIndex) { return {}; }
+} // namespace c10_npu
+
+inline int aclGetViewShape(const aclTensor* handle, int64_t** dims, uint64_t* rank)
+{
+    *rank = handle->dims.size();
+    *dims = new int64_t[*rank];
+    std::copy(handle->dims.begin(), handle->dims.end(), *dims);
+    return 0;
+}
+
+inline void* GetOpApiFuncAddr(const std::string& name)
+{
+    return name == "aclGetViewShape" ? reinterpret_cast<void*>(&aclGetViewShape) : nullptr;
+}
+
+inline const char* aclrtGetSocName() { return std::getenv("ACLNN_CMD_CHIP"); }
 
 template <typename T>
 constexpr bool IS_PASSED_AS_IT_IS = std::is_same_v<T, int64_t> || std::is_same_v<T, double> ||
@@ -41,6 +82,9 @@ void Show(std::ostream& log, const T& value)
             Show(log, tensor);
             log << ";";
         }
+    } else if constexpr (std::is_same_v<T, const aclTensor*>) {
+        Show(log << "handle ", value->tensor);
+        pending.push_back(value);
     } else if constexpr (std::is_same_v<T, const aclFloatArray*>) {
         log << at::ArrayRef<float>(value->items);
     } else {

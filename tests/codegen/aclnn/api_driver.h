@@ -39,6 +39,7 @@ struct Reader {
             value = tensors.Own(tensor);
         }
     }
+    void Read(const std::string& word, aclTensor*& value) { Read(word, const_cast<const aclTensor*&>(value)); }
     template <typename T>
     void Read(const std::string& word, const MockArray<T>*& value)
     {

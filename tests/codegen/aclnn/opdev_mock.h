@@ -51,7 +51,13 @@ inline ge::AscendString ToString(Format format)
 inline Format GetPrimaryFormat(Format format) { return static_cast<Format>(format & 0xffU); }
 inline bool IsPrivateFormat(Format format) { return format == ge::FORMAT_NC1HWC0 || format == ge::FORMAT_FRACTAL_NZ; }
 
-enum class SocVersion { ASCEND310P, ASCEND910B, ASCEND910_93, ASCEND950 };
+enum class SocVersion { ASCEND310P, ASCEND910B, ASCEND910_93, ASCEND950, RESERVED_VERSION };
+
+inline ge::AscendString ToString(SocVersion soc)
+{
+    const char* const names[] = {"Ascend310P", "Ascend910B", "Ascend910_93", "Ascend950", "UnknownSocVersion"};
+    return names[static_cast<int>(soc)];
+}
 
 struct PlatformInfo {
     SocVersion GetSocVersion() const { return soc; }
@@ -73,6 +79,8 @@ struct aclTensor {
     op::DataType GetDataType() const { return dtype; }
     op::Format GetStorageFormat() const { return format; }
     void SetStorageFormat(op::Format given) { format = given; }
+    void SetStorageShape(const op::Shape&) const { std::printf("stored %s\n", label.c_str()); }
+    void SetOriginalShape(const op::Shape&) const {}
     void SetViewFormat(op::Format) {}
     void SetOriginalFormat(op::Format) {}
     bool IsEmpty() const
@@ -90,6 +98,10 @@ struct aclTensor {
     op::Format format;
     bool hasGaps = false;
 };
+
+namespace op {
+inline bool IsContiguous(const aclTensor* tensor) { return !tensor->hasGaps; }
+} // namespace op
 
 template <typename T>
 struct MockArray {
@@ -148,6 +160,11 @@ Step Group(const char* name, T... values)
     return [name, kept] {
         std::apply([name](const auto&... each) { (std::printf("%s %s\n", name, Show(each).c_str()), ...); }, kept);
     };
+}
+
+inline Step OutShape(std::tuple<aclTensor*, uint64_t> given)
+{
+    return [given] { std::printf("outshape %s %d\n", Show(std::get<0>(given)).c_str(), int(std::get<1>(given))); };
 }
 
 // Keeps objects alive for as long as it lives.
@@ -248,6 +265,7 @@ inline const aclTensor* ViewCopy(const aclTensor* from, const aclTensor* to, acl
 #define OP_INPUT(...) mock::Group("input", __VA_ARGS__)
 #define OP_OUTPUT(...) mock::Group("output", __VA_ARGS__)
 #define OP_ATTR(...) mock::Group("attr", __VA_ARGS__)
+#define OP_OUTSHAPE(...) mock::OutShape(__VA_ARGS__)
 #define ADD_TO_LAUNCHER_LIST_AICORE(name, ...) executor->Queue({[] { std::puts("kernel " #name); }, __VA_ARGS__})
 #define OP_LOGE(status, ...) (std::printf("error " __VA_ARGS__), std::puts(""))
 #define OP_CHECK(holds, log, leave) do { if (!(holds)) { log; leave; } } while (false)

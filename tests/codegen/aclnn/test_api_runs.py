@@ -1,6 +1,8 @@
 """Runs the generated L0 and L2 code on a mock of opbase, which prints what was queued."""
 
+import math
 from collections import defaultdict
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -16,10 +18,15 @@ from tests.support.checkout import needs_gxx
 pytestmark = needs_gxx
 
 SAMPLED = ("add", "cast", "concat_d", "reduce_sum", "split_v")
-SOCS = ("ascend310p", "ascend910b", "ascend910_93", "ascend950")
-OPDEV = ("common_types", "data_type_utils", "format_utils", "make_op_executor", "op_dfx", "op_executor", "op_log")
+SOCS = ("ascend310p", "ascend910b", "ascend910_93", "ascend950", "unknown")
+OPDEV = ("common_types", "format_utils", "make_op_executor", "op_dfx", "op_executor", "op_log", "tensor_view_utils")
 HEADERS = ("aclnn/aclnn_base", "aclnn_kernels/contiguous", "opdev/platform", *(f"opdev/{name}" for name in OPDEV))
 NULLPTR, INVALID = 161001, 161002
+OPBASE_LOG = "".join(
+    f"#define OP_LOGE_FOR_INVALID_{sort}_WITH_REASON(function, names, given, reason) "
+    f'std::puts(("mistake {sort}|" + function + "|" + names + "|" + given + "|" + reason).c_str())\n'
+    for sort in ("SHAPES", "DTYPES", "FORMATS", "VALUES")
+)
 
 
 @dataclass
@@ -52,9 +59,8 @@ class Printed(defaultdict):
         return self.status == status and reason in self["error"][0] and not self["kernel"]
 
 
-@pytest.fixture(scope="module")
-def api(load, render):
-    names = (*AWKWARD, *SAMPLED)
+@contextmanager
+def built(load, render, names, flags=()):
     files = project_files(render, names, "op_api")
     main = [f'#include "{path}"' for path in files if path.endswith(".cpp")]
     main += ['#include "api_driver.h"', "int main(int argc, char** argv) {"]
@@ -64,7 +70,8 @@ def api(load, render):
         )
     files["main.cpp"] = "\n".join([*main, "}"])
     files |= {f"{header}.h": '#include "opdev_mock.h"\n' for header in HEADERS}
-    program = Program(files, ["main.cpp"], flags=["-Wall", "-Wextra", "-Werror"], include=[HERE], libraries=())
+    files["log/log.h"] = OPBASE_LOG
+    program = Program(files, ["main.cpp"], flags=["-Wall", "-Wextra", "-Werror", *flags], include=[HERE], libraries=())
 
     with open_toolchain(cache_folder() / "native") as toolchain:
         executable = toolchain.build(program)
@@ -78,6 +85,12 @@ def api(load, render):
                 printed[key].append(rest)
             return printed
 
+        yield run
+
+
+@pytest.fixture(scope="module")
+def api(load, render):
+    with built(load, render, (*AWKWARD, *SAMPLED)) as run:
         yield run
 
 
@@ -261,6 +274,56 @@ def test_an_operator_without_outputs_runs(api):
     assert api("Sink", T("x", (1,)), failing="Queue").status == 561000
 
 
+def distinct(shape=(2, 3), **changes):
+    size = math.prod(shape)
+    outputs = {
+        "values": T("values", (size,)),
+        "inverse": T("inverse", shape, "int32"),
+        "places": T("places", (size, len(shape)), "int64"),
+    }
+    return ("Distinct", T("x", shape), *(outputs | changes).values())
+
+
+def test_a_kernel_that_decides_shapes_writes_the_caller_s_tensors_and_reports_in_one_more(api):
+    run = api(*distinct())
+    assert run["output"] == ["values DT_FLOAT[6]", "new0 DT_INT32[2, 3]", "places DT_INT64[6, 2]"]
+    assert run["outshape"] == ["new1 DT_INT64[18] 0", "new1 DT_INT64[18] 2"]
+    assert (run["stored"], run["copy"]) == (["values", "places"], ["new0 to inverse"])
+
+
+@pytest.mark.parametrize(
+    ("changes", "status", "reason"),
+    [
+        ({"values": T("values", (5,))}, INVALID, "it must have its max_shape, [6] (values: [5])"),
+        ({"values": T("values", (6,), strided=True)}, INVALID, "must be contiguous (values: strided)"),
+        ({"values": T("values", (6,), "int32")}, INVALID, "no kernel on this SoC"),
+        ({"places": None}, NULLPTR, "places must not be null"),
+    ],
+)
+def test_such_an_output_must_be_there_with_its_max_shape_and_contiguous(api, changes, status, reason):
+    assert api(*distinct(**changes)).is_refused(status, reason)
+
+
+def test_no_kernel_runs_where_the_bounds_leave_it_no_choice(api):
+    run = api(*distinct((0, 3)))
+    assert (run.status, run["kernel"]) == (0, [])
+
+
+@pytest.mark.parametrize(("soc", "dim"), [("ascend950", 950), ("ascend910_93", 93), ("ascend310p", 0)])
+def test_rules_see_the_soc_and_the_defaults_of_private_attrs(api, soc, dim):
+    run = api("ByChip", T("x", (1,)), 4, T("y", (dim, 6, 5)), soc=soc)
+    assert (run.status, run["attr"]) == (0, ["4"] if dim else [])
+    assert api("ByChip", T("x", (1,)), 4, T("y", (dim, 6, 5)), soc="unknown").is_refused(INVALID, "the shape of y")
+
+
+def test_the_repos_builds_report_a_mistake_with_opbase_s_error_codes(load, render):
+    with built(load, render, ["distinct"], ["-DOP_LOG_LIBOPAPI_ONLY"]) as api:
+        runs = [api(*distinct(inverse=each)) for each in (T("i", (6,), "int32"), T("i", (2, 3), "int8"))]
+    assert [(run.status, run["error"]) for run in runs] == [(INVALID, [])] * 2
+    assert runs[0]["mistake"] == ["SHAPES|aclnnDistinct|inverse|[6]|the inputs make it [2, 3]"]
+    assert runs[1]["mistake"][0].startswith("DTYPES|aclnnDistinct|x, values, inverse, places|")
+
+
 def _tensors(port, entry):
     if isinstance(entry, tuple):
         return [_tensors(port, desc) for desc in entry]
@@ -278,7 +341,7 @@ def test_each_row_of_a_shipped_spec_runs_on_its_soc(api, load, name):
             given[port.name].value if is_host_list(op, port) else _tensors(port, given.get(port.name))
             for port in op.inputs
         ]
-        values = {attr: case.call.attrs.get(attr.name, attr.when_absent) for attr in op.attrs}
+        values = {attr: case.call.attrs.get(attr.name, attr.when_absent) for attr in op.public_attrs}
         attrs = [DTYPES[value].value if attr.type == "dtype" else value for attr, value in values.items()]
         outputs = [_tensors(port, case.outputs[port.name]) for port in op.outputs]
         run = api(op.op, *inputs, *attrs, *outputs, soc=case.soc)

@@ -87,7 +87,17 @@ def test_the_widest_dtype_that_every_soc_has_is_that_of_a_list_of_integers(rende
         ("  s: {dtype: float32, value_depend: required}", ("op_api", "op_plugin"), "not one tensor of integers"),
         ("  w: {dtype: float16, format: FRACTAL_NZ}", ("op_api", "op_plugin"), "storage shape"),
         ("  s: {dtype: int8, kind: optional}\noutputs: {s: {}}", ("op_api", "op_plugin"), "in-place `s` is optional"),
-        ("outputs: {y: {dtype: int8, shape: '(unknown,)'}}", ("op_api", "op_plugin"), "the kernel decides"),
+        ("outputs: {y: {dtype: int8, shape: '(unknown,)'}}", ("op_api", "op_plugin"), "has no `max_shape`"),
+        (
+            "outputs: {y: {dtype: int8, format: NCHW, shape: unknown, max_shape: x.shape}}",
+            ("op_api", "op_plugin"),
+            "has a format other than ND",
+        ),
+        (
+            "outputs: {y: {dtype: int8, kind: dynamic, shape: '((unknown,),)', max_shape: '(x.shape,)'}}",
+            ("op_api", "op_plugin"),
+            "is dynamic",
+        ),
         ("attrs: {a: {type: list_list_int}}", ("op_api", "op_plugin"), "list_list_int attr `a`"),
         ("outputs: {y: {dtype: int8}}", ("op_plugin",), "`y` has no `shape` rule"),
         ("  q: {dtype: int4}", ("op_plugin",), "PyTorch has none of the dtypes of `q`"),

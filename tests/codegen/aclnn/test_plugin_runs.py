@@ -93,7 +93,8 @@ def _as_pytorch_has_it(op, call):
                 return None
             descs.append(dataclasses.replace(desc, format=port.format_in(op.rows[0])))
         inputs[port.name] = tuple(descs) if isinstance(entry, tuple) else descs[0]
-    return dataclasses.replace(call, inputs=inputs, output_dtypes={})
+    attrs = {attr.name: call.attrs[attr.name] for attr in op.public_attrs if attr.name in call.attrs}
+    return dataclasses.replace(call, inputs=inputs, attrs=attrs, output_dtypes={})
 
 
 def _meta(ops, op, call):
@@ -117,7 +118,7 @@ def _nudged(numbers, rng, lowest):
 
 def _mutant(op, call, rng):
     """The call with one input or one attr changed."""
-    subject = rng.choice([*op.inputs, *(attr for attr in op.attrs if attr.type in ("int", "list_int"))])
+    subject = rng.choice([*op.inputs, *(attr for attr in op.public_attrs if attr.type in ("int", "list_int"))])
     if subject in op.attrs:
         value = call.attrs.get(subject.name, subject.when_absent)
         value = value + rng.randint(-3, 3) if subject.type == "int" else _nudged(value, rng, -9)
@@ -136,7 +137,7 @@ def _mutant(op, call, rng):
     return dataclasses.replace(call, inputs={**call.inputs, subject.name: entry})
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("distinct", "by_chip")])
 def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name):
     op, rng = load(SPECS[name]), random.Random(name)
     calls = [call for case in all_cases(op) if (call := _as_pytorch_has_it(op, case.call))]
@@ -201,6 +202,36 @@ def test_the_npu_function_refuses_what_aclnn_cmd_would_get_wrong(ops, launched):
     cpu = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)
     with pytest.raises(RuntimeError, match="add: the tensors are on both cpu and meta"):
         ops.add.default.redispatch(cpu, torch.zeros(2), torch.zeros(2, device="meta"))
+
+
+def test_an_output_gets_the_shape_that_the_kernel_decides(ops, launched, monkeypatch):
+    monkeypatch.setenv("ACLNN_CMD_KEPT", "2")
+    values, inverse, places = ops.distinct(torch.zeros(2, 3))
+    assert launched() == ["aclnnDistinct", "Float[2, 3]", "handle Float[6]", "Int[2, 3]", "handle Long[6, 2]"]
+    assert (values.tolist(), inverse.shape, places.tolist()) == ([0, 1], (2, 3), [[0, 1], [2, 3]])
+    monkeypatch.setenv("ACLNN_CMD_KEPT", "7")
+    with pytest.raises(RuntimeError, match=r"reports the shape \[7\], but the output's max_shape is \[6\]"):
+        ops.distinct(torch.zeros(2, 3))
+
+
+def test_such_an_operator_leaves_meta_to_a_function_of_the_user_s(ops):
+    x = torch.zeros(2, 3, device="meta")
+    with pytest.raises(NotImplementedError):
+        ops.distinct(x)
+    with torch.library._scoped_library("opgen_ops", "FRAGMENT") as library:
+        torch.library.register_fake("opgen_ops::distinct", lambda x: (x.new_empty(1),) * 3, lib=library)
+        assert ops.distinct(x)[0].shape == (1,)
+
+
+def test_rules_see_the_soc_of_the_chip_and_the_defaults_of_private_attrs(ops, monkeypatch):
+    x = torch.zeros(1, device="meta")
+    assert str(ops.by_chip.default._schema) == "opgen_ops::by_chip(Tensor x, int times=1) -> Tensor"
+    with pytest.raises(RuntimeError, match="the shape of y"):
+        ops.by_chip(x)
+    chips = {"Ascend950PR_9599": 950, "Ascend910_9599": 950, "Ascend910_9391": 93, "Ascend910B3": 9, "Ascend910B": 0}
+    for chip, dim in chips.items():
+        monkeypatch.setenv("ACLNN_CMD_CHIP", chip)
+        assert ops.by_chip(x, 4).shape == (dim, 6, 5)
 
 
 def test_meta_applies_a_check_that_reads_a_dynamic_output(ops):

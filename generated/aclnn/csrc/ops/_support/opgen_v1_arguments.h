@@ -52,6 +52,7 @@ using AttrArgument = std::variant<Int, Float, Bool, String, Tuple<Int>, Tuple<Fl
 struct InferredOutput {
     std::vector<int64_t> dtypes;
     std::vector<ConcreteShape> shapes;
+    bool mayShrink = false; // whether the shape is a bound, within which the kernel has a choice
 };
 
 class ArgumentCall : public Call {
@@ -94,6 +95,10 @@ public:
     {
         return std::get<T>(attrs_[attr]);
     }
+
+    // Unknown until it is set.
+    String Soc() const { return soc_; }
+    void SetSoc(const String& soc) { soc_ = soc; }
 
     // The caller's own tensors for an output.
     const PortTensors& Given(size_t output) const { return ports_[inputCount_ + output].tensors; }
@@ -170,6 +175,22 @@ public:
         }
     }
 
+    // For an output whose `shape` leaves something to the kernel. Its tensor has the shape `bound` until that has run.
+    void SetMaxShape(size_t output, const Tuple<Int>& bound, const Tuple<Int>& shape)
+    {
+        SetShape(output, bound);
+        Succeeded(StatusAsShape(shape), "the shape of", OutputName(output));
+        bool& mayShrink = inferred_[output].mayShrink;
+        mayShrink = !shape.Known() || shape.Size() != bound.Size();
+        for (int64_t axis = 0; shape.Known() && axis < std::min(shape.Size(), bound.Size()); ++axis) {
+            const int64_t least = shape[axis].Known() ? shape[axis].value : 0;
+            mayShrink = mayShrink || least < bound[axis].value;
+            if (least > bound[axis].value) {
+                RefuseResult("the shape of", OutputName(output), "it exceeds its max_shape");
+            }
+        }
+    }
+
 protected:
     const char* OutputName(size_t output) const { return ports_[inputCount_ + output].name; }
 
@@ -197,6 +218,7 @@ private:
     }
 
     std::vector<AttrArgument> attrs_;
+    String soc_ = UNKNOWN;
     bool readsDynamicOutput_ = false;
 };
 } // namespace

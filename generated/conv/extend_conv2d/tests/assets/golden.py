@@ -21,12 +21,12 @@ __spec__ = {"extend_conv2d": "ExtendConv2DSpec"}
 def extend_conv2d_golden(x, filter, bias=None, offset_w=None, scale0=None, relu_weight0=None, clip_value0=None,
         scale1=None, relu_weight1=None, clip_value1=None, *, strides, pads=(0, 0, 0, 0), dilations=(1, 1, 1, 1),
         groups=1, data_format="NCHW", offset_x=0, round_mode="rint", pad_mode="SPECIFIC", enable_hf32=False,
-        enable_relu0=False, enable_relu1=False, dual_output=False, dtype0=-1, dtype1=-1, fixed_shift_value=0, **kwargs):
+        enable_relu0=False, enable_relu1=False, dual_output=False, dtype0=-1, dtype1=-1, **kwargs):
     """Convolves images in two dimensions, then scales, activates and rounds the result for one or two outputs."""
     return _run(
         [x, filter, bias, offset_w, scale0, relu_weight0, clip_value0, scale1, relu_weight1, clip_value1],
         [_tuples(strides), _tuples(pads), _tuples(dilations), groups, data_format, offset_x, round_mode, pad_mode,
-         enable_hf32, enable_relu0, enable_relu1, dual_output, dtype0, dtype1, fixed_shift_value],
+         enable_hf32, enable_relu0, enable_relu1, dual_output, dtype0, dtype1, 0],
         kwargs,
     )
 
@@ -44,6 +44,23 @@ def _dtypes(x, filter_, bias, offset_w, scale0, relu_weight0, clip_value0, scale
         _to_dtype(_dtype_number(x.dtype) if dtype0 == -1 else dtype0),
         _to_dtype(_dtype_number(x.dtype) if dtype1 == -1 else dtype1),
     ]
+
+
+# Each port's name, its dtype variable, and the dtypes that the prototype allows.
+_PORTS = (
+    ("x", "T", ["float16", "float32", "int8", "bfloat16", "float8_e4m3fn", "hifloat8"]),
+    ("filter", "T", ["float16", "float32", "int8", "bfloat16", "float8_e4m3fn", "hifloat8"]),
+    ("bias", "bias", ["float16", "float32", "int32", "bfloat16"]),
+    ("offset_w", "offset_w", ["int8"]),
+    ("scale0", "S", ["int64", "uint64"]),
+    ("relu_weight0", "relu_weight0", ["float32"]),
+    ("clip_value0", "clip_value0", ["float16", "float32", "int8", "bfloat16", "float8_e4m3fn", "hifloat8"]),
+    ("scale1", "S", ["int64", "uint64"]),
+    ("relu_weight1", "relu_weight1", ["float32"]),
+    ("clip_value1", "clip_value1", ["float16", "float32", "int8", "bfloat16", "float8_e4m3fn", "hifloat8"]),
+    ("y0", "y0", ["float16", "float32", "int8", "bfloat16", "float8_e4m3fn", "hifloat8"]),
+    ("y1", "y1", ["float16", "float32", "int8", "bfloat16", "float8_e4m3fn", "hifloat8"]),
+)
 
 
 # The dtypes and formats of the inputs, and the dtypes of the outputs.
@@ -157,12 +174,14 @@ _OUTPUTS = ["y0", "y1"]
 
 
 def _run(arrays, attrs, kwargs):
+    _check_dtypes(_PORTS, arrays, kwargs)
+    soc = kwargs.get("short_soc_version") or "ascend950"
     row_formats, row_dtypes = _first_row(_ROWS, arrays)
     formats = kwargs.get("input_formats") or row_formats
     inputs = _tensors(arrays, formats)
     dtypes = kwargs.get("output_dtypes") or _or_from_row(_dtypes(*inputs, *attrs), row_dtypes)
     function = runpy.run_path(str(pathlib.Path(__file__).parent / "extend_conv2d_reference.py"))["extend_conv2d"]
-    result = _call_reference(function, dict(zip(_INPUTS, arrays)), dict(zip(_ATTRS, attrs)), formats, dtypes)
+    result = _call_reference(function, dict(zip(_INPUTS, arrays)), dict(zip(_ATTRS, attrs)), formats, dtypes, soc)
     return _flat(_by_output(result, _OUTPUTS))
 
 
@@ -264,6 +283,38 @@ def _or_from_row(dtypes: Any, row_dtypes: Any) -> list[Any]:
     return [dtype or row_dtypes[index] for index, dtype in enumerate(dtypes)]
 
 
+def _check_dtypes(ports: Any, arrays: Any, kwargs: dict[str, Any]) -> None:
+    """Refuses what the prototype does. A port is its name, its variable and the dtypes that it allows.
+
+    TTK's names count before the arrays' own, as NumPy has no form of some dtypes. For a more exact result, TTK's mode
+    `Promote` widens a call's dtypes beyond those of the operator.
+    """
+    if kwargs.get("golden_mode") == "Promote":
+        return
+    own = [[np.asarray(each).dtype for each in _flat([entry]) if each is not None] for entry in arrays]
+    stated = kwargs.get("input_dtypes") or own
+    given = [stated[index] if dtypes and index < len(stated) else dtypes for index, dtypes in enumerate(own)]
+    outputs = kwargs.get("output_dtypes") or ()
+    # A list with one item for each tensor of a dynamic output does not say which port an item belongs to.
+    given += outputs if len(given) + len(outputs) == len(ports) else ()
+    first: dict[str, tuple[str, str]] = {}
+    for index, dtypes in enumerate(given):
+        name, variable, allowed = ports[index]
+        for dtype in [_dtype_name(each) for each in _flat([dtypes]) if each is not None]:
+            if dtype not in allowed:
+                raise TypeError(f"`{name}` has dtype {dtype}, but allows only {', '.join(allowed)}")
+            other, shared = first.setdefault(variable, (name, dtype))
+            if variable and dtype != shared:
+                raise TypeError(f"`{name}` has dtype {dtype}, but must have that of `{other}`, {shared}")
+
+
+def _soc_named(short_name: str | None) -> str:
+    """As rules know a SoC: in lower case, and by the name that it has now."""
+    if not short_name:
+        raise ValueError("a rule reads `soc`, so give short_soc_version")
+    return RENAMED.get(short_name.lower(), short_name.lower())
+
+
 def _flat(entries: Any) -> list[Any]:
     return [item for entry in entries for item in (entry if isinstance(entry, (list, tuple)) else [entry])]
 
@@ -272,7 +323,9 @@ def _tuples(items: Any) -> Any:
     return tuple(map(_tuples, items)) if isinstance(items, (list, tuple)) else items
 
 
-def _call_reference(function: Any, inputs: dict[str, Any], attrs: dict[str, Any], formats: Any, dtypes: Any) -> Any:
+def _call_reference(
+    function: Any, inputs: dict[str, Any], attrs: dict[str, Any], formats: Any, dtypes: Any, soc: str | None
+) -> Any:
     """Passes the inputs by name where the function has all their names, and of the keywords those that it takes.
 
     The inputs are copies, so that it may write to an in-place one.
@@ -286,7 +339,7 @@ def _call_reference(function: Any, inputs: dict[str, Any], attrs: dict[str, Any]
     parameters = inspect.signature(function).parameters
     takes_any = any(each.kind == each.VAR_KEYWORD for each in parameters.values())
     named = {name for name, each in parameters.items() if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)}
-    given = {}
+    given = {"soc": soc and _soc_named(soc)} if "soc" in named.difference(inputs) else {}
     for name, value in keywords.items():
         spelling = f"{name}_" if f"{name}_" in named and name not in named else name
         if takes_any or spelling in named:
@@ -307,3 +360,6 @@ def _by_output(result: Any, names: Any, dynamic: Any = ()) -> list[Any]:
     if names and len(entries) != len(names):
         raise ValueError(f"it returned {len(entries)} results, but the outputs are {list(names)}")
     return entries[: len(names)]
+
+
+RENAMED = {"ascend910_95": "ascend950", "mc62cm12a": "mc62"}

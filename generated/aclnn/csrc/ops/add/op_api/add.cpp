@@ -14,7 +14,7 @@ const aclTensor* Add(const aclTensor* x1, const aclTensor* x2, aclOpExecutor* ex
 {
     L0_DFX(Add, x1, x2);
     const auto call = AddApi::Resolve(x1, x2, nullptr);
-    CHECK_RET(call.Accepted(), {});
+    CHECK_RET(call.Accepted("Add"), {});
 
     const aclTensor* yResult = call.Allocate(0, executor);
     CHECK_RET(yResult != nullptr, {});

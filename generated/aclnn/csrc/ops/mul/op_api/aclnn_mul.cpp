@@ -19,7 +19,7 @@ aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* x1, const aclTensor* x2, c
     CHECK_RET(uniqueExecutor.get() != nullptr, ACLNN_ERR_INNER_CREATE_EXECUTOR);
 
     auto call = MulApi::Resolve(x1, x2, y);
-    CHECK_RET(call.AcceptedWithOutputs(), ACLNN_ERR_PARAM_INVALID);
+    CHECK_RET(call.AcceptedWithOutputs("aclnnMul"), ACLNN_ERR_PARAM_INVALID);
     if (call.AreOutputsEmpty()) {
         return opgen_v1::FinishWithoutKernel(uniqueExecutor, workspaceSize, executor);
     }

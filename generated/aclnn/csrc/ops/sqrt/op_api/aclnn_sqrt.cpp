@@ -18,7 +18,7 @@ aclnnStatus aclnnSqrtGetWorkspaceSize(const aclTensor* x, const aclTensor* y, ui
     CHECK_RET(uniqueExecutor.get() != nullptr, ACLNN_ERR_INNER_CREATE_EXECUTOR);
 
     auto call = SqrtApi::Resolve(x, y);
-    CHECK_RET(call.AcceptedWithOutputs(), ACLNN_ERR_PARAM_INVALID);
+    CHECK_RET(call.AcceptedWithOutputs("aclnnSqrt"), ACLNN_ERR_PARAM_INVALID);
     if (call.AreOutputsEmpty()) {
         return opgen_v1::FinishWithoutKernel(uniqueExecutor, workspaceSize, executor);
     }

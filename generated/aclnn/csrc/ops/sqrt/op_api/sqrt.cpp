@@ -14,7 +14,7 @@ const aclTensor* Sqrt(const aclTensor* x, aclOpExecutor* executor)
 {
     L0_DFX(Sqrt, x);
     const auto call = SqrtApi::Resolve(x, nullptr);
-    CHECK_RET(call.Accepted(), {});
+    CHECK_RET(call.Accepted("Sqrt"), {});
 
     const aclTensor* yResult = call.Allocate(0, executor);
     CHECK_RET(yResult != nullptr, {});
