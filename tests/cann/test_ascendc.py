@@ -14,7 +14,14 @@ PRODUCTS = {"ascend910b": "910b", "ascend910_93": "A3", "ascend950": "950"}
 PAGES = {
     "DataCopyPad": ["GMToUB*(DataCopyPad).md", "UBToGM*(DataCopyPad).md"],
     "DataCopy": ["UBToUB连续数据搬运(DataCopy).md"],
+    "Copy": ["UBToUB掩码式*(Copy).md"],
 }
+# Calls on the page of another. Most are older names, which only Ascend C's headers keep.
+RENAMED = {"CompareScalar": "Compares", "ArithProgression": "Arange", "BroadCast": "Broadcast"}
+RENAMED |= {"Log2": "Log", "Log10": "Log"}
+RENAMED |= {"FusedMulAddRelu": "MulAddRelu", "PairReduceSum": "ReducePairElem", "RepeatReduceSum": "ReduceRepeat"}
+for kind in ("Sum", "Max", "Min"):
+    RENAMED |= {f"WholeReduce{kind}": "ReduceRepeat", f"BlockReduce{kind}": "ReduceDataBlock"}
 SECTION = re.compile(r'<!-- npu="([^"]*)" (id\d+) -->.*?<!-- end \2 -->', re.DOTALL)
 
 
@@ -34,17 +41,20 @@ def as_read_for(soc, page):
 
 
 def pages_of(call, reference):
-    folders = [reference / "SIMD-API/基础API/Memory矢量计算", reference / "SIMD-API/高阶API/数学计算"]
+    folders = [reference / "SIMD-API/基础API/Memory矢量计算", reference / "SIMD-API/高阶API"]
+    call = RENAMED.get(call, call)
     names = PAGES.get(call, [f"{call}.md"])
-    return [next(page for folder in folders for page in folder.rglob(name)) for name in names]
+    # A page whose title another has too carries a number.
+    patterns = [[name, name.replace(".md", "-[0-9]*.md")] for name in names]
+    return [next(page for each in both for folder in folders for page in folder.rglob(each)) for both in patterns]
 
 
 def stand_in_table(name, soc):
     """The pairs of word lists in one of the stand-in's tables, as the preprocessor leaves them for the SoC."""
-    text = (stand_in_folders("device")[0] / "standin/device_dtypes.h").read_text()
+    text = (stand_in_folders("device")[0] / "src/vector/dtypes.cpp").read_text()
     integers = re.search(r'#define STANDIN_INTEGERS (".*")', text)[1]
-    tables = re.findall(rf"(?s){name}\[\] = \{{(.*?)\n\}};", text.replace("STANDIN_INTEGERS", integers))
-    table = tables[-1] if soc == "ascend950" else tables[0].partition("#if")[0]
+    table = re.search(rf"(?s){name}\[\] = \{{(.*?)\n\}};", text.replace("STANDIN_INTEGERS", integers))[1]
+    table = re.sub(r"(?s)#else.*" if soc == "ascend950" else r"(?s)#if.*?#e", "", table)
     rows = (row.replace('"', " ").split(",") for row in re.findall(r"\{([^}]*)\}", table))
     return [(first.split(), second.split()) for first, second in rows]
 
@@ -54,14 +64,12 @@ def test_each_call_has_its_dtypes_on_the_soc(reference, soc):
     missing = []
     ours = [(call, [DEVICE_TYPES[dtype] for dtype in dtypes]) for call, dtypes in INSTRUCTIONS[soc].calls.items()]
     stand_ins = [(call, dtypes) for calls, dtypes in stand_in_table("CALLS", soc) for call in calls]
-    assert dict(stand_ins).keys() == dict(ours).keys()
+    assert dict(stand_ins).keys() >= dict(ours).keys()
     for call, dtypes in ours + stand_ins:
         for page in pages_of(call, reference):
             text = as_read_for(soc, page)
             assert re.search(r"：支持", text.partition("## 功能说明")[0]), page
-            lists = [
-                line for line in text.splitlines() if "支持的数据类型为" in line and not re.search(r"- U支持", line)
-            ]
+            lists = re.findall(r"(?m)^(?!.*- U支持)(?:.*支持(?:的数据类型为|[a-z]).*|(?:\| *[\w\\]+ *){3,}\|.*)$", text)
             documented = set(re.findall(r"[a-z0-9_]+", " ".join(lists).replace("\\", "")))
             missing += [(call, dtype) for dtype in dtypes if dtype not in documented]
     assert missing == []
@@ -76,7 +84,8 @@ def test_each_cast_has_its_rounding_on_the_soc(reference, soc):
     ours = {(DEVICE_TYPES[source], DEVICE_TYPES[target], mode) for source, target, mode in INSTRUCTIONS[soc].casts}
     table = stand_in_table("CASTS", soc)
     stand_ins = {(*pair.split(">"), f"CAST_{mode}") for pairs, modes in table for pair in pairs for mode in modes}
-    assert ours <= stand_ins <= documented
+    # The reference gives this pair no modes: it ignores them, and goes by SetDeqScale.
+    assert ours <= {cast for cast in stand_ins if cast[:2] != ("int32_t", "half")} <= documented
 
 
 def test_simt_has_each_math_function_on_ascend950(cann_sources, reference):

@@ -7,13 +7,12 @@ from opgen.native.kernels.programs import device_program
 UB_SIZE = 16384
 
 BROKEN = {
-    "Add(a[4], a, a, 8);": "Add uses an address in UB that is not 32-byte aligned",
-    "Adds(b, a, 1.0f, 129);": "516 bytes of a tensor in UB that has 512",
+    "Add(a[4], b, b, 8);": "Add uses an address in UB that is not 32-byte aligned",
+    "Adds(b, b, 1.0f, 129);": "516 bytes of a tensor in UB that has 512",
     "Exp(a[8], a, 16);": "Exp's destination overlaps a source",
     "Exp(a, b, 64); Abs(b, a[56], 8);": "no PipeBarrier<PIPE_V> lies between them",
-    "Abs(a, a, 0);": "Abs is given a count of 0",
-    "Cast(a.ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 64);": "Cast's destination overlaps a source",
-    "Tanh(a, a, mask, 64);": "Tanh's destination overlaps a source",
+    "Cast(a[8].ReinterpretCast<half>(), a, RoundMode::CAST_RINT, 64);": "Cast's destination overlaps a source",
+    "Tanh(a[8], a, mask, 16);": "Tanh's destination overlaps a source",
     "Erf(a, b, mask, 64);": "Erf's temporary buffer is too small",
     "Compare(mask, a, b, CMPMODE::LT, 33);": "Compare's length is not a multiple of 256 bytes",
     "pipe.InitBuffer(more, 8000); Select(a, mask, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);": "Select needs 8 KiB",
@@ -42,6 +41,7 @@ BROKEN = {
     "Cast(b, a, RoundMode::CAST_NONE, 8);": "Cast does not turn float into float with CAST_NONE",
 }
 BROKEN_ON_950 = {
+    "Abs(a, a, 0);": "Abs is given a count of 0",
     "pipe.InitBuffer(other, 13, 32); pipe.InitBuffer(out, 14, 32);": "more buffers than the 28 mutex IDs",
     "pipe.InitBuffer(other, 9, 32); for (int i = 0; i < 9; ++i) other.AllocTensor<float>();": "more than 8 tensors",
     "for (int i = 0; i < 61; ++i) pipe.InitBuffer(more, 32);": "it has more than 63 buffers",

@@ -101,6 +101,9 @@ void Enter(const char* name, Site site);
 // PipeBarrier<PIPE_V>, for a call that is made of several instructions.
 void VectorBarrier();
 
+// An event from one pipe to another, for a call that sets and awaits one itself.
+void Order(Pipe earlier, Pipe later);
+
 // The bytes of UB that a kernel may use, and the part of them that no buffer has taken.
 size_t UbSize();
 View FreeUb();

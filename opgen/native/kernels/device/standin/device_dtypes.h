@@ -1,108 +1,55 @@
-// The dtypes that Ascend C's reference gives each call on each NPU architecture. Lists are words between spaces.
+// Names a C++ type's dtype, so that the stand-in's library need not be a template.
 #pragma once
 
+#include "standin/device_calls.h"
 #include "standin/device_types.h"
 
-#define STANDIN_INTEGERS "int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t"
+// Each dtype's name here, its C++ type and its bits.
+#define STANDIN_DEVICE_DTYPES(X) \
+    X(BOOL, bool, 8)             \
+    X(INT4, int4b_t, 4)          \
+    X(INT8, int8_t, 8)           \
+    X(UINT8, uint8_t, 8)         \
+    X(INT16, int16_t, 16)        \
+    X(UINT16, uint16_t, 16)      \
+    X(INT32, int32_t, 32)        \
+    X(UINT32, uint32_t, 32)      \
+    X(INT64, int64_t, 64)        \
+    X(UINT64, uint64_t, 64)      \
+    X(HALF, half, 16)            \
+    X(BFLOAT16, bfloat16_t, 16)  \
+    X(FLOAT, float, 32)          \
+    X(DOUBLE, double, 64)        \
+    STANDIN_COMPLEX_DTYPES(X)
+
+#if STANDIN_IS_REGBASE
+#define STANDIN_COMPLEX_DTYPES(X) X(COMPLEX32, complex32, 32) X(COMPLEX64, complex64, 64)
+#else
+#define STANDIN_COMPLEX_DTYPES(X)
+#endif
 
 namespace standin {
-struct Support {
-    const char* calls;
-    const char* dtypes;
-};
+using AscendC::int4b_t;
 
-struct CastSupport {
-    const char* pairs;
-    const char* modes;
-};
-
-#if !STANDIN_IS_REGBASE
-constexpr Support CALLS[] = {
-    {"DataCopy DataCopyPad", STANDIN_INTEGERS " half bfloat16_t float double"},
-    {"Add Sub Mul Max Min Adds Muls Maxs Mins", "int16_t int32_t half float"},
-    {"Div Exp Ln Sqrt Abs Tanh Erf Select", "half float"},
-    {"Compare", "int32_t half float"},
-    {"And Or Not", "int16_t uint16_t"},
-    {"Duplicate", "int16_t uint16_t int32_t uint32_t half bfloat16_t float"},
-};
-#else
-constexpr Support CALLS[] = {
-    {"DataCopy DataCopyPad", STANDIN_INTEGERS " bool half bfloat16_t float double complex32 complex64"},
-    {"Add Sub Max Min Compare Select Duplicate", STANDIN_INTEGERS " half bfloat16_t float"},
-    {"Mul", "int16_t uint16_t int32_t uint32_t int64_t uint64_t half bfloat16_t float"},
-    {"Adds Maxs Mins", "int8_t uint8_t int16_t int32_t int64_t uint64_t half bfloat16_t float"},
-    {"Muls", "int16_t int32_t int64_t uint64_t half bfloat16_t float"},
-    {"Div Exp Ln Sqrt Abs Tanh Erf", "half float"},
-    {"And Or Not", STANDIN_INTEGERS},
-};
-#endif
-
-// Those between integers only widen: the others depend on a saturation flag, which the stand-in lacks.
-constexpr CastSupport CASTS[] = {
-    {"int8_t>half uint8_t>half int16_t>float int32_t>int64_t half>float bfloat16_t>float float>half", "NONE"},
-    {"int16_t>half int32_t>float int64_t>float half>int8_t half>uint8_t half>int16_t half>int32_t bfloat16_t>int32_t "
-     "float>int16_t float>int32_t float>int64_t float>half float>bfloat16_t float>float",
-     "RINT FLOOR CEIL TRUNC"},
-#if STANDIN_IS_REGBASE
-    {"int8_t>int16_t int8_t>int32_t int16_t>int32_t uint8_t>uint16_t uint8_t>uint32_t uint16_t>uint32_t", "NONE"},
-#endif
-};
+#define STANDIN_ENUMERATOR(name, Type, bits) name,
+enum class Dtype : uint8_t { STANDIN_DEVICE_DTYPES(STANDIN_ENUMERATOR) OTHER };
 
 template <typename T>
-constexpr const char* DTYPE = "this dtype";
+constexpr Dtype DTYPE = Dtype::OTHER;
 
-#define STANDIN_DTYPE(T) \
-    template <>          \
-    inline constexpr const char* DTYPE<T> = #T;
+#define STANDIN_DTYPE_OF(name, Type, bits) \
+    template <>                            \
+    inline constexpr Dtype DTYPE<Type> = Dtype::name;
+STANDIN_DEVICE_DTYPES(STANDIN_DTYPE_OF)
 
-STANDIN_DTYPE(bool)
-STANDIN_DTYPE(int8_t)
-STANDIN_DTYPE(uint8_t)
-STANDIN_DTYPE(int16_t)
-STANDIN_DTYPE(uint16_t)
-STANDIN_DTYPE(int32_t)
-STANDIN_DTYPE(uint32_t)
-STANDIN_DTYPE(int64_t)
-STANDIN_DTYPE(uint64_t)
-STANDIN_DTYPE(half)
-STANDIN_DTYPE(bfloat16_t)
-STANDIN_DTYPE(float)
-STANDIN_DTYPE(double)
-#if STANDIN_IS_REGBASE
-STANDIN_DTYPE(complex32)
-STANDIN_DTYPE(complex64)
-#endif
+const char* NameOf(Dtype dtype);
 
-inline bool HasWord(const char* list, const char* word)
-{
-    const size_t length = std::strlen(word);
-    for (const char* at = std::strstr(list, word); at != nullptr; at = std::strstr(at + 1, word)) {
-        if ((at == list || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0')) {
-            return true;
-        }
-    }
-    return false;
-}
+// Fails unless Ascend C's reference gives the call that dtype on this SoC.
+void RequireDtype(const char* call, Dtype dtype);
 
 template <typename T>
 void RequireDtype(const char* call)
 {
-    bool isListed = false;
-    for (const Support& each : CALLS) {
-        isListed |= HasWord(each.calls, call) && HasWord(each.dtypes, DTYPE<T>);
-    }
-    Require(isListed, "%s does not take %s on this SoC", call, DTYPE<T>);
-}
-
-template <typename To, typename From>
-void RequireCast(const char* mode)
-{
-    char pair[32];
-    std::snprintf(pair, sizeof(pair), "%s>%s", DTYPE<From>, DTYPE<To>);
-    bool isListed = false;
-    for (const CastSupport& each : CASTS) {
-        isListed |= HasWord(each.pairs, pair) && HasWord(each.modes, mode);
-    }
-    Require(isListed, "Cast does not turn %s into %s with CAST_%s on this SoC", DTYPE<From>, DTYPE<To>, mode);
+    RequireDtype(call, DTYPE<T>);
 }
 } // namespace standin
