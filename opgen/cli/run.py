@@ -1,6 +1,7 @@
 """`opgen run`."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,6 +36,12 @@ def command(
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random data.")] = 0,
     infer: Annotated[bool, typer.Option("--infer", help="Only infer shapes and dtypes, without data.")] = False,
     soc: Annotated[str | None, typer.Option("--soc", metavar="SOC", help="Also show the tiling on this SoC.")] = None,
+    native: Annotated[
+        bool, typer.Option("--native", help="Run the SoC's tiling and kernel on the stand-in, and judge the result.")
+    ] = False,
+    cores: Annotated[
+        int | None, typer.Option(min=1, max=1024, metavar="N", help="With --native, the chip's number of vector cores.")
+    ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the outputs and inputs as .npy files.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="With --out, save raw .bin files.")] = False,
     compare: Annotated[
@@ -63,28 +70,42 @@ def command(
 
     if infer and (out or compare):
         raise CannotRun("--infer computes no data to save or compare", "leave out --infer, or --out and --compare")
+    if native and (infer or not soc):
+        raise CannotRun("--native runs the kernel of one SoC on data", "leave out --infer" if infer else "add --soc SOC")
+    if cores and not native:
+        raise CannotRun("--cores describes the chip that --native stands in for", "add --native")
     if raw and not out:
         raise CannotRun("--raw says how --out saves", "add --out DIR")
     for tolerance in (each for each in (rtol, atol) if each is not None):
-        if not compare:
+        if not (compare or native):
             raise CannotRun("--rtol and --atol say how --compare judges", "add --compare FILE")
         if not math.isfinite(tolerance):
             raise CannotRun(f"a tolerance of {tolerance} would let every element pass", "give a finite number")
     arguments = CallArguments(inputs or (), data or (), attrs or (), output_dtypes or (), case, soc)
     passed = True
     try:
-        result = run.run_call(spec, config, arguments, seed, infer)
+        result = run.run_call(spec, config, arguments, seed, infer, needs_result=not native)
         files = run.files_to_save(result, out, raw, inputs or (), compare or ()) if out else {}
         print(run.describe(result))
         for warning in result.warnings:
             note(f"warning: {warning}")
-        for subject, comparison in run.comparisons(result, compare or (), rtol, atol):
+        judged = list(run.comparisons(result, compare or (), rtol, atol))
+        if native and soc:
+            from opgen.commands import run_native
+
+            launched = run_native.launch(result, soc, cores)
+            print(run_native.describe_launch(launched))
+            judged += run.kernel_comparisons(result, launched.outputs, rtol, atol)
+            if out:
+                files = run.files_to_save(replace(result, outputs=launched.outputs), out, raw, inputs or (), compare or ())
+                run_native.save_costs(launched, out)
+        for subject, comparison in judged:
             print(f"{subject} {comparison.describe()}")
             passed &= comparison.passed
         if out:
             run.save(files)
-            note(f"Saved {counted(len(files), 'file')} in {out}.")
-        if soc:
+            note(f"Saved {counted(len(files) + native, 'file')} in {out}.")
+        if soc and not native:
             print(run.describe_tiling(result, soc))
     except CannotCompute as error:
         raise CannotRun(error.message, "--infer gives shapes, dtypes and tiling without data") from error

@@ -45,6 +45,9 @@ def _print_suite(suite: "Suite", verbose: bool) -> None:
 def command(
     paths: SpecPaths = None,
     native: Annotated[bool, typer.Option("--native", help="Also compile and run the C++. Needs a compiler.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="With --native, also fail on untouched starters and on untested code.")
+    ] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the outcomes as JUnit XML.")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List the cases that pass too.")] = False,
     config: ConfigOption = None,
@@ -57,9 +60,11 @@ def command(
     from opgen.commands.testing import run_tests, write_junit
     from opgen.workspace.discovery import find_specs
 
+    if strict and not native:
+        raise CannotRun("--strict judges what --native leaves untested", "add --native")
     if junit and junit.resolve().is_file() and junit.resolve().read_bytes()[:1] not in (b"", b"<"):
         raise CannotRun(f"--junit would overwrite {junit}", "give it the report's own name, as in --junit report.xml")
-    results = run_tests(find_specs(paths, config), native)
+    results = run_tests(find_specs(paths, config), native, strict)
     for result in results:
         if result.errors:
             print_findings(result.errors)

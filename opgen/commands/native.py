@@ -6,12 +6,13 @@ hand edits included, as they are on disk.
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
+from contextlib import contextmanager
 from dataclasses import replace
 from os.path import normpath
 from pathlib import Path
 
 from opgen.codegen.build import build_findings
-from opgen.codegen.job import File
+from opgen.codegen.job import File, Job
 from opgen.codegen.render import support_file
 from opgen.codegen.support import KIND, all_headers
 from opgen.diagnostics import Finding
@@ -35,9 +36,15 @@ _FIRST_STEP_SECONDS = 0.5
 
 def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]]) -> list[list[Outcome]]:
     """One list for each spec. Raises CannotRun where there is no compiler."""
+    with native_toolchain() as toolchain:
+        return _run(specs, toolchain)
+
+
+@contextmanager
+def native_toolchain() -> Iterator[Toolchain]:
     try:
         with open_toolchain(cache_folder() / "native") as toolchain:
-            return _run(specs, toolchain)
+            yield toolchain
     except NoCompiler as error:
         raise CannotRun(f"--native needs a C++17 compiler, but {error}", error.hint) from error
 
@@ -74,6 +81,11 @@ def _failure(finding: Finding) -> Outcome:
 
 
 def _checks(spec: SpecFile, op: Operator) -> list[Check]:
+    return checks_of(*sources_of(spec, op), ["opgen", "run", shown(spec.path)])
+
+
+def sources_of(spec: SpecFile, op: Operator) -> tuple[Job, Sources]:
+    """Raises BadInput where the spec yields no files."""
     job = spec.job(op)
     # The gtest files are what runs, even where the project does not keep them.
     excepted = tuple(kind for kind in op.generate.excepted if kind != "ut")
@@ -84,7 +96,7 @@ def _checks(spec: SpecFile, op: Operator) -> list[Check]:
     if errors := [finding for finding in faults if finding.severity == "error"]:
         raise BadInput(errors)
     files = [file for file in rendered.files if file.path.endswith(CPP_SUFFIXES)]
-    return checks_of(job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op)))
+    return job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op))
 
 
 def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
@@ -101,15 +113,18 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
         paths += [f"{place}/{name}" for name in shared.files]
         headers = (support_file(header, place, spec.settings.license_header) for header in all_headers())
         files |= {file.path: file for file in headers}
-    on_disk = {}
+    on_disk, changed = {}, set()
     for path in paths:
         data = read_file(normpath(folder / path))
         if data is not None and _is_a_persons(digest(data), files.get(path), entries.get(path)):
             # A compiler takes comments in any encoding.
             text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+            entry, own = entries.get(path), files.get(path)
+            if not (own and text == own.text) and not (entry and digest(data) in (entry.sha256, entry.previous)):
+                changed.add(path)
             files[path] = replace(files.get(path) or File("", path, "", starter=True), text=text)
             on_disk[path] = shown(normpath(folder / path))
-    return Sources(list(files.values()), on_disk, folder.absolute())
+    return Sources(list(files.values()), on_disk, folder.absolute(), frozenset(changed))
 
 
 def _cpp_files(folder: Path) -> Iterator[str]:

@@ -12,7 +12,7 @@ from opgen.commands.run_call import CallArguments, build_call, read_tensor_file
 from opgen.diagnostics import listing
 from opgen.diagnostics.wording import counted
 from opgen.infer.binding import port_named
-from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
+from opgen.infer.calls import Call, CallError, CannotCompute, Descs, NoResult, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import Inferred, infer_call
 from opgen.runtime.arrays import Array, Arrays, dtype_of
 from opgen.runtime.compare import Comparison, compare, tolerance_for
@@ -66,8 +66,10 @@ def _load(path: Path, config: Path | None) -> tuple[SpecFile, Operator]:
     return spec, loaded.op
 
 
-def run_call(path: Path, config: Path | None, arguments: CallArguments, seed: int, infer_only: bool) -> Run:
-    """Raises CallError where the call is refused."""
+def run_call(
+    path: Path, config: Path | None, arguments: CallArguments, seed: int, infer_only: bool, needs_result: bool = True
+) -> Run:
+    """Raises CallError where the call is refused. A kernel can be watched for faults without a result to compare."""
     spec, op = _load(path, config)
     call, given = build_call(op, arguments)
     for label, desc in () if infer_only else labelled(call.inputs):
@@ -81,7 +83,12 @@ def run_call(path: Path, config: Path | None, arguments: CallArguments, seed: in
         message = f"the rules read the integers of input `{name}`, so it cannot be random; give --data {name}=[...]"
         raise CallError(message, op.input(name).position)
     inputs = random_inputs(op, call, seed, given)
-    outputs = execute(op, call, inputs, path.parent)
+    try:
+        outputs = execute(op, call, inputs, path.parent)
+    except (NoResult, CannotCompute) as error:
+        if needs_result:
+            raise
+        return Run(spec, op, call, inferred, inputs, {}, [f"the kernel's outputs are not compared: {error.message}"])
     return Run(spec, op, call, inferred, inputs, outputs, data_warnings(op, call, given, outputs))
 
 
@@ -158,15 +165,23 @@ def _files_by_output(op: Operator, arguments: Sequence[str]) -> dict[str, list[P
     return files
 
 
-def _compared(port: Port, path: Path, expected: Array, rtol: float | None, atol: float | None) -> Comparison:
-    desc = TensorDesc(expected.shape, str(dtype_of(expected)))
-    tolerance = tolerance_for(desc.dtype, port)
+def _compared(port: Port, actual: Array, expected: Array, rtol: float | None, atol: float | None) -> Comparison:
+    tolerance = tolerance_for(str(dtype_of(expected)), port)
     tolerance = replace(
         tolerance,
         relative=tolerance.relative if rtol is None else rtol,
         absolute=tolerance.absolute if atol is None else atol,
     )
-    return compare(read_tensor_file(path, desc), expected, tolerance)
+    return compare(actual, expected, tolerance)
+
+
+def kernel_comparisons(
+    run: Run, actual: Arrays, rtol: float | None, atol: float | None
+) -> Iterator[tuple[str, Comparison]]:
+    for port in (port for port in run.op.outputs if port.name in run.outputs):
+        expected = labelled({port.name: run.outputs[port.name]})
+        for (label, wanted), got in zip(expected, tensors_of(actual[port.name]), strict=True):
+            yield f"{label}: the kernel's result", _compared(port, got, wanted, rtol, atol)
 
 
 def comparisons(
@@ -174,6 +189,8 @@ def comparisons(
 ) -> Iterator[tuple[str, Comparison]]:
     """For each file, a phrase that names it and its output, and how it compares."""
     for name, paths in _files_by_output(run.op, arguments).items():
+        if name not in run.outputs:
+            raise CannotRun(f"--compare has no result for `{name}` to compare with", "leave out --compare")
         expected = list(labelled({name: run.outputs[name]}))
         if len(paths) != len(expected):
             message = (
@@ -181,4 +198,5 @@ def comparisons(
             )
             raise CannotRun(message, "give --compare once for each tensor, in order")
         for path, (label, array) in zip(paths, expected, strict=True):
-            yield f"{label}: {path}", _compared(port_named(run.op, run.op.outputs, name), path, array, rtol, atol)
+            found = read_tensor_file(path, TensorDesc(array.shape, str(dtype_of(array))))
+            yield f"{label}: {path}", _compared(port_named(run.op, run.op.outputs, name), found, array, rtol, atol)

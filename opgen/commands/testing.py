@@ -1,7 +1,7 @@
 """`opgen test`: runs the cases of many specs."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opgen.diagnostics import Finding, Position
@@ -37,20 +37,26 @@ def _test_spec(spec: SpecFile) -> Tested:
     return Tested(Suite(str(spec.path), tuple(run_cases(loaded.op, spec.path.parent))))
 
 
-def _with_native(specs: Sequence[SpecFile], results: list[Tested]) -> list[Tested]:
+def _strictly(outcome: Outcome) -> Outcome:
+    return replace(outcome, status="failed") if outcome.is_gap else outcome
+
+
+def _with_native(specs: Sequence[SpecFile], results: list[Tested], strict: bool) -> list[Tested]:
     from opgen.commands.native import native_outcomes
 
     ops = {index: op for index, spec in enumerate(specs) if not results[index].errors and (op := spec.load().op)}
     added = dict(zip(ops, native_outcomes([(specs[index], op) for index, op in ops.items()]), strict=True))
+    if strict:
+        added = {index: list(map(_strictly, outcomes)) for index, outcomes in added.items()}
     return [
         Tested(Suite(each.suite.spec, (*each.suite.outcomes, *added.get(index, ()))), each.errors)
         for index, each in enumerate(results)
     ]
 
 
-def run_tests(specs: Sequence[SpecFile], native: bool) -> list[Tested]:
+def run_tests(specs: Sequence[SpecFile], native: bool, strict: bool = False) -> list[Tested]:
     results = list(map_items(_test_spec, specs, "Testing"))
-    return _with_native(specs, results) if native else results
+    return _with_native(specs, results, strict) if native else results
 
 
 def write_junit(path: Path, results: Sequence[Tested]) -> None:

@@ -1,6 +1,6 @@
 """The native checks of one operator. Each builds its own program, so that a fault in one leaves the others working."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,12 +12,13 @@ from opgen.diagnostics import Position, listing
 from opgen.native import stand_in
 from opgen.native.declarations import disagreement
 from opgen.native.gtest import run_gtest
-from opgen.native.kernels import check_kernels
-from opgen.native.messages import explain_build, explain_crash, with_real_paths
+from opgen.native.kernels.check import check_device, check_host, gap, unbuilt
+from opgen.native.messages import explain_crash, with_real_paths
 from opgen.native.sources import Sources
 from opgen.native.symbols import symbols_outcome, with_symbols
 from opgen.native.toolchain import BuildError, Program, Toolchain
 from opgen.runtime.outcomes import Outcome
+from opgen.spec.model import SocSpec
 
 Check = Callable[[Toolchain], list[Outcome]]
 _Step = Callable[[Toolchain], Iterable[Outcome]]
@@ -25,10 +26,12 @@ _Step = Callable[[Toolchain], Iterable[Outcome]]
 _DECLARATIONS = "declarations.cpp"
 
 
-def checks_of(job: Job, sources: Sources) -> list[Check]:
-    operator = _Operator(job, sources)
+def checks_of(job: Job, sources: Sources, command: Sequence[str]) -> list[Check]:
+    """`command` is how `opgen run` is started on this spec."""
+    operator = _Operator(job, sources, command)
+    kernels = (partial(operator.kernel, soc) for soc in job.op.socs)
     tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", ".cpp"))
-    steps: list[_Step] = [operator.declarations, operator.inference, *tilings, operator.kernels]
+    steps: list[_Step] = [operator.declarations, operator.inference, *tilings, *kernels, operator.host_cpu]
     return [partial(operator.finish, step) for step in steps]
 
 
@@ -36,6 +39,7 @@ def checks_of(job: Job, sources: Sources) -> list[Check]:
 class _Operator:
     job: Job
     sources: Sources
+    command: Sequence[str]
 
     def finish(self, step: _Step, toolchain: Toolchain) -> list[Outcome]:
         with toolchain.borrowed() as borrowed:
@@ -44,11 +48,11 @@ class _Operator:
                 for each in step(borrowed)
             ]
 
-    def kernels(self, toolchain: Toolchain) -> Iterator[Outcome]:
-        try:
-            yield from check_kernels(self.job, self.sources.files, toolchain)
-        except BuildError as error:
-            yield self._failed("kernel", explain_build(error, has_own_code=bool(self.sources.on_disk)))
+    def kernel(self, soc: SocSpec, toolchain: Toolchain) -> Iterator[Outcome]:
+        return check_device(self.job, soc, self.sources, self.command, toolchain)
+
+    def host_cpu(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        return check_host(self.job, self.sources, toolchain)
 
     def inference(self, toolchain: Toolchain) -> Iterator[Outcome]:
         paths = [self.job.path(role) for role in ("infershape", "infershape_starter")]
@@ -63,8 +67,7 @@ class _Operator:
 
     def tiling(self, target: Target, toolchain: Toolchain) -> Iterator[Outcome]:
         """Each arch folder registers the operator, so each is a program of its own."""
-        paths = [self.job.path(role, arch) for role in ("tiling", "tiling_starter") for arch in (None, target.arch)]
-        code = self.sources.globbed("tiling", paths)
+        code = self.sources.tiling_units(self.job, target)
         tests = self.sources.paths("ut", target.test)
         yield from self._tested("tiling", self.sources.program([*code, *tests], [], "harness"), bool(tests), toolchain)
 
@@ -78,7 +81,7 @@ class _Operator:
         try:
             if found["def"] and self.job.op.opdef.callbacks:
                 toolchain.compile(program)
-                yield Outcome("declarations", "skipped", "they compile, but the def's callbacks need GE's graph API")
+                yield gap("declarations", self.job.op, "they compile, but the def's callbacks need GE's graph API")
                 return
             finished = toolchain.run(toolchain.build(program))
         except BuildError as error:
@@ -108,7 +111,7 @@ class _Operator:
         if "symbols" in program.libraries:
             yield symbols_outcome(toolchain, executable)
         if not has_tests:
-            yield Outcome(stage, "skipped", "it compiles, but the spec has no call that CANN's test harness can make")
+            yield gap(stage, self.job.op, "it compiles, but the spec has no call that CANN's test harness can make")
 
     def _case_positions(self) -> dict[str, tuple[str, Position]]:
         """The spec's own name and place for each of its cases, by the name that gtest gives it."""
@@ -121,7 +124,8 @@ class _Operator:
         return positions
 
     def _unbuilt(self, stage: str, program: Program, error: BuildError) -> Outcome:
-        return self._failed(stage, explain_build(error, has_own_code=program.home is not None) + self._edits(program))
+        outcome = unbuilt(stage, self.job.op, error, has_own_code=program.home is not None)
+        return replace(outcome, message=outcome.message + self._edits(program))
 
     def _edits(self, program: Program) -> str:
         edited = self.sources.edited(program)

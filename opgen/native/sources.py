@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
-from opgen.codegen.job import File
+from opgen.codegen.job import File, Job
+from opgen.codegen.tiling.paths import Target
 from opgen.native import stand_in
-from opgen.native.toolchain import Program
+from opgen.native.toolchain import Program, reached_from
 
 HEADER_SUFFIXES = (".h", ".hpp", ".inc")
 CPP_SUFFIXES = (".cpp", *HEADER_SUFFIXES)
@@ -20,6 +21,8 @@ class Sources:
     """The files whose text is a person's, each with the path that messages name it by."""
     home: Path | None = None
     """The operator's folder, absolute."""
+    changed: frozenset[str] = frozenset()
+    """Those of `on_disk` that are not as opgen wrote them."""
 
     def paths(self, kind: str, suffix: str) -> list[str]:
         found = (file.path for file in self.files if kind in (file.kind, *file.other_kinds))
@@ -37,6 +40,13 @@ class Sources:
         ]
         has_own = any(file.starter and file.path in self.on_disk for file in found)
         return [file.path for file in found if file.path in self.on_disk or not (file.starter and has_own)]
+
+    def tiling_units(self, job: Job, target: Target) -> list[str]:
+        paths = [job.path(role, arch) for role in ("tiling", "tiling_starter") for arch in (None, target.arch)]
+        return self.globbed("tiling", paths)
+
+    def reached_from(self, path: str) -> list[str]:
+        return list(reached_from(path, {file.path: file.text for file in self.files}))
 
     def program(
         self, units: Sequence[str], included: Sequence[str], library: stand_in.Library, extra: Mapping[str, str] = {}

@@ -9,7 +9,7 @@ import re
 import sys
 import tempfile
 import threading
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -30,6 +30,7 @@ _MOST_JOBS = 8
 _WORTH_PRECOMPILING = 6
 # A path as make reads it.
 _DEPENDENCY = re.compile(r"(?:\\.|[^ \n\\])+")
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*(?:["<]([^">\n]+)|\w)', re.MULTILINE)
 _ESCAPE = re.compile(r"\\([ #])|\$(\$)")
 
 
@@ -61,6 +62,22 @@ class Program:
     """Their objects are linked in too. Each has its own flags."""
 
 
+def reached_from(unit: str, files: Mapping[str, str]) -> dict[str, str]:
+    """The unit and every file that it may include. Only names count, so that no include path need be known."""
+    by_name = defaultdict(list)
+    for path in files:
+        by_name[PurePosixPath(path).name].append(path)
+    reached, waiting = {}, [unit]
+    while waiting:
+        path = waiting.pop()
+        if path not in reached:
+            reached[path] = files[path]
+            for name in _INCLUDE.findall(files[path]):
+                # A macro may name any file.
+                waiting += by_name[PurePosixPath(name).name] if name else files
+    return reached
+
+
 def core_count() -> int:
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     return min(cores, _MOST_JOBS)
@@ -75,6 +92,7 @@ class Toolchain:
         self._jobs = ThreadPoolExecutor(core_count())
         self._guard = threading.Lock()
         self._library_locks = {library: threading.Lock() for library in get_args(stand_in.Library)}
+        self._object_locks: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
         self._prelude_uses: Counter[str] = Counter()
         self._headers = self.folder()
         _write_tree(self._headers, stand_in.headers())
@@ -123,15 +141,19 @@ class Toolchain:
         return [STANDARD, "-O0", "-g1", f"-D{stand_in.MACRO}", *sanitizers, *program.flags]
 
     def _object(self, program: Program, unit: str) -> Path:
-        tree = {path: text for path, text in program.files.items() if path == unit or path not in program.units}
+        tree = reached_from(unit, program.files)
         settings = (self._flags(program), program.include, program.home, unit in program.prelude)
         key = key_of(self._identity, settings, unit, sorted(tree.items()))
         target = self.folder() / f"{PurePosixPath(unit).name}.o"
-        if cached := self._store.read(key):
-            target.write_bytes(cached)
-        else:
-            outside = self._compile_unit(program, unit, tree, target)
-            self._store.write(key, target.read_bytes(), outside)
+        with self._guard:
+            lock = self._object_locks[key]
+        # Two programs that share a unit are often built at once.
+        with lock:
+            if cached := self._store.read(key):
+                target.write_bytes(cached)
+            else:
+                outside = self._compile_unit(program, unit, tree, target)
+                self._store.write(key, target.read_bytes(), outside)
         return target
 
     def _library(self, library: stand_in.Library, sanitize: bool) -> Path:

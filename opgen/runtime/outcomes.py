@@ -22,6 +22,8 @@ class Outcome:
     position: Position | None = None
     warnings: tuple[str, ...] = ()
     """Why a pass says less than it seems to."""
+    is_gap: bool = False
+    """A skip that leaves some of the operator's code untested. `--strict` makes it a failure."""
 
 
 @dataclass(frozen=True)

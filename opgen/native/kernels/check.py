@@ -1,5 +1,6 @@
 """Runs each of an operator's kernels on every row and case, and judges the results by the reference runtime."""
 
+import shlex
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -18,13 +19,17 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import entries
 from opgen.infer.binding import bind, matching_rows
 from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, TensorDesc, labelled
-from opgen.infer.inference import infer
+from opgen.infer.inference import infer, infer_call
 from opgen.kernels.plan import device_plan
-from opgen.native.kernels.device import DeviceKernel
+from opgen.diagnostics.wording import counted
+from opgen.native.kernels.device import DeviceKernel, row_of
 from opgen.native.kernels.host import HostKernel
-from opgen.native.kernels.programs import KernelFailure
-from opgen.native.kernels.runs import Indices, KernelRun, case_runs, row_runs
-from opgen.native.toolchain import Toolchain
+from opgen.native.kernels.programs import KernelFailure, NotRunnable
+from opgen.native.kernels.repeat import run_arguments
+from opgen.native.kernels.runs import Indices, KernelRun, case_runs, row_runs, spread_runs
+from opgen.native.messages import explain_build, explain_lack
+from opgen.native.sources import Sources
+from opgen.native.toolchain import BuildError, Toolchain
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
 from opgen.runtime.compare import compare_outputs
 from opgen.runtime.execution import execute
@@ -32,70 +37,140 @@ from opgen.runtime.outcomes import Outcome
 from opgen.runtime.random_inputs import case_arrays, random_inputs
 from opgen.spec.model import Operator, Row, SocSpec
 
-_FEW_CORES = 2
-"""With so few, a modest tensor gives each core several tiles."""
+_MOST_HANGS = 2
+_HANG_SECONDS = 10
 
-Kernel = Callable[[Call, Arrays], Arrays]
+Kernel = Callable[[KernelRun, Arrays, Arrays | None], Arrays]
+"""It takes the inputs and, where there are any, the expected outputs."""
 
 
-def check_kernels(job: Job, files: Sequence[File], toolchain: Toolchain) -> Iterator[Outcome]:
-    """`files` hold each starter as it is on disk. Raises BuildError."""
-    op, texts = job.op, {file.path: file.text for file in files}
-    owned = {file.path for file in files if not file.starter}
+def gap(name: str, op: Operator, reason: str) -> Outcome:
+    return Outcome(name, "skipped", reason, position=op.position, is_gap=True)
+
+
+def unbuilt(name: str, op: Operator, error: BuildError, has_own_code: bool) -> Outcome:
+    lack = explain_lack(error) if has_own_code else None
+    return gap(name, op, lack) if lack else Outcome(name, "failed", explain_build(error), position=op.position)
+
+
+def check_device(
+    job: Job, soc: SocSpec, sources: Sources, command: Sequence[str], toolchain: Toolchain
+) -> Iterator[Outcome]:
+    """`command` is how `opgen run` is started on the spec."""
+    name, op = f"kernel/{soc.name}", job.op
+    if not (job.wants("kernel") or any(path.startswith("op_kernel/") for path in sources.on_disk)):
+        return
+    try:
+        kernel = DeviceKernel(job, soc.name, sources, toolchain)
+    except NotRunnable as error:
+        yield gap(name, op, str(error))
+    except KernelFailure as error:
+        yield Outcome(name, "failed", str(error), position=op.position)
+    except BuildError as error:
+        yield unbuilt(name, op, error, has_own_code=bool(sources.on_disk))
+    else:
+        op = replace(op, reference=None) if all(port.value for port in op.outputs) else op
+        found = list(_device_runs(op, soc, kernel.is_hand_written))
+        yield from (each for each in found if isinstance(each, Outcome))
+        yield from _launched(op, soc, kernel, [each for each in found if isinstance(each, KernelRun)], command)
+
+
+def _device_runs(op: Operator, soc: SocSpec, is_hand_written: bool) -> Iterator[KernelRun | Outcome]:
+    """A person's kernel may have a path of its own for each dtype, so all its rows get every size."""
+    rows = {name: row for name, owner, row in named_rows(op) if owner is soc}
+    for run in _runs(op, rows.items(), "kernel"):
+        yield run
+        if isinstance(run, KernelRun) and run.name in (rows if is_hand_written else list(rows)[:1]):
+            yield from spread_runs(op, run)
+    yield from (replace(run, name=f"{soc.name}_{run.name}") for run in case_runs(op) if _has_row(op, run.call, soc))
+
+
+def _launched(
+    op: Operator, soc: SocSpec, kernel: DeviceKernel, runs: Sequence[KernelRun], command: Sequence[str]
+) -> Iterator[Outcome]:
+    """What keeps a kernel from running, and each fault, is spelt out once, however many calls meet it."""
+    kernel.prepare((run.call, run.cores) for run in runs)
+    first_with: dict[str, str] = {}
+    hangs = 0
+
+    def launch(run: KernelRun, arrays: Arrays, expected: Arrays | None) -> Arrays:
+        try:
+            return kernel.launch(run.call, arrays, expected, run.cores).outputs
+        except KernelFailure as error:
+            if error.cause and first_with.setdefault(error.cause, run.name) != run.name:
+                raise KernelFailure(f"{error.cause}, as in {first_with[error.cause]}") from None
+            raise
+
+    for number, run in enumerate(runs, 1):
+        name = f"kernel/{run.name}"
+        try:
+            outcome = _outcome(name, op, run, launch, refuses=False)
+        except BuildError as error:
+            outcome = unbuilt(name, op, error, kernel.is_hand_written)
+            if first_with.setdefault(outcome.message, name) == name:
+                yield outcome
+            continue
+        if outcome.status == "failed":
+            again = shlex.join([*command, "--native", "--soc", soc.name, *run_arguments(run, _given(op, run))])
+            outcome = replace(outcome, message=f"{outcome.message}\nrepeat it with: {again}")
+            hangs += outcome.seconds > _HANG_SECONDS
+        yield outcome
+        if hangs == _MOST_HANGS and number < len(runs):
+            left = counted(len(runs) - number, "more call")
+            yield Outcome(f"kernel/{soc.name}_rest", "skipped", f"{left} did not run, after so many did not finish")
+            return
+
+
+def _runs(op: Operator, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterator[KernelRun | Outcome]:
     sampler = Sampler(op)
-    for entry in entries(job) if job.wants("kernel") else ():
-        for soc in entry.socs:
-            if entry.file in owned and device_plan(op, soc.name):
-                yield from _check_device(job, soc, DeviceKernel(job, soc.name, texts, toolchain), sampler)
-            else:
-                yield Outcome(f"kernel/{soc.name}", "skipped", "only generated kernels run here, and this is a starter")
-    if job.path("host_cpu") in texts:
-        yield from _check_host(job, files, HostKernel(job, texts, toolchain), sampler)
-
-
-def _runs(
-    op: Operator, sampler: Sampler, rows: Iterable[tuple[str, Row]], prefix: str
-) -> Iterator[KernelRun | Outcome]:
     for number, (name, row) in enumerate(rows):
         runs = list(row_runs(op, sampler, row, name, is_first=number == 0))
         yield from runs
         if not runs:
-            yield Outcome(f"{prefix}/{name}", "skipped", "no valid call was found: add a case with this row")
+            yield gap(f"{prefix}/{name}", op, "no valid call was found: add a case with this row")
 
 
 def _has_row(op: Operator, call: Call, soc: SocSpec | None = None) -> bool:
     try:
-        outputs = infer(op, call)
+        return row_of(soc, infer_call(op, replace(call, soc=soc and soc.name))) is not None
     except CallError:
         return False
-    dtypes = {port.dtype.name: desc.dtype for port in op.outputs if isinstance(desc := outputs[port.name], TensorDesc)}
-    return any(matching_rows(op, {**bind(op, call).variables, **dtypes}, soc))
 
 
-def _check_device(job: Job, soc: SocSpec, kernel: DeviceKernel, sampler: Sampler) -> Iterator[Outcome]:
-    op = replace(job.op, reference=None)
-    few_cores = partial(kernel.run, platform=replace(platform_of(soc.name), cores=_FEW_CORES))
-    rows = ((name, row) for name, owner, row in named_rows(op) if owner is soc)
-    for run in _runs(op, sampler, rows, "kernel"):
-        yield run if isinstance(run, Outcome) else _outcome(f"kernel/{run.name}", op, run, few_cores, refuses=False)
-    for run in case_runs(op):
-        if _has_row(op, run.call, soc):
-            yield _outcome(f"kernel/{soc.name}_{run.name}", op, run, kernel.run, refuses=False)
-
-
-def _check_host(job: Job, files: Sequence[File], kernel: HostKernel, sampler: Sampler) -> Iterator[Outcome]:
+def check_host(job: Job, sources: Sources, toolchain: Toolchain) -> Iterator[Outcome]:
+    files = sources.files
+    if not any(file.path == job.path("host_cpu") for file in files):
+        return
+    try:
+        kernel = HostKernel(job, {file.path: file.text for file in files}, toolchain)
+    except BuildError as error:
+        yield unbuilt("host_cpu", job.op, error, has_own_code=bool(sources.on_disk))
+        return
     fresh = [
         file for file in host_cpu.render(job) if isinstance(file, File) and file.starter and file.path.endswith(".h")
     ]
     op = job.op if fresh else replace(job.op, reference=None)
     if any(file in files for file in fresh) or not op.is_executable:
         reason = f"{fresh[0].path} is not filled in" if op.is_executable else "there is no reference to compare with"
-        yield Outcome("host_cpu", "skipped", f"it compiles, but {reason}")
+        yield gap("host_cpu", op, f"it compiles, but {reason}")
         return
     rows = ((f"row_{number}", row) for number, row in enumerate(op.rows, 1))
     cases = (run for run in case_runs(op) if _has_row(op, run.call) or (run.case and run.case.expect is None))
-    for run in (*_runs(op, sampler, rows, "host_cpu"), *cases):
-        yield run if isinstance(run, Outcome) else _outcome(f"host_cpu/{run.name}", op, run, kernel.run, refuses=True)
+
+    def executed(run: KernelRun, arrays: Arrays, _: Arrays | None) -> Arrays:
+        return kernel.run(run.call, arrays)
+
+    for run in (*_runs(op, rows, "host_cpu"), *cases):
+        yield run if isinstance(run, Outcome) else _outcome(f"host_cpu/{run.name}", op, run, executed, refuses=True)
+
+
+def _given(op: Operator, run: KernelRun) -> Arrays:
+    """The inputs that `opgen run` would not draw the same."""
+    if run.case:
+        return {}
+    drawn = random_inputs(op, run.call)
+    pairs = ((name, entry, drawn[name]) for name, entry in _inputs(op, run).items())
+    return {name: a for name, a, b in pairs if isinstance(a, np.ndarray) and a.tobytes() != np.asarray(b).tobytes()}
 
 
 def _inputs(op: Operator, run: KernelRun) -> Arrays:
@@ -112,7 +187,7 @@ def _inputs(op: Operator, run: KernelRun) -> Arrays:
             if run.indices and array.dtype.kind in "iu":
                 _, last = integer_ranges(op, run.call)[name]
                 arrays[name] = _as_indices(array, run.indices, last)
-            elif gives_unsigned and DTYPES[desc.dtype].family == "float":
+            elif gives_unsigned and not op.input(name).sample and DTYPES[desc.dtype].family == "float":
                 # What a negative float becomes as an unsigned integer differs among machines.
                 arrays[name] = converted(np.abs(widened(array)), desc.dtype)
     return arrays
@@ -137,6 +212,8 @@ def _outcome(name: str, op: Operator, run: KernelRun, kernel: Kernel, refuses: b
     position = run.case.position if run.case else op.position
     try:
         problem = _problem(op, run, kernel, refuses)
+    except NotRunnable as error:
+        return gap(name, op, str(error))
     except CannotCompute as error:
         return Outcome(name, "skipped", error.message, position=position)
     except KernelFailure as error:
@@ -149,7 +226,7 @@ def _problem(op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> str
     arrays = _inputs(op, run)
     expected = refusal = None
     try:
-        expected = execute(op, run.call, arrays, Path(op.position.path).parent)
+        expected = execute(op, run.call, arrays, Path(op.position.path).parent) if op.is_executable else None
     except CannotCompute:
         raise
     except NoResult as error:
@@ -159,9 +236,11 @@ def _problem(op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> str
     except CallError as error:
         refusal = error.message
     try:
-        actual = kernel(run.call, arrays)
+        actual = kernel(run, arrays, expected)
     except CallError as error:
         return "" if refusal else f"it refuses a call that the reference accepts: {error.message}"
+    if not op.is_executable:
+        raise NotRunnable("it runs without a fault, but the spec has no `value` or `reference` to compare with")
     if expected is None:
         return f"it accepts a call that the reference refuses: {refusal}" if refuses else ""
     comparisons = compare_outputs(op, actual, expected)

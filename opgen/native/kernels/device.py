@@ -1,108 +1,189 @@
-"""Builds an operator's generated device kernel for one NPU architecture, with all its rows, and launches it."""
+"""Builds an operator's device kernel and its tiling for one SoC, as CANN would, and launches calls on the stand-in."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
-import numpy as np
-
-from opgen.cann.ascendc import DEVICE_TYPES
-from opgen.cann.platforms import Platform, platform_of
-from opgen.cann.tiling_structs import TILING_STRUCTS
+from opgen.cann.platforms import platform_of
+from opgen.cann.socs import INSTRUCTIONS
 from opgen.codegen.job import Job
-from opgen.codegen.kernel import Entry, dtype_macro, entries, entry_ports
-from opgen.infer.calls import Call, TensorDesc
-from opgen.infer.inference import infer
+from opgen.codegen.kernel import Entry, entries
+from opgen.codegen.tiling.paths import targets
+from opgen.infer.binding import matching_rows
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc
+from opgen.infer.inference import Inferred, infer_call
 from opgen.kernels.plan import device_plan
-from opgen.native.kernels.programs import KernelFailure, device_program, read_tensor, write_tensor
-from opgen.native.sources import HEADER_SUFFIXES
-from opgen.native.toolchain import Toolchain
-from opgen.runtime.arrays import Arrays, numpy_dtype
-from opgen.spec.model import Operator, Row, TilingField
-from opgen.tiling.compute import Tiled, tile_planned
-from opgen.tiling.key import key_arguments
-from opgen.tiling.plan import plan_tiling
+from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros
+from opgen.native.kernels.programs import KernelFailure, NotRunnable, crash, device_program
+from opgen.native.kernels.tensors import LaunchTensors, allocated_outputs, parameter_count
+from opgen.native.kernels.tiling import HostTiling, Tiling
+from opgen.native.messages import KERNEL_UNIT
+from opgen.native.sources import Sources
+from opgen.native.toolchain import BuildError, Program, Toolchain, core_count
+from opgen.runtime.arrays import Arrays
+from opgen.spec.model import Row, SocSpec
 
-_UNWRITTEN = 0xA5
+_NO_AUTO_SYNC = re.compile(r"^[^#\n]*(?:\bAUTO_SYNC\s+(?:false|off)\b|--cce-auto-sync=off)", re.I | re.M)
+
+
+@dataclass(frozen=True)
+class Launched:
+    outputs: Arrays
+    costs: Mapping[str, int]
+    """What the stand-in has counted, by the names in `cost.json`."""
+    tiling: Tiling
+
+
+class _Planned(NamedTuple):
+    row: int
+    outputs: Descs
+    tiling: Tiling
+    variant: Variant
+
+
+def row_of(soc: SocSpec | None, inferred: Inferred) -> Row | None:
+    """The first of the SoC's rows, or else of the operator's, that takes the call."""
+    op = inferred.bound.op
+    outputs = ((port, inferred.outputs[port.name]) for port in op.outputs)
+    dtypes = {port.dtype.name: desc.dtype for port, desc in outputs if isinstance(desc, TensorDesc)}
+    return next(matching_rows(op, {**inferred.bound.variables, **dtypes}, soc), None)
+
+
+def _entry_to_run(job: Job, soc: SocSpec, sources: Sources) -> Entry:
+    """Raises NotRunnable."""
+    entry = next(entry for entry in entries(job) if soc in entry.socs)
+    files = {file.path: file for file in sources.files}
+    if entry.file not in files or not entry.is_valid:
+        raise NotRunnable(f"there is no kernel to run: {entry.file} is missing")
+    starters = [path for path in sources.reached_from(entry.file) if files[path].starter and files[path].kind]
+    own = [path for path in starters if files[path].kind == "kernel"]
+    if own and not device_plan(job.op, soc.name) and not sources.changed.intersection(own):
+        raise NotRunnable(f"the kernel is an untouched starter: fill in {sources.on_disk.get(own[0], own[0])}")
+    if soc.name not in INSTRUCTIONS:
+        raise NotRunnable(f"the stand-in runs no kernels of {soc.name}, only of {', '.join(INSTRUCTIONS)}")
+    return entry
 
 
 class DeviceKernel:
-    """Its tiling data comes from Python, which the tiling tests hold equal to the generated C++."""
+    def __init__(self, job: Job, soc: str, sources: Sources, toolchain: Toolchain) -> None:
+        """Raises NotRunnable, BuildError and KernelFailure."""
+        self._op, self._soc, self._platform = job.op, job.op.soc(soc), platform_of(soc)
+        self._sources, self._toolchain = sources, toolchain
+        self._entry = _entry_to_run(job, self._soc, sources)
+        units = sources.tiling_units(job, next(target for target in targets(job) if self._soc in target.socs))
+        if not units:
+            raise NotRunnable("there is no tiling to launch the kernel with: op_host has no `*_tiling*.cpp`")
+        reached = sources.reached_from(self._entry.file)
+        self.is_hand_written = not sources.on_disk.keys().isdisjoint(reached)
+        self._files = {file.path: file.text for file in sources.files if file.path in reached}
+        self._built: dict[Variant, tuple[Path, int] | BuildError] = {}
+        reading = self._program(reading_unit(self._entry, row_macros(self._soc, self._soc.rows[0])))
+        (preprocessed,) = toolchain.compile(replace(reading, flags=(*reading.flags, "-E", "-P"), prelude=()))
+        self._declarations = Declarations(job.op, preprocessed.read_text(errors="replace"))
+        self._tiling = HostTiling(job.op, sources.program(units, [], "tiler"), toolchain)
 
-    def __init__(self, job: Job, soc: str, files: Mapping[str, str], toolchain: Toolchain) -> None:
-        self._op, self._soc, self._toolchain = job.op, job.op.soc(soc), toolchain
-        plan = device_plan(job.op, soc)
-        assert plan is not None
-        self._plan, self._tiling = plan, plan_tiling(job.op)
-        entry = next(entry for entry in entries(job) if self._soc in entry.socs)
-        rows = {job.op.dtypes_in(row): row for row in plan.rows}
-        self._rows = list(rows)
-        sources = {path: text for path, text in files.items() if path == entry.file or path.endswith(HEADER_SUFFIXES)}
-        main = _main(job.op, entry, list(rows.values()))
-        # The entry's own includes are relative to its folder.
-        unit = str(Path(entry.file).with_name("standin.main.cpp").as_posix())
-        program = device_program({**sources, unit: main}, [unit], platform_of(soc).npu_arch)
-        self._executable = toolchain.build(program)
+    def prepare(self, calls: Iterable[tuple[Call, int | None]]) -> None:
+        """Builds what these calls need, each with its number of cores, and so faster than one after another."""
+        variants: dict[Variant, None] = {}
+        for call, cores in calls:
+            with suppress(CallError, KernelFailure, NotRunnable):
+                variants[self._plan(call, {}, None, cores).variant] = None
+        self._build(list(variants))
 
-    def run(self, call: Call, arrays: Arrays, platform: Platform | None = None) -> Arrays:
-        """Raises CallError where tiling refuses the call, and KernelFailure where the kernel does not finish."""
-        op, platform = self._op, platform or platform_of(self._soc.name)
-        outputs = infer(op, call)
-        tiled = tile_planned(self._tiling, self._soc.name, call, outputs, platform)
-        folder = self._toolchain.folder()
-        saved = {port.name: f"{'inout' if port.in_place else 'out'}{port.index}.{port.name}" for port in op.outputs}
-        files = []
-        for port in entry_ports(op):
-            file = saved.get(port.name, f"in{port.index}.{port.name}")
-            tensor = None if port.is_output else arrays.get(port.name)
-            if port.is_output and not port.in_place:
-                tensor = _unwritten(outputs[port.name])
-            if isinstance(tensor, np.ndarray):
-                write_tensor(folder / file, tensor)
-            files.append(file if (folder / file).exists() else "-")
-        self._pack(tiled).tofile(folder / "tiling")
+    def launch(self, call: Call, arrays: Arrays, expected: Arrays | None = None, cores: int | None = None) -> Launched:
+        """`expected` gives the shapes that the spec has no rule for, and `cores` what tiling is told the chip has.
 
-        row = self._rows.index(op.dtypes_in(self._soc.rows[tiled.row]))
-        # Tiling claims no UB for a SIMT kernel.
-        ub_size = 0 if self._plan.style == "simt" else platform.usable_ub
-        arguments = [str(row), str(tiled.blocks), str(ub_size), *files, "-", "tiling"]
-        finished = self._toolchain.run(self._executable, arguments, folder)
-        if not finished.ok:
-            raise KernelFailure(self._toolchain, finished)
-        return {port.name: read_tensor(folder / saved[port.name], outputs[port.name]) for port in op.outputs}
+        Raises CallError where tiling refuses the call, BuildError, NotRunnable, and KernelFailure for a fault.
+        """
+        row, outputs, tiling, variant = self._plan(call, arrays, expected, cores)
+        self._build([variant])
+        built = self._built[variant]
+        if isinstance(built, BuildError):
+            raise built
+        platform = self._platform
+        options = [f"--key={tiling.key}", f"--cores={max(platform.cores, cores or 0)}"]
+        options += ["--batch"] * tiling.is_batch + ["--auto-sync"] * self._has_auto_sync()
+        with self._toolchain.borrowed() as toolchain:
+            folder = toolchain.folder()
+            tensors = LaunchTensors(self._op, outputs, row, folder)
+            (folder / "tiling").write_bytes(tiling.data)
+            workspace = f"workspace:{tiling.workspace}:{min(tiling.workspace, platform.system_workspace)}"
+            launch = [str(built[1]), str(tiling.blocks), str(platform.usable_ub)]
+            arguments = [*options, *launch, *tensors.arguments(arrays), workspace, "tiling"]
+            finished = toolchain.run(built[0], arguments, folder)
+            costs = _costs_in(folder / "report")
+            if not finished.ok:
+                raise crash("the kernel", toolchain, finished)
+            return Launched(tensors.results(), costs, tiling)
 
-    def _pack(self, tiled: Tiled) -> np.ndarray[tuple[int, ...], np.dtype[np.void]]:
-        declared = {field.name: _member_type(field) for field in self._tiling.fields}
-        members = [(name, *declared.get(name, ("i8", ()))) for name in tiled.data]
-        packed = np.zeros(1, np.dtype(members, align=True))
-        for name, value in tiled.data.items():
-            packed[name] = 0 if value is None else value
-        return packed
+    def _plan(self, call: Call, arrays: Arrays, expected: Arrays | None, cores: int | None) -> _Planned:
+        inferred = infer_call(self._op, replace(call, soc=self._soc.name))
+        row = row_of(self._soc, inferred)
+        if row is None:
+            raise CallError(f"{self._soc.name} has no row with these dtypes and formats", self._soc.position)
+        outputs = allocated_outputs(inferred, expected)
+        platform = self._platform
+        if cores:
+            platform = replace(platform, cores=cores, cube_cores=max(cores * platform.cube_cores // platform.cores, 1))
+        tiling = self._tiling.tile(call, outputs, arrays, platform)
+        variant = self._declarations.variant(row_macros(self._soc, row), tiling)
+        return _Planned(self._soc.rows.index(row), outputs, tiling, variant)
+
+    def _build(self, variants: Sequence[Variant]) -> None:
+        """A person's code may use a row's macros anywhere, so only opgen's own kernels share a program."""
+        new = [variant for variant in variants if variant not in self._built]
+        if new:
+            with ThreadPoolExecutor(core_count()) as threads:
+                list(threads.map(self._build_together, [[each] for each in new] if self.is_hand_written else [new]))
+
+    def _build_together(self, variants: Sequence[Variant]) -> None:
+        try:
+            executable = self._toolchain.build(self._program(main_unit(self._entry, variants, parameter_count(self._op))))
+        except BuildError as error:
+            self._built |= dict.fromkeys(variants, error)
+        else:
+            self._built |= {variant: (executable, number) for number, variant in enumerate(variants)}
+
+    def _program(self, main: str) -> Program:
+        home = self._sources.home if self.is_hand_written else None
+        folder = PurePosixPath(self._entry.file).parent
+        # The second is for an #include that leaves the operator's folder.
+        flags = [f"-I{folder}", *([f"-idirafter{home / folder}"] if home else [])]
+        return device_program({**self._files, KERNEL_UNIT: main}, [KERNEL_UNIT], self._platform.npu_arch, flags)
+
+    def _has_auto_sync(self) -> bool:
+        """The device compiler adds some syncs unless a build turns that off. Generated kernels must do without."""
+        home = self._sources.home
+        builds = [home / "CMakeLists.txt", *home.glob("op_*/CMakeLists.txt")] if home else []
+        texts = (path.read_text(errors="replace") for path in builds if path.is_file())
+        return self.is_hand_written and not any(map(_NO_AUTO_SYNC.search, texts))
 
 
-def _member_type(field: TilingField) -> tuple[object, int | tuple[()]]:
-    if struct := TILING_STRUCTS.get(field.dtype):
-        return numpy_dtype(struct.word), struct.length * (field.length or 1)
-    return numpy_dtype(field.dtype), field.length or ()
+def _costs_in(report: Path) -> dict[str, int]:
+    """Raises KernelFailure where the launcher reports faults, and NotRunnable where it lacks something."""
+    lines = [line.split("\t") for line in report.read_text(errors="replace").splitlines()] if report.exists() else []
+    faults = [Fault(*line[1:6]) for line in lines if line[0] == "fault"]
+    if lack := next((fault for fault in faults if fault.kind == "unsupported"), None):
+        raise NotRunnable(f"the kernel needs what opgen's stand-in for CANN does not have\n{lack}")
+    if faults:
+        raise KernelFailure("\n".join(map(str, faults)), cause=f"{faults[0].place}{faults[0].kind}")
+    return {line[1]: int(line[2]) for line in lines if line[0] == "count"}
 
 
-def _unwritten(desc: object) -> np.ndarray[tuple[int, ...], np.dtype[np.uint8]]:
-    assert isinstance(desc, TensorDesc)
-    return np.full(desc.size * numpy_dtype(desc.dtype).itemsize, _UNWRITTEN, np.uint8)
+class Fault(NamedTuple):
+    kind: str
+    file: str
+    line: str
+    block: str
+    message: str
 
+    @property
+    def place(self) -> str:
+        return f"{self.file.removeprefix('./')}:{self.line}: " if self.file else ""
 
-def _main(op: Operator, entry: Entry, rows: Sequence[Row]) -> str:
-    """The build compiles the entry once per row. Here each row has a namespace."""
-    lines = []
-    include = f'#include "{Path(entry.file).name}"'
-    key = ", ".join("float" if argument.type == "dtype" else "0" for argument in key_arguments(op))
-    arguments = ", ".join(f"arguments[{index}]" for index in range(len(entry_ports(op)) + 2))
-    for number, row in enumerate(rows):
-        macros = {dtype_macro(port): DEVICE_TYPES.get(port.dtype_in(row), "unknown") for port in op.ports}
-        lines += [f"#define {macro} {cpp_type}" for macro, cpp_type in macros.items()]
-        # A first copy brings in the entry's headers, which must stay outside the namespaces.
-        lines += [*([] if number else [include]), f"namespace row{number} {{", include]
-        lines += [f"void Enter(uint8_t** arguments) {{ {entry.function}<{key}>({arguments}); }}", "}"]
-        lines += [f"#undef {macro}" for macro in macros]
-    enters = ", ".join(f"row{number}::Enter" for number in range(len(rows)))
-    lines += ['#include "standin/device_main.h"', f"const standin::Entry ENTRIES[] = {{{enters}}};"]
-    return "\n".join([*lines, "int main(int argc, char** argv) { return standin::Main(argc, argv, ENTRIES); }", ""])
+    def __str__(self) -> str:
+        return f"{self.place}{self.kind} in block {self.block}: {self.message}"

@@ -1,27 +1,36 @@
 """The calls that kernels are run on: the spec's cases, and for each row a few that reach every path of a kernel."""
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Literal, get_args
 
+from opgen.cases.draws import can_draw
 from opgen.cases.samples import Sampler, call_of, lacks_values
-from opgen.infer.calls import Call, CallError, TensorDesc, labelled
+from opgen.infer.calls import Call, CallError, labelled, map_tensors
 from opgen.infer.inference import infer
 from opgen.rules import tree
 from opgen.spec.model import Case, Operator, Row
 
 _LARGE = 30_011
 """Several tiles on each of a few cores, with a tail that is no multiple of anything."""
+_FEW_CORES = 2
 _MOST_ELEMENTS = 1 << 24
-_MOST_LARGE = 4 * _LARGE
+_SPREADS = (("tail", 1_003, None), ("one_core", 100_003, 1), ("all_cores", 400_009, None))
+"""Further sizes for a device, each with the number of cores that tiling is told of."""
+_ROWS = (("short_rows", 1_009, 3), ("long_rows", 3, 40_009), ("uneven_rows", 67, 301))
+_ALIGNED = 64
+"""Lengths are also tried as multiples of this, for an operator that takes no others."""
 _BROADCAST_SHAPES = ((4, 1, 37), (3, 1), (37,), ())
 
 Indices = Literal["negative_index", "index_past_end", "bad_index"]
 """What becomes of a run's integers: they count from the end, are just too large, or are their dtypes' extremes."""
 
-Shapes = Mapping[str, tuple[int, ...]]
+Shape = tuple[int, ...]
+Shapes = Mapping[str, Shape]
+"""By label, so that each tensor of a dynamic port has its own."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,8 @@ class KernelRun:
     case: Case | None = None
     """Where it has data, that data is used."""
     indices: Indices | None = None
+    cores: int | None = None
+    """How many tiling is told that the chip has, where not all."""
 
 
 def case_runs(op: Operator) -> Iterator[KernelRun]:
@@ -51,13 +62,28 @@ def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool
         return
     call = sample.call
     yield KernelRun(name, call)
-    variants = {"large": _resized(op, call, _LARGE), "broadcast": _broadcast(op, call)}
+    if large := _resized(op, call, _LARGE):
+        yield KernelRun(f"{name}_large", large, cores=_FEW_CORES)
+    variants = {"broadcast": _broadcast(op, call)}
     if is_first:
-        variants |= {"empty": _resized(op, call, 0), **dict(_other_branches(op, call))}
+        variants |= {"empty": _emptied(op, call), **dict(_other_branches(op, call))}
     yield from (KernelRun(f"{name}_{suffix}", variant) for suffix, variant in variants.items() if variant)
     nodes = (node for port in op.outputs if port.value for node in tree.walk(port.value.tree))
     if any(isinstance(node, tree.ValueCall) and node.function == "take" for node in nodes):
         yield from (KernelRun(f"{name}_{indices}", call, indices=indices) for indices in get_args(Indices))
+
+
+def spread_runs(op: Operator, sample: KernelRun) -> Iterator[KernelRun]:
+    """The sample in sizes that a device shares among its cores and tiles in different ways."""
+    call = sample.call
+    single = _first_valid(op, call, [{label: (1,) * len(shape) for label, shape in _free_shapes(call).items()}], 0, _LARGE)
+    variants = [("single", single, None), *((name, _resized(op, call, size), cores) for name, size, cores in _SPREADS)]
+    variants += [(name, _in_rows(op, call, rows, length), None) for name, rows, length in _ROWS]
+    seen: list[tuple[Call | None, int | None]] = [(call, None)]
+    for suffix, variant, cores in variants:
+        if variant and (variant, cores) not in seen:
+            seen.append((variant, cores))
+            yield KernelRun(f"{sample.name}_{suffix}", variant, cores=cores)
 
 
 def _output_size(op: Operator, call: Call) -> int | None:
@@ -69,33 +95,66 @@ def _output_size(op: Operator, call: Call) -> int | None:
 
 
 def _free_shapes(call: Call) -> Shapes:
-    return {name: desc.shape for name, desc in call.inputs.items() if isinstance(desc, TensorDesc) and not desc.value}
+    return {label: desc.shape for label, desc in labelled(call.inputs) if desc.value is None}
 
 
 def _with_shapes(call: Call, shapes: Shapes) -> Call:
-    changed = {
-        name: replace(desc, shape=shapes[name])
-        for name, desc in call.inputs.items()
-        if name in shapes and isinstance(desc, TensorDesc)
-    }
-    return replace(call, inputs={**call.inputs, **changed})
+    descs = (replace(desc, shape=shapes.get(label, desc.shape)) for label, desc in labelled(call.inputs))
+    return replace(call, inputs={name: map_tensors(lambda _: next(descs), entry) for name, entry in call.inputs.items()})
+
+
+def _first_valid(op: Operator, call: Call, candidates: Iterable[Shapes], least: int, most: int) -> Call | None:
+    """The first call that the spec accepts, and whose largest tensor has from `least` to `most` elements."""
+    for candidate in (_with_shapes(call, shapes) for shapes in candidates):
+        inputs = max((desc.size for _, desc in labelled(candidate.inputs)), default=0)
+        outputs = _output_size(op, candidate) if inputs <= most else None
+        if outputs is not None and least <= max(inputs, outputs) <= most and can_draw(op, candidate):
+            return candidate
+    return None
+
+
+def _stretched(shapes: Shapes, length: int) -> Iterator[Shapes]:
+    """With all inputs or one flat, with equal dims changed alike, and with one axis changed in all."""
+    yield dict.fromkeys(shapes, (length,))
+    yield from ({label: (length,)} for label in reversed(list(shapes)))
+    for old in sorted({dim for shape in shapes.values() for dim in shape}):
+        yield {label: tuple(length if dim == old else dim for dim in shape) for label, shape in shapes.items()}
+    rank = max(map(len, shapes.values()), default=0)
+    for axis in range(rank):
+        yield {label: (*s[:axis], length, *s[axis + 1 :]) for label, s in shapes.items() if len(s) == rank}
+
+
+def _lengths(wanted: int) -> Iterator[int]:
+    """That length and ever shorter ones."""
+    for length in filter(None, (wanted, wanted // 3, wanted // 10, wanted // 30, wanted // 100, wanted // 1000)):
+        yield from (length, -(-length // _ALIGNED) * _ALIGNED)
 
 
 def _resized(op: Operator, call: Call, size: int) -> Call | None:
-    """A valid call whose output has about this many elements, or none at all."""
+    """A valid call whose largest tensor has about this many elements."""
+    candidates = (each for length in _lengths(size) for each in _stretched(_free_shapes(call), length))
+    return _first_valid(op, call, candidates, size, 4 * size)
+
+
+def _emptied(op: Operator, call: Call) -> Call | None:
+    """A valid call with empty outputs or, failing that, with an empty input."""
+    candidates = (_with_shapes(call, shapes) for shapes in _stretched(_free_shapes(call), 0) if shapes)
+    sizes = [(size, candidate) for candidate in candidates if (size := _output_size(op, candidate)) is not None]
+    return min(sizes, key=lambda pair: pair[0] > 0)[1] if sizes else None
+
+
+def _in_rows(op: Operator, call: Call, rows: int, length: int) -> Call | None:
+    """A valid call whose largest input has this many rows, each of this length or as near as the checks allow."""
     shapes = _free_shapes(call)
-    flat: list[Shapes] = [dict.fromkeys(shapes, (size,)), *({name: (size,)} for name in reversed(list(shapes)))]
-    dims = sorted({dim for shape in shapes.values() for dim in shape})
-    stretched: list[Shapes] = [
-        {name: tuple(length if dim == old else dim for dim in shape) for name, shape in shapes.items()}
-        for length in (size, size // 10, size // 100)
-        for old in dims
-    ]
-    for candidate in (_with_shapes(call, each) for each in (*flat, *stretched)):
-        found = _output_size(op, candidate)
-        if found is not None and (size <= found <= _MOST_LARGE if size else found == 0):
-            return candidate
-    return None
+    main = max(shapes.values(), key=lambda shape: (len(shape), math.prod(shape)), default=())
+
+    def candidates() -> Iterator[Shapes]:
+        for each in _lengths(length):
+            for grown in ((rows, each), (rows, *main[1:-1], each)):
+                like = {main[:-1]: grown[:-1], (*main[:-1], 1): (*grown[:-1], 1), main[-1:]: (each,), main: grown}
+                yield {label: like.get(shape, shape) if shape or not main else () for label, shape in shapes.items()}
+
+    return _first_valid(op, call, candidates(), 0, 16 * rows * max(length, _ALIGNED)) if shapes else None
 
 
 def _broadcast(op: Operator, call: Call) -> Call | None:

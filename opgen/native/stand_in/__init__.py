@@ -11,14 +11,33 @@ from typing import Literal
 from opgen.cann import tiling_structs
 from opgen.native.stand_in.tables import tables_header, tiling_structs_header
 
-Library = Literal["cann", "harness", "declarations", "symbols"]
-"""`harness` has the `main` of a gtest program, and `declarations` one that prints prototypes and defs.
+Library = Literal["cann", "harness", "declarations", "tiler", "symbols"]
+"""Three have a `main`: `harness` runs gtests, `declarations` prints prototypes and defs, and `tiler` tiles one call.
 `symbols` has GE's expressions, and makes the harness compare symbolic inference with shape inference."""
 
 MACRO = "OPGEN_STAND_IN"
 
+_HIGH_LEVEL_FOLDERS = ("lib", "adv_api")
+_MATH_CALLS = (
+    *("acos", "acosh", "asin", "asinh", "atan", "atanh", "ceil", "cos", "cosh", "erf", "erfc", "exp", "floor", "log"),
+    *("power", "round", "sign", "sin", "sinh", "tan", "tanh", "trunc"),
+)
+_KERNEL_HEADERS = (
+    *("kernel_basic_intf.h", "kernel_common.h", "kernel_tensor.h", "kernel_tpipe.h", "kernel_type.h"),
+    *("basic_api/kernel_basic_intf.h", "basic_api/kernel_vec_intf.h", "kernel_vec_intf.h"),
+    *(f"{folder}/math/{call}.h" for folder in _HIGH_LEVEL_FOLDERS for call in _MATH_CALLS),
+)
+"""Parts of `kernel_operator.h`, which is in the device's stand-in."""
+
 ALIASES = {
-    "types.h": ("graph/types.h", "graph/ascend_string.h", "graph/ge_error_codes.h", "graph/utils/type_utils.h"),
+    "types.h": (
+        "graph/types.h",
+        "graph/c_types.h",
+        "graph/ascend_string.h",
+        "graph/ge_error_codes.h",
+        "graph/utils/type_utils.h",
+    ),
+    "standard.h": ("securec.h",),
     "tensor.h": (
         "exe_graph/runtime/shape.h",
         "exe_graph/runtime/storage_format.h",
@@ -39,15 +58,39 @@ ALIASES = {
     ),
     "ranges.h": ("exe_graph/runtime/range.h", "exe_graph/runtime/infer_shape_range_context.h"),
     "registry.h": ("register/op_impl_registry.h", "base/registry/op_impl_space_registry_v2.h"),
-    "platform.h": ("platform/platform_infos_def.h", "platform/platform_info.h", "tiling/platform/platform_ascendc.h"),
+    "platform.h": (
+        "platform/platform_infos_def.h",
+        "platform/platform_info.h",
+        "platform/platform_ascendc.h",
+        "platform/soc_spec.h",
+        "tiling/platform/platform_ascendc.h",
+    ),
     "log.h": ("log/log.h", "op_common/log/log.h"),
-    "helpers.h": (
-        "infershape_broadcast_util.h",
-        "infershape_elewise_util.h",
-        "op_host/infershape_broadcast_util.h",
-        "op_host/infershape_elewise_util.h",
-        "util/math_util.h",
-        "util/shape_util.h",
+    # Builds put each of these folders of opbase on the include path.
+    "helpers.h": tuple(
+        folder + name
+        for folder in ("", "op_host/", "op_common/op_host/")
+        for name in (
+            "infershape_broadcast_util.h",
+            "infershape_elewise_util.h",
+            "tiling_base_util.h",
+            "util/math_util.h",
+            "util/platform_util.h",
+            "util/shape_util.h",
+        )
+    ),
+    "repo_helpers.h": (
+        "op_host/tiling_util.h",
+        "op_host/tiling_base.h",
+        "op_host/tiling_templates_registry.h",
+        "op_host/math_tiling_templates_registry.h",
+        "torch_extension/tiling_utils_math.h",
+    ),
+    "tiling_def.h": ("register/tilingdata_base.h",),
+    "tmp_sizes.h": (
+        "tiling/tiling_api.h",
+        "graph/tensor.h",
+        *(f"{folder}/math/{call}_tiling.h" for folder in _HIGH_LEVEL_FOLDERS for call in _MATH_CALLS),
     ),
     "tiling_key.h": ("ascendc/host_api/tiling/template_argument.h",),
     "prototype.h": ("graph/operator_reg.h",),
@@ -68,7 +111,7 @@ ALIASES = {
 }
 """The paths under which code includes each of the headers in `include/standin`."""
 
-_STANDARD_HEADERS = ("algorithm", "cmath", "cstring", "functional", "limits", "list", "map", "optional", "sstream")
+_STANDARD_HEADERS = ("functional", "list", "optional")
 _PRELUDE_HEADERS = (*_STANDARD_HEADERS, "standin/registry.h", "standin/platform.h", "standin/gtest.h")
 _FOLDER = Path(__file__).parent
 
@@ -88,6 +131,7 @@ def _texts(folder: Path, pattern: str) -> dict[str, str]:
 def headers() -> dict[str, str]:
     """The text of each header, by the path that includes it."""
     aliases = {path: includes([f"standin/{name}"]) for name, paths in ALIASES.items() for path in paths}
+    aliases |= dict.fromkeys(_KERNEL_HEADERS, includes(["kernel_operator.h"]))
     derived = {"standin/tables.h": tables_header(), tiling_structs.HEADER: tiling_structs_header()}
     return {**_texts(_FOLDER / "include", "standin/*.h"), **derived, **aliases}
 

@@ -3,6 +3,7 @@
 #define STANDIN_LOG_H
 
 #include "standin/contexts.h"
+#include "standin/standard.h"
 
 namespace standin {
 // A null level prints nothing.
@@ -33,14 +34,31 @@ std::string ToString(ge::Format format);
 #define OP_LOGI(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
 #define OP_LOGD(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
 
-#define STANDIN_MISTAKE(what, subject, names, given, reason)                                            \
+// `expected` is what would be right, or the reason why this is not.
+#define STANDIN_MISTAKE(what, subject, names, given, expected)                                          \
     STANDIN_LOG("error", std::string(subject), "%s: wrong " what " %s: %s", std::string(names).c_str(), \
-                std::string(given).c_str(), std::string(reason).c_str())
+                std::string(given).c_str(), std::string(expected).c_str())
 
+#define OP_LOGE_FOR_INVALID_SHAPE(...) STANDIN_MISTAKE("shape", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPE_WITH_REASON(...) STANDIN_MISTAKE("shape", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_SHAPES_WITH_REASON(...) STANDIN_MISTAKE("shapes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIM(...) STANDIN_MISTAKE("rank", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIM_WITH_REASON(...) STANDIN_MISTAKE("rank", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPEDIMS_WITH_REASON(...) STANDIN_MISTAKE("ranks", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZE(...) STANDIN_MISTAKE("size", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZE_WITH_REASON(...) STANDIN_MISTAKE("size", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_SHAPESIZES_WITH_REASON(...) STANDIN_MISTAKE("sizes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPE(...) STANDIN_MISTAKE("dtype", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON(...) STANDIN_MISTAKE("dtype", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(...) STANDIN_MISTAKE("dtypes", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMAT(...) STANDIN_MISTAKE("format", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_FORMAT_WITH_REASON(...) STANDIN_MISTAKE("format", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_FORMATS_WITH_REASON(...) STANDIN_MISTAKE("formats", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUE(...) STANDIN_MISTAKE("value", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(...) STANDIN_MISTAKE("value", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(...) STANDIN_MISTAKE("values", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE(...) STANDIN_MISTAKE("length", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(...) STANDIN_MISTAKE("length", __VA_ARGS__)
 
 #define OP_CHECK_IF(isWrong, report, leave) \
     do {                                    \

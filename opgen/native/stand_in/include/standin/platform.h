@@ -2,8 +2,7 @@
 #ifndef STANDIN_PLATFORM_H
 #define STANDIN_PLATFORM_H
 
-#include <map>
-
+#include "standin/standard.h"
 #include "standin/types.h"
 
 #define STANDIN_NPU_ARCH(number, workspace) DAV_##number = number,
@@ -55,6 +54,11 @@ private:
 };
 } // namespace fe
 
+namespace standin {
+// What PlatformAscendCManager answers from.
+fe::PlatFormInfos& CurrentPlatform();
+} // namespace standin
+
 namespace platform_ascendc {
 enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB };
 enum class SocVersion { STANDIN_SOC_VERSIONS(STANDIN_SOC_VERSION) RESERVED_VERSION };
@@ -65,6 +69,7 @@ public:
     uint32_t GetCoreNum() const;
     uint32_t GetCoreNumAic() const;
     uint32_t GetCoreNumAiv() const;
+    uint32_t GetCoreNumVector() const { return 0; } // cores beside the AI Cores, which none of these SoCs is given
     void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
     uint32_t GetLibApiWorkSpaceSize() const;
     // Several SoCs may give the same answer.
@@ -73,6 +78,10 @@ public:
 
 private:
     fe::PlatFormInfos* info_;
+};
+
+struct PlatformAscendCManager {
+    static PlatformAscendC* GetInstance();
 };
 } // namespace platform_ascendc
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "standin/ranges.h"
+#include "standin/standard.h"
 
 namespace gert {
 class InferSymbolContext;
@@ -50,7 +51,8 @@ public:
     OpImplRegisterV2& PrivateAttr(const char* name, const char*) { return PrivateAttr(name); }
     OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<int64_t>&) { return PrivateAttr(name); }
     OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<float>&) { return PrivateAttr(name); }
-    // No test calls for this.
+    // No test calls for these.
+    OpImplRegisterV2& InferOutDataTypeSameWithFirstInput() { return *this; }
     OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
     template <typename CompileInfo>
     OpImplRegisterV2& TilingParse(ge::graphStatus (*function)(TilingParseContext*))

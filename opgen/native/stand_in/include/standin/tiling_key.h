@@ -2,6 +2,7 @@
 #ifndef STANDIN_TILING_KEY_H
 #define STANDIN_TILING_KEY_H
 
+#include "standin/standard.h"
 #include "standin/types.h"
 
 constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
@@ -9,7 +10,7 @@ constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 namespace standin {
 struct KeyArgument {
     const char* name;
-    bool isListed; // its first value is ASCENDC_TPL_UI_LIST, and the key holds a place among the others
+    bool isListed; // its first value says how the others list numbers, and the key holds a place in that list
     unsigned bits;
     std::initializer_list<uint64_t> values;
 };
@@ -18,10 +19,18 @@ using KeyArguments = std::initializer_list<KeyArgument>;
 
 // Refuses a combination that is not selected, as CANN's debug build does: no kernel is compiled for it.
 uint64_t EncodeKey(KeyArguments declared, std::initializer_list<KeyArguments> selected,
-                   std::initializer_list<uint64_t> values);
+                   const std::vector<uint64_t>& values);
+
+template <typename... Values>
+std::vector<uint64_t> KeyValues(Values... values)
+{
+    return {static_cast<uint64_t>(values)...};
+}
 } // namespace standin
 
+#define ASCENDC_TPL_UI_RANGE 0
 #define ASCENDC_TPL_UI_LIST 1
+#define ASCENDC_TPL_UI_MIX 2
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2
 #define ASCENDC_TPL_4_BW 4
@@ -63,10 +72,18 @@ uint64_t EncodeKey(KeyArguments declared, std::initializer_list<KeyArguments> se
         #name, false, 0, { __VA_ARGS__ }  \
     }
 
+#define ASCENDC_TPL_DTYPE_DECL ASCENDC_TPL_DATATYPE_DECL
+#define ASCENDC_TPL_DTYPE_SEL ASCENDC_TPL_DATATYPE_SEL
+// These select nothing that is part of the key.
+#define ASCENDC_TPL_KERNEL_TYPE_SEL(...) ASCENDC_TPL_BOOL_SEL(, )
+#define ASCENDC_TPL_DETERMINISTIC_SEL(...) ASCENDC_TPL_BOOL_SEL(, )
+#define ASCENDC_TPL_TILING_STRUCT_SEL(...) ASCENDC_TPL_BOOL_SEL(, )
+
 #define ASCENDC_TPL_ARGS_DECL(op, ...) [[maybe_unused]] static const ::standin::KeyArguments STANDIN_KEY = {__VA_ARGS__}
 #define ASCENDC_TPL_ARGS_SEL(...) {__VA_ARGS__}
 #define ASCENDC_TPL_SEL(...) \
     [[maybe_unused]] static const std::initializer_list<::standin::KeyArguments> STANDIN_KERNELS = {__VA_ARGS__}
-#define GET_TPL_TILING_KEY(...) ::standin::EncodeKey(STANDIN_KEY, STANDIN_KERNELS, {__VA_ARGS__})
+#define GET_TPL_TILING_KEY(...) ::standin::EncodeKey(STANDIN_KEY, STANDIN_KERNELS, ::standin::KeyValues(__VA_ARGS__))
+#define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 
 #endif

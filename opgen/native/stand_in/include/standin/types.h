@@ -45,6 +45,8 @@ inline int32_t GetPrimaryFormat(int32_t format) { return format & FORMAT_MAX; }
 // In bytes; 1000 plus the bits for a dtype that is packed; -1 for one without a size.
 int GetSizeByDataType(DataType dtype);
 
+int64_t GetSizeInBytes(int64_t count, DataType dtype);
+
 // Lets a failed test show names, not numbers.
 void PrintTo(DataType dtype, std::ostream* stream);
 
@@ -63,6 +65,7 @@ private:
 };
 
 struct TypeUtils {
+    static bool GetDataTypeLength(DataType dtype, uint32_t& length);
     static AscendString DataTypeToAscendString(DataType dtype);
     static AscendString FormatToAscendString(Format format);
     static std::string DataTypeToSerialString(DataType dtype);

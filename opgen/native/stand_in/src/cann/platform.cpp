@@ -89,7 +89,19 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& pla
 }
 } // namespace fe
 
+fe::PlatFormInfos& standin::CurrentPlatform()
+{
+    static fe::PlatFormInfos platform;
+    return platform;
+}
+
 namespace platform_ascendc {
+PlatformAscendC* PlatformAscendCManager::GetInstance()
+{
+    static PlatformAscendC instance(&standin::CurrentPlatform());
+    return &instance;
+}
+
 uint32_t PlatformAscendC::GetCoreNum() const { return info_->GetCoreNum(); }
 
 uint32_t PlatformAscendC::GetCoreNumAic() const { return CountCores(info_, "cube_core_cnt"); }

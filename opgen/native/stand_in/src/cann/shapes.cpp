@@ -72,6 +72,12 @@ std::string ToString(const gert::Shape& shape)
     return "[" + text + "]";
 }
 
+const gert::Shape& EnsureNotScalar(const gert::Shape& shape)
+{
+    static const gert::Shape ONE = {1};
+    return shape.IsScalar() ? ONE : shape;
+}
+
 bool IsUnknownRank(const gert::Shape& shape) { return shape == gert::Shape{ge::UNKNOWN_DIM_NUM}; }
 
 bool IsUnknownShape(const gert::Shape& shape)

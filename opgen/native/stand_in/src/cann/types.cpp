@@ -43,6 +43,23 @@ int GetSizeByDataType(DataType dtype)
     }
 }
 
+int64_t GetSizeInBytes(int64_t count, DataType dtype)
+{
+    constexpr int PACKED = 1000;
+    const int size = GetSizeByDataType(dtype);
+    if (count < 0 || size < 0) {
+        return -1;
+    }
+    return size > PACKED ? (count * (size - PACKED) + 7) / 8 : count * size;
+}
+
+bool TypeUtils::GetDataTypeLength(DataType dtype, uint32_t& length)
+{
+    const int size = GetSizeByDataType(dtype);
+    length = size > 0 ? static_cast<uint32_t>(size) : length;
+    return size > 0;
+}
+
 std::string TypeUtils::DataTypeToSerialString(DataType dtype)
 {
 #define STANDIN_DTYPE_CASE(name, value, size) \

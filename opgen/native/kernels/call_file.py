@@ -1,0 +1,61 @@
+"""One call of an operator as the file `call`, which the stand-in's `ReadCall` turns into a node.
+
+It holds words: the op type, the input ports, the output ports and the attrs. A list starts with its length, and a text
+is a list of bytes. A port is a list of tensors, and a tensor is its dtype, format, dims, file and the bytes of that file.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS
+from opgen.infer.calls import Call, Descs, TensorDesc, tensors_of
+from opgen.runtime.arrays import Arrays
+from opgen.spec.model import AttrValue, Operator
+
+Files = tuple[tuple[str, bytes], ...]
+
+
+def call_files(op: Operator, call: Call, outputs: Descs, arrays: Arrays) -> Files:
+    """The file `call`, and one for each tensor of `arrays`. The other inputs show no data."""
+    files: dict[str, bytes] = {}
+    words: list[object] = [*_listed(tuple(op.op.encode()))]
+    for ports, descs, data in ((op.inputs, call.inputs, arrays), (op.outputs, outputs, {})):
+        words.append(len(ports))
+        for port in ports:
+            tensors, held = tensors_of(descs.get(port.name)), tensors_of(data.get(port.name))
+            words.append(len(tensors))
+            for number, desc in enumerate(tensors):
+                name = f"data{len(files)}" if held else "-"
+                if held:
+                    files[name] = held[number].tobytes()
+                words += [*_tensor_words(desc), name, len(files.get(name, b""))]
+    words.append(len(op.attrs))
+    for attr in op.attrs:
+        value = call.attrs.get(attr.name, attr.when_absent)
+        words += [attr.type, *((0,) if value is None or attr.type == "tensor" else _attr_words(value, attr.type))]
+    return (("call", " ".join(map(str, words)).encode()), *files.items())
+
+
+def write_files(folder: Path, files: Files) -> None:
+    for name, data in files:
+        (folder / name).write_bytes(data)
+
+
+def _listed(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    return (len(numbers), *numbers)
+
+
+def _tensor_words(desc: TensorDesc) -> tuple[int, ...]:
+    return (DTYPES[desc.dtype].value, FORMATS[desc.format], *_listed(desc.shape))
+
+
+def _attr_words(value: AttrValue, attr_type: str) -> Iterator[float]:
+    if isinstance(value, tuple | list):
+        yield len(value)
+        for item in value:
+            yield from _attr_words(item, attr_type.removeprefix("list_"))
+    elif isinstance(value, str):
+        yield from _listed(tuple(value.encode())) if attr_type == "string" else (DTYPES[value].value,)
+    else:
+        yield value + 0
