@@ -1,0 +1,47 @@
+// Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
+// clang-format off
+
+// Runs a case through an operator's registered shape inference.
+#ifndef OPGEN_V1_TEST_INFERSHAPE_H
+#define OPGEN_V1_TEST_INFERSHAPE_H
+
+#include "opgen_v1_test_inference.h"
+
+#include "infershape_case_executor.h"
+
+namespace opgen_v1 {
+namespace test {
+namespace {
+template <typename Harness, typename Case>
+void CheckShapes(const Signature& op, const Case& test)
+{
+    if (test.verdict != ACCEPTED && test.verdict != SHAPES_REFUSED) {
+        return;
+    }
+    Constants constants;
+    std::vector<gert::InfershapeContextPara::TensorDescription> inputs;
+    for (const SpecTensor& input : test.inputs) {
+        inputs.emplace_back(ShapeOf(input), input.dtype, input.format, input.isConstant, constants.DataOf(input));
+    }
+    std::vector<gert::InfershapeContextPara::TensorDescription> outputs;
+    std::vector<std::vector<int64_t>> expected;
+    for (const SpecTensor& output : test.outputs) {
+        outputs.emplace_back(gert::StorageShape(), output.dtype, output.format);
+        expected.emplace_back(output.dims);
+    }
+    expected.resize(expected.size() - test.unstatedShapes);
+    std::vector<gert::InfershapeContextPara::OpAttr> opAttrs;
+    ForEachAttr(test.attrs, [&opAttrs](const char* name, auto value) {
+        opAttrs.emplace_back(name, Harness::AnyValue::CreateFrom(Passed(value)));
+    });
+
+    gert::InfershapeContextPara para(op.type, inputs, outputs, opAttrs,
+                                     CountInstances(op.inputs, test.inputs),
+                                     CountInstances(op.outputs, test.outputs));
+    ExecuteTestCase(para, test.verdict == ACCEPTED ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED, expected);
+}
+} // namespace
+} // namespace test
+} // namespace opgen_v1
+
+#endif // OPGEN_V1_TEST_INFERSHAPE_H

@@ -1,0 +1,29 @@
+// Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
+// clang-format off
+
+// What is particular to the unit test harness of ops-math.
+#ifndef OPGEN_V1_TEST_OPS_MATH_H
+#define OPGEN_V1_TEST_OPS_MATH_H
+
+#include "opgen_v1_test_calls.h"
+
+#include "any_value.h"
+#include "exe_graph/runtime/tiling_context.h"
+
+namespace opgen_v1 {
+namespace test {
+namespace {
+struct OpsMath {
+    using AnyValue = Ops::Math::AnyValue;
+
+    template <typename Holder>
+    static gert::TilingContext* ContextOf(Holder& holder)
+    {
+        return holder.GetContext();
+    }
+};
+} // namespace
+} // namespace test
+} // namespace opgen_v1
+
+#endif // OPGEN_V1_TEST_OPS_MATH_H
