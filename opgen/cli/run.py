@@ -71,7 +71,9 @@ def command(
     if infer and (out or compare):
         raise CannotRun("--infer computes no data to save or compare", "leave out --infer, or --out and --compare")
     if native and (infer or not soc):
-        raise CannotRun("--native runs the kernel of one SoC on data", "leave out --infer" if infer else "add --soc SOC")
+        raise CannotRun(
+            "--native runs the kernel of one SoC on data", "leave out --infer" if infer else "add --soc SOC"
+        )
     if cores and not native:
         raise CannotRun("--cores describes the chip that --native stands in for", "add --native")
     if raw and not out:
@@ -97,7 +99,9 @@ def command(
             print(run_native.describe_launch(launched))
             judged += run.kernel_comparisons(result, launched.outputs, rtol, atol)
             if out:
-                files = run.files_to_save(replace(result, outputs=launched.outputs), out, raw, inputs or (), compare or ())
+                files = run.files_to_save(
+                    replace(result, outputs=launched.outputs), out, raw, inputs or (), compare or ()
+                )
                 run_native.save_costs(launched, out)
         for subject, comparison in judged:
             print(f"{subject} {comparison.describe()}")

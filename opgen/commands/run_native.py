@@ -52,7 +52,7 @@ def launch(run: Run, soc: str, cores: int | None) -> Launched:
 def describe_launch(launched: Launched) -> str:
     tiling = launched.tiling
     lines = [
-        f"launch: key {tiling.key}, {counted(tiling.blocks, 'block')}, {counted(tiling.workspace, 'byte')} of workspace",
+        f"launch: key {tiling.key}, {counted(tiling.blocks, 'block')}, {tiling.workspace} bytes of workspace",
         "costs on the stand-in (these are counts, not times):",
         *(f"  {launched.costs[name]:>13,} {meaning}" for name, meaning in _COSTS.items()),
     ]

@@ -19,7 +19,7 @@ _MEMBER = re.compile(
     r"|no (?:member|type|template) named '(?P<name3>\w+)' in (?:namespace )?'(?P<scope3>[^']+)'"
 )
 _NAME = re.compile(
-    r"'(?:[\w:]*::)?(\w+)' (?:was not declared|has not been declared|does not name|is not a (?:namespace|template|class))"
+    r"'(?:[\w:]*::)?(\w+)' (?:was not declared|has not been declared|does not name|is not a (?:namespace|template))"
     r"|(?:no arguments to|undeclared identifier|unknown type name|no template named) '(\w+)'"
 )
 # An unknown macro or keyword looks like wrong syntax, so only the line of code shows its name.

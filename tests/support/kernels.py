@@ -5,11 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
+from opgen.cases.samples import Sampler
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.render import render
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.kernels.host import HostKernel
+from opgen.native.sources import Sources
 from opgen.runtime.execution import describe_call, execute
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Selection
@@ -59,17 +61,22 @@ class Built:
     def __init__(self, text, target, toolchain):
         job = job_of(text)
         self.op = job.op
-        self.files = {file.path: file.text for file in render(job).files}
+        files = render(job).files
+        self.files = {file.path: file.text for file in files}
         if target == "host":
             self.kernel = HostKernel(job, self.files, toolchain)
         else:
-            self.kernel = DeviceKernel(job, target, self.files, toolchain)
+            self.kernel = DeviceKernel(job, target, Sources(files), toolchain)
+            samples = filter(None, map(Sampler(job.op).for_row, job.op.soc(target).rows))
+            self.kernel.prepare((sample.call, None) for sample in samples)
 
     def _call(self, arrays, attrs):
         return describe_call(self.op, arrays, attrs or {}, {}, {})
 
     def __call__(self, attrs=None, **arrays):
-        return self.kernel.run(self._call(arrays, attrs), arrays)
+        if isinstance(self.kernel, HostKernel):
+            return self.kernel.run(self._call(arrays, attrs), arrays)
+        return self.kernel.launch(self._call(arrays, attrs), arrays).outputs
 
     def reference(self, attrs=None, **arrays):
         with np.errstate(all="ignore"):

@@ -1,7 +1,7 @@
 """One call of an operator as the file `call`, which the stand-in's `ReadCall` turns into a node.
 
 It holds words: the op type, the input ports, the output ports and the attrs. A list starts with its length, and a text
-is a list of bytes. A port is a list of tensors, and a tensor is its dtype, format, dims, file and the bytes of that file.
+is a list of bytes. A port is a list of tensors, and a tensor is its dtype, format, dims, file and length in bytes.
 """
 
 from collections.abc import Iterator

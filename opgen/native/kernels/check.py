@@ -4,24 +4,19 @@ import shlex
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
-from opgen.cann.platforms import platform_of
 from opgen.cases.derive import named_rows
 from opgen.cases.integers import integer_ranges
 from opgen.cases.samples import Sampler
 from opgen.codegen import host_cpu
 from opgen.codegen.job import File, Job
-from opgen.codegen.kernel import entries
-from opgen.infer.binding import bind, matching_rows
+from opgen.diagnostics.wording import counted
 from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, TensorDesc, labelled
 from opgen.infer.inference import infer, infer_call
-from opgen.kernels.plan import device_plan
-from opgen.diagnostics.wording import counted
 from opgen.native.kernels.device import DeviceKernel, row_of
 from opgen.native.kernels.host import HostKernel
 from opgen.native.kernels.programs import KernelFailure, NotRunnable
@@ -132,7 +127,7 @@ def _runs(op: Operator, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterato
 
 def _has_row(op: Operator, call: Call, soc: SocSpec | None = None) -> bool:
     try:
-        return row_of(soc, infer_call(op, replace(call, soc=soc and soc.name))) is not None
+        return row_of(soc, infer_call(op, replace(call, soc=soc.name if soc else None))) is not None
     except CallError:
         return False
 

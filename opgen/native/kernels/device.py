@@ -18,7 +18,8 @@ from opgen.infer.calls import Call, CallError, Descs, TensorDesc
 from opgen.infer.inference import Inferred, infer_call
 from opgen.kernels.plan import device_plan
 from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros
-from opgen.native.kernels.programs import KernelFailure, NotRunnable, crash, device_program
+from opgen.native.kernels.programs import KernelFailure, NotRunnable, device_program
+from opgen.native.kernels.report import read_report
 from opgen.native.kernels.tensors import LaunchTensors, allocated_outputs, parameter_count
 from opgen.native.kernels.tiling import HostTiling, Tiling
 from opgen.native.messages import KERNEL_UNIT
@@ -115,9 +116,7 @@ class DeviceKernel:
             launch = [str(built[1]), str(tiling.blocks), str(platform.usable_ub)]
             arguments = [*options, *launch, *tensors.arguments(arrays), workspace, "tiling"]
             finished = toolchain.run(built[0], arguments, folder)
-            costs = _costs_in(folder / "report")
-            if not finished.ok:
-                raise crash("the kernel", toolchain, finished)
+            costs = read_report(folder, toolchain, finished)
             return Launched(tensors.results(), costs, tiling)
 
     def _plan(self, call: Call, arrays: Arrays, expected: Arrays | None, cores: int | None) -> _Planned:
@@ -142,7 +141,9 @@ class DeviceKernel:
 
     def _build_together(self, variants: Sequence[Variant]) -> None:
         try:
-            executable = self._toolchain.build(self._program(main_unit(self._entry, variants, parameter_count(self._op))))
+            executable = self._toolchain.build(
+                self._program(main_unit(self._entry, variants, parameter_count(self._op)))
+            )
         except BuildError as error:
             self._built |= dict.fromkeys(variants, error)
         else:
@@ -161,29 +162,3 @@ class DeviceKernel:
         builds = [home / "CMakeLists.txt", *home.glob("op_*/CMakeLists.txt")] if home else []
         texts = (path.read_text(errors="replace") for path in builds if path.is_file())
         return self.is_hand_written and not any(map(_NO_AUTO_SYNC.search, texts))
-
-
-def _costs_in(report: Path) -> dict[str, int]:
-    """Raises KernelFailure where the launcher reports faults, and NotRunnable where it lacks something."""
-    lines = [line.split("\t") for line in report.read_text(errors="replace").splitlines()] if report.exists() else []
-    faults = [Fault(*line[1:6]) for line in lines if line[0] == "fault"]
-    if lack := next((fault for fault in faults if fault.kind == "unsupported"), None):
-        raise NotRunnable(f"the kernel needs what opgen's stand-in for CANN does not have\n{lack}")
-    if faults:
-        raise KernelFailure("\n".join(map(str, faults)), cause=f"{faults[0].place}{faults[0].kind}")
-    return {line[1]: int(line[2]) for line in lines if line[0] == "count"}
-
-
-class Fault(NamedTuple):
-    kind: str
-    file: str
-    line: str
-    block: str
-    message: str
-
-    @property
-    def place(self) -> str:
-        return f"{self.file.removeprefix('./')}:{self.line}: " if self.file else ""
-
-    def __str__(self) -> str:
-        return f"{self.place}{self.kind} in block {self.block}: {self.message}"

@@ -157,7 +157,7 @@ def reading_unit(entry: Entry, macros: Macros) -> str:
 
 
 def main_unit(entry: Entry, variants: Sequence[Variant], parameters: int) -> str:
-    """A program whose entries are these variants. Each of several has a namespace, so only the entry's file may vary."""
+    """A program whose entries are these variants. With several, only the entry's own file may use their macros."""
     lines = ['#include "kernel_operator.h"', '#include "standin/device_main.h"', variants[0].structs]
     include = f'#include "{entry.file}"'
     arguments = ", ".join(f"arguments[{index}]" for index in range(parameters))
@@ -172,4 +172,6 @@ def main_unit(entry: Entry, variants: Sequence[Variant], parameters: int) -> str
         lines += [f"#undef {name}" for name, _ in variant.macros + renamed]
     enters = ", ".join(f"standin{number}::Enter" for number in range(len(variants)))
     lines.append(f"const ::standin::Entry STANDIN_ENTRIES[] = {{{enters}}};")
-    return "\n".join([*lines, "int main(int argc, char** argv) { return standin::Main(argc, argv, STANDIN_ENTRIES); }\n"])
+    return "\n".join(
+        [*lines, "int main(int argc, char** argv) { return standin::Main(argc, argv, STANDIN_ENTRIES); }\n"]
+    )

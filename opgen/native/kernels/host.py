@@ -1,20 +1,18 @@
 """Builds an operator's Host CPU form, and executes calls with it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
-from opgen.cann.formats import FORMATS
+from opgen.cann.dtypes import DTYPE_BY_VALUE
 from opgen.codegen.job import Job
-from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, shape_fits, tensors_of
+from opgen.infer.calls import Call, CallError, TensorDesc, shape_fits, tensors_of
 from opgen.infer.inference import infer
 from opgen.native.kernels.call_file import call_files, write_files
 from opgen.native.kernels.programs import crash, read_tensor, stand_in_folders
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays
-from opgen.spec.model import AttrValue, Operator
 
 _REFUSED = 3
 

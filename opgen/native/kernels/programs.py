@@ -7,20 +7,29 @@ from typing import Literal
 import numpy as np
 
 from opgen.infer.calls import TensorDesc
+from opgen.native.messages import explain_crash
 from opgen.native.processes import Finished
 from opgen.native.stand_in import includes
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Array, numpy_dtype
 
-_LINES_SHOWN = 8
+
+class NotRunnable(Exception):
+    """The stand-in cannot run this kernel. That is no fault of the kernel's."""
 
 
 class KernelFailure(Exception):
-    """A kernel crashed, or broke a limit. The text is the start of what it, or a sanitizer, said."""
+    """A kernel or its tiling has a fault. `cause` is the same wherever the same fault shows."""
 
-    def __init__(self, toolchain: Toolchain, finished: Finished) -> None:
-        said = [line for line in toolchain.without_scratch(finished.output).splitlines() if line.strip("= ")]
-        super().__init__("\n".join(said[:_LINES_SHOWN]) or f"the kernel {finished.ending}")
+    def __init__(self, message: str, cause: str = "") -> None:
+        super().__init__(message)
+        self.cause = cause
+
+
+def crash(subject: str, toolchain: Toolchain, finished: Finished) -> KernelFailure:
+    """For a program that has not finished: what it, or a sanitizer, said."""
+    said = explain_crash(toolchain.without_scratch(finished.output))
+    return KernelFailure(f"{subject} {'crashed' if 'Sanitizer' in said else finished.ending}\n{said}".strip())
 
 
 def stand_in_folders(side: Literal["device", "host"]) -> list[Path]:

@@ -76,7 +76,9 @@ def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool
 def spread_runs(op: Operator, sample: KernelRun) -> Iterator[KernelRun]:
     """The sample in sizes that a device shares among its cores and tiles in different ways."""
     call = sample.call
-    single = _first_valid(op, call, [{label: (1,) * len(shape) for label, shape in _free_shapes(call).items()}], 0, _LARGE)
+    single = _first_valid(
+        op, call, [{label: (1,) * len(shape) for label, shape in _free_shapes(call).items()}], 0, _LARGE
+    )
     variants = [("single", single, None), *((name, _resized(op, call, size), cores) for name, size, cores in _SPREADS)]
     variants += [(name, _in_rows(op, call, rows, length), None) for name, rows, length in _ROWS]
     seen: list[tuple[Call | None, int | None]] = [(call, None)]
@@ -100,7 +102,9 @@ def _free_shapes(call: Call) -> Shapes:
 
 def _with_shapes(call: Call, shapes: Shapes) -> Call:
     descs = (replace(desc, shape=shapes.get(label, desc.shape)) for label, desc in labelled(call.inputs))
-    return replace(call, inputs={name: map_tensors(lambda _: next(descs), entry) for name, entry in call.inputs.items()})
+    return replace(
+        call, inputs={name: map_tensors(lambda _: next(descs), entry) for name, entry in call.inputs.items()}
+    )
 
 
 def _first_valid(op: Operator, call: Call, candidates: Iterable[Shapes], least: int, most: int) -> Call | None:

@@ -28,7 +28,9 @@ def allocated_outputs(inferred: Inferred, expected: Arrays | None) -> Descs:
         shapes = inferred.max_shapes(port) or [desc.shape for desc in descs]
         if expected is not None and port.shape is None and not port.depends_on_compute:
             shapes = [array.shape for array in tensors_of(expected[port.name])]
-        dtypes = [desc.dtype for desc in descs] if len(descs) == len(shapes) else [inferred.dtype_of(port)] * len(shapes)
+        dtypes = (
+            [desc.dtype for desc in descs] if len(descs) == len(shapes) else [inferred.dtype_of(port)] * len(shapes)
+        )
         tensor_format = port.format_in(inferred.variables)
         made = tuple(TensorDesc(shape, dtype, tensor_format) for shape, dtype in zip(shapes, dtypes, strict=True))
         if not all(desc.is_concrete for desc in made):
@@ -66,7 +68,9 @@ class LaunchTensors:
             else:
                 yield files[0] if files else "-"
         if self._reporting:
-            write_tensor(self._folder / _SHAPES, np.full((len(self._reporting), _SHAPE_WORDS), _NOT_REPORTED, np.uint64))
+            write_tensor(
+                self._folder / _SHAPES, np.full((len(self._reporting), _SHAPE_WORDS), _NOT_REPORTED, np.uint64)
+            )
             yield _SHAPES
 
     def results(self) -> Arrays:
@@ -89,13 +93,17 @@ class LaunchTensors:
         output = next((each for each in self._op.outputs if each.in_place and each.name == port.name), port)
         keeps = output.in_place or output.init_value is not None or output.depends_on_compute
         role = "inout" if keeps else "out" if port.is_output else "in"
-        labels = [f"{port.name}[{number}]" for number in range(count)] if port.kind == "dynamic" else [port.name] * count
+        labels = (
+            [f"{port.name}[{number}]" for number in range(count)] if port.kind == "dynamic" else [port.name] * count
+        )
         return [f"{role}{output.index}.{label}" for label in labels]
 
     def _initial(self, port: Port, desc: TensorDesc) -> Array:
         """Without `init_value`, it is nothing that a kernel could have meant."""
         dtype = numpy_dtype(desc.dtype)
-        start = port.init_value[self._row % len(port.init_value)] if isinstance(port.init_value, tuple) else port.init_value
+        start = (
+            port.init_value[self._row % len(port.init_value)] if isinstance(port.init_value, tuple) else port.init_value
+        )
         pattern = from_numbers([start.value], (1,), start.dtype or "uint64").tobytes() if start else b"\xa5"
         size = desc.size * dtype.itemsize
         return np.frombuffer((pattern * (size // len(pattern) + 1))[:size], dtype).reshape(desc.shape)

@@ -7,8 +7,9 @@ import pytest
 
 from opgen.codegen.render import render
 from opgen.infer.calls import CallError
-from opgen.native.kernels import check_kernels
+from opgen.native.kernels.check import check_device, check_host
 from opgen.native.kernels.programs import device_program
+from opgen.native.sources import Sources
 from tests.support.checkout import SPECS
 from tests.support.kernels import Built, job_of, spec_of
 
@@ -36,7 +37,9 @@ def outcomes(text, toolchain, old="", new=""):
     files = render(job).files
     edited = [replace(file, text=file.text.replace(old, new)) for file in files]
     assert (edited != list(files)) == bool(old)
-    return {outcome.name: outcome for outcome in check_kernels(job, edited, toolchain)}
+    sources = Sources(edited)
+    checks = [check_device(job, soc, sources, ["opgen", "run"], toolchain) for soc in job.op.socs]
+    return {outcome.name: outcome for check in (*checks, check_host(job, sources, toolchain)) for outcome in check}
 
 
 def failures(found):

@@ -1,12 +1,10 @@
 """Every element-wise function, on every back end that has it, against NumPy on awkward numbers."""
 
-from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 import pytest
 
-from opgen.cann.platforms import platform_of
 from opgen.kernels.plan import device_plan
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import converted
@@ -128,7 +126,7 @@ def test_more_ports_than_the_chip_has_sync_ids(soc, count, toolchain):
     built = Built(spec_of(values, "float16", " ".join(names), soc), soc, toolchain)
     assert device_plan(built.op, soc).style == "vector"
     arrays = {name: (np.arange(9001) % (7 + number)).astype(np.float16) for number, name in enumerate(names)}
-    outputs = built.kernel.run(describe_call(built.op, arrays, {}, {}, {}), arrays, replace(platform_of(soc), cores=1))
+    outputs = built.kernel.launch(describe_call(built.op, arrays, {}, {}, {}), arrays, cores=1).outputs
     for name, output in zip(names, outputs.values(), strict=True):
         np.testing.assert_array_equal(output, arrays[name] + arrays["x0"])
 
