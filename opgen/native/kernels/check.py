@@ -14,7 +14,7 @@ from opgen.cases.integers import integer_ranges
 from opgen.cases.samples import Sampler
 from opgen.codegen import host_cpu
 from opgen.codegen.job import File, Job
-from opgen.diagnostics.wording import counted
+from opgen.diagnostics.wording import counted, listing
 from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, TensorDesc, labelled
 from opgen.infer.inference import infer, infer_call
 from opgen.native.kernels.device import DeviceKernel, row_of
@@ -34,6 +34,7 @@ from opgen.spec.model import Operator, Row, SocSpec
 
 _MOST_HANGS = 2
 _HANG_SECONDS = 10
+_NAMES_SHOWN = 4
 
 Kernel = Callable[[KernelRun, Arrays, Arrays | None], Arrays]
 """It takes the inputs and, where there are any, the expected outputs."""
@@ -83,37 +84,38 @@ def _device_runs(op: Operator, soc: SocSpec, is_hand_written: bool) -> Iterator[
 def _launched(
     op: Operator, soc: SocSpec, kernel: DeviceKernel, runs: Sequence[KernelRun], command: Sequence[str]
 ) -> Iterator[Outcome]:
-    """What keeps a kernel from running, and each fault, is spelt out once, however many calls meet it."""
+    """The calls that meet the same fault, or the same obstacle, give one outcome."""
     kernel.prepare((run.call, run.cores) for run in runs)
-    first_with: dict[str, str] = {}
+    by_cause: dict[str, list[Outcome]] = {}
+    causes: dict[str, str] = {}
     hangs = 0
 
     def launch(run: KernelRun, arrays: Arrays, expected: Arrays | None) -> Arrays:
         try:
             return kernel.launch(run.call, arrays, expected, run.cores).outputs
         except KernelFailure as error:
-            if error.cause and first_with.setdefault(error.cause, run.name) != run.name:
-                raise KernelFailure(f"{error.cause}, as in {first_with[error.cause]}") from None
+            causes[run.name] = error.cause or str(error)
             raise
 
-    for number, run in enumerate(runs, 1):
+    for number, run in enumerate(runs):
         name = f"kernel/{run.name}"
+        if hangs == _MOST_HANGS:
+            left = counted(len(runs) - number, "more call")
+            by_cause[name] = [Outcome(name, "skipped", f"{left} did not run, after so many did not finish")]
+            break
         try:
             outcome = _outcome(name, op, run, launch, refuses=False)
         except BuildError as error:
             outcome = unbuilt(name, op, error, kernel.is_hand_written)
-            if first_with.setdefault(outcome.message, name) == name:
-                yield outcome
-            continue
-        if outcome.status == "failed":
-            again = shlex.join([*command, "--native", "--soc", soc.name, *run_arguments(run, _given(op, run))])
-            outcome = replace(outcome, message=f"{outcome.message}\nrepeat it with: {again}")
-            hangs += outcome.seconds > _HANG_SECONDS
-        yield outcome
-        if hangs == _MOST_HANGS and number < len(runs):
-            left = counted(len(runs) - number, "more call")
-            yield Outcome(f"kernel/{soc.name}_rest", "skipped", f"{left} did not run, after so many did not finish")
-            return
+        else:
+            if outcome.status == "failed" and causes.get(run.name) not in by_cause:
+                again = shlex.join([*command, "--native", "--soc", soc.name, *run_arguments(run, _given(op, run))])
+                outcome = replace(outcome, message=f"{outcome.message}\nrepeat it with: {again}")
+            hangs += outcome.status == "failed" and outcome.seconds > _HANG_SECONDS
+        by_cause.setdefault(causes.get(run.name) or outcome.message or name, []).append(outcome)
+    for first, *others in by_cause.values():
+        names = listing([each.name.removeprefix("kernel/") for each in others], _NAMES_SHOWN)
+        yield replace(first, message=f"{first.message}\nthe same holds for {names}") if others else first
 
 
 def _runs(op: Operator, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterator[KernelRun | Outcome]:
