@@ -106,6 +106,8 @@ class DeviceKernel:
         if isinstance(built, BuildError):
             raise built
         platform = self._platform
+        has_simt = INSTRUCTIONS[self._soc.name].has_simt
+        ub_size = min(platform.usable_ub, tiling.local_memory) if has_simt else platform.usable_ub
         options = [f"--key={tiling.key}", f"--cores={max(platform.cores, cores or 0)}"]
         options += ["--batch"] * tiling.is_batch + ["--auto-sync"] * self._has_auto_sync()
         with self._toolchain.borrowed() as toolchain:
@@ -113,7 +115,7 @@ class DeviceKernel:
             tensors = LaunchTensors(self._op, outputs, row, folder)
             (folder / "tiling").write_bytes(tiling.data)
             workspace = f"workspace:{tiling.workspace}:{min(tiling.workspace, platform.system_workspace)}"
-            launch = [str(built[1]), str(tiling.blocks), str(platform.usable_ub)]
+            launch = [str(built[1]), str(tiling.blocks), str(ub_size)]
             arguments = [*options, *launch, *tensors.arguments(arrays), workspace, "tiling"]
             finished = toolchain.run(built[0], arguments, folder)
             costs = read_report(folder, toolchain, finished)

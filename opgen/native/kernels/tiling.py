@@ -23,6 +23,8 @@ class Tiling:
     blocks: int
     is_batch: bool
     workspace: int
+    local_memory: int
+    """On a SoC with SIMT, the most UB that the kernel may use. The rest is its threads' data cache."""
     data: bytes
     structs: str
     """C++ for the kernel: the plain struct of each `BEGIN_TILING_DATA_DEF`."""
@@ -65,7 +67,7 @@ class HostTiling:
         if not finished.ok:
             raise crash("tiling", self._toolchain, finished)
         numbers, *classes = (folder / "launch").read_text().splitlines()
-        key, blocks, schedule, workspace = map(int, numbers.split())
+        key, blocks, schedule, workspace, local_memory = map(int, numbers.split())
         if not blocks:
             raise KernelFailure("tiling sets 0 blocks, and a launch needs at least one")
         return Tiling(
@@ -73,6 +75,7 @@ class HostTiling:
             blocks,
             is_batch=schedule == 1,
             workspace=workspace,
+            local_memory=local_memory,
             data=(folder / "tiling").read_bytes(),
             structs=(folder / "structs").read_text(),
             classes={line.split()[0]: line.split()[1] for line in classes},

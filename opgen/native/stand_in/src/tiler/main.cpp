@@ -38,7 +38,8 @@ void SaveResults(gert::TilingContext& context)
     std::string structs;
     std::ostringstream launch;
     launch << context.GetTilingKey() << ' ' << context.GetBlockDim() << ' ' << context.GetScheduleMode() << ' '
-           << (context.GetWorkspaceNum() == 0 ? 0 : context.GetWorkspaceSizes(1)[0]) << '\n';
+           << (context.GetWorkspaceNum() == 0 ? 0 : context.GetWorkspaceSizes(1)[0]) << ' '
+           << context.GetLocalMemorySize() << '\n';
     for (const auto& [type, data] : standin::TilingClasses()) {
         structs += data->Declaration();
         launch << type << ' ' << data->GetTilingClassName() << '\n';
@@ -72,6 +73,7 @@ int main(int, char** argv)
     node.tilingData = reinterpret_cast<gert::TilingData*>(data.get());
     node.workspaces = reinterpret_cast<gert::ContinuousVector*>(workspaces.get());
     gert::TilingContext context(node);
+    context.SetLocalMemorySize(UINT32_MAX); // all of UB, unless tiling says otherwise
     if (functions->tiling(&context) != ge::GRAPH_SUCCESS) {
         return REFUSED;
     }
