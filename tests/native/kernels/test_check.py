@@ -69,13 +69,14 @@ def test_a_wrong_tile_offset_shows_only_with_several_tiles(toolchain):
             "Input<Element>(), InGm<Element>(address - offset_ * sizeof(Element))",
         )
     )
-    assert list(failed) == ["kernel/ascend910b_row_1_large"]
+    assert not {"kernel/ascend910b_row_1", "kernel/ascend910b_row_1_single"} & set(failed)
+    assert "`y0` differs in" in failed["kernel/ascend910b_row_1_one_core"]
     assert "`y0` differs in" in failed["kernel/ascend910b_row_1_large"]
 
 
 def test_a_kernel_that_overfills_ub_fails(toolchain):
     failed = failures(outcomes(SAME_SHAPE, toolchain, "BUFFER_NUM = 2", "BUFFER_NUM = 3"))
-    assert "but UB has 196352" in failed["kernel/ascend910b_row_1_large"]
+    assert "but UB has 196352" in failed["kernel/ascend910b_row_1_one_core"]
 
 
 @pytest.mark.parametrize(
