@@ -37,6 +37,10 @@ def _from_first_error(error: BuildError) -> list[str]:
     return lines[next((number for number, line in enumerate(lines) if _ERROR_LINE.search(line)), 0) :]
 
 
+def first_error(error: BuildError) -> str:
+    return "".join(_from_first_error(error)[:1])
+
+
 def explain_lack(error: BuildError) -> str | None:
     """None unless the code fails for want of something that CANN has."""
     first, code, *_ = *_from_first_error(error), "", ""

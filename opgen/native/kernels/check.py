@@ -22,7 +22,7 @@ from opgen.native.kernels.host import HostKernel
 from opgen.native.kernels.programs import KernelFailure, NotRunnable
 from opgen.native.kernels.repeat import run_arguments
 from opgen.native.kernels.runs import Indices, KernelRun, case_runs, row_runs, spread_runs
-from opgen.native.messages import explain_build, explain_lack
+from opgen.native.messages import explain_build, explain_lack, first_error
 from opgen.native.sources import Sources
 from opgen.native.toolchain import BuildError, Toolchain
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
@@ -107,6 +107,7 @@ def _launched(
             outcome = _outcome(name, op, run, launch, refuses=False)
         except BuildError as error:
             outcome = unbuilt(name, op, error, kernel.is_hand_written)
+            causes[run.name] = first_error(error)
         else:
             if outcome.status == "failed" and causes.get(run.name) not in by_cause:
                 again = shlex.join([*command, "--native", "--soc", soc.name, *run_arguments(run, _given(op, run))])

@@ -17,7 +17,7 @@ from opgen.infer.binding import matching_rows
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc
 from opgen.infer.inference import Inferred, infer_call
 from opgen.kernels.plan import device_plan
-from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros
+from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros, used_macros
 from opgen.native.kernels.programs import KernelFailure, NotRunnable, device_program
 from opgen.native.kernels.report import read_report
 from opgen.native.kernels.tensors import LaunchTensors, allocated_outputs, parameter_count
@@ -81,6 +81,7 @@ class DeviceKernel:
         reached = sources.reached_from(self._entry.file)
         self.is_hand_written = not sources.on_disk.keys().isdisjoint(reached)
         self._files = {file.path: file.text for file in sources.files if file.path in reached}
+        self._text = "\n".join(self._files.values())
         self._built: dict[Variant, tuple[Path, int] | BuildError] = {}
         reading = self._program(reading_unit(self._entry, row_macros(self._soc, self._soc.rows[0])))
         (preprocessed,) = toolchain.compile(replace(reading, flags=(*reading.flags, "-E", "-P"), prelude=()))
@@ -131,7 +132,7 @@ class DeviceKernel:
         if cores:
             platform = replace(platform, cores=cores, cube_cores=max(cores * platform.cube_cores // platform.cores, 1))
         tiling = self._tiling.tile(call, outputs, arrays, platform)
-        variant = self._declarations.variant(row_macros(self._soc, row), tiling)
+        variant = self._declarations.variant(used_macros(row_macros(self._soc, row), self._text), tiling)
         return _Planned(self._soc.rows.index(row), outputs, tiling, variant)
 
     def _build(self, variants: Sequence[Variant]) -> None:

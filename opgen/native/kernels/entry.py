@@ -62,6 +62,13 @@ def row_macros(soc: SocSpec, row: Row) -> Macros:
     return tuple(macros.items())
 
 
+def used_macros(macros: Macros, code: str) -> Macros:
+    """Rows that differ only in the others share a program. Pasted names, and other folders' headers, may use any."""
+    if re.search(r'(?:DTYPE|FORMAT)_\s*##|#\s*include\s*"\.\./\.\./', code):
+        return macros
+    return tuple(macro for macro in macros if macro[0] in code)
+
+
 def _number(text: str) -> int:
     word = text.strip("() ")
     if word in _NAMED_NUMBERS:
