@@ -62,10 +62,12 @@ def _show_one(as_json: bool, spec: SpecFile) -> Shown:
 
 def _record(op: Operator, files: Sequence[File]) -> dict[str, object]:
     """What CANN's `OpDef` library resolves the generated def to, and the kinds of file that opgen writes."""
+    private = [_attr_record(attr) for attr in op.attrs if attr.private]
     return {
         "folder": op.folder,
         "op": op.op,
         "attrs": [_attr_record(attr) for attr in op.public_attrs if ATTR_TYPES[attr.type].op_info],
+        **({"private_attrs": private} if private else {}),
         "socs": {
             soc.name: {
                 "config": _config(soc),
@@ -159,7 +161,8 @@ def _port_cells(port: Port) -> tuple[str, ...]:
 
 def _attr_cells(attr: Attr) -> tuple[str, ...]:
     default = "required" if attr.required else json.dumps(attr.when_absent, ensure_ascii=False)
-    return attr.name, attr.type, default, ", ".join(json.dumps(choice, ensure_ascii=False) for choice in attr.choices)
+    choices = ", ".join(json.dumps(choice, ensure_ascii=False) for choice in attr.choices)
+    return attr.name, f"private {attr.type}" if attr.private else attr.type, default, choices
 
 
 def _row_cell(port: Port, row: Row) -> str:

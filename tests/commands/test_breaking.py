@@ -12,6 +12,8 @@ MASK = "  mask: {dtype: bool, kind: optional}\n"
 MODE = "  mode: {type: string, default: same, choices: [same, valid]}\n"
 EPS = "  eps: {type: float, default: 0.1}\n"
 GROUPS = "  groups: {type: int}\n"
+SHIFT = "  shift: {type: int, default: 0, private: true}\n"
+HINT = "  hint: {type: string, default: a, private: true}\n"
 SPEC = f"""\
 op: Pool
 category: nn
@@ -20,7 +22,7 @@ types:
 inputs:
 {X}{AXES}{BIAS}outputs:
 {Y}{MASK}attrs:
-{MODE}{EPS}{GROUPS}socs: [ascend910b, ascend950]
+{MODE}{EPS}{GROUPS}{SHIFT}{HINT}socs: [ascend910b, ascend950]
 rows:
   - T: [float16, float32]
 """
@@ -55,6 +57,12 @@ BREAKING = {
     "default changed": ("default: 0.1", "default: 0.2", "changed-default"),
     "choice dropped": ("[same, valid]", "[same]", "dropped-choice"),
     "choices introduced": ("{type: int}", "{type: int, choices: [1]}", "dropped-choice"),
+    "private attr removed": (SHIFT, "", "removed-attr"),
+    "private attr renamed": ("  shift:", "  offset:", "removed-attr"),
+    "private attr retyped": ("int, default: 0,", "float, default: 0,", "retyped-attr"),
+    "private default changed": ("default: a,", "default: b,", "changed-default"),
+    "attr made private": ("{type: int}", "{type: int, default: 1, private: true}", "removed-attr"),
+    "private attr made required": (", default: 0, private: true", "", "added-required-attr"),
     "dtype dropped": (", int8]", "]", "dropped-dtype"),
     "port retyped": ("dtype: bool", "dtype: uint8", "dropped-dtype dropped-row dropped-row"),
     "format dropped": ("[NCHW, NHWC]", "NCHW", "dropped-format dropped-row dropped-row"),
@@ -68,6 +76,9 @@ BREAKING = {
 }
 
 SAFE = {
+    "private attrs swapped": (SHIFT + HINT, HINT + SHIFT),
+    "private attr inserted": (SHIFT, SHIFT.replace("shift", "scale") + SHIFT),
+    "private attr made public": ("default: 0, private: true", "default: 0"),
     "optional input appended": (BIAS, BIAS + BIAS.replace("bias", "scale")),
     "optional attr appended": (GROUPS, GROUPS + "  axis: {type: int, default: 0}\n"),
     "attr given a default": ("{type: int}", "{type: int, default: 1}"),

@@ -60,3 +60,11 @@ def test_socs_with_equal_tables_share_them(tree):
     text = tree.succeeds("show").out
     assert "ascend910b, ascend950: 2 rows\n" in text
     assert text.count("precision_reduce.flag") == 1
+
+
+def test_private_attrs_stand_apart_from_the_defs(tree):
+    tree.write("specs/scale.yaml", SPEC.replace("socs:", "  _shift: {type: int, default: 3, private: true}\nsocs:"))
+    (record,) = json.loads(tree.succeeds("show", "--format", "json").out)
+    assert [attr["name"] for attr in record["attrs"]] == ["eps", "limit", "to", "sizes"]
+    assert record["private_attrs"] == [{"name": "_shift", "type": "int", "required": False, "default": 3}]
+    assert ["_shift", "private", "int", "3"] in map(str.split, tree.succeeds("show").out.splitlines())

@@ -24,6 +24,9 @@ def test_whole_sections_lint_clean(lint, text):
         ("data: {totalNum: x.size}", "duplicate-name", "`totalNum` is a field of opgen's own split"),
         ("data: {a: {type: float16}}", "invalid-value", "tiling data cannot hold float16"),
         ("data: {a: {type: float32, length: 2, value: x.shape}}", "conflicting-settings", "an array of floats"),
+        ("data: {a: {type: TCubeTiling, value: 0}}", "conflicting-settings", "cannot fill a TCubeTiling"),
+        ("data: {a: {type: Mc2InitTiling}}", "invalid-value", "must open the tiling data"),
+        ("data: {a: {type: CubeTiling}}", "unknown-dtype", "`CubeTiling` is not a dtype"),
         ("data: {a: x.shape}", "rule-type", "an int is needed"),
         ("key: {T: {type: dtype, values: [fp16, fp8_e8m0]}}", "key-dtype", "`T` takes float8_e8m0, which"),
         ("key: {mode: {}}", "missing-key", "`mode` needs `values`"),
@@ -57,3 +60,8 @@ def test_a_key_takes_its_dtypes_from_the_rows_and_not_the_prototype(lint):
     text = HEAD.replace("float32", "complex128") + "  key: {T: {type: dtype, value: y.dtype}}\n"
     assert [finding.rule for finding in lint(text)] == ["key-dtype"]
     assert lint(text + "rows: [{x: float16}]") == []
+
+
+def test_a_struct_takes_any_spelling(load):
+    op = load(HEAD + "  data: {a: {type: 'AscendC::tiling::TCubeTiling'}, b: {type: TopKTiling, length: 2}}\n")
+    assert [(field.dtype, field.is_struct) for field in op.tiling.data] == [("TCubeTiling", True), ("TopkTiling", True)]

@@ -2,6 +2,7 @@
 
 import math
 
+from opgen.adopt.readers.private_attrs import PrivateAttr
 from opgen.adopt.readers.records import DefAttr, Proto, ProtoAttr, Value
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE
@@ -54,3 +55,7 @@ def attrs_section(attrs: tuple[DefAttr, ...], proto: Proto | None) -> Document:
             entry["doc"] = doc
         section[attr.name] = entry
     return section
+
+
+def private_attr_entry(attr: PrivateAttr) -> Document:
+    return {"type": attr.type, "default": _shortest(attr.default), "private": True}

@@ -69,6 +69,7 @@ class SpecDraft:
         ports = ImportedPorts(table, variables, proto)
         sections = ports.sections(shape)
         category, _, name = folder.rpartition("/")
+        self._attrs = attrs_section(definition.attrs, proto)
         self._head = {
             "op": definition.op,
             "name": name if name != snake_case(definition.op) else None,
@@ -78,7 +79,7 @@ class SpecDraft:
             "types": variables.section(is_dtype=True),
             "formats": variables.section(is_dtype=False),
             "inputs": sections["inputs"],
-            "attrs": attrs_section(definition.attrs, proto),
+            "attrs": self._attrs,
             "outputs": sections["outputs"],
             "unknown_shape_format": "unset" if ports.unknown_shape_format == "unset" else None,
         }
@@ -94,6 +95,7 @@ class SpecDraft:
             for soc, rows in variables.rows().items()
         }
         self.generate: list[str] | None = None
+        self.private_attrs: Document = {}
 
     def _soc_sections(self) -> Document:
         """`socs` and the top-level settings. A SoC without `binary` has no opinion on it."""
@@ -120,4 +122,5 @@ class SpecDraft:
 
     def document(self) -> Document:
         generate = None if self.generate is None else {"only": self.generate}
-        return _filled({**self._head, **self._soc_sections(), **self._tail, "generate": generate})
+        head = {**self._head, "attrs": self._attrs | self.private_attrs}
+        return _filled({**head, **self._soc_sections(), **self._tail, "generate": generate})

@@ -7,6 +7,7 @@ from typing import Literal
 
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.adoption import Judge, obstacle, path_in
+from opgen.adopt.importing.attrs import private_attr_entry
 from opgen.adopt.importing.binary import Disagreement, binary_section
 from opgen.adopt.importing.document import SpecDraft
 from opgen.adopt.importing.inference import recover_shape
@@ -17,8 +18,9 @@ from opgen.adopt.importing.table import tabulate
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
 from opgen.adopt.readers.opdef import read_def
+from opgen.adopt.readers.private_attrs import read_private_attrs
 from opgen.adopt.readers.proto import read_proto
-from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile, Note
+from opgen.adopt.readers.records import BinaryFile, Def, DefFile, FileRecord, IniFile, Note, Proto
 from opgen.spec.model import Operator, SocSpec
 from opgen.spec.write import dump_spec
 
@@ -75,6 +77,27 @@ class _Import:
         self._draft = SpecDraft(definition, tabulate(definition), proto, name, recover_shape(folder.path, definition))
         self._draft.generate = _DECLARATIONS
         self._refusals: list[Verdict] = []
+        self._remarks = self._take_private_attrs(definition, proto)
+
+    def _take_private_attrs(self, definition: Def, proto: Proto | None) -> list[str]:
+        """They are read by position, so the first that a spec cannot hold ends them. Gives a remark on that one."""
+        declared = {attr.name for attr in definition.attrs}
+        lacking = [attr.name for attr in proto.attrs if attr.name not in declared] if proto else []
+        taken = self._draft.private_attrs
+        for attr in read_private_attrs(self._folder.path, definition.op):
+            if attr.name in declared:
+                continue
+            problem = attr.problem or (lacking and f"it follows `{lacking[0]}`, which the def lacks")
+            if not problem:
+                taken[attr.name] = private_attr_entry(attr)
+                try:
+                    self._load()
+                except CannotImport as refusal:
+                    del taken[attr.name]
+                    problem = refusal.findings[0].message
+            if problem:
+                return [f"Not imported: the private attr `{attr.name}`, and any after it: {problem}"]
+        return []
 
     def _load(self) -> Operator:
         return checked(self._draft.document(), self._origin)
@@ -152,7 +175,7 @@ class _Import:
             adopted = [*(kind for kind in adopted if "/" not in kind), "binary"]
         self._draft.generate = adopted
         remarks = [f"Not adopted: {verdict.path}: {verdict.reason}" for verdict in verdicts if verdict.is_refusal]
-        text = dump_spec(self._draft.document(), closing_comments=remarks)
+        text = dump_spec(self._draft.document(), closing_comments=remarks + self._remarks)
         return Imported(self._origin, name, text, tuple(verdicts), self._folder.path)
 
 

@@ -36,8 +36,30 @@ def breaking_changes(old: Operator, new: Operator) -> Iterator[Finding]:
         yield lints.REMOVED_OPERATOR.at(new.position, message, hint, was_here(old.position))
     yield from _list_changes(_INPUTS, old.inputs, new.inputs, new.position)
     yield from _list_changes(_OUTPUTS, old.outputs, new.outputs, new.position)
-    yield from _list_changes(_ATTRS, old.attrs, new.attrs, new.position)
+    yield from _list_changes(_ATTRS, _still_public(old, new), new.public_attrs, new.position)
+    yield from _private_changes(old, new)
     yield from support_changes(old, new)
+
+
+def _still_public(old: Operator, new: Operator) -> list[Attr]:
+    hidden = {attr.name for attr in new.attrs if attr.private}
+    return [attr for attr in old.public_attrs if attr.name not in hidden]
+
+
+def _private_changes(old: Operator, new: Operator) -> Iterator[Finding]:
+    """GE finds a private attr on a node by its name. Only code that ships with it reads it by position."""
+    after = {attr.name: attr for attr in new.attrs}
+    for attr in old.attrs:
+        now, before = after.get(attr.name), was_here(attr.position)
+        if attr.private and now:
+            # One that has become required is reported as a new attr of the prototype.
+            yield from () if now.required else _attr_changes(attr, now)
+        elif attr.private:
+            message = f"private attr `{attr.name}` was removed, so saved graphs that set it are run as if they did not"
+            yield lints.REMOVED_ATTR.at(new.position, message, "keep it, even if it is unused", before)
+        elif now and now.private:
+            message = f"attr `{attr.name}` has become private, which breaks {_BY_POSITION}"
+            yield lints.REMOVED_ATTR.at(now.position, message, "remove `private`", before)
 
 
 def _list_changes(
@@ -117,9 +139,10 @@ def _attr_changes(old: Attr, new: Attr) -> Iterator[Finding]:
     def finding(rule: LintRule, change: str, broken: str, hint: str) -> Finding:
         return rule.at(new.position, f"attr `{new.name}` {change}, which breaks {broken}", hint, was_here(old.position))
 
+    users = "saved graphs" if old.private else "saved graphs and aclnn callers"
     if old.type != new.type:
         change = f"was {old.type} and is now {new.type}"
-        yield finding(lints.RETYPED_ATTR, change, "saved graphs and aclnn callers", "append a new attr instead")
+        yield finding(lints.RETYPED_ATTR, change, users, "append a new attr instead")
         return
     relying = "saved graphs that leave it out"
     if new.required and not old.required:
@@ -132,7 +155,7 @@ def _attr_changes(old: Attr, new: Attr) -> Iterator[Finding]:
     only_bools = "bool" in new.type and len(allowed) == 2
     if allowed and not only_bools and (dropped or not old.choices):
         change = f"no longer accepts {listing(dropped) or 'every value'}"
-        yield finding(lints.DROPPED_CHOICE, change, "saved graphs and aclnn callers", "keep the earlier choices")
+        yield finding(lints.DROPPED_CHOICE, change, users, "keep the earlier choices")
 
 
 def _as_stored(value: "AttrValue | None") -> object:

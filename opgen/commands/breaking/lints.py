@@ -46,7 +46,8 @@ ADDED_OPTIONAL_OUTPUT = LintRule(
 REMOVED_ATTR = LintRule(
     "removed-attr",
     "error",
-    "An attr is gone. GE refuses a saved graph that sets it, and the aclnn API loses a parameter.",
+    "An attr is gone, or has become private. GE refuses a saved graph that sets it, and the aclnn API loses a "
+    "parameter. Where a private attr is gone, what a saved graph says of it is ignored.",
 )
 RENAMED_ATTR = LintRule(
     "renamed-attr",
