@@ -32,6 +32,8 @@ class Kept:
     """The files that were generated until `opgen eject` made them the user's."""
     kernel_needs: Mapping[str, str] = field(default_factory=dict)
     """What `kernel_needs_of` gave when the kernel was ejected."""
+    written_kernels: tuple[str, ...] = ()
+    """The user's files of the kernel that hold something else than what opgen put there."""
 
     def applied_to(self, op: Operator) -> Operator:
         """Tiling is left out, and so stays as it is, while it would be planned for another kernel than the ejected."""

@@ -108,6 +108,14 @@ def render(job: Job) -> Iterator[File | Finding]:
         yield from _warnings(kernels_of(job.op))
 
 
+def unwritten_socs(job: Job) -> list[str]:
+    """Those whose kernel is an untouched starter. Where the kind is left out, the kernels are the user's affair."""
+    if not job.wants("kernel"):
+        return []
+    starters = {soc: path for entry in entries(job) for soc, path in _KernelWriter(job).starters(entry).items()}
+    return [soc for soc, path in starters.items() if path not in job.kept.written_kernels]
+
+
 def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
     if not entry.is_valid:
         return f"`{entry.function}` in `{entry.file}` cannot be its entry"
@@ -168,11 +176,21 @@ class _KernelWriter:
         extra = ["shapeOut"] if any(port.depends_on_compute for port in job.op.outputs) else []
         self._all_addresses = [*self._addresses.values(), *extra, "workspace"]
 
+    def _plans(self, entry: Entry) -> dict[str, DevicePlan | None]:
+        archs = (arch_of(soc.name) for soc in entry.socs)
+        return {arch: self._kernels.plans.get(arch) if self._has_tiling else None for arch in archs}
+
+    def starters(self, entry: Entry) -> dict[str, str]:
+        """For each SoC without a generated kernel, the file that its author must fill in."""
+        plans = self._plans(entry)
+        lacking = {arch for arch, plan in plans.items() if plan is None}
+        path = self._path(lacking, "kernel") if any(plans.values()) else entry.file
+        return {soc.name: path for soc in entry.socs if arch_of(soc.name) in lacking}
+
     def files(self, entry: Entry) -> Iterator[File]:
-        archs = dict.fromkeys(arch_of(soc.name) for soc in entry.socs)
-        plans = {arch: self._kernels.plans.get(arch) if self._has_tiling else None for arch in archs}
+        plans = self._plans(entry)
         if not any(plans.values()):
-            yield self._entry(entry, [], starter=self._starter_notes(entry.file, list(archs)))
+            yield self._entry(entry, [], starter=self._starter_notes(entry.file, list(plans)))
             return
         # Generated kernels come first, so that a starter, whose architecture may be unknown, is the `#else`.
         in_order = sorted(dict.fromkeys(plans.values()), key=lambda plan: plan is None)

@@ -1,5 +1,6 @@
 """Plans `generate` for one spec. This is the part of the work that runs in worker processes."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.codegen.readme.operator_list import ListEntry
@@ -7,14 +8,14 @@ from opgen.ownership.basis import Basis
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
 from opgen.ownership.headers import library
-from opgen.ownership.outputs import Renderer
+from opgen.ownership.outputs import Outputs, Renderer
 from opgen.ownership.starters import kernel_of_other_tiling, stale_starter
 from opgen.workspace.analysis import Analysis, Claim, Summary
 from opgen.workspace.cache import Slot
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
-from opgen.workspace.kept import kept_in, present_name
-from opgen.workspace.record import RECORD_NAME, adopted_path, read_record
+from opgen.workspace.kept import is_written, kept_in, present_name
+from opgen.workspace.record import RECORD_NAME, Record, adopted_path, read_record
 
 
 class Task(NamedTuple):
@@ -68,7 +69,7 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
         return Planned(plan, summary.claim)
     planner = FolderPlanner(plan, record, adopted, summary.claim.position, task.force)
     renderer = Renderer(analysis, summary, task.templates_key, kept_in(plan.path_of(""), record), planner.licences)
-    outputs = renderer.outputs()
+    renderer, outputs = _with_unrecorded_kernels(renderer, plan, record)
     plan.findings += outputs.findings
     plan.kept += (plan.path_of(present_name(plan.path_of(""), record, path) or path) for path in outputs.kept)
     last_spec = record.spec if record.folder == plan.folder else ""
@@ -87,6 +88,18 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
             slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))
     plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
     return planned
+
+
+def _with_unrecorded_kernels(renderer: Renderer, plan: ChangePlan, record: Record) -> tuple[Renderer, Outputs]:
+    """A kernel may have been written before opgen could start it. This run records it, and its README must know."""
+    outputs = renderer.outputs()
+    unrecorded = (file for file in outputs.files if file.kind == "kernel" and file.path not in record.files)
+    own = {file.path for file in unrecorded if file.starter and is_written(plan.path_of(file.path), file.sha256)}
+    if not own:
+        return renderer, outputs
+    written = tuple(sorted(own.union(renderer.kept.written_kernels)))
+    renderer = replace(renderer, kept=replace(renderer.kept, written_kernels=written))
+    return renderer, renderer.outputs()
 
 
 def _reference_read(spec: SpecFile, summary: Summary) -> dict[str, str]:

@@ -11,7 +11,7 @@ from opgen.diagnostics import Position
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.tiling import TILE_FIELD
 from opgen.workspace.files import read_file
-from opgen.workspace.record import Record, digest_on_disk
+from opgen.workspace.record import Record, digest, digest_on_disk
 from opgen.workspace.registrations import HOST_PARTS, ScannedSources
 
 if TYPE_CHECKING:
@@ -42,12 +42,25 @@ def _edited_starters(folder: str, record: Record, ejected_kinds: Collection[str]
                 yield path
 
 
+def is_written(path: str, *starters: str) -> bool:
+    """Whether a kernel's file is there, and is none of those with these digests. Blank lines at its end are no work."""
+    data = read_file(path)
+    return data is not None and {digest(data), digest(data.rstrip() + b"\n")}.isdisjoint(starters)
+
+
+def _written_kernels(folder: str, record: Record) -> Iterator[str]:
+    for path, entry in sorted(record.files.items()):
+        if entry.kind == "kernel" and entry.yours and is_written(f"{folder}/{path}", entry.sha256, entry.previous):
+            yield path
+
+
 def kept_in(folder: str, record: Record) -> Kept:
     files = record.files
     ejected = tuple(path for path in sorted(files) if files[path].ejected and present_name(folder, record, path))
     ejected_kinds = {files[path].kind for path in ejected}
     edited = tuple(_edited_starters(folder, record, ejected_kinds))
     kept = Kept(edited, ejected=ejected, kernel_needs=record.kernel_needs if "kernel" in ejected_kinds else {})
+    kept = replace(kept, written_kernels=tuple(_written_kernels(folder, record)))
     kernels = {path: entry.is_starter and not entry.ejected for path, entry in files.items() if entry.kind == "kernel"}
     is_worked_on = any(files[path].kind in ("kernel", "tiling") for path in (*edited, *ejected))
     if not is_worked_on or (kernels and not any(kernels.values())):
@@ -76,7 +89,10 @@ def _has_tiles(folder: str, record: Record) -> bool:
 
 
 def in_place_of_generated(job: "Job", unkept: "Job") -> Iterator[str]:
-    """The edited starters of `job` that stand where the same job with nothing kept generates something."""
+    """The edited starters of `job` that stand where the same job with nothing kept generates something.
+
+    An ejected file does too, but that alone says nothing of the starters beside it.
+    """
     from opgen.codegen.render import render_own
 
     def starters(of: "Job", kinds: Sequence[str]) -> set[str]:
@@ -84,5 +100,5 @@ def in_place_of_generated(job: "Job", unkept: "Job") -> Iterator[str]:
         return {file.path for file in render_own(alone).files if file.starter}
 
     for group in KEPT_TOGETHER if job.kept.edited else ():
-        if (own := starters(job, group)) - starters(unkept, group):
+        if (own := starters(job, group)) - starters(unkept, group) - set(job.kept.ejected):
             yield from (path for path in job.kept.edited if path in own)

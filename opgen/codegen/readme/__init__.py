@@ -5,15 +5,17 @@ from collections.abc import Iterator
 
 from opgen.cann.socs import CURRENT_SOCS, current_name
 from opgen.codegen.job import File, Job
+from opgen.codegen.kernel import unwritten_socs
 from opgen.codegen.readme import constraints, markdown
 from opgen.codegen.readme.words import Words
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 
-def _products(op: Operator, words: Words) -> list[tuple[str, bool]]:
-    supported = [current_name(soc.name) for soc in op.socs]
+def _products(op: Operator, unwritten: list[str], words: Words) -> list[tuple[str, bool]]:
+    declared = [current_name(soc.name) for soc in op.socs]
+    supported = [current_name(soc.name) for soc in op.socs if soc.name not in unwritten]
     always = (soc.name for soc in CURRENT_SOCS.values() if soc.product and soc.product.always_listed)
-    listed = dict.fromkeys((*always, *supported)) if supported else {}
+    listed = dict.fromkeys((*always, *declared)) if declared else {}
     return [(markdown.inline(words.product(soc)), soc in supported) for soc in listed]
 
 
@@ -57,22 +59,24 @@ def _attr_line(attr: Attr, words: Words) -> list[str]:
 def render(job: Job) -> Iterator[File]:
     op, words = job.op, Words(job.settings.readme_language)
     values = {port.name: port.value for port in op.outputs if port.value}
+    unwritten = unwritten_socs(job)
     yield job.file(
         "readme",
         job.path("readme"),
         "readme/README.md.j2",
         words=words,
         title=markdown.inline(op.op),
-        products=_products(op, words),
+        products=_products(op, unwritten, words),
+        unwritten=constraints.products(unwritten, words),
         prose=[*markdown.paragraphs(op.summary), *markdown.paragraphs(op.description)],
         formulas=[markdown.code(f"{name} = {rule.one_line}") for name, rule in values.items()],
-        formula_names=constraints.definitions(op, list(values.values())),
+        formula_names=constraints.definitions(op, list(values.values()), words),
         parameters=[
             *(_port_line(op, port, words) for port in op.inputs),
             *(_attr_line(attr, words) for attr in op.public_attrs),
             *(_port_line(op, port, words) for port in op.outputs),
         ],
-        constraints=list(constraints.statements(op, words)),
-        constraint_names=constraints.definitions(op, constraints.constraining_rules(op)),
-        combinations=list(constraints.combinations(op, words)),
+        constraints=[*constraints.statements(op, words), *constraints.on_empty_tensors(job, words)],
+        constraint_names=constraints.definitions(op, constraints.constraining_rules(op), words),
+        combinations=list(constraints.combinations(op, unwritten, words)),
     )

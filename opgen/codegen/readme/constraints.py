@@ -1,10 +1,13 @@
 """The constraints of an operator in Markdown: what ports share, the rules, and the rows that each product has."""
 
+import json
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from opgen.cann.socs import current_name
+from opgen.cases.emptiness import Emptiness, emptiness
+from opgen.codegen.job import Job
 from opgen.codegen.readme import markdown
 from opgen.codegen.readme.words import Words
 from opgen.rules import Rule
@@ -25,10 +28,27 @@ def _ports_of(op: Operator, variable: Variable) -> list[str]:
     return list(dict.fromkeys(port.name for port in op.ports if variable in (port.dtype, port.format)))
 
 
-def definitions(op: Operator, rules: Sequence[Rule]) -> list[str]:
-    """The lets that those rules use."""
-    used = frozenset[str]().union(*(rule.lets for rule in rules))
-    return [markdown.code(f"{name} = {rule.one_line}") for name, rule in op.lets.items() if name in used]
+def products(socs: Iterable[str], words: Words) -> str:
+    return words["comma"].join(markdown.inline(words.product(current_name(soc))) for soc in socs)
+
+
+def _names(names: Iterable[str], words: Words) -> str:
+    return words["comma"].join(map(markdown.code, names))
+
+
+def definitions(op: Operator, rules: Sequence[Rule], words: Words) -> list[str]:
+    """The names in those rules that are no parameters: lets, private attrs and `soc`."""
+    used = frozenset[str]().union(*(rule.lets | rule.attrs for rule in rules))
+    lines = [markdown.code(f"{name} = {rule.one_line}") for name, rule in op.lets.items() if name in used]
+    for attr in (attr for attr in op.attrs if attr.private and attr.name in used):
+        default = markdown.inline(json.dumps(attr.default, ensure_ascii=False))
+        sentences = (words["private attr"].format(markdown.code(attr.name), default), markdown.inline(attr.doc))
+        lines.append(words["space"].join(filter(None, sentences)))
+    if any(rule.reads_soc for rule in rules):
+        socs = [current_name(soc.name) for soc in op.socs]
+        named = (words["soc on"].format(markdown.code(soc), products([soc], words)) for soc in socs)
+        lines.append(words["soc is"].format(words["comma"].join(named)) if socs else words["any soc"])
+    return lines
 
 
 def constraining_rules(op: Operator) -> list[Rule]:
@@ -40,7 +60,7 @@ def statements(op: Operator, words: Words) -> Iterator[str]:
     for variable in op.variables:
         ports = _ports_of(op, variable)
         if len(ports) > 1 and not variable.fixed:
-            yield words[f"same {variable.sort}"].format(words["comma"].join(map(markdown.code, ports)))
+            yield words[f"same {variable.sort}"].format(_names(ports, words))
     for check in op.checks:
         rule = markdown.code(check.rule.one_line)
         if check.message:
@@ -51,6 +71,23 @@ def statements(op: Operator, words: Words) -> Iterator[str]:
         for key, each in (("shape", port.shape), ("dtype from", port.dtype_from)):
             if each:
                 yield words[key].format(markdown.code(port.name), markdown.code(each.one_line))
+
+
+def on_empty_tensors(job: Job, words: Words) -> Iterator[str]:
+    """Nothing where the spec does not decide it, as with a tiling function that is not the spec's."""
+    op = job.op
+    if op.socs and not job.wants("tiling"):
+        return
+    socs: dict[Emptiness, list[str]] = {} if op.socs else {emptiness(op, None): []}
+    for soc in op.socs:
+        socs.setdefault(emptiness(op, soc), []).append(soc.name)
+    for (allowed, refused), names in socs.items():
+        sentences = [words["empty allowed"].format(_names(allowed, words))] if allowed else []
+        if refused:
+            is_all = len(refused) == len(op.inputs)
+            sentences.append(words["no empty"] if is_all else words["empty refused"].format(_names(refused, words)))
+        if text := words["space"].join(sentences):
+            yield words["on products"].format(products(names, words), text) if len(socs) > 1 else text
 
 
 def _merged(rows: Sequence[tuple[str, ...]], width: int) -> list[tuple[tuple[str, ...], ...]]:
@@ -65,7 +102,7 @@ def _merged(rows: Sequence[tuple[str, ...]], width: int) -> list[tuple[tuple[str
     return lines
 
 
-def combinations(op: Operator, words: Words) -> Iterator[Combinations]:
+def combinations(op: Operator, unwritten: Sequence[str], words: Words) -> Iterator[Combinations]:
     """Nothing for the products that have every combination which the table of parameters suggests."""
     counts = {variable.name: len({row[variable.name] for row in op.rows}) for variable in op.variables}
     varying = [variable for variable in op.variables if counts[variable.name] > 1 and _ports_of(op, variable)]
@@ -73,14 +110,16 @@ def combinations(op: Operator, words: Words) -> Iterator[Combinations]:
     def table(rows: Sequence[Row]) -> tuple[tuple[str, ...], ...]:
         return tuple(dict.fromkeys(tuple(row[variable.name] for variable in varying) for row in rows))
 
-    products: dict[tuple[tuple[str, ...], ...], list[str]] = {} if op.socs else {table(op.rows): []}
+    socs: dict[tuple[str, tuple[tuple[str, ...], ...]], list[str]]
+    socs = {} if op.socs else {("any combinations", table(op.rows)): []}
     for soc in op.socs:
-        products.setdefault(table(soc.rows), []).append(markdown.inline(words.product(current_name(soc.name))))
-    for rows, names in products.items():
+        caption = "planned combinations" if soc.name in unwritten else "combinations"
+        socs.setdefault((caption, table(soc.rows)), []).append(soc.name)
+    for (caption, rows), names in socs.items():
         if len(rows) < math.prod(counts[variable.name] for variable in varying):
             ports = [words["comma"].join(map(markdown.inline, _ports_of(op, variable))) for variable in varying]
             yield Combinations(
-                words["combinations"].format(words["comma"].join(names)) if names else words["any combinations"],
+                words[caption].format(products(names, words)),
                 [words[f"{variable.sort} of"].format(text) for variable, text in zip(varying, ports, strict=True)],
                 [
                     [spelt(variable, cell, words) for variable, cell in zip(varying, line, strict=True)]

@@ -24,12 +24,15 @@ class ListEntry(NamedTuple):
     category: str
     summary: str
     socs: tuple[str, ...]
+    """Those that have a kernel."""
     has_readme: bool
 
 
 def list_entry(job: Job) -> ListEntry:
-    op = job.op
-    socs = tuple(soc.name for soc in op.socs)
+    from opgen.codegen.kernel import unwritten_socs
+
+    op, unwritten = job.op, unwritten_socs(job)
+    socs = tuple(soc.name for soc in op.socs if soc.name not in unwritten)
     return ListEntry(op.op, job.layout.folder(op), op.category, op.summary, socs, job.wants("readme"))
 
 
