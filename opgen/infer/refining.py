@@ -55,9 +55,10 @@ class _Refiner:
             return (*shape[:axis], between(least, most), *shape[axis + 1 :])
 
         least = _first(int(low), int(min(high, INT_MAX)), lambda most: self._may_be(index, within(low, most)))
-        top, most = _HUGE if high == math.inf else int(high), high
-        if least < top and not self._may_be(index, within(top, high)):
-            most = _first(least, top - 1, lambda last: not self._may_be(index, within(last + 1, high)))
+        # These trials are open at the top, so that a maximum which overflows in a rule gives no bound, not a huge one.
+        top, most = int(min(high, _HUGE)), high
+        if least < top and not self._may_be(index, within(top, math.inf)):
+            most = _first(least, top - 1, lambda last: not self._may_be(index, within(last + 1, math.inf)))
         self.shapes[index] = within(least, most)
 
     def refine_each(self) -> None:

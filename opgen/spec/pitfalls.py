@@ -6,7 +6,7 @@ from itertools import pairwise
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
-from opgen.spec import lints
+from opgen.spec import lints, rule_lints
 from opgen.spec.model import Operator, Port, Row
 from opgen.spec.report import Report
 
@@ -94,6 +94,14 @@ def _check_key_dtypes(op: Operator, report: Report) -> None:
             report.add(lints.KEY_DTYPE, argument.position, message, hint)
 
 
+def _check_bounds(op: Operator, report: Report) -> None:
+    for port in op.outputs:
+        if port.depends_on_compute and not port.max_shape:
+            message = f"the kernel decides the shape of `{port.name}`, and GE gets no bound to allocate"
+            hint = "add `max_shape`, a rule for the most that each dim can be, such as `(x.size,)`"
+            report.add(rule_lints.UNBOUNDED_OUTPUT, port.position, message, hint)
+
+
 def check_pitfalls(op: Operator, report: Report) -> None:
     for ports, rows in [(soc.ports, soc.rows) for soc in op.socs] or [(op.ports, op.rows)]:
         for port in ports:
@@ -104,4 +112,6 @@ def check_pitfalls(op: Operator, report: Report) -> None:
             _check_aclnn_can_pass(ports, rows, report)
     if op.generate.wants("def"):
         _check_attr_positions(op, report)
+    if op.generate.wants("infershape") and not report.failed:
+        _check_bounds(op, report)
     _check_key_dtypes(op, report)

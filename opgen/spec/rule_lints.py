@@ -12,5 +12,12 @@ DEAD_RULE = LintRule(
     "dead-rule",
     "warning",
     "An output's `dtype_from` is never used, because its dtype is fixed, is that of a required input, or comes from "
-    "the `dtype_from` of an earlier output with the same variable.",
+    "the `dtype_from` of an earlier output with the same variable. Or its `max_shape` is never used, because the "
+    "kernel decides nothing about its shape.",
+)
+UNBOUNDED_OUTPUT = LintRule(
+    "unbounded-output",
+    "warning",
+    "The kernel decides an output's shape, and nothing bounds it. GE allocates an output before the kernel runs, so it "
+    "cannot run this operator. Give the output a `max_shape`: a rule for the most that each dim can be.",
 )

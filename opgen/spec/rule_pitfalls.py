@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from opgen.cann.socs import CURRENT_SOCS, current_name, find_soc
 from opgen.diagnostics import LintRule, did_you_mean, listing
+from opgen.diagnostics.wording import counted
 from opgen.rules import tree
 from opgen.spec import lints, rule_lints
 from opgen.spec.model import Attr, Port
@@ -111,6 +112,25 @@ def dead_dtype_rule(output: Port, inputs: Sequence[Port], ruled: Sequence[Port])
         message = f"`dtype_from` is never used, as the dtype of `{output.name}` is always {dtype}"
         hint = "give the output a list of dtypes of its own for the rule to choose from, or remove the rule"
         yield Pitfall(rule_lints.DEAD_RULE, "", message, hint)
+
+
+def unfit_bound(output: Port) -> Iterator[Pitfall]:
+    """For an output with a `max_shape`."""
+    assert output.shape and output.max_shape
+    shape, bound = tree.resolved(output.shape.tree), tree.resolved(output.max_shape.tree)
+    if not output.depends_on_compute:
+        message = f"`max_shape` is never used, as the kernel decides nothing about the shape of `{output.name}`"
+        yield Pitfall(
+            rule_lints.DEAD_RULE, "", message, "write `unknown` in `shape` for what it decides, or remove this"
+        )
+    elif output.max_shape.uses_unknown:
+        hint = "write the most that each dim can be, such as `x.size`"
+        yield Pitfall(rule_lints.UNBOUNDED_OUTPUT, "unknown", "`unknown` bounds nothing", hint)
+    elif isinstance(shape, tree.TupleOf) and isinstance(bound, tree.TupleOf) and len(shape.items) != len(bound.items):
+        message = f"`max_shape` has {counted(len(bound.items), 'item')}, but `shape` has {len(shape.items)}"
+        yield Pitfall(
+            lints.RULE_TYPE, "", message, "give a bound for each, also for those that the kernel does not decide"
+        )
 
 
 def _result_parts(node: tree.Node) -> Sequence[tree.Node]:

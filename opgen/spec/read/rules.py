@@ -18,6 +18,7 @@ from opgen.spec.rule_pitfalls import (
     dtype_list_choices,
     dtype_list_reads,
     negative_dims,
+    unfit_bound,
     unguarded_reads,
 )
 
@@ -104,10 +105,17 @@ class RuleReader:
         if node["dtype_from"]:
             self._report_pitfalls(node["dtype_from"], dead_dtype_rule(port, inputs, self._with_dtype_rule))
             self._with_dtype_rule.append(port)
+        shape = own_shape or self.compile(node["shape"], Want.SHAPES if many else Want.SHAPE)
+        max_shape = self.compile(node["max_shape"], Want.SHAPES if many else Want.SHAPE)
+        if max_shape and "shape" not in node and not shape:
+            # A bound alone says that the kernel decides the shape.
+            shape = Rule.of(tree.Unknown(max_shape.type))
+        if shape and max_shape:
+            self._report_pitfalls(node["max_shape"], unfit_bound(replace(port, shape=shape, max_shape=max_shape)))
         return replace(
             port,
-            shape=own_shape or self.compile(node["shape"], Want.SHAPES if many else Want.SHAPE),
-            max_shape=self.compile(node["max_shape"], Want.SHAPES if many else Want.SHAPE),
+            shape=shape,
+            max_shape=max_shape if shape and shape.uses_unknown else None,
             dtype_from=self.compile(node["dtype_from"], Want.DTYPES if many else Want.DTYPE),
             value=self.compile(node["value"], Want.VALUES if many else Want.VALUE),
         )
