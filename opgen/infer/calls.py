@@ -167,7 +167,7 @@ class TensorDesc:
     @property
     def size(self) -> int:
         """The number of elements of a concrete shape."""
-        return int(math.prod(self.shape))
+        return math.prod(self.unnamed_shape)
 
 
 Descs = Mapping[str, TensorDesc | tuple[TensorDesc, ...]]

@@ -69,7 +69,9 @@ def outputs_of(op, call):
 def random_operators(count, calls):
     """Pairs of an operator and concrete calls, of which it accepts some."""
     writer, found = random_rules.RuleWriter(5), []
-    for index in itertools.count():
+    indices = itertools.count()
+    while len(found) < count:
+        index = next(indices)
         check, shape = map(json.dumps, _random_rules(writer, len(found)))
         text = random_rules.SPEC.replace("Probe", f"Probe{index}").replace("x.shape}", f"{shape}}}")
         op = load_spec(f"{text}checks: [{check if index % 3 else True}]".encode(), "probe.yaml").op
@@ -77,8 +79,7 @@ def random_operators(count, calls):
         accepted = [call for call in tried if outputs_of(op, call) is not None][: calls - 1]
         if len(accepted) >= calls // 2:
             found.append((op, [*accepted, tried[-1]]))
-        if len(found) == count:
-            return found
+    return found
 
 
 @cache

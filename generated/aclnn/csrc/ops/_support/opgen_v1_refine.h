@@ -89,10 +89,11 @@ private:
         };
         const Bound last = std::min<Bound>(high, INT64_MAX);
         const Bound least = FirstWhere(low, last, [&](Bound to) { return mayLieIn(low, to); });
-        const Bound top = std::isinf(high) ? Bound(HUGE_DIM) : high;
+        // These trials are open at the top, so that a maximum which overflows in a rule gives no bound, not a huge one.
+        const Bound top = std::min(high, Bound(HUGE_DIM));
         Bound most = high;
-        if (least < top && !mayLieIn(top, high)) {
-            most = FirstWhere(least, top - 1, [&](Bound to) { return !mayLieIn(to + 1, high); });
+        if (least < top && !mayLieIn(top, NO_BOUND)) {
+            most = FirstWhere(least, top - 1, [&](Bound to) { return !mayLieIn(to + 1, NO_BOUND); });
         }
         dim = Between(least, most);
         return least != low || most != high;
