@@ -75,10 +75,18 @@ def _device_runs(op: Operator, soc: SocSpec, is_hand_written: bool) -> Iterator[
     """A person's kernel may have a path of its own for each dtype, so all its rows get every size."""
     rows = {name: row for name, owner, row in named_rows(op) if owner is soc}
     for run in _runs(op, rows.items(), "kernel"):
+        if is_hand_written and isinstance(run, KernelRun) and not _is_launched(op, run.call):
+            continue
         yield run
         if isinstance(run, KernelRun) and run.name in (rows if is_hand_written else list(rows)[:1]):
             yield from spread_runs(op, run)
     yield from (replace(run, name=f"{soc.name}_{run.name}") for run in case_runs(op) if _has_row(op, run.call, soc))
+
+
+def _is_launched(op: Operator, call: Call) -> bool:
+    """Where all outputs are empty, aclnn and GE call neither tiling nor the kernel, unless the def asks them to."""
+    outputs = [desc for _, desc in labelled(infer(op, call))]
+    return op.opdef.launch_when_empty or not outputs or not all(desc.is_concrete and desc.size == 0 for desc in outputs)
 
 
 def _launched(

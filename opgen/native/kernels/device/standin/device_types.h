@@ -102,6 +102,8 @@ struct Opaque {
 
 using half = standin::NarrowFloat<10>;
 using bfloat16_t = standin::NarrowFloat<7>;
+using float16_t = half;
+using float32_t = float;
 
 namespace AscendC {
 // Two of these share a byte, so only tensors hold them.

@@ -12,6 +12,7 @@ void SetCounterMode(bool counts);
 namespace AscendC {
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 
+constexpr uint64_t FULL_MASK = UINT64_MAX;
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
@@ -42,4 +43,13 @@ inline void ResetMask()
 {
     SetVectorMask<half>(UINT64_MAX, UINT64_MAX);
 }
+
+// Ascend C does not document this class, but kernels use it.
+struct AscendCUtils {
+    template <typename T, typename... Words>
+    static void SetMask(Words... words)
+    {
+        SetVectorMask<T>(words...);
+    }
+};
 } // namespace AscendC
