@@ -165,10 +165,10 @@ def _results(port: Port, entry: Any, inferred: Inferred, source: str) -> list[Ar
 
 
 def _is_within(shape: tuple[int, ...], bound: tuple[int, ...]) -> bool:
-    """Where the kernel also decides the rank, the elements must fit. What the call leaves unknown bounds nothing."""
-    if len(shape) == len(bound) and bound != UNKNOWN_RANK:
-        return all(most < 0 or dim <= most for dim, most in zip(shape, bound, strict=True))
-    return min(bound, default=0) < 0 or math.prod(shape) <= math.prod(bound)
+    """What the call leaves unknown bounds nothing."""
+    if bound == UNKNOWN_RANK:
+        return True
+    return len(shape) == len(bound) and all(most < 0 or dim <= most for dim, most in zip(shape, bound, strict=True))
 
 
 def beyond_max_shape(inferred: Inferred, output: Port, shapes: Sequence[tuple[int, ...]]) -> str | None:

@@ -57,7 +57,7 @@ BOUNDED = """
     [
         ("shape: '(unknown,)', max_shape: '(x.size - 1,)', value: 'x[x > 0]'", r"shape \[4\], but .* is \[3\]"),
         ("shape: '(unknown, unknown)', max_shape: '(9, 1)', value: 'nonzero(x) * 1.0'", None),
-        ("shape: unknown, max_shape: '(3,)', value: 'x[x > 0][None]'", r"shape \[1, 4\], but .* is \[3\]"),
+        ("shape: unknown, max_shape: '(3,)', value: 'x[x > 0]'", r"shape \[4\], but .* is \[3\]"),
         (
             "kind: dynamic, shape: '((unknown,),) * 2', max_shape: '((4,), (3,))', value: '(x[x > 0], x[x > 0])'",
             r"shape \[4\], but .* is \[3\]",

@@ -13,6 +13,7 @@ from opgen.native.kernels.call_file import call_files, write_files
 from opgen.native.kernels.programs import crash, read_tensor, stand_in_folders
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays
+from opgen.runtime.values.functions import first_soc
 
 _REFUSED = 3
 
@@ -25,7 +26,7 @@ class HostKernel:
         main = [
             f'#include "{source}"',
             '#include "standin/host_main.h"',
-            f'int main() {{ return standin::Main("{op.op}"); }}',
+            f'int main(int, char** argv) {{ return standin::Main("{op.op}", argv[1]); }}',
         ]
         files = {**sources, "main.cpp": "\n".join(main) + "\n"}
         self._executable = toolchain.build(
@@ -40,7 +41,7 @@ class HostKernel:
             counts = {name: len(tensors_of(entry)) for name, entry in infer(op, call).items()}
         given = {name: TensorDesc((), call.output_dtypes.get(name, "undefined")) for name in counts}
         write_files(folder, call_files(op, call, {name: (given[name],) * counts[name] for name in counts}, arrays))
-        finished = self._toolchain.run(self._executable, [], folder)
+        finished = self._toolchain.run(self._executable, [call.soc or first_soc(op) or ""], folder)
         if finished.status == _REFUSED:
             raise CallError(finished.output.strip().removeprefix(f"[{op.op}] "))
         if not finished.ok:

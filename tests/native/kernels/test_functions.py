@@ -140,6 +140,14 @@ def test_vector_selects_among_integers_on_950(toolchain):
     check_all(values, ["int8", "uint32", "int64"], "ascend950", "vector", toolchain)
 
 
+@pytest.mark.parametrize(("target", "expected"), [("host", [0, 6]), ("ascend950", [3, -6])])
+def test_a_value_reads_the_soc_and_a_private_attr(toolchain, target, expected):
+    value = '(relu(a) if soc == "ascend910b" else -a) * _gain'
+    attrs = "attrs: {_gain: {type: float, default: 3, private: true}}\nhost_cpu: true"
+    built = Built(spec_of(value, inputs="a", socs="ascend910b, ascend950", extra=attrs), target, toolchain)
+    assert built(a=np.float32([-1, 2]))["y0"].tolist() == expected
+
+
 def test_no_elementwise_function_is_left_out():
     text = str([*VECTOR_FLOATS, *SCALAR_FLOATS, *VECTOR_INTEGERS, *SCALAR_INTEGERS])
     operators = {"add", "subtract", "multiply", "divide", "floor_divide", "remainder", "invert"}

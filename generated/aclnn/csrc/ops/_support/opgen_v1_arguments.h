@@ -180,11 +180,12 @@ public:
     {
         SetShape(output, bound);
         Succeeded(StatusAsShape(shape), "the shape of", OutputName(output));
-        bool& mayShrink = inferred_[output].mayShrink;
-        mayShrink = !shape.Known() || shape.Size() != bound.Size();
-        for (int64_t axis = 0; shape.Known() && axis < std::min(shape.Size(), bound.Size()); ++axis) {
-            const int64_t least = shape[axis].Known() ? shape[axis].value : 0;
-            mayShrink = mayShrink || least < bound[axis].value;
+        if (shape.Known() && shape.Size() != bound.Size()) {
+            RefuseResult("the shape of", OutputName(output), "its max_shape has another rank");
+        }
+        for (int64_t axis = 0; axis < bound.Size(); ++axis) {
+            const int64_t least = axis < shape.Size() && shape[axis].Known() ? shape[axis].value : 0;
+            inferred_[output].mayShrink |= least < bound[axis].value;
             if (least > bound[axis].value) {
                 RefuseResult("the shape of", OutputName(output), "it exceeds its max_shape");
             }

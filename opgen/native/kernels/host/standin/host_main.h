@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "graph/custom_op.h"
+#include "platform/platform_info.h"
 #include "standin/call_file.h"
 #include "standin/tensor_files.h"
 
@@ -46,8 +47,11 @@ inline int Fail(const char* what)
     return 1;
 }
 
-inline int Main(const char* type)
+inline int Main(const char* type, const char* soc)
 {
+    fe::OptionalInfo options = {soc};
+    fe::PlatformInfoManager::Instance().platform_info_map_[soc].str_info.short_soc_version = soc;
+    fe::PlatformInfoManager::Instance().SetOptionalCompilationInfo(options);
     if (customOp.create == nullptr || customOp.type != std::string(type) ||
         customOp.backend != ge::OpBackend::kHostCPU) {
         return Fail("the op type is not registered for the host's CPU");
