@@ -102,8 +102,9 @@ def _launched(
         try:
             return kernel.launch(run.call, arrays, expected, run.cores).outputs
         except KernelFailure as error:
-            causes[run.name] = error.cause or str(error)
-            raise
+            verdict = _despite_fault(op, error.outputs, expected)
+            causes[run.name] = (error.cause or str(error)) + verdict
+            raise KernelFailure(f"{error}{verdict}") from None
 
     for number, run in enumerate(runs):
         name = f"kernel/{run.name}"
@@ -125,6 +126,16 @@ def _launched(
     for first, *others in by_cause.values():
         names = listing([each.name.removeprefix("kernel/") for each in others], _NAMES_SHOWN)
         yield replace(first, message=f"{first.message}\nthe same holds for {names}") if others else first
+
+
+def _despite_fault(op: Operator, actual: Arrays | None, expected: Arrays | None) -> str:
+    """A line that tells a fault which a chip may hide from one that spoils the result."""
+    if actual is None or expected is None:
+        return ""
+    matches = all(comparison.passed for _, comparison in compare_outputs(op, actual, expected))
+    return (
+        "\nthe outputs match the reference all the same" if matches else "\nthe outputs differ from the reference too"
+    )
 
 
 def _runs(op: Operator, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterator[KernelRun | Outcome]:

@@ -119,7 +119,12 @@ class DeviceKernel:
             launch = [str(built[1]), str(tiling.blocks), str(ub_size)]
             arguments = [*options, *launch, *tensors.arguments(arrays), workspace, "tiling"]
             finished = toolchain.run(built[0], arguments, folder)
-            costs = read_report(folder, toolchain, finished)
+            try:
+                costs = read_report(folder, toolchain, finished)
+            except KernelFailure as failure:
+                with suppress(KernelFailure):
+                    failure.outputs = tensors.results() if failure.ran_to_end else None
+                raise
             return Launched(tensors.results(), costs, tiling)
 
     def _plan(self, call: Call, arrays: Arrays, expected: Arrays | None, cores: int | None) -> _Planned:

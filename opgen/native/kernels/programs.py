@@ -11,7 +11,7 @@ from opgen.native.messages import explain_crash
 from opgen.native.processes import Finished
 from opgen.native.stand_in import includes
 from opgen.native.toolchain import Program, Toolchain
-from opgen.runtime.arrays import Array, numpy_dtype
+from opgen.runtime.arrays import Array, Arrays, numpy_dtype
 
 
 class NotRunnable(Exception):
@@ -21,9 +21,11 @@ class NotRunnable(Exception):
 class KernelFailure(Exception):
     """A kernel or its tiling has a fault. `cause` is the same wherever the same fault shows."""
 
-    def __init__(self, message: str, cause: str = "") -> None:
+    def __init__(self, message: str, cause: str = "", ran_to_end: bool = False) -> None:
         super().__init__(message)
-        self.cause = cause
+        self.cause, self.ran_to_end = cause, ran_to_end
+        self.outputs: Arrays | None = None
+        """What the kernel gave in spite of the fault."""
 
 
 def crash(subject: str, toolchain: Toolchain, finished: Finished) -> KernelFailure:

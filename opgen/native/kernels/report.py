@@ -33,6 +33,7 @@ def read_report(folder: Path, toolchain: Toolchain, finished: Finished) -> dict[
     text = toolchain.without_scratch(path.read_text(errors="replace")) if path.exists() else ""
     lines = [line.split("\t") for line in text.splitlines()]
     faults = [_Fault(*line[1:6]) for line in lines if line[0] == "fault"]
+    counts = {line[1]: int(line[2]) for line in lines if line[0] == "count"}
     if faults and all(fault.kind == "unsupported" for fault in faults):
         raise NotRunnable(f"the kernel needs what opgen's stand-in for CANN does not have\n{faults[0]}")
     if faults:
@@ -41,7 +42,7 @@ def read_report(folder: Path, toolchain: Toolchain, finished: Finished) -> dict[
             printed = toolchain.without_scratch(finished.output).splitlines()
             own = (line for line in printed if not any(fault.message in line for fault in faults))
             said += explain_crash("\n".join(own)).splitlines()
-        raise KernelFailure("\n".join(said), cause=faults[0].heading)
+        raise KernelFailure("\n".join(said), faults[0].heading, ran_to_end=bool(counts))
     if not finished.ok:
         raise crash("the kernel", toolchain, finished)
-    return {line[1]: int(line[2]) for line in lines if line[0] == "count"}
+    return counts
