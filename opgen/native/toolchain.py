@@ -26,6 +26,7 @@ COMPILE_SECONDS = 300
 RUN_SECONDS = 120
 
 _MOST_JOBS = 8
+_FOLDERS_ABOVE = 3
 # Precompiling costs about what it saves on this many files.
 _WORTH_PRECOMPILING = 6
 # A path as make reads it.
@@ -175,6 +176,8 @@ class Toolchain:
         arguments = [*flags, "-I.", *(f"-I{path}" for path in (*program.include, self._headers))]
         if program.home:
             arguments += ["-iquote", str(program.home / PurePosixPath(unit).parent)]
+            # The repos' builds also find a header by its path from the category's folder, or from the repo's.
+            arguments += [f"-idirafter{above}" for above in program.home.parents[:_FOLDERS_ABOVE]]
         if unit in program.prelude:
             arguments += ["-include", str(self._prelude(flags))]
         record = target.with_suffix(".d")

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.socs import current_name
 from opgen.cases.derive import named_rows
 from opgen.cases.integers import integer_ranges
 from opgen.cases.samples import Sampler
@@ -68,7 +69,12 @@ def check_device(
         op = replace(op, reference=None) if all(port.value for port in op.outputs) else op
         found = list(_device_runs(op, soc, kernel.is_hand_written))
         yield from (each for each in found if isinstance(each, Outcome))
-        yield from _launched(op, soc, kernel, [each for each in found if isinstance(each, KernelRun)], command)
+        runs = [
+            replace(run, call=replace(run.call, soc=current_name(soc.name)))
+            for run in found
+            if isinstance(run, KernelRun)
+        ]
+        yield from _launched(op, soc, kernel, runs, command)
 
 
 def _device_runs(op: Operator, soc: SocSpec, is_hand_written: bool) -> Iterator[KernelRun | Outcome]:
@@ -149,7 +155,7 @@ def _runs(op: Operator, rows: Iterable[tuple[str, Row]], prefix: str) -> Iterato
 
 def _has_row(op: Operator, call: Call, soc: SocSpec | None = None) -> bool:
     try:
-        return row_of(soc, infer_call(op, replace(call, soc=soc.name if soc else None))) is not None
+        return row_of(soc, infer_call(op, replace(call, soc=current_name(soc.name) if soc else None))) is not None
     except CallError:
         return False
 

@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from opgen.cann.platforms import platform_of
-from opgen.cann.socs import INSTRUCTIONS
+from opgen.cann.socs import INSTRUCTIONS, current_name
 from opgen.codegen.job import Job
 from opgen.codegen.kernel import Entry, entries
 from opgen.codegen.tiling.paths import targets
@@ -108,7 +108,9 @@ class DeviceKernel:
             raise built
         platform = self._platform
         has_simt = INSTRUCTIONS[self._soc.name].has_simt
-        ub_size = min(platform.usable_ub, tiling.local_memory) if has_simt else platform.usable_ub
+        # What is kept back of UB serves only kernels that work with the cube, so it is no fault to use it.
+        ub_size = platform.ub_size if self.is_hand_written else platform.usable_ub
+        ub_size = min(ub_size, tiling.local_memory) if has_simt else ub_size
         options = [f"--key={tiling.key}", f"--cores={max(platform.cores, cores or 0)}"]
         options += ["--batch"] * tiling.is_batch + ["--auto-sync"] * self._has_auto_sync()
         with self._toolchain.borrowed() as toolchain:
@@ -128,7 +130,7 @@ class DeviceKernel:
             return Launched(tensors.results(), costs, tiling)
 
     def _plan(self, call: Call, arrays: Arrays, expected: Arrays | None, cores: int | None) -> _Planned:
-        inferred = infer_call(self._op, replace(call, soc=self._soc.name))
+        inferred = infer_call(self._op, replace(call, soc=current_name(self._soc.name)))
         row = row_of(self._soc, inferred)
         if row is None:
             raise CallError(f"{self._soc.name} has no row with these dtypes and formats", self._soc.position)
@@ -162,7 +164,8 @@ class DeviceKernel:
         folder = PurePosixPath(self._entry.file).parent
         # The second is for an #include that leaves the operator's folder.
         flags = [f"-I{folder}", *([f"-idirafter{home / folder}"] if home else [])]
-        return device_program({**self._files, KERNEL_UNIT: main}, [KERNEL_UNIT], self._platform.npu_arch, flags)
+        program = device_program({**self._files, KERNEL_UNIT: main}, [KERNEL_UNIT], self._platform.npu_arch, flags)
+        return replace(program, home=home)
 
     def _has_auto_sync(self) -> bool:
         """The device compiler adds some syncs unless a build turns that off. Generated kernels must do without."""
