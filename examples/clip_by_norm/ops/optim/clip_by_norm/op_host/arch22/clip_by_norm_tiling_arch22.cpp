@@ -17,7 +17,9 @@ ge::graphStatus Tiling4ClipByNorm(gert::TilingContext* context)
     if (spec::CheckCall(context, plan) != ge::GRAPH_SUCCESS) {
         return ge::GRAPH_FAILED;
     }
-    // An empty x still has a norm, so its one block needs buffers and a slot too.
+    // The cores share x. An empty one still has a norm, so its one block needs buffers and a slot too.
+    plan.totalNum = plan.inputs.x.size;
+    plan.isEmpty = plan.totalNum == 0;
     if (!plan.isEmpty && spec::Split(context, plan) != ge::GRAPH_SUCCESS) {
         return ge::GRAPH_FAILED;
     }
