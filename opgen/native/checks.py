@@ -6,6 +6,7 @@ from functools import partial
 
 from opgen.cases.derive import written_cases
 from opgen.codegen.job import Job
+from opgen.codegen.kernel import entries
 from opgen.codegen.tiling.paths import Target, targets
 from opgen.codegen.ut.calls import with_plain_name
 from opgen.diagnostics import Position, listing
@@ -24,6 +25,8 @@ Check = Callable[[Toolchain], list[Outcome]]
 _Step = Callable[[Toolchain], Iterable[Outcome]]
 
 _DECLARATIONS = "declarations.cpp"
+_NOT_COMPILED = ("op_api", "op_plugin")
+_CODE_FOLDERS = ("op_", "host_cpu/")
 
 
 def checks_of(job: Job, sources: Sources, command: Sequence[str]) -> list[Check]:
@@ -32,6 +35,7 @@ def checks_of(job: Job, sources: Sources, command: Sequence[str]) -> list[Check]
     kernels = (partial(operator.kernel, soc) for soc in job.op.socs)
     tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", ".cpp"))
     steps: list[_Step] = [operator.declarations, operator.inference, *tilings, *kernels, operator.host_cpu]
+    steps.append(lambda _: operator.left_out())
     return [partial(operator.finish, step) for step in steps]
 
 
@@ -54,9 +58,24 @@ class _Operator:
     def host_cpu(self, toolchain: Toolchain) -> Iterator[Outcome]:
         return check_host(self.job, self.sources, toolchain)
 
-    def inference(self, toolchain: Toolchain) -> Iterator[Outcome]:
+    def left_out(self) -> Iterator[Outcome]:
+        """A person's sources that no check compiles, as for an imported operator whose inference is still its own."""
+        job, sources = self.job, self.sources
+        units = [file.path for file in sources.files if file.kind and file.kind not in _NOT_COMPILED]
+        units += self._shape_units()
+        units += [entry.file for entry in entries(job)]
+        units += [unit for target in targets(job) for unit in sources.tiling_units(job, target)]
+        reached = {path for unit in sources.on_disk.keys() & units for path in sources.reached_from(unit)}
+        own = (path for path in sources.on_disk if path.endswith(".cpp") and path.startswith(_CODE_FOLDERS))
+        if left := sorted(sources.on_disk[path] for path in own if path not in reached):
+            yield gap("files", job.op, "\n".join(["these are neither compiled nor run here:", *left]))
+
+    def _shape_units(self) -> list[str]:
         paths = [self.job.path(role) for role in ("infershape", "infershape_starter")]
-        shapes = self.sources.globbed("infershape", paths) if self.job.wants("infershape") else []
+        return self.sources.globbed("infershape", paths) if self.job.wants("infershape") else []
+
+    def inference(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        shapes = self._shape_units()
         dtypes = self.sources.paths("graph_infer", ".cpp")
         tests = self.sources.paths("ut", self.job.path("ut_infershape"))
         # The test includes the dtype inference.

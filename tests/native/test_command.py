@@ -234,15 +234,15 @@ def test_a_crash_names_its_case_and_its_line(generated, toolchain):
 @pytest.mark.parametrize(
     ("before", "code", "lack"),
     [
-        ('#include "tiling/tiling_api.h"\n', "", "the header `tiling/tiling_api.h`"),
-        ("", "context->GetInputStride(0);", "`GetInputStride`"),
+        ('#include "lib/matmul/matmul_tiling.h"\n', "", "the header `lib/matmul/matmul_tiling.h`"),
+        ("", "context->GetInputStride(0);", "the name `GetInputStride`"),
     ],
 )
-def test_code_that_needs_more_of_cann_is_told_so(generated, before, code, lack):
+def test_code_that_needs_more_of_cann_is_skipped_with_its_name(generated, before, code, lack):
     fill_in(generated, code or ";", before)
-    out = failure(generated)
+    out = generated.succeeds("test", "--native").out
     assert f"{lack}, which opgen's stand-in for CANN does not have\n    {TILING}:" in out
-    assert "FAILED native/inference" not in out
+    assert "FAILED native/tiling " in generated.run("test", "--native", "--strict").out
 
 
 def test_such_code_can_be_fenced_off(generated):
