@@ -67,7 +67,7 @@ def check_device(
         yield unbuilt(name, op, error, has_own_code=bool(sources.on_disk))
     else:
         op = replace(op, reference=None) if all(port.value for port in op.outputs) else op
-        found = list(_device_runs(op, soc, kernel.is_hand_written))
+        found = list(_device_runs(op, soc, kernel.is_hand_written, has_own_tiling=not job.wants("tiling")))
         yield from (each for each in found if isinstance(each, Outcome))
         runs = [
             replace(run, call=replace(run.call, soc=current_name(soc.name)))
@@ -77,11 +77,14 @@ def check_device(
         yield from _launched(op, soc, kernel, runs, command)
 
 
-def _device_runs(op: Operator, soc: SocSpec, is_hand_written: bool) -> Iterator[KernelRun | Outcome]:
+def _device_runs(
+    op: Operator, soc: SocSpec, is_hand_written: bool, has_own_tiling: bool
+) -> Iterator[KernelRun | Outcome]:
     """A person's kernel may have a path of its own for each dtype, so all its rows get every size."""
     rows = {name: row for name, owner, row in named_rows(op) if owner is soc}
     for run in _runs(op, rows.items(), "kernel"):
-        if is_hand_written and isinstance(run, KernelRun) and not _is_launched(op, run.call):
+        # A tiling that opgen started promises the kernel an idle block for such a call.
+        if has_own_tiling and isinstance(run, KernelRun) and not _is_launched(op, run.call):
             continue
         yield run
         if isinstance(run, KernelRun) and run.name in (rows if is_hand_written else list(rows)[:1]):

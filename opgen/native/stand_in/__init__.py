@@ -32,11 +32,11 @@ _KERNEL_HEADERS = (
 ALIASES = {
     "types.h": (
         "graph/types.h",
-        "graph/c_types.h",
         "graph/ascend_string.h",
         "graph/ge_error_codes.h",
         "graph/utils/type_utils.h",
     ),
+    "c_types.h": ("graph/c_types.h",),
     "standard.h": ("securec.h",),
     "tensor.h": (
         "exe_graph/runtime/shape.h",

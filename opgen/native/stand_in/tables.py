@@ -37,6 +37,11 @@ def _lines() -> Iterator[str]:
     }
     for name, rows in tables.items():
         yield f"#define STANDIN_{name}(X) {' '.join(f'X({row})' for row in dict.fromkeys(rows))}"
+    # On the device these are macros, so that `#if ORIG_DTYPE_X == DT_FLOAT` works.
+    yield "#ifdef __NPU_ARCH__"
+    yield from (f"#define {dtype.enum} {value}" for value, dtype in sorted(DTYPE_BY_VALUE.items()))
+    yield from (f"#define FORMAT_{name} {value}" for name, value in FORMATS.items())
+    yield "#endif"
     for npu_arch, instructions in {each.npu_arch: each for each in INSTRUCTIONS.values()}.items():
         yield f"#if __NPU_ARCH__ == {npu_arch}"
         for fact in ("has_simt", "flushes_subnormals", "is_regbase"):

@@ -16,7 +16,7 @@ RUN = ("run", "specs/clip_by_norm.yaml", "--native", "--soc", "ascend910b", "-i"
 
 # The fault, the file and its edit, and the code in the line that must be named.
 FAULTS = [
-    ("unwritten-read", KERNEL, "Duplicate(sums, 0.0f, tile_);", "", "Add(sums, sums, wide, count);"),
+    ("unwritten-read", KERNEL, "Duplicate(sums, 0.0f, tile_);", "", "ReduceSum(slot, sums, wide, tile_);"),
     ("out-of-bounds", KERNEL, "y_[offset], tile, Elements(count)", "y_[offset], tile, Elements(tile_)", "y_[offset]"),
     ("misaligned", KERNEL, "Sqrt(slot, slot, 1);", "Sqrt(slot[1], slot, 1);", "Sqrt(slot[1]"),
     ("pipe-race", KERNEL, "Await<HardEvent::MTE2_V>(pipe_);", "", "ReduceSum(slot, sums, wideBuffer_"),
@@ -90,7 +90,7 @@ def test_a_file_that_is_not_cpp_fails(project):
     assert f"it does not compile\n{KERNEL}:1:" in result.err
 
 
-@pytest.mark.parametrize(("name", "status", "said"), [("Mmad", 2, "needs the name `Mmad`"), ("Mull", 1, "'Mull'")])
+@pytest.mark.parametrize(("name", "status", "said"), [("Mmad", 2, "needs the name `Mmad`"), ("Mool", 1, "'Mool'")])
 def test_only_a_name_of_canns_keeps_a_kernel_from_being_judged(project, name, status, said):
     project.replace(KERNEL, "Mul(wide,", f"{name}(wide,")
     result = project.run(*RUN)

@@ -9,15 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "standin/tables.h"
+#include "standin/c_types.h"
 
-#define STANDIN_C_DTYPE(name, value, size) C_##name = value,
-#define STANDIN_C_FORMAT(name, value) C_##name = value,
 #define STANDIN_DTYPE(name, value, size) name = value,
 #define STANDIN_FORMAT(name, value) name = value,
-
-enum C_DataType { STANDIN_DTYPES(STANDIN_C_DTYPE) };
-enum C_Format { STANDIN_FORMATS(STANDIN_C_FORMAT) };
 
 namespace standin {
 // Ends the program, where CANN would go on into undefined behaviour.

@@ -1,6 +1,8 @@
 // On the device, only the kernel build reads the declarations of a tiling key. See opgen/native/kernels/entry.py.
 #pragma once
 
+#include "standin/c_types.h"
+
 #define ASCENDC_TPL_UI_RANGE 0
 #define ASCENDC_TPL_UI_LIST 1
 #define ASCENDC_TPL_UI_MIX 2
