@@ -1,43 +1,35 @@
-"""The values worth trying for each input and attr of a call, most promising first."""
+"""The values worth trying for each choice of a call, most promising first."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from itertools import pairwise
+from typing import Any, Literal
 
-from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
+from opgen.cases.choices import Draft, Slot, choices_of, choices_of_attrs
+from opgen.cases.conditions import MOST_DIM
 from opgen.infer.calls import Call, TensorDesc, tensors_of
 from opgen.rules import Rule, tree
+from opgen.rules.limits import MAX_RANK
 from opgen.spec.derived import once_per_operator
-from opgen.spec.model import Attr, AttrValue, Operator, Port, Row
+from opgen.spec.model import Attr, Operator, Port, Row
 
-_Shape = tuple[int, ...]
-_Integers = tuple[int, ...]
+Guess = Literal["twos", "ones", "countdown"]
+"""What is tried first in a list of integers. A window of twos tests more than one of ones; a countdown permutes."""
 
-_LARGEST_CONSTANT = 4096
-_RANKS = (2, 1, 3, 4, 5, 6)
-# Equal dims come first: they meet most of the relations that operands have, stated in a check or not.
-_SHAPES: tuple[_Shape, ...] = (
-    *((4,) * rank for rank in _RANKS),
-    (1,),
-    (),
-    *((dim,) * rank for dim in (2, 1, 3) for rank in _RANKS),
-    *((dim,) * rank for dim in (8, 16, 32) for rank in (2, 1, 3)),
-    (4, 2),
-    (2, 4),
-    (4, 1),
-    (1, 4),
-    (1, 1, 4, 4),
-    (1, 4, 8, 8),
-)
-_INTEGER_LISTS: tuple[_Integers, ...] = (
-    *((item,) * length for length in (1, 2, 4, 3, 5, 6, 8) for item in (1, 0, 2, 4)),
-    *(tuple(reversed(range(length))) for length in range(2, 7)),
-    (1, 2),
-    (-1,),
-    (16,),
-    (),
-)
+Solver = Callable[[int, int], Iterator[int]]
+"""Gives a few integers from one bound towards the other that the conditions allow."""
+
+_MOST_LENGTH = 64
+_MOST_ITEM = 2**31
+_USUAL = {
+    "count": (2, 1, 3, 4),
+    "rank": (2, 1, 3, 4, 5, 0, 6, 7, 8),
+    "length": (1, 2, 4, 3, 5, 6, 8, 0),
+    "dim": (4, 2, 1, 3, 8),
+    "item": (1, 0, 2, 4, 3, -1),
+}
+_LIMITS = {"count": (1, _MOST_LENGTH), "rank": (0, MAX_RANK), "length": (0, _MOST_LENGTH), "dim": (1, MOST_DIM)}
 
 
 def rules_of(op: Operator) -> Iterator[Rule]:
@@ -64,8 +56,22 @@ class Candidates:
 
     def __init__(self, op: Operator, examples: Sequence[Call]) -> None:
         self._op = op
-        self._examples = examples
-        self.constant_inputs = constant_inputs(op)
+        self._defaults = choices_of_attrs({attr.name: attr.when_absent for attr in op.attrs})
+        given = [choices_of(call) for call in examples]
+        self._known = [*given[:1], self._defaults, *given[1:]]
+        self._read_by_shapes = {
+            name for port in op.outputs if port.shape for name in port.shape.attrs | port.shape.input_values
+        }
+
+    @cached_property
+    def _read_by_size(self) -> set[str]:
+        """The inputs of which rules read the number of elements and never the shape, as of a bias. Not the first."""
+        fields = [node for rule in rules_of(self._op) for node in tree.walk(rule.tree) if isinstance(node, tree.Field)]
+        sized, shaped = (
+            {name for node in fields if node.name in kinds for _, name in node.port.type.ports}
+            for kinds in (("size",), ("shape", "rank"))
+        )
+        return sized - shaped - {port.name for port in self._op.inputs[:1]}
 
     @cached_property
     def _literals(self) -> list[bool | int | float | str]:
@@ -73,85 +79,79 @@ class Candidates:
         wanted = ("int", "float", "string")
         return [node.value for node in nodes if isinstance(node, tree.Const) and node.type.kind in wanted]
 
-    @cached_property
-    def _integers(self) -> list[int]:
-        """The integers that the rules mention, and their neighbours, which satisfy strict comparisons."""
-        stated = [item for item in self._literals if isinstance(item, int) and abs(item) <= _LARGEST_CONSTANT]
-        return list(dict.fromkeys([*stated, *(item + step for item in stated for step in (1, -1))]))
+    def has_example(self, port: Port) -> bool:
+        return any((port.name,) in each for each in self._known)
 
-    def _shapes(self, earlier: Sequence[_Shape]) -> Iterator[_Shape]:
-        yield from earlier
-        for shape in earlier:
-            yield from (shape[start:] for start in range(1, len(shape)))
-            yield from (shape[:stop] for stop in range(1, len(shape)))
-            yield from ((dim,) for dim in shape)
-            yield shape[::-1]
-        yield from _SHAPES
-        for dim in (item for item in self._integers if item > 1):
-            yield from ((dim,), (4, dim), (dim, 4), (4, 4, dim), (4, dim, 4), (4, 4, 4, dim), (4, dim, 4, 4))
+    def _first_guesses(self, slot: Slot, draft: Draft, guess: Guess) -> Iterator[int]:
+        """Equal tensors come first: they meet most of the relations that operands have, stated in a check or not."""
+        name, *indices = slot.path
+        data = [port.name for port in self._op.inputs if port.name not in draft.constants and not port.scalar]
+        if isinstance(slot.owner, Port) and indices and indices[0]:
+            twin = draft.chosen.get((name, indices[0] - 1, *indices[1:]))
+            yield from () if twin is None else (twin,)
+        if slot.kind == "rank" and name in draft.constants:
+            yield 1
+        elif slot.kind == "rank":
+            yield from [1] * (name in self._read_by_size)
+            yield from (draft.chosen[each, 0] for each in data if (each, 0) in draft.chosen)
+        elif slot.kind == "dim":
+            yield _USUAL["dim"][0]
+            yield from [dim for path, dim in draft.chosen.items() if len(path) == 3 and path[0] in data and dim > 1]
+        elif slot.kind == "item" and indices and guess == "countdown":
+            yield slot.among - 1 - indices[-1]
+        elif slot.kind == "item" and indices and guess == "twos" and name in self._read_by_shapes:
+            yield 2
 
-    def _integer_lists(self, earlier: Sequence[_Shape]) -> Iterator[_Integers]:
-        yield from _INTEGER_LISTS
-        yield from earlier
-        yield from ((item,) for item in self._integers)
+    def _integers(self, slot: Slot, draft: Draft, guess: Guess, solve: Solver) -> Iterator[int]:
+        yield from self._first_guesses(slot, draft, guess)
+        yield from _USUAL[slot.kind]
+        if slot.kind == "item" and isinstance(slot.owner, Attr):
+            yield from (DTYPES[port.dtype_in(draft.row)].value for port in self._op.outputs if port.dtype_from)
+        if slot.kind in ("dim", "item"):
+            yield from solve(5, MOST_DIM if slot.kind == "dim" else _MOST_ITEM)
+            yield from solve(-2, -_MOST_ITEM) if slot.kind == "item" else ()
+            # A later choice may need this one to be a multiple of something.
+            yield from (16, 32, 64, 128, 256, 1024)
+        yield from (item + step for step in (0, 1) for item in self._literals if type(item) is int)
 
-    def _tensors(self, port: Port, row: Row, earlier: Sequence[_Shape]) -> Iterator[TensorDesc]:
-        dtype, tensor_format = port.dtype_in(row), port.format_in(row)
-        if port.name not in self.constant_inputs or not DTYPES[dtype].is_integer:
-            for shape in [(1,)] if port.scalar else self._shapes(earlier):
-                yield TensorDesc(shape, dtype, tensor_format)
-            return
-        for items in self._integer_lists(earlier):
-            if DTYPES[dtype].family == "int" or min(items, default=0) >= 0:
-                shapes: list[_Shape] = [(len(items),), *([()] if len(items) == 1 else [])]
-                shapes += [(len(items) // 2, 2)] if items and len(items) % 2 == 0 else []
-                yield from (TensorDesc(shape, dtype, tensor_format, items) for shape in shapes)
-
-    def for_input(self, port: Port, row: Row, chosen: Mapping[str, Any]) -> Iterator[Any]:
-        """Descs, tuples of them for a dynamic port, and last of all None for an optional one."""
-        for example in self._examples:
-            if port.name in example.inputs:
-                yield retyped(example.inputs[port.name], port, row)
-        descs = [desc for each in self._op.inputs for desc in tensors_of(chosen.get(each.name))]
-        earlier = list(dict.fromkeys(desc.shape for desc in descs if desc.value is None))
-        if port.kind == "dynamic":
-            for count in (2, 1, 3, 4):
-                yield from ((desc,) * count for desc in self._tensors(port, row, earlier))
-        else:
-            yield from self._tensors(port, row, earlier)
-        if port.may_be_absent:
-            yield None
-
-    def _of_type(self, type_name: str, row: Row) -> Iterator[AttrValue]:
-        output_dtypes = [port.dtype_in(row) for port in self._op.outputs]
-        element = ATTR_TYPES[type_name].element
-        if type_name == "int":
-            yield from (1, 0, 2, -1, 4, 3, *(DTYPES[dtype].value for dtype in output_dtypes), *self._integers)
-        elif type_name == "float":
-            numbers = [float(item) for item in self._literals if not isinstance(item, str)]
-            yield from (0.5, 1.0, 2.0, 0.0, -1.0, *numbers, *(number + 1 for number in numbers))
-        elif type_name == "bool":
+    def _words(self, slot: Slot, row: Row) -> Iterator[Any]:
+        """The items that are no integers."""
+        if slot.type == "float":
+            yield from (0.5, 1.0, 2.0, 0.0, -1.0)
+            stated = sorted({float(item) for item in self._literals if not isinstance(item, str)})
+            yield from (*stated, *(sum(pair) / 2 for pair in pairwise(stated)))
+            yield from (number + step for number in stated for step in (1, -1))
+        elif slot.type == "bool":
             yield from (False, True)
-        elif type_name == "string":
+        elif slot.type == "string":
             yield from (*(item for item in self._literals if isinstance(item, str)), "")
-        elif type_name == "dtype":
-            yield from (*output_dtypes, *(port.dtype_in(row) for port in self._op.inputs), "float32")
-        elif type_name == "list_int":
-            yield from self._integer_lists([])
-        elif element:
-            yield from ((item,) * length for length in (1, 2, 3, 4) for item in self._of_type(element, row))
+        elif slot.type == "dtype":
+            yield from (*(port.dtype_in(row) for port in (*self._op.outputs, *self._op.inputs)), "float32", *DTYPES)
         else:
             yield ()
 
-    def for_attr(self, attr: Attr, row: Row) -> Iterator[AttrValue]:
-        yield from (example.attrs[attr.name] for example in self._examples[:1] if attr.name in example.attrs)
-        if attr.when_absent is not None:
-            yield attr.when_absent
-        yield from (example.attrs[attr.name] for example in self._examples[1:] if attr.name in example.attrs)
-        if attr.choices and ATTR_TYPES[attr.type].element:
-            yield from ((choice,) * length for length in (1, 2, 3, 4) for choice in attr.choices)
+    def _fixed(self, slot: Slot) -> Sequence[Any]:
+        """All the options, where the declaration leaves only a few."""
+        owner = slot.owner
+        if isinstance(owner, Attr):
+            return owner.choices if slot.kind == "item" else ()
+        if slot.kind == "count" and owner.kind != "dynamic":
+            return (1, 0) if owner.may_be_absent else (1,)
+        return (1,) if owner.scalar and slot.kind in ("rank", "dim", "length") else ()
+
+    def for_slot(self, slot: Slot, draft: Draft, guess: Guess, solve: Solver) -> Iterator[Any]:
+        """An option may come twice."""
+        low, high = _LIMITS.get(slot.kind, DTYPES["int64"].limits)
+        if slot.kind == "item" and isinstance(slot.owner, Port):
+            low, high = DTYPES[slot.owner.dtype_in(draft.row)].limits
+        known = (each[slot.path] for each in self._known if slot.path in each)
+        yield from (item for item in known if slot.kind != "item" or slot.type != "int" or low <= item <= high)
+        if fixed := self._fixed(slot):
+            yield from fixed
+        elif slot.kind == "item" and slot.type != "int":
+            yield from self._words(slot, draft.row)
         else:
-            yield from attr.choices or self._of_type(attr.type, row)
+            yield from (item for item in self._integers(slot, draft, guess, solve) if low <= item <= high)
 
 
 def retyped(entry: TensorDesc | tuple[TensorDesc, ...], port: Port, row: Row) -> TensorDesc | tuple[TensorDesc, ...]:

@@ -6,18 +6,21 @@ from functools import partial
 from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.socs import current_name
 from opgen.cases.candidates import Candidates, constant_inputs, retyped
+from opgen.cases.conditions import Condition
 from opgen.cases.draws import can_draw
 from opgen.cases.search import Search
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, map_tensors, tensors_of
 from opgen.infer.inference import infer
+from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Case, CaseTensor, Operator, Row
 
 _SMALL = 1 << 16
 """Elements in an input of a case that still makes a quick sample."""
-_STEPS = 10_000
-"""Choices that all searches for one operator may try, beyond those that each row adds."""
-_STEPS_PER_ROW = 100
+_STEPS = 20_000
+"""Conditions that all searches for one operator may evaluate, beyond those that each row adds."""
+_STEPS_PER_ROW = 400
 
 
 class Sample(NamedTuple):
@@ -53,6 +56,17 @@ def inputs_without_values(op: Operator, call: Call) -> list[str]:
 
 def lacks_values(op: Operator, call: Call) -> bool:
     return bool(inputs_without_values(op, call))
+
+
+@once_per_operator
+def inference_reads_soc(op: Operator) -> bool:
+    of_outputs = (rule for port in op.outputs for rule in (port.shape, port.max_shape, port.dtype_from, port.value))
+    return any(rule and rule.reads_soc for rule in (*(check.rule for check in op.checks), *of_outputs))
+
+
+def soc_for_rules(op: Operator, soc: str | None) -> str | None:
+    """A call's `soc` on one of the spec's SoCs. None where no result depends on it."""
+    return current_name(soc) if soc and inference_reads_soc(op) else None
 
 
 def _is_small(call: Call) -> bool:
@@ -91,19 +105,30 @@ class Sampler:
         self._candidates = Candidates(op, self._small)
         self._ignores_dtypes = _ignores_dtypes(op)
         self._steps = _STEPS
-        self._found: dict[tuple[str, ...], Sample | None] = {}
+        self._found: dict[tuple[str | None, ...], Sample | None] = {}
+        self._obstacles: dict[tuple[str | None, ...], Condition] = {}
         self._previous: Sample | None = None
 
-    def for_row(self, row: Row) -> Sample | None:
-        key = tuple(row[variable.name] for variable in self._op.variables)
+    def _key(self, row: Row, soc: str | None) -> tuple[str | None, ...]:
+        return (soc, *(row[variable.name] for variable in self._op.variables))
+
+    def for_row(self, row: Row, soc: str | None = None) -> Sample | None:
+        """The call names the SoC only if inference tells SoCs apart."""
+        soc = soc_for_rules(self._op, soc)
+        key = self._key(row, soc)
         if key not in self._found:
-            if self._previous and self._ignores_dtypes:
-                self._found[key] = self._sample(self._retyped(self._previous.call, row), self._previous.outputs, row)
+            if self._previous and self._ignores_dtypes and self._previous.call.soc == soc:
+                call = self._retyped(self._previous.call, row, soc)
+                self._found[key] = self._sample(call, self._previous.outputs, row)
             else:
-                samples = (self._inferred(self._retyped(call, row), row) for call in self._attempts(row))
+                samples = (self._inferred(self._retyped(call, row, soc), row) for call in self._attempts(row, soc))
                 self._found[key] = self._best(filter(None, samples))
             self._previous = self._found[key] or self._previous
         return self._found[key]
+
+    def obstacle(self, row: Row, soc: str | None = None) -> Condition | None:
+        """For a row that got no call, the condition at which the search stuck most often."""
+        return self._obstacles.get(self._key(row, soc_for_rules(self._op, soc)))
 
     def _best(self, samples: Iterator[Sample]) -> Sample | None:
         """The first whose data can be drawn. Failing that the first, which still tests inference and tiling."""
@@ -114,23 +139,24 @@ class Sampler:
             first = first or sample
         return first
 
-    def _attempts(self, row: Row) -> Iterator[Call]:
+    def _attempts(self, row: Row, soc: str | None) -> Iterator[Call]:
         if self._previous:
             yield self._previous.call
-            search = Search(self._op, row, self._candidates, _STEPS_PER_ROW)
-            yield from filter(None, [search.repair(self._retyped(self._previous.call, row))])
-        search = Search(self._op, row, self._candidates, self._steps + _STEPS_PER_ROW)
+            search = Search(self._op, row, soc, self._candidates, _STEPS_PER_ROW)
+            yield from filter(None, [search.repair(self._retyped(self._previous.call, row, soc))])
+        search = Search(self._op, row, soc, self._candidates, self._steps + _STEPS_PER_ROW)
         found = search.find()
         self._steps = max(search.steps, 0)
+        self._obstacles.update((self._key(row, soc), condition) for condition, _ in search.dead_ends.most_common(1))
         yield from filter(None, (found, *self._small, *self._large))
 
-    def _retyped(self, call: Call, row: Row) -> Call:
+    def _retyped(self, call: Call, row: Row, soc: str | None) -> Call:
         """With the row's dtypes and formats, also on the outputs that no input decides."""
         ports = [port for port in self._op.inputs if port.name in call.inputs]
         bound = {port.dtype.name for port in ports}
         undecided = [port for port in self._op.outputs if not (port.dtype.fixed or port.dtype.name in bound)]
         inputs = {port.name: retyped(call.inputs[port.name], port, row) for port in ports}
-        return Call(inputs, call.attrs, {port.name: port.dtype_in(row) for port in undecided})
+        return Call(inputs, call.attrs, {port.name: port.dtype_in(row) for port in undecided}, soc)
 
     def _inferred(self, call: Call, row: Row) -> Sample | None:
         try:

@@ -1,164 +1,215 @@
-"""Searches for a call that the rules accept, choosing its inputs and attrs one at a time.
+"""Searches for a call that the rules accept, one choice at a time.
 
-What is not chosen yet is unknown to the rules. As evaluation is sound, a rule that fails then fails for every way to
-go on, and the search returns at once to the last choice which that rule reads.
+Where no option for a choice meets the conditions, the search finds out which earlier choices are to blame: those
+without which a condition no longer fails. It returns at once to the last of them. A search that has gone astray seldom
+recovers, so after some dead ends it starts anew, with another first guess and with the hardest choices first.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, get_args
 
-from opgen.cases.candidates import Candidates
-from opgen.infer.calls import Call, TensorDesc, tensors_of
-from opgen.infer.shapes import rule_view
-from opgen.rules import EvaluationError, Rule, tree
-from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo, Variables
-from opgen.rules.operations import UNKNOWN, Value
-from opgen.spec.model import Attr, Operator, Port, Row
+from opgen.cases.candidates import Candidates, Guess, constant_inputs
+from opgen.cases.choices import Draft, DraftEvaluator, Path, Slot, choices_of, choices_of_attrs
+from opgen.cases.conditions import Condition, conditions_of
+from opgen.infer.calls import Call
+from opgen.rules import EvaluationError
+from opgen.rules.evaluate import UNKNOWN_RANK, TensorInfo
+from opgen.rules.intervals import between
+from opgen.spec.model import Operator, Port, Row
 
-_MOST_OUTPUT_DIM = 1 << 16
-
-
-class _PartialEvaluator(Evaluator):
-    def __init__(self, op: Operator, chosen: Mapping[str, Any], outputs: Mapping[str, TensorInfo]) -> None:
-        inputs = {port.name: rule_view(chosen[port.name]) for port in op.inputs if chosen.get(port.name) is not None}
-        super().__init__(inputs, chosen, outputs)
-        self._chosen = chosen
-
-    def evaluate(self, node: tree.Node, variables: Variables) -> Value:
-        names_a_choice = isinstance(node, tree.AttrRef | tree.IsAbsent) or (
-            isinstance(node, tree.PortRef) and node.side == "input"
-        )
-        if names_a_choice and getattr(node, "name", None) not in self._chosen:
-            return UNKNOWN
-        return super().evaluate(node, variables)
+_MOST_HALVINGS = 200
+_MOST_SOLUTIONS = 6
+_MOST_EXPLAINED = 4
+_FIRST_PATIENCE = 8
 
 
-class _Condition(NamedTuple):
-    rule: Rule
-    test: Callable[[Evaluator], bool]
+@dataclass
+class _Level:
+    """A choice, and what became of the options that were tried for it."""
 
-    @property
-    def reads(self) -> frozenset[str]:
-        return self.rule.inputs | self.rule.attrs
-
-    def holds(self, scope: Evaluator) -> bool:
-        try:
-            return self.test(scope)
-        except EvaluationError:
-            return False
+    slot: Slot
+    options: Iterator[Any]
+    tried: set[Any] = field(default_factory=set)
+    refused: dict[Condition, list[Any]] = field(default_factory=dict)
+    """The options that each condition refused."""
+    blamed: set[Path] = field(default_factory=set)
+    """The choices to blame for the options that led to a dead end further on."""
 
 
-def _gives_dtype(rule: Rule, dtype: str, scope: Evaluator) -> bool:
-    return all(each in (dtype, UNKNOWN) for each in tensors_of(scope.result(rule)))
-
-
-def _gives_elements(rule: Rule, port: Port, scope: Evaluator) -> bool:
-    """An empty or huge output would make a poor sample."""
-    shapes = scope.shapes(rule) if port.kind == "dynamic" else [scope.shape(rule)]
-    return shapes is None or (bool(shapes) and all(0 != dim <= _MOST_OUTPUT_DIM for shape in shapes for dim in shape))
-
-
-def _conditions(op: Operator, row: Row) -> Iterator[_Condition]:
-    for port in op.outputs:
-        if rule := op.dtype_rule(port):
-            yield _Condition(rule, partial(_gives_dtype, rule, port.dtype_in(row)))
-    yield from (_Condition(check.rule, partial(Evaluator.passes, check=check.rule)) for check in op.checks)
-    for port in op.outputs:
-        if port.shape:
-            yield _Condition(port.shape, partial(_gives_elements, port.shape, port))
-
-
-def refuses_every_call(op: Operator, name: str, desc: TensorDesc) -> bool:
-    """Whether a check or a shape rule fails with that input, whatever the other inputs and the attrs are."""
-    scope = _PartialEvaluator(op, {name: desc}, {})
+def refuses_rank(op: Operator, row: Row, port: Port, rank: int) -> bool:
+    """Whether a check or a shape rule fails where an input has that rank, whatever the rest of the call is."""
+    draft = Draft(op, row, frozenset(), None)
+    draft.chosen = {(port.name,): 1, (port.name, 0): rank}
+    scope = DraftEvaluator(draft, {})
     try:
-        for port in op.outputs:
-            if port.shape:
-                scope.result(port.shape)
+        for output in op.outputs:
+            if output.shape:
+                scope.result(output.shape)
         return not all(scope.passes(check.rule) for check in op.checks)
     except EvaluationError:
         return True
 
 
-def _order(op: Operator) -> list[Port | Attr]:
-    """Optional inputs come last, so that they are present unless no attr allows it."""
-    optional = [port for port in op.inputs if port.may_be_absent]
-    required = [port for port in op.inputs if not port.may_be_absent]
-    return [*required, *op.attrs, *optional]
-
-
 class Search:
-    """One search, for the dtypes and formats of one row. `steps` counts down with each choice that is tried."""
+    """For the dtypes and formats of one row. `steps` counts down with each condition that is evaluated."""
 
-    def __init__(self, op: Operator, row: Row, candidates: Candidates, steps: int) -> None:
+    def __init__(self, op: Operator, row: Row, soc: str | None, candidates: Candidates, steps: int) -> None:
         self.steps = steps
-        self._op = op
-        self._row = row
+        self.dead_ends: Counter[Condition] = Counter()
+        """How often each condition helped to refuse all the options of a choice."""
+        self._draft = Draft(op, row, constant_inputs(op), soc)
         self._candidates = candidates
-        self._slots: list[Port | Attr] = []
-        self._conditions = list(_conditions(op, row))
+        self._conditions = list(conditions_of(op, row))
+        self._guess: Guess = "twos"
+        self._stuck: Counter[Path] = Counter()
         self._outputs = {
             port.name: TensorInfo(UNKNOWN_RANK, port.dtype_in(row), port.format_in(row))
             for port in op.outputs
             if port.kind != "dynamic"
         }
-        self._chosen: dict[str, Any] = {}
 
     def find(self) -> Call | None:
-        self._chosen, self._slots = {}, _order(self._op)
-        return self._complete()
+        """Most operators accept the first option of every choice, which takes one look at each condition to see."""
+        draft = self._draft
+        draft.chosen = {}
+        for slot in draft.slots(self._stuck):
+            draft.chosen[slot.path] = next(self._options(slot))
+        if self._objection(self._conditions) is None:
+            return draft.call()
+        if not self._restarting(last_step=self.steps // 4):
+            self._conditions = [each for each in self._conditions if not each.is_wish]
+            if not self._restarting(last_step=0):
+                return None
+        for port in draft.op.inputs:
+            self._squeeze(port)
+        return draft.call()
+
+    def _restarting(self, last_step: int) -> bool:
+        self._draft.chosen = {}
+        # What the row's dtypes and formats alone fail, no choice will mend.
+        if objection := self._objection(self._conditions):
+            self.dead_ends[objection] += 1
+            return False
+        patience = _FIRST_PATIENCE
+        while self.steps > last_step:
+            all_tried = True
+            for self._guess in get_args(Guess):
+                self._draft.chosen = {}
+                outcome = self._complete(patience, last_step)
+                if outcome == "found":
+                    return True
+                all_tried &= outcome == "all tried"
+            if all_tried:
+                break
+            patience *= 2
+        return False
 
     def repair(self, call: Call) -> Call | None:
-        """Keeps the inputs of a call, and chooses anew only the attrs that its failing rules read."""
-        op = self._op
-        self._chosen = {port.name: call.inputs.get(port.name) for port in op.inputs}
-        self._chosen |= {attr.name: call.attrs.get(attr.name, attr.when_absent) for attr in op.attrs}
-        scope = _PartialEvaluator(op, self._chosen, self._outputs)
-        blamed = {name for each in self._conditions if not each.holds(scope) for name in each.rule.attrs}
-        self._slots = [attr for attr in op.attrs if attr.name in blamed]
-        self._chosen = {name: choice for name, choice in self._chosen.items() if name not in blamed}
-        return self._complete() if blamed else None
+        """Keeps the inputs of a call, and chooses anew only the attrs that its failing conditions read."""
+        draft, op = self._draft, self._draft.op
+        attrs = {attr.name: call.attrs.get(attr.name, attr.when_absent) for attr in op.attrs}
+        draft.chosen = {(port.name,): 0 for port in op.inputs} | choices_of(Call(call.inputs)) | choices_of_attrs(attrs)
+        scope = DraftEvaluator(draft, self._outputs)
+        blamed = {name for each in self._conditions if not each.holds(scope) for name in each.reads if name in attrs}
+        draft.chosen = {path: choice for path, choice in draft.chosen.items() if path[0] not in blamed}
+        return draft.call() if blamed and self._complete(_FIRST_PATIENCE, 0) == "found" else None
 
-    def _complete(self) -> Call | None:
-        if self._choose(0) is not None:
-            return None
-        chosen = self._chosen
-        return Call(
-            inputs={port.name: chosen[port.name] for port in self._op.inputs if chosen[port.name] is not None},
-            attrs={attr.name: chosen[attr.name] for attr in self._op.attrs if chosen[attr.name] != attr.when_absent},
-        )
+    def _squeeze(self, port: Port) -> None:
+        """Drops made-up dims of 1 where the conditions allow: a bias with 6 elements is meant as [6], not [6, 1]."""
+        draft, whole = self._draft, self._draft.chosen
+        tensors = draft.tensors(port) or []
+        if len(tensors) != 1 or 1 not in tensors[0].shape or self._candidates.has_example(port):
+            return
+        dims = [dim for dim in tensors[0].shape if dim != 1] or [1]
+        draft.chosen = whole | {(port.name, 0): len(dims)} | {(port.name, 0, i): dim for i, dim in enumerate(dims)}
+        if self._objection(self._conditions):
+            draft.chosen = whole
 
-    def _options(self, slot: Port | Attr) -> Iterator[Any]:
-        if isinstance(slot, Port):
-            return self._candidates.for_input(slot, self._row, dict(self._chosen))
-        return self._candidates.for_attr(slot, self._row)
+    def _reading(self, slot: Slot) -> list[Condition]:
+        return [each for each in self._conditions if slot.path[0] in each.reads]
 
-    def _objection(self, name: str) -> frozenset[str] | None:
-        """What a rule that fails after this choice reads."""
-        scope = _PartialEvaluator(self._op, self._chosen, self._outputs)
-        return next((each.reads for each in self._conditions if name in each.reads and not each.holds(scope)), None)
-
-    def _choose(self, index: int) -> frozenset[str] | None:
-        """Makes the choices from `index` on. Gives None on success, or else the names of the choices to blame."""
-        if index == len(self._slots):
-            return None
-        slot = self._slots[index]
-        blamed: frozenset[str] = frozenset()
-        tried = set()
-        for option in self._options(slot):
-            if option in tried:
-                continue
-            tried.add(option)
+    def _objection(self, conditions: list[Condition]) -> Condition | None:
+        scope = DraftEvaluator(self._draft, self._outputs)
+        for condition in conditions:
             self.steps -= 1
-            if self.steps < 0:
-                return frozenset()
-            self._chosen[slot.name] = option
-            objection = self._objection(slot.name) or self._choose(index + 1)
-            if objection is None:
-                return None
-            del self._chosen[slot.name]
-            if slot.name not in objection:
-                return objection
-            blamed |= objection
-        return blamed
+            if not condition.holds(scope):
+                return condition
+        return None
+
+    def _solutions(self, slot: Slot, first: int, last: int) -> Iterator[int]:
+        """Halves the range of a choice, and drops each part in which a condition fails throughout."""
+        chosen, conditions = self._draft.chosen, self._reading(slot)
+        parts, found = [(first, last)], 0
+        for _ in range(_MOST_HALVINGS):
+            if not parts or found == _MOST_SOLUTIONS:
+                return
+            near, far = parts.pop()
+            chosen[slot.path] = between(min(near, far), max(near, far))
+            objection = self._objection(conditions)
+            del chosen[slot.path]
+            if objection is None and near == far:
+                found += 1
+                yield near
+            elif objection is None:
+                # Small numbers are wanted, so a wide range is cut near its small end.
+                step = 1 if far > near else -1
+                middle = near + step * min(abs(far - near) // 2, 3 * abs(near))
+                parts += [(middle + step, far), (near, middle)]
+
+    def _options(self, slot: Slot) -> Iterator[Any]:
+        return self._candidates.for_slot(slot, self._draft, self._guess, partial(self._solutions, slot))
+
+    def _advance(self, level: _Level) -> bool:
+        """Takes the next option to which no condition objects."""
+        chosen, path = self._draft.chosen, level.slot.path
+        conditions = self._reading(level.slot)
+        chosen.pop(path, None)
+        for option in level.options:
+            if option not in level.tried:
+                level.tried.add(option)
+                chosen[path] = option
+                objection = self._objection(list(dict.fromkeys([*level.refused, *conditions])))
+                if objection is None:
+                    return True
+                level.refused.setdefault(objection, []).append(option)
+                del chosen[path]
+        return False
+
+    def _blame(self, level: _Level, condition: Condition, option: Any) -> None:
+        """Adds few of the choices with which the condition refuses the option. Late ones are let off first."""
+        draft, whole = self._draft, self._draft.chosen
+        draft.chosen = {path: choice for path, choice in whole.items() if path[0] in condition.reads}
+        suspects = [path for path in draft.chosen if path not in level.blamed]
+        draft.chosen[level.slot.path] = option
+        for path in reversed(suspects):
+            choice = draft.chosen.pop(path)
+            if self._objection([condition]) is None:
+                draft.chosen[path] = choice
+                level.blamed.add(path)
+        draft.chosen = whole
+
+    def _complete(self, patience: int, last_step: int) -> Literal["found", "all tried", "given up"]:
+        """Makes the choices that are still open. `patience` is the number of dead ends that it may meet."""
+        draft, order = self._draft, self._stuck.copy()
+        levels: list[_Level] = []
+        while slot := next((slot for slot in draft.slots(order) if slot.path not in draft.chosen), None):
+            levels.append(_Level(slot, self._options(slot)))
+            while not self._advance(levels[-1]):
+                level = levels.pop()
+                self._stuck[level.slot.path] += 1
+                self.dead_ends.update(level.refused.keys())
+                patience -= 1
+                if patience < 0 or self.steps < last_step:
+                    return "given up"
+                for condition, options in level.refused.items():
+                    for option in options[:_MOST_EXPLAINED]:
+                        self._blame(level, condition, option)
+                while levels and levels[-1].slot.path not in level.blamed:
+                    del draft.chosen[levels.pop().slot.path]
+                if not levels:
+                    return "all tried"
+                levels[-1].blamed |= level.blamed
+        return "found"
