@@ -103,10 +103,11 @@ class Candidates:
             yield 2
 
     def _integers(self, slot: Slot, draft: Draft, guess: Guess, solve: Solver) -> Iterator[int]:
+        for port in self._op.outputs if slot.kind == "item" else ():
+            if port.dtype_from and slot.path[0] in port.dtype_from.attrs:
+                yield DTYPES[port.dtype_in(draft.row)].value
         yield from self._first_guesses(slot, draft, guess)
         yield from _USUAL[slot.kind]
-        if slot.kind == "item" and isinstance(slot.owner, Attr):
-            yield from (DTYPES[port.dtype_in(draft.row)].value for port in self._op.outputs if port.dtype_from)
         if slot.kind in ("dim", "item"):
             yield from solve(5, MOST_DIM if slot.kind == "dim" else _MOST_ITEM)
             yield from solve(-2, -_MOST_ITEM) if slot.kind == "item" else ()

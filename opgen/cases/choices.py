@@ -83,7 +83,7 @@ class Draft:
     def _port_slots(self, port: Port, lengths: bool) -> Iterator[Slot]:
         """The dims of a constant are lengths, as they open its elements."""
         name, is_constant = port.name, port.name in self.constants
-        if lengths:
+        if lengths and not port.may_be_absent:
             yield Slot((name,), port, "count")
         for index in range(self.chosen[name,]):
             if lengths:
@@ -110,7 +110,9 @@ class Draft:
         yield from of_attrs(lengths=True)
         numbers = [*of_attrs(lengths=False), *(slot for port in required for slot in self._port_slots(port, False))]
         yield from sorted(numbers, key=lambda slot: (-stuck[slot.path], slot.kind == "dim"))
-        for port in (port for port in self.op.inputs if port.may_be_absent):
+        optional = [port for port in self.op.inputs if port.may_be_absent]
+        yield from (Slot((port.name,), port, "count") for port in optional)
+        for port in sorted(optional, key=lambda port: -sum(stuck[path] for path in stuck if path[0] == port.name)):
             yield from self._port_slots(port, lengths=True)
             yield from self._port_slots(port, lengths=False)
 

@@ -42,10 +42,14 @@ def _reads(*rules: Rule) -> frozenset[str]:
 
 
 def _conjuncts(node: tree.Node) -> Iterator[tree.Node]:
-    node = tree.resolved(node)
+    """Lets are not opened, since they share subtrees and the parts could be exponentially many."""
     if isinstance(node, tree.Logic) and node.operator == "and":
         for operand in node.operands:
             yield from _conjuncts(operand)
+    elif isinstance(node, tree.Logic):
+        # As in `bias is None or (a and b)`.
+        *guards, last = node.operands
+        yield from (tree.Logic(node.type, "or", (*guards, part)) for part in _conjuncts(last))
     else:
         yield node
 
@@ -93,11 +97,11 @@ def _for_every_row(op: Operator) -> list[Condition]:
             subject = f"the check `{rule.one_line}`"
             conditions.append(Condition(subject, check.position, _reads(rule), partial(_passes, rule)))
     for port in op.outputs:
-        if rule := port.shape:
-            shape = partial(Condition, f"the shape of `{port.name}`", port.position, _reads(rule))
+        if port.shape:
+            shape = partial(Condition, f"the shape of `{port.name}`", port.position, _reads(port.shape))
             # An empty or huge output would make a poor sample.
-            conditions.append(shape(partial(_gives_shapes, rule, port, 1, MOST_DIM), is_wish=True))
-            conditions.append(shape(partial(_gives_shapes, rule, port, 0, INT_MAX)))
+            conditions.append(shape(partial(_gives_shapes, port.shape, port, 1, MOST_DIM), is_wish=True))
+            conditions.append(shape(partial(_gives_shapes, port.shape, port, 0, INT_MAX)))
     return conditions
 
 

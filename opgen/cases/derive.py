@@ -3,32 +3,38 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from opgen.cann.socs import current_name, find_soc
 from opgen.cases import edge_shapes
-from opgen.cases.candidates import retyped
+from opgen.cases.candidates import retyped, rules_of
 from opgen.cases.expected import as_expected
-from opgen.cases.samples import Sample, Sampler, call_of, lacks_values
+from opgen.cases.samples import Sample, Sampler, call_of, inference_reads_soc, lacks_values, soc_for_rules
+from opgen.diagnostics import Position, listing
 from opgen.infer.binding import complete_variables, matching_rows, port_named
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import infer, infer_call
+from opgen.rules import tree
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.limits import INT_MAX
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Case, Operator, Port, Row, SocSpec
 
 Purpose = Literal[
-    "case", "row", "outside_rows", "without_optional", "scalar", "empty", "unknown_dims", "unknown_rank", "overflow"
+    "case", "row", "outside_rows", "other_soc", "without_optional", "scalar", "empty", "less_known", "overflow"
 ]
+"""A `less_known` case hides dims, ranks, values or the SoC of a valid call."""
 
 _Edges = dict[str, tuple[Purpose, Callable[[Call], Iterator[Call]]]]
 
 _EDGES: _Edges = {
     "scalar": ("scalar", edge_shapes.scalar),
     "empty": ("empty", edge_shapes.empty),
-    "unknown_dims": ("unknown_dims", edge_shapes.unknown_dims),
-    "unknown_values": ("unknown_dims", edge_shapes.unknown_values),
-    "unknown_rank": ("unknown_rank", edge_shapes.unknown_rank),
+    "unknown_dims": ("less_known", edge_shapes.unknown_dims),
+    "unknown_values": ("less_known", edge_shapes.unknown_values),
+    "unknown_rank": ("less_known", edge_shapes.unknown_rank),
+    "ranges": ("less_known", edge_shapes.ranges),
+    "unbounded_ranges": ("less_known", edge_shapes.unbounded_ranges),
     "overflow": ("overflow", edge_shapes.overflow),
 }
 _FOREIGN_DTYPES = ("double", "bool", "uint64", "complex128", "uint16", "float32", "int32")
@@ -50,6 +56,21 @@ class ResolvedCase:
     written: Case | None = None
     origin: Sample | None = None
     """The valid call that this one is a variant of."""
+
+    @property
+    def has_ranges(self) -> bool:
+        return any(desc.ranges for _, desc in labelled(self.call.inputs))
+
+    def on(self, op: Operator, soc: SocSpec) -> "ResolvedCase | None":
+        """The case as that SoC's tiling and kernel meet it, or None if it is not for them. Ranges end before tiling."""
+        name = soc_for_rules(op, soc.name)
+        if self.soc not in (None, soc.name) or self.call.soc not in (None, current_name(soc.name)) or self.has_ranges:
+            return None
+        if self.call.soc or name is None or self.outputs is None:
+            return self
+        call = replace(self.call, soc=name)
+        outputs = _attempt(op, call)
+        return replace(self, call=call, outputs=outputs, given_outputs=_concrete_outputs(op, call, outputs))
 
     def tiles_on(self, op: Operator, soc: SocSpec) -> bool:
         """Whether that SoC's tiling must accept the call, with `given_outputs`."""
@@ -148,7 +169,8 @@ def named_rows(op: Operator) -> Iterator[tuple[str, SocSpec | None, Row]]:
 
 def _with_dtype(op: Operator, call: Call, row: Row, variable: str, dtype: str) -> Call:
     changed = {**row, variable: dtype}
-    return Call({name: retyped(entry, op.input(name), changed) for name, entry in call.inputs.items()}, call.attrs)
+    inputs = {name: retyped(entry, op.input(name), changed) for name, entry in call.inputs.items()}
+    return Call(inputs, call.attrs, soc=call.soc)
 
 
 def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: ResolvedCase) -> Iterator[Call]:
@@ -162,7 +184,7 @@ def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: Re
     for variable in (port.dtype for port in op.outputs if port.dtype.name not in bound):
         for dtype in variable.values:
             is_outside = not any(matching_rows(op, {**bound, variable.name: dtype}, soc))
-            if is_outside and (sample := sampler.for_row({**base.row, variable.name: dtype})):
+            if is_outside and (sample := sampler.for_row({**base.row, variable.name: dtype}, soc.name)):
                 yield sample.call
 
 
@@ -216,21 +238,65 @@ def _edge_cases(op: Operator, origin: Sample) -> Iterator[ResolvedCase]:
             yield ResolvedCase(name, purpose, call, outputs, _concrete_outputs(op, call, outputs), origin=origin)
 
 
+def _named_socs(op: Operator) -> list[str]:
+    """The SoCs that rules mention, though the operator has no kernel for them."""
+    nodes = (node for rule in rules_of(op) if rule.reads_soc for node in tree.walk(rule.tree))
+    names = (find_soc(node.value) for node in nodes if isinstance(node, tree.Const) and isinstance(node.value, str))
+    return sorted({current_name(name) for name in names if name} - {current_name(soc.name) for soc in op.socs})
+
+
+def _soc_cases(op: Operator, origins: list[Sample]) -> Iterator[ResolvedCase]:
+    """For rules that read `soc`: the awkward shapes on each SoC, and the first call on the others and on none."""
+    for origin in origins:
+        prefix = f"{origin.call.soc}_" if origin.call.soc else ""
+        yield from (replace(case, name=prefix + case.name) for case in _edge_cases(op, origin))
+    first = origins[0]
+    for name in _named_socs(op):
+        call = replace(first.call, soc=name)
+        yield _case(op, f"on_{name}", "other_soc", call, _attempt(op, call))
+    if first.call.soc:
+        call = replace(first.call, soc=None)
+        yield replace(_case(op, "unknown_soc", "less_known", call, _attempt(op, call)), origin=first)
+
+
+@once_per_operator
+def _sampler(op: Operator) -> Sampler:
+    return Sampler(op)
+
+
+class RowWithoutCall(NamedTuple):
+    name: str
+    position: Position
+    problem: str
+    hint: str
+
+
+def rows_without_calls(op: Operator) -> list[RowWithoutCall]:
+    missing = []
+    for name, soc, row in named_rows(op):
+        if _sampler(op).for_row(row, soc.name if soc else None) is None:
+            values = listing(f"{each.name}: {row[each.name]}" for each in op.variables if not each.fixed)
+            problem = "found no call that the rules accept" + (f" for the row {{{values}}}" if values else "")
+            obstacle = _sampler(op).obstacle(row, soc.name if soc else None)
+            problem += f"; the search stuck at {obstacle.subject}" if obstacle else ""
+            hint = "if there is such a call, add a small one as a case; if not, correct the rule or remove the row"
+            missing.append(RowWithoutCall(name, (obstacle or soc or op).position, problem, hint))
+    return missing
+
+
 def derived_cases(op: Operator) -> list[ResolvedCase]:
     """A row for which no valid call was found has no case."""
-    sampler = Sampler(op)
+    sampler = _sampler(op)
     rows = []
     for name, soc, row in named_rows(op):
-        if sample := sampler.for_row(row):
+        soc_name = soc.name if soc else None
+        if sample := sampler.for_row(row, soc_name):
             given = _concrete_outputs(op, sample.call, sample.outputs)
-            rows.append(
-                ResolvedCase(
-                    name, "row", sample.call, sample.outputs, given, soc.name if soc else None, row, origin=sample
-                )
-            )
+            rows.append(ResolvedCase(name, "row", sample.call, sample.outputs, given, soc_name, row, origin=sample))
     firsts = {case.soc: case for case in reversed(rows)}
     outside = [_outside_rows(op, soc, sampler, firsts[soc.name]) for soc in op.socs if soc.name in firsts]
-    edges = _edge_cases(op, rows[0].origin) if rows and rows[0].origin else ()
+    origins = [case.origin for case in rows if case.origin and case is firsts[case.soc]]
+    edges = (_soc_cases(op, origins) if inference_reads_soc(op) else _edge_cases(op, origins[0])) if rows else ()
 
     taken = {written.name.lower() for written in op.cases}
     cases = []

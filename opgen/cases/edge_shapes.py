@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from opgen.infer.calls import Call, TensorDesc, labelled, map_tensors
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
+from opgen.spec.dims import UNBOUNDED, Range, shape_and_ranges
 
 _Shape = tuple[int, ...]
 _HUGE = 2**32
@@ -60,6 +61,28 @@ def unknown_dims(call: Call) -> Iterator[Call]:
 def unknown_rank(call: Call) -> Iterator[Call]:
     if _first_shape(call) is not None:
         yield _reshaped(call, lambda _: UNKNOWN_RANK)
+
+
+def _with_ranges(call: Call, range_at: Callable[[int, int], Range]) -> Iterator[Call]:
+    """`range_at` takes an axis and its dim."""
+
+    def ranged(desc: TensorDesc) -> TensorDesc:
+        shape, ranges = shape_and_ranges([range_at(axis, dim) for axis, dim in enumerate(desc.shape)])
+        return replace(desc, shape=shape, ranges=ranges) if desc.value is None else desc
+
+    changed = _changed(call, ranged)
+    if any(desc.ranges for _, desc in labelled(changed.inputs)):
+        yield changed
+
+
+def ranges(call: Call) -> Iterator[Call]:
+    """The maxima differ from axis to axis, so that a dim which is taken for another shows."""
+    return _with_ranges(call, lambda axis, dim: (1, (axis + 2) * dim))
+
+
+def unbounded_ranges(call: Call) -> Iterator[Call]:
+    """As in a model whose batch is open."""
+    return _with_ranges(call, lambda axis, dim: (dim, dim if axis else UNBOUNDED))
 
 
 def unknown_values(call: Call) -> Iterator[Call]:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import current_name
 from opgen.cases.derive import all_cases
-from opgen.cases.search import refuses_every_call
+from opgen.cases.refusals import refuses_every_call
 from opgen.infer.calls import Call, CallError, TensorDesc, labelled, map_tensors, tensors_of
 from opgen.infer.inference import infer
 from opgen.rules import Rule, build, tree

@@ -18,9 +18,9 @@ from opgen.spec.model import Case, CaseTensor, Operator, Row
 
 _SMALL = 1 << 16
 """Elements in an input of a case that still makes a quick sample."""
-_STEPS = 20_000
-"""Conditions that all searches for one operator may evaluate, beyond those that each row adds."""
-_STEPS_PER_ROW = 400
+_STEPS = 3_000_000
+"""The evaluator's steps that all searches for one operator may take, beyond those that each row adds."""
+_STEPS_PER_ROW = 50_000
 
 
 class Sample(NamedTuple):

@@ -15,7 +15,6 @@ from opgen.cases.candidates import Candidates, Guess, constant_inputs
 from opgen.cases.choices import Draft, DraftEvaluator, Path, Slot, choices_of, choices_of_attrs
 from opgen.cases.conditions import Condition, conditions_of
 from opgen.infer.calls import Call
-from opgen.rules import EvaluationError
 from opgen.rules.evaluate import UNKNOWN_RANK, TensorInfo
 from opgen.rules.intervals import between
 from opgen.spec.model import Operator, Port, Row
@@ -24,6 +23,7 @@ _MOST_HALVINGS = 200
 _MOST_SOLUTIONS = 6
 _MOST_EXPLAINED = 4
 _FIRST_PATIENCE = 8
+_STEPS_PER_LOOK = 50
 
 
 @dataclass
@@ -39,22 +39,8 @@ class _Level:
     """The choices to blame for the options that led to a dead end further on."""
 
 
-def refuses_rank(op: Operator, row: Row, port: Port, rank: int) -> bool:
-    """Whether a check or a shape rule fails where an input has that rank, whatever the rest of the call is."""
-    draft = Draft(op, row, frozenset(), None)
-    draft.chosen = {(port.name,): 1, (port.name, 0): rank}
-    scope = DraftEvaluator(draft, {})
-    try:
-        for output in op.outputs:
-            if output.shape:
-                scope.result(output.shape)
-        return not all(scope.passes(check.rule) for check in op.checks)
-    except EvaluationError:
-        return True
-
-
 class Search:
-    """For the dtypes and formats of one row. `steps` counts down with each condition that is evaluated."""
+    """For the dtypes and formats of one row. `steps` counts down with the work of evaluating rules."""
 
     def __init__(self, op: Operator, row: Row, soc: str | None, candidates: Candidates, steps: int) -> None:
         self.steps = steps
@@ -133,11 +119,9 @@ class Search:
 
     def _objection(self, conditions: list[Condition]) -> Condition | None:
         scope = DraftEvaluator(self._draft, self._outputs)
-        for condition in conditions:
-            self.steps -= 1
-            if not condition.holds(scope):
-                return condition
-        return None
+        objection = next((condition for condition in conditions if not condition.holds(scope)), None)
+        self.steps -= scope.steps + _STEPS_PER_LOOK
+        return objection
 
     def _solutions(self, slot: Slot, first: int, last: int) -> Iterator[int]:
         """Halves the range of a choice, and drops each part in which a condition fails throughout."""
@@ -178,13 +162,13 @@ class Search:
                 del chosen[path]
         return False
 
-    def _blame(self, level: _Level, condition: Condition, option: Any) -> None:
-        """Adds few of the choices with which the condition refuses the option. Late ones are let off first."""
+    def _blame(self, level: _Level, condition: Condition, option: Any, late_first: bool) -> None:
+        """Adds few of the choices with which the condition refuses the option, by letting off one after the other."""
         draft, whole = self._draft, self._draft.chosen
         draft.chosen = {path: choice for path, choice in whole.items() if path[0] in condition.reads}
         suspects = [path for path in draft.chosen if path not in level.blamed]
         draft.chosen[level.slot.path] = option
-        for path in reversed(suspects):
+        for path in reversed(suspects) if late_first else suspects:
             choice = draft.chosen.pop(path)
             if self._objection([condition]) is None:
                 draft.chosen[path] = choice
@@ -205,8 +189,9 @@ class Search:
                 if patience < 0 or self.steps < last_step:
                     return "given up"
                 for condition, options in level.refused.items():
-                    for option in options[:_MOST_EXPLAINED]:
-                        self._blame(level, condition, option)
+                    # A refusal may have two separate causes, and the order of letting off decides which one shows.
+                    for number, option in enumerate(options[:_MOST_EXPLAINED]):
+                        self._blame(level, condition, option, late_first=number % 2 == 0)
                 while levels and levels[-1].slot.path not in level.blamed:
                     del draft.chosen[levels.pop().slot.path]
                 if not levels:

@@ -80,12 +80,11 @@ def tiling_cases(plan: TilingPlan, soc: str, cases: list[ResolvedCase]) -> list[
     maker = _TilingCases(plan, soc)
     results = []
     by_ub_bytes: dict[int, TilingCase] = {}
-    for case in cases:
-        if case.soc in (None, soc):
-            result = maker.of(case)
-            results.append(result)
-            if case.purpose == "row" and result.tiled:
-                by_ub_bytes.setdefault(plan.socs[soc].ub_bytes[result.tiled.row], result)
+    for case in filter(None, (each.on(plan.op, plan.socs[soc].soc) for each in cases)):
+        result = maker.of(case)
+        results.append(result)
+        if case.purpose == "row" and result.tiled:
+            by_ub_bytes.setdefault(plan.socs[soc].ub_bytes[result.tiled.row], result)
     valid = list(by_ub_bytes.values())
     results += [case for small in valid for case in maker.large(small)]
     return results + [case for first in valid[:1] for case in maker.wrong_shapes(first)]

@@ -75,7 +75,8 @@ def _starting_point(op: Operator, arguments: CallArguments) -> tuple[Call, Array
         return call_of(op, cases[arguments.case]), case_arrays(cases[arguments.case])
     if arguments.inputs or arguments.data:
         return Call({}), {}
-    sample = next(filter(None, map(Sampler(op).for_row, (_soc(op, arguments.soc) or op).rows)), None)
+    sampler, soc = Sampler(op), _soc(op, arguments.soc)
+    sample = next(filter(None, (sampler.for_row(row, soc.name if soc else None) for row in (soc or op).rows)), None)
     if sample is None:
         raise CannotRun(
             f"found no call that the rules of {op.op} accept", "give the inputs with --input, or use --case"

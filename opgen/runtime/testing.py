@@ -7,10 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from opgen.cann.platforms import platform_of
-from opgen.cases.derive import ResolvedCase, all_cases, named_rows
+from opgen.cases.derive import ResolvedCase, all_cases, rows_without_calls
 from opgen.cases.samples import lacks_values
 from opgen.diagnostics import Position
-from opgen.infer.calls import CallError, CannotCompute, Descs, NoResult, labelled, shape_fits, tensors_of
+from opgen.infer.calls import (
+    CallError,
+    CannotCompute,
+    Descs,
+    NoResult,
+    TensorDesc,
+    labelled,
+    range_holds,
+    shape_fits,
+    tensors_of,
+)
 from opgen.infer.inference import infer
 from opgen.runtime.outcomes import Outcome, Status
 from opgen.spec.model import Case, Operator, Port, SocSpec
@@ -53,6 +63,10 @@ def _compare_descs(port: Port, actual: Descs, expected: Descs) -> None:
         raise _Verdict("failed", f"`{port.name}` is {texts[0]}, but {texts[1]} is expected")
 
 
+def _is_one_of(concrete: TensorDesc, inferred: TensorDesc) -> bool:
+    return shape_fits(concrete.shape, inferred.shape) and all(map(range_holds, inferred.ranges or (), concrete.shape))
+
+
 def _check_soundness(case: ResolvedCase) -> None:
     """What is inferred with less knowledge must hold for the call from which it was hidden."""
     assert case.origin is not None
@@ -61,7 +75,7 @@ def _check_soundness(case: ResolvedCase) -> None:
     concrete = dict(labelled(case.origin.outputs))
     for label, desc in labelled(case.outputs):
         known = concrete.get(label)
-        if known is None or (known.is_concrete and not shape_fits(known.shape, desc.shape)):
+        if known is None or (known.is_concrete and not _is_one_of(known, desc)):
             raise _Verdict("failed", f"`{label}` is {desc}, which contradicts {known} for known shapes")
 
 
@@ -175,7 +189,7 @@ class _Runner:
                 raise _Verdict("failed", f"tiling on {soc.name} accepts a call that it must refuse")
 
     def _check_derived(self, case: ResolvedCase) -> None:
-        if case.purpose in ("unknown_dims", "unknown_rank"):
+        if case.purpose == "less_known":
             _check_soundness(case)
         is_ordinary = case.purpose in ("row", "without_optional")
         if (is_ordinary or case.purpose in ("scalar", "empty")) and case.outputs is not None and self._can_run(case):
@@ -193,18 +207,15 @@ class _Runner:
     def _check_tilings(self, case: ResolvedCase) -> None:
         # Without the integers that its rules read, tiling can decide nothing either way.
         for soc in () if lacks_values(self._op, case.call) else self._op.socs:
-            if case.soc in (None, soc.name):
-                self._check_tiling(case, soc)
+            if seen := case.on(self._op, soc):
+                self._check_tiling(seen, soc)
 
 
 def _rows_without_calls(op: Operator, cases: list[ResolvedCase]) -> Iterator[Outcome]:
     """Where other rows have a valid call, the rules most likely exclude this one, and its kernel is unreachable."""
-    found = [(case.soc, case.row) for case in cases if case.row]
-    for name, soc, row in named_rows(op) if len(found) < sum(1 for _ in named_rows(op)) else ():
-        if (soc.name if soc else None, row) not in found:
-            values = ", ".join(f"{each.name}: {row[each.name]}" for each in op.variables if not each.fixed)
-            message = f"found no call that the rules accept for the row {{{values}}}; if there is one, add it as a case"
-            yield Outcome(name, "failed" if found else "skipped", message, position=(soc or op).position)
+    status: Status = "failed" if any(case.row for case in cases) else "skipped"
+    for row in rows_without_calls(op):
+        yield Outcome(row.name, status, f"{row.problem}\n{row.hint}", position=row.position)
 
 
 def run_cases(op: Operator, spec_dir: Path) -> list[Outcome]:

@@ -5,7 +5,7 @@ types:
   T: [float32, float16, bfloat16]
 
 inputs:
-  x: {dtype: T, contiguous: auto, doc: The radicands.}
+  x: {dtype: T, contiguous: auto, sample: {range: [0, 100]}, doc: The radicands.}
 
 outputs:
   y:

@@ -77,7 +77,7 @@ def test_junit_holds_every_outcome_and_a_spec_that_does_not_load(tmp_path):
     root = ElementTree.parse(tmp_path / "reports/junit.xml").getroot()
     failed = [(case.get("classname"), case.get("name")) for case in root.iter("testcase") if case.findall("failure")]
     assert failed == [("bad <&>.yaml", "load"), ("spec.yaml", "wrong")]
-    assert (root.get("tests"), root.get("failures"), root.get("skipped")) == ("10", "2", "1")
+    assert (root.get("tests"), root.get("failures"), root.get("skipped")) == ("12", "2", "1")
 
 
 @pytest.mark.parametrize("rule", [', shape: "(unknown,)"', ""])

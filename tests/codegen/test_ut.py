@@ -108,3 +108,29 @@ def test_any_case_name_becomes_one_that_gtest_takes(render):
     text = render(PAIR + "".join(f"  {name}{case}" for name in ("a-b", "a_b", "广播", "标量")))[INFERENCE]
     names = re.findall(r'^    \{"(.*?)", [A-Z]', text, re.MULTILINE)
     assert names[4:8] == ["a_b", "a_b_6", "case_7", "case_8"]
+
+
+def test_ranges_are_in_the_table_of_inference_alone_and_names_in_none(render):
+    cases = """\
+  ranged: {inputs: {a: [1~16, 3], b: [8~-1, 3]}, expect: {y: [8~16, 3]}}
+  named: {inputs: {a: [N, 3], b: [N, 3]}, expect: {y: [N, 3]}}
+"""
+    files = render(PAIR + cases)
+    assert {"ranged", "ranges", "unbounded_ranges"} <= _verdicts(files[INFERENCE]).keys()
+    assert '{{"y", {{8, 16}, 3}, ge::DT_FLOAT16}}' in files[INFERENCE]
+    assert "named" not in files[INFERENCE] + files[TILING]
+    assert "range" not in files[TILING]
+
+
+def test_an_infershape_starter_is_asked_only_the_authors_ranges(render):
+    text = render(PAIR.replace("shape: a.shape, ", "") + "  ranged: {inputs: {a: [1~4], b: [1~4]}}\n")[INFERENCE]
+    assert [name for name in _verdicts(text) if "range" in name] == ["ranged"]
+
+
+def test_a_row_without_a_call_is_named_with_the_rule_in_its_way(tree):
+    tree.write("specs/scale.yaml", PAIR.replace("checks:", "checks:\n  - a.rank > 0 and a.dtype == float16"))
+    result = tree.run("generate")
+    assert result.status == 0
+    output = result.out + result.err
+    assert "scale.yaml:11:5: warning[no-valid-call]: the tests leave out ascend950_row_2" in output
+    assert "stuck at the check `a.dtype == float16`" in output

@@ -135,6 +135,35 @@ def test_a_bug_in_inference_on_disk_fails(generated):
     assert f"edited by hand, and tested as on disk: {INFERSHAPE}" in out
 
 
+RANGED = """\
+op: Grow
+category: math
+inputs:
+  x: {dtype: float32}
+attrs:
+  _edge: {type: int, default: 1, private: true}
+checks: [x.rank == 2]
+outputs:
+  y: {dtype: float32, shape: "(x.shape[0] - 2 * _edge, x.shape[1] * (2 if soc == 'ascend950' else 3))"}
+  z: {dtype: float32, shape: x.shape}
+socs: [ascend950, ascend910b]
+generate: {only: [infershape, ut]}
+cases:
+  ranged: {inputs: {x: [1~100, 4~-1]}, attrs: {_edge: 2}, soc: ascend910b, expect: {y: [0~96, 12~-1]}}
+  too_short: {inputs: {x: [0~1, 4]}, expect: error}
+  loose: {inputs: {x: [-2]}, expect: {z: [-2]}}
+"""
+
+
+def test_ranges_are_tested_for_each_soc_and_fail_on_ges_fallback(tree):
+    tree.write("specs/grow.yaml", RANGED)
+    passed = tree.succeeds("test", "--native", "--verbose").out
+    for name in ("ranged", "too_short", "loose", "ascend950_ranges", "ascend910b_unbounded_ranges", "unknown_soc"):
+        assert re.search(rf"passed native/\S*/{name}$", passed, re.MULTILINE)
+    override(tree, "infershape/registration.j2", ".InferShapeRange(InferShapeRangeBy<{{ range_rules }}>)", "")
+    assert re.search(r"FAILED native/\S*/ranged\b", failure(tree))
+
+
 def test_a_bug_in_tiling_on_disk_fails(tree):
     tree.write("specs/grow.yaml", SAME_SHAPE)
     tree.succeeds("generate")

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
-from opgen.cases.search import refuses_rank
+from opgen.cases.refusals import refuses_every_call
 from opgen.codegen.api.lints import API_NOT_GENERATED
 from opgen.codegen.api.signature import ACLNN_TYPES, is_read_on_host, plain_rows
 from opgen.diagnostics import Finding, Position
+from opgen.infer.calls import TensorDesc
+from opgen.rules.evaluate import UNKNOWN_DIM
 from opgen.spec.model import Attr, Operator, Port
 
 Obstacle = tuple[Position, str]
@@ -31,7 +33,8 @@ def _port_obstacle(op: Operator, port: Port) -> str | None:
     is_integer = all(DTYPES[port.dtype_in(row)].is_integer for row in op.rows)
     if is_read_on_host(op, port) and (port.kind == "dynamic" or not is_integer):
         return f"`{port.name}` is value-dependent, but is not one tensor of integers"
-    if is_read_on_host(op, port) and all(refuses_rank(op, row, port, 1) for row in op.rows):
+    flat = (TensorDesc((UNKNOWN_DIM,), port.dtype_in(row), port.format_in(row)) for row in op.rows)
+    if is_read_on_host(op, port) and all(refuses_every_call(op, port.name, desc) for desc in flat):
         return f"the value-dependent `{port.name}` would be passed as a list, but the rules refuse it with one dim"
     return None
 

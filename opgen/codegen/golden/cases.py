@@ -7,6 +7,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.platforms import platform_of
@@ -106,11 +107,20 @@ def _sets_private_attr(op: Operator, case: ResolvedCase) -> bool:
     return any(attr.private and case.call.attrs.get(attr.name, attr.default) != attr.default for attr in op.attrs)
 
 
-def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
+def _computed(op: Operator, socs: Sequence[SocSpec]) -> Iterator[tuple[ResolvedCase, list[SocSpec]]]:
+    """Each case with the SoCs that must compute it. Where they get different results, each has its own line."""
     for case in all_cases(op):
-        able = [soc for soc in socs if case.soc in (None, soc.name) and (case.row or case.tiles_on(op, soc))]
-        if not able or (case.written and case.written.expect is None) or _sets_private_attr(op, case):
+        if (case.written and case.written.expect is None) or _sets_private_attr(op, case):
             continue
+        able = [(seen, soc) for soc in socs if (seen := case.on(op, soc)) and (seen.row or seen.tiles_on(op, soc))]
+        if len(able) > 1 and able[0][0] is not case:
+            yield from ((replace(seen, name=f"{soc.name}_{seen.name}"), [soc]) for seen, soc in able)
+        elif able:
+            yield able[0][0], [soc for _, soc in able]
+
+
+def _lines(op: Operator, socs: Sequence[SocSpec]) -> Iterator[list[str]]:
+    for case, able in _computed(op, socs):
         try:
             ranges = _data_ranges(op, case)
         except CallError:

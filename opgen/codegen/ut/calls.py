@@ -11,6 +11,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_literal
 from opgen.infer.binding import bind
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
+from opgen.rules.evaluate import UNKNOWN_DIM
 from opgen.rules.limits import INT_MAX
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Attr, AttrValue, Operator, Port
@@ -77,7 +78,7 @@ def _is_read_as_graphs_store_it(op: Operator, attr: Attr) -> bool:
 
 def is_expressible(op: Operator, case: ResolvedCase) -> bool:
     """Whether the harnesses can make the call. One that lacks a required port or attr never gets past GE itself."""
-    if case.call.soc or any(desc.has_names or desc.ranges for _, desc in labelled(case.call.inputs)):
+    if any(desc.has_names for _, desc in labelled(case.call.inputs)):
         return False
     for attr in op.attrs:
         value = _attr_value(attr, case.call)
@@ -104,8 +105,15 @@ def _wrapped(value: int) -> str:
     return int_literal(value - 2**64 if value > INT_MAX else value)
 
 
+def _dims(desc: TensorDesc) -> Code:
+    return braced(
+        braced(map(str, desc.ranges[axis])) if desc.ranges and dim == UNKNOWN_DIM else str(dim)
+        for axis, dim in enumerate(desc.shape)
+    )
+
+
 def _tensor(port: str, desc: TensorDesc) -> Code:
-    parts = [string_literal(port), braced(map(str, desc.shape)), ge_dtype(desc.dtype)]
+    parts = [string_literal(port), _dims(desc), ge_dtype(desc.dtype)]
     if desc.format != "ND" or desc.value is not None:
         parts.append(ge_format(desc.format))
     if desc.value is not None:

@@ -7,16 +7,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from opgen.cann.socs import soc_named
 from opgen.cases.derive import ResolvedCase
+from opgen.cases.samples import inference_reads_soc
 from opgen.codegen.cpp import ge_dtype, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import relative
+from opgen.codegen.range_inference import needs_range_function
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import Code
 from opgen.codegen.ut.calls import braced, call_members, gtest_file, table_entries, without_choices
 from opgen.infer.binding import bind, matching_rows
-from opgen.infer.calls import CallError, Descs, tensors_of
-from opgen.infer.inference import infer
+from opgen.infer.calls import CallError, Descs, labelled, tensors_of
+from opgen.infer.inference import infer, infer_call
+from opgen.rules.evaluate import UNKNOWN_RANK
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator
 
@@ -71,6 +75,23 @@ class _Tested(NamedTuple):
 
     dtypes: bool
     shapes: bool
+    owns_shapes: bool
+    """Whether opgen wrote all of shape inference, and none of it is a starter's."""
+    has_range_function: bool
+
+
+def _has_testable_ranges(case: ResolvedCase, tested: _Tested) -> bool:
+    """Of a starter, only the author asks for ranges. GE's fallback has no minima to give an unknown rank."""
+    has_ranks = all(desc.shape != UNKNOWN_RANK for _, desc in labelled(case.call.inputs))
+    return tested.shapes and bool(case.written or tested.owns_shapes) and (has_ranks or tested.has_range_function)
+
+
+def _is_refined(op: Operator, case: ResolvedCase) -> bool:
+    """Whether a shape is known only because the checks tell about an unknown dim. A starter need not find that out."""
+    try:
+        return not case.has_ranges and infer_call(op, case.call, refines=False).outputs != infer(op, case.call)
+    except CallError:
+        return False
 
 
 def _verdict(op: Operator, case: ResolvedCase, tested: _Tested) -> tuple[str | None, Descs]:
@@ -86,13 +107,18 @@ def _verdict(op: Operator, case: ResolvedCase, tested: _Tested) -> tuple[str | N
     return "DTYPES_ACCEPTED" if tested.dtypes else None, case.outputs
 
 
-def _members(op: Operator, case: ResolvedCase, verdict: str, outputs: Descs) -> list[Code]:
-    members = [verdict, *call_members(op, case.call, outputs)]
+def _members(op: Operator, case: ResolvedCase, verdict: str, outputs: Descs, tested: _Tested) -> list[Code]:
+    """Without the last members that are at their defaults."""
     given = [braced([string_literal(name), "{}", ge_dtype(dtype)]) for name, dtype in case.call.output_dtypes.items()]
-    unstated = _unstated_shapes(op, case, outputs) if verdict == "ACCEPTED" else 0
-    if given or unstated:
-        members += [braced(given)] if op.attrs else ["{}", braced(given)]
-    return [*members, str(unstated)] if unstated else members
+    unstated = 0
+    if verdict == "ACCEPTED":
+        is_open = not tested.owns_shapes and _is_refined(op, case)
+        unstated = len(list(labelled(outputs))) if is_open else _unstated_shapes(op, case, outputs)
+    soc = string_literal(soc_named(case.call.soc).short_name) if case.call.soc and inference_reads_soc(op) else "{}"
+    rest = [*["{}"] * (not op.attrs), braced(given), str(unstated), soc]
+    while rest and rest[-1] in ("{}", "0"):
+        rest.pop()
+    return [verdict, *call_members(op, case.call, outputs), *rest]
 
 
 def _cases(op: Operator, cases: list[ResolvedCase], tested: _Tested) -> Iterator[tuple[str, list[Code]]]:
@@ -100,20 +126,27 @@ def _cases(op: Operator, cases: list[ResolvedCase], tested: _Tested) -> Iterator
     for case in cases:
         if tested.dtypes and _yields_to_rows(op, case):
             continue
-        # Inference does not depend on the SoC, so a row is tested once.
+        if case.has_ranges and not _has_testable_ranges(case, tested):
+            continue
+        # Unless a rule reads the SoC, a row is tested once.
         if case.purpose == "row" and case.row:
-            row = frozenset(case.row.items())
+            row = (frozenset(case.row.items()), case.call.soc)
             if row in rows_seen:
                 continue
             rows_seen.add(row)
         verdict, outputs = _verdict(op, case, tested)
         if verdict:
-            yield case.name, _members(op, case, verdict, outputs)
+            yield case.name, _members(op, case, verdict, outputs, tested)
 
 
 def render_inference_test(job: Job, cases: list[ResolvedCase]) -> File | None:
     op = job.op
-    tested = _Tested(job.wants("graph_infer") and bool(op.outputs), job.wants("infershape"))
+    owns_shapes = all(map(shape_rule, op.outputs)) and job.path("infershape_starter") not in job.kept.edited
+    has_range_function = owns_shapes and needs_range_function(op)
+    tested = _Tested(
+        job.wants("graph_infer") and bool(op.outputs), job.wants("infershape"), owns_shapes, has_range_function
+    )
+    reads_soc = inference_reads_soc(op)
     entries = table_entries(_cases(op, cases, tested))
     if not entries:
         return None
@@ -122,9 +155,10 @@ def render_inference_test(job: Job, cases: list[ResolvedCase]) -> File | None:
         job,
         path,
         "ut/inference.cpp.j2",
-        ["test_infer_dtype"] * tested.dtypes + ["test_infershape"] * tested.shapes,
+        ["test_soc"] * reads_soc + ["test_infer_dtype"] * tested.dtypes + ["test_infershape"] * tested.shapes,
         cases=entries,
         dtype_source=relative(job.path("graph_infer"), path),
         tests_dtypes=tested.dtypes,
+        reads_soc=reads_soc,
         tests_shapes=tested.shapes,
     )

@@ -35,6 +35,9 @@ const Case CASES[] = {
     {"empty", ACCEPTED, {{"x", {0, 7}, ge::DT_FLOAT16}}, {{"output_x", {0, 7}, ge::DT_FLOAT16}}},
     {"unknown_dims", ACCEPTED, {{"x", {-1, -1}, ge::DT_FLOAT16}}, {{"output_x", {-1, -1}, ge::DT_FLOAT16}}},
     {"unknown_rank", ACCEPTED, {{"x", {-2}, ge::DT_FLOAT16}}, {{"output_x", {-2}, ge::DT_FLOAT16}}},
+    {"ranges", ACCEPTED, {{"x", {{1, 10}, {1, 21}}, ge::DT_FLOAT16}},
+        {{"output_x", {{1, 10}, {1, 21}}, ge::DT_FLOAT16}}},
+    {"unbounded_ranges", ACCEPTED, {{"x", {{5, -1}, 7}, ge::DT_FLOAT16}}, {{"output_x", {{5, -1}, 7}, ge::DT_FLOAT16}}},
     {"overflow", ACCEPTED, {{"x", {4294967296, 4294967296}, ge::DT_FLOAT16}},
         {{"output_x", {4294967296, 4294967296}, ge::DT_FLOAT16}}},
 };

@@ -68,6 +68,10 @@ const Case CASES[] = {
         {{"y", {-1, -1, -1}, ge::DT_FLOAT}}, {0}},
     {"unknown_rank", ACCEPTED, {{"x", {-2}, ge::DT_FLOAT}, {"indices", {-2}, ge::DT_INT32}},
         {{"y", {-2}, ge::DT_FLOAT}}, {0}},
+    {"ranges", ACCEPTED, {{"x", {{1, 20}, {1, 18}}, ge::DT_FLOAT}, {"indices", {{1, 4}, {1, 9}}, ge::DT_INT32}},
+        {{"y", {{1, 4}, {1, 9}, {1, 18}}, ge::DT_FLOAT}}, {0}},
+    {"unbounded_ranges", ACCEPTED, {{"x", {{10, -1}, 6}, ge::DT_FLOAT}, {"indices", {{2, -1}, 3}, ge::DT_INT32}},
+        {{"y", {{2, -1}, 3, 6}, ge::DT_FLOAT}}, {0}},
     {"overflow", ACCEPTED, {{"x", {4294967296, 4294967296}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}},
         {{"y", {2, 3, 4294967296}, ge::DT_FLOAT}}, {0}},
 };

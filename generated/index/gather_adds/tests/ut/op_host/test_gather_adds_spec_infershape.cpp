@@ -57,6 +57,10 @@ const Case CASES[] = {
         {{"y", {-1}, ge::DT_FLOAT}}, {0.5f}},
     {"unknown_rank", ACCEPTED, {{"x", {-2}, ge::DT_FLOAT}, {"indices", {-2}, ge::DT_INT32}},
         {{"y", {-2}, ge::DT_FLOAT}}, {0.5f}},
+    {"ranges", ACCEPTED, {{"x", {{1, 8}}, ge::DT_FLOAT}, {"indices", {{1, 6}}, ge::DT_INT32}},
+        {{"y", {{1, 6}}, ge::DT_FLOAT}}, {0.5f}},
+    {"unbounded_ranges", ACCEPTED, {{"x", {{4, -1}}, ge::DT_FLOAT}, {"indices", {{3, -1}}, ge::DT_INT32}},
+        {{"y", {{3, -1}}, ge::DT_FLOAT}}, {0.5f}},
     {"overflow", SHAPES_REFUSED, {{"x", {4294967296, 4294967296, 4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}},
         {{"y", {-2}, ge::DT_FLOAT}}, {0.5f}},
 };

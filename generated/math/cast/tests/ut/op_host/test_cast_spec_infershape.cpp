@@ -206,6 +206,8 @@ const Case CASES[] = {
     {"empty", ACCEPTED, {{"x", {0}, ge::DT_BF16}}, {{"y", {0}, ge::DT_FLOAT}}, {ge::DT_FLOAT}},
     {"unknown_dims", ACCEPTED, {{"x", {-1}, ge::DT_BF16}}, {{"y", {-1}, ge::DT_FLOAT}}, {ge::DT_FLOAT}},
     {"unknown_rank", ACCEPTED, {{"x", {-2}, ge::DT_BF16}}, {{"y", {-2}, ge::DT_FLOAT}}, {ge::DT_FLOAT}},
+    {"ranges", ACCEPTED, {{"x", {{1, 6}}, ge::DT_BF16}}, {{"y", {{1, 6}}, ge::DT_FLOAT}}, {ge::DT_FLOAT}},
+    {"unbounded_ranges", ACCEPTED, {{"x", {{3, -1}}, ge::DT_BF16}}, {{"y", {{3, -1}}, ge::DT_FLOAT}}, {ge::DT_FLOAT}},
     {"overflow", ACCEPTED, {{"x", {4294967296, 4294967296, 3}, ge::DT_BF16}},
         {{"y", {4294967296, 4294967296, 3}, ge::DT_FLOAT}}, {ge::DT_FLOAT}},
 };
