@@ -32,6 +32,18 @@ void PRINTF(const char* format, Args... args)
     printf(format, args..., 0);
 }
 
+// It reads the tensor unchecked, so that looking at a kernel changes none of its faults.
+template <typename Tensor>
+void DumpTensor(const Tensor& tensor, uint32_t label, uint32_t count)
+{
+    const auto* elements = reinterpret_cast<const typename Tensor::PrimType*>(tensor.GetPhyAddr());
+    printf("DumpTensor %u:", label);
+    for (uint32_t i = 0; i < count; ++i) {
+        printf(" %.9g", static_cast<double>(elements[i]));
+    }
+    printf("\n");
+}
+
 inline void Trap(STANDIN_SITE)
 {
     standin::Enter("Trap", site);

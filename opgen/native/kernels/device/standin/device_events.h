@@ -72,6 +72,9 @@ void PipeBarrier()
     standin::Barrier(PIPE);
 }
 
+// It only keeps the compiler from moving code across it.
+inline void Barrier() {}
+
 template <MemDsbT>
 void DataSyncBarrier()
 {

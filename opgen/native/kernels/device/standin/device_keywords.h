@@ -14,6 +14,7 @@
 #define __sync_alias__
 #define __sync_noalias__
 #define __forceinline__ inline
+#define __bf16 bfloat16_t
 #define GM_ADDR uint8_t*
 #define likely(condition) __builtin_expect(!!(condition), 1)
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
