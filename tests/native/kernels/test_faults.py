@@ -50,6 +50,7 @@ FAULTS = {
         "past the workspace": (at("", "work.SetValue(128, 0);"), "`workspace`, which has 512"),
         "null": (at("x.SetGlobalBuffer(nullptr);", "DataCopy(a, x, 8);"), "null pointer"),
         "past a list": (at("", "ListTensorDesc(arguments[3]).GetDataPtr<float>(2);"), "tensor 2 of a list of 2"),
+        "past UB": (at("", "pipe.InitBuffer(first, 7000);", "first.Get<float>()(0);"), "8288 bytes, but UB has 8192"),
         "past a pool": (
             at("TBufPool<TPosition::VECCALC> pool; pipe.InitBufPool(pool, 64);", "pool.InitBuffer(first, 65);"),
             "96 bytes, but their pool has 64",
@@ -131,6 +132,8 @@ SOUND = {
     "padding is stored, then replaced": Kernel("Store(b, 8); Load(a); Store(a, 8);", 8),
     "a tail is read as a block": Kernel(f"{TAIL} Store(a, 4);", 4),
     "a tail is written as a block": Kernel("Load(a); DataCopy(y, a, 8);", 5),
+    "an exact copy writes a tail as a block": Kernel("Load(a); Store(a, 8);", 5),
+    "a buffer that does not fit is not used": Kernel("pipe.InitBuffer(first, 7000); Load(a);"),
     "a count is rounded up by adding": Kernel("Load(a); DataCopy(y, a, 5 + 7);", 5),
     "a raw pointer writes the rubbish's own bits": Kernel("reinterpret_cast<int*>(arguments[1])[0] = -1;", 1),
     "a raw pointer writes UB": Kernel("*reinterpret_cast<float*>(a.GetPhyAddr()) = 2; a(1) = 3; Store(a, 2);", 2),

@@ -16,7 +16,6 @@ BROKEN = {
     "Erf(a, b, mask, 64);": "Erf's temporary buffer is too small",
     "Compare(mask, a, b, CMPMODE::LT, 33);": "Compare's length is not a multiple of 256 bytes",
     "pipe.InitBuffer(more, 8000); Select(a, mask, a, b, SELMODE::VSEL_TENSOR_TENSOR_MODE, 64);": "Select needs 8 KiB",
-    "pipe.InitBuffer(more, 16000);": f"its buffers take 17280 bytes, but UB has {UB_SIZE}",
     "for (int i = 0; i < 62; ++i) pipe.InitBuffer(more, 32);": "it has more than 64 buffers",
     "scratch.GetWithOffset<float>(8, 16);": "GetWithOffset's offset of 16 is not 32-byte aligned",
     "scratch.GetWithOffset<float>(64, 544);": "GetWithOffset reaches to byte 800 of a buffer that has 768",

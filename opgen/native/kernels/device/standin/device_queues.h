@@ -55,7 +55,7 @@ struct Pool {
 };
 
 void OpenPipe(Pool& pool, Site site);
-void ClosePipe(Pool& pool, bool waits, Site site);
+void ClosePipe(Pool& pool, bool waits);
 Pool* CurrentPipe();
 
 template <typename T>
@@ -176,11 +176,11 @@ struct TBufPool : standin::PoolCalls {};
 struct TPipe : standin::PoolCalls {
     TPipe(STANDIN_SITE) { Init(site); }
     TPipe(const TPipe&) = delete;
-    ~TPipe() { standin::ClosePipe(*this, true, standin::Site()); }
+    ~TPipe() { standin::ClosePipe(*this, true); }
 
     void Init(STANDIN_SITE) { standin::OpenPipe(*this, site); }
-    void Destroy(STANDIN_SITE) { standin::ClosePipe(*this, true, site); }
-    void DestroyWithoutPipeAll(STANDIN_SITE) { standin::ClosePipe(*this, false, site); }
+    void Destroy() { standin::ClosePipe(*this, true); }
+    void DestroyWithoutPipeAll() { standin::ClosePipe(*this, false); }
 
     TEventID FetchEventID(HardEvent event, STANDIN_SITE) { return standin::FreeEventId(event, false, site); }
     template <HardEvent EVENT>

@@ -89,7 +89,7 @@ void CopyOut(void* target, View source, const Runs& runs, Site site)
     }
     for (size_t i = 0; i < runs.count; ++i) {
         const uint8_t* run = call.Read(source + i * (RoundUp(runs.bytes) + runs.sourceGap), runs.bytes);
-        WriteGm(call, static_cast<uint8_t*>(target) + i * (runs.bytes + runs.targetGap), run, runs.bytes, runs.isExact);
+        WriteGm(call, static_cast<uint8_t*>(target) + i * (runs.bytes + runs.targetGap), run, runs.bytes);
     }
 }
 
@@ -115,10 +115,10 @@ void FillGlobal(const char* name, void* target, size_t count, const void* value,
     const Call call(name, site, Pipe::MTE3);
     Require(FreeUb().Size() > 0, "%s needs some UB that no buffer takes", name);
     if (count > 0) {
-        // One element more than there is room for is enough to be reported.
-        std::vector<uint8_t> bytes(std::min(count, RoomAt(target) / elementBytes + 1) * elementBytes);
+        // A block more than there is room for is enough to be reported.
+        std::vector<uint8_t> bytes(std::min(count, (RoomAt(target) + BLOCK_BYTES) / elementBytes) * elementBytes);
         Repeat(bytes.data(), bytes.size(), value, elementBytes);
-        WriteGm(call, static_cast<uint8_t*>(target), bytes.data(), bytes.size(), true);
+        WriteGm(call, static_cast<uint8_t*>(target), bytes.data(), bytes.size());
     }
     Barrier(PIPE_MTE3);
 }

@@ -192,9 +192,9 @@ void ReadGm(const Call& call, uint8_t* target, const uint8_t* source, size_t byt
     }
 }
 
-void WriteGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes, bool isExact)
+void WriteGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes)
 {
-    const Place place = Locate(call, "writes", target, bytes, isExact ? 0 : BLOCK_BYTES - 1);
+    const Place place = Locate(call, "writes", target, bytes, bytes % BLOCK_BYTES == 0 ? BLOCK_BYTES - 1 : 0);
     CheckWrite(call, place, source);
     Combine(target, source, bytes - place.excess);
 }

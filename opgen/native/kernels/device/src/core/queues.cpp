@@ -190,9 +190,12 @@ View Pool::Take(size_t bytes, Site site)
     Require(++bufferCount <= MOST_BUFFERS, "it has more than %zu buffers", MOST_BUFFERS);
     const int64_t start = whole.address + used;
     used += RoundUp(bytes);
-    if (used > whole.Size()) {
-        Fail(Fault::OUT_OF_BOUNDS, "its buffers take %zu bytes, but %s has %zu", used,
-             this == core->pipe ? "UB" : "their pool", whole.Size());
+    if (used > whole.Size() && this != core->pipe) {
+        Fail(Fault::OUT_OF_BOUNDS, "its buffers take %zu bytes, but their pool has %zu", used, whole.Size());
+    }
+    // A buffer that does not fit in UB does no harm until it is used.
+    if (used > whole.Size() && start <= whole.end) {
+        core->firstTooLarge = site;
     }
     NoteUbUsed(whole.address + used);
     return {start, static_cast<int64_t>(whole.address + used)};
@@ -236,10 +239,10 @@ void OpenPipe(Pool& pool, Site site)
     core->pipe = &pool;
 }
 
-void ClosePipe(Pool& pool, bool waits, Site site)
+void ClosePipe(Pool& pool, bool waits)
 {
     if (core->pipe == &pool) {
-        pool.Reset(site);
+        pool.Reset(outcome->latest.site);
         core->pipe = nullptr;
     }
     if (waits) {

@@ -72,6 +72,7 @@ struct Core {
     uint8_t takenIds[PIPES * PIPES] = {};
 
     Pool* pipe = nullptr;
+    Site firstTooLarge;   // the InitBuffer that went past the end of UB
     size_t placedEnd = 0; // of the tensors at addresses that the kernel chose
     std::deque<Buffer> buffers;
 
@@ -191,7 +192,7 @@ void CheckFlagsAreClear();
 
 // gm.cpp
 void ReadGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes);
-void WriteGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes, bool isExact);
+void WriteGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes);
 // The write that holds this byte, or else the next one.
 std::map<size_t, GmWrite>::iterator WriteFrom(Tensor& tensor, size_t offset);
 

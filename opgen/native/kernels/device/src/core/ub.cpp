@@ -20,6 +20,11 @@ void CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use
     if (view.end < 0) {
         Fail(Fault::OUT_OF_BOUNDS, "%s uses a tensor that has no buffer", call.name);
     }
+    if (view.end > static_cast<int64_t>(launch.ubSize)) {
+        Enter("InitBuffer", core->firstTooLarge);
+        Fail(Fault::OUT_OF_BOUNDS, "its buffers take %zu bytes, but UB has %zu, and %s uses one that does not fit",
+             static_cast<size_t>(outcome->counts.ubBytes), launch.ubSize, Describe(callOrigin).c_str());
+    }
     if (view.address % alignment != 0) {
         Fail(Fault::MISALIGNED, "%s uses an address in UB that is not %zu-byte aligned, but %zu bytes past that",
              call.name, alignment, static_cast<size_t>(view.address % alignment));
