@@ -7,13 +7,13 @@ repos:
         entry: ruff check --force-exclude
         language: system
         types: [python]
-        exclude: ^generated/
+        exclude: ^(generated|examples/[^/]+/ops)/
       - id: ruff-format
         name: ruff format
         entry: ruff format --force-exclude
         language: system
         types: [python]
-        exclude: ^generated/
+        exclude: ^(generated|examples/[^/]+/ops)/
       - id: mypy
         name: mypy
         entry: mypy
@@ -24,5 +24,5 @@ repos:
         name: opgen generate
         entry: opgen generate --fail-on-change . specs/aclnn
         language: system
-        files: ^(opgen|templates|specs|generated)/|^opgen\.yaml$
+        files: ^(opgen|templates|specs|generated|examples)/|^opgen\.yaml$
         pass_filenames: false

@@ -27,6 +27,7 @@ def each_block(language, wanted=lambda block: True):
 def checkout(tmp_path):
     shutil.copytree(ROOT / "specs", tmp_path / "specs")
     shutil.copytree(ROOT / "generated", tmp_path / "generated")
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
     shutil.copy(ROOT / "opgen.yaml", tmp_path)
     return tmp_path
 

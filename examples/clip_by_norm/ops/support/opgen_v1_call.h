@@ -29,6 +29,8 @@ public:
     explicit Call(Blame usual = Blame::SHAPES) : usual_(usual) {}
 
     bool Refused() const { return refusal_ != nullptr; }
+    // Whether a check has passed only because it could not be decided.
+    bool HasOpenChecks() const { return hasOpenChecks_; }
     // Only for a call that is refused.
     const Refusal& Why() const { return *refusal_; }
 
@@ -93,8 +95,13 @@ private:
     template <typename... Subjects>
     void Check(const Bool& holds, const char* message, Blame blame, const char* names, const Subjects&... subjects)
     {
-        if (holds.Is(false) || holds.status.Failed()) {
+        if (holds.Is(true)) {
+            return;
+        }
+        if (holds.Known() || holds.status.Failed()) {
             RefuseCheck(holds.status, message, blame, names, subjects...);
+        } else {
+            hasOpenChecks_ = true;
         }
     }
 
@@ -110,6 +117,7 @@ private:
     }
 
     Blame usual_;
+    bool hasOpenChecks_ = false;
     std::unique_ptr<Refusal> refusal_;
 };
 } // namespace

@@ -71,11 +71,14 @@ inline void ReadData(const gert::Tensor* source, Tensor<Dim>& tensor)
 struct WithData {};
 constexpr WithData WITH_DATA{};
 
+// A context that is none of GE's overloads this, and has a GetInputTensor.
+inline const gert::ExtendedKernelContext* NodeOf(const gert::ExtendedKernelContext* context) { return context; }
+
 template <typename Dim, typename Context>
 class ContextCall : public Call, public AttrReader<Dim> {
 public:
     explicit ContextCall(Context* context, Blame usual = Blame::SHAPES)
-        : Call(usual), AttrReader<Dim>(context), context_(context)
+        : Call(usual), AttrReader<Dim>(NodeOf(context)), context_(context)
     {}
 
     template <typename... Data>
@@ -131,16 +134,16 @@ public:
         return tensors;
     }
 
-    Slots InputSlots(size_t irIndex) const { return SlotsOf(context_->GetIrInputInstanceInfo(irIndex)); }
-    Slots OutputSlots(size_t irIndex) const { return SlotsOf(context_->GetIrOutputInstanceInfo(irIndex)); }
+    Slots InputSlots(size_t irIndex) const { return SlotsOf(Node()->GetIrInputInstanceInfo(irIndex)); }
+    Slots OutputSlots(size_t irIndex) const { return SlotsOf(Node()->GetIrOutputInstanceInfo(irIndex)); }
 
     // Where one output is dynamic, counting finds the slots. That needs no record of output instances, which the
     // contexts that test harnesses build often lack.
     Slots SlotsBetween(size_t before, size_t after) const
     {
-        return {before, std::max(context_->GetComputeNodeOutputNum(), before + after) - before - after};
+        return {before, std::max(Node()->GetComputeNodeOutputNum(), before + after) - before - after};
     }
-    Slots SlotFromEnd(size_t back) const { return std::max(context_->GetComputeNodeOutputNum(), back) - back; }
+    Slots SlotFromEnd(size_t back) const { return std::max(Node()->GetComputeNodeOutputNum(), back) - back; }
 
     // Logs the refusal, if there is one.
     ge::graphStatus Conclude() const
@@ -155,6 +158,8 @@ protected:
     Context* context_;
 
 private:
+    const gert::ExtendedKernelContext* Node() const { return NodeOf(context_); }
+
     bool Read(size_t index, Tensor<Dim>& tensor) const { return ReadInput(context_, index, tensor); }
 
     bool Read(size_t index, Tensor<Dim>& tensor, WithData) const
@@ -171,13 +176,13 @@ private:
     {
         if (why.blame != Blame::NOTHING && why.names.empty()) {
             why.names = "inputs";
-            for (size_t index = 0; index < context_->GetComputeNodeInputNum(); ++index) {
+            for (size_t index = 0; index < Node()->GetComputeNodeInputNum(); ++index) {
                 Tensor<Dim> tensor;
                 Read(index, tensor);
                 AddToList(why.given, Describe(why.blame, tensor));
             }
         }
-        Log(context_->GetNodeName(), why);
+        Log(Node()->GetNodeName(), why);
     }
 };
 } // namespace

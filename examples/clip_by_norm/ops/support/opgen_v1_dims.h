@@ -34,10 +34,33 @@ struct Integer : Index {
     friend Bool operator<=(const Dim& a, const Dim& b) { return !(b < a); }
     friend Bool operator>=(const Dim& a, const Dim& b) { return !(a < b); }
     friend Dim operator-(const Dim& a) { return Dim(0) - a; }
-    friend Dim Abs(const Dim& a) { return If(a < 0, -a, a); }
-    friend Dim Smaller(const Dim& a, const Dim& b) { return If(b < a, b, a); }
-    friend Dim Larger(const Dim& a, const Dim& b) { return If(a < b, b, a); }
 };
+
+// So do these, but a domain that knows better may overload them.
+template <typename Dim>
+inline Dim Abs(const Dim& a)
+{
+    return If(a < 0, -a, a);
+}
+
+template <typename Dim>
+inline Dim Smaller(const Dim& a, const Like<Dim>& b)
+{
+    return If(b < a, b, a);
+}
+
+template <typename Dim>
+inline Dim Larger(const Dim& a, const Like<Dim>& b)
+{
+    return If(a < b, b, a);
+}
+
+// What holds for two integers where they are equal.
+template <typename Dim>
+inline Dim Meet(const Dim& a, const Like<Dim>& b)
+{
+    return b.Known() ? b : a;
+}
 
 template <typename Dim>
 inline Dim ToInt(const Bool& a)

@@ -37,7 +37,8 @@ inline bool LogMistake(const std::string& node, const Refusal& why)
 {
     const char* name = node == nullptr ? "" : node;
     if (!LogMistake(name, why)) {
-#ifdef OP_LOGE
+// The OP_LOGE of opdev, which the aclnn API has, takes a status in place of the name.
+#if defined(OP_LOGE) && !defined(OPAPI_SUBMOD_NAME)
         OP_LOGE(name, "%s", why.Sentence().c_str());
 #else
         std::fprintf(stderr, "[%s] %s\n", name, why.Sentence().c_str());

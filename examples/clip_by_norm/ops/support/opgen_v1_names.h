@@ -10,6 +10,7 @@
 namespace opgen_v1 {
 namespace {
 constexpr int64_t MAX_RANK = 25;
+constexpr int64_t MAX_TRIED_TENSORS = 8192;
 constexpr int64_t MAX_TUPLE_LENGTH = 4096;
 constexpr int64_t FLOAT32_DTYPE = 0;
 constexpr int64_t ND_FORMAT = 2;

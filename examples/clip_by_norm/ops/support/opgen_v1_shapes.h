@@ -29,8 +29,9 @@ template <typename Dim>
 inline Dim Window(const Like<Dim>& size, const Like<Dim>& kernel, const Like<Dim>& stride, const Like<Dim>& dilation,
                   const Like<Dim>& padBefore, const Like<Dim>& padAfter)
 {
-    if ((stride <= 0).Is(true)) {
-        return Status{"the stride of a window is not positive"};
+    const Bool standsStill = stride <= 0;
+    if (standsStill.Is(true) || standsStill.status.Failed()) {
+        return standsStill.Known() ? Status{"the stride of a window is not positive"} : standsStill.status;
     }
     const Dim span = dilation * (kernel - 1) + 1;
     return FloorDiv(size + padBefore + padAfter - span, stride) + 1;
@@ -43,8 +44,11 @@ inline Dim BroadcastDims(const Dim& a, const Dim& b)
     if (a.Is(1) || b.Is(1)) {
         return a.Is(1) ? b : a;
     }
-    const Dim shared = If<Dim>(a == b, a.Known() ? a : b, Status{"the shapes cannot broadcast"});
-    return shared.Known() ? shared : If(a == 1, b, If(b == 1, a, shared));
+    const Bool equal = a == b;
+    if (equal.Is(true)) {
+        return a;
+    }
+    return If(b == 1, a, If(a == 1, b, If<Dim>(equal, Meet(a, b), Status{"the shapes cannot broadcast"})));
 }
 
 template <typename Dim>
@@ -118,6 +122,30 @@ inline Tuple<Dim> Reduce(const Tuple<Dim>& shape, const Tuple<Dim>& axes, const 
     // An unknown axis may repeat another, so the rank is known only where exactly one dim must go.
     const bool dropsOne = axes.Known() && (axes.Size() == 1 || shape.Size() == 1);
     return dropsOne ? Join(Slice(kept, 0, -1), Slice(kept, 1)) : Tuple<Dim>(UNKNOWN);
+}
+
+// A dim, where `most` is its bound in a `max_shape`.
+template <typename Dim>
+inline Dim Bounded(const Dim& dim, const Dim& most)
+{
+    if ((most < dim).Is(true) || (most < 0).Is(true)) {
+        return Status{"a dim of its max_shape is too small"};
+    }
+    return Meet(dim, Join(Dim(0), most));
+}
+
+// A shape or a tuple of shapes, where `most` is its `max_shape`.
+template <typename T>
+inline Tuple<T> Bounded(const Tuple<T>& shape, const Tuple<T>& most)
+{
+    if (!most.Known() || shape.status.Failed()) {
+        return most.status.Failed() ? most : shape;
+    }
+    Tuple<T> bounded(shape.Known() && shape.Size() != most.Size() ? Status{"its max_shape has another length"} : KNOWN);
+    for (int64_t i = 0; bounded.Known() && i < most.Size(); ++i) {
+        bounded.Append(Bounded(shape.Known() ? shape[i] : T(UNKNOWN), most[i]));
+    }
+    return bounded;
 }
 } // namespace
 } // namespace opgen_v1

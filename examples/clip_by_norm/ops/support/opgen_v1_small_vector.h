@@ -15,7 +15,8 @@ namespace {
 template <typename T>
 class SmallVector {
 public:
-    static constexpr uint32_t IN_PLACE = 32;
+    // Fewer large items, as a rule keeps several such vectors on the stack.
+    static constexpr uint32_t IN_PLACE = sizeof(T) <= 1280 ? 32 : 8;
 
     SmallVector() {}
     SmallVector(const SmallVector& other) { Append(other.begin(), other.end()); }

@@ -47,7 +47,16 @@ def _dtypes(x, max_norm):
     ]
 
 
+# Each port's name, its dtype variable, and the dtypes that the prototype allows.
+_PORTS = (
+    ("x", "T", ["float32", "float16"]),
+    ("y", "T", ["float32", "float16"]),
+    ("norm", "norm", ["float32"]),
+)
+
+
 def _run(arrays, attrs, kwargs):
+    _check_dtypes(_PORTS, arrays, kwargs)
     formats = kwargs.get("input_formats") or ("ND",)
     inputs = _tensors(arrays, formats)
     dtypes = kwargs.get("output_dtypes") or _dtypes(*inputs, *attrs)
@@ -158,6 +167,31 @@ def _tensors(arrays: Any, formats: Any, dynamic: Any = ()) -> list[Any]:
         else:
             ports.append(None if entry is None else _Tensor(entry, layout))
     return ports
+
+
+def _check_dtypes(ports: Any, arrays: Any, kwargs: dict[str, Any]) -> None:
+    """Refuses what the prototype does. A port is its name, its variable and the dtypes that it allows.
+
+    TTK's names count before the arrays' own, as NumPy has no form of some dtypes. For a more exact result, TTK's mode
+    `Promote` widens a call's dtypes beyond those of the operator.
+    """
+    if kwargs.get("golden_mode") == "Promote":
+        return
+    own = [[np.asarray(each).dtype for each in _flat([entry]) if each is not None] for entry in arrays]
+    stated = kwargs.get("input_dtypes") or own
+    given = [stated[index] if dtypes and index < len(stated) else dtypes for index, dtypes in enumerate(own)]
+    outputs = kwargs.get("output_dtypes") or ()
+    # A list with one item for each tensor of a dynamic output does not say which port an item belongs to.
+    given += outputs if len(given) + len(outputs) == len(ports) else ()
+    first: dict[str, tuple[str, str]] = {}
+    for index, dtypes in enumerate(given):
+        name, variable, allowed = ports[index]
+        for dtype in [_dtype_name(each) for each in _flat([dtypes]) if each is not None]:
+            if dtype not in allowed:
+                raise TypeError(f"`{name}` has dtype {dtype}, but allows only {', '.join(allowed)}")
+            other, shared = first.setdefault(variable, (name, dtype))
+            if variable and dtype != shared:
+                raise TypeError(f"`{name}` has dtype {dtype}, but must have that of `{other}`, {shared}")
 
 
 def _flat(entries: Any) -> list[Any]:
