@@ -22,7 +22,7 @@ repos:
         pass_filenames: false
       - id: opgen-generate
         name: opgen generate
-        entry: opgen generate --fail-on-change . specs/aclnn
+        entry: opgen generate --fail-on-change . specs/aclnn examples/clip_by_norm
         language: system
         files: ^(opgen|templates|specs|generated|examples)/|^opgen\.yaml$
         pass_filenames: false

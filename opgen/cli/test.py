@@ -64,7 +64,7 @@ def command(
         raise CannotRun("--strict judges what --native leaves untested", "add --native")
     if junit and junit.resolve().is_file() and junit.resolve().read_bytes()[:1] not in (b"", b"<"):
         raise CannotRun(f"--junit would overwrite {junit}", "give it the report's own name, as in --junit report.xml")
-    results = run_tests(find_specs(paths, config), native, strict)
+    results = run_tests(find_specs(paths, config), native, strict, config)
     for result in results:
         if result.errors:
             print_findings(result.errors)

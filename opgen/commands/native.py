@@ -34,10 +34,10 @@ from opgen.workspace.rendering import render_spec
 _FIRST_STEP_SECONDS = 0.5
 
 
-def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]]) -> list[list[Outcome]]:
+def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]], config: Path | None = None) -> list[list[Outcome]]:
     """One list for each spec. Raises CannotRun where there is no compiler."""
     with native_toolchain() as toolchain:
-        return _run(specs, toolchain)
+        return _run(specs, config, toolchain)
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def native_toolchain() -> Iterator[Toolchain]:
         raise CannotRun(f"--native needs a C++17 compiler, but {error}", error.hint) from error
 
 
-def _run(specs: Sequence[tuple[SpecFile, Operator]], toolchain: Toolchain) -> list[list[Outcome]]:
+def _run(specs: Sequence[tuple[SpecFile, Operator]], config: Path | None, toolchain: Toolchain) -> list[list[Outcome]]:
     outcomes: list[list[Outcome]] = [[] for _ in specs]
     # These threads mostly wait for the toolchain, which keeps to one job for each core.
     threads = ThreadPoolExecutor(2 * core_count())
@@ -57,7 +57,7 @@ def _run(specs: Sequence[tuple[SpecFile, Operator]], toolchain: Toolchain) -> li
         running = []
         for index, (spec, op) in enumerate(specs):
             try:
-                running += [(index, threads.submit(check, toolchain)) for check in _checks(spec, op)]
+                running += [(index, threads.submit(check, toolchain)) for check in _checks(spec, op, config)]
             except BadInput as error:
                 outcomes[index] += map(_failure, error.findings)
         list(track(_steps([future for _, future in running]), len(running) + 1, "Compiling"))
@@ -80,8 +80,10 @@ def _failure(finding: Finding) -> Outcome:
     return Outcome("native/generate", "failed", f"{finding.message}\nhint: {finding.hint}", position=finding.position)
 
 
-def _checks(spec: SpecFile, op: Operator) -> list[Check]:
-    return checks_of(*sources_of(spec, op), ["opgen", "run", shown(spec.path)])
+def _checks(spec: SpecFile, op: Operator, config: Path | None) -> list[Check]:
+    return checks_of(
+        *sources_of(spec, op), ["opgen", "run", shown(spec.path), *(["--config", str(config)] if config else [])]
+    )
 
 
 def sources_of(spec: SpecFile, op: Operator) -> tuple[Job, Sources]:

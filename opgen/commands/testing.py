@@ -41,11 +41,11 @@ def _strictly(outcome: Outcome) -> Outcome:
     return replace(outcome, status="failed") if outcome.is_gap else outcome
 
 
-def _with_native(specs: Sequence[SpecFile], results: list[Tested], strict: bool) -> list[Tested]:
+def _with_native(specs: Sequence[SpecFile], results: list[Tested], strict: bool, config: Path | None) -> list[Tested]:
     from opgen.commands.native import native_outcomes
 
     ops = {index: op for index, spec in enumerate(specs) if not results[index].errors and (op := spec.load().op)}
-    added = dict(zip(ops, native_outcomes([(specs[index], op) for index, op in ops.items()]), strict=True))
+    added = dict(zip(ops, native_outcomes([(specs[index], op) for index, op in ops.items()], config), strict=True))
     if strict:
         added = {index: list(map(_strictly, outcomes)) for index, outcomes in added.items()}
     return [
@@ -54,9 +54,11 @@ def _with_native(specs: Sequence[SpecFile], results: list[Tested], strict: bool)
     ]
 
 
-def run_tests(specs: Sequence[SpecFile], native: bool, strict: bool = False) -> list[Tested]:
+def run_tests(
+    specs: Sequence[SpecFile], native: bool, strict: bool = False, config: Path | None = None
+) -> list[Tested]:
     results = list(map_items(_test_spec, specs, "Testing"))
-    return _with_native(specs, results, strict) if native else results
+    return _with_native(specs, results, strict, config) if native else results
 
 
 def write_junit(path: Path, results: Sequence[Tested]) -> None:

@@ -13,7 +13,9 @@ from opgen.diagnostics import Position, listing
 from opgen.native import stand_in
 from opgen.native.declarations import disagreement
 from opgen.native.gtest import run_gtest
-from opgen.native.kernels.check import check_device, check_host, gap, unbuilt
+from opgen.native.kernels.check_device import check_device
+from opgen.native.kernels.check_host import check_host
+from opgen.native.kernels.judging import gap, unbuilt
 from opgen.native.messages import explain_crash, with_real_paths
 from opgen.native.sources import Sources
 from opgen.native.symbols import symbols_outcome, with_symbols

@@ -28,6 +28,7 @@ from opgen.native.toolchain import BuildError, Program, Toolchain, core_count
 from opgen.runtime.arrays import Arrays
 from opgen.spec.model import Row, SocSpec
 
+_ARCHS = {each.npu_arch: each for each in INSTRUCTIONS.values()}
 _NO_AUTO_SYNC = re.compile(r"^[^#\n]*(?:\bAUTO_SYNC\s+(?:false|off)\b|--cce-auto-sync=off)", re.I | re.M)
 
 
@@ -64,8 +65,8 @@ def _entry_to_run(job: Job, soc: SocSpec, sources: Sources) -> Entry:
     own = [path for path in starters if files[path].kind == "kernel"]
     if own and not device_plan(job.op, soc.name) and not sources.changed.intersection(own):
         raise NotRunnable(f"the kernel is an untouched starter: fill in {sources.on_disk.get(own[0], own[0])}")
-    if soc.name not in INSTRUCTIONS:
-        raise NotRunnable(f"the stand-in runs no kernels of {soc.name}, only of {', '.join(INSTRUCTIONS)}")
+    if platform_of(soc.name).npu_arch not in _ARCHS:
+        raise NotRunnable(f"the stand-in does not have the NPU architecture of {soc.name}")
     return entry
 
 
@@ -107,7 +108,7 @@ class DeviceKernel:
         if isinstance(built, BuildError):
             raise built
         platform = self._platform
-        has_simt = INSTRUCTIONS[self._soc.name].has_simt
+        has_simt = _ARCHS[platform.npu_arch].has_simt
         # What is kept back of UB serves only kernels that work with the cube, so it is no fault to use it.
         ub_size = platform.ub_size if self.is_hand_written else platform.usable_ub
         ub_size = min(ub_size, tiling.local_memory) if has_simt else ub_size

@@ -8,11 +8,11 @@ from itertools import cycle
 from typing import Literal, get_args
 
 from opgen.cases.draws import can_draw
-from opgen.cases.samples import Sampler, call_of, lacks_values
+from opgen.cases.samples import call_of, lacks_values
 from opgen.infer.calls import Call, CallError, labelled, map_tensors
 from opgen.infer.inference import infer
 from opgen.rules import tree
-from opgen.spec.model import Case, Operator, Row
+from opgen.spec.model import Case, Operator
 
 _LARGE = 30_011
 """Several tiles on each of a few cores, with a tail that is no multiple of anything."""
@@ -55,12 +55,8 @@ def case_runs(op: Operator) -> Iterator[KernelRun]:
                 yield KernelRun(case.name, call, case)
 
 
-def row_runs(op: Operator, sampler: Sampler, row: Row, name: str, is_first: bool) -> Iterator[KernelRun]:
-    """What does not depend on dtypes is tried on the first row only."""
-    sample = sampler.for_row(row)
-    if sample is None:
-        return
-    call = sample.call
+def row_runs(op: Operator, call: Call, name: str, is_first: bool) -> Iterator[KernelRun]:
+    """`call` is the row's sample. What does not depend on dtypes is tried on the first row only."""
     yield KernelRun(name, call)
     if large := _resized(op, call, _LARGE):
         yield KernelRun(f"{name}_large", large, cores=_FEW_CORES)

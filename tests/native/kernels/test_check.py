@@ -7,7 +7,8 @@ import pytest
 
 from opgen.codegen.render import render
 from opgen.infer.calls import CallError
-from opgen.native.kernels.check import check_device, check_host
+from opgen.native.kernels.check_device import check_device
+from opgen.native.kernels.check_host import check_host
 from opgen.native.kernels.programs import device_program
 from opgen.native.sources import Sources
 from tests.support.checkout import SPECS
