@@ -37,6 +37,8 @@ public:
     bool GetHint(int64_t& hint) const;
     bool GetHint(bool& hint) const;
     Expression Simplify() const { return *this; }
+    // It does not show its parts.
+    std::vector<Expression> GetArgs() { return {}; }
     uint64_t Hash() const;
 
     // Whether they are written alike.
