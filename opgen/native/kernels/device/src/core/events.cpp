@@ -19,7 +19,7 @@ void CatchUp(int pipe)
 
 Flag& FlagOf(HardEvent event, int id)
 {
-    if (id < 0 || id >= EVENT_IDS) {
+    if (id < 0 || id >= core->eventIds) {
         Fail(Fault::EVENT_IDS, "%s is given event ID %d, but there are only 0 to %d", outcome->latest.call, id,
              EVENT_IDS - 1);
     }
@@ -154,10 +154,10 @@ void FinishScalarWrites()
 
 int8_t FreeEventId(HardEvent event, bool takes, Site site)
 {
-    uint8_t& taken = core->takenIds[static_cast<int>(event)];
-    for (int8_t id = 0; id < EVENT_IDS; ++id) {
+    uint64_t& taken = core->takenIds[static_cast<int>(event)];
+    for (int8_t id = 0; id < core->eventIds; ++id) {
         if ((taken >> id & 1) == 0) {
-            taken |= takes << id;
+            taken |= uint64_t{takes} << id;
             return id;
         }
     }
@@ -168,6 +168,6 @@ int8_t FreeEventId(HardEvent event, bool takes, Site site)
 
 void ReleaseEventId(HardEvent event, int id)
 {
-    core->takenIds[static_cast<int>(event)] &= ~(1u << (id & (EVENT_IDS - 1)));
+    core->takenIds[static_cast<int>(event)] &= ~(uint64_t{1} << (id & (KEPT_IDS - 1)));
 }
 } // namespace standin

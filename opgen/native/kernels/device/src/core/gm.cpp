@@ -40,8 +40,8 @@ Place Locate(const Call& call, const char* verb, const uint8_t* address, size_t 
     }
     const int64_t start = address - tensor->data, end = start + bytes, size = tensor->size;
     if (start < 0 || end > size + static_cast<int64_t>(slack)) {
-        // A copy can go on with the part that lies inside.
-        (start < 0 || call.pipe == Pipe::S ? Fail : Report)(
+        // The call can go on with the part that lies inside.
+        (start < 0 ? Fail : Report)(
             Fault::OUT_OF_BOUNDS, "%s %s bytes %lld to %lld of `%s`, which has %zu", call.name, verb,
             static_cast<long long>(start), static_cast<long long>(end - 1), tensor->name.c_str(), tensor->size);
     }
@@ -204,6 +204,10 @@ void* GlobalElement(const char* name, const void* address, size_t bytes, bool wr
     Poll();
     const Call call(name, site, Pipe::S);
     const Place place = Locate(call, writes ? "writes" : "reads", static_cast<const uint8_t*>(address), bytes, 0);
+    if (place.excess > 0) {
+        alignas(uint64_t) static uint8_t nowhere[sizeof(uint64_t)];
+        return std::memset(nowhere, trial.rubbish, sizeof(nowhere));
+    }
     if (place.start % bytes != 0) {
         Fail(Fault::MISALIGNED, "%s uses an element of %zu bytes at byte %zu of `%s`", name, bytes, place.start,
              place.tensor.name.c_str());

@@ -59,10 +59,11 @@ void StartUsing(const Queue& queue)
 {
     std::for_each(queue.buffers, queue.buffers + queue.count, [](Buffer* each) { each->isInUse = true; });
     const size_t count = CountBuffers([&](const Buffer& each) { return each.isInUse && each.filled == queue.filled; });
-    if (!STANDIN_IS_REGBASE && count > EVENT_IDS) {
+    if (!STANDIN_IS_REGBASE && count > static_cast<size_t>(core->eventIds)) {
         Enter("InitBuffer", queue.buffers[0]->site);
-        Fail(Fault::EVENT_IDS, "the queues in use at one TPosition have %zu buffers, but there are only %d event IDs",
-             count, EVENT_IDS);
+        Report(Fault::EVENT_IDS, "the queues in use at one TPosition have %zu buffers, but there are only %d event IDs",
+               count, EVENT_IDS);
+        core->eventIds = KEPT_IDS;
     }
 }
 

@@ -14,6 +14,7 @@
 
 namespace standin {
 constexpr int EVENT_IDS = 8; // for each direction between two pipes
+constexpr int KEPT_IDS = 64; // a kernel whose queues have been reported for needing more goes on with these
 constexpr size_t TENSOR_SPACING = 64 << 20; // unmapped bytes on either side of each tensor in GM
 
 // Each pipe numbers its instructions from 1. A clock holds, for each pipe, the last one that is sure to have ended.
@@ -68,8 +69,9 @@ struct Core {
 
     Clock issued{};
     Clock ended[PIPES] = {}; // what each pipe's next instruction can rely on
-    Flag flags[PIPES * PIPES][EVENT_IDS];
-    uint8_t takenIds[PIPES * PIPES] = {};
+    Flag flags[PIPES * PIPES][KEPT_IDS];
+    uint64_t takenIds[PIPES * PIPES] = {};
+    int eventIds = EVENT_IDS;
 
     Pool* pipe = nullptr;
     Site firstTooLarge;   // the InitBuffer that went past the end of UB
