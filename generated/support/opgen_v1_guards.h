@@ -13,15 +13,43 @@
 #define OPGEN_V1_GUARDS_H
 
 #include <cstdint>
+#include <cstdlib>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "graph/symbolizer/symbolic.h"
 
-#include "opgen_v1_values.h"
+#include "opgen_v1_dims.h"
 
 namespace opgen_v1 {
 namespace {
+// Unknown unless it is an integer that fits. GE throws where it is asked for one that does not.
+inline Int ConstantOf(const ge::Expression& expression)
+{
+    bool fits = false;
+    if (expression.GetExprType() == ge::ExprType::kExprConstantInteger) {
+        const ge::Symbol most(static_cast<int64_t>(INT64_MAX));
+        ge::sym::Le(ge::sym::Max(expression, ge::sym::Neg(expression)), most).GetConstValue(fits);
+    }
+    int64_t number = 0;
+    return fits && expression.GetConstValue(number) ? Int(number) : Int(UNKNOWN);
+}
+
+// What the coefficients of a sum have in common. It is positive for any other expression too.
+inline int64_t CommonFactor(ge::Expression sum)
+{
+    int64_t common = 0;
+    for (ge::Expression& term : sum.GetArgs()) {
+        const Int coefficient = ConstantOf(term.GetArgs().empty() ? term : term.GetArgs()[0]);
+        for (int64_t rest = coefficient.Known() ? std::abs(coefficient.value) : 1; rest != 0;) {
+            common %= rest;
+            std::swap(common, rest);
+        }
+    }
+    return common == 0 ? 1 : common;
+}
+
 enum class Relation { EQUAL, LESS };
 
 class Questions {
@@ -102,7 +130,16 @@ private:
         char reason[1]; // Its address tells this question's failure from any other.
 
         Bool Answer() const { return answer.Known() ? answer : Bool(Status{reason}); }
-        bool Expect() const { return relation == Relation::EQUAL ? EXPECT_SYMBOL_EQ(a, b) : EXPECT_SYMBOL_LT(a, b); }
+
+        // GE loses a sign where it cancels a factor: it stores `4 * n < 2 * m` as `-2 * n < m`. So none is left to it.
+        bool Expect() const
+        {
+            const ge::Expression difference = (a - b).Simplify();
+            const int64_t factor = CommonFactor(difference);
+            const ge::Expression left = factor == 1 ? a : (difference / ge::Symbol(factor)).Simplify();
+            const ge::Expression right = factor == 1 ? b : ge::Expression(ge::Symbol(0));
+            return relation == Relation::EQUAL ? EXPECT_SYMBOL_EQ(left, right) : EXPECT_SYMBOL_LT(left, right);
+        }
     };
 
     template <typename Rerun>

@@ -20,17 +20,12 @@ namespace opgen_v1 {
 namespace {
 inline Symbolic ReadInteger(const ge::Expression& expression, const Int& least)
 {
-    if (!expression.IsValid()) {
+    if (!expression.IsValid() || (expression.IsConstExpr() && !ConstantOf(expression).Known())) {
         return NO_SYMBOLS;
     }
-    // GE throws where it is asked for an int64 that does not fit, as an unsigned constant may not.
-    bool fits = !expression.IsConstExpr();
-    if (expression.GetExprType() == ge::ExprType::kExprConstantInteger) {
-        ge::sym::Le(expression, ge::Symbol(static_cast<int64_t>(INT64_MAX))).GetConstValue(fits);
-    }
     int64_t number = 0;
-    const Int hint = fits && expression.GetHint(number) ? Int(number) : Int(UNKNOWN);
-    return !fits || (hint < least).Is(true) ? Symbolic(NO_SYMBOLS) : Symbolic(Term{expression, hint, least});
+    const Int hint = expression.GetHint(number) ? Int(number) : Int(UNKNOWN);
+    return (hint < least).Is(true) ? Symbolic(NO_SYMBOLS) : Symbolic(Term{expression, hint, least});
 }
 
 // An input that is there may still lack symbols, such as after a node that has declined.

@@ -149,12 +149,12 @@ inline Symbolic Larger(const Symbolic& a, const Symbolic& b)
 }
 
 // The same integer, where it is certain to be at least `least`.
-inline Symbolic Bounded(const Symbolic& a, int64_t least)
+inline Symbolic AtLeast(const Symbolic& a, int64_t least)
 {
     return a.term && !IsSurelyAtMost(least, a) ? Symbolic(Term{a.term->expression, a.term->hint, least}) : a;
 }
 
-inline Symbolic Abs(const Symbolic& a) { return IsNatural(a) ? a : Bounded(Larger(a, -a), 0); }
+inline Symbolic Abs(const Symbolic& a) { return IsNatural(a) ? a : AtLeast(Larger(a, -a), 0); }
 
 // GE's division is exact, and gives a fraction.
 inline ge::Expression RoundedDown(const ge::Expression& a, const ge::Expression& b) { return ge::sym::Floor(a / b); }
@@ -171,7 +171,7 @@ inline Symbolic FloorDivByPositive(const Symbolic& a, const Symbolic& b)
 template <typename ByPositive>
 inline Symbolic BySign(const Symbolic& a, const Symbolic& b, ByPositive divided)
 {
-    return If(b > 0, divided(a, Bounded(b, 1)), If<Symbolic>(b < 0, divided(-a, Bounded(-b, 1)), DIVIDES_BY_ZERO));
+    return If(b > 0, divided(a, AtLeast(b, 1)), If<Symbolic>(b < 0, divided(-a, AtLeast(-b, 1)), DIVIDES_BY_ZERO));
 }
 
 template <Int (*OnNumbers)(const Int&, const Int&), typename OnExpressions>
@@ -202,7 +202,7 @@ inline Symbolic Mod(const Symbolic& a, const Symbolic& b)
         return Combine<Mod>(a, b, ge::sym::Mod, 0);
     }
     const Symbolic rest = a - b * FloorDiv(a, b);
-    return IsNatural(b) ? Bounded(rest, 0) : rest;
+    return IsNatural(b) ? AtLeast(rest, 0) : rest;
 }
 
 // The hints say which of the three ways to broadcast is meant, so that one guard is enough.

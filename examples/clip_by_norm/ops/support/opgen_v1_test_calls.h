@@ -26,9 +26,23 @@ namespace test {
 namespace {
 constexpr bool CONSTANT = true;
 
+// A size, or `{least, most}` for a dim of -1 that has a range. A `most` of -1 is unbounded.
+struct SpecDim {
+    constexpr SpecDim(int64_t dim) : size(dim), least(dim == -1 ? 0 : dim), most(dim), isRange(false) {}
+    constexpr SpecDim(int64_t from, int64_t to) : size(-1), least(from), most(to), isRange(true) {}
+
+    int64_t size;
+    int64_t least;
+    int64_t most;
+    bool isRange;
+};
+
+// Which of a dim's three numbers is meant.
+using End = int64_t SpecDim::*;
+
 struct SpecTensor {
     const char* port;
-    std::initializer_list<int64_t> dims;
+    std::initializer_list<SpecDim> dims;
     ge::DataType dtype;
     ge::Format format = ge::FORMAT_ND;
     bool isConstant = false;
@@ -80,10 +94,19 @@ inline std::vector<uint32_t> CountInstances(std::initializer_list<const char*> p
     return counts.empty() ? std::vector<uint32_t>{0} : counts;
 }
 
-inline gert::StorageShape ShapeOf(const SpecTensor& tensor)
+inline std::vector<int64_t> DimsOf(const SpecTensor& tensor, End end)
+{
+    std::vector<int64_t> dims;
+    for (const SpecDim& dim : tensor.dims) {
+        dims.push_back(dim.*end);
+    }
+    return dims;
+}
+
+inline gert::StorageShape ShapeOf(const SpecTensor& tensor, End end = &SpecDim::size)
 {
     gert::StorageShape shape;
-    for (const int64_t dim : tensor.dims) {
+    for (const int64_t dim : DimsOf(tensor, end)) {
         shape.MutableOriginShape().AppendDim(dim);
         shape.MutableStorageShape().AppendDim(dim);
     }

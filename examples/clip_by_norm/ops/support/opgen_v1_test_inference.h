@@ -21,6 +21,7 @@ struct InferenceCase : Named {
     Attrs attrs = {};
     SpecTensors givenDtypes = {}; // those that the caller gives to outputs
     size_t unstatedShapes = 0;    // the last outputs' shapes that are not compared
+    const char* soc = nullptr;    // its short name, for rules that read `soc`
 };
 } // namespace
 } // namespace test

@@ -42,6 +42,10 @@ const Case CASES[] = {
         {2.5f}},
     {"unknown_rank", ACCEPTED, {{"x", {-2}, ge::DT_FLOAT}}, {{"y", {-2}, ge::DT_FLOAT}, {"norm", {1}, ge::DT_FLOAT}},
         {2.5f}},
+    {"ranges", ACCEPTED, {{"x", {{1, 4}}, ge::DT_FLOAT}}, {{"y", {{1, 4}}, ge::DT_FLOAT}, {"norm", {1}, ge::DT_FLOAT}},
+        {2.5f}},
+    {"unbounded_ranges", ACCEPTED, {{"x", {{2, -1}}, ge::DT_FLOAT}},
+        {{"y", {{2, -1}}, ge::DT_FLOAT}, {"norm", {1}, ge::DT_FLOAT}}, {2.5f}},
     {"overflow", ACCEPTED, {{"x", {4294967296, 4294967296, 2}, ge::DT_FLOAT}},
         {{"y", {4294967296, 4294967296, 2}, ge::DT_FLOAT}, {"norm", {1}, ge::DT_FLOAT}}, {2.5f}},
 };
