@@ -4,10 +4,12 @@ It tests what a build would compile after `generate`: opgen's files as the spec 
 hand edits included, as they are on disk.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from os.path import normpath
 from pathlib import Path
 
@@ -19,7 +21,7 @@ from opgen.diagnostics import Finding
 from opgen.diagnostics.walk import is_folder, walk
 from opgen.native.checks import Check, checks_of
 from opgen.native.compiler import NoCompiler
-from opgen.native.sources import CPP_SUFFIXES, Sources
+from opgen.native.sources import CPP_SUFFIXES, HEADER_SUFFIXES, Sources
 from opgen.native.toolchain import Toolchain, core_count, open_toolchain
 from opgen.runtime.outcomes import Outcome
 from opgen.spec.model import Operator
@@ -32,6 +34,7 @@ from opgen.workspace.record import RECORD_NAME, RecordEntry, adopted_path, diges
 from opgen.workspace.rendering import render_spec
 
 _FIRST_STEP_SECONDS = 0.5
+_NEIGHBOUR = re.compile(r'^[ \t]*#[ \t]*include[ \t]*"(?:\.\./)+(\w+)/', re.MULTILINE)
 
 
 def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]], config: Path | None = None) -> list[list[Outcome]]:
@@ -119,14 +122,41 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
     for path in paths:
         data = read_file(normpath(folder / path))
         if data is not None and _is_a_persons(data, files.get(path), entries.get(path)):
-            # A compiler takes comments in any encoding.
-            text = data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+            text = _as_text(data)
             entry, own = entries.get(path), files.get(path)
             if not (own and text == own.text) and not (entry and digest(data) in (entry.sha256, entry.previous)):
                 changed.add(path)
             files[path] = replace(files.get(path) or File("", path, "", starter=True), text=text)
             on_disk[path] = shown(normpath(folder / path))
+    kernel_texts = [files[path].text for path in on_disk if path.startswith("op_kernel/")]
+    for path, real, text in _neighbours(kernel_texts, folder, spec.settings.out):
+        files[path], on_disk[path] = File("", path, text, starter=True), shown(real)
     return Sources(list(files.values()), on_disk, folder.absolute(), frozenset(changed))
+
+
+def _as_text(data: bytes) -> str:
+    # A compiler takes comments in any encoding.
+    return data.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def _neighbours(texts: Sequence[str], folder: Path, repo: Path) -> Iterator[tuple[str, Path, str]]:
+    """The headers of other kernels that these texts lead to, each as its path from `folder`, its file and its text.
+
+    The repos' builds copy each `<name>/op_kernel` to `<name>`, side by side. So a kernel reaches that of another
+    operator as `../<name>/`, and the repo's `common/inc/op_kernel` as `../inc/`.
+    """
+    waiting, seen = list(texts), set()
+    while waiting:
+        for name in _NEIGHBOUR.findall(waiting.pop()):
+            if name in seen or (folder / name).exists() or (folder / "op_kernel" / name).exists():
+                continue
+            seen.add(name)
+            places = chain([folder.parent / name], *(sorted(repo.glob(f"{above}/{name}")) for above in ("*", "*/*")))
+            kernel = next((place for place in places if (place / "op_kernel").is_dir()), folder / name) / "op_kernel"
+            for path in _cpp_files(kernel):
+                if path.endswith(HEADER_SUFFIXES) and (data := read_file(kernel / path)) is not None:
+                    waiting.append(_as_text(data))
+                    yield f"{name}/{path}", kernel / path, waiting[-1]
 
 
 def _cpp_files(folder: Path) -> Iterator[str]:

@@ -61,7 +61,7 @@ def explain_crash(output: str) -> str:
         frame = _FRAME.match(line)
         if frame and not frame["place"].startswith(_NOT_THE_OPERATORS):
             frames.append(f"  at {frame['place']}")
-        elif frames and not line.strip():
+        elif frames and (not line.strip() or KERNEL_UNIT in line):
             break
         elif "ERROR: " in line and "Sanitizer" in line:
             said.append(re.sub(r"^.*?ERROR: | (?:on (?:unknown )?address|\(pc|at pc) .*", "", line))

@@ -84,19 +84,24 @@ def _is_launched(op: Operator, call: Call) -> bool:
 def _launched(
     op: Operator, soc: SocSpec, kernel: DeviceKernel, runs: Sequence[KernelRun], command: Sequence[str]
 ) -> Iterator[Outcome]:
-    """The calls that meet the same fault, or the same obstacle, give one outcome."""
+    """The calls that meet the same fault or obstacle, or get the same outputs of one row wrong, give one outcome."""
     kernel.prepare((run.call, run.cores) for run in runs)
     by_cause: dict[str, list[Outcome]] = {}
     causes: dict[str, str] = {}
+    hung: set[str] = set()
     hangs = 0
 
     def launch(run: KernelRun, arrays: Arrays, expected: Arrays | None) -> Arrays:
         try:
-            return kernel.launch(run.call, arrays, expected, run.cores).outputs
+            outputs = kernel.launch(run.call, arrays, expected, run.cores).outputs
         except KernelFailure as error:
             verdict = _despite_fault(op, error.outputs, expected)
             causes[run.name] = (error.cause or str(error)) + verdict
+            hung.update([run.name] * error.hangs)
             raise KernelFailure(f"{error}{verdict}") from None
+        if wrong := _wrong_outputs(op, outputs, expected):
+            causes[run.name] = f"{wrong} for {[desc.dtype for _, desc in labelled(run.call.inputs)]}"
+        return outputs
 
     for number, run in enumerate(runs):
         name = f"kernel/{run.name}"
@@ -115,18 +120,24 @@ def _launched(
                     [*command, "--native", "--soc", soc.name, *run_arguments(run, given_inputs(op, run))]
                 )
                 outcome = replace(outcome, message=f"{outcome.message}\nrepeat it with: {again}")
-            hangs += outcome.status == "failed" and outcome.seconds > _HANG_SECONDS
+            hangs += run.name in hung and outcome.seconds > _HANG_SECONDS
         by_cause.setdefault(causes.get(run.name) or outcome.message or name, []).append(outcome)
     for first, *others in by_cause.values():
         names = listing([each.name.removeprefix("kernel/") for each in others], _NAMES_SHOWN)
         yield replace(first, message=f"{first.message}\nthe same holds for {names}") if others else first
 
 
+def _wrong_outputs(op: Operator, actual: Arrays, expected: Arrays | None) -> list[str]:
+    """Each with its dtype."""
+    comparisons = compare_outputs(op, actual, expected) if expected else ()
+    dtypes = {label: array.dtype for label, array in labelled(actual)}
+    return [f"{label} {dtypes.get(label)}" for label, comparison in comparisons if not comparison.passed]
+
+
 def _despite_fault(op: Operator, actual: Arrays | None, expected: Arrays | None) -> str:
     """A line that tells a fault which a chip may hide from one that spoils the result."""
     if actual is None or expected is None:
         return ""
-    matches = all(comparison.passed for _, comparison in compare_outputs(op, actual, expected))
-    return (
-        "\nthe outputs match the reference all the same" if matches else "\nthe outputs differ from the reference too"
-    )
+    if _wrong_outputs(op, actual, expected):
+        return "\nthe outputs differ from the reference too"
+    return "\nthe outputs match the reference all the same"

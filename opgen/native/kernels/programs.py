@@ -21,9 +21,9 @@ class NotRunnable(Exception):
 class KernelFailure(Exception):
     """A kernel or its tiling has a fault. `cause` is the same wherever the same fault shows."""
 
-    def __init__(self, message: str, cause: str = "", ran_to_end: bool = False) -> None:
+    def __init__(self, message: str, cause: str = "", ran_to_end: bool = False, hangs: bool = False) -> None:
         super().__init__(message)
-        self.cause, self.ran_to_end = cause, ran_to_end
+        self.cause, self.ran_to_end, self.hangs = cause, ran_to_end, hangs
         self.outputs: Arrays | None = None
         """What the kernel gave in spite of the fault."""
 
@@ -31,7 +31,8 @@ class KernelFailure(Exception):
 def crash(subject: str, toolchain: Toolchain, finished: Finished) -> KernelFailure:
     """For a program that has not finished: what it, or a sanitizer, said."""
     said = explain_crash(toolchain.without_scratch(finished.output))
-    return KernelFailure(f"{subject} {'crashed' if 'Sanitizer' in said else finished.ending}\n{said}".strip())
+    message = f"{subject} {'crashed' if 'Sanitizer' in said else finished.ending}\n{said}".strip()
+    return KernelFailure(message, hangs=finished.status is None)
 
 
 def stand_in_folders(side: Literal["device", "host"]) -> list[Path]:

@@ -42,7 +42,9 @@ def read_report(folder: Path, toolchain: Toolchain, finished: Finished) -> dict[
             printed = toolchain.without_scratch(finished.output).splitlines()
             own = (line for line in printed if not any(fault.message in line for fault in faults))
             said += explain_crash("\n".join(own)).splitlines()
-        raise KernelFailure("\n".join(said), faults[0].heading, ran_to_end=bool(counts))
+        raise KernelFailure(
+            "\n".join(said), faults[0].heading, ran_to_end=bool(counts), hangs=faults[-1].kind == "hang"
+        )
     if not finished.ok:
         raise crash("the kernel", toolchain, finished)
     return counts

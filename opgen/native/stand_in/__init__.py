@@ -25,6 +25,7 @@ _MATH_CALLS = (
 _KERNEL_HEADERS = (
     *("kernel_basic_intf.h", "kernel_common.h", "kernel_tensor.h", "kernel_tpipe.h", "kernel_type.h"),
     *("basic_api/kernel_basic_intf.h", "basic_api/kernel_vec_intf.h", "kernel_vec_intf.h"),
+    *(f"{folder}/pad/broadcast.h" for folder in _HIGH_LEVEL_FOLDERS),
     *(f"{folder}/math/{call}.h" for folder in _HIGH_LEVEL_FOLDERS for call in _MATH_CALLS),
 )
 """Parts of `kernel_operator.h`, which is in the device's stand-in."""
@@ -90,7 +91,7 @@ ALIASES = {
     "tmp_sizes.h": (
         "tiling/tiling_api.h",
         "graph/tensor.h",
-        *(f"{folder}/math/{call}_tiling.h" for folder in _HIGH_LEVEL_FOLDERS for call in _MATH_CALLS),
+        *(f"{folder}/math/{call}_tiling.h" for folder in (*_HIGH_LEVEL_FOLDERS, "tiling") for call in _MATH_CALLS),
     ),
     "tiling_key.h": ("ascendc/host_api/tiling/template_argument.h",),
     "prototype.h": ("graph/operator_reg.h",),

@@ -92,6 +92,36 @@ def test_a_wrong_shape_fails(pick, new, said):
     assert said in result.out + result.err
 
 
+def test_a_kernel_reaches_other_kernels_headers_as_in_the_repos_builds(pick):
+    shared, other = "generated/common/inc/op_kernel/sizes.h", "generated/math/other/op_kernel/arch22/other.h"
+    pick.write(shared, '#include "op_kernel/math_util.h"\nconstexpr int THREE = Ops::Base::CeilDiv(5, 2);\n')
+    pick.write(other, '#include "../../inc/sizes.h"\nconstexpr int SIX = 2 * THREE;\n')
+    pick.replace(KERNEL, "#if ORIG", '#include "../other/arch22/other.h"\nstatic_assert(SIX == 6);\n#if ORIG')
+    pick.succeeds(*RUN)
+    pick.append(other, "this is not C++\n")
+    assert f"it does not compile\n{other}:3:" in pick.run(*RUN).err
+
+
+def test_the_calls_that_get_one_rows_result_wrong_give_one_failure(pick):
+    pick.replace(KERNEL, "value + added", "value + added + 1")
+    failures = [line.split()[1] for line in pick.run("test", "--native").out.splitlines() if "FAILED" in line]
+    assert {"native/kernel/ascend910b_row_1", "native/kernel/ascend910b_row_2"} <= set(failures)
+    assert not any(name.endswith(("_tail", "_rows", "_cores")) for name in failures)
+
+
+def test_each_soc_is_compared_with_its_own_result(tmp_path):
+    """The kernel is the same for both, and so right for one."""
+    tree = Tree(tmp_path)
+    tree.write("specs/pick.yaml", PICK.replace("[ascend910b]", "[ascend910b, ascend910_93]").replace(", int32]}", "]}"))
+    tree.write("specs/pick.py", REFERENCE.replace("mode):", "mode, soc):").replace("kept +", "kept + ('93' in soc) +"))
+    shutil.copytree(Path(__file__).with_name("older_style"), tree / FOLDER)
+    out = tree.run("test", "--native").out
+    assert "FAILED native/kernel/ascend910_93_row_1 " in out
+    assert "FAILED native/kernel/ascend910b" not in out
+    run = ("run", "specs/pick.yaml", "--native", "-d", "xs=[1,5,2]", "--soc")
+    assert [tree.run(*run, soc).status for soc in ("ascend910b", "ascend910_93")] == [0, 1]
+
+
 def test_strict_fails_on_a_file_that_is_not_compiled(pick):
     extra = f"{FOLDER}/op_api/aclnn_pick.cpp"
     pick.write(extra, "not C++")

@@ -43,6 +43,8 @@ enum class Fault {
 // Both end the launch, and name the line of the latest call. Require's fault is LIMIT.
 [[noreturn]] void Fail(Fault fault, const char* format, ...) STANDIN_PRINTF(2);
 void Require(bool holds, const char* format, ...) STANDIN_PRINTF(2);
+// As Fail, but the kernel goes on.
+void Report(Fault fault, const char* format, ...) STANDIN_PRINTF(2);
 
 // The units of a core, which run at the same time: scalar, vector, copying into UB, and copying out of it.
 enum class Pipe : uint8_t { S, V, MTE2, MTE3 };

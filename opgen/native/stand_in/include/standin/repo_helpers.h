@@ -17,4 +17,9 @@ using Base::EnsureNotScalar;
 using Base::IsRegbaseSocVersion;
 } // namespace Ops::Math::OpTiling
 
+struct TilingUtils {
+    static int64_t GetDimNum(const gert::Shape& shape) { return shape.GetDimNum(); }
+    static int64_t GetDim(const gert::Shape& shape, int64_t axis) { return shape.GetDim(axis); }
+};
+
 #endif

@@ -7,6 +7,9 @@
 
 constexpr uint64_t INVALID_TILING_KEY = UINT64_MAX;
 
+// CANN's header opens this namespace, and tilings say `using namespace AscendC` on the strength of that.
+namespace AscendC {}
+
 namespace standin {
 struct KeyArgument {
     const char* name;

@@ -2,6 +2,7 @@
 #include "op_host/tiling_util.h"
 #include "register/tilingdata_base.h"
 #include "tiling/tiling_api.h"
+#include "torch_extension/tiling_utils_math.h"
 
 namespace optiling {
 BEGIN_TILING_DATA_DEF(Lengths)
@@ -23,7 +24,10 @@ static ge::graphStatus Tile(gert::TilingContext* context)
     int32_t lengths[15] = {};
     uint8_t count = 0;
     for (; const gert::StorageShape* shape = context->GetDynamicInputShape(0, count); ++count) {
-        lengths[count] = static_cast<int32_t>(shape->GetStorageShape().GetShapeSize());
+        lengths[count] = 1;
+        for (int64_t axis = 0; axis < TilingUtils::GetDimNum(shape->GetStorageShape()); ++axis) {
+            lengths[count] *= static_cast<int32_t>(TilingUtils::GetDim(shape->GetStorageShape(), axis));
+        }
     }
     OP_CHECK_IF(count > 15, OP_LOGE(context, "there are too many tensors"), return ge::GRAPH_FAILED);
     data.lengths.set_count(count);

@@ -30,8 +30,14 @@ Tensor* NearestTensor(const void* address)
     return nearest;
 }
 
-// A copy moves whole blocks, so CANN leaves room after each tensor for the rest of one. That is the `slack`.
-Place Locate(const Call& call, const char* verb, const uint8_t* address, size_t bytes, size_t slack)
+// Copies move whole blocks, so CANN leaves room after a tensor. aclrtMalloc rounds its size up to whole blocks and,
+// before NPU architecture 3510, adds one more.
+size_t SlackAfter(const Tensor& tensor)
+{
+    return STANDIN_IS_REGBASE ? BLOCK_BYTES - 1 : RoundUp(tensor.size) + BLOCK_BYTES - tensor.size;
+}
+
+Place Locate(const Call& call, const char* verb, const uint8_t* address, size_t bytes, bool mayUseSlack)
 {
     Tensor* tensor = NearestTensor(address);
     if (tensor == nullptr) {
@@ -39,7 +45,7 @@ Place Locate(const Call& call, const char* verb, const uint8_t* address, size_t 
              reinterpret_cast<uintptr_t>(address) < TENSOR_SPACING ? "through a null pointer" : "far from any tensor");
     }
     const int64_t start = address - tensor->data, end = start + bytes, size = tensor->size;
-    if (start < 0 || end > size + static_cast<int64_t>(slack)) {
+    if (start < 0 || end > size + static_cast<int64_t>(mayUseSlack ? SlackAfter(*tensor) : 0)) {
         // The call can go on with the part that lies inside.
         (start < 0 ? Fail : Report)(
             Fault::OUT_OF_BOUNDS, "%s %s bytes %lld to %lld of `%s`, which has %zu", call.name, verb,
@@ -181,7 +187,7 @@ std::map<size_t, GmWrite>::iterator WriteFrom(Tensor& tensor, size_t offset)
 
 void ReadGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes)
 {
-    const Place place = Locate(call, "reads", source, bytes, BLOCK_BYTES - 1);
+    const Place place = Locate(call, "reads", source, bytes, true);
     CheckRead(call, place);
     uint8_t* beyond = std::copy_n(source, bytes - place.excess, target);
     if (place.excess > 0) {
@@ -194,7 +200,7 @@ void ReadGm(const Call& call, uint8_t* target, const uint8_t* source, size_t byt
 
 void WriteGm(const Call& call, uint8_t* target, const uint8_t* source, size_t bytes)
 {
-    const Place place = Locate(call, "writes", target, bytes, bytes % BLOCK_BYTES == 0 ? BLOCK_BYTES - 1 : 0);
+    const Place place = Locate(call, "writes", target, bytes, bytes % BLOCK_BYTES == 0);
     CheckWrite(call, place, source);
     Combine(target, source, bytes - place.excess);
 }
@@ -203,7 +209,7 @@ void* GlobalElement(const char* name, const void* address, size_t bytes, bool wr
 {
     Poll();
     const Call call(name, site, Pipe::S);
-    const Place place = Locate(call, writes ? "writes" : "reads", static_cast<const uint8_t*>(address), bytes, 0);
+    const Place place = Locate(call, writes ? "writes" : "reads", static_cast<const uint8_t*>(address), bytes, false);
     if (place.excess > 0) {
         alignas(uint64_t) static uint8_t nowhere[sizeof(uint64_t)];
         return std::memset(nowhere, trial.rubbish, sizeof(nowhere));

@@ -61,7 +61,7 @@ void StartUsing(const Queue& queue)
     const size_t count = CountBuffers([&](const Buffer& each) { return each.isInUse && each.filled == queue.filled; });
     if (!STANDIN_IS_REGBASE && count > static_cast<size_t>(core->eventIds)) {
         Enter("InitBuffer", queue.buffers[0]->site);
-        Report(Fault::EVENT_IDS, "the queues in use at one TPosition have %zu buffers, but there are only %d event IDs",
+        Report(Fault::EVENT_IDS, "the queues in use at one TPosition have reached %zu buffers, but there are only %d event IDs",
                count, EVENT_IDS);
         core->eventIds = KEPT_IDS;
     }

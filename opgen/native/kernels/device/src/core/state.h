@@ -167,8 +167,7 @@ inline Trial trial;
 inline Outcome* outcome;
 inline Core* core; // the one that is running
 
-// faults.cpp. Unlike Fail, these let the kernel go on.
-void Report(Fault fault, const char* format, ...) STANDIN_PRINTF(2);
+// faults.cpp. A suspect lets the kernel go on, and trials.cpp decides whether it is a fault.
 void Suspect(Fault fault, const char* format, ...) STANDIN_PRINTF(2);
 // Where the latest call reads a byte that nothing wrote, this gives it the rubbish that this trial has for that call.
 void Refill(uint8_t& byte, Fault fault);

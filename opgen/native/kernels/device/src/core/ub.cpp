@@ -9,6 +9,7 @@ namespace {
 enum class Use { READ, WRITE, SPOIL };
 
 uint32_t callOrigin; // of the latest Call
+std::vector<std::vector<uint8_t>> overreads; // what the latest Call reads in place of UB
 
 const char* Verb(Use use)
 {
@@ -29,7 +30,9 @@ void CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use
         Fail(Fault::MISALIGNED, "%s uses an address in UB that is not %zu-byte aligned, but %zu bytes past that",
              call.name, alignment, static_cast<size_t>(view.address % alignment));
     }
-    if (view.address < 0 || bytes > view.Size()) {
+    // The scalar pipe's element may be written to, as in `tensor(i) = value`.
+    const bool mayOverread = use == Use::READ && call.pipe != Pipe::S && view.address + bytes <= launch.ubSize;
+    if (view.address < 0 || (bytes > view.Size() && !mayOverread)) {
         Fail(Fault::OUT_OF_BOUNDS, "%s %s %zu bytes of a tensor in UB that has %zu", call.name, Verb(use), bytes,
              view.address < 0 ? 0 : view.Size());
     }
@@ -90,18 +93,33 @@ uint32_t LowBits(size_t count)
     return static_cast<uint32_t>((uint64_t{1} << count) - 1);
 }
 
+// Sound kernels round a count up to whole repeats, and drop what comes of the bytes past their buffer. So such a read
+// gets a copy of the tensor with rubbish after it, whatever lies there in UB.
+uint8_t* BytesAt(const Call& call, View view, size_t bytes)
+{
+    uint8_t* start = core->ub.data() + view.address;
+    if (bytes <= view.Size()) {
+        return start;
+    }
+    Suspect(Fault::OUT_OF_BOUNDS, "%s reads %zu bytes of a tensor in UB that has %zu", call.name, bytes, view.Size());
+    std::vector<uint8_t>& copy = overreads.emplace_back(bytes, trial.rubbish);
+    std::copy_n(start, view.Size(), copy.begin());
+    std::for_each(copy.begin() + view.Size(), copy.end(), [](uint8_t& byte) { Refill(byte, Fault::OUT_OF_BOUNDS); });
+    return copy.data();
+}
+
 uint8_t* UseRun(const Call& call, Use use, View view, size_t bytes, size_t alignment)
 {
     if (bytes == 0) {
         return core->ub.data();
     }
     CheckPlace(call, view, bytes, alignment, use);
-    for (size_t at = view.address, end = at + bytes; at < end;) {
+    for (size_t at = view.address, end = at + std::min(bytes, view.Size()); at < end;) {
         const size_t length = std::min(end - at, BLOCK_BYTES - at % BLOCK_BYTES);
         UseBlock(call, use, at / BLOCK_BYTES, LowBits(length) << at % BLOCK_BYTES);
         at += length;
     }
-    return &core->ub[view.address];
+    return BytesAt(call, view, bytes);
 }
 
 uint8_t* UseLanes(const Call& call, Use use, View view, const Repeats& lanes)
@@ -120,16 +138,18 @@ uint8_t* UseLanes(const Call& call, Use use, View view, const Repeats& lanes)
         return core->ub.data();
     }
     const size_t lastBlock = (lanes.count - 1) * lanes.repeatStride + (blocks - 1) * lanes.blockStride;
-    CheckPlace(call, view, (lastBlock + 1) * BLOCK_BYTES - __builtin_clz(blockBytes[blocks - 1]), BLOCK_BYTES, use);
+    const size_t bytes = (lastBlock + 1) * BLOCK_BYTES - __builtin_clz(blockBytes[blocks - 1]);
+    CheckPlace(call, view, bytes, BLOCK_BYTES, use);
     for (size_t repeat = 0; repeat < lanes.count; ++repeat) {
         const size_t first = view.address / BLOCK_BYTES + repeat * lanes.repeatStride;
         for (size_t block = 0; block < blocks; ++block) {
-            if (blockBytes[block] != 0) {
-                UseBlock(call, use, first + block * lanes.blockStride, blockBytes[block]);
+            const size_t index = first + block * lanes.blockStride;
+            if (blockBytes[block] != 0 && index * BLOCK_BYTES < static_cast<size_t>(view.end)) {
+                UseBlock(call, use, index, blockBytes[block]);
             }
         }
     }
-    return &core->ub[view.address];
+    return BytesAt(call, view, bytes);
 }
 } // namespace
 
@@ -137,6 +157,7 @@ Call::Call(const char* name, Site site, Pipe pipe) : name(name), pipe(pipe)
 {
     Enter(name, site);
     callOrigin = LatestOrigin();
+    overreads.clear();
     Issue(pipe);
 }
 

@@ -70,7 +70,9 @@ void SelectEach(Site site, const Lanes& lanes, const Operand& dst, View bits, co
     RequireDtype("Select", dst.dtype);
     // In this mode every repeat goes by the bits of the first.
     const bool reusesBits = mode == SELMODE::VSEL_CMPMASK_SPR;
-    Require(reusesBits || FreeUb().Size() >= SELECT_RESERVE, "Select needs 8 KiB of UB that no buffer takes");
+    if (!reusesBits && FreeUb().Size() < SELECT_RESERVE) {
+        Report(Fault::LIMIT, "Select needs 8 KiB of UB that no buffer takes, but %zu bytes are left", FreeUb().Size());
+    }
     const Sweep sweep(call, lanes, BitsOf(dst.dtype));
     if (sweep.repeats == 0) {
         return;
