@@ -39,6 +39,7 @@ FAULTS = {
     },
     "out-of-bounds": {
         "past a buffer": (at("", "Duplicate(a[8], 0.0f, 57);"), "228 bytes of a tensor in UB that has 224"),
+        "over the next buffer": (at("Load(b);", "Duplicate(a, 7.0f, 72);", "Store(b, 9);", size=9), "writes 288 bytes"),
         "by a stride": (at("", "DataCopy(a, x, {2, 1, 0, 7});"), "in UB that has 0"),
         "element of UB": (at("", "a.SetValue(64, 1);"), "SetValue writes 4 bytes"),
         "no buffer": (at("LocalTensor<float> t;", "Duplicate(t, 0.0f, 8);"), "has no buffer"),
@@ -191,6 +192,12 @@ def test_a_fault_is_reported_at_its_line(launch, kind, kernel, message):
 @pytest.mark.parametrize("kernel", SOUND.values(), ids=SOUND)
 def test_a_sound_kernel_draws_no_report(launch, kernel):
     assert launch(kernel).faults == []
+
+
+def test_a_kernel_that_writes_past_a_buffer_goes_on_as_on_the_chip(launch):
+    launched = launch(CASES["out-of-bounds: over the next buffer"][1])
+    assert [kind for kind, _, _ in launched.faults] == ["out-of-bounds"]
+    assert launched.y.tolist() == [*[7] * 8, 9]
 
 
 def test_one_run_reports_every_fault_that_lets_the_kernel_go_on(launch):

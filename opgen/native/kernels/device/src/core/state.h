@@ -66,6 +66,7 @@ struct Core {
 
     std::vector<uint8_t> ub;
     std::vector<UbBlock> ubBlocks;
+    bool hasOverrun = false; // it has been reported for going past a buffer
 
     Clock issued{};
     Clock ended[PIPES] = {}; // what each pipe's next instruction can rely on

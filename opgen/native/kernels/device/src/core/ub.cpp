@@ -16,7 +16,8 @@ const char* Verb(Use use)
     return use == Use::READ ? "reads" : "writes";
 }
 
-void CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use use)
+// Gives how many of the bytes are taken from UB. Once a kernel has written past a buffer, it may read there too.
+size_t CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use use)
 {
     if (view.end < 0) {
         Fail(Fault::OUT_OF_BOUNDS, "%s uses a tensor that has no buffer", call.name);
@@ -30,12 +31,18 @@ void CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use
         Fail(Fault::MISALIGNED, "%s uses an address in UB that is not %zu-byte aligned, but %zu bytes past that",
              call.name, alignment, static_cast<size_t>(view.address % alignment));
     }
-    // The scalar pipe's element may be written to, as in `tensor(i) = value`.
-    const bool mayOverread = use == Use::READ && call.pipe != Pipe::S && view.address + bytes <= launch.ubSize;
-    if (view.address < 0 || (bytes > view.Size() && !mayOverread)) {
-        Fail(Fault::OUT_OF_BOUNDS, "%s %s %zu bytes of a tensor in UB that has %zu", call.name, Verb(use), bytes,
-             view.address < 0 ? 0 : view.Size());
+    const bool isInUb = view.address >= 0 && view.address + bytes <= launch.ubSize;
+    if (isInUb && bytes <= view.Size()) {
+        return bytes;
     }
+    // Sound kernels round a count up to whole repeats, and drop what comes of the bytes past their buffer. The scalar
+    // pipe's element is not only read, as `tensor(i) = value` shows.
+    const bool isSuspect = isInUb && use == Use::READ && call.pipe != Pipe::S;
+    (isSuspect ? Suspect : isInUb ? Report : Fail)(
+        Fault::OUT_OF_BOUNDS, "%s %s %zu bytes of a tensor in UB that has %zu", call.name, Verb(use), bytes,
+        view.address < 0 ? 0 : view.Size());
+    core->hasOverrun |= !isSuspect;
+    return core->hasOverrun ? bytes : view.Size();
 }
 
 void CheckOrder(const Call& call, Use use, const Touch (&touches)[PIPES], bool areWrites, uint32_t bytes)
@@ -93,18 +100,16 @@ uint32_t LowBits(size_t count)
     return static_cast<uint32_t>((uint64_t{1} << count) - 1);
 }
 
-// Sound kernels round a count up to whole repeats, and drop what comes of the bytes past their buffer. So such a read
-// gets a copy of the tensor with rubbish after it, whatever lies there in UB.
-uint8_t* BytesAt(const Call& call, View view, size_t bytes)
+// A read past a buffer gets a copy of the tensor with rubbish after it, whatever lies there in UB.
+uint8_t* BytesAt(View view, size_t bytes, size_t taken)
 {
     uint8_t* start = core->ub.data() + view.address;
-    if (bytes <= view.Size()) {
+    if (taken == bytes) {
         return start;
     }
-    Suspect(Fault::OUT_OF_BOUNDS, "%s reads %zu bytes of a tensor in UB that has %zu", call.name, bytes, view.Size());
     std::vector<uint8_t>& copy = overreads.emplace_back(bytes, trial.rubbish);
-    std::copy_n(start, view.Size(), copy.begin());
-    std::for_each(copy.begin() + view.Size(), copy.end(), [](uint8_t& byte) { Refill(byte, Fault::OUT_OF_BOUNDS); });
+    std::copy_n(start, taken, copy.begin());
+    std::for_each(copy.begin() + taken, copy.end(), [](uint8_t& byte) { Refill(byte, Fault::OUT_OF_BOUNDS); });
     return copy.data();
 }
 
@@ -113,13 +118,13 @@ uint8_t* UseRun(const Call& call, Use use, View view, size_t bytes, size_t align
     if (bytes == 0) {
         return core->ub.data();
     }
-    CheckPlace(call, view, bytes, alignment, use);
-    for (size_t at = view.address, end = at + std::min(bytes, view.Size()); at < end;) {
+    const size_t taken = CheckPlace(call, view, bytes, alignment, use);
+    for (size_t at = view.address, end = at + taken; at < end;) {
         const size_t length = std::min(end - at, BLOCK_BYTES - at % BLOCK_BYTES);
         UseBlock(call, use, at / BLOCK_BYTES, LowBits(length) << at % BLOCK_BYTES);
         at += length;
     }
-    return BytesAt(call, view, bytes);
+    return BytesAt(view, bytes, taken);
 }
 
 uint8_t* UseLanes(const Call& call, Use use, View view, const Repeats& lanes)
@@ -139,17 +144,17 @@ uint8_t* UseLanes(const Call& call, Use use, View view, const Repeats& lanes)
     }
     const size_t lastBlock = (lanes.count - 1) * lanes.repeatStride + (blocks - 1) * lanes.blockStride;
     const size_t bytes = (lastBlock + 1) * BLOCK_BYTES - __builtin_clz(blockBytes[blocks - 1]);
-    CheckPlace(call, view, bytes, BLOCK_BYTES, use);
+    const size_t taken = CheckPlace(call, view, bytes, BLOCK_BYTES, use);
     for (size_t repeat = 0; repeat < lanes.count; ++repeat) {
         const size_t first = view.address / BLOCK_BYTES + repeat * lanes.repeatStride;
         for (size_t block = 0; block < blocks; ++block) {
             const size_t index = first + block * lanes.blockStride;
-            if (blockBytes[block] != 0 && index * BLOCK_BYTES < static_cast<size_t>(view.end)) {
+            if (blockBytes[block] != 0 && index * BLOCK_BYTES < view.address + taken) {
                 UseBlock(call, use, index, blockBytes[block]);
             }
         }
     }
-    return BytesAt(call, view, bytes);
+    return BytesAt(view, bytes, taken);
 }
 } // namespace
 
