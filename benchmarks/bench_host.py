@@ -24,7 +24,12 @@ from opgen.spec.model.settings import Settings
 
 HERE = Path(__file__).parent
 REPEATS = 20_000
-STAGES = {"inference": "Shape inference", "tiling": "Tiling", "unparsed": "Tiling without TilingParse"}
+STAGES = {
+    "inference": "Shape inference",
+    "unknown": "Shape inference with unknown dims",
+    "tiling": "Tiling",
+    "unparsed": "Tiling without TilingParse",
+}
 
 
 class Measured(NamedTuple):

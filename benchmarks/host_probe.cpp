@@ -31,7 +31,14 @@ ge::graphStatus Measure(const char* stage, Run run)
 
 ge::graphStatus InferShape(gert::InferShapeContext* context)
 {
-    return Measure("inference", [context] { return real.infer_shape(context); });
+    // Dims are unknown only while a graph is compiled, and not at each launch.
+    bool isConcrete = true;
+    for (size_t input = 0; const gert::Shape* shape = context->GetInputShape(input); ++input) {
+        for (size_t axis = 0; axis < shape->GetDimNum(); ++axis) {
+            isConcrete = isConcrete && shape->GetDim(axis) >= 0;
+        }
+    }
+    return Measure(isConcrete ? "inference" : "unknown", [context] { return real.infer_shape(context); });
 }
 
 ge::graphStatus Tiling(gert::TilingContext* context)

@@ -59,7 +59,7 @@ def lack_in(error: str, code: str, is_kernel: bool) -> str | None:
         # A kernel's own headers lie beside it, and are often named as CANN's are.
         path = PurePosixPath(match[1])
         is_elsewhere = path.parts[0] != ".." and not path.parts[0].startswith("arch") and len(path.parts) > 1
-        is_canns = path.name in known["headers"] and (is_elsewhere or path.name.startswith("kernel_"))
+        is_canns = path.name in known["headers"] and (is_elsewhere or not is_kernel or path.name.startswith("kernel_"))
         return f"the header `{path}`" if is_canns else None
     own = _own_names("kernels/device" if is_kernel else "stand_in/include")
     for name, is_member in _unknown_names(error, code):

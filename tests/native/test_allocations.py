@@ -16,6 +16,7 @@ SHIPPED = sorted(path for path in SPECS.glob("*.yaml") if path.name != "opgen.ya
 def test_an_accepted_call_allocates_nothing(toolchain, spec):
     programs = BENCHMARK["programs"](spec, repeats=0)
     calls = [call for program in programs for call in BENCHMARK["measure"](toolchain, program)]
+    calls = [call for call in calls if call.stage != "unknown"]
 
     is_tiled = bool(operator_in(spec).socs)
     assert {call.stage for call in calls} == ({"inference", "tiling", "unparsed"} if is_tiled else {"inference"})

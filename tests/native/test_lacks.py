@@ -44,6 +44,10 @@ def test_a_typo_is_not(error):
     assert lack_in(f"op_kernel/my.cpp:3:5: {error}", "    3 |     count = 1", is_kernel=True) is None
 
 
+def test_a_tiling_may_name_one_of_the_repos_headers_without_a_folder():
+    assert lack_in("my.cpp:3:10: fatal error: error_util.h: No such file or directory", "", is_kernel=False)
+
+
 def test_an_unknown_macro_is_read_from_the_line_of_code():
     error = "my.cpp:9:1: error: expected constructor, destructor, or type conversion before '(' token"
     assert lack_in(error, "    9 | REGISTER_OPS_TILING_TEMPLATE(My, MyTiling, 0);", is_kernel=False)

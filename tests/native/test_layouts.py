@@ -95,7 +95,7 @@ def test_the_files_compile_and_pass_on_the_stand_in(load, toolchain, layout):
     job = job_of(load(SPEC), layout)
     sources = Sources([file for file in render(job).files if file.path.endswith(CPP_SUFFIXES)])
 
-    outcomes = [outcome for check in checks_of(job, sources) for outcome in check(toolchain)]
+    outcomes = [outcome for check in checks_of(job, sources, ["opgen", "run"]) for outcome in check(toolchain)]
 
     assert [(each.name, each.message) for each in outcomes if each.status != "passed"] == []
     stages = {each.name.split("/")[1] for each in outcomes}

@@ -29,6 +29,7 @@ from opgen.runtime.arrays import Arrays
 from opgen.spec.model import Row, SocSpec
 
 _ARCHS = {each.npu_arch: each for each in INSTRUCTIONS.values()}
+_LAUNCH = re.compile(r"<<<[^;<\"]+>>>(?=\s*\()")
 _NO_AUTO_SYNC = re.compile(r"^[^#\n]*(?:\bAUTO_SYNC\s+(?:false|off)\b|--cce-auto-sync=off)", re.I | re.M)
 
 
@@ -62,12 +63,17 @@ def _entry_to_run(job: Job, soc: SocSpec, sources: Sources) -> Entry:
     if entry.file not in files or not entry.is_valid:
         raise NotRunnable(f"there is no kernel to run: {entry.file} is missing")
     starters = [path for path in sources.reached_from(entry.file) if files[path].starter and files[path].kind]
-    own = [path for path in starters if files[path].kind == "kernel"]
+    own = [path for path in starters if files[path].kind == "kernel" and path not in job.kept.ejected]
     if own and not device_plan(job.op, soc.name) and not sources.changed.intersection(own):
         raise NotRunnable(f"the kernel is an untouched starter: fill in {sources.on_disk.get(own[0], own[0])}")
     if platform_of(soc.name).npu_arch not in _ARCHS:
         raise NotRunnable(f"the stand-in does not have the NPU architecture of {soc.name}")
     return entry
+
+
+def _without_launches(text: str) -> str:
+    """A kernel's file may hold a host function that launches it with `<<<blocks, ...>>>`, which is not C++."""
+    return _LAUNCH.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
 class DeviceKernel:
@@ -81,7 +87,7 @@ class DeviceKernel:
             raise NotRunnable("there is no tiling to launch the kernel with: op_host has no `*_tiling*.cpp`")
         reached = sources.reached_from(self._entry.file)
         self.is_hand_written = not sources.on_disk.keys().isdisjoint(reached)
-        self._files = {file.path: file.text for file in sources.files if file.path in reached}
+        self._files = {file.path: _without_launches(file.text) for file in sources.files if file.path in reached}
         self._text = "\n".join(self._files.values())
         self._built: dict[Variant, tuple[Path, int] | BuildError] = {}
         reading = self._program(reading_unit(self._entry, row_macros(self._soc, self._soc.rows[0])))

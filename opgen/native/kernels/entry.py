@@ -106,7 +106,9 @@ class Declarations:
     def _read(self, what: str, words: list[str]) -> None:
         if what == "argument":
             kind, name, bits, *values = words
-            self._arguments.append(_KeyArgument(kind, name, _number(bits), _values(kind, values)))
+            # A header of the key that has no guard may be included twice.
+            if all(argument.name != name for argument in self._arguments):
+                self._arguments.append(_KeyArgument(kind, name, _number(bits), _values(kind, values)))
         elif what == "selection":
             self._selections.append(_Selection())
         elif what == "selected":

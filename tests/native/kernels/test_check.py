@@ -1,5 +1,6 @@
 """What `opgen test --native` reports of kernels."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -71,8 +72,8 @@ def test_a_wrong_tile_offset_shows_only_with_several_tiles(toolchain):
         )
     )
     assert not {"kernel/ascend910b_row_1", "kernel/ascend910b_row_1_single"} & set(failed)
-    assert "`y0` differs in" in failed["kernel/ascend910b_row_1_one_core"]
-    assert "`y0` differs in" in failed["kernel/ascend910b_row_1_large"]
+    assert "`y0` differs in" in failed["kernel/ascend910b_row_1_tail"]
+    assert "ascend910b_row_1_one_core" in failed["kernel/ascend910b_row_1_tail"]
 
 
 def test_a_kernel_that_overfills_ub_fails(toolchain):
@@ -92,7 +93,8 @@ def test_a_wrong_bounds_check_fails(toolchain, old, new, runs):
     if "address" not in toolchain.compiler.sanitizers:
         pytest.skip("the compiler has no AddressSanitizer")
     failed = failures(outcomes(GATHER_ADDS, toolchain, old, new))
-    assert [name for name in failed if "_row_" in name] == [f"kernel/ascend950_row_1_{run}" for run in runs]
+    (name,) = (name for name in failed if "_row_" in name)
+    assert re.findall(r"ascend950_row_1_(\w+)", f"{name} {failed[name]}") == runs
 
 
 def test_starters_are_skipped_until_the_host_one_is_filled_in(toolchain):

@@ -156,6 +156,17 @@ def test_an_ejected_kernel_runs_as_it_is_on_disk(tmp_path):
     assert "at [0]: got 0.5, expected 1," in tree.run(*run).out
 
 
+def test_ejecting_one_socs_kernel_leaves_the_others_an_untouched_starter(tmp_path):
+    tree = Tree(tmp_path)
+    tree.write(
+        "specs/halve.yaml", HALVE.replace("float32", "int64").replace("* 0.5", "// 2").replace("b]", "b, ascend950]")
+    )
+    tree.succeeds("generate")
+    tree.succeeds("eject", "kernel", "specs/halve.yaml")
+    result = tree.run("run", "specs/halve.yaml", "--native", "--soc", "ascend910b")
+    assert (result.status, "untouched starter" in result.err) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "said"),
     [

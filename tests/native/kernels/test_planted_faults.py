@@ -83,6 +83,12 @@ def test_a_fault_in_a_later_tile_is_found_and_its_command_repeats_it(project):
     assert failure[2].strip() in again.out
 
 
+def test_a_key_that_is_declared_twice_counts_once(project):
+    declaration = "ASCENDC_TPL_ARGS_DECL(ClipByNorm, ASCENDC_TPL_UINT_DECL(schMode, 8, ASCENDC_TPL_UI_LIST, 0));"
+    project.append(KERNEL, f"{declaration}\n")
+    project.succeeds(*RUN)
+
+
 def test_a_file_that_is_not_cpp_fails(project):
     project.write(KERNEL, "this is not a kernel\n")
     result = project.run(*RUN)

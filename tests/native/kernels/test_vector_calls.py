@@ -86,6 +86,7 @@ ARITHMETIC = [
     Case("Min(d, a, b, 70); Maxs(d, d, -3, 70);", first(70, lambda a, b: np.maximum(np.minimum(a, b), -3)), "f2"),
     Case("Adds(d, a, 0.1f, 9); Muls(d, d, 3, 9);", first(9, lambda a: (a + np.float32(0.1)) * 3)),
     Case("Abs(d, a, 9); Sqrt(d, d, 9); Ln(d, d, 9);", first(9, lambda a: np.log(wide(np.sqrt(abs(a)))))),
+    Case("Exp<float, 0>(d, a, 9);", first(9, lambda a: np.exp(a)), rtol=1e-6),
     Case("Exp(d, a, 9); Rsqrt(d, d, 9); Reciprocal(d, d, 9);", first(9, lambda a: np.exp(a / 2)), rtol=1e-6),
     Case("Relu(d, a, 70);", first(70, lambda a: np.maximum(a, 0)), "i4"),
     Case("LeakyRelu(d, a, 0.5f, 70);", first(70, lambda a: np.maximum(a, a / 2))),

@@ -22,12 +22,12 @@ using KeyArguments = std::initializer_list<KeyArgument>;
 
 // Refuses a combination that is not selected, as CANN's debug build does: no kernel is compiled for it.
 uint64_t EncodeKey(KeyArguments declared, std::initializer_list<KeyArguments> selected,
-                   const std::vector<uint64_t>& values);
+                   std::initializer_list<uint64_t> values);
 
 template <typename... Values>
-std::vector<uint64_t> KeyValues(Values... values)
+uint64_t KeyOf(KeyArguments declared, std::initializer_list<KeyArguments> selected, Values... values)
 {
-    return {static_cast<uint64_t>(values)...};
+    return EncodeKey(declared, selected, {static_cast<uint64_t>(values)...});
 }
 } // namespace standin
 
@@ -86,7 +86,7 @@ std::vector<uint64_t> KeyValues(Values... values)
 #define ASCENDC_TPL_ARGS_SEL(...) {__VA_ARGS__}
 #define ASCENDC_TPL_SEL(...) \
     [[maybe_unused]] static const std::initializer_list<::standin::KeyArguments> STANDIN_KERNELS = {__VA_ARGS__}
-#define GET_TPL_TILING_KEY(...) ::standin::EncodeKey(STANDIN_KEY, STANDIN_KERNELS, ::standin::KeyValues(__VA_ARGS__))
+#define GET_TPL_TILING_KEY(...) ::standin::KeyOf(STANDIN_KEY, STANDIN_KERNELS, __VA_ARGS__)
 #define ASCENDC_TPL_SEL_PARAM(context, ...) (context)->SetTilingKey(GET_TPL_TILING_KEY(__VA_ARGS__))
 
 #endif

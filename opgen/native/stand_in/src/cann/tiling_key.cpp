@@ -8,31 +8,25 @@
 
 namespace standin {
 namespace {
-// With a range, there follow the number of ranges, the two ends of each, and then single numbers.
-std::vector<uint64_t> ValuesOf(const KeyArgument& argument)
-{
-    const uint64_t* next = argument.values.begin();
-    std::vector<uint64_t> values;
-    if (argument.isListed && *next++ != ASCENDC_TPL_UI_LIST) {
-        for (uint64_t ranges = *next++; ranges > 0; --ranges, next += 2) {
-            for (uint64_t value = next[0]; value <= next[1]; ++value) {
-                values.push_back(value);
-            }
-        }
-    }
-    values.insert(values.end(), next, argument.values.end());
-    return values;
-}
-
-// What the key holds for `value`, if the argument has that value.
+// What the key holds for `value`, if the argument has that value. With a range, there follow the number of ranges, the
+// two ends of each, and then single numbers. Like CANN's, this allocates nothing.
 std::optional<uint64_t> CodeOf(const KeyArgument& argument, uint64_t value)
 {
-    const std::vector<uint64_t> values = ValuesOf(argument);
-    const auto found = std::find(values.begin(), values.end(), value);
-    if (found == values.end()) {
+    const uint64_t* next = argument.values.begin();
+    uint64_t place = 0;
+    if (argument.isListed && *next++ != ASCENDC_TPL_UI_LIST) {
+        for (uint64_t ranges = *next++; ranges > 0; --ranges, next += 2) {
+            if (next[0] <= value && value <= next[1]) {
+                return place + value - next[0];
+            }
+            place += next[0] <= next[1] ? next[1] - next[0] + 1 : 0;
+        }
+    }
+    const uint64_t* found = std::find(next, argument.values.end(), value);
+    if (found == argument.values.end()) {
         return std::nullopt;
     }
-    return argument.isListed ? static_cast<uint64_t>(found - values.begin()) : value;
+    return argument.isListed ? place + (found - next) : value;
 }
 
 bool Selects(KeyArguments selection, KeyArguments declared, const uint64_t* value)
@@ -57,14 +51,14 @@ uint64_t RefuseKey(const char* subject, const char* reason)
 } // namespace
 
 uint64_t EncodeKey(KeyArguments declared, std::initializer_list<KeyArguments> selected,
-                   const std::vector<uint64_t>& values)
+                   std::initializer_list<uint64_t> values)
 {
     if (values.size() != declared.size()) {
         return RefuseKey("the number of values", "is not that of the declared arguments");
     }
     uint64_t key = 0;
     unsigned usedBits = 0;
-    const uint64_t* value = values.data();
+    const uint64_t* value = values.begin();
     for (const KeyArgument& argument : declared) {
         const std::optional<uint64_t> code = CodeOf(argument, *value++);
         if (!code) {
@@ -76,7 +70,7 @@ uint64_t EncodeKey(KeyArguments declared, std::initializer_list<KeyArguments> se
         key |= *code << usedBits;
         usedBits += argument.bits;
     }
-    const auto selects = [&](KeyArguments selection) { return Selects(selection, declared, values.data()); };
+    const auto selects = [&](KeyArguments selection) { return Selects(selection, declared, values.begin()); };
     const bool hasKernel = std::any_of(selected.begin(), selected.end(), selects);
     return hasKernel ? key : RefuseKey("this combination", "is in no ASCENDC_TPL_ARGS_SEL");
 }

@@ -39,3 +39,11 @@ extern "C" __global__ __aicore__ void pick(GM_ADDR xs, GM_ADDR bias, GM_ADDR y, 
     shape.SetValue(0, 0x80000000 | 1);
     shape.SetValue(1, length);
 }
+
+#ifndef ASCENDC_CPU_DEBUG
+void launch_pick(void* stream, uint8_t** arguments)
+{
+    pick<<<1, nullptr, stream>>>(arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5],
+                                 arguments[6]);
+}
+#endif

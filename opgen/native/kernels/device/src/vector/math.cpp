@@ -63,6 +63,7 @@ const Function& FunctionNamed(std::string_view name)
         {"Asinh", {3, 3, InPlace::NO, OF_FLOATS(std::asinh(a))}},
         {"Acosh", {2, 1, InPlace::NO, OF_FLOATS(std::acosh(a))}},
         {"Atanh", {4, 1, InPlace::NO, OF_FLOATS(std::atanh(a))}},
+        {"Exp", {0, 0, InPlace::YES, OF_FLOATS(std::exp(a))}},
         {"Log", {0, 0, InPlace::YES, OF_FLOATS(std::log(a))}},
         {"Log2", {1, 0, InPlace::YES, OF_FLOATS(std::log2(a))}},
         {"Log10", {0, 0, InPlace::YES, OF_FLOATS(std::log10(a))}},

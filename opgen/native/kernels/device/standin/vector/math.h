@@ -68,6 +68,21 @@ STANDIN_MATH_OF_TWO(Xor)
 STANDIN_MATH_OF_TWO(Power)
 STANDIN_MATH_FORMS(Power, (const LocalTensor<T>& src, standin::Scalar<T> exponent), (src, standin::Operand(&exponent)), src)
 STANDIN_MATH_FORMS(Power, (standin::Scalar<T> base, const LocalTensor<T>& src), (standin::Operand(&base), src), src)
+
+// The high-level Exp differs from the instruction by its number of Taylor terms, which makes it no less exact.
+template <typename T, uint8_t terms, bool isReuseSource = false>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& work, uint32_t count,
+         STANDIN_SITE)
+{
+    standin::MathFunction("Exp", site, dst, src, {}, work.view, count);
+}
+
+template <typename T, uint8_t terms, bool isReuseSource = false>
+void Exp(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, STANDIN_SITE)
+{
+    standin::MathFunction("Exp", site, dst, src, {}, standin::FreeUb(), count);
+}
+
 STANDIN_CLAMP(ClampMax)
 STANDIN_CLAMP(ClampMin)
 STANDIN_MATH_FORM(Swish, (const LocalTensor<T>& src), (src, standin::Operand(&beta)), {}, count, uint32_t count,
