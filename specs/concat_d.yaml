@@ -32,7 +32,7 @@ outputs:
     value: concatenate(tuple(reshape(x[i], shapes[i]) for i in range(len(x))), a)
     doc: The tensors of x, one after the other.
 
-socs: [ascend950]
+socs: [ascend950]  # opgen: ignore[kernel-not-generated]
 config:
   dynamic_format: false
   extend: {opFile.value: concat_d_apt, aclnnSupport.value: support_aclnn}

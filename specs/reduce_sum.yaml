@@ -21,7 +21,8 @@ outputs:
     value: sum(x, axis=summed, keepdims=keep_dims)
     doc: The sums. Booleans are counted in int64.
 
-socs: [ascend950]
+# Integers are summed by the scalar unit.
+socs: [ascend950]  # opgen: ignore[slow-kernel]
 rows:
   - {axes: int32, x: [float16, float32, bfloat16, int32, int64], y: x}
   - {axes: int32, x: bool, y: int64}

@@ -32,7 +32,7 @@ outputs:
     value: transpose(x, order) if _inserted_by_fe == 0 else x
     doc: The elements of x, in the new order.
 
-socs: [ascend950]
+socs: [ascend950]  # opgen: ignore[kernel-not-generated]
 rows:
   - perm: [int32, int64]
     T: [int8, uint8, int16, uint16, int32, uint32, int64, uint64, float32, float16, bfloat16, bool,

@@ -23,7 +23,7 @@ SUBNORMAL_ALGORITHMS = {
 Sqrt has a more exact one, which gives 0 for the largest floats.
 """
 
-WORK_BYTES = {"Tanh": 4, "Erf": 12}
+WORK_BYTES = {"Tanh": 4, "Erf": 12, "Sin": 12, "Cos": 12, "Power": 16}
 """The temporary bytes per float32 element with which a high-level call needs only one pass."""
 
 

@@ -7,7 +7,7 @@ the SoC.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from opgen.cann.ascendc import BYTE_FLOATS, Instructions
+from opgen.cann.ascendc import Instructions
 
 _MIB = 1024 * 1024
 
@@ -64,10 +64,10 @@ def _casts(mode: str, pairs: str) -> set[tuple[str, str, str]]:
 
 
 _FLOAT = ("float32",)
-_COMMON = ("int16", "int32", "float32")
+_COMMON = ("int16", "int32", "float16", "float32")
 _INTEGERS = ("int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64")
 _COPIED = (*_INTEGERS, "float16", "bfloat16", "float32", "double")
-_WIDE = ("int16", "int32", "int64", "uint64", "float32")
+_WIDE = ("int16", "int32", "int64", "uint64", "float16", "float32")
 
 _COMMON_CASTS = {
     *_casts("CAST_NONE", "int8>float16 uint8>float16 int16>float32 int32>int64 float16>float32 bfloat16>float32"),
@@ -82,10 +82,10 @@ _2201 = Instructions(
     flushes_subnormals=False,
     is_regbase=False,
     calls=_calls(
-        ("DataCopyPad DataCopy", _COPIED),
+        ("DataCopyPad", _COPIED),
         ("Add Sub Mul Max Min Adds Muls Maxs Mins", _COMMON),
-        ("Div Exp Ln Sqrt Abs Tanh Erf Compare Select", _FLOAT),
-        ("And Or Not", ("uint16",)),
+        ("Div Exp Ln Sqrt Tanh Erf Sin Cos Power Compare Select", _FLOAT),
+        ("Abs", ("float16", "float32")),
         ("Duplicate", (*_COMMON, "uint16", "uint32")),
     ),
     casts=frozenset(_COMMON_CASTS),
@@ -97,15 +97,14 @@ _3510 = Instructions(
     flushes_subnormals=True,
     is_regbase=True,
     calls=_calls(
-        ("DataCopyPad", (*_COPIED, "complex32", "complex64")),
-        ("DataCopy", (*_COPIED, "complex32", "complex64", *BYTE_FLOATS)),
-        ("Add Sub Max Min Compare Select Duplicate", (*_INTEGERS, *_FLOAT)),
+        ("DataCopyPad", _COPIED),
+        ("Add Sub Max Min Duplicate", (*_INTEGERS, "float16", *_FLOAT)),
+        ("Compare Select", (*_INTEGERS, *_FLOAT)),
         ("Mul", (*_WIDE, "uint16", "uint32")),
         ("Adds Maxs Mins", (*_WIDE, "int8", "uint8")),
         ("Muls", _WIDE),
         ("Abs", (*_COMMON, "int8", "int64")),
-        ("Div Exp Ln Sqrt Tanh Erf", _FLOAT),
-        ("And Or Not", _INTEGERS),
+        ("Div Exp Ln Sqrt Tanh Erf Sin Cos Power", _FLOAT),
     ),
     casts=frozenset(
         _COMMON_CASTS | _casts("CAST_NONE", "int8>int16 int8>int32 int16>int32 uint8>uint16 uint8>uint32 uint16>uint32")

@@ -9,9 +9,10 @@ from opgen.cann.dtypes import DTYPES
 from opgen.infer.calls import Call, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import infer_call
 from opgen.kernels.expr import Unsupported
-from opgen.kernels.shapes import Shapes, dims_of
+from opgen.kernels.form_shapes import FormShapes
 from opgen.rules import EvaluationError, build, tree
 from opgen.rules.evaluate import Evaluator
+from opgen.rules.moves import reshaped
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator
 
@@ -49,17 +50,18 @@ def _shortest_axis(descs: list[TensorDesc]) -> int:
     return min((dim for desc in descs for dim in desc.shape), default=1)
 
 
+_shapes = once_per_operator(FormShapes)
+
+
 def _dims(value: tree.Node, op: Operator, scope: Evaluator) -> tuple[int, ...]:
     """Raises Unsupported for a value whose shape only computing it shows."""
     node = tree.resolved(value)
     if isinstance(node, tree.ValueCall) and node.function == "reshape":
-        size = math.prod(_dims(node.args[0], op, scope))
-        dims = tensors_of(scope.evaluate(node.args[1], {}))
-        return tuple(size // max(-math.prod(dims), 1) if dim == -1 else dim for dim in dims)
+        return tuple(reshaped(_dims(node.args[0], op, scope), tensors_of(scope.evaluate(node.args[1], {}))))
     if isinstance(node, tree.ValueCall) and node.function == "transpose":
         dims, axes = _dims(node.args[0], op, scope), dict(node.keywords).get("axes")
         return tuple(dims[axis] for axis in scope.evaluate(axes, {})) if axes else dims[::-1]
-    return tuple(scope.evaluate(dims_of(Shapes(op, reduces=True).of_value(node)), {}))
+    return tuple(scope.evaluate(_shapes(op).dims_of_value(node), {}))
 
 
 def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> tuple[Role, int]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from opgen.cann.socs import arch_of
+from opgen.cann.socs import arch_of, instructions_of
 from opgen.spec.model import Operator, SocSpec
 
 KEPT_TOGETHER = (("kernel", "tiling"), ("infershape",), ("host_cpu",))
@@ -39,7 +39,8 @@ class Kept:
         """Tiling is left out, and so stays as it is, while it would be planned for another kernel than the ejected."""
 
         def marked(soc: SocSpec) -> SocSpec:
-            return soc if arch_of(soc.name) in self.generated_archs else replace(soc, kept_split=self.split)
+            is_generated = arch_of(soc.name) in self.generated_archs and instructions_of(soc.name)
+            return soc if is_generated else replace(soc, kept_split=self.split)
 
         if self.split:
             op = replace(op, socs=tuple(map(marked, op.socs)))
@@ -51,6 +52,7 @@ class Kept:
 
 def kernel_needs_of(op: Operator) -> dict[str, str]:
     """What the generated kernels ask of tiling: for each SoC a split and fields, and for each of its rows some UB."""
+    from opgen.kernels.device import LoopsPlan
     from opgen.kernels.plan import device_plan
 
     needs = {}
@@ -63,5 +65,6 @@ def kernel_needs_of(op: Operator) -> dict[str, str]:
         needs[soc.name] = ", ".join([plan.style, f"{plan.ub_reserved(soc)} bytes of UB reserved", *fields])
         for row in soc.rows if plan.style == "vector" else ():
             dtypes = sorted({f"{port.dtype.name}={port.dtype_in(row)}" for port in op.ports})
-            needs[" ".join([soc.name, *dtypes])] = f"{plan.ub_bytes(row)} bytes of UB an element"
+            need = f"{plan.ub_bytes(row)} bytes of UB an element"
+            needs[" ".join([soc.name, *dtypes])] = plan.layout(row) if isinstance(plan, LoopsPlan) else need
     return needs

@@ -6,32 +6,37 @@ The build compiles `op_kernel/<opFile.value>.cpp` once per row, with `DTYPE_<POR
 
 import re
 from collections.abc import Iterable, Iterator
-from posixpath import basename, dirname
+from posixpath import basename
 from typing import Any, NamedTuple
 
-from opgen.cann.ascendc import BYTE_FLOATS, DEVICE_TYPES
+from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.names import CPP_KEYWORDS, snake_case
 from opgen.cann.platforms import platform_of
-from opgen.cann.socs import INSTRUCTIONS, arch_of
+from opgen.cann.socs import arch_of
 from opgen.codegen import support
 from opgen.codegen.build.entry import FILE, FUNCTION, kernel_file
-from opgen.codegen.comments import WIDTH, cpp_comment_lines, support_banner
+from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill, unique
 from opgen.codegen.job import File, Job
-from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
+from opgen.codegen.kernel_findings import kernel_findings
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
+from opgen.codegen.kernel_support import LOOP_PLAN, kernel_support_file, kernel_support_path
 from opgen.codegen.layouts import relative
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_struct
 from opgen.codegen.values.element import SIMT, element_lines, needs_arithmetic
+from opgen.codegen.values.loops import loop_headers, loop_lines
 from opgen.codegen.values.names import INDENT, KernelNames, formulas
-from opgen.codegen.values.tile import loop_lines
-from opgen.diagnostics import Finding, listing
-from opgen.kernels.plan import DevicePlan, Kernels, kernels_of
+from opgen.codegen.values.tile import flat_lines
+from opgen.diagnostics import Finding
+from opgen.kernels.device import DevicePlan, FlatPlan, LoopsPlan, SimtPlan, instructions_for
+from opgen.kernels.plan import kernels_of
+from opgen.kernels.steps import stored_as
 from opgen.spec.model import Operator, Port, SocSpec, Variable
 
 _STAND_INS = {
-    "vector": dict.fromkeys((*BYTE_FLOATS, "bool"), "uint8_t"),
+    "vector": {name: DEVICE_TYPES[stored_as(name)] for name in DEVICE_TYPES if stored_as(name) != name},
     "simt": {name: dtype.simt for name, dtype in DTYPES.items() if dtype.simt and dtype.simt != dtype.device},
 }
 _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -58,7 +63,8 @@ class _Branch(NamedTuple):
     directive: str
     header: str
     call: str
-    is_generated: bool
+    task_type: str | None
+    """None for a starter."""
 
 
 def entries(job: Job) -> list[Entry]:
@@ -105,7 +111,7 @@ def render(job: Job) -> Iterator[File | Finding]:
             files.update((file.path, file) for file in writer.files(entry))
     yield from files.values()
     if job.wants("tiling") and job.op.tiling.split != "custom" and not job.kept.split:
-        yield from _warnings(kernels_of(job.op))
+        yield from kernel_findings(kernels_of(job.op))
 
 
 def unwritten_socs(job: Job) -> list[str]:
@@ -122,39 +128,22 @@ def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
     return f"another SoC has a different entry function in `{entry.file}`" if entry.file in written else None
 
 
-def _warnings(kernels: Kernels) -> Iterator[Finding]:
-    op = kernels.op
-    if (
-        op.kernel == "simt"
-        and op.socs
-        and not kernels.reasons
-        and all(p.style != "simt" for p in kernels.plans.values())
-    ):
-        message = "`kernel: simt` has no effect: none of the operator's SoCs has SIMT"
-        with_simt = " or ".join(soc for soc, instructions in INSTRUCTIONS.items() if instructions.has_simt)
-        yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, f"remove `kernel`, or add {with_simt}")
-    if kernels.obstacle and kernels.obstacle.hint and op.socs:
-        message = f"the kernel is a starter: {kernels.obstacle.reason}"
-        yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, kernels.obstacle.hint)
-        return
-    for arch, reason in kernels.reasons.items():
-        socs = [soc for soc in op.socs if arch_of(soc.name) == arch]
-        names = listing(soc.name for soc in socs)
-        if arch in kernels.plans and op.kernel:
-            message = f"{names} gets a {kernels.plans[arch].style} kernel: {reason}"
-            yield KERNEL_NOT_GENERATED.at(socs[0].position, message, "remove `kernel`, or change the value")
-        elif arch not in kernels.plans and (op.kernel or not kernels.obstacle):
-            message = f"the kernel for {names} is a starter: {reason}"
-            yield KERNEL_NOT_GENERATED.at(socs[0].position, message, STARTER_HINT)
-
-
 def _support_headers(plan: DevicePlan | None) -> list[str]:
     """Those that its kernel includes. Each operator carries its own copies, so it gets no more than it needs."""
     if plan is None:
         return []
-    if plan.style == "simt":
+    if isinstance(plan, SimtPlan):
         return ["simt_arithmetic" if any(map(needs_arithmetic, plan.expressions)) else "simt"]
-    return ["subnormals", "vector"] if plan.flushing else ["vector"]
+    if isinstance(plan, LoopsPlan):
+        return loop_headers(plan)
+    return ["scalars", "vector"] if "Scalar" in plan.calls else ["vector"]
+
+
+def _task_type(plan: DevicePlan | None) -> str | None:
+    """SyncAll works only in a kernel of a mixed type."""
+    if plan is None:
+        return None
+    return "MIX_AIV_1_0" if isinstance(plan, LoopsPlan) and plan.may_meet else "AIV_ONLY"
 
 
 class _KernelWriter:
@@ -177,15 +166,15 @@ class _KernelWriter:
         self._all_addresses = [*self._addresses.values(), *extra, "workspace"]
 
     def _plans(self, entry: Entry) -> dict[str, DevicePlan | None]:
-        archs = (arch_of(soc.name) for soc in entry.socs)
-        return {arch: self._kernels.plans.get(arch) if self._has_tiling else None for arch in archs}
+        return {soc.name: self._kernels.plans.get(soc.name) if self._has_tiling else None for soc in entry.socs}
 
     def starters(self, entry: Entry) -> dict[str, str]:
         """For each SoC without a generated kernel, the file that its author must fill in."""
         plans = self._plans(entry)
-        lacking = {arch for arch, plan in plans.items() if plan is None}
-        path = self._path(lacking, "kernel") if any(plans.values()) else entry.file
-        return {soc.name: path for soc in entry.socs if arch_of(soc.name) in lacking}
+        lacking = [soc for soc, plan in plans.items() if plan is None]
+        return dict.fromkeys(
+            lacking, self._path(set(map(arch_of, lacking)), "kernel") if any(plans.values()) else entry.file
+        )
 
     def files(self, entry: Entry) -> Iterator[File]:
         plans = self._plans(entry)
@@ -196,16 +185,17 @@ class _KernelWriter:
         in_order = sorted(dict.fromkeys(plans.values()), key=lambda plan: plan is None)
         branches = []
         for number, plan in enumerate(in_order):
-            own = [arch for arch in plans if plans[arch] is plan]
+            own = [soc for soc in plans if plans[soc] is plan]
             header = self._generated(plan) if plan else self._starter(own)
             yield header
-            yield from map(self._support_file, support.with_includes(_support_headers(plan)))
+            # Tiling writes the header that its struct includes.
+            for name in (each for each in support.with_includes(_support_headers(plan)) if each != LOOP_PLAN):
+                yield kernel_support_file(self._job, "kernel", name)
             if number == len(in_order) - 1:
                 directive = "#else" if number else ""
             else:
-                test = _is_one_of(soc for soc in entry.socs if arch_of(soc.name) in own)
-                directive = f"#{'elif' if number else 'if'} {test}"
-            branches.append(_Branch(directive, relative(header.path, entry.file), self._call(plan), bool(plan)))
+                directive = f"#{'elif' if number else 'if'} {_is_one_of(own)}"
+            branches.append(_Branch(directive, relative(header.path, entry.file), self._call(plan), _task_type(plan)))
         yield self._entry(entry, branches, starter=None)
 
     def _entry(self, entry: Entry, branches: list[_Branch], starter: dict[str, object] | None) -> File:
@@ -232,19 +222,13 @@ class _KernelWriter:
         addresses = [self._addresses[each.is_output, each.port.index] for each in names.ports]
         if plan.style == "simt" and plan.fields:
             addresses.append("tiling")
+        if isinstance(plan, LoopsPlan):
+            addresses.append("workspace")
         opening = f"{INDENT}{support.NAMESPACE}::Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
     def _path(self, archs: set[str], suffix: str) -> str:
         return self._job.path("kernel", min(archs) if len(archs) == 1 else None, style=suffix)
-
-    def _support_path(self, header: str) -> str:
-        """The build copies the kernels' folder elsewhere, so all that they include is inside it."""
-        return f"{dirname(self._path(set(), header))}/{support.file_name(header)}"
-
-    def _support_file(self, header: str) -> File:
-        text = support_banner(self._job.settings.license_header) + support.header_text(header)
-        return File("kernel", self._support_path(header), text)
 
     def _header(self, archs: set[str], suffix: str, plan: DevicePlan | None, /, **values: Any) -> File:
         """A plan's kernel, or without one a starter."""
@@ -254,7 +238,7 @@ class _KernelWriter:
             path,
             f"kernel/{plan.style if plan else 'starter'}.h.j2",
             starter=plan is None,
-            headers=[relative(self._support_path(header), path) for header in _support_headers(plan)],
+            headers=[relative(kernel_support_path(self._job, header), path) for header in _support_headers(plan)],
             guard=f"{self._op.name}_{suffix}_H_".upper(),
             data_header=relative(self._job.path("tiling_data"), path),
             struct=data_struct(self._op),
@@ -267,31 +251,43 @@ class _KernelWriter:
         has_own_folder = len(archs) == 1 and self._job.layout.arch_folders
         has_namesake = sum(other.style == style for other in self._names) > 1 and not has_own_folder
         suffix = f"{style}_{min(archs)}" if has_namesake else style
-        values = self._simt_values(names, plan) if style == "simt" else self._vector_values(names, plan)
         addresses = [f"GM_ADDR {each.stem}Addr" for each in names.ports]
+        if isinstance(plan, SimtPlan):
+            values = self._simt_values(names, plan)
+        else:
+            values = self._vector_values(names, plan)
+            addresses += ["GM_ADDR workspace"] if isinstance(plan, LoopsPlan) else []
         return self._header(
             archs, suffix, plan, names=names, formulas=formulas(self._op), addresses=addresses, **values
         )
 
-    def _simt_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:
+    def _simt_values(self, names: KernelNames, plan: SimtPlan) -> dict[str, object]:
         return {
-            "body": element_lines(self._kernels.program, names, SIMT, depth=2),
+            "body": element_lines(plan.program, names, SIMT, depth=2),
             "takes": any(expr.op == "guarded" for expr in plan.expressions),
-            "reads_tiling": bool(self._kernels.fields),
+            "reads_tiling": bool(plan.fields),
             "pointers": [f"__gm__ {each.type}* {each.stem}Gm" for each in names.ports],
             "arguments": [f"reinterpret_cast<__gm__ {each.type}*>({each.stem}Addr)" for each in names.ports],
         }
 
     def _vector_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:
-        return {"body": loop_lines(plan, names), "flushing": plan.flushing and _is_one_of(plan.flushing)}
+        assert isinstance(plan, FlatPlan | LoopsPlan)
+        is_complex = any(port.dtype_in(row) == "complex64" for row in plan.rows for port in plan.ports)
+        lacking = [soc.name for soc in plan.socs if is_complex and not instructions_for(soc).is_regbase]
+        return {
+            "body": flat_lines(plan, names) if isinstance(plan, FlatPlan) else loop_lines(plan, names),
+            "lacks_complex": lacking and _is_one_of(lacking),
+        }
 
-    def _starter(self, archs: list[str]) -> File:
+    def _starter(self, socs: list[str]) -> File:
         parameters = [f"GM_ADDR {name}" for name in self._all_addresses]
-        notes = self._starter_notes(basename(self._path(set(archs), "kernel")), archs)
-        return self._header(set(archs), "kernel", None, parameters=parameters, todo=notes)
+        archs = set(map(arch_of, socs))
+        notes = self._starter_notes(basename(self._path(archs, "kernel")), socs)
+        return self._header(archs, "kernel", None, parameters=parameters, todo=notes)
 
-    def _starter_notes(self, path: str, archs: list[str]) -> dict[str, object]:
-        reasons = [self._kernels.reasons[arch] for arch in archs] if self._has_tiling else ["it writes no tiling here"]
+    def _starter_notes(self, path: str, socs: list[str]) -> dict[str, object]:
+        obstacles = self._kernels.obstacles
+        reasons = [obstacles[soc].reason for soc in socs] if self._has_tiling else ["it writes no tiling here"]
         why = f"opgen could not write this kernel: {'; '.join(dict.fromkeys(reasons))}."
         return {
             "comment": cpp_comment_lines(why, WIDTH - 7),
@@ -301,8 +297,8 @@ class _KernelWriter:
         }
 
 
-def _is_one_of(socs: Iterable[SocSpec]) -> str:
+def _is_one_of(socs: Iterable[str]) -> str:
     """The preprocessor's test for the NPU architectures of these SoCs."""
-    npu_archs = dict.fromkeys(platform_of(soc.name).npu_arch for soc in socs)
+    npu_archs = dict.fromkeys(platform_of(soc).npu_arch for soc in socs)
     tests = " || ".join(f"__NPU_ARCH__ == {number}" for number in npu_archs)
     return f"defined(__NPU_ARCH__) && {f'({tests})' if len(npu_archs) > 1 else tests}"

@@ -5,9 +5,16 @@ from opgen.diagnostics import LintRule
 KERNEL_NOT_GENERATED = LintRule(
     "kernel-not-generated",
     "warning",
-    "A kernel that the spec seems to define is a starter, or not of the style that `kernel` names. A dtype, a function "
-    "or a SoC is beyond the back end, or an output has no `shape`, and the message says which. A value that was never "
-    "going to compile, such as a reduction, gets no warning: there, the starter's own comment gives the reason.",
+    "A kernel that the spec seems to define is a starter, or not of the style that `kernel` names. A part of the "
+    "value, a dtype or a SoC is beyond the back end, or an output has no `shape`, and the message says which.",
 )
 
-STARTER_HINT = f"change the rows or the value, or fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
+SLOW_KERNEL = LintRule(
+    "slow-kernel",
+    "warning",
+    "The SoC has no vector call for a step of the value in some row, so the generated kernel computes that step one "
+    "element at a time on the scalar unit. The result is right, but takes many times as long.",
+)
+
+FILL_IN = f"fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
+STARTER_HINT = f"change the rows or the value, or {FILL_IN}"

@@ -9,9 +9,10 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
+from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS, PLAIN_FORMATS
-from opgen.cann.socs import RENAMED, SOCS
+from opgen.cann.socs import INSTRUCTIONS, RENAMED, SOCS
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import BUILT_IN, environment
 from opgen.rules import limits
@@ -56,8 +57,16 @@ def header_text(header: str) -> str:
     if path.exists():
         return path.read_text("utf-8")
     template = environment(None).get_template(f"support/{path.name}.j2")
+    flushing = sorted({each.npu_arch for each in INSTRUCTIONS.values() if each.flushes_subnormals})
     return template.render(
-        socs=SOCS, dtypes=DTYPES, formats=FORMATS, plain_formats=PLAIN_FORMATS, renamed_socs=RENAMED, limits=limits
+        flushing=" || ".join(f"__NPU_ARCH__ == {number}" for number in flushing),
+        subnormal_algorithms=SUBNORMAL_ALGORITHMS,
+        socs=SOCS,
+        dtypes=DTYPES,
+        formats=FORMATS,
+        plain_formats=PLAIN_FORMATS,
+        renamed_socs=RENAMED,
+        limits=limits,
     )
 
 

@@ -2,7 +2,7 @@
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from opgen.cann.dtypes import DTYPES
@@ -81,15 +81,17 @@ class Builder:
     def index(self, op: str, *args: Expr, value: str | None = None) -> Expr:
         return self.make(op, INDEX, *args, value=value)
 
-    def reduce(self, function: str, over: Expr, count: Expr, element: Expr) -> Expr:
-        """NumPy's reduction of that name. `element` depends on the range `over`, which has `count` steps."""
+    def reduce(self, function: str, element: Expr, count: Callable[[], Expr]) -> Expr:
+        """NumPy's reduction of that name, along a row of `count` elements."""
 
         def combined(by: str, each: Expr) -> Expr:
-            return self.make("reduce", each.dtype, over, count, each, value=by)
+            return self.make("reduce", each.dtype, each, value=by)
 
         element = self._widened(element)
         if element.family == "complex" and function not in ("sum", "prod", "mean"):
             raise Unsupported(f"`{function}` is not compiled for {element.dtype}")
+        if element.dtype == "bool":
+            function = {"max": "any", "min": "all"}.get(function, function)
         match function:
             case "sum" | "prod":
                 total = {"bool": "int64", "int": "int64", "uint": "uint64"}.get(element.family, element.dtype)
@@ -97,20 +99,25 @@ class Builder:
             case "max" | "min":
                 return combined(f"{function}imum", element)
             case "all" | "any":
-                return combined("logical_and" if function == "all" else "logical_or", self.cast(element, "bool"))
+                ones = self.cast(self.cast(element, "bool"), "float32")
+                return self.apply("greater", combined("minimum" if function == "all" else "maximum", ones), 0)
             case "mean":
                 dtype = element.dtype if element.family in ("float", "complex") else self._available("double")
-                steps = self.make("cast", "int64", count, weak=True)
-                return self.apply("divide", combined("add", self.cast(element, dtype)), steps)
+                return self.apply("divide", combined("add", self.cast(element, dtype)), count())
             case "var" | "std":
-                deviation = self.apply("subtract", element, self.reduce("mean", over, count, element))
-                variance = self.reduce("mean", over, count, self.apply("square", deviation))
+                deviation = self.apply("subtract", element, self.reduce("mean", element, count))
+                variance = self.reduce("mean", self.apply("square", deviation), count)
                 return variance if function == "var" else self.apply("sqrt", variance)
-        # `argmax` and `argmin` give the first step at which the extreme, or a NaN, is met.
-        is_extreme = self.apply("equal", element, self.reduce(function.removeprefix("arg"), over, count, element))
-        is_met = self.apply("logical_or", is_extreme, self.apply("isnan", element))
-        step, never = (self.make("cast", "int64", index) for index in (over, count))
-        return combined("minimum", self.apply("where", is_met, step, never))
+        # `argmax` and `argmin` give the first place at which the extreme, or a NaN, is met.
+        is_met = self.apply("equal", element, self.reduce(function.removeprefix("arg"), element, count))
+        if element.family == "float":
+            is_met = self.apply("logical_or", is_met, self.apply("isnan", element))
+        return self.make("reduce", "int64", is_met, value="first")
+
+    def pick(self, element: Expr, index: Expr) -> Expr:
+        number = self.cast(element, "float32") if element.dtype == "bool" else self._widened(element)
+        picked = self.make("reduce", number.dtype, number, index, value="pick")
+        return self.cast(picked, "bool") if element.dtype == "bool" else picked
 
     def _widened(self, expr: Expr) -> Expr:
         return expr if expr.dtype in COMPUTED else self.cast(expr, "float32")

@@ -1,10 +1,9 @@
 """The lowered form of a value: what one element of an output is, with every conversion explicit.
 
-An expression depends on named ranges: `i` runs over the outputs' elements, and each `reduce` brings one of its own.
-Ranks are known only at run time, so a range counts through a whole shape in row-major order, and `offset` takes it
-apart. Where a load reads is an index expression: one of dtype `INDEX`, made of ranges, parameters, offsets and
-positions by `add`, `multiply`, `floor_divide` and `remainder`. A broadcast is an offset by the operand's strides; a
-slice or a transposition would be one by other strides, and a reshape leaves a place as it is.
+In a loop, a load reads a view. Elsewhere it reads at a place that follows from `i`, the range over the outputs'
+elements. Ranks are known only at run time, so `i` counts through a whole shape in row-major order, and `offset` takes
+it apart. A place is an index expression: one of dtype `INDEX`, made of the range, parameters, offsets and positions by
+`add`, `multiply`, `floor_divide` and `remainder`.
 
 Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op` is one of:
 
@@ -18,7 +17,12 @@ Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op`
 | position  | index, size                | A tensor's element as an index from the front, or -1 if it is out of range. |
 | guarded   | position, element          | The element, which may be computed only if the position is in range.        |
 | load      | place                      | That element of the input named `value`.                                    |
-| reduce    | range, count, element      | The elements for range 0 to count - 1, combined by the function `value`.    |
+| load      |                            | The element of the loop's view with the number `value`.                     |
+| load      | indices                    | The same, for a view whose lines are chosen by indices.                     |
+| indices   |                            | Stands for those, and has their dtype.                                      |
+| reduce    | element                    | A row's elements, combined by the function `value`. With `first`, the first |
+|           |                            | place at which the element is true.                                         |
+| reduce    | element, index             | With `pick`, the row's element at that place.                               |
 | literal   |                            | The number `value`.                                                         |
 | choice    | condition, then, otherwise | Only the branch that is taken may be computed.                              |
 | cast      | operand                    | The operand in this dtype.                                                  |
@@ -26,11 +30,8 @@ Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op`
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
-from opgen.rules import Rule
-from opgen.rules.types import INTS
 from opgen.rules.value_functions import VALUE_FUNCTIONS, Element, Spelling
 
 INDEX = "index"
@@ -43,24 +44,19 @@ ELEMENT = "i"
 class Unsupported(Exception):
     """A value is beyond a back end. `reason` is a clause, such as "`sum` is not element-wise".
 
-    It has a `hint` where the spec has only left something out.
+    It has a `hint` where the spec has only left something out, and else may have a `remedy`. `is_placed` says that the
+    reason needs no part of the value named any more.
     """
 
-    def __init__(self, reason: str, hint: str = "") -> None:
+    def __init__(self, reason: str, hint: str = "", remedy: str = "", is_placed: bool = False) -> None:
         super().__init__(reason)
-        self.reason, self.hint = reason, hint
+        self.reason, self.hint, self.remedy, self.is_placed = reason, hint, remedy, is_placed
 
-
-class KernelParameter(NamedTuple):
-    """Something that the host computes once per call, by a rule."""
-
-    name: str
-    rule: Rule
-    """Gives an int, a float or a shape."""
-
-    @property
-    def is_shape(self) -> bool:
-        return self.rule.type == INTS
+    def within(self, text: str) -> "Unsupported":
+        """Names the part of the value that is at fault, unless a smaller one has been."""
+        if self.is_placed or not text:
+            return self
+        return Unsupported(f"in `{' '.join(text.split())}`, {self.reason}", self.hint, self.remedy, is_placed=True)
 
 
 @dataclass(frozen=True, eq=False)

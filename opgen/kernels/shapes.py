@@ -1,21 +1,19 @@
-"""The shapes of values and outputs, as trees of rules, and what the spec proves about their being equal."""
+"""The shapes of element-wise values and of outputs, as trees of rules, and which of them the spec proves equal."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from opgen.kernels.expr import Unsupported
-from opgen.rules import build, tree
-from opgen.rules.formulas import as_tree
+from opgen.kernels.facts import equalities
+from opgen.rules import Rule, build, tree
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node, resolved
-from opgen.rules.types import BOOL, INTS, TENSOR
+from opgen.rules.types import TENSOR
 from opgen.rules.value_functions import VALUE_FUNCTIONS
-from opgen.spec.model import Operator, Port
+from opgen.spec.model import Check, Operator, Port
 
 MAX_SHAPE_NODES = 1000
 """In the rule for one shape, which may double with each conditional and `take`."""
-
-REDUCTIONS = ("sum", "prod", "mean", "var", "std", "max", "min", "all", "any", "argmax", "argmin")
 
 Shape = tuple[Node, ...]
 """The broadcast of the shapes that these rules give, each of which is there once. A number has none."""
@@ -40,27 +38,23 @@ def same(first: Shape, second: Shape) -> bool:
 
 
 def input_read_by(node: tree.Data) -> str:
-    if not isinstance(node.port, tree.PortRef):
+    if not isinstance(port := resolved(node.port), tree.PortRef):
         raise Unsupported("it reads the tensors of a dynamic input")
-    return node.port.name
+    return port.name
 
 
-def _tensor_operands(call: tree.ValueCall) -> list[Node]:
+def tensor_operands(call: tree.ValueCall) -> list[Node]:
     parameters = VALUE_FUNCTIONS[call.function].parameters
     return [arg for arg, parameter in zip(call.args, parameters, strict=False) if parameter.kind == "tensor"]
 
 
-def _joined(shapes: Iterable[Shape]) -> Shape:
+def joined(shapes: Iterable[Shape]) -> Shape:
     return tuple(dict.fromkeys(term for shape in shapes for term in shape))
 
 
-def _equalities(check: Node) -> Iterator[list[Node]]:
-    check = resolved(check)
-    if isinstance(check, tree.Logic) and check.operator == "and":
-        for operand in check.operands:
-            yield from _equalities(operand)
-    elif isinstance(check, tree.Operation) and check.function == "equal" and check.args[0].type == INTS:
-        yield [resolved(arg) for arg in check.args]
+def shape_check(port: Port, value: Node, declared: Node) -> Check:
+    """Keeps every access inside its tensor, where the spec does not already prove it."""
+    return Check(Rule.of(build.equal(value, declared)), f"the value of {port.name} must have its shape", port.position)
 
 
 def _size(node: Node) -> int:
@@ -70,23 +64,25 @@ def _size(node: Node) -> int:
 class Shapes:
     """Shapes that the spec's checks declare equal, such as `x1.shape == x2.shape`, come out as one."""
 
-    def __init__(self, op: Operator, reduces: bool) -> None:
-        self._reduces = reduces
+    def __init__(self, op: Operator) -> None:
         self._of_values: dict[int, tuple[Node, Shape]] = {}
         """By the node's id, which stays its own because the node is kept."""
         self._equal_to: dict[Node, Node] = {}
         for check in op.checks:
-            for sides in _equalities(check.rule.tree):
+            for sides in equalities(check.rule.tree):
                 kept, dropped = map(self._representative, sides)
                 if kept != dropped:
                     self._equal_to[dropped] = kept
+
+    def dims(self, shape: Shape) -> Node:
+        return dims_of(shape)
 
     def of_output(self, port: Port) -> Shape:
         if port.shape is None and port.in_place:
             return self._of_input(port.name)
         if port.shape is None or port.depends_on_compute:
             raise Unsupported(f"no rule gives the whole shape of `{port.name}`")
-        return self._of_rule(port.shape.tree)
+        return self.of_rule(port.shape.tree)
 
     def of_value(self, node: Node) -> Shape:
         node = resolved(node)
@@ -111,11 +107,6 @@ class Shapes:
         after = None if axis == build.constant(-1) else build.sliced(dims, start=build.add(axis, 1))
         return Cut(before, build.index(dims, axis), after)
 
-    def left_by(self, reduction: tree.ValueCall, keep_dims: Node) -> Node:
-        """The dims that a reduction leaves of its operand's."""
-        dims = dims_of(self.of_value(reduction.args[0]))
-        return build.reduced(dims, dict(reduction.keywords).get("axis") or build.axes_of(dims), keep_dims)
-
     def _is_wrapped(self, axis: Node, table: Shape) -> bool:
         if not (isinstance(axis, tree.Operation) and axis.function == "wrap"):
             return False
@@ -132,19 +123,14 @@ class Shapes:
                 then, otherwise = self.of_value(node.then), self.of_value(node.otherwise)
                 if same(then, otherwise):
                     return then
-                return self._of_rule(build.conditional(node.condition, dims_of(then), dims_of(otherwise)))
+                return self.of_rule(build.conditional(node.condition, self.dims(then), self.dims(otherwise)))
             case tree.ValueCall(function="take"):
                 _, indices = (self.of_value(arg) for arg in node.args)
                 if (cut := self.cut_by(node)) is None:
                     return indices
-                return self._of_rule(build.concat(*filter(None, (cut.before, dims_of(indices), cut.after))))
+                return self.of_rule(build.concat(*filter(None, (cut.before, dims_of(indices), cut.after))))
             case tree.ValueCall() if VALUE_FUNCTIONS[node.function].elementwise:
-                return _joined(map(self.of_value, _tensor_operands(node)))
-            case tree.ValueCall() if node.function in REDUCTIONS and self._reduces:
-                keep_dims = dict(node.keywords).get("keepdims", build.constant(False, BOOL))
-                return self._of_rule(self.left_by(node, keep_dims))
-            case tree.ValueCall() if (formula := VALUE_FUNCTIONS[node.function].formula) and self._reduces:
-                return self.of_value(as_tree(formula, node))
+                return joined(map(self.of_value, tensor_operands(node)))
             case tree.ValueCall():
                 raise Unsupported(f"`{node.function}` is not element-wise")
         if node.type.holds_tensor or node.type.element:
@@ -152,12 +138,12 @@ class Shapes:
         return ()
 
     def _of_input(self, name: str) -> Shape:
-        return self._of_rule(build.shape_of(build.port("input", name)))
+        return self.of_rule(build.shape_of(build.port("input", name)))
 
-    def _of_rule(self, node: Node) -> Shape:
+    def of_rule(self, node: Node) -> Shape:
         node = self._representative(resolved(node))
         if isinstance(node, tree.Operation) and node.function == "broadcast" and isinstance(node.args[0], tree.TupleOf):
-            return _joined((self._representative(resolved(item)),) for item in node.args[0].items)
+            return joined((self._representative(resolved(item)),) for item in node.args[0].items)
         return (node,)
 
     def _representative(self, shape: Node) -> Node:

@@ -1,280 +1,178 @@
-"""Schedules one row's same-shape value as Ascend C vector calls on the buffers of one tile.
+"""Orders the steps that compute expressions on the buffers of one tile, and computes each expression once."""
 
-A bool is a mask, with one bit an element, from the moment that it is read until it is written.
-"""
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
-from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
-
-from opgen.cann.ascendc import BYTE_FLOATS, WORK_BYTES, Instructions
+from opgen.cann.ascendc import Instructions
+from opgen.kernels.calls import Calls, is_scalar
+from opgen.kernels.elements import Origin
 from opgen.kernels.expr import Expr, Unsupported, walk
-from opgen.kernels.lower import Results
+from opgen.kernels.extents import Extents
+from opgen.kernels.loops import Level
 from opgen.kernels.promotion import NARROW_FLOATS, bits
-from opgen.rules.value_functions import VectorCall
+from opgen.kernels.steps import Buffer, Schedule, Step, share_temporaries, stored_as
 from opgen.spec.model import Port
 
-_WITH_SCALAR = ("Add", "Mul", "Max", "Min")
-_FROM_FLOAT32 = ("int8", "uint8", "int16", "int32", "int64")
-_OBSTACLES = {
-    "offset": "it broadcasts an input (unless a check such as `a.shape == b.shape` rules that out)",
-    "guarded": "it uses `take`",
-    "choice": "it has a conditional",
-}
+
+def _is_discrete(expr: Expr) -> bool:
+    return expr.is_integer or expr.dtype == "bool"
 
 
-class Buffer(NamedTuple):
-    """`dtype` is bool for a mask. `name` is the port's, or a temporary's number."""
+class Scheduler(Calls):
+    def __init__(self, instructions: Instructions, extents: Extents, origins: Mapping[Expr, Origin]) -> None:
+        super().__init__(instructions)
+        self.extents, self._origins = extents, origins
+        self.held: dict[tuple[Expr, Level], Buffer] = {}
+        self._wide: dict[Expr, Buffer] = {}
+        self._slow: dict[str, None] = {}
 
-    role: Literal["input", "output", "temporary"]
-    name: str
-    dtype: str
+    def schedule(self) -> Schedule:
+        return Schedule(share_temporaries(self.steps), tuple(self._slow))
 
-    @property
-    def is_work_space(self) -> bool:
-        """The temporary space of a high-level call, which has the call's name as its dtype."""
-        return self.dtype in WORK_BYTES
+    @contextmanager
+    def block(self, call: str, *operands: Buffer | Expr, ends: bool = True) -> Iterator[None]:
+        """What is computed inside is not there after it."""
+        self.steps.append(Step(call, None, operands))
+        outside = dict(self.held)
+        yield
+        self.held = outside
+        if ends:
+            self.steps.append(Step("End"))
 
-    @property
-    def bytes_per_element(self) -> int:
-        return WORK_BYTES.get(self.dtype) or bits(self.dtype) // 8
+    def input(self, load: Expr) -> Buffer:
+        level: Level = "rows" if self.extents(load) == "rows" else "tile"
+        return Buffer("input", str(load.value), stored_as(load.dtype), level)
 
+    def value(self, expr: Expr) -> Buffer:
+        key = (expr, self.level)
+        if key not in self.held:
+            origin = self._origins.get(expr, Origin())
+            try:
+                self.held[key] = buffer = self._computed(expr)
+            except Unsupported as error:
+                raise error.within(origin.text) from None
+            if self.steps and self.steps[-1].result == buffer and not self.of_rows(expr):
+                self.steps[-1] = self.steps[-1]._replace(let=origin.let or self.steps[-1].let)
+        return self.held[key]
 
-class Step(NamedTuple):
-    call: str
-    result: Buffer
-    operands: tuple[Buffer | Expr, ...]
-    """An expression is a scalar."""
-    mode: str | None = None
+    def let_of(self, expr: Expr) -> str:
+        return self._origins.get(expr, Origin()).let
 
-    @property
-    def is_on_bits(self) -> bool:
-        """Whether it combines the bits of masks or floats, which it sees as uint16."""
-        return self.call in ("And", "Or", "Not") and self.result.dtype in ("bool", "float32")
+    def of_rows(self, expr: Expr) -> Buffer | None:
+        return self.held[expr, "rows"] if self.level == "tile" and self.extents(expr) == "rows" else None
 
-    @property
-    def dtype(self) -> str:
-        """The dtype that the call is instantiated with."""
-        decisive = self.operands[0] if self.call in ("Compare", "Cast") else self.result
-        return "uint16" if self.is_on_bits else decisive.dtype
+    def store(self, outputs: Sequence[tuple[Buffer, Expr]]) -> None:
+        """A result that another one reads comes first, and so is computed in its output's buffer."""
+        order = {expr: number for number, expr in enumerate(walk(result for _, result in outputs))}
+        for output, result in sorted(outputs, key=lambda pair: order[pair[1]]):
+            self._store(result, output)
 
-
-class Schedule(NamedTuple):
-    steps: tuple[Step, ...]
-    temporaries: tuple[Buffer, ...]
-
-    @property
-    def scratch_bytes(self) -> int:
-        """Per element of the tile."""
-        return sum(buffer.bytes_per_element for buffer in self.temporaries)
-
-    def check(self, instructions: Instructions) -> None:
-        for step in self.steps:
-            if step.call == "Cast":
-                if (step.dtype, step.result.dtype, step.mode) not in instructions.casts:
-                    raise Unsupported(f"Ascend C's Cast does not turn {step.dtype} into {step.result.dtype} there")
-            elif step.dtype not in instructions.calls[step.call]:
-                raise Unsupported(f"Ascend C's {step.call} does not take {step.dtype} there")
-
-
-def stored_as(dtype: str) -> str:
-    """The dtype of a port's tile. Not every SoC can move these under their own names."""
-    return "uint8" if dtype in ("bool", *BYTE_FLOATS) else dtype
-
-
-def schedule(results: Results, outputs: Sequence[Port]) -> Schedule:
-    for expr in walk(results):
-        if expr.op in _OBSTACLES:
-            raise Unsupported(_OBSTACLES[expr.op])
-    scheduler = _Scheduler()
-    for result, port in zip(results, outputs, strict=True):
-        scheduler.store(result, Buffer("output", port.name, stored_as(result.dtype)))
-    return _share_temporaries(scheduler.steps)
-
-
-def _literal(value: float, dtype: str) -> Expr:
-    return Expr("literal", dtype, value=value)
-
-
-def _is_scalar(expr: Expr) -> bool:
-    """Whether the scalar unit can pass it to a vector call. That unit converts only int64 and float32."""
-    is_source = expr.op in ("literal", "parameter")
-    is_converted = expr.op == "cast" and expr.args[0].op == "parameter" and expr.args[0].is_integer
-    return (is_source or is_converted) and (expr.is_integer or expr.dtype == "float32")
-
-
-class _Scheduler:
-    def __init__(self) -> None:
-        self.steps: list[Step] = []
-        self._buffers: dict[Expr, Buffer] = {}
-
-    def store(self, expr: Expr, output: Buffer) -> None:
-        if expr.dtype == "bool" and expr.op != "load":
-            source = self._converted(self._as_number(self._tile(expr)), "uint8")
+    def _store(self, expr: Expr, output: Buffer) -> None:
+        if expr.op == "load" and not self.of_rows(expr):
+            self._move(self.input(expr), output)
+        elif expr.dtype == "bool":
+            self._move(self.converted(self.as_number(self.value(expr)), "uint8"), output)
         else:
-            source = self._input(expr) if expr.op == "load" else self._tile(expr)
+            self.into(expr, output)
+
+    def into(self, expr: Expr, target: Buffer) -> None:
+        if expr.op == "choice" and (expr, self.level) not in self.held and not self.of_rows(expr):
+            self.held[expr, self.level] = self._choice(expr, target)
+        else:
+            self._move(self.value(expr), target)
+
+    def note_slow(self, reason: str, expr: Expr | None = None) -> None:
+        if self.level == "tile":
+            origin = self._origins.get(expr, Origin()) if expr else Origin()
+            self._slow[Unsupported(reason).within(origin.text).reason] = None
+
+    def integer_cast(self, source: Buffer, dtype: str) -> Buffer:
+        self.note_slow(f"Ascend C's Cast does not turn {source.dtype} into {dtype} there")
+        return self._by_lanes(Expr("cast", dtype), source)
+
+    def _move(self, source: Buffer, target: Buffer) -> None:
         if source.role == "temporary" and self.steps[-1].result == source:
-            self.steps[-1] = self.steps[-1]._replace(result=output)
-            self._buffers = {known: output if held == source else held for known, held in self._buffers.items()}
+            self.steps[-1] = self.steps[-1]._replace(result=target)
+            self.held = {known: target if held == source else held for known, held in self.held.items()}
         else:
-            self.steps.append(Step("DataCopy", output, (source,)))
-
-    def _emit(self, call: str, dtype: str, *operands: Buffer | Expr, mode: str | None = None) -> Buffer:
-        result = Buffer("temporary", str(len(self.steps)), dtype)
-        if call in WORK_BYTES:
-            operands = (*operands, Buffer("temporary", f"{result.name}w", call))
-        self.steps.append(Step(call, result, operands, mode))
-        return result
-
-    def _filled(self, value: float, dtype: str) -> Buffer:
-        return self._emit("Duplicate", dtype, _literal(value, dtype))
-
-    def _tile(self, expr: Expr) -> Buffer:
-        if expr not in self._buffers:
-            self._buffers[expr] = self._computed(expr)
-        return self._buffers[expr]
-
-    @staticmethod
-    def _input(load: Expr) -> Buffer:
-        return Buffer("input", str(load.value), stored_as(load.dtype))
+            self.steps.append(Step("DataCopy", target, (source,)))
 
     def _computed(self, expr: Expr) -> Buffer:
-        if _is_scalar(expr):
-            return self._emit("Duplicate", expr.dtype, expr)
-        match expr.op:
-            case "load":
-                return self._as_mask(self._input(expr)) if expr.dtype == "bool" else self._input(expr)
-            case "literal" if expr.dtype == "bool":
-                return self._as_mask(self._filled(float(bool(expr.value)), "float32"))
-            case "cast":
-                return self._cast(expr.args[0], expr.dtype)
-            case "where":
-                return self._where(*expr.args)
-            case "logical_xor":
-                return self._exclusive(*map(self._tile, expr.args))
-            case "negative" if expr.family != "complex":
-                return self._negated(self._tile(expr.args[0]))
-            case "abs" if expr.is_integer:
-                operand = self._tile(expr.args[0])
-                return self._emit("Max", expr.dtype, operand, self._negated(operand))
-        if expr.element.vector is None or (len(expr.args) == 1 and expr.args[0].family == "complex"):
-            raise Unsupported(f"opgen has no vector call for `{expr.op}` on {(*expr.args, expr)[0].dtype}")
-        return self._called(expr.element.vector, expr)
+        if self.of_rows(expr):
+            return self._spread(expr)
+        if expr.op == "load":
+            return self.as_mask(self.input(expr)) if expr.dtype == "bool" else self.input(expr)
+        if expr.op == "choice":
+            return self._choice(expr, self.temporary("bool" if expr.dtype == "bool" else stored_as(expr.dtype)))
+        if not all(map(_is_discrete, (expr, *expr.args))):
+            return self.function(expr)
+        return self._on_integers(expr)
 
-    def _called(self, call: VectorCall, expr: Expr) -> Buffer:
-        if call.name == "Compare" and call.mode:
-            left, right = (self._as_number(self._tile(arg)) for arg in expr.args)
-            return self._compared(left, right, call.mode)
-        if call.name == "Cast" and call.mode:
-            return self._rounded(self._tile(expr.args[0]), call.mode)
-        if len(expr.args) == 2:
-            result = self._binary(call.name, expr.dtype, *expr.args)
+    def _on_integers(self, expr: Expr) -> Buffer:
+        """By vector calls alone if it can be, and else in one loop of the scalar unit."""
+        # The operands come first, so that an attempt which fails leaves nothing of theirs to take back.
+        operands = [
+            each if is_scalar(each) else self.value(each) for each in ([expr] if is_scalar(expr) else expr.args)
+        ]
+        count, held, slow = len(self.steps), dict(self.held), dict(self._slow)
+        reason = f"Ascend C has no vector call for it on {(*expr.args, expr)[0].dtype} there"
+        try:
+            result = self.function(expr)
+        except Unsupported as error:
+            reason = error.reason
         else:
-            result = self._emit(call.name, expr.dtype, self._tile(expr.args[0]))
-        return self._emit("Muls", expr.dtype, result, _literal(call.factor, expr.dtype)) if call.factor else result
+            if all(step.call != "Scalar" for step in self.steps[count:]):
+                return result
+        del self.steps[count:]
+        self.held, self._slow = held, slow
+        self.note_slow(reason, expr)
+        return self._by_lanes(Expr("cast", expr.dtype) if is_scalar(expr) else expr, *operands)
 
-    def _compared(self, left: Buffer, right: Buffer, mode: str) -> Buffer:
-        if mode == "NE" and left.dtype == "float32":
-            # On NPU architecture 2201, NE is false where either side is NaN.
-            return self._emit("Not", "bool", self._compared(left, right, "EQ"))
-        return self._emit("Compare", "bool", left, right, mode=mode)
+    def _by_lanes(self, expr: Expr, *operands: Buffer | Expr) -> Buffer:
+        self.steps.append(Step("Scalar", result := self.temporary(expr.dtype), operands, expr=expr))
+        return result
 
-    def _rounded(self, operand: Buffer, mode: str) -> Buffer:
-        """Cast turns -0 into +0, so the operand's sign bit is put back."""
-        sign = self._emit("And", "float32", operand, self._filled(-0.0, "float32"))
-        return self._emit("Or", "float32", self._emit("Cast", "float32", operand, mode=mode), sign)
+    def prepare_spread(self, expr: Expr) -> None:
+        """Computes a value of the rows that a pass reads. Only lanes of four bytes are spread by vector calls."""
+        rows = self.value(expr)
+        is_narrow = expr.dtype in ("bool", *NARROW_FLOATS)
+        self._wide[expr] = self.converted(self.as_number(rows), "float32") if is_narrow else rows
 
-    def _negated(self, operand: Buffer) -> Buffer:
-        if operand.dtype == "float32":
-            return self._emit("Muls", operand.dtype, operand, _literal(-1.0, operand.dtype))
-        return self._emit("Sub", operand.dtype, self._filled(0, operand.dtype), operand)
+    def _spread(self, expr: Expr) -> Buffer:
+        rows = self._wide[expr]
+        if expr.dtype in ("bool", *NARROW_FLOATS):
+            wide = self.add("SpreadRows", rows.dtype, rows)
+            return self.as_mask(wide) if expr.dtype == "bool" else self.converted(wide, expr.dtype)
+        if bits(rows.dtype) == 32:
+            return self.add("SpreadRows", rows.dtype, rows)
+        self.note_slow(f"no vector call repeats a row's {expr.dtype} along it", expr)
+        return self.add("SpreadRowsByLane", rows.dtype, rows)
 
-    def _binary(self, call: str, dtype: str, left: Expr, right: Expr) -> Buffer:
-        if call == "Sub" and right.op == "literal" and dtype == "float32":
-            assert isinstance(right.value, float)
-            call, right = "Add", _literal(-right.value, dtype)
-        if call in _WITH_SCALAR and _is_scalar(left):
-            left, right = right, left
-        if call in _WITH_SCALAR and _is_scalar(right):
-            return self._emit(f"{call}s", dtype, self._tile(left), right)
-        return self._emit(call, dtype, self._tile(left), self._tile(right))
+    def _choice(self, expr: Expr, target: Buffer) -> Buffer:
+        condition, then, otherwise = expr.args
+        for shared in list(self._sure(expr, {}))[:-1]:
+            self.value(shared)
+        with self.block("If", condition, ends=False):
+            self.into(then, target)
+        with self.block("Else"):
+            self.into(otherwise, target)
+        return target
 
-    def _exclusive(self, left: Buffer, right: Buffer) -> Buffer:
-        not_both = self._emit("Not", "bool", self._emit("And", "bool", left, right))
-        return self._emit("And", "bool", self._emit("Or", "bool", left, right), not_both)
+    def _sure(self, expr: Expr, known: dict[Expr, dict[Expr, None]]) -> dict[Expr, None]:
+        """What remains to be computed for it whatever the conditions, operands first."""
+        if expr not in known:
+            parts = [self._sure(arg, known) for arg in expr.args if self._remains(arg)]
+            if expr.op == "choice":
+                parts = [{each: None for each in parts[0] if each in parts[1]}] if parts[1:] else []
+            known[expr] = {each: None for part in parts for each in part} | {expr: None}
+        return known[expr]
 
-    def _where(self, condition: Expr, then: Expr, otherwise: Expr) -> Buffer:
-        mask = self._tile(condition)
-        numbers = [branch.value for branch in (then, otherwise) if isinstance(branch.value, int)]
-        if then.dtype in _FROM_FLOAT32 and len(numbers) == 2 and max(map(abs, numbers)) <= 2**24:
-            # Not every SoC selects among integers.
-            filled = [self._filled(float(number), "float32") for number in numbers]
-            return self._converted(self._emit("Select", "float32", mask, *filled), then.dtype)
-        branches = [self._tile(then), self._tile(otherwise)]
-        if then.dtype in ("bool", *NARROW_FLOATS):
-            wide = [self._converted(self._as_number(branch), "float32") for branch in branches]
-            chosen = self._emit("Select", "float32", mask, *wide)
-            return self._as_mask(chosen) if then.dtype == "bool" else self._converted(chosen, then.dtype)
-        return self._emit("Select", branches[0].dtype, mask, *branches)
-
-    def _cast(self, operand: Expr, dtype: str) -> Buffer:
-        source = self._tile(operand)
-        return self._as_mask(source) if dtype == "bool" else self._converted(self._as_number(source), dtype)
-
-    def _as_mask(self, number: Buffer) -> Buffer:
-        wide = self._converted(number, "float32")
-        return self._compared(wide, self._filled(0.0, "float32"), "NE")
-
-    def _as_number(self, tile: Buffer) -> Buffer:
-        if tile.dtype != "bool":
-            return tile
-        return self._emit("Select", "float32", tile, self._filled(1.0, "float32"), self._filled(0.0, "float32"))
-
-    def _converted(self, source: Buffer, dtype: str) -> Buffer:
-        for target, mode in _casts(source.dtype, dtype):
-            source = self._emit("Cast", target, source, mode=mode)
-        return source
+    def _remains(self, expr: Expr) -> bool:
+        return not ((expr, self.level) in self.held or self.of_rows(expr) or self.extents(expr) == "scalar")
 
 
-def _casts(source: str, target: str) -> Iterator[tuple[str, str]]:
-    """Each dtype on the way, and its rounding. Between 8-bit integers and float32, the way is through float16."""
-    if source == target:
-        return
-    if source == "float32":
-        mode = "CAST_RINT" if target in NARROW_FLOATS else "CAST_TRUNC"
-        if bits(target) == 8:
-            yield "float16", mode
-        yield target, mode
-    elif target == "float32":
-        if bits(source) == 8:
-            yield "float16", "CAST_NONE"
-        yield target, "CAST_RINT" if bits(source) > 16 else "CAST_NONE"
-    else:
-        yield target, "CAST_NONE"
-
-
-def _share_temporaries(steps: Sequence[Step]) -> Schedule:
-    """Gives each result a buffer whose last reader has run. Simple calls may write over their own operand."""
-    last_read = {operand: number for number, step in enumerate(steps) for operand in step.operands}
-    slots: list[Buffer] = []
-    held: dict[Buffer, Buffer] = {}
-
-    def placed(buffer: Buffer) -> Buffer:
-        if buffer.role == "temporary" and buffer not in held:
-            free = (slot for slot in slots if slot.dtype == buffer.dtype and slot not in held.values())
-            held[buffer] = next(free, Buffer("temporary", str(len(slots)), buffer.dtype))
-            if held[buffer] not in slots:
-                slots.append(held[buffer])
-        return held.get(buffer, buffer)
-
-    def release(number: int) -> None:
-        for buffer in [buffer for buffer in held if last_read.get(buffer) == number]:
-            del held[buffer]
-
-    shared = []
-    for number, step in enumerate(steps):
-        operands = tuple(placed(operand) if isinstance(operand, Buffer) else operand for operand in step.operands)
-        if step.call not in (*WORK_BYTES, "Cast"):
-            release(number)
-        shared.append(step._replace(result=placed(step.result), operands=operands))
-        release(number)
-    return Schedule(tuple(shared), tuple(slots))
+def schedule_tile(scheduler: Scheduler, results: Sequence[Expr], outputs: Sequence[Port]) -> Schedule:
+    """For ports that all have one shape."""
+    pairs = zip(outputs, results, strict=True)
+    scheduler.store([(Buffer("output", port.name, stored_as(result.dtype)), result) for port, result in pairs])
+    return scheduler.schedule()

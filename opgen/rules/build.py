@@ -49,7 +49,12 @@ def add(left: Node | int, right: Node | int) -> Node:
     """`left + right`, of ints."""
     if isinstance(left, tree.Const) and isinstance(right, int) and int(left.value) + right <= INT_MAX:
         return constant(int(left.value) + right)
-    return _operation("add", INT, (left, INT), (right, INT))
+    return converted(right, INT) if left == constant(0) else _operation("add", INT, (left, INT), (right, INT))
+
+
+def multiply(left: Node, right: Node) -> Node:
+    """`left * right`, of ints."""
+    return _operation("multiply", INT, (left, INT), (right, INT))
 
 
 def extreme(function: Literal["min", "max"], *numbers: Node | int) -> Node:
@@ -107,6 +112,17 @@ def reduced(shape: Node, axes: Node, keep_dims: Node) -> Node:
     """`reduce(shape, axes, keep_dims)`, with one axis or a tuple of them."""
     several = axes if axes.type.element else items_of(axes)
     return _operation("reduce", INTS, (shape, INTS), (several, INTS), (keep_dims, BOOL))
+
+
+def without(items: Node, unwanted: int) -> Node:
+    """`tuple(item for item in items if item != unwanted)`."""
+    item = tree.ItemRef(INT, "item")
+    return tree.Generator(INTS, "item", items, negated(equal(item, constant(unwanted))), item)
+
+
+def on_shapes(function: Literal["cut", "reshaped", "expanded", "joined"], *operands: Node) -> Node:
+    """One of the functions in `rules.moves`."""
+    return tree.Operation(INTS, function, operands)
 
 
 def bounded(shape: Node, max_shape: Node) -> Node:

@@ -36,6 +36,23 @@ def gelu_tanh(apply: Formula, a: Any) -> Any:
     return _gated(apply, a, apply("tanh", apply("multiply", cubic, math.sqrt(2 / math.pi))))
 
 
+def log1p(apply: Formula, a: Any) -> Any:
+    """`1 + a` loses the last digits of a small number. The ratio of `a` to what is left of it puts them back."""
+    whole = apply("add", a, 1)
+    left = apply("subtract", whole, 1)
+    logarithm = apply("log", whole)
+    mended = apply("where", apply("equal", left, a), logarithm, apply("multiply", logarithm, apply("divide", a, left)))
+    return apply("where", apply("equal", left, 0), a, mended)
+
+
+def expm1(apply: Formula, a: Any) -> Any:
+    """Near zero, the ratio of `a` to the logarithm of the rounded `exp(a)` puts back what that rounding lost."""
+    power = apply("exp", a)
+    left = apply("subtract", power, 1)
+    mended = apply("multiply", left, apply("divide", a, apply("log", power)))
+    return apply("where", apply("equal", left, 0), a, apply("where", apply("less", apply("abs", a), 1), mended, left))
+
+
 def _shifted(apply: Formula, a: Any, axis: Any) -> Any:
     """At most 0, so that `exp` cannot overflow. The factor turns integers into floats, whose difference cannot wrap."""
     return apply("subtract", a, apply("multiply", apply("max", a, axis=axis, keepdims=True), 1.0))

@@ -16,6 +16,7 @@ from typing import NamedTuple
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
+from opgen.rules import moves
 from opgen.rules.dims import UNKNOWN, Dim, Value, are_equal, choose, join, larger, meet, negated, smaller
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_LENGTH
@@ -347,6 +348,10 @@ _OF_RULES = {
     "range": RuleFunction(_range, "Range<Int>", cpp_defaults=(1,)),
     "broadcast": RuleFunction(_broadcast, "Broadcast"),
     "reduce": _open(_reduce, "Reduce", signature=(_REDUCED, INTS), takes_domain=True),
+    "cut": _open(moves.cut, "CutShape"),
+    "reshaped": RuleFunction(moves.reshaped, "ReshapedShape"),
+    "expanded": RuleFunction(moves.expanded, "ExpandedShape"),
+    "joined": RuleFunction(moves.joined, "JoinedShape"),
     "bounded": _open(_bounded, "Bounded", takes_domain=True),
     "wrap": _open(_wrap, "Wrap<Int>", signature=_of_ints("axis", "rank")),
     "ceil_div": _open(_ceil_div, "CeilDiv", signature=_of_ints("a", "b")),

@@ -61,6 +61,8 @@ class Element(NamedTuple):
     float2: str | None = None
     """The function for complex numbers in SIMT, which holds them as float2."""
     vector: VectorCall | None = None
+    vector_formula: formulas.Formula | None = None
+    """For a float32, where Ascend C has no call: a formula like the one below."""
     formula: Callable[..., Any] | None = None
     """In place of spellings: the result, from a function that applies a value function by name, and the operands."""
     is_structural: bool = False
@@ -156,6 +158,10 @@ def _of_floats(name: str, in_c: str, vector: VectorCall | None = None, **facts: 
     return _unary(name, Element("float", Spelling("math", in_c), vector=vector), **facts)
 
 
+def _composed(name: str, formula: formulas.Formula) -> ValueFunction:
+    return _unary(name, Element("float", Spelling("math", name), vector_formula=formula))
+
+
 def _rounding(name: str, mode: str) -> ValueFunction:
     element = Element("common", Spelling("math", name), _UNCHANGED, _UNCHANGED, vector=VectorCall("Cast", mode))
     return _unary(name, element, any_numpy=f"_rounded(np.{name}, {{}})")
@@ -220,12 +226,12 @@ _TABLE = (
         any_numpy="_rsqrt({})",
     ),
     _of_floats("exp", "exp", VectorCall("Exp")),
-    _of_floats("exp2", "exp2"),
-    _of_floats("expm1", "expm1"),
+    _composed("exp2", lambda apply, a: apply("power", 2.0, a)),
+    _composed("expm1", formulas.expm1),
     _of_floats("log", "log", VectorCall("Ln")),
     _of_floats("log2", "log2", VectorCall("Ln", factor=1 / math.log(2))),
     _of_floats("log10", "log10", VectorCall("Ln", factor=1 / math.log(10))),
-    _of_floats("log1p", "log1p"),
+    _composed("log1p", formulas.log1p),
     _unary(
         "sigmoid",
         Element(
@@ -237,8 +243,8 @@ _TABLE = (
     _of_floats("erf", "erf", VectorCall("Erf"), python="_erf({})"),
     _activation(formulas.relu, "common"),
     *map(_activation, (formulas.silu, formulas.gelu, formulas.gelu_tanh)),
-    _of_floats("sin", "sin"),
-    _of_floats("cos", "cos"),
+    _of_floats("sin", "sin", VectorCall("Sin")),
+    _of_floats("cos", "cos", VectorCall("Cos")),
     _of_floats("tan", "tan"),
     _of_floats("arcsin", "asin"),
     _of_floats("arccos", "acos"),
@@ -272,7 +278,10 @@ _TABLE = (
     _binary("remainder", "%", Element("common", _call("FloatRemainder"), _call("Remainder"), on_numbers="Modulus")),
     _binary("fmod", None, Element("common", Spelling("math", "fmod"), _call("TruncatedRemainder"), on_numbers="Fmod")),
     _binary(
-        "power", "**", Element("common", Spelling("math", "pow"), _call("WrapPower"), on_numbers="Power"), "_power({})"
+        "power",
+        "**",
+        Element("common", Spelling("math", "pow"), _call("WrapPower"), vector=VectorCall("Power"), on_numbers="Power"),
+        "_power({})",
     ),
     _extreme("maximum", "Max", _AS_OR),
     _extreme("minimum", "Min", _AS_AND),

@@ -35,6 +35,8 @@ class Tiled(NamedTuple):
     is_complete: bool
     """False where the tiling function is a starter, whose owner may do otherwise."""
     is_batch: bool
+    has_loops: bool
+    """Only the generated tiling plans those, so `split`, the workspace and `is_batch` leave them out."""
 
     @property
     def blocks(self) -> int:
@@ -51,6 +53,9 @@ class Tiled(NamedTuple):
             **({"schedule": "batch"} if self.is_batch else {}),
         }
         fields = {name: _field_text(value) for name, value in self.data.items()}
+        if self.has_loops:
+            facts = {"key": facts["key"], "loops": "planned by the generated tiling, which `--native` runs"}
+            fields = {name: text for name, text in fields.items() if name not in SPLIT_FIELDS}
         width = max(map(len, (*facts, *fields)))
         return "\n".join(
             [
@@ -97,7 +102,7 @@ def tile_planned(plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, pl
         check_data(plan, operand)
     row = find_row(plan.op, soc.soc, given)
     total = max((desc.size for port, _, desc in given if is_measured(plan.op, port)), default=0)
-    ruled = apply_rules(plan, call, outputs, is_empty=total == 0)
+    ruled = apply_rules(plan, soc_name, call, outputs, is_empty=total == 0)
     split = _split(soc, platform, row, total)
     return Tiled(
         soc_name,
@@ -110,6 +115,7 @@ def tile_planned(plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, pl
         data=_split_fields(plan, split) | ruled.fields,
         is_complete=plan.is_complete(soc_name),
         is_batch=plan.op.tiling.schedule == "batch",
+        has_loops=soc.style == "loops",
     )
 
 

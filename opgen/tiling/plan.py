@@ -5,7 +5,8 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
-from opgen.kernels.plan import DevicePlan, device_plan, is_elementwise
+from opgen.kernels.device import DevicePlan, LoopsPlan
+from opgen.kernels.plan import device_plan, is_elementwise
 from opgen.rules import Rule
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
@@ -17,11 +18,12 @@ _WIDEST_BITS = 64
 
 class SocPlan(NamedTuple):
     soc: SocSpec
-    style: Literal["elementwise", "simt", "plain"]
-    """Only an element-wise split has tiles. A plain one is a beginning for the user's own."""
+    style: Literal["elementwise", "simt", "loops", "plain"]
+    """Only an element-wise split has tiles. A plain one is a beginning for the user's own. Loops need no split."""
     ub_bytes: tuple[int, ...]
     """For each row, the UB that one element of a tile takes in all its buffers; 0 without tiles."""
     ub_reserved: int = 0
+    loops: LoopsPlan | None = None
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,17 @@ class TilingPlan:
     def has_tiles(self) -> bool:
         return any(soc.style == "elementwise" for soc in self.socs.values())
 
+    @property
+    def loops(self) -> LoopsPlan | None:
+        """That of any SoC. They have the same loops, and differ only in what those cost."""
+        return next((soc.loops for soc in self.socs.values() if soc.loops), None)
+
+    @cached_property
+    def loop_rules(self) -> tuple[Rule, ...]:
+        """The shapes and axes of their views."""
+        rules = (rule for loop in self.loops.program.loops for rule in loop.rules) if self.loops else ()
+        return tuple(map(Rule.of, dict.fromkeys(rules)))
+
     @cached_property
     def rules(self) -> tuple[Rule, ...]:
         """All that tiling evaluates."""
@@ -47,6 +60,7 @@ class TilingPlan:
             *(argument.value for argument in op.tiling.key),
             *(field.value for field in self.fields),
             op.tiling.workspace,
+            *self.loop_rules,
         )
         return tuple(filter(None, rules))
 
@@ -95,6 +109,8 @@ def _usual_ub_bytes(op: Operator, row: Row) -> int:
 def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
     no_tiles = (0,) * len(soc.rows)
     scratch = op.tiling.ub_scratch
+    if isinstance(kernel, LoopsPlan):
+        return SocPlan(soc, "loops", no_tiles, kernel.ub_reserved(soc), kernel)
     if kernel and kernel.style == "simt":
         return SocPlan(soc, "simt", no_tiles, kernel.ub_reserved(soc))
     if kernel:
@@ -110,7 +126,7 @@ def _soc_plan(op: Operator, soc: SocSpec, kernel: DevicePlan | None) -> SocPlan:
 def plan_tiling(op: Operator) -> TilingPlan:
     kernels = {soc.name: device_plan(op, soc.name) for soc in op.socs}
     # All SoCs share one struct, and so what the generated kernels ask of it.
-    generated = [kernel for kernel in kernels.values() if kernel]
+    generated = sorted(filter(None, kernels.values()), key=lambda kernel: isinstance(kernel, LoopsPlan))
     fields = {field.name: field for kernel in generated for field in kernel.fields}
     checks = {check.rule.text: check for kernel in generated for check in kernel.checks}
     socs = {soc.name: _soc_plan(op, soc, kernels[soc.name]) for soc in op.socs}

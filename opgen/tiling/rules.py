@@ -92,7 +92,7 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
     return tuple(_held(field, item) for item in value) + (0,) * (field.length - len(value))
 
 
-def apply_rules(plan: TilingPlan, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
+def apply_rules(plan: TilingPlan, soc: str, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
     """Raises CallError."""
     op = plan.op
     rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs), soc=call.soc)
@@ -103,4 +103,6 @@ def apply_rules(plan: TilingPlan, call: Call, outputs: Descs, is_empty: bool) ->
     key = encode_key(arguments, list(key_values.values())) if len(key_values) == len(arguments) else None
     workspace = _workspace(op, rules)
     fields = {field.name: _field_value(field, rules, is_empty) for field in plan.fields}
+    for rule in plan.loop_rules if plan.socs[soc].loops and not is_empty else ():
+        _concrete(rule, rules, "the shape of a value", op.outputs[0].position)
     return Ruled(key, key_values, workspace, fields)

@@ -56,7 +56,7 @@ inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
     bool isSet = data != nullptr && workspaces != nullptr;
     if (isSet) {
         *data = plan.data;
-        workspaces[0] = plan.platform.systemWorkspace + plan.workspace;
+        workspaces[0] = plan.platform.systemWorkspace + plan.loopWorkspace + plan.workspace;
     }
     isSet = isSet && context->SetTilingKey(key) == ge::GRAPH_SUCCESS;
     isSet = isSet && context->SetBlockDim(plan.blockDim) == ge::GRAPH_SUCCESS;

@@ -3,14 +3,14 @@ import re
 
 import pytest
 
-from opgen.cann.ascendc import SUBNORMAL_ALGORITHMS
 from opgen.codegen import support
 from opgen.codegen.render import render
-from opgen.kernels.plan import MAX_RANK, QUEUE_DEPTH
+from opgen.kernels.device import MAX_RANK, QUEUE_DEPTH
 from tests.support.checkout import SPECS
 from tests.support.kernels import SWISH, job_of, spec_of
 
 BOTH = "ascend910b, ascend950"
+LOOPS = {"copies", "events", "lanes", "loop", "loop_plan", "sweep"}
 
 
 def kernel_files(text, **options):
@@ -29,12 +29,13 @@ def test_archs_share_a_kernel_that_suits_both():
     assert owners(spec_of("a + b", socs=BOTH)) == {
         "op_kernel/sample.cpp": "opgen",
         "op_kernel/sample_vector.h": "opgen",
+        "op_kernel/opgen_v1_lanes.h": "opgen",
         "op_kernel/opgen_v1_vector.h": "opgen",
     }
 
 
 def test_one_entry_chooses_between_a_kernel_and_a_starter():
-    spec = spec_of("a + b", socs=BOTH, same_shape=False)
+    spec = spec_of("tan(a)", socs=BOTH)
     assert owners(spec) == {
         "op_kernel/sample.cpp": "opgen",
         "op_kernel/arch35/sample_simt.h": "opgen",
@@ -49,16 +50,19 @@ def test_one_entry_chooses_between_a_kernel_and_a_starter():
 @pytest.mark.parametrize(
     ("spec", "expected"),
     [
-        (spec_of("a / b", socs="ascend910b"), {"vector"}),
-        (spec_of("a / b"), {"vector", "subnormals"}),
-        (spec_of("sin(a) + b", "float16"), {"simt"}),
+        (spec_of("a / b", socs="ascend910b"), {"vector", "lanes"}),
+        (spec_of("a + b", "int64", socs="ascend910b"), {"vector", "lanes", "scalars", "events"}),
+        (spec_of("a + b", same_shape=False), LOOPS),
+        (spec_of("a - sum(b)"), {*LOOPS, "rows"}),
+        (spec_of("a - max(b)", "int32"), {*LOOPS, "rows", "scalars", "scalar_rows"}),
+        (spec_of("tan(a) + b", "float16"), {"simt"}),
         (spec_of("a // b", "int32"), {"simt", "simt_arithmetic"}),
-        (spec_of([("sin(a)", "int32")]), {"simt", "simt_arithmetic"}),
-        (spec_of("a - sum(b)"), set()),
+        (spec_of([("tan(a)", "int32")]), {"simt", "simt_arithmetic"}),
+        (spec_of("cumsum(a, 0)"), set()),
     ],
 )
 def test_the_kernel_folder_is_whole_and_has_only_the_support_that_it_needs(spec, expected, layout):
-    files = kernel_files(spec, layout=layout)
+    files = {file.path: file for file in render(job_of(spec, layout)).files if file.path.startswith("op_kernel/")}
     included = {
         posixpath.normpath(posixpath.join(posixpath.dirname(path), name))
         for path, file in files.items()
@@ -66,11 +70,6 @@ def test_the_kernel_folder_is_whole_and_has_only_the_support_that_it_needs(spec,
     }
     written = {path for path in files if support.NAMESPACE in path}
     assert included == written == {f"op_kernel/{support.file_name(header)}" for header in expected}
-
-
-def test_each_call_that_loses_subnormals_has_a_wrapper_with_its_algorithm():
-    wrappers = re.findall(r"Precise(\w+)\(.*?\1Algo::(\w+)", support.header_text("subnormals"), re.DOTALL)
-    assert dict(wrappers) == SUBNORMAL_ALGORITHMS
 
 
 def test_the_headers_have_the_sizes_that_tiling_plans_with():
@@ -85,14 +84,16 @@ def test_the_entry_follows_op_file_and_op_interface():
 
 
 def test_threads_are_handed_only_pointers_and_their_range():
-    kernel = kernel_files(spec_of("a + b", same_shape=False))["op_kernel/arch35/sample_simt.h"].text
+    kernel = kernel_files(spec_of("a + b", extra="kernel: simt", same_shape=False))[
+        "op_kernel/arch35/sample_simt.h"
+    ].text
     parameters = re.search(r"void ComputeElements\((.*?)\)", kernel, re.DOTALL)[1]
     types = {" ".join(parameter.split()[:-1]) for parameter in parameters.split(",")}
     assert types == {"__gm__ float*", "int64_t", "GM_ADDR"}
 
 
 def test_branches_share_the_places_of_inputs_that_they_both_broadcast():
-    spec = spec_of("a + b if flip else a - b", extra="attrs: {flip: {type: bool}}", same_shape=False)
+    spec = spec_of("a + b if flip else a - b", extra="attrs: {flip: {type: bool}}\nkernel: simt", same_shape=False)
     kernel = kernel_files(spec)["op_kernel/arch35/sample_simt.h"].text
     assert re.findall(r"int64_t (\w+)Place =", kernel) == ["a", "b"]
 
@@ -148,10 +149,10 @@ def test_without_generated_tiling_the_kernel_is_a_starter_that_needs_none():
 @pytest.mark.parametrize(
     ("spec", "expected"),
     [
-        (spec_of("a + b", "int64", socs=BOTH), "the kernel for ascend910b is a starter"),
-        (spec_of("a + b", socs=BOTH, same_shape=False), "unless a check such as `a.shape == b.shape` rules that out"),
-        (spec_of("take(a, b)", "int32", socs=BOTH), "ascend910b is a starter: no vector kernel, as it uses `take`"),
-        (spec_of("sin(a)", extra="kernel: vector"), "ascend950 gets a simt kernel: no vector kernel"),
+        (spec_of("a + b", "int64", socs=BOTH), "slow: in `a + b`, Ascend C's Add does not take int64 there"),
+        (spec_of("b * tan(a)", socs=BOTH), "the kernel for ascend910b is a starter: in `tan(a)`, opgen has no"),
+        (spec_of("cumsum(a, 0)", socs=BOTH), "for ascend910b, ascend950 is a starter: in `cumsum(a, 0)`"),
+        (spec_of("tan(a)", extra="kernel: vector"), "ascend950 gets a simt kernel: no vector kernel"),
         (spec_of("a - sum(b)", extra="kernel: simt"), "`sum` is not element-wise"),
         (spec_of("a + b", socs="ascend910b", extra="kernel: simt"), "none of the operator's SoCs has SIMT"),
     ],
@@ -180,6 +181,8 @@ def test_an_ordinary_spec_is_quiet(spec):
         SWISH,
         (SPECS / "add_v2.yaml").read_text(),
         (SPECS / "gather_adds.yaml").read_text(),
+        (SPECS / "rms_norm.yaml").read_text(),
+        (SPECS / "reduce_sum.yaml").read_text(),
         spec_of(
             "where(the_first_running_average > the_second_running_average, the_first_running_average, 0)",
             "float32, float16",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from opgen.kernels.expr import ELEMENT, INDEX, Unsupported, walk
+from opgen.kernels.expr import ELEMENT, INDEX, Unsupported
 from opgen.kernels.lower import LoweredValues
 from opgen.rules.evaluate import Evaluator, TensorInfo
 
@@ -31,10 +31,6 @@ class Interpreter:
         return value if expr.dtype == INDEX else np.asarray(value).astype(expr.dtype)[()]
 
     def _computed(self, expr, ranges):
-        if expr.op == "reduce":
-            over, count, element = expr.args
-            steps = [self.run(element, {**ranges, over.value: step}) for step in range(self.run(count, ranges))]
-            return getattr(np, expr.value).reduce(np.array(steps, expr.dtype))
         if expr.op == "choice":
             return self.run(expr.args[1 if self.run(expr.args[0], ranges) else 2], ranges)
         args = [self.run(arg, ranges) for arg in expr.args]
@@ -59,45 +55,22 @@ class Interpreter:
         return getattr(np, expr.op)(*args)
 
 
-def softmax(a, axis=-1):
-    weights = np.exp(a * 1.0)
-    return weights / weights.sum(axis, keepdims=True)
-
-
-def assert_as_numpy(load, value, dtype="float32", shape=(2, 3, 4), poison=None):
+def assert_as_numpy(load, value, dtype="float32", shape=(2, 3, 4)):
     rng = np.random.default_rng(7)
     arrays = {
         "a": (rng.uniform(0, 4, shape) - (dtype == "float32")).astype(dtype),
         "b": rng.uniform(1, 4, (3, 1)).astype(dtype),
         "at": np.array([[-1, 0], [1, 1]], "int32"),
     }
-    if poison is not None:
-        arrays["a"].flat[[5, 9]] = poison
-    words = {"softmax": softmax, "log_softmax": lambda a, axis: np.log(softmax(a, axis))}
-    expected = np.asarray(eval(value, {**vars(np), **words, **arrays, **ATTRS}))
+    expected = np.asarray(eval(value, {**vars(np), **arrays, **ATTRS}))
     result = expected.dtype.name.replace("float64", "double")
     op = load(SPEC.format(dtype=dtype, result=result, shape=expected.shape, value=value))
-    program = LoweredValues(op, "double", reduces=True)
+    program = LoweredValues(op, "double")
     interpreter, [element] = Interpreter(program, arrays), program.results(op.rows[0])
 
     assert all(interpreter.rules.result(check.rule) for check in program.checks)
     found = [interpreter.run(element, {ELEMENT: place}) for place in range(expected.size)]
     np.testing.assert_allclose(np.array(found, float), expected.ravel().astype(float), rtol=1e-5, atol=1e-6)
-    return element
-
-
-@pytest.mark.parametrize("dtype", ["float32", "uint8"])
-@pytest.mark.parametrize("function", ["sum", "prod", "mean", "var", "std", "max", "min", "all", "any"])
-@pytest.mark.parametrize("axes", ["", ", axis", ", axis=axes, keepdims=keep", ", axis=()"])
-def test_a_reduction(load, function, axes, dtype):
-    element = assert_as_numpy(load, f"{function}(a{axes})", dtype, (2, 3, 2))
-    assert any(expr.op == "reduce" for expr in walk([element]))
-
-
-@pytest.mark.parametrize("value", ["argmax(a)", "argmin(a, axis)", "argmax(a, -1, keepdims=keep)", "max(a, 1)"])
-@pytest.mark.parametrize("poison", [None, np.nan, 9.0])
-def test_an_extreme_is_the_first_of_equals_or_a_nan(load, value, poison):
-    assert_as_numpy(load, value, poison=poison)
 
 
 @pytest.mark.parametrize(
@@ -107,29 +80,12 @@ def test_an_extreme_is_the_first_of_equals_or_a_nan(load, value, poison):
         "take(a, at)",
         "take(a + b, at, axis=axis) * 2",
         "take(take(a, at, axis=0), at, axis=-1)",
-        "a / sqrt(mean(a * a, axis=-1, keepdims=True) + b)",
-        "exp(a - max(a, axis, keepdims=True)) / sum(exp(a - max(a, axis, keepdims=True)), axis, keepdims=True)",
-        *("softmax(a * b)", "log_softmax(a, axes)", "a[at]", "(a + b)[:, at] * 2", "a[..., at - 1]"),
-        "sum(max(a * b, axis=2), axis=0)",
-        "take(sum(take(a, at, axis=1), axis=-1), at)",
-        "sum(a, axis=7) if not keep else min(a, axis=1)",
+        *("a[at]", "(a + b)[:, at] * 2", "a[..., at - 1]"),
+        "take(a, at, axis=7) if not keep else a + b",
     ],
 )
 def test_places_compose(load, value):
     assert_as_numpy(load, value)
-
-
-@pytest.mark.parametrize("shape", [(2, 0, 4), (0, 3, 4), (1, 1, 1)])
-def test_a_sum_over_dims_of_zero_and_one(load, shape):
-    assert_as_numpy(load, "sum(a, axis=1)", shape=shape)
-
-
-def test_small_integers_are_summed_in_64_bits(load):
-    assert assert_as_numpy(load, "sum(a * 60)", "uint8").op == "reduce"
-
-
-def test_the_softmax_of_integers_does_not_wrap(load):
-    assert_as_numpy(load, "softmax(a)", "uint8")
 
 
 @pytest.mark.parametrize("name", ["mean", "softmax"])

@@ -76,7 +76,11 @@ class Built:
     def __call__(self, attrs=None, **arrays):
         if isinstance(self.kernel, HostKernel):
             return self.kernel.run(self._call(arrays, attrs), arrays)
-        return self.kernel.launch(self._call(arrays, attrs), arrays).outputs
+        return self.launch(attrs, **arrays).outputs
+
+    def launch(self, attrs=None, cores=None, **arrays):
+        """On a device. The result also has the costs and the tiling."""
+        return self.kernel.launch(self._call(arrays, attrs), arrays, cores=cores)
 
     def reference(self, attrs=None, **arrays):
         with np.errstate(all="ignore"):

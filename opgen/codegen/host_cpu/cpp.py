@@ -20,8 +20,9 @@ from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.values.element import HOST, element_lines, element_stretches
 from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
-from opgen.kernels.expr import KernelParameter, Unsupported
+from opgen.kernels.expr import Unsupported
 from opgen.kernels.lower import LoweredValues
+from opgen.kernels.parameters import KernelParameter
 from opgen.rules.types import FLOAT, INT, INTS
 from opgen.spec.model import Operator, Port, Row
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
+from opgen.codegen.kernel_support import LOOP_PLAN, kernel_support_file
 from opgen.codegen.layouts import relative
 from opgen.codegen.tiling.checks import render_checks_header
 from opgen.codegen.tiling.data import render_data_header
@@ -58,7 +59,9 @@ def render(job: Job) -> Iterator[File]:
     plan = plan_tiling(job.op)
     yield render_data_header(job, plan)
     yield render_key_header(job)
-    rules = rules_body(plan)
+    if plan.loops:
+        yield kernel_support_file(job, "tiling", LOOP_PLAN)
     for target in targets(job):
+        rules = rules_body(plan, has_loops=any(plan.socs[soc.name].loops for soc in target.socs))
         yield render_checks_header(job, plan, target, rules)
         yield _render_source(job, plan, target)

@@ -42,7 +42,7 @@ def render_checks_header(job: Job, plan: TilingPlan, target: Target, rules: Rule
         "tiling",
         target.checks_header,
         "tiling/checks.h.j2",
-        uses=["tiling", *rules.headers],
+        uses=["tiling", *(["loop_tiling"] if plan.loops else []), *rules.headers],
         guard=f"{op.name}_tiling_checks{'_' + target.arch if target.arch else ''}_h_".upper(),
         log_header="log/log.h" if job.layout.has_opbase else "op_common/log/log.h",
         own_headers=[relative(job.path(role), target.checks_header) for role in ("tiling_data", "tiling_key")],

@@ -6,6 +6,9 @@ from opgen.cann import tiling_structs
 from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
+from opgen.codegen.kernel_support import LOOP_PLAN, kernel_support_path
+from opgen.codegen.layouts import relative
+from opgen.codegen.support import NAMESPACE
 from opgen.codegen.tiling.paths import data_struct
 from opgen.spec.model import TilingField
 from opgen.spec.model.tiling import SPLIT_FIELDS, TILE_FIELD
@@ -41,4 +44,10 @@ def render_data_header(job: Job, plan: TilingPlan) -> File:
     members += map(_declared, plan.fields)
     path = job.path("tiling_data")
     headers = [tiling_structs.HEADER] if any(field.is_struct for field in plan.fields) else []
+    if plan.loops:
+        program = plan.loops.program
+        counts = [len(program.loops), sum(len(loop.views) for loop in program.loops), len(program.staging.temporaries)]
+        declaration = f"{NAMESPACE}::LoopPlan<{', '.join(map(str, filter(None, counts)))}> {plan.loops.member} = {{}}"
+        members.append(_member(declaration, "The generated kernel's loops, which take the place of the split above."))
+        headers.append(relative(kernel_support_path(job, LOOP_PLAN), path))
     return job.file("tiling", path, "tiling/data.h.j2", struct=data_struct(job.op), members=members, headers=headers)

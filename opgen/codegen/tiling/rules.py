@@ -4,6 +4,7 @@ from opgen.codegen.cpp import string_literal
 from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.rules.readers import SocRead
 from opgen.codegen.tiling.key import key_literal, matches_choice
+from opgen.codegen.tiling.loops import plan_loops
 from opgen.spec.model import Operator, Port
 from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
 from opgen.tiling.plan import TilingPlan, has_fixed_shape
@@ -54,15 +55,15 @@ def _choose_key(op: Operator, body: RuleBody) -> None:
 
 def _fill_data(plan: TilingPlan, body: RuleBody) -> None:
     ruled = {field.name: field.value for field in plan.fields if field.value}
-    if ruled:
+    if ruled or plan.loops:
         body.add("if (plan.isEmpty) {", "    return;", "}")
     for name, rule in ruled.items():
         body.call("call.Store", f"plan.data.{name}", string_literal(name), body.expression(rule))
 
 
-def rules_body(plan: TilingPlan) -> RuleBody:
+def rules_body(plan: TilingPlan, has_loops: bool) -> RuleBody:
     op = plan.op
-    body = RuleBody(op, _TilingReader(op), reserved=["plan"])
+    body = RuleBody(op, _TilingReader(op), reserved=["plan", *(["loops"] if has_loops else [])])
     body.spec_checks()
     _expect_outputs(op, body)
     for check in plan.kernel_checks:
@@ -73,4 +74,6 @@ def rules_body(plan: TilingPlan) -> RuleBody:
     if op.tiling.schedule == "batch":
         body.add("plan.isBatch = true;")
     _fill_data(plan, body)
+    if plan.loops and has_loops:
+        plan_loops(plan.loops, body)
     return body

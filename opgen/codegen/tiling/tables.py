@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from opgen.cann.platforms import platform_of
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype, ge_format, string_literal
+from opgen.codegen.tiling.loops import costs_text
 from opgen.spec.model import Port
 from opgen.tiling.plan import SocPlan, TilingPlan, has_fixed_shape, is_measured
 
@@ -54,18 +55,25 @@ def table_values(whole: TilingPlan, plans: list[SocPlan]) -> dict[str, Any]:
     """What checks.h.j2 lays out. SoCs that differ in nothing become one entry, which needs no look-up."""
     has_formats = any(map(_has_formats, plans))
     tables: dict[str, _RowTable] = {}
+    cost_tables: dict[str, _RowTable] = {}
     socs: dict[str, tuple[str, ...]] = {}
     for plan in plans:
         text = _rows_text(plan, has_formats)
         table = tables.setdefault(text, _RowTable(f"{plan.soc.name.upper()}_ROWS", text))
         facts = (table.name, str(len(plan.soc.rows)), str(plan.ub_reserved), bool_literal(plan.style == "simt"))
-        socs[platform_of(plan.soc.name).short_name] = facts
+        costs = "nullptr"
+        if plan.loops:
+            text = costs_text(plan.loops, plan.soc.rows)
+            costs = cost_tables.setdefault(text, _RowTable(f"{plan.soc.name.upper()}_COSTS", text)).name
+        socs[platform_of(plan.soc.name).short_name] = (*facts, costs)
     if len(set(socs.values())) == 1 and not whole.reads_soc:
         socs = {"this SoC" if len(socs) > 1 else next(iter(socs)): next(iter(socs.values()))}
-    entries = ["{" + ", ".join([string_literal(name), *facts]) + "}" for name, facts in socs.items()]
+    entries = ["{" + ", ".join([string_literal(name), *facts]) + "}" for name, (*facts, _) in socs.items()]
     return {
         "ports": [_port_entry(whole, port) for port in whole.op.ports],
         "row_tables": list(tables.values()),
         "socs": fill("constexpr SocOf<Row> SOCS[] = {", entries, "};"),
+        "cost_tables": list(cost_tables.values()),
+        "costs": fill("constexpr const LoopCost* COSTS[] = {", [facts[-1] for facts in socs.values()], "};"),
         "has_formats": has_formats,
     }

@@ -2,6 +2,7 @@
 
 `ExecuteTestCase` fakes only the SoC of the build, and a test cannot learn which that is. So the file fakes each SoC's
 platform itself. Of a starter it asks only what the spec states, so that it keeps passing once the starter is filled in.
+The same goes for the plan of a kernel's loops, which running the kernel tests.
 """
 
 from collections.abc import Iterator
@@ -45,7 +46,7 @@ def _launch(plan: TilingPlan, tiled: Tiled, is_complete: bool, is_simt: bool) ->
     if is_complete:
         return braced([f"{tiled.key}U", str(tiled.blocks), f"{tiled.workspace}U", *["0"] * is_simt])
     key = f"{tiled.key}U" if plan.op.tiling.key and plan.gives_key else "{}"
-    if plan.op.tiling.workspace:
+    if plan.op.tiling.workspace and not tiled.has_loops:
         return braced([key, "{}", f"{tiled.workspace}U"])
     return key if key == "{}" else braced([key])
 
@@ -91,7 +92,7 @@ def _kernel_keys(op: Operator) -> Iterator[Code]:
 
 def render_tiling_test(job: Job, plan: TilingPlan, target: Target, cases: list[ResolvedCase]) -> File | None:
     op = job.op
-    is_complete = all(plan.is_complete(soc.name) for soc in target.socs)
+    is_complete = all(plan.is_complete(soc.name) and not plan.socs[soc.name].loops for soc in target.socs)
     entries = table_entries(_cases(plan, target, cases, is_complete))
     if not entries:
         return None

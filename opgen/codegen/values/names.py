@@ -17,8 +17,10 @@ INDENT = " " * 4
 
 
 def formulas(op: Operator) -> list[str]:
-    """Comment lines that say what each output holds."""
-    texts = [f"{port.name} = {port.value.one_line}" for port in op.outputs if port.value]
+    """Comment lines that say what each output holds, and the lets on the way."""
+    values = {port.name: port.value for port in op.outputs if port.value}
+    lets = [(name, rule) for name, rule in op.lets.items() if any(name in value.lets for value in values.values())]
+    texts = [f"{name} = {rule.one_line}" for name, rule in (*lets, *values.items())]
     return cpp_comment_lines("\n".join(texts), WIDTH - 3)
 
 
@@ -96,6 +98,9 @@ class KernelNames:
 
     def input(self, name: object) -> KernelPort:
         return next(each for each in self.inputs if each.port.name == name)
+
+    def of(self, port: Port) -> KernelPort:
+        return next(each for each in self.ports if (each.is_output, each.port.index) == (port.is_output, port.index))
 
     def may_be_narrow(self, cpp_type: str) -> bool:
         """Whether this names a template parameter that is float16 or bfloat16 in some row."""

@@ -38,6 +38,11 @@ VECTOR_FLOATS = [
     "astype(a, float16) + zeros_like(b) + ones_like(a) + full_like(a, 2)",
     "a * (b < 0)",
     "a / 2**15",
+    *(f"{name}(a)" for name in ("exp2", "expm1", "log1p", "sin", "cos")),
+    "power(a, b)",
+    "a * sigmoid(scale * b)",
+    ("clip(rint(where(isnan(a), 0, a)), -128, 127)", "int8"),
+    ("clip(floor(where(isnan(a), 0, a)), 3, 300)", "int16"),
     "where(b > 0, 1, where(b < 0, -1, 0))",
     ("where(a > b, 1, -3)", "int32"),
     "a",
@@ -49,8 +54,8 @@ VECTOR_FLOATS = [
     ("where(abs(a) < 100, a, 0)", "int8"),
 ]
 SCALAR_FLOATS = [
-    *(f"{name}(a)" for name in ("exp2", "expm1", "log1p", "sin", "cos", "tan", "arcsin", "arccos", "arctan")),
-    *("sinh(a)", "cosh(a)", "arctan2(a, b)", "a // b", "a % b", "fmod(a, b)", "power(a, b)", "real(a) + imag(conj(b))"),
+    *(f"{name}(a)" for name in ("tan", "arcsin", "arccos", "arctan")),
+    *("sinh(a)", "cosh(a)", "arctan2(a, b)", "a // b", "a % b", "fmod(a, b)", "real(a) + imag(conj(b))"),
     *("a - (b - a)", "a / (b * a)", "-(-a)", "where(a > 0, inf, where(b > 0, nan, -inf))"),
 ]
 VECTOR_INTEGERS = [
@@ -93,12 +98,15 @@ def test_floats(target, style, toolchain):
     check_all(values, ["float32", "float16", "bfloat16"] + ["double"] * (target == "host"), target, style, toolchain)
 
 
-@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt")])
+@pytest.mark.parametrize(("target", "style"), [("host", ""), ("ascend950", "simt"), ("ascend910b", "vector")])
 def test_integers_wrap_without_undefined_behaviour(target, style, toolchain):
     values = [value for value in VECTOR_INTEGERS + SCALAR_INTEGERS if value != "clip(a, -5, 100)"]
     if style:
         # NumPy computes these in double. The device refuses that where any output is not a float.
         values = [value for value in values if value[0] not in ("a / b", "a * scale")]
+    if style == "vector":
+        # The scalar unit does not turn uint64 into a float.
+        values.remove(("a", "float32"))
     check_all(values, ["int8", "uint16", "int32", "int64", "uint64"], target, style, toolchain)
 
 

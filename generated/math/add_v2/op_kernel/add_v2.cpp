@@ -4,7 +4,7 @@
 #include "kernel_operator.h"
 #include "add_v2_tiling_data.h"
 #include "add_v2_tiling_key.h"
-#include "arch35/add_v2_simt.h"
+#include "arch35/add_v2_vector.h"
 
 template <uint64_t schMode>
 __global__ __aicore__ void add_v2(GM_ADDR x1, GM_ADDR x2, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
@@ -12,5 +12,5 @@ __global__ __aicore__ void add_v2(GM_ADDR x1, GM_ADDR x2, GM_ADDR y, GM_ADDR wor
     REGISTER_TILING_DEFAULT(AddV2TilingData);
     GET_TILING_DATA_WITH_STRUCT(AddV2TilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    opgen_v1::NsAddV2::RunSimt<DTYPE_X1>(x1, x2, y, tiling, tilingData);
+    opgen_v1::NsAddV2::RunVector<DTYPE_X1>(x1, x2, y, workspace, tilingData);
 }

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "opgen_v1_loop_plan.h"
+
 // What tiling hands to the kernel. When there is nothing to compute, one block is launched and every field is 0.
 struct AddV2TilingData {
     // The elements that the cores share.
@@ -16,12 +18,8 @@ struct AddV2TilingData {
     int64_t blockFactor = 0;
     // The elements of the last core.
     int64_t tailBlockFactor = 0;
-    int64_t ySize = 0;
-    int64_t yDims[8] = {};
-    int64_t x1Size = 0;
-    int64_t x1Dims[8] = {};
-    int64_t x2Size = 0;
-    int64_t x2Dims[8] = {};
+    // The generated kernel's loops, which take the place of the split above.
+    opgen_v1::LoopPlan<1, 3> loops = {};
 };
 
 #endif // ADD_V2_TILING_DATA_H_

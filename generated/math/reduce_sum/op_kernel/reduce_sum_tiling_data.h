@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "opgen_v1_loop_plan.h"
+
 // What tiling hands to the kernel. When there is nothing to compute, one block is launched and every field is 0.
 struct ReduceSumTilingData {
     // The elements that the cores share.
@@ -16,6 +18,8 @@ struct ReduceSumTilingData {
     int64_t blockFactor = 0;
     // The elements of the last core.
     int64_t tailBlockFactor = 0;
+    // The generated kernel's loops, which take the place of the split above.
+    opgen_v1::LoopPlan<1, 2> loops = {};
 };
 
 #endif // REDUCE_SUM_TILING_DATA_H_

@@ -14,11 +14,11 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR outputXAddr, const Tenso
 {
     AscendC::TPipe pipe;
     Tiles tiles(pipe, tiling, BYTES<T>, BYTES<T>);
-    while (const int32_t count = tiles.CopyIn<T>(xAddr)) {
+    while (tiles.CopyIn<T>(xAddr)) {
+        const Lanes tile = tiles.Current();
         auto xLocal = tiles.Input<T>();
         auto outputXLocal = tiles.Output<T>();
-        AscendC::DataCopy(outputXLocal, xLocal, Padded(count));
-        AscendC::PipeBarrier<PIPE_V>();
+        tile.DataCopy(outputXLocal, xLocal);
         tiles.CopyOut<T>(outputXAddr);
     }
 }

@@ -8,6 +8,7 @@
 #include "../gather_tiling_data.h"
 
 namespace opgen_v1::NsGather {
+// a = wrap(axis, x.rank)
 // y = take(x, indices, a)
 // A kernel cannot refuse a call, so an index that is out of range reads nothing and takes zero.
 template <typename T, typename IndicesType>

@@ -6,6 +6,7 @@
 
 #include "log/log.h"
 #include "../../../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_loop_tiling.h"
 #include "../../op_kernel/add_v2_tiling_data.h"
 #include "../../op_kernel/add_v2_tiling_key.h"
 
@@ -28,7 +29,13 @@ constexpr Row ASCEND950_ROWS[] = {
     {{ge::DT_INT8, ge::DT_INT8, ge::DT_INT8}, 0}, {{ge::DT_INT64, ge::DT_INT64, ge::DT_INT64}, 0},
     {{ge::DT_COMPLEX64, ge::DT_COMPLEX64, ge::DT_COMPLEX64}, 0},
 };
-constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 9, 0, true}};
+constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 9, 0, false}};
+constexpr LoopCost ASCEND950_COSTS[] = {
+    {{6, 0}, {8, 0}, 16, 1}, {{6, 0}, {0, 0}, 16, 1}, {{12, 0}, {0, 0}, 8, 1}, {{12, 0}, {0, 0}, 8, 1},
+    {{6, 0}, {0, 0}, 16, 1}, {{3, 0}, {0, 0}, 32, 1}, {{3, 0}, {0, 0}, 32, 1}, {{24, 0}, {0, 0}, 8, 1},
+    {{24, 0}, {0, 0}, 8, 1},
+};
+constexpr const LoopCost* COSTS[] = {ASCEND950_COSTS};
 constexpr std::initializer_list<int32_t> DATA_INPUTS = {};
 
 struct Key {
@@ -63,12 +70,10 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     if (plan.isEmpty) {
         return;
     }
-    call.Store(plan.data.ySize, "ySize", Prod(yShape));
-    call.Store(plan.data.yDims, "yDims", Slice(yShape, INT64_MAX, INT64_MIN, -1));
-    call.Store(plan.data.x1Size, "x1Size", Prod(x1.shape));
-    call.Store(plan.data.x1Dims, "x1Dims", Slice(x1.shape, INT64_MAX, INT64_MIN, -1));
-    call.Store(plan.data.x2Size, "x2Size", Prod(x2.shape));
-    call.Store(plan.data.x2Dims, "x2Dims", Slice(x2.shape, INT64_MAX, INT64_MIN, -1));
+    auto loops = PlanLoops(call, plan, plan.data.loops, SOCS, COSTS);
+    const auto shape1 = yShape;
+    loops.AddLoop(shape1,
+        {Elements(TILE, Whole(x1.shape)), Elements(TILE, Whole(x2.shape)), Elements(TILE, Whole(shape1))});
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

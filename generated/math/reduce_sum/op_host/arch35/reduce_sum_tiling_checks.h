@@ -6,6 +6,7 @@
 
 #include "log/log.h"
 #include "../../../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_loop_tiling.h"
 #include "../../op_kernel/reduce_sum_tiling_data.h"
 #include "../../op_kernel/reduce_sum_tiling_key.h"
 
@@ -30,6 +31,12 @@ constexpr Row ASCEND950_ROWS[] = {
     {{ge::DT_INT64, ge::DT_INT64, ge::DT_INT64}, 0}, {{ge::DT_BOOL, ge::DT_INT64, ge::DT_INT64}, 0},
 };
 constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 12, 0, false}};
+constexpr LoopCost ASCEND950_COSTS[] = {
+    {{2, 2}, {4, 12}, 16, 1}, {{4, 4}, {0, 12}, 8, 1}, {{2, 2}, {4, 12}, 16, 1}, {{4, 4}, {8, 12}, 8, 1},
+    {{8, 8}, {0, 12}, 8, 1}, {{1, 8}, {15, 12}, 32, 1}, {{2, 2}, {4, 12}, 16, 1}, {{4, 4}, {0, 12}, 8, 1},
+    {{2, 2}, {4, 12}, 16, 1}, {{4, 4}, {8, 12}, 8, 1}, {{8, 8}, {0, 12}, 8, 1}, {{1, 8}, {15, 12}, 32, 1},
+};
+constexpr const LoopCost* COSTS[] = {ASCEND950_COSTS};
 constexpr std::initializer_list<int32_t> DATA_INPUTS = {1};
 
 struct Key {
@@ -70,6 +77,14 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     const auto summed = If(axes.Size() > 0 || noopWithEmptyAxes, axes.value, Range<Int>(0, x.Rank()));
     const auto yShape = Reduce(x.shape, summed, keepDims);
     call.ExpectShape(0, "y", yShape);
+    if (plan.isEmpty) {
+        return;
+    }
+    auto loops = PlanLoops(call, plan, plan.data.loops, SOCS, COSTS);
+    const auto shape3 =
+        Reduce(x.shape, If(axes.Size() > 0 || noopWithEmptyAxes, axes.value, Range<Int>(0, x.Rank())), Bool(true));
+    const auto shape2 = Reduce(x.shape, summed, Bool(true));
+    loops.AddReduction(x.shape, shape3, {Elements(TILE, Whole(x.shape)), Elements(ROWS, Whole(shape2))});
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

@@ -6,6 +6,7 @@
 
 #include "log/log.h"
 #include "../../../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_loop_tiling.h"
 #include "../../op_kernel/rms_norm_tiling_data.h"
 #include "../../op_kernel/rms_norm_tiling_key.h"
 
@@ -38,6 +39,11 @@ constexpr SocOf<Row> SOCS[] = {{"Ascend910B", ASCEND910B_ROWS, 5, 0, false},
                                {"Ascend310P", ASCEND310P_ROWS, 2, 0, false},
                                {"Ascend910", ASCEND310P_ROWS, 2, 0, false}, {"KirinX90", ASCEND310P_ROWS, 2, 0, false},
                                {"Kirin9030", ASCEND310P_ROWS, 2, 0, false}};
+constexpr LoopCost ASCEND910B_COSTS[] = {
+    {{8, 4}, {8, 20}, 16, 2}, {{8, 4}, {8, 20}, 16, 2}, {{6, 4}, {12, 20}, 16, 2}, {{12, 4}, {4, 20}, 8, 2},
+    {{6, 4}, {12, 20}, 16, 2},
+};
+constexpr const LoopCost* COSTS[] = {ASCEND910B_COSTS, ASCEND910B_COSTS, nullptr, nullptr, nullptr, nullptr};
 constexpr std::initializer_list<int32_t> DATA_INPUTS = {};
 
 struct Key {
@@ -71,6 +77,7 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     call.Match(PORTS, SOCS, plan);
     const auto x = call.Input(0);
     const auto gamma = call.Input(1);
+    const auto epsilon = call.FloatAttr(0, Float(1e-06f));
 
     const auto kept = x.Rank() - gamma.Rank();
     call.CheckShapes(kept >= 0 && Slice(x.shape, kept) == gamma.shape, "the shape of gamma must be the last axes of x",
@@ -78,6 +85,22 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     call.ExpectShape(0, "y", x.shape);
     const auto rstdShape = Slice(x.shape, 0, kept) + Repeat(Tuple<Int>{1}, gamma.Rank());
     call.ExpectShape(1, "rstd", rstdShape);
+    const auto shape1 = Reduce(x.shape, Range<Int>(kept, x.Rank()), Bool(true));
+    const auto shape2 = rstdShape;
+    call.CheckShapes(shape1 == shape2, "the value of rstd must have its shape", "x, gamma", x, gamma);
+    if (plan.isEmpty) {
+        return;
+    }
+    call.Store(plan.data.rowLength, "rowLength",
+        Prod(
+            Map(Range<Int>(0, Len<Int>(x.shape)), [&](const Int& axis) {
+                return If<Int>(At(shape1, axis) == 1, At(x.shape, axis), 1);
+            })));
+    call.Store(plan.data.epsilon, "epsilon", epsilon);
+    auto loops = PlanLoops(call, plan, plan.data.loops, SOCS, COSTS);
+    loops.AddReduction(x.shape, shape1,
+        {Elements(TILE, Whole(x.shape)), Elements(TILE, Whole(gamma.shape)), Elements(TILE, Whole(x.shape)),
+            Elements(ROWS, Whole(shape2))});
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

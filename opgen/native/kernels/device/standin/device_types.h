@@ -116,8 +116,10 @@ constexpr int64_t BITS = std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T)
 } // namespace standin
 
 #if STANDIN_IS_REGBASE
+#if STANDIN_IS_REGBASE
 using complex32 = standin::Opaque<half, 2>;
 using complex64 = standin::Opaque<float, 2>;
+#endif
 #define STANDIN_BYTE_FLOAT(T, value) using T = standin::Opaque<uint8_t, 1, value>;
 STANDIN_BYTE_FLOATS(STANDIN_BYTE_FLOAT)
 #endif

@@ -22,7 +22,7 @@ constexpr PortInfo PORTS[] = {
 
 using Row = NdRow<3>;
 constexpr Row ASCEND910B_ROWS[] = {
-    {{ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT}, 24}, {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16}, 20},
+    {{ge::DT_FLOAT, ge::DT_FLOAT, ge::DT_FLOAT}, 24}, {{ge::DT_FLOAT16, ge::DT_FLOAT16, ge::DT_FLOAT16}, 12},
     {{ge::DT_BF16, ge::DT_BF16, ge::DT_BF16}, 20}, {{ge::DT_INT32, ge::DT_INT32, ge::DT_INT32}, 24},
 };
 constexpr SocOf<Row> SOCS[] = {{"this SoC", ASCEND910B_ROWS, 4, 0, false}};

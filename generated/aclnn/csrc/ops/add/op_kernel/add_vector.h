@@ -14,27 +14,23 @@ __aicore__ inline void RunVector(GM_ADDR x1Addr, GM_ADDR x2Addr, GM_ADDR yAddr, 
 {
     AscendC::TPipe pipe;
     Tiles tiles(pipe, tiling, BYTES<T, T>, BYTES<T>);
-    if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
+    if constexpr (std::is_same_v<T, bfloat16_t>) {
         tiles.ReserveScratch(pipe, 8);
     }
-    while (const int32_t count = tiles.CopyIn<T, T>(x1Addr, x2Addr)) {
+    while (tiles.CopyIn<T, T>(x1Addr, x2Addr)) {
+        const Lanes tile = tiles.Current();
         auto x1Local = tiles.Input<T>();
         auto x2Local = tiles.Input<T>();
         auto yLocal = tiles.Output<T>();
-        if constexpr (std::is_same_v<T, float> || std::is_same_v<T, int32_t>) {
-            AscendC::Add(yLocal, x1Local, x2Local, count);
-            AscendC::PipeBarrier<PIPE_V>();
-        } else {
+        if constexpr (std::is_same_v<T, bfloat16_t>) {
             auto tmp0 = tiles.Scratch<float>();
             auto tmp1 = tiles.Scratch<float>();
-            AscendC::Cast(tmp0, x1Local, AscendC::RoundMode::CAST_NONE, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Cast(tmp1, x2Local, AscendC::RoundMode::CAST_NONE, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Add(tmp0, tmp0, tmp1, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Cast(yLocal, tmp0, AscendC::RoundMode::CAST_RINT, count);
-            AscendC::PipeBarrier<PIPE_V>();
+            tile.Cast(tmp0, x1Local, RoundMode::CAST_NONE);
+            tile.Cast(tmp1, x2Local, RoundMode::CAST_NONE);
+            tile.Add(tmp0, tmp0, tmp1);
+            tile.Cast(yLocal, tmp0, RoundMode::CAST_RINT);
+        } else {
+            tile.Add(yLocal, x1Local, x2Local);
         }
         tiles.CopyOut<T>(yAddr);
     }

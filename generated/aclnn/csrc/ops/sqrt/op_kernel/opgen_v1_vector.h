@@ -5,16 +5,11 @@
 #ifndef OPGEN_V1_VECTOR_H
 #define OPGEN_V1_VECTOR_H
 
-#include <type_traits>
-
-#include "kernel_operator.h"
+#include "opgen_v1_lanes.h"
 
 namespace opgen_v1 {
 template <typename... Elements>
 constexpr uint32_t BYTES = (0 + ... + sizeof(Elements));
-
-// Compare and DataCopy take only whole multiples of 256 bytes. Every tile has room for them.
-__aicore__ inline int32_t Padded(int32_t count) { return (count + 255) / 256 * 256; }
 
 // Each queue has two buffers, so that one tile is copied while another is computed. Every buffer takes one of the
 // chip's few event IDs, so all inputs share one queue and all outputs another, with their tiles side by side.
@@ -43,9 +38,9 @@ public:
         }
     }
 
-    // Copies in the next tile of each input, and gives its number of elements, which is 0 after the last.
+    // Copies in the next tile of each input, and tells whether there is one.
     template <typename... Elements, typename... Addresses>
-    __aicore__ inline int32_t CopyIn(Addresses... addresses)
+    __aicore__ inline bool CopyIn(Addresses... addresses)
     {
         offset_ += count_;
         count_ = static_cast<int32_t>(end_ - offset_ < length_ ? end_ - offset_ : length_);
@@ -59,8 +54,10 @@ public:
             outputs_ = {outQueue_.AllocTensor<uint8_t>(), 0};
             scratchUsed_ = 0;
         }
-        return count_;
+        return count_ > 0;
     }
+
+    __aicore__ inline Lanes Current() const { return {count_}; }
 
     // Each call gives the next port's tile, in the order of CopyIn and CopyOut.
     template <typename Element>

@@ -4,11 +4,6 @@
 #ifndef SQRT_VECTOR_H_
 #define SQRT_VECTOR_H_
 
-#if defined(__NPU_ARCH__) && __NPU_ARCH__ == 3510
-#define OPGEN_FLUSHES_SUBNORMALS
-#endif
-
-#include "opgen_v1_subnormals.h"
 #include "opgen_v1_vector.h"
 #include "sqrt_tiling_data.h"
 
@@ -22,20 +17,17 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR yAddr, const SqrtTilingD
     if constexpr (std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>) {
         tiles.ReserveScratch(pipe, 4);
     }
-    while (const int32_t count = tiles.CopyIn<T>(xAddr)) {
+    while (tiles.CopyIn<T>(xAddr)) {
+        const Lanes tile = tiles.Current();
         auto xLocal = tiles.Input<T>();
         auto yLocal = tiles.Output<T>();
         if constexpr (std::is_same_v<T, float>) {
-            PreciseSqrt(yLocal, xLocal, count);
-            AscendC::PipeBarrier<PIPE_V>();
+            tile.Sqrt(yLocal, xLocal);
         } else {
             auto tmp0 = tiles.Scratch<float>();
-            AscendC::Cast(tmp0, xLocal, AscendC::RoundMode::CAST_NONE, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            PreciseSqrt(tmp0, tmp0, count);
-            AscendC::PipeBarrier<PIPE_V>();
-            AscendC::Cast(yLocal, tmp0, AscendC::RoundMode::CAST_RINT, count);
-            AscendC::PipeBarrier<PIPE_V>();
+            tile.Cast(tmp0, xLocal, RoundMode::CAST_NONE);
+            tile.Sqrt(tmp0, tmp0);
+            tile.Cast(yLocal, tmp0, RoundMode::CAST_RINT);
         }
         tiles.CopyOut<T>(yAddr);
     }

@@ -179,6 +179,11 @@ void Sweep::RequireOrderFree(const Operand& dst, const Operand& src) const
     }
     // One repeat of operands that start together is read before it is written.
     const bool startTogether = dst.view.address == src.view.address;
+    const bool lieAlike = Offset(dst, 1, 0) == Offset(src, 1, 0) && dst.dtype == src.dtype && dst.blockStride == 1 &&
+                          src.blockStride == 1;
+    if (startTogether && lieAlike && mask_ == FirstLanes(mask_.count()) && Offset(dst, 0, mask_.count()) <= Offset(dst, 1, 0)) {
+        return;
+    }
     std::unordered_set<int64_t> written;
     const auto note = [&](size_t repeat, size_t lane) { written.insert(dst.view.address + Offset(dst, repeat, lane)); };
     for (size_t repeat = 0; repeat < repeats; ++repeat) {

@@ -130,7 +130,13 @@ STANDIN_FLUSHING(Exp)
 STANDIN_FLUSHING(Ln)
 STANDIN_CONFIG(Div, PRECISION_0ULP_FTZ_FALSE)
 STANDIN_BINARY_COUNTED(Div, STANDIN_CONFIGURED(Div), T, typename T, const DivConfig& config = DEFAULT_Div)
-STANDIN_BINARY_MASKED(Div, standin::Variant::FLUSHING, T, typename T)
+template <typename T, bool isSetMask = true, const DivConfig& config = DEFAULT_Div>
+void Div(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, standin::Mask mask,
+         uint8_t repeats, const BinaryRepeatParams& params, STANDIN_SITE)
+{
+    standin::Arithmetic("Div", site, {mask, repeats, isSetMask}, STANDIN_STRIDED(dst), STANDIN_STRIDED(src0),
+                        STANDIN_STRIDED(src1), STANDIN_CONFIGURED(Div));
+}
 #else
 STANDIN_UNARY(Sqrt)
 STANDIN_UNARY(Exp)

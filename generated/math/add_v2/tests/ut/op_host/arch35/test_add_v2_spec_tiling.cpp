@@ -10,70 +10,43 @@ namespace opgen_v1::test::add_v2_spec {
 namespace {
 const Signature OP = {"AddV2", {"x1", "x2"}, {"y"}};
 
-struct Fields {
-    int64_t totalNum;
-    int64_t usedCoreNum;
-    int64_t blockFactor;
-    int64_t tailBlockFactor;
-    int64_t ySize;
-    int64_t yDims[8];
-    int64_t x1Size;
-    int64_t x1Dims[8];
-    int64_t x2Size;
-    int64_t x2Dims[8];
-};
-
-void CheckFields(const AddV2TilingData& data, const Fields& expected)
-{
-    OPGEN_V1_EXPECT_FIELD(totalNum);
-    OPGEN_V1_EXPECT_FIELD(usedCoreNum);
-    OPGEN_V1_EXPECT_FIELD(blockFactor);
-    OPGEN_V1_EXPECT_FIELD(tailBlockFactor);
-    OPGEN_V1_EXPECT_FIELD(ySize);
-    OPGEN_V1_EXPECT_FIELD(yDims);
-    OPGEN_V1_EXPECT_FIELD(x1Size);
-    OPGEN_V1_EXPECT_FIELD(x1Dims);
-    OPGEN_V1_EXPECT_FIELD(x2Size);
-    OPGEN_V1_EXPECT_FIELD(x2Dims);
-}
-
 constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952", "36"};
 const KernelKeys KERNELS = {{{0, UINT64_MAX, {0U}}}};
 
-using Case = TilingCase<Fields>;
+using Case = TilingCase<NoFields>;
 const Case CASES[] = {
     {"ascend950_rows_and_columns", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}},
-        {{"y", {3, 4}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_BF16}}},
     {"ascend950_unknown_batch", &ASCEND950_CHIP, REFUSED, {{"x1", {-1, 8}, ge::DT_BF16}, {"x2", {8}, ge::DT_BF16}},
         {{"y", {4, 8}, ge::DT_BF16}}},
     {"ascend950_integers_wrap", &ASCEND950_CHIP, TILED, {{"x1", {2}, ge::DT_INT8}, {"x2", {1}, ge::DT_INT8}},
-        {{"y", {2}, ge::DT_INT8}}, {0U, 1, 16777216U, 0}, {2, 1, 2, 2, 2, {2}, 2, {2}, 1, {1}}},
+        {{"y", {2}, ge::DT_INT8}}},
     {"ascend950_shapes_do_not_broadcast", &ASCEND950_CHIP, REFUSED,
         {{"x1", {2, 3}, ge::DT_BF16}, {"x2", {4}, ge::DT_BF16}}, {{"y", {2, 3}, ge::DT_BF16}}},
     {"ascend950_row_1", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}},
-        {{"y", {3, 4}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_BF16}}},
     {"ascend950_row_2", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_FLOAT16}, {"x2", {1, 4}, ge::DT_FLOAT16}},
-        {{"y", {3, 4}, ge::DT_FLOAT16}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_FLOAT16}}},
     {"ascend950_row_3", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_FLOAT}, {"x2", {1, 4}, ge::DT_FLOAT}},
-        {{"y", {3, 4}, ge::DT_FLOAT}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_FLOAT}}},
     {"ascend950_row_4", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_INT32}, {"x2", {1, 4}, ge::DT_INT32}},
-        {{"y", {3, 4}, ge::DT_INT32}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_INT32}}},
     {"ascend950_row_5", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_INT16}, {"x2", {1, 4}, ge::DT_INT16}},
-        {{"y", {3, 4}, ge::DT_INT16}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_INT16}}},
     {"ascend950_row_6", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_UINT8}, {"x2", {1, 4}, ge::DT_UINT8}},
-        {{"y", {3, 4}, ge::DT_UINT8}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_UINT8}}},
     {"ascend950_row_7", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_INT8}, {"x2", {1, 4}, ge::DT_INT8}},
-        {{"y", {3, 4}, ge::DT_INT8}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_INT8}}},
     {"ascend950_row_8", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_INT64}, {"x2", {1, 4}, ge::DT_INT64}},
-        {{"y", {3, 4}, ge::DT_INT64}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_INT64}}},
     {"ascend950_row_9", &ASCEND950_CHIP, TILED, {{"x1", {3, 1}, ge::DT_COMPLEX64}, {"x2", {1, 4}, ge::DT_COMPLEX64}},
-        {{"y", {3, 4}, ge::DT_COMPLEX64}}, {0U, 1, 16777216U, 0}, {12, 1, 12, 12, 12, {4, 3}, 3, {1, 3}, 4, {4, 1}}},
+        {{"y", {3, 4}, ge::DT_COMPLEX64}}},
     {"ascend950_outside_rows", &ASCEND950_CHIP, REFUSED, {{"x1", {3, 1}, ge::DT_DOUBLE}, {"x2", {1, 4}, ge::DT_DOUBLE}},
         {{"y", {3, 4}, ge::DT_DOUBLE}}},
     {"ascend950_scalar", &ASCEND950_CHIP, TILED, {{"x1", {}, ge::DT_BF16}, {"x2", {}, ge::DT_BF16}},
-        {{"y", {}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {1, 1, 1, 1, 1, {}, 1, {}, 1, {}}},
+        {{"y", {}, ge::DT_BF16}}},
     {"ascend950_empty", &ASCEND950_CHIP, TILED, {{"x1", {0, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}},
-        {{"y", {0, 4}, ge::DT_BF16}}, {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, {}, 0, {}, 0, {}}},
+        {{"y", {0, 4}, ge::DT_BF16}}},
     {"ascend950_unknown_dims", &ASCEND950_CHIP, REFUSED, {{"x1", {-1, -1}, ge::DT_BF16}, {"x2", {-1, -1}, ge::DT_BF16}},
         {{"y", {4, 4}, ge::DT_BF16}}},
     {"ascend950_unknown_rank", &ASCEND950_CHIP, REFUSED, {{"x1", {-2}, ge::DT_BF16}, {"x2", {-2}, ge::DT_BF16}},
@@ -82,9 +55,7 @@ const Case CASES[] = {
         {{"x1", {4294967296, 4294967296}, ge::DT_BF16}, {"x2", {4294967296, 4294967296}, ge::DT_BF16}},
         {{"y", {4294967296, 4294967296}, ge::DT_BF16}}},
     {"ascend950_row_1_large", &ASCEND950_CHIP, TILED,
-        {{"x1", {1000003, 1}, ge::DT_BF16}, {"x2", {1000003, 4}, ge::DT_BF16}}, {{"y", {1000003, 4}, ge::DT_BF16}},
-        {0U, 72, 16777216U, 0},
-        {4000012, 72, 55808, 37644, 4000012, {4, 1000003}, 1000003, {1, 1000003}, 4000012, {4, 1000003}}},
+        {{"x1", {1000003, 1}, ge::DT_BF16}, {"x2", {1000003, 4}, ge::DT_BF16}}, {{"y", {1000003, 4}, ge::DT_BF16}}},
     {"ascend950_wrong_shape_of_y", &ASCEND950_CHIP, REFUSED, {{"x1", {3, 1}, ge::DT_BF16}, {"x2", {1, 4}, ge::DT_BF16}},
         {{"y", {3, 4, 2}, ge::DT_BF16}}},
 };

@@ -1,0 +1,208 @@
+"""One generated kernel for a device, in each of the forms that it can have, and what it needs from tiling."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import ClassVar, Literal
+
+from opgen.cann.ascendc import SELECT_RESERVE, Instructions
+from opgen.cann.platforms import platform_of
+from opgen.cann.socs import INSTRUCTIONS, instructions_of
+from opgen.diagnostics import listing
+from opgen.kernels.expr import Expr, Unsupported, walk
+from opgen.kernels.extents import Extents
+from opgen.kernels.limits import check_binaries, check_ports, check_simt
+from opgen.kernels.loop_values import LoopValues
+from opgen.kernels.lower import LoweredValues
+from opgen.kernels.passes import LoopCost, schedule_loop
+from opgen.kernels.promotion import bits
+from opgen.kernels.simplify import Simplifier
+from opgen.kernels.steps import Schedule, stored_as
+from opgen.kernels.tiles import TILE_ALIGN, largest_tile
+from opgen.kernels.vector import Scheduler, schedule_tile
+from opgen.rules import Rule, build
+from opgen.rules.types import FLOAT
+from opgen.spec.model import Check, Port, Row, SocSpec, TilingField
+
+MAX_RANK = 8
+"""Of a shape that the SIMT kernel broadcasts to."""
+
+QUEUE_DEPTH = 2
+
+_WORK_BYTES = 10
+"""More than a loop's own work space takes for each lane of its smallest tile."""
+
+
+def instructions_for(soc: SocSpec) -> Instructions:
+    instructions = instructions_of(soc.name)
+    if instructions is None:
+        raise Unsupported(f"opgen knows the Ascend C calls of {listing(INSTRUCTIONS)}, but not those of {soc.name}")
+    return instructions
+
+
+class DevicePlan:
+    """A kernel, and the SoCs that run it. `check` raises Unsupported where one of them cannot."""
+
+    style: ClassVar[Literal["vector", "simt"]] = "vector"
+
+    def __init__(self, program: LoweredValues | LoopValues, socs: tuple[SocSpec, ...]) -> None:
+        self.program, self.op, self.socs = program, program.op, socs
+        self._schedules: dict[tuple[str, ...], tuple[Schedule, ...]] = {}
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for soc in self.socs for row in soc.rows]
+
+    @property
+    def ports(self) -> list[Port]:
+        """The inputs that the kernel reads, and then the outputs."""
+        return [*self.program.inputs_read(self.rows), *self.op.outputs]
+
+    @cached_property
+    def fields(self) -> tuple[TilingField, ...]:
+        """Follow the split in the tiling data."""
+        return tuple(self._fields())
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return self.program.checks
+
+    @property
+    def calls(self) -> frozenset[str]:
+        """The steps that any row takes."""
+        return frozenset(step.call for row in self.rows for each in self.schedules(row) for step in each.steps)
+
+    @property
+    def slow(self) -> list[str]:
+        """What the scalar unit computes for every element, in any row."""
+        return list(dict.fromkeys(reason for row in self.rows for each in self.schedules(row) for reason in each.slow))
+
+    def schedules(self, row: Row) -> tuple[Schedule, ...]:
+        """One for each loop."""
+        if (dtypes := self.op.dtypes_in(row)) not in self._schedules:
+            self._schedules[dtypes] = self._scheduled(row, instructions_for(self.socs[0]))
+        return self._schedules[dtypes]
+
+    def ub_reserved(self, soc: SocSpec) -> int:
+        """Bytes of UB that the tiles may not use."""
+        selects = not self.calls.isdisjoint(("Select", "Power"))
+        return SELECT_RESERVE if selects and not instructions_for(soc).is_regbase else 0
+
+    def ub_bytes(self, row: Row) -> int:
+        """Per element of a tile, over all buffers, where the split has tiles."""
+        return 0
+
+    def check(self) -> None:
+        for soc in self.socs:
+            check_ports(self.op, soc, self.program.inputs_read(soc.rows))
+            check_binaries(soc, self.program.results)
+        for soc in self.socs:
+            for row in soc.rows:
+                self._check_row(soc, row)
+
+    def absorb(self, other: "DevicePlan") -> bool:
+        """Takes over the other's SoCs if one text serves both. It names types that not every NPU architecture has."""
+
+        def dtypes(plan: DevicePlan) -> set[str]:
+            return {port.dtype_in(row) for row in plan.rows for port in plan.op.ports}
+
+        def steps(schedules: tuple[Schedule, ...]) -> list[object]:
+            return [(step.call, step.mode, step.buffers) for schedule in schedules for step in schedule.steps]
+
+        if type(other) is not type(self) or dtypes(other) != dtypes(self):
+            return False
+        if any(steps(self._schedules.get(key, each)) != steps(each) for key, each in other._schedules.items()):
+            return False
+        self.socs += other.socs
+        self._schedules |= other._schedules
+        return True
+
+    def _scheduled(self, row: Row, instructions: Instructions) -> tuple[Schedule, ...]:
+        return ()
+
+    def _least_bytes(self, row: Row) -> int:
+        return self.ub_bytes(row) + self.op.tiling.ub_scratch
+
+    def _check_row(self, soc: SocSpec, row: Row) -> None:
+        for port in self.ports:
+            if stored_as(port.dtype_in(row)) not in instructions_for(soc).calls["DataCopyPad"]:
+                raise Unsupported(f"Ascend C's DataCopyPad does not take {port.dtype_in(row)} there")
+        if not largest_tile(platform_of(soc.name).usable_ub - self.ub_reserved(soc), self._least_bytes(row)):
+            raise Unsupported(f"its smallest tile, of {TILE_ALIGN} elements, does not fit UB")
+
+    def _fields(self) -> Iterator[TilingField]:
+        def field(name: str, dtype: str, rule: Rule, length: int | None = None) -> TilingField:
+            return TilingField(name, dtype, length, rule, "", self.op.outputs[0].position)
+
+        for parameter in self.program.parameters:
+            name, rule = parameter
+            if parameter.is_shape:
+                yield field(f"{name}Size", "int64", Rule.of(build.product(rule.tree)))
+                # Tiling fills the rest of the array with zeros, and refuses a shape that is longer.
+                yield field(f"{name}Dims", "int64", Rule.of(build.backwards(rule.tree)), MAX_RANK)
+            else:
+                yield field(name, "float32" if rule.type == FLOAT else "int64", rule)
+
+
+class SimtPlan(DevicePlan):
+    """Each thread computes one element at a time, from GM to GM."""
+
+    style = "simt"
+    program: LoweredValues
+
+    @property
+    def expressions(self) -> list[Expr]:
+        """Of all its rows."""
+        return list(walk(result for row in self.rows for result in self.program.results(row)))
+
+    def _check_row(self, soc: SocSpec, row: Row) -> None:
+        for expr in walk(self.program.results(row)):
+            check_simt(expr)
+
+
+class FlatPlan(DevicePlan):
+    """For ports that all have one shape: each core takes one run of their elements."""
+
+    program: LoweredValues
+
+    def ub_bytes(self, row: Row) -> int:
+        queued = sum(bits(port.dtype_in(row)) // 8 for port in self.ports)
+        return QUEUE_DEPTH * queued + self.schedules(row)[0].bytes_per_lane("tile", copied=False)
+
+    def _scheduled(self, row: Row, instructions: Instructions) -> tuple[Schedule, ...]:
+        results, origins, builder = self.program.of(row)
+        extents = Extents()
+        simple = Simplifier(builder, extents, origins).simplified(results)
+        return (schedule_tile(Scheduler(instructions, extents, origins), simple, self.op.outputs),)
+
+
+class LoopsPlan(DevicePlan):
+    """Loops over views. `member` is the field of the tiling data that has their plan."""
+
+    program: LoopValues
+
+    def __init__(self, program: LoopValues, socs: tuple[SocSpec, ...], member: str) -> None:
+        super().__init__(program, socs)
+        self.member = member
+
+    @property
+    def may_meet(self) -> bool:
+        """Whether its cores may wait for each other."""
+        return any(loop.kept or loop.stage for loop in self.program.loops)
+
+    def costs(self, row: Row) -> list[LoopCost]:
+        return list(map(LoopCost.of, self.schedules(row)))
+
+    def layout(self, row: Row) -> str:
+        """In words, what a kernel that was generated for this plan relies on."""
+        return "; ".join(
+            f"{len(loop.views)} views, {cost.copied} and {cost.scratch} bytes of UB a lane"
+            for loop, cost in zip(self.program.loops, self.costs(row), strict=True)
+        )
+
+    def _scheduled(self, row: Row, instructions: Instructions) -> tuple[Schedule, ...]:
+        values = self.program.of(row)
+        loops = zip(self.program.loops, values.loops, strict=True)
+        return tuple(schedule_loop(loop, stores, values, instructions) for loop, stores in loops)
+
+    def _least_bytes(self, row: Row) -> int:
+        return max(QUEUE_DEPTH * sum(cost.copied) + sum(cost.scratch) for cost in self.costs(row)) + _WORK_BYTES

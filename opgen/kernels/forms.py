@@ -1,0 +1,49 @@
+"""The few forms to which every slice, reshape, lookup, concatenation and reduction of a value comes down."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from opgen.rules.tree import Node
+
+REDUCTIONS = ("sum", "prod", "mean", "var", "std", "max", "min", "all", "any", "argmax", "argmin")
+
+
+class Move(NamedTuple):
+    """Gives a tensor's elements other places. `shape` is the rule for the result's, and the arguments are rules too.
+
+    | kind    | The result                                                     | args              |
+    |---------|----------------------------------------------------------------|-------------------|
+    | stretch | The operand, broadcast                                         |                   |
+    | realign | The operand, with dims of 1 added or dropped                   |                   |
+    | reshape | The operand's elements in their order                          |                   |
+    | cut     | A slice along one axis                                         | axis, start, step |
+    | take    | Has the axes of some indices in place of one of the operand's  | axis              |
+    """
+
+    kind: Literal["stretch", "realign", "reshape", "cut", "take"]
+    shape: Node
+    args: tuple[Node, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Moved(Node):
+    operand: Node
+    move: Move
+    indices: Node | None = None
+    """For a `take`, stretched to the result's shape."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reduced(Node):
+    """Keeps each reduced axis, as a dim of 1. The function is NumPy's reduction, or `pick` with one index a row."""
+
+    function: str
+    operand: Node
+    axes: Node
+    indices: Node | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Joined(Node):
+    pieces: tuple[Node, ...]
+    axis: Node

@@ -1,0 +1,157 @@
+"""Gives the values in an operator's loops their dtypes, row by row."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from opgen.kernels.builder import Builder
+from opgen.kernels.elements import ElementLowering, Origin, check_formats
+from opgen.kernels.expr import Expr, Unsupported, walk
+from opgen.kernels.loops import Loop, Number, OfRows, Read, Store, Temporary, View
+from opgen.kernels.parameters import KernelParameter, Parameters
+from opgen.kernels.promotion import bits
+from opgen.kernels.staging import Staging
+from opgen.rules.tree import Node
+from opgen.spec.model import Operator, Port, Row
+
+
+class RowValues(NamedTuple):
+    """What the loops compute in one row. A load's `value` is the number of its view in its loop."""
+
+    loops: tuple[tuple[tuple[Store, Expr], ...], ...]
+    """Empty for a loop that the row's dtypes rule out."""
+    temporaries: dict[Temporary, str]
+    """Their dtypes."""
+    origins: dict[Expr, Origin]
+    builder: Builder
+
+    @property
+    def results(self) -> tuple[Expr, ...]:
+        return tuple(result for loop in self.loops for _, result in loop)
+
+    def dtype_of(self, view: View, row: Row) -> str:
+        return self.temporaries[view.tensor] if isinstance(view.tensor, Temporary) else view.tensor.dtype_in(row)
+
+
+class LoopValues:
+    """Raises Unsupported for what no row could do; `of` raises it for what only that row cannot."""
+
+    def __init__(self, op: Operator, widest: str, parameters: Parameters) -> None:
+        self.op, self.staging, self._parameters = op, Staging(op), parameters
+        self.loops, self.checks = self.staging.loops, self.staging.checks
+        self._rows: dict[tuple[str, ...], RowValues | Unsupported] = {}
+        for row in op.rows:
+            if (dtypes := op.dtypes_in(row)) not in self._rows:
+                try:
+                    self._rows[dtypes] = _RowLowering(self.staging, row, parameters, Builder(widest)).values()
+                except Unsupported as error:
+                    self._rows[dtypes] = error
+
+    def of(self, row: Row) -> RowValues:
+        check_formats(self.op, row)
+        values = self._rows[self.op.dtypes_in(row)]
+        if isinstance(values, Unsupported):
+            raise values
+        return values
+
+    def results(self, row: Row) -> tuple[Expr, ...]:
+        return self.of(row).results
+
+    @property
+    def parameters(self) -> tuple[KernelParameter, ...]:
+        exprs = walk(result for values in self._lowered for result in values.results)
+        names = {expr.value for expr in exprs if expr.op == "parameter"}
+        return tuple(each for each in self._parameters if each.name in names)
+
+    def inputs_read(self, rows: Iterable[Row]) -> list[Port]:
+        read: set[Port | Temporary] = set()
+        for row in rows:
+            for loop, stores in zip(self.loops, self.of(row).loops, strict=True):
+                for each in reads_of(loop, (result for _, result in stores)).values():
+                    read.update(view.tensor for view in (each.view, each.indices) if view)
+        return [port for port in self.op.inputs if port in read]
+
+    def element_bytes(self, temporary: Temporary) -> int:
+        """The most that it takes in any row."""
+        return max(
+            (bits(each.temporaries[temporary]) // 8 for each in self._lowered if temporary in each.temporaries),
+            default=0,
+        )
+
+    @property
+    def _lowered(self) -> list[RowValues]:
+        return [values for values in self._rows.values() if isinstance(values, RowValues)]
+
+
+def reads_of(loop: Loop, results: Iterable[Expr]) -> dict[int, Read]:
+    """Those that the results need, by the numbers of their views."""
+    numbers = {expr.value for expr in walk(results) if expr.op == "load"}
+    return {number: read for read in loop.reads if (number := loop.number_of(read)) in numbers}
+
+
+class _RowLowering(ElementLowering[Loop]):
+    def __init__(self, staging: Staging, row: Row, parameters: Parameters, builder: Builder) -> None:
+        super().__init__(staging.op, row, parameters, builder)
+        self._staging = staging
+        self._lowered: dict[int, Expr] = {}
+        self._temporaries: dict[Temporary, str] = {}
+
+    def values(self) -> RowValues:
+        loops = tuple(
+            tuple((store, self._stored(store, loop)) for store in loop.stores) if self._is_needed(loop) else ()
+            for loop in self._staging.loops
+        )
+        self._check_precision(result for loop in loops for store, result in loop if isinstance(store.view.tensor, Port))
+        return RowValues(loops, self._temporaries, self.origins, self._build)
+
+    def _is_needed(self, loop: Loop) -> bool:
+        return self._may_hold(loop.guards)
+
+    def _stored(self, store: Store, loop: Loop) -> Expr:
+        return self._lower_as(store.value, loop, self._dtype_of(store.view))
+
+    def _dtype_of(self, view: View) -> str:
+        """A temporary has the dtype that holds all of its pieces."""
+        tensor = view.tensor
+        if isinstance(tensor, Port):
+            return tensor.dtype_in(self._row)
+        if tensor not in self._temporaries:
+            loops = filter(self._is_needed, self._staging.loops)
+            pieces = [
+                self._lower(each.value, loop) for loop in loops for each in loop.stores if each.view.tensor == tensor
+            ]
+            self._temporaries[tensor] = self._build.selected(pieces)[0].dtype
+        return self._temporaries[tensor]
+
+    def _within(self, frame: Loop, guard: Node) -> Loop:
+        """Every leaf already has its guards."""
+        return frame
+
+    def _lower(self, node: Node, frame: Loop) -> Expr:
+        if id(node) not in self._lowered:
+            self._count()
+            self._lowered[id(node)] = expr = self._lower_once(node, frame)
+            self._note(expr, let=self._staging.lets.get(id(node), ""))
+        return self._lowered[id(node)]
+
+    def _lower_once(self, node: Node, loop: Loop) -> Expr:
+        match node:
+            case Number():
+                return self._scalar(node.rule, node.guards)
+            case Read():
+                indices = [_checked(self._build.make("indices", self._dtype_of(node.indices)))] if node.indices else []
+                return self._build.make("load", self._dtype_of(node.view), *indices, value=loop.number_of(node))
+            case OfRows() if node.indices:
+                return self._build.pick(self._lower(node.operand, loop), _checked(self._lower(node.indices, loop)))
+            case OfRows():
+                element = self._lower(node.operand, loop)
+                return self._build.reduce(node.function, element, lambda: self._count_of(node.count))
+        return self._element(node, loop)
+
+    def _count_of(self, count: Number) -> Expr:
+        return self._scalar(count.rule, count.guards, "rowLength")
+
+
+def _checked(indices: Expr) -> Expr:
+    if not indices.is_integer:
+        raise Unsupported(f"the indices of `take` are {indices.dtype}")
+    return indices

@@ -1,0 +1,120 @@
+"""A kernel as loops over views of tensors. It is the same for every row, as it has no dtypes yet.
+
+A loop runs over the elements of one shape, its *frame*, and may reduce some axes. A *row* of the frame is the elements
+that one result of a reduction combines. A value in a loop is at one of two levels: it has an element for each of a
+tile's, or one for each row. It is a tree of element-wise calls and conditionals, over the leaves below.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from opgen.kernels.elements import Guards, guarded
+from opgen.kernels.forms import Move
+from opgen.kernels.shapes import Shape
+from opgen.rules.tree import Node
+from opgen.spec.model import Port
+
+Level = Literal["tile", "rows"]
+
+
+class Temporary(NamedTuple):
+    """A tensor in the workspace, which the loops of one stage write and later ones read."""
+
+    number: int
+    shape: Node
+    guards: Guards
+
+
+class View(NamedTuple):
+    """A whole tensor of that shape, after these moves. The loop broadcasts the result to its frame."""
+
+    tensor: Port | Temporary
+    shape: Node
+    moves: tuple[Move, ...] = ()
+
+    def moved(self, *moves: Move) -> "View":
+        """Only a whole tensor can be reshaped, and the result is again a whole one."""
+        view = self
+        for move in moves:
+            if move.kind == "reshape" or (move.kind == "realign" and not view.moves):
+                assert not view.moves
+                view = view._replace(shape=move.shape)
+            else:
+                view = view._replace(moves=(*view.moves, move))
+        return view
+
+    @property
+    def rules(self) -> Iterator[Node]:
+        yield self.shape
+        for move in self.moves:
+            yield from (move.shape, *move.args)
+
+
+@dataclass(frozen=True)
+class Read(Node):
+    view: View
+    level: Level
+    guards: Guards
+    """Beyond its loop's."""
+    indices: View | None = None
+    """For a view with a `take`."""
+    shape: Shape = field(default=(), compare=False)
+    """Before the loop broadcasts it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Number(Node):
+    """A rule that reads no tensor's elements."""
+
+    rule: Node
+    guards: Guards
+
+
+@dataclass(frozen=True, eq=False)
+class OfRows(Node):
+    """A reduction along the loop's own axes."""
+
+    function: str
+    operand: Node
+    count: Number
+    indices: Node | None
+
+
+class Store(NamedTuple):
+    view: View
+    level: Level
+    value: Node
+
+
+class Loop(NamedTuple):
+    stage: int
+    """All cores meet between two stages."""
+    frame: Node
+    kept: Node | None
+    """The frame with 1 for each dim that is reduced. None for a loop that reduces nothing."""
+    guards: Guards
+    reads: tuple[Read, ...]
+    stores: tuple[Store, ...]
+    small: frozenset[Read]
+    """Those that are broadcast to another's shape, and so are likely to be the same from tile to tile."""
+
+    @property
+    def views(self) -> list[View]:
+        """In the order in which tiling and kernel number them."""
+        read = [view for each in self.reads for view in (each.view, each.indices) if view]
+        return [*read, *(store.view for store in self.stores)]
+
+    def number_of(self, access: Read | Store) -> int:
+        before = self.reads[: self.reads.index(access)] if isinstance(access, Read) else self.reads
+        stores = next(n for n, each in enumerate(self.stores) if each is access) if isinstance(access, Store) else 0
+        return sum(2 if each.indices else 1 for each in before) + stores
+
+    @property
+    def rules(self) -> Iterator[Node]:
+        """All that tiling evaluates for it."""
+        own = [self.frame, self.kept or self.frame, *(rule for store in self.stores for rule in store.view.rules)]
+        yield from (guarded(rule, self.guards) for rule in own)
+        for read in self.reads:
+            rules = (*read.view.rules, *(read.indices.rules if read.indices else ()))
+            yield from (guarded(rule, (*self.guards, *read.guards)) for rule in rules)

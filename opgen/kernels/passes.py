@@ -1,0 +1,160 @@
+"""Schedules one loop for one row as passes over its rows. Each pass but the last feeds the reductions of one depth."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from opgen.cann.ascendc import Instructions
+from opgen.kernels.calls import literal
+from opgen.kernels.expr import Expr, Unsupported, walk
+from opgen.kernels.extents import Extent, Extents, frontier
+from opgen.kernels.loop_values import RowValues, reads_of
+from opgen.kernels.loops import Level, Loop, Store
+from opgen.kernels.simplify import Simplifier
+from opgen.kernels.steps import Buffer, Schedule, Step, stored_as
+from opgen.kernels.vector import Scheduler
+
+BLOCK_BYTES = 32
+_NO_LANE = float(1 << 24)
+
+
+class LoopCost(NamedTuple):
+    """As in opgen_v1_loop_tiles.h."""
+
+    copied: tuple[int, int]
+    scratch: tuple[int, int]
+    align: int
+    passes: int
+
+    @staticmethod
+    def of(schedule: Schedule) -> "LoopCost":
+        copied, scratch = (
+            (schedule.bytes_per_lane("tile", is_copied), schedule.bytes_per_lane("rows", is_copied))
+            for is_copied in (True, False)
+        )
+        narrowest = min([4, *(each.bytes_per_lane for each in schedule.buffers if each.role in ("input", "output"))])
+        return LoopCost(copied, scratch, BLOCK_BYTES // narrowest, sum(step.call == "Pass" for step in schedule.steps))
+
+
+def is_by_vectors(reduction: Expr) -> bool:
+    return reduction.dtype == "float32" and reduction.value in ("add", "maximum", "minimum")
+
+
+def schedule_loop(
+    loop: Loop, stores: Sequence[tuple[Store, Expr]], values: RowValues, instructions: Instructions
+) -> Schedule:
+    reads = reads_of(loop, (result for _, result in stores))
+
+    def of_load(load: Expr) -> Extent:
+        assert isinstance(load.value, int)
+        return "small" if reads[load.value] in loop.small else reads[load.value].level
+
+    extents = Extents(of_load)
+    results = Simplifier(values.builder, extents, values.origins).simplified([result for _, result in stores])
+    outputs = [
+        (Buffer("output", str(loop.number_of(store)), stored_as(result.dtype), store.level), result)
+        for (store, _), result in zip(stores, results, strict=True)
+    ]
+    return _Passes(Scheduler(instructions, extents, values.origins), outputs).schedule()
+
+
+class _Passes:
+    def __init__(self, scheduler: Scheduler, outputs: Sequence[tuple[Buffer, Expr]]) -> None:
+        self._scheduler, self._outputs, self._extents = scheduler, outputs, scheduler.extents
+        self._exprs = list(walk(result for _, result in outputs))
+        self._earlier: dict[Expr, Buffer] = {}
+        """What the passes so far have computed, and is still there if UB holds the rows."""
+        users = [expr for expr in self._exprs if self._extents(expr) != "small"]
+        used = dict.fromkeys([*(arg for user in users for arg in user.args), *(result for _, result in outputs)])
+        small = (expr for expr in self._exprs if expr in used and self._extents(expr) == "small" and expr.op != "load")
+        self._kept = {
+            expr: Buffer("kept", str(number), "bool" if expr.dtype == "bool" else stored_as(expr.dtype))
+            for number, expr in enumerate(small)
+        }
+
+    def schedule(self) -> Schedule:
+        self._load([expr for expr in self._exprs if self._extents(expr) == "rows"])
+        depths: dict[Expr, int] = {}
+        for expr in self._exprs:
+            depths[expr] = max((depths[arg] for arg in expr.args), default=0) + (expr.op == "reduce")
+        reductions = [expr for expr in self._exprs if expr.op == "reduce"]
+        for depth in sorted({depths[expr] for expr in reductions}):
+            self._reduce({each: number for number, each in enumerate(reductions) if depths[each] == depth})
+        if tiles := [result for output, result in self._outputs if output.level == "tile"]:
+            with self._pass(tiles):
+                self._store("tile")
+        self._scheduler.level = "rows"
+        self._store("rows")
+        return self._scheduler.schedule()
+
+    def _add(self, call: str, buffers: Sequence[Buffer]) -> None:
+        if buffers:
+            self._scheduler.steps.append(Step(call, None, tuple(buffers)))
+
+    def _inputs(self, exprs: Sequence[Expr]) -> list[Buffer]:
+        return list(dict.fromkeys(self._scheduler.input(expr) for expr in exprs if expr.op == "load"))
+
+    def _load(self, exprs: Sequence[Expr]) -> None:
+        self._add("Load", self._inputs(exprs))
+
+    def _store(self, level: Level) -> None:
+        outputs = [(output, result) for output, result in self._outputs if output.level == level]
+        self._add("Prepare", [output for output, _ in outputs])
+        self._scheduler.store(outputs)
+        self._add("Store", [output for output, _ in outputs])
+
+    def _reduce(self, reductions: dict[Expr, int]) -> None:
+        scheduler = self._scheduler
+        totals = {each: Buffer("total", str(number), each.dtype, "rows") for each, number in reductions.items()}
+        scheduler.level = "rows"
+        indices = {each: tuple(map(scheduler.value, each.args[1:])) for each in reductions}
+        with self._pass([each.args[0] for each in reductions]):
+            for reduction, total in totals.items():
+                scheduler.steps.append(
+                    Step("Take", total, (self._taken(reduction), *indices[reduction]), expr=reduction)
+                )
+        for reduction, total in totals.items():
+            scheduler.steps.append(Step("Finish", total, let=scheduler.let_of(reduction)))
+            scheduler.held[reduction, "rows"] = total
+
+    def _taken(self, reduction: Expr) -> Buffer:
+        scheduler = self._scheduler
+        tile = scheduler.value(reduction.args[0])
+        if reduction.value == "first":
+            numbers = scheduler.add("CreateVecIndex", "float32")
+            return scheduler.emit("Select", "float32", tile, numbers, literal(_NO_LANE, "float32"))
+        if not (reduction.is_integer or reduction.dtype == "float32"):
+            raise Unsupported(f"opgen has no reduction of {reduction.dtype} for a device")
+        if reduction.value != "pick" and not is_by_vectors(reduction):
+            scheduler.note_slow(f"no vector call reduces {reduction.dtype} by `{reduction.value}`", reduction)
+        return tile
+
+    @contextmanager
+    def _pass(self, roots: Sequence[Expr]) -> Iterator[None]:
+        scheduler, extents = self._scheduler, self._extents
+        leaves = list(frontier(roots, lambda expr: extents(expr) == "rows" or expr.op == "load"))
+        scheduler.level = "rows"
+        for expr in (leaf for leaf in leaves if extents(leaf) == "rows"):
+            scheduler.prepare_spread(expr)
+        scheduler.level = "tile"
+        with scheduler.block("Pass"):
+            # A pass that reads a small operand brings all that is kept up to date, as the next finds nothing new.
+            reads_small = any(extents(leaf) == "small" for leaf in leaves)
+            small = [expr for expr in self._exprs if extents(expr) == "small" and reads_small]
+            self._load([*(leaf for leaf in leaves if extents(leaf) == "tile"), *small])
+            if reads_small and self._kept:
+                self._compute_in("IfNew", self._kept, *self._inputs(list(walk(self._kept))))
+            carried = set(frontier(roots, lambda expr: expr in self._earlier or extents(expr) != "tile"))
+            self._compute_in("Again", {expr: held for expr, held in self._earlier.items() if expr in carried})
+            yield
+            for (expr, level), buffer in scheduler.held.items():
+                if level == "tile" and buffer.role == "temporary" and extents(expr) == "tile":
+                    self._earlier.setdefault(expr, buffer)
+
+    def _compute_in(self, block: str, targets: dict[Expr, Buffer], *operands: Buffer) -> None:
+        """Where the block does not run, the targets still hold these values."""
+        if targets:
+            with self._scheduler.block(block, *operands):
+                for expr in (expr for expr in walk(targets) if expr in targets):
+                    self._scheduler.into(expr, targets[expr])
+            self._scheduler.held |= {(expr, "tile"): target for expr, target in targets.items()}

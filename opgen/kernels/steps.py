@@ -1,0 +1,115 @@
+"""A vector kernel's steps, and the buffers in UB that they work on."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from opgen.cann.ascendc import BYTE_FLOATS, WORK_BYTES
+from opgen.kernels.expr import Expr
+from opgen.kernels.loops import Level
+from opgen.kernels.promotion import bits
+
+_STORED = {"complex32": "uint32", "complex64": "uint64"} | dict.fromkeys(("bool", *BYTE_FLOATS), "uint8")
+
+TOTAL_BYTES = 12
+"""The most that a reduction keeps for each row."""
+
+
+def stored_as(dtype: str) -> str:
+    """The dtype of a tile in memory. Not every SoC can move these under their own names."""
+    return _STORED.get(dtype, dtype)
+
+
+class Buffer(NamedTuple):
+    """`dtype` is bool for a mask, which has one bit an element.
+
+    `name` is a port's, or a view's number, for an input or an output. A `kept` buffer holds what follows from small
+    operands alone, from one tile to the next. A `total` holds the results of a reduction.
+    """
+
+    role: Literal["input", "output", "temporary", "kept", "total"]
+    name: str
+    dtype: str
+    level: Level = "tile"
+
+    @property
+    def is_work_space(self) -> bool:
+        """The temporary space of a high-level call, which has the call's name as its dtype."""
+        return self.dtype in WORK_BYTES
+
+    @property
+    def bytes_per_lane(self) -> int:
+        return TOTAL_BYTES if self.role == "total" else WORK_BYTES.get(self.dtype) or bits(self.dtype) // 8
+
+
+class Step(NamedTuple):
+    """`call` is a vector call of the support library's `Lanes`, or else one of these.
+
+    | call                         | Does                                                                          |
+    |------------------------------|-------------------------------------------------------------------------------|
+    | Scalar                       | Computes `expr` of the operands lane by lane, on the scalar unit.             |
+    | WithRows                     | The call `mode` of a tile and its rows' values.                               |
+    | SpreadRows, SpreadRowsByLane | Gives each lane of a tile the value of its row.                               |
+    | Take, Finish                 | Adds a tile to the reduction `expr`, whose total is the result, and ends it.  |
+    | Load, Prepare, Store         | Copies inputs in, gives outputs free buffers, and copies those out.           |
+    | Pass                         | Opens a block that runs for each tile of the rows.                            |
+    | If, Else                     | Open the branches for a condition.                                            |
+    | IfNew, Again                 | Open a block for when an input has changed, and for rows that UB cannot hold. |
+    | End                          | Closes a block.                                                               |
+    """
+
+    call: str
+    result: Buffer | None = None
+    operands: tuple[Buffer | Expr, ...] = ()
+    """An expression is a scalar."""
+    mode: str | None = None
+    expr: Expr | None = None
+    let: str = ""
+    """The spec's name for the result."""
+
+    @property
+    def buffers(self) -> list[Buffer]:
+        return [each for each in (*self.operands, self.result) if isinstance(each, Buffer)]
+
+
+class Schedule(NamedTuple):
+    steps: tuple[Step, ...]
+    slow: tuple[str, ...]
+    """What the scalar unit computes for every element of a tile, and why."""
+
+    @property
+    def buffers(self) -> list[Buffer]:
+        return list(dict.fromkeys(buffer for step in self.steps for buffer in step.buffers))
+
+    def bytes_per_lane(self, level: Level, copied: bool) -> int:
+        """Of one buffer for each input and output, or of all the others."""
+        own = (each for each in self.buffers if each.level == level and (each.role in ("input", "output")) == copied)
+        return sum(each.bytes_per_lane for each in own)
+
+
+def share_temporaries(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """Gives each result a buffer whose last reader has run. Simple calls may write over their own operand."""
+    last_use = {buffer: number for number, step in enumerate(steps) for buffer in step.buffers}
+    slots: list[Buffer] = []
+    held: dict[Buffer, Buffer] = {}
+
+    def placed(buffer: Buffer) -> Buffer:
+        if buffer.role == "temporary" and buffer not in held:
+            alike = (slot for slot in slots if (slot.dtype, slot.level) == (buffer.dtype, buffer.level))
+            new = buffer._replace(name=str(len(slots)))
+            held[buffer] = next((slot for slot in alike if slot not in held.values()), new)
+            if held[buffer] is new:
+                slots.append(new)
+        return held.get(buffer, buffer)
+
+    def release(number: int, but: Buffer | None = None) -> None:
+        for buffer in [buffer for buffer in held if last_use[buffer] == number and buffer != but]:
+            del held[buffer]
+
+    shared = []
+    for number, step in enumerate(steps):
+        operands = tuple(placed(operand) if isinstance(operand, Buffer) else operand for operand in step.operands)
+        if step.call not in (*WORK_BYTES, "Cast"):
+            release(number, but=step.result)
+        shared.append(step._replace(result=step.result and placed(step.result), operands=operands))
+        release(number)
+    return tuple(shared)
