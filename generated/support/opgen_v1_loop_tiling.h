@@ -31,8 +31,10 @@ public:
     LoopPlanner(TilingCall& call, Plan& plan, Loops& loops, const LoopCost* costs)
         : call_(call), plan_(plan), loops_(loops), costs_(costs)
     {
-        plan.isLaunchPlanned = costs != nullptr;
-        plan.data.totalNum = plan.isLaunchPlanned ? plan.totalNum : 0;
+        if (costs != nullptr) {
+            plan.ofLoops.blockDim = 1;
+            plan.data.totalNum = plan.totalNum;
+        }
     }
 
     // Makes room in the workspace for a tensor that one loop writes and a later one reads, after all cores have met.
@@ -40,7 +42,7 @@ public:
     {
         if (costs_ != nullptr) {
             loops_.temporaries[temporaries_++] = Reserve(If<Int>(isUsed, Prod(shape) * Int(elementBytes), 0));
-            plan_.isBatch = true;
+            plan_.ofLoops.isBatch = true;
         }
     }
 
@@ -62,9 +64,9 @@ private:
 
     int64_t Reserve(const Int& bytes)
     {
-        const auto start = static_cast<int64_t>(plan_.loopWorkspace);
+        const auto start = static_cast<int64_t>(plan_.ofLoops.workspace);
         const Int end = (CeilDiv(bytes, Int(WORKSPACE_ALIGN)) * Int(WORKSPACE_ALIGN)) + Int(start);
-        call_.Store(plan_.loopWorkspace, "workspace", end);
+        call_.Store(plan_.ofLoops.workspace, "workspace", end);
         return start;
     }
 
@@ -138,11 +140,11 @@ private:
         const int32_t cores = shape.teams * shape.parts;
         if (shape.parts > 1) {
             shape.partials = Reserve(int64_t{2} * cores * shape.lanes[ROWS] * PARTIAL_BYTES);
-            plan_.isBatch = true;
+            plan_.ofLoops.isBatch = true;
         }
         loops_.ubBytes = std::max(loops_.ubBytes, bytes);
-        plan_.blockDim = std::max(plan_.blockDim, static_cast<uint32_t>(cores));
-        plan_.data.usedCoreNum = plan_.blockDim;
+        plan_.ofLoops.blockDim = std::max(plan_.ofLoops.blockDim, static_cast<uint32_t>(cores));
+        plan_.data.usedCoreNum = plan_.ofLoops.blockDim;
     }
 
     TilingCall& call_;

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from opgen.cann.names import snake_case
 from opgen.cann.socs import arch_of, instructions_of
 from opgen.spec.model import Operator, SocSpec
 
@@ -28,6 +29,8 @@ class Kept:
     """Where a kernel is a starter, and it or its tiling is edited: the split that they were written for."""
     generated_archs: tuple[str, ...] = ()
     """Those that have a generated kernel beside that starter."""
+    generated_entries: tuple[str, ...] = ()
+    """The names of the entry files that reach no starter, without their ending."""
     ejected: tuple[str, ...] = ()
     """The files that were generated until `opgen eject` made them the user's."""
     kernel_needs: Mapping[str, str] = field(default_factory=dict)
@@ -39,7 +42,9 @@ class Kept:
         """Tiling is left out, and so stays as it is, while it would be planned for another kernel than the ejected."""
 
         def marked(soc: SocSpec) -> SocSpec:
-            is_generated = arch_of(soc.name) in self.generated_archs and instructions_of(soc.name)
+            entry = soc.config.extend.get("opFile.value", snake_case(op.op)).rpartition("/")[2]
+            is_beside = arch_of(soc.name) in self.generated_archs and instructions_of(soc.name)
+            is_generated = is_beside or entry in self.generated_entries
             return soc if is_generated else replace(soc, kept_split=self.split)
 
         if self.split:

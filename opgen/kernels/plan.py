@@ -14,7 +14,7 @@ from opgen.kernels.parameters import Parameters
 from opgen.kernels.shapes import same
 from opgen.rules import tree
 from opgen.spec.derived import once_per_operator
-from opgen.spec.model import Operator, SocSpec
+from opgen.spec.model import Operator, SocSpec, TilingField
 
 _Result = TypeVar("_Result")
 
@@ -63,6 +63,14 @@ class Kernels:
     def _member(self) -> str:
         return self._parameters.claim("loops")
 
+    @property
+    def simt_fields(self) -> tuple[TilingField, ...]:
+        """Those that a SIMT kernel would have on a SoC that has loops instead. Starters may have come to read them."""
+        has_loops = (plan for plan in self.plans.values() if isinstance(plan, LoopsPlan))
+        socs = tuple(soc for plan in has_loops for soc in plan.socs if instructions_for(soc).has_simt)
+        simt = _attempt(lambda: self._simt(socs)) if socs else None
+        return simt.fields if isinstance(simt, DevicePlan) else ()
+
     def _decide(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
         if self.op.tiling.split == "custom":
             raise Unsupported("the spec asks for a custom split")
@@ -76,7 +84,7 @@ class Kernels:
         styles = {"vector": self._vector, "SIMT": self._simt}
         failures: list[str] = []
         slow = None
-        for style in sorted(styles, key=lambda name: (name == "SIMT") != self._prefers_simt(socs)):
+        for style in sorted(styles, key=lambda name: (name == "SIMT") != self._prefers_simt()):
             plan = _attempt(lambda: styles[style](socs))  # noqa: B023
             if isinstance(plan, Unsupported):
                 failures.append(f"no {style} kernel, as {plan.reason}")
@@ -92,11 +100,9 @@ class Kernels:
             self.obstacles |= {soc.name: Unsupported("; ".join(failures)) for soc in socs}
         return plan
 
-    def _prefers_simt(self, socs: Sequence[SocSpec]) -> bool:
-        """Threads gather single elements better. And an edited starter may read the fields of a SIMT kernel."""
-        if self.op.kernel:
-            return self.op.kernel == "simt"
-        return _takes(self.op) or (any(soc.kept_split for soc in self.op.socs) and not self._is_flat(socs))
+    def _prefers_simt(self) -> bool:
+        """Threads gather single elements better."""
+        return self.op.kernel == "simt" if self.op.kernel else _takes(self.op)
 
     def _is_flat(self, socs: Sequence[SocSpec]) -> bool:
         if isinstance(program := self.by_element, Unsupported):

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.kernels.device import DevicePlan, LoopsPlan
-from opgen.kernels.plan import device_plan, is_elementwise
+from opgen.kernels.plan import device_plan, is_elementwise, kernels_of
 from opgen.rules import Rule
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, Port, Row, SocSpec, TilingField
@@ -127,7 +127,9 @@ def plan_tiling(op: Operator) -> TilingPlan:
     kernels = {soc.name: device_plan(op, soc.name) for soc in op.socs}
     # All SoCs share one struct, and so what the generated kernels ask of it.
     generated = sorted(filter(None, kernels.values()), key=lambda kernel: isinstance(kernel, LoopsPlan))
-    fields = {field.name: field for kernel in generated for field in kernel.fields}
+    is_open = any(map(is_left_to_starter, key_arguments(op))) or not all(field.value for field in op.tiling.data)
+    kept = kernels_of(op).simt_fields if is_open or None in kernels.values() else ()
+    fields = {field.name: field for field in (*kept, *(field for kernel in generated for field in kernel.fields))}
     checks = {check.rule.text: check for kernel in generated for check in kernel.checks}
     socs = {soc.name: _soc_plan(op, soc, kernels[soc.name]) for soc in op.socs}
     return TilingPlan(op, socs, (*fields.values(), *op.tiling.data), tuple(checks.values()))

@@ -1,5 +1,6 @@
 """Finds the starters that the user has worked on, from an operator's folder and its record."""
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -68,7 +69,21 @@ def kept_in(folder: str, record: Record) -> Kept:
     # The struct no longer tells once a generated kernel beside the kept one has added tiles to it.
     has_tiles = record.kept_split == "elementwise" if record.kept_split else _has_tiles(folder, record)
     generated = [path for path, is_starter in kernels.items() if not is_starter]
-    return replace(kept, split="elementwise" if has_tiles else "plain", generated_archs=_archs_of(folder, generated))
+    starters = [path for path, is_starter in kernels.items() if is_starter]
+    return replace(
+        kept,
+        split="elementwise" if has_tiles else "plain",
+        generated_archs=_archs_of(folder, generated),
+        generated_entries=tuple(_entries_without(folder, generated, starters)),
+    )
+
+
+def _entries_without(folder: str, generated: Sequence[str], starters: Sequence[str]) -> Iterator[str]:
+    for path in (path for path in generated if path.endswith(".cpp")):
+        included = re.findall(r'#include "(.*)"', (read_file(f"{folder}/{path}") or b"").decode(errors="replace"))
+        names = set(map(posixpath.basename, included))
+        if names and names.isdisjoint(map(posixpath.basename, starters)):
+            yield posixpath.basename(path).removesuffix(".cpp")
 
 
 def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:

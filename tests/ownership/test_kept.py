@@ -161,6 +161,28 @@ def test_a_starter_for_one_arch_is_kept_beside_a_generated_kernel(tree, layout):
     assert "Started by opgen" in tree.read(f"generated/{tiling}")
 
 
+BIASED = """
+op: Scale
+category: math
+inputs: {x: {dtype: float32}, bias: {dtype: float32}}
+outputs: {y: {dtype: float32, shape: x.shape, value: x + bias}}
+socs: {ascend910b: {}, ascend310p: {}, ascend950: {config: {extend: {opFile.value: scale_apt}}}}
+"""
+
+
+@pytest.mark.parametrize("edited", [TILING, f"{FOLDER}/op_kernel/arch22/scale_kernel.h"])
+def test_a_starter_for_an_older_soc_leaves_the_other_kernels_generated(tree, edited):
+    tree.write(SPEC_PATH, BIASED)
+    tree.succeeds("generate")
+    tree.append(edited, "// mine\n")
+    before = device_files(tree)
+    tree.succeeds("generate")
+    assert device_files(tree) == before
+    assert "RunVector(" in tree.read(KERNEL)
+    # A starter that was written beside a SIMT kernel may read that kernel's fields.
+    assert "int64_t biasDims[8]" in tree.read(STRUCT)
+
+
 def test_an_inference_starter_keeps_its_header(tree):
     generate(tree, SPEC.replace(", shape: x.shape", ""))
     tree.append(f"{FOLDER}/op_host/scale_infershape.cpp", "// mine\n")

@@ -14,6 +14,8 @@ from opgen.codegen.tiling.data import render_data_header
 from opgen.codegen.tiling.key import render_key_header
 from opgen.codegen.tiling.paths import Target, targets
 from opgen.codegen.tiling.rules import rules_body
+from opgen.diagnostics import listing
+from opgen.kernels.plan import device_plan
 from opgen.tiling.key import is_left_to_starter, key_arguments
 from opgen.tiling.plan import TilingPlan, plan_tiling
 
@@ -27,6 +29,8 @@ def _todo(plan: TilingPlan, target: Target) -> list[str]:
             "plan.blockDim and plan.data here, from plan.inputs, plan.outputs, plan.attrs and plan.platform. Declare "
             "more fields under `tiling.data` in the spec."
         )
+        if generated := [soc.name for soc in target.socs if device_plan(plan.op, soc.name)]:
+            notes.append(f"The kernel for {listing(generated)} is generated, and needs the plan as it is here.")
     unset = [f"plan.data.{field.name}" for field in plan.fields if field.value is None]
     unset += [f"plan.key.{argument.name}" for argument in key_arguments(plan.op) if is_left_to_starter(argument)]
     if unset:

@@ -59,11 +59,12 @@ inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
     bool isSet = data != nullptr && workspaces != nullptr;
     if (isSet) {
         *data = plan.data;
-        workspaces[0] = plan.platform.systemWorkspace + plan.loopWorkspace + plan.workspace;
+        workspaces[0] = plan.platform.systemWorkspace + plan.ofLoops.workspace + plan.workspace;
     }
     isSet = isSet && context->SetTilingKey(key) == ge::GRAPH_SUCCESS;
-    isSet = isSet && context->SetBlockDim(plan.blockDim) == ge::GRAPH_SUCCESS;
-    if (plan.isBatch) {
+    const uint32_t blockDim = plan.ofLoops.blockDim > 0 ? plan.ofLoops.blockDim : plan.blockDim;
+    isSet = isSet && context->SetBlockDim(blockDim) == ge::GRAPH_SUCCESS;
+    if (plan.isBatch || plan.ofLoops.isBatch) {
         isSet = isSet && context->SetScheduleMode(1) == ge::GRAPH_SUCCESS;
     }
     if (plan.platform.soc->isSimt) {

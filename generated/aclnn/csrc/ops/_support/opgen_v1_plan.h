@@ -24,8 +24,12 @@ struct PlanOf {
     uint32_t blockDim = 1;
     size_t workspace = 0; // in bytes, beyond the system's own
     bool isBatch = false; // all blocks start together, which SyncAll needs
-    bool isLaunchPlanned = false; // by the loops of a generated kernel, which need no split
-    size_t loopWorkspace = 0;     // the bytes that those take, before `workspace`
+    // What the loops of a generated kernel need. They take the place of the split, and of `blockDim`.
+    struct {
+        uint32_t blockDim = 0; // 0 without loops
+        size_t workspace = 0;  // lies before the plan's own
+        bool isBatch = false;
+    } ofLoops;
 
     // An operator's plan hides this with one that fills in its `inputs`, `outputs` and `attrs`.
     void Read(const ViewReader&) {}
@@ -54,7 +58,7 @@ inline ge::graphStatus Split(const gert::TilingContext* context, Plan& plan)
     if (plan.isEmpty) {
         return Fail(context->GetNodeName(), "an empty tensor cannot be split");
     }
-    if (plan.isLaunchPlanned) {
+    if (plan.ofLoops.blockDim > 0) {
         return ge::GRAPH_SUCCESS;
     }
     auto& data = plan.data;
