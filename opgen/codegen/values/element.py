@@ -27,6 +27,10 @@ Printed = tuple[Code, int]
 """With its precedence."""
 
 
+def atom(code: Code) -> Printed:
+    return code, _ATOM
+
+
 class Stretch(NamedTuple):
     """The names of two shape parameters, of which the second is broadcast to the first."""
 
@@ -63,7 +67,7 @@ def element_lines(program: LoweredValues, names: KernelNames, dialect: Dialect, 
             code = Chain("?", (f"{operand}Size == {result}Size", Chain(":", ("i", offset))))
             lines += statement(f"{INDENT * depth}const int64_t {stretch.operand}Place = ", code)
     return lines + names.branches(
-        lambda row, at: _ElementPrinter(names, dialect, row, at).lines(program.results(row)), depth
+        lambda row, at: ElementPrinter(names, dialect, row, at).lines(program.results(row)), depth
     )
 
 
@@ -102,7 +106,7 @@ def _infix(symbol: str, left: Printed, right: Printed, on_bools: bool = False) -
     return Chain(symbol, (_operand(left, least), _operand(right, precedence + 1))), precedence
 
 
-class _ElementPrinter:
+class ElementPrinter:
     def __init__(self, names: KernelNames, dialect: Dialect, row: Row, depth: int) -> None:
         self._names, self._dialect, self._row, self._depth = names, dialect, row, depth
         self._lines: list[str] = []
@@ -167,11 +171,13 @@ class _ElementPrinter:
         printed = (call("Widen", self._compute(expr)[0]), _ATOM) if widened else self._compute(expr)
         if self._uses[expr] < 2 or isinstance(printed[0], str):
             return printed
+        self._locals[expr, widened] = self._declare(self._name_of(expr), printed[0])
+        return self._locals[expr, widened], _ATOM
+
+    def _name_of(self, expr: Expr) -> str:
         load = expr.args[0] if expr.op == "cast" else expr
         common = "place" if expr.dtype == INDEX else "shared"
-        name = f"{self._names.input(load.value).stem}Value" if load.op == "load" else common
-        self._locals[expr, widened] = self._declare(name, printed[0])
-        return self._locals[expr, widened], _ATOM
+        return f"{self._names.input(load.value).stem}Value" if load.op == "load" else common
 
     def _field(self, name: object) -> str:
         return f"{self._dialect.parameters}{name}"
