@@ -1,5 +1,6 @@
 """Launches one SoC's kernel on every row and case."""
 
+import re
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -115,7 +116,10 @@ def _launched(
             outcome = unbuilt(name, op, error, kernel.is_hand_written)
             causes[run.name] = first_error(error)
         else:
-            if outcome.status == "failed" and causes.get(run.name) not in by_cause:
+            # Tiling refuses calls of several sizes for one reason.
+            if outcome.status == "failed" and (
+                causes.setdefault(run.name, re.sub(r"\d+", "", outcome.message)) not in by_cause
+            ):
                 again = shlex.join(
                     [*command, "--native", "--soc", soc.name, *run_arguments(run, given_inputs(op, run))]
                 )

@@ -23,6 +23,8 @@ Macros = tuple[tuple[str, str], ...]
 
 _NOTE = re.compile(r"@standin_(\w+)([^@]*)@")
 _LIST = 1
+_TYPES = {**DEVICE_TYPES, "int4": "int4b_t"}
+"""Only hand-written kernels take int4."""
 _NAMED_NUMBERS = {
     "false": 0,
     "true": 1,
@@ -56,7 +58,7 @@ def row_macros(soc: SocSpec, row: Row) -> Macros:
     macros = {}
     for port in soc.ports:
         name, dtype = dtype_macro(port).removeprefix("DTYPE_"), port.dtype_in(row)
-        macros[f"DTYPE_{name}"] = DEVICE_TYPES.get(dtype, "unknown")
+        macros[f"DTYPE_{name}"] = _TYPES.get(dtype, "unknown")
         macros[f"ORIG_DTYPE_{name}"] = DTYPES[dtype].enum
         macros[f"FORMAT_{name}"] = str(FORMATS[port.format_in(row)])
     return tuple(macros.items())
@@ -153,7 +155,7 @@ class Declarations:
 
 def _spelt(argument: _KeyArgument, value: int) -> str:
     if argument.kind == "datatype" and value in DTYPE_BY_VALUE:
-        return DEVICE_TYPES.get(DTYPE_BY_VALUE[value].name, "void")
+        return _TYPES.get(DTYPE_BY_VALUE[value].name, "void")
     return str(value)
 
 

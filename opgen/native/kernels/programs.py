@@ -61,10 +61,6 @@ def device_program(
     return Program(files, units, [*common, *flags], [*include, *folders], sanitize, libraries=(), linked=[library])
 
 
-def write_tensor(path: Path, array: Array) -> None:
-    path.write_bytes(array.tobytes())
-
-
 def read_tensor(path: Path, desc: object) -> Array:
     """Removes the file, which may be large."""
     assert isinstance(desc, TensorDesc)

@@ -8,8 +8,9 @@ import numpy as np
 from opgen.codegen.kernel import entry_ports
 from opgen.infer.calls import Descs, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import Inferred
-from opgen.native.kernels.programs import KernelFailure, NotRunnable, read_tensor, write_tensor
+from opgen.native.kernels.programs import KernelFailure, NotRunnable
 from opgen.runtime.arrays import Array, Arrays, from_numbers, numpy_dtype
+from opgen.runtime.tensor_files import from_bin, to_bin
 from opgen.spec.model import Operator, Port
 
 _SHAPES = "inout.shapes"
@@ -61,16 +62,14 @@ class LaunchTensors:
                 tensors = list(tensors_of(arrays.get(port.name)))
             files = self._files(port, len(tensors))
             for file, tensor in zip(files, tensors, strict=True):
-                write_tensor(self._folder / file, tensor)
+                (self._folder / file).write_bytes(to_bin(tensor))
             if port.kind == "dynamic":
                 shapes = ("x".join(map(str, tensor.shape)) for tensor in tensors)
                 yield "list:" + ",".join(map("@".join, zip(files, shapes, strict=True)))
             else:
                 yield files[0] if files else "-"
         if self._reporting:
-            write_tensor(
-                self._folder / _SHAPES, np.full((len(self._reporting), _SHAPE_WORDS), _NOT_REPORTED, np.uint64)
-            )
+            np.full((len(self._reporting), _SHAPE_WORDS), _NOT_REPORTED, np.uint64).tofile(self._folder / _SHAPES)
             yield _SHAPES
 
     def results(self) -> Arrays:
@@ -79,7 +78,7 @@ class LaunchTensors:
         for port in self._op.outputs:
             descs = tensors_of(self._outputs[port.name])
             files = self._files(port, len(descs))
-            tensors = [read_tensor(self._folder / file, desc) for file, desc in zip(files, descs, strict=True)]
+            tensors = [from_bin((self._folder / f).read_bytes(), desc) for f, desc in zip(files, descs, strict=True)]
             results[port.name] = tensors if port.kind == "dynamic" else tensors[0]
         if self._reporting:
             reports = np.fromfile(self._folder / _SHAPES, np.uint64).reshape(-1, _SHAPE_WORDS).tolist()

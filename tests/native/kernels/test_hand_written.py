@@ -109,6 +109,20 @@ def test_the_calls_that_get_one_rows_result_wrong_give_one_failure(pick):
     assert not any(name.endswith(("_tail", "_rows", "_cores")) for name in failures)
 
 
+def test_the_calls_that_tiling_refuses_for_one_reason_give_one_failure(pick):
+    tiling = f"{FOLDER}/op_host/pick_tiling.cpp"
+    before = pick.read(tiling)
+    pick.write(
+        tiling, before.replace("count > 15", "lengths[0] > 999").replace('are too many tensors"', 'are %d", *lengths')
+    )
+    try:
+        out = pick.run("test", "--native").out
+    finally:
+        pick.write(tiling, before)
+    assert out.count("FAILED native/kernel") == out.count("tiling refuses a call that the spec accepts") == 1
+    assert "the same holds for" in out
+
+
 def test_each_soc_is_compared_with_its_own_result(tmp_path):
     """The kernel is the same for both, and so right for one."""
     tree = Tree(tmp_path)
@@ -154,6 +168,16 @@ def test_an_ejected_kernel_runs_as_it_is_on_disk(tmp_path):
     tree.succeeds(*run)
     tree.replace("generated/math/halve/op_kernel/arch22/halve_vector.h", "0.5f", "0.25f")
     assert "at [0]: got 0.5, expected 1," in tree.run(*run).out
+
+
+def test_int4_is_packed_two_to_a_byte(tmp_path):
+    tree, kernel = Tree(tmp_path), "generated/math/halve/op_kernel/halve.cpp"
+    tree.write("specs/halve.yaml", HALVE.replace("float32", "int4").replace("x * 0.5", "flip(x)"))
+    tree.succeeds("generate")
+    swap = "using namespace AscendC; static_assert(IsSameType<DTYPE_X, int4b_t>::value);"
+    swap += "y[0] = x[0] >> 4 | (x[0] & 15) << 4;"
+    tree.replace(kernel, "AscendC::Trap();", swap)
+    tree.succeeds("run", "specs/halve.yaml", "--native", "--soc", "ascend910b", "-d", "x=[3,-2]")
 
 
 def test_ejecting_one_socs_kernel_leaves_the_others_an_untouched_starter(tmp_path):

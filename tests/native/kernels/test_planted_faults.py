@@ -83,6 +83,12 @@ def test_a_fault_in_a_later_tile_is_found_and_its_command_repeats_it(project):
     assert failure[2].strip() in again.out
 
 
+def test_a_mask_of_one_word_is_enough_for_floats(project):
+    masked = "uint64_t mask[1] = {1}; Sqrt(slot, slot, mask, 1, {1, 1, 8, 8});"
+    project.replace(KERNEL, "Sqrt(slot, slot, 1);", masked)
+    project.succeeds(*RUN)
+
+
 def test_a_key_that_is_declared_twice_counts_once(project):
     declaration = "ASCENDC_TPL_ARGS_DECL(ClipByNorm, ASCENDC_TPL_UINT_DECL(schMode, 8, ASCENDC_TPL_UI_LIST, 0));"
     project.append(KERNEL, f"{declaration}\n")
