@@ -61,7 +61,7 @@ def _shape(text: str) -> Shape | None:
 def _named_dims(source: str) -> list[str]:
     """Names need commas between them, as `Nx3` could be one."""
     dims = [dim.strip() for dim in re.split("[,，]", _inside_brackets(source).rstrip(",，"))]
-    is_bare = len(dims) == 1 and dims[0] == source.strip()
+    is_bare = len(dims) == 1 and dims[0] == source.strip() and not re.fullmatch(r"[-\d\s]*[~～][-\d\s]*", source)
     if is_bare and (
         not dims[0].isidentifier() or find_dtype(dims[0]) or re.search(r"\d[xX]|[xX]\d|[A-Z]x[A-Z]", dims[0])
     ):

@@ -85,6 +85,7 @@ def test_run_infers_over_ranges_and_names(tmp_path, shape, printed):
     ("arguments", "message"),
     [
         ("--infer -i x=9~3,4", "`x`: the range 9~3 has its minimum above its maximum"),
+        ("--infer -i x=1~", "write 1~-1 for no maximum"),
         ("--infer -i x=N-1,4", "`N-1` cannot name a dim"),
         ("--infer -i x=Nx3", "`Nx3` is neither a shape nor"),
         ("--infer -i x=float16", "`float16` is neither a shape nor"),

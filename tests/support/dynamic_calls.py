@@ -10,7 +10,10 @@ from opgen.infer.calls import Call, CallError, TensorDesc, labelled, map_tensors
 from opgen.infer.inference import infer
 from opgen.spec.loader import load_spec
 from tests.support import random_rules
+from tests.support.checkout import ROOT
 from tests.support.shipped_rules import SPECS, calls_near_cases, operator_in
+
+_WITH_RANGES = [ROOT / "tests/examples" / name for name in ("batch_mat_mul_v3.yaml", "quant_conv3d.yaml")]
 
 # Random rules seldom compute with dims and succeed, so half of them are made of these forms.
 _DIMS = ("x.shape[0]", "x.shape[-1]", "x.shape[-1]", "ts[0].shape[0]", "x.size", "n", "1", "2", "3")
@@ -84,8 +87,13 @@ def random_operators(count, calls):
 
 @cache
 def shipped_operators(calls):
-    rng = random.Random(2)
-    return [(op, list(map(_as_call, calls_near_cases(op, rng, calls)))) for op in map(operator_in, SPECS)]
+    """Of each operator's calls, all but the last are accepted. Most calls near a convolution's cases would not be."""
+    rng, found = random.Random(2), []
+    for op in map(operator_in, [*SPECS, *_WITH_RANGES]):
+        tried = map(_as_call, calls_near_cases(op, rng, 100 * calls))
+        accepted = (call for call in tried if outputs_of(op, call) is not None)
+        found.append((op, [*itertools.islice(accepted, calls - 1), *itertools.islice(tried, 1)]))
+    return found
 
 
 def with_dims(call, change):

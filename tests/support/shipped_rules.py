@@ -5,6 +5,7 @@ from functools import cache
 
 from opgen.cases.derive import written_cases
 from opgen.infer.binding import bind
+from opgen.infer.calls import labelled
 from opgen.rules import EvaluationError
 from opgen.rules.evaluate import TensorInfo
 from opgen.spec.loader import load_spec
@@ -28,6 +29,10 @@ def _infos(descs):
     return {name: [*map(info, port)] if isinstance(port, tuple) else info(port) for name, port in descs.items()}
 
 
+def _has_names(case):
+    return any(desc.has_names for _, desc in labelled(case.call.inputs))
+
+
 def calls_near_cases(op, rng, count):
     """Concrete calls: the spec's valid cases, with now and then another dim, rank, integer or choice."""
 
@@ -49,7 +54,7 @@ def calls_near_cases(op, rng, count):
             return value != (rng.random() < 0.2)
         return number(value, random_int) if declared.type == "int" else value
 
-    cases = [case for case in written_cases(op) if case.outputs is not None]
+    cases = [case for case in written_cases(op) if case.outputs is not None and not _has_names(case)]
     for _ in range(count if cases else 0):
         case = rng.choice(cases)
         bound = bind(op, case.call)
