@@ -87,7 +87,7 @@ private:
         call_.Concrete(Prod(frame) + Prod(kept), "the shape of", "a value");
         SmallVector<const Strided*> views;
         for (const Access& access : accesses) {
-            call_.Succeeded(access.view.status, "the shape of", "a value");
+            call_.Succeeded(Stretched(access.view, frame).status, "the shape of", "a value");
             views.Emplace(&access.view);
         }
         if (!call_.Refused() && !MergeAxes(frame, kept, views.begin(), views.Size(), shape, plans)) {

@@ -50,9 +50,16 @@ inline Strided Whole(const Tuple<Int>& shape)
     });
 }
 
+// It fails for shapes that do not broadcast, so that no access relies on the rules to stay in bounds.
 inline Strided Stretched(const Strided& view, const Tuple<Int>& shape)
 {
-    return Moved(view, shape, [&](size_t axis, int64_t) { return view.Stride(axis); });
+    bool fits = view.axes.Size() <= shape.items.Size();
+    Strided stretched = Moved(view, shape, [&](size_t axis, int64_t dim) {
+        fits = fits && (axis >= view.axes.Size() || view.axes[axis].dim == 1 || view.axes[axis].dim == dim);
+        return view.Stride(axis);
+    });
+    stretched.status = fits || !stretched.status.Known() ? stretched.status : Status{"the shapes cannot broadcast"};
+    return stretched;
 }
 
 // To a shape that differs only in dims of 1. Any other reshape is of a whole tensor, and gives a whole one.

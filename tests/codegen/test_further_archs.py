@@ -6,6 +6,7 @@ import pytest
 
 from opgen.cann import socs
 from opgen.cann.socs import Chip
+from opgen.codegen.support import header_text
 
 SPEC = """\
 op: Root
@@ -19,11 +20,10 @@ socs: [ascend910b, ascend950, made_up]
 
 @pytest.fixture
 def add_soc(monkeypatch):
-    def add(name, arch, npu_arch, **changes):
+    def add(name, arch, npu_arch):
         like = socs.SOCS["ascend950"]
-        instructions = like.instructions._replace(npu_arch=npu_arch, **changes) if changes else None
         chip = Chip(npu_arch, 8, 8, 262144, 0, 0)
-        monkeypatch.setitem(socs.SOCS, name, like._replace(name=name, arch=arch, chip=chip, instructions=instructions))
+        monkeypatch.setitem(socs.SOCS, name, like._replace(name=name, arch=arch, chip=chip, instructions=None))
 
     return add
 
@@ -56,7 +56,7 @@ def test_two_archs_without_a_kernel_share_one_starter(render, add_soc):
     assert branches(entry) == {"arch35/root_vector.h": ["3510"], "root_kernel.h": None}
 
 
-def test_every_arch_that_flushes_subnormals_gets_the_precise_call(render, add_soc):
-    add_soc("made_up", "arch41", 4110, flushes_subnormals=True)
-    [test] = re.findall(r"^#if .*__NPU_ARCH__.*", render(SPEC)["op_kernel/root_vector.h"], re.MULTILINE)
+def test_every_arch_that_flushes_subnormals_gets_the_precise_call(monkeypatch):
+    monkeypatch.setitem(socs.INSTRUCTIONS, "made_up", socs.INSTRUCTIONS["ascend950"]._replace(npu_arch=4110))
+    [test] = re.findall(r"^#if .*__NPU_ARCH__.*", header_text.__wrapped__("lanes"), re.MULTILINE)
     assert re.findall(r"== (\d+)", test) == ["3510", "4110"]

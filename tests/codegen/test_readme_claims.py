@@ -9,7 +9,7 @@ ENTRY = "generated/math/scale/op_kernel/scale.cpp"
 A2, A5 = "Atlas A2 training products/Atlas A2 inference products", "Ascend 950PR/Ascend 950DT"
 # Only SIMT, which ascend910b lacks, can broadcast.
 FOR_ONE_SOC = SPEC.replace("outputs:", "  z: {dtype: T}\noutputs:").replace(
-    "shape: x.shape", "shape: 'broadcast(x.shape, z.shape)', value: x + z"
+    "shape: x.shape", "shape: 'broadcast(x.shape, z.shape)', value: x + tan(z)"
 )
 
 

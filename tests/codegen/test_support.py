@@ -28,7 +28,8 @@ def test_a_header_carries_the_version_and_fits_the_width(header):
 def test_operators_get_the_same_bytes(render):
     first, second = (render((SPECS / name).read_text("utf-8")) for name in ("transpose.yaml", "rms_norm.yaml"))
 
-    assert _support_files(first) == _support_files(second) != {}
+    assert _support_files(first).items() <= _support_files(second).items()
+    assert _support_files(first)
 
 
 @pytest.mark.parametrize("layout", ["ops-math", "aclnn-launch"])

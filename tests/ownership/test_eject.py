@@ -158,7 +158,7 @@ def test_an_edit_a_bom_and_line_ends_stay(tree):
 
 def test_an_untouched_starter_that_an_ejected_entry_includes_stays(tree):
     spec = VALUE.replace("outputs:", "  z: {dtype: T}\noutputs:")
-    generate(tree, spec.replace("x * alpha", "x + z").replace("x.shape", '"broadcast(x.shape, z.shape)"'))
+    generate(tree, spec.replace("x * alpha", "x + tan(z)").replace("x.shape", '"broadcast(x.shape, z.shape)"'))
     eject(tree, "kernel")
     starter = tree.read(f"{FOLDER}/op_kernel/arch22/scale_kernel.h")
     generate(tree, spec)

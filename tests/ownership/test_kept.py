@@ -151,7 +151,7 @@ def test_a_starter_for_one_arch_is_kept_beside_a_generated_kernel(tree, layout):
         return next(path for path in tree.contents("generated") if path.endswith(name) and "arch35" not in path)
 
     tree.append("opgen.yaml", f"layout: {layout}\n")
-    tree.write(SPEC_PATH, spec("x + z").replace("shape: x.shape", 'shape: "broadcast(x.shape, z.shape)"'))
+    tree.write(SPEC_PATH, spec("x + tan(z)").replace("shape: x.shape", 'shape: "broadcast(x.shape, z.shape)"'))
     tree.succeeds("generate")
     tree.append(f"generated/{the('mine_kernel.h')}", "// mine\n")
     assert "kept " in generate(tree, spec("x * 2"))

@@ -11,6 +11,8 @@ import pytest
 
 from opgen.cann.socs import SOCS
 from opgen.codegen.golden.support import support_for
+from opgen.codegen.support import header_text
+from opgen.rules import moves
 from opgen.rules.operations import OPERATIONS, on_numbers
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from tests.support.checkout import ROOT
@@ -30,7 +32,9 @@ def test_a_rule_function_has_every_spelling(name):
     spelt = re.match(r"\w*", function.cpp)[0] or f"operator{function.cpp}"
     is_enum = name in ("dtype_to_int", "format_to_int")
     assert is_enum or re.search(rf"(inline|friend) \S+ {re.escape(spelt)}\(", text_under("support"))
-    if function.python is None:
+    if getattr(function.evaluate, "__module__", None) == moves.__name__:
+        assert function.signature is None, "no rule can call it, so generated Python never does"
+    elif function.python is None:
         assert is_copied(
             (function.evaluate.func if isinstance(function.evaluate, partial) else function.evaluate).__name__
         )
@@ -60,7 +64,9 @@ def test_an_elementwise_function_has_its_kernel_code(name):
     kernel_code = text_under("support", "kernel", "values")
     assert [each for each in (*helpers, *filter(None, [element.float2])) if each not in kernel_code] == []
     assert all(each.text in VALUE_FUNCTIONS for each in spellings if each.form == "as")
-    calls = {"Cast"}.union(*(soc.instructions.calls for soc in SOCS.values() if soc.instructions))
-    assert element.vector is None or element.vector.name in calls
+    calls = {"Cast", "And", "Or", "Not"}.union(*(soc.instructions.calls for soc in SOCS.values() if soc.instructions))
+    assert element.vector is None or (
+        element.vector.name in calls and re.search(rf"\b{element.vector.name}\b", header_text("lanes"))
+    )
     if any(each and each.form not in ("unchanged", "zero") for each in (element.floats, element.integers)):
         assert name in OPERATIONS or on_numbers(name) in OPERATIONS
