@@ -23,11 +23,13 @@ from opgen.codegen.kernel_findings import kernel_findings
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
 from opgen.codegen.kernel_support import LOOP_PLAN, kernel_support_file, kernel_support_path
 from opgen.codegen.layouts import relative
+from opgen.codegen.rules.layout import call, statement
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_struct
-from opgen.codegen.values.element import SIMT, element_lines, needs_arithmetic
+from opgen.codegen.values.element import needs_arithmetic
 from opgen.codegen.values.loops import loop_headers, loop_lines
 from opgen.codegen.values.names import INDENT, KernelNames, formulas
+from opgen.codegen.values.simt import simt_lines
 from opgen.codegen.values.tile import flat_lines
 from opgen.diagnostics import Finding
 from opgen.kernels.device import DevicePlan, FlatPlan, LoopsPlan, SimtPlan, instructions_for
@@ -263,11 +265,21 @@ class _KernelWriter:
 
     def _simt_values(self, names: KernelNames, plan: SimtPlan) -> dict[str, object]:
         return {
-            "body": element_lines(plan.program, names, SIMT, depth=2),
+            "body": simt_lines(plan.program, names, depth=2),
+            "types": list(names.parameters.values()),
+            "sizes": [f"tiling.{field}" for field in ("totalNum", plan.table_field) if field],
             "takes": any(expr.op == "guarded" for expr in plan.expressions),
             "reads_tiling": bool(plan.fields),
             "pointers": [f"__gm__ {each.type}* {each.stem}Gm" for each in names.ports],
-            "arguments": [f"reinterpret_cast<__gm__ {each.type}*>({each.stem}Addr)" for each in names.ports],
+            "casts": [
+                line
+                for each in names.ports
+                for line in statement(
+                    f"{INDENT}const auto {each.stem}Gm = ",
+                    call(f"reinterpret_cast<__gm__ {each.type}*>", f"{each.stem}Addr"),
+                )
+            ],
+            "arguments": [f"{each.stem}Gm" for each in names.ports],
         }
 
     def _vector_values(self, names: KernelNames, plan: DevicePlan) -> dict[str, object]:

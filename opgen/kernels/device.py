@@ -8,7 +8,8 @@ from opgen.cann.ascendc import SELECT_RESERVE, Instructions
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import INSTRUCTIONS, instructions_of
 from opgen.diagnostics import listing
-from opgen.kernels.expr import Expr, Unsupported, walk
+from opgen.kernels.dividers import DividerField
+from opgen.kernels.expr import INDEX, Expr, Unsupported, walk
 from opgen.kernels.extents import Extents
 from opgen.kernels.limits import check_binaries, check_ports, check_simt
 from opgen.kernels.loop_values import LoopValues
@@ -153,6 +154,27 @@ class SimtPlan(DevicePlan):
     def expressions(self) -> list[Expr]:
         """Of all its rows."""
         return list(walk(result for row in self.rows for result in self.program.results(row)))
+
+    @property
+    def table_field(self) -> str | None:
+        """The field with the size of the largest table, which the kernel's places must be wide enough for."""
+        return self.program.derived("largest", "Table") if self.program.table_sizes else None
+
+    def _fields(self) -> Iterator[TilingField]:
+        own = {field.name: field for field in super()._fields()}
+        yield from own.values()
+        position = self.op.outputs[0].position
+        if self.table_field:
+            first, *others = self.program.table_sizes
+            largest = Rule.of(build.extreme("max", first, *others) if others else first)
+            yield TilingField(self.table_field, "int64", None, largest, "", position)
+        on_places = (expr for expr in self.expressions if expr.dtype == INDEX)
+        divisors = (expr.args[1] for expr in on_places if expr.op in ("offset", "floor_divide", "remainder"))
+        for stem, is_shape in dict.fromkeys((str(each.value), each.op == "dims") for each in divisors):
+            of = own[f"{stem}Dims" if is_shape else stem]
+            name = self.program.derived(stem, "Dividers" if is_shape else "Divider")
+            doc = f"A multiplier and a shift, to divide by {'each of ' if is_shape else ''}{of.name}."
+            yield DividerField(name, "int64", 2 * (of.length or 1), of.value, doc, position, of.name)
 
     def _check_row(self, soc: SocSpec, row: Row) -> None:
         for expr in walk(self.program.results(row)):

@@ -35,7 +35,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.rules.value_functions import VALUE_FUNCTIONS, Element, Spelling
 
 INDEX = "index"
-"""The dtype of places and sizes. They have 64 bits, and arithmetic on them neither overflows nor meets a negative."""
+"""The dtype of places and sizes. They have the bits that they need, and arithmetic on them meets no negative."""
 
 ELEMENT = "i"
 """The name of the range over the outputs' elements."""

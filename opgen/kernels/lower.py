@@ -46,7 +46,10 @@ class LoweredValues:
             for port, shape in zip(op.outputs, value_shapes, strict=True)
             if not same(shape, self.shape)
         )
-        parameters = parameters or Parameters(op)
+        self._parameters = parameters = parameters or Parameters(op)
+        self._derived: dict[str, str] = {}
+        self.table_sizes: dict[Node, None] = {}
+        """The rules for those of the tables of `take`. Every place is in one of these, or below the outputs' size."""
         self._rows: dict[tuple[str, ...], Lowered | Unsupported] = {}
         if widest != "double" and any(value.as_written for value in values):
             # Users' starters and kernels may read the tiling field of any number that a value names, such as `alpha`
@@ -75,6 +78,12 @@ class LoweredValues:
 
     def results(self, row: Row) -> Results:
         return self.of(row).results
+
+    def derived(self, stem: str, suffix: str) -> str:
+        """The name of a further tiling field. It is chosen late, and so takes none from a parameter."""
+        if (name := stem + suffix) not in self._derived:
+            self._derived[name] = self._parameters.claim(name)
+        return self._derived[name]
 
     def inputs_read(self, rows: Iterable[Row]) -> list[Port]:
         names = {expr.value for row in rows for expr in walk(self.results(row)) if expr.op == "load"}
@@ -163,6 +172,7 @@ class _RowLowering(ElementLowering[_Frame]):
         index = self._build.index
         table, indices = (self._shapes.of_value(arg) for arg in call.args)
         place = self._place("taken", self._shapes.of_value(call), frame)
+        self._program.table_sizes[frame.guarded(build.product(dims_of(table)))] = None
 
         def position_at(index_place: Expr, size: Expr) -> Expr:
             taken = self._lower(call.args[1], frame._replace(name="index", shape=indices, place=index_place))

@@ -8,6 +8,7 @@ from opgen.diagnostics import Position
 from opgen.infer.attr_values import read_attrs
 from opgen.infer.calls import Call, CallError, Descs
 from opgen.infer.shapes import rule_view
+from opgen.kernels.dividers import DividerField, divider
 from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator, Ports
 from opgen.rules.operations import UNKNOWN
@@ -85,6 +86,8 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
     zero = () if field.length else 0
     what = f"the tiling field `{field.name}`"
     value: Any = zero if is_empty else _concrete(field.value, rules, what, field.position)
+    if isinstance(field, DividerField):
+        value = [part for divisor in (value if isinstance(value, tuple) else [value]) for part in divider(divisor)]
     if field.length is None:
         return to_float32(float(value)) if field.dtype == "float32" else _held(field, value)
     if len(value) > field.length:

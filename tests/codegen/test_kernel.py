@@ -89,13 +89,13 @@ def test_threads_are_handed_only_pointers_and_their_range():
     ].text
     parameters = re.search(r"void ComputeElements\((.*?)\)", kernel, re.DOTALL)[1]
     types = {" ".join(parameter.split()[:-1]) for parameter in parameters.split(",")}
-    assert types == {"__gm__ float*", "int64_t", "GM_ADDR"}
+    assert types == {"__gm__ float*", "Place", "GM_ADDR"}
 
 
 def test_branches_share_the_places_of_inputs_that_they_both_broadcast():
     spec = spec_of("a + b if flip else a - b", extra="attrs: {flip: {type: bool}}\nkernel: simt", same_shape=False)
     kernel = kernel_files(spec)["op_kernel/arch35/sample_simt.h"].text
-    assert re.findall(r"int64_t (\w+)Place =", kernel) == ["a", "b"]
+    assert re.findall(r"Place (\w+)Place =", kernel) == ["a", "b"]
 
 
 def test_a_comment_in_a_value_changes_no_file():

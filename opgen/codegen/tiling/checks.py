@@ -11,6 +11,7 @@ from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.codegen.tiling.paths import Target, data_struct
 from opgen.codegen.tiling.tables import table_values
 from opgen.codegen.tiling.views import plan_views
+from opgen.kernels.dividers import DividerField
 from opgen.spec.model import Operator
 from opgen.tiling.key import key_arguments, key_choices
 from opgen.tiling.plan import TilingPlan
@@ -38,11 +39,12 @@ def _key_values(op: Operator) -> dict[str, Any]:
 def render_checks_header(job: Job, plan: TilingPlan, target: Target, rules: RuleBody) -> File:
     op = job.op
     data_inputs = dict.fromkeys(str(port.index) for soc in target.socs for port in soc.inputs if port.value_depend)
+    divides = any(isinstance(field, DividerField) for field in plan.fields)
     return job.file(
         "tiling",
         target.checks_header,
         "tiling/checks.h.j2",
-        uses=["tiling", *(["loop_tiling"] if plan.loops else []), *rules.headers],
+        uses=["tiling", *(["loop_tiling"] if plan.loops else []), *(["dividers"] if divides else []), *rules.headers],
         guard=f"{op.name}_tiling_checks{'_' + target.arch if target.arch else ''}_h_".upper(),
         log_header="log/log.h" if job.layout.has_opbase else "op_common/log/log.h",
         own_headers=[relative(job.path(role), target.checks_header) for role in ("tiling_data", "tiling_key")],

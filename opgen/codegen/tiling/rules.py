@@ -5,6 +5,7 @@ from opgen.codegen.rules import ContextReader, RuleBody
 from opgen.codegen.rules.readers import SocRead
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.codegen.tiling.loops import plan_loops
+from opgen.kernels.dividers import DividerField
 from opgen.spec.model import Operator, Port
 from opgen.tiling.key import is_left_to_starter, key_arguments, key_choices
 from opgen.tiling.plan import TilingPlan, has_fixed_shape
@@ -54,11 +55,14 @@ def _choose_key(op: Operator, body: RuleBody) -> None:
 
 
 def _fill_data(plan: TilingPlan, body: RuleBody) -> None:
-    ruled = {field.name: field.value for field in plan.fields if field.value}
-    if ruled or plan.loops:
+    if any(field.value for field in plan.fields) or plan.loops:
         body.add("if (plan.isEmpty) {", "    return;", "}")
-    for name, rule in ruled.items():
-        body.call("call.Store", f"plan.data.{name}", string_literal(name), body.expression(rule))
+    for field in plan.fields:
+        target = f"plan.data.{field.name}"
+        if isinstance(field, DividerField):
+            body.call("SetDivider", target, f"plan.data.{field.divisors}")
+        elif field.value:
+            body.call("call.Store", target, string_literal(field.name), body.expression(field.value))
 
 
 def rules_body(plan: TilingPlan, has_loops: bool) -> RuleBody:

@@ -59,16 +59,7 @@ SIMT = Dialect(is_simt=True, data_suffix="Gm", parameters="tiling->")
 
 
 def element_lines(program: LoweredValues, names: KernelNames, dialect: Dialect, depth: int) -> list[str]:
-    lines = []
-    if dialect.is_simt:
-        for stretch in element_stretches(program, names):
-            result, operand = dialect.parameters + stretch.result, dialect.parameters + stretch.operand
-            offset = call("BroadcastPlace", "i", f"{result}Dims", f"{operand}Dims")
-            code = Chain("?", (f"{operand}Size == {result}Size", Chain(":", ("i", offset))))
-            lines += statement(f"{INDENT * depth}const int64_t {stretch.operand}Place = ", code)
-    return lines + names.branches(
-        lambda row, at: ElementPrinter(names, dialect, row, at).lines(program.results(row)), depth
-    )
+    return names.branches(lambda row, at: ElementPrinter(names, dialect, row, at).lines(program.results(row)), depth)
 
 
 def element_stretches(program: LoweredValues, names: KernelNames) -> list[Stretch]:
@@ -107,6 +98,8 @@ def _infix(symbol: str, left: Printed, right: Printed, on_bools: bool = False) -
 
 
 class ElementPrinter:
+    _PLACE = "int64_t"
+
     def __init__(self, names: KernelNames, dialect: Dialect, row: Row, depth: int) -> None:
         self._names, self._dialect, self._row, self._depth = names, dialect, row, depth
         self._lines: list[str] = []
@@ -229,13 +222,13 @@ class ElementPrinter:
     def _offset(self, expr: Expr) -> Code:
         place, stretch = expr.args[0], Stretch.of(expr)
         if place.is_output_place:
-            return f"{stretch.operand}Place" if self._dialect.is_simt else f"{stretch.operand}Run.At(i)"
+            return f"{stretch.operand}Run.At(i)"
         return call("BroadcastPlace", self._print(place)[0], *(self._field(f"{name}Dims") for name in stretch))
 
     def _position(self, expr: Expr) -> str:
         if expr not in self._locals:
             code = call("Position", *(self._print(arg)[0] for arg in expr.args))
-            self._locals[expr] = self._declare("position", code, "const int64_t")
+            self._locals[expr] = self._declare("position", code, f"const {self._PLACE}")
         return self._locals[expr]
 
     def _guarded(self, expr: Expr) -> Printed:

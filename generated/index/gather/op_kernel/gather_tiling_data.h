@@ -19,6 +19,11 @@ struct GatherTilingData {
     int64_t axisSize = 0;
     int64_t innerSize = 0;
     int64_t indexCount = 0;
+    int64_t largestTable = 0;
+    // A multiplier and a shift, to divide by innerSize.
+    int64_t innerSizeDivider[2] = {};
+    // A multiplier and a shift, to divide by indexCount.
+    int64_t indexCountDivider[2] = {};
 };
 
 #endif // GATHER_TILING_DATA_H_

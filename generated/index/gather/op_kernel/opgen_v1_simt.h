@@ -17,16 +17,19 @@ namespace opgen_v1 {
 constexpr uint32_t THREAD_NUM = 512;
 // The length of a shape in the tiling data.
 constexpr int32_t MAX_AXES = 8;
+// The most elements whose places have 32 bits. It leaves room for each thread's step past the end.
+constexpr int64_t MOST_NARROW = INT32_MAX - THREAD_NUM;
 
 // Runs `Compute(arguments..., begin, end)` on this core's threads, with its share of the outputs' elements.
-template <auto Compute, typename Tiling, typename... Arguments>
+template <auto Compute, typename Place = int64_t, typename Tiling, typename... Arguments>
 __aicore__ inline void Launch(const Tiling& tiling, Arguments... arguments)
 {
     const int64_t core = AscendC::GetBlockIdx();
     if (core < tiling.usedCoreNum) {
         const int64_t begin = core * tiling.blockFactor;
         const int64_t length = core == tiling.usedCoreNum - 1 ? tiling.tailBlockFactor : tiling.blockFactor;
-        asc_vf_call<Compute>(dim3(THREAD_NUM), arguments..., begin, begin + length);
+        asc_vf_call<Compute>(dim3(THREAD_NUM), arguments..., static_cast<Place>(begin),
+                             static_cast<Place>(begin + length));
     }
 }
 
@@ -55,30 +58,55 @@ __simt_callee__ __aicore__ inline T Narrow(float value)
     }
 }
 
-// Where the element at `place` of a result comes from in an operand. Dims are innermost first, then zeros.
-__simt_callee__ __aicore__ inline int64_t BroadcastPlace(
-    int64_t place, __tiling_data_ptr__ int64_t* result, __tiling_data_ptr__ int64_t* operand)
+// `place` divided by the number for which tiling has made the divider: a fraction and a shift, where 1 / divisor is
+// (1 + fraction) / 2^shift. Cut to the bits of a place and rounded up, the fraction is so little too large that the
+// result is exact wherever the divisor is a `Place` too, and `place` is not negative.
+template <typename Place>
+__simt_callee__ __aicore__ inline Place Quotient(Place place, __tiling_data_ptr__ int64_t* divider)
 {
-    int64_t offset = 0;
-    int64_t stride = 1;
+    const auto dividend = static_cast<std::make_unsigned_t<Place>>(place);
+    const auto fraction = static_cast<uint64_t>(divider[0]);
+    const auto shift = static_cast<uint32_t>(divider[1]);
+    if constexpr (std::is_same_v<Place, int32_t>) {
+        const uint32_t multiplier = static_cast<uint32_t>(fraction >> 32) + 1;
+        return static_cast<Place>((dividend + __umulhi(2 * dividend, multiplier)) >> shift);
+    } else {
+        return static_cast<Place>((dividend + __umul64hi(2 * dividend, fraction + 1)) >> shift);
+    }
+}
+
+template <typename Place>
+__simt_callee__ __aicore__ inline Place Remainder(Place place, int64_t divisor, __tiling_data_ptr__ int64_t* divider)
+{
+    return place - Quotient(place, divider) * static_cast<Place>(divisor);
+}
+
+// Where the element at `place` of a result comes from in an operand. Dims are innermost first, then zeros.
+template <typename Place>
+__simt_callee__ __aicore__ inline Place BroadcastPlace(Place place, __tiling_data_ptr__ int64_t* result,
+    __tiling_data_ptr__ int64_t* dividers, __tiling_data_ptr__ int64_t* operand)
+{
+    Place offset = 0;
+    Place stride = 1;
     for (int32_t axis = 0; axis < MAX_AXES && operand[axis] > 0; ++axis) {
-        const int64_t rest = place / result[axis];
-        offset += operand[axis] == 1 ? 0 : (place - rest * result[axis]) * stride;
-        stride *= operand[axis];
+        const auto dim = static_cast<Place>(operand[axis]);
+        const Place rest = Quotient(place, dividers + 2 * axis);
+        offset += dim == 1 ? 0 : (place - rest * static_cast<Place>(result[axis])) * stride;
+        stride *= dim;
         place = rest;
     }
     return offset;
 }
 
 // The index counted from the front of an axis of `size`, or -1 where it is outside [-size, size).
-template <typename T>
-__simt_callee__ __aicore__ inline int64_t Position(T index, int64_t size)
+template <typename T, typename Size>
+__simt_callee__ __aicore__ inline Size Position(T index, Size size)
 {
-    int64_t position = static_cast<int64_t>(index);
+    auto position = static_cast<std::conditional_t<(sizeof(T) > sizeof(Size)), int64_t, Size>>(index);
     if (std::is_signed_v<T> && position < 0) {
         position += size;
     }
-    return position >= 0 && position < size ? position : -1;
+    return static_cast<Size>(position >= 0 && position < size ? position : -1);
 }
 } // namespace opgen_v1
 

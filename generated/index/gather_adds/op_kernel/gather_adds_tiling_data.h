@@ -18,6 +18,7 @@ struct GatherAddsTilingData {
     int64_t tailBlockFactor = 0;
     int64_t axisSize = 0;
     float addend = 0;
+    int64_t largestTable = 0;
 };
 
 #endif // GATHER_ADDS_TILING_DATA_H_

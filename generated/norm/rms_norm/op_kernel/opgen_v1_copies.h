@@ -10,14 +10,14 @@
 
 namespace opgen_v1 {
 // The index counted from the front of an axis of `size`, or -1 where it is outside [-size, size).
-template <typename T>
-__aicore__ inline int64_t Position(T index, int64_t size)
+template <typename T, typename Size>
+__aicore__ inline Size Position(T index, Size size)
 {
-    int64_t position = static_cast<int64_t>(index);
+    auto position = static_cast<std::conditional_t<(sizeof(T) > sizeof(Size)), int64_t, Size>>(index);
     if (std::is_signed_v<T> && position < 0) {
         position += size;
     }
-    return position >= 0 && position < size ? position : -1;
+    return static_cast<Size>(position >= 0 && position < size ? position : -1);
 }
 
 // Runs of `length` elements, which start a stride apart in GM and a pitch apart in UB.

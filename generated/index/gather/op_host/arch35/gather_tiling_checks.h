@@ -6,6 +6,7 @@
 
 #include "log/log.h"
 #include "../../../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_dividers.h"
 #include "../../op_kernel/gather_tiling_data.h"
 #include "../../op_kernel/gather_tiling_key.h"
 
@@ -74,6 +75,9 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     call.Store(plan.data.axisSize, "axisSize", At(x.shape, a));
     call.Store(plan.data.innerSize, "innerSize", Prod(Slice(x.shape, a + 1)));
     call.Store(plan.data.indexCount, "indexCount", Prod(indices.shape));
+    call.Store(plan.data.largestTable, "largestTable", Prod(x.shape));
+    SetDivider(plan.data.innerSizeDivider, plan.data.innerSize);
+    SetDivider(plan.data.indexCountDivider, plan.data.indexCount);
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

@@ -70,6 +70,7 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
     }
     call.Store(plan.data.axisSize, "axisSize", Prod(x.shape));
     call.Store(plan.data.addend, "addend", addend);
+    call.Store(plan.data.largestTable, "largestTable", Prod(x.shape));
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

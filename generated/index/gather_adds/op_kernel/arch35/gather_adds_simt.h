@@ -10,14 +10,14 @@
 namespace opgen_v1::NsGatherAdds {
 // y = take(x, indices) + addend
 // A kernel cannot refuse a call, so an index that is out of range reads nothing and takes zero.
-template <typename T, typename IndicesType>
+template <typename Place, typename T, typename IndicesType>
 __simt_vf__ __aicore__ __launch_bounds__(THREAD_NUM) inline void ComputeElements(
-    __gm__ T* xGm, __gm__ IndicesType* indicesGm, __gm__ T* yGm, GM_ADDR tilingAddress, int64_t begin, int64_t end)
+    __gm__ T* xGm, __gm__ IndicesType* indicesGm, __gm__ T* yGm, GM_ADDR tilingAddress, Place begin, Place end)
 {
     // The tiling data is read where it lies, so that the threads' arguments stay few and small.
     GET_TILING_DATA_PTR_WITH_STRUCT(GatherAddsTilingData, tiling, tilingAddress);
-    for (int64_t i = begin + threadIdx.x; i < end; i += blockDim.x) {
-        const int64_t position = Position(indicesGm[i], tiling->axisSize);
+    for (Place i = begin + threadIdx.x; i < end; i += blockDim.x) {
+        const Place position = Position(indicesGm[i], static_cast<Place>(tiling->axisSize));
         T taken = {};
         if (position >= 0) {
             taken = xGm[position];
@@ -30,9 +30,14 @@ template <typename T, typename IndicesType>
 __aicore__ inline void RunSimt(GM_ADDR xAddr, GM_ADDR indicesAddr, GM_ADDR yAddr, GM_ADDR tilingAddress,
     const GatherAddsTilingData& tiling)
 {
-    Launch<ComputeElements<T, IndicesType>>(
-        tiling, reinterpret_cast<__gm__ T*>(xAddr), reinterpret_cast<__gm__ IndicesType*>(indicesAddr),
-        reinterpret_cast<__gm__ T*>(yAddr), tilingAddress);
+    const auto xGm = reinterpret_cast<__gm__ T*>(xAddr);
+    const auto indicesGm = reinterpret_cast<__gm__ IndicesType*>(indicesAddr);
+    const auto yGm = reinterpret_cast<__gm__ T*>(yAddr);
+    if (tiling.totalNum <= MOST_NARROW && tiling.largestTable <= MOST_NARROW) {
+        Launch<ComputeElements<int32_t, T, IndicesType>, int32_t>(tiling, xGm, indicesGm, yGm, tilingAddress);
+    } else {
+        Launch<ComputeElements<int64_t, T, IndicesType>, int64_t>(tiling, xGm, indicesGm, yGm, tilingAddress);
+    }
 }
 } // namespace opgen_v1::NsGatherAdds
 

@@ -48,6 +48,16 @@ inline float2 make_float2(float x, float y)
     return {x, y};
 }
 
+inline unsigned int __umulhi(unsigned int x, unsigned int y)
+{
+    return static_cast<unsigned int>(uint64_t{x} * y >> 32);
+}
+
+inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y)
+{
+    return __extension__ static_cast<unsigned long long>(static_cast<unsigned __int128>(x) * y >> 64);
+}
+
 template <auto function, typename... Args>
 void asc_vf_call(dim3 threads, Args&&... args)
 {

@@ -28,6 +28,9 @@ struct Fields {
     int64_t axisSize;
     int64_t innerSize;
     int64_t indexCount;
+    int64_t largestTable;
+    int64_t innerSizeDivider[2];
+    int64_t indexCountDivider[2];
 };
 
 void CheckFields(const GatherTilingData& data, const Fields& expected)
@@ -39,6 +42,9 @@ void CheckFields(const GatherTilingData& data, const Fields& expected)
     OPGEN_V1_EXPECT_FIELD(axisSize);
     OPGEN_V1_EXPECT_FIELD(innerSize);
     OPGEN_V1_EXPECT_FIELD(indexCount);
+    OPGEN_V1_EXPECT_FIELD(largestTable);
+    OPGEN_V1_EXPECT_FIELD(innerSizeDivider);
+    OPGEN_V1_EXPECT_FIELD(indexCountDivider);
 }
 
 constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952", "36"};
@@ -48,46 +54,59 @@ using Case = TilingCase<Fields, Attrs>;
 const Case CASES[] = {
     {"ascend950_rows_of_a_table", &ASCEND950_CHIP, TILED,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0},
-        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_embedding_table", &ASCEND950_CHIP, TILED,
         {{"x", {100000, 128}, ge::DT_FLOAT}, {"indices", {12288}, ge::DT_INT32}}, {{"y", {12288, 128}, ge::DT_FLOAT}},
-        {0}, {0U, 72, 16777216U, 0}, {1572864, 72, 22016, 9728, 100000, 128, 12288}},
+        {0}, {0U, 72, 16777216U, 0},
+        {1572864, 72, 22016, 9728, 100000, 128, 12288, 12800000, {0, 7}, {3074457345618258602, 14}}},
     {"ascend950_unknown_batch", &ASCEND950_CHIP, REFUSED,
         {{"x", {8, 5}, ge::DT_FLOAT}, {"indices", {-1, 2}, ge::DT_INT32}}, {{"y", {8, 4, 2}, ge::DT_FLOAT}}, {-1}},
     {"ascend950_values", &ASCEND950_CHIP, TILED, {{"x", {3, 2}, ge::DT_FLOAT}, {"indices", {2}, ge::DT_INT32}},
-        {{"y", {2, 2}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {4, 1, 4, 4, 3, 2, 2}},
+        {{"y", {2, 2}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {4, 1, 4, 4, 3, 2, 2, 6, {0, 1}, {0, 1}}},
     {"ascend950_axis_out_of_range", &ASCEND950_CHIP, REFUSED,
         {{"x", {8, 5}, ge::DT_FLOAT}, {"indices", {2}, ge::DT_INT32}}, {{"y", {8, 5}, ge::DT_FLOAT}}, {2}},
     {"ascend950_row_1", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}},
-        {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_2", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT64}},
-        {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_3", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_UINT32}},
-        {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_4", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_FLOAT16}, {"indices", {2, 3}, ge::DT_INT32}},
-        {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_5", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_FLOAT16}, {"indices", {2, 3}, ge::DT_INT64}},
-        {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_6", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_FLOAT16}, {"indices", {2, 3}, ge::DT_UINT32}},
-        {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_FLOAT16}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_7", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_BF16}, {"indices", {2, 3}, ge::DT_INT32}},
-        {{"y", {2, 3, 6}, ge::DT_BF16}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_BF16}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_8", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_BF16}, {"indices", {2, 3}, ge::DT_INT64}},
-        {{"y", {2, 3, 6}, ge::DT_BF16}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_BF16}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_9", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_BF16}, {"indices", {2, 3}, ge::DT_UINT32}},
-        {{"y", {2, 3, 6}, ge::DT_BF16}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_BF16}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_10", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_INT32}, {"indices", {2, 3}, ge::DT_INT32}},
-        {{"y", {2, 3, 6}, ge::DT_INT32}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_INT32}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_11", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_INT32}, {"indices", {2, 3}, ge::DT_INT64}},
-        {{"y", {2, 3, 6}, ge::DT_INT32}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_INT32}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_row_12", &ASCEND950_CHIP, TILED, {{"x", {10, 6}, ge::DT_INT32}, {"indices", {2, 3}, ge::DT_UINT32}},
-        {{"y", {2, 3, 6}, ge::DT_INT32}}, {0}, {0U, 1, 16777216U, 0}, {36, 1, 36, 36, 10, 6, 6}},
+        {{"y", {2, 3, 6}, ge::DT_INT32}}, {0}, {0U, 1, 16777216U, 0},
+        {36, 1, 36, 36, 10, 6, 6, 60, {3074457345618258602, 3}, {3074457345618258602, 3}}},
     {"ascend950_outside_rows", &ASCEND950_CHIP, REFUSED,
         {{"x", {10, 6}, ge::DT_DOUBLE}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}},
     {"ascend950_scalar", &ASCEND950_CHIP, REFUSED, {{"x", {}, ge::DT_FLOAT}, {"indices", {}, ge::DT_INT32}},
         {{"y", {2, 3, 6}, ge::DT_FLOAT}}, {0}},
     {"ascend950_empty", &ASCEND950_CHIP, TILED, {{"x", {0, 6}, ge::DT_FLOAT}, {"indices", {0, 3}, ge::DT_INT32}},
-        {{"y", {0, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, 0, 0}},
+        {{"y", {0, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, 0, 0, 0, {}, {}}},
     {"ascend950_unknown_dims", &ASCEND950_CHIP, REFUSED,
         {{"x", {-1, -1}, ge::DT_FLOAT}, {"indices", {-1, -1}, ge::DT_INT32}}, {{"y", {4, 4, 4}, ge::DT_FLOAT}}, {0}},
     {"ascend950_unknown_rank", &ASCEND950_CHIP, REFUSED, {{"x", {-2}, ge::DT_FLOAT}, {"indices", {-2}, ge::DT_INT32}},
@@ -98,7 +117,8 @@ const Case CASES[] = {
     {"ascend950_row_1_large", &ASCEND950_CHIP, TILED,
         {{"x", {1000003, 6}, ge::DT_FLOAT}, {"indices", {1000003, 3}, ge::DT_INT32}},
         {{"y", {1000003, 3, 6}, ge::DT_FLOAT}}, {0}, {0U, 72, 16777216U, 0},
-        {18000054, 72, 250368, 223926, 1000003, 6, 3000009}},
+        {18000054, 72, 250368, 223926, 1000003, 6, 3000009, 6000018, {3074457345618258602, 3},
+            {3671798020191097584, 22}}},
     {"ascend950_wrong_shape_of_y", &ASCEND950_CHIP, REFUSED,
         {{"x", {10, 6}, ge::DT_FLOAT}, {"indices", {2, 3}, ge::DT_INT32}}, {{"y", {2, 3, 6, 2}, ge::DT_FLOAT}}, {0}},
 };
