@@ -126,18 +126,21 @@ public:
         }
     }
 
-    // A generated computation reads its inputs as row-major arrays.
+    // For a computation that takes the size of its outputs, and has nothing to do without elements.
     template <typename Row, typename Parameters>
     void Compute(const Row& row, const Parameters& parameters)
     {
-        for (size_t index = 0; index < context_->GetComputeNodeInputNum(); ++index) {
-            const gert::Tensor* input = context_->GetInputTensor(index);
-            if (input != nullptr && input->GetStorageShape() != input->GetOriginShape()) {
-                RefuseResult("input", std::to_string(index).c_str(), "it is not stored in its origin shape");
-            }
+        if (AdmitLayouts() && OutputSize() > 0) {
+            Run(row, parameters);
         }
-        if (!Refused() && OutputSize() > 0 && !row.compute(*this, parameters)) {
-            Refuse({Blame::NOTHING, "", "", "an index is out of range"});
+    }
+
+    // For one whose outputs may differ in size.
+    template <typename Row, typename Parameters>
+    void ComputeLoops(const Row& row, const Parameters& parameters)
+    {
+        if (AdmitLayouts()) {
+            Run(row, parameters);
         }
     }
 
@@ -166,6 +169,26 @@ public:
     int64_t OutputSize() const { return outputs_[0]->GetShapeSize(); }
 
 private:
+    // A generated computation reads its inputs as row-major arrays. Gives whether the call is still not refused.
+    bool AdmitLayouts()
+    {
+        for (size_t index = 0; index < context_->GetComputeNodeInputNum(); ++index) {
+            const gert::Tensor* input = context_->GetInputTensor(index);
+            if (input != nullptr && input->GetStorageShape() != input->GetOriginShape()) {
+                RefuseResult("input", std::to_string(index).c_str(), "it is not stored in its origin shape");
+            }
+        }
+        return !Refused();
+    }
+
+    template <typename Row, typename Parameters>
+    void Run(const Row& row, const Parameters& parameters)
+    {
+        if (!row.compute(*this, parameters)) {
+            Refuse({Blame::NOTHING, "", "", "an index is out of range"});
+        }
+    }
+
     // Whether every dim is known, and the elements can be counted.
     static bool IsConcrete(const gert::Shape& shape)
     {

@@ -72,10 +72,24 @@ def test_a_dtype_beyond_the_back_end_gives_a_starter_and_a_warning():
     assert warnings == ["the Host CPU computation is a starter: the elements of string are not plain bytes"]
 
 
-def test_a_value_that_is_not_elementwise_gives_a_quiet_starter():
-    files, warnings = rendered(spec_of("a - sum(b)", socs="", extra="host_cpu: true"))
-    assert "`sum` is not element-wise" in files["host_cpu/sample_execute.h"].text
-    assert warnings == []
+def test_a_value_that_is_beyond_loops_gives_a_starter_and_names_the_part():
+    files, warnings = rendered(spec_of("a - cumsum(b * 2, 0)", socs="", extra="host_cpu: true"))
+    reason = "in `cumsum(b * 2, 0)`, opgen has no loop for `cumsum`"
+    assert reason in files["host_cpu/sample_execute.h"].text
+    assert warnings == [f"the Host CPU computation is a starter: {reason}"]
+
+
+def test_without_a_value_the_starter_is_no_surprise():
+    assert rendered(PYTHON.replace("[python]", "[cpp]"))[1] == []
+
+
+def test_narrow_floats_share_their_loops_and_a_value_of_the_row_is_computed_once_for_it():
+    value = "a * rsqrt(mean(a * a, axis=-1, keepdims=True)) * (b if flag else 2)"
+    extra = "attrs: {flag: {type: bool}}\nhost_cpu: true"
+    files, warnings = rendered(spec_of(f"{value} if flag else {value} + 1", "float32, float16", socs="", extra=extra))
+    roots = [line for line in files["host_cpu/sample_compute.h"].text.splitlines() if "std::sqrt" in line]
+    assert not warnings
+    assert [len(line) - len(line.lstrip()) for line in roots] == [8, 8]
 
 
 @pytest.fixture

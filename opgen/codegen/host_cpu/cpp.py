@@ -6,48 +6,37 @@ compiled from `value`, or else a starter.
 
 from collections.abc import Iterator
 
-from opgen.cann.dtypes import DTYPES
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype
 from opgen.codegen.graph_infer import dtype_body
+from opgen.codegen.host_cpu.computations import HOST_TYPES, Computation, computation_of
 from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
-from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, STARTER_HINT
+from opgen.codegen.kernel_lints import FILL_IN, KERNEL_NOT_GENERATED, STARTER_HINT
 from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
-from opgen.codegen.values.element import HOST, element_lines, element_stretches
 from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
 from opgen.kernels.expr import Unsupported
-from opgen.kernels.lower import LoweredValues
-from opgen.kernels.parameters import KernelParameter
-from opgen.rules.types import FLOAT, INT, INTS
 from opgen.spec.model import Operator, Port, Row
-
-_HOST_TYPES = {name: dtype.host for name, dtype in DTYPES.items() if dtype.host}
-_PARAMETERS = {INT: "int64_t", FLOAT: "double", INTS: "std::vector<int64_t>"}
 
 
 def render_cpp(job: Job) -> Iterator[File | Finding]:
-    op = job.op
-    program = names = None
-    try:
-        if job.path("host_cpu_starter") in job.kept.edited:
-            raise Unsupported("its starter has been edited")
-        program = LoweredValues(op, widest="double")
-        names = _names(program)
-    except Unsupported as error:
-        if program is not None or error.hint:
-            hint = error.hint or STARTER_HINT
-            message = f"the Host CPU computation is a starter: {error.reason}"
-            yield KERNEL_NOT_GENERATED.at(op.host_cpu.position if op.host_cpu else op.position, message, hint)
-        header, program = _starter(job, error.reason), None
+    op, computation = job.op, None
+    if job.path("host_cpu_starter") in job.kept.edited:
+        header = _starter(job, "its starter has been edited")
     else:
-        header = _compute_header(job, program, names)
+        try:
+            computation = computation_of(op)
+        except Unsupported as error:
+            yield from _findings(op, error)
+            header = _starter(job, error.reason)
+        else:
+            header = _compute_header(job, computation)
     yield header
-    yield (source := _source(job, header, program, names))
+    yield (source := _source(job, header, computation))
     path = job.path("host_cpu_cmake")
     yield job.file(
         "host_cpu",
@@ -59,6 +48,14 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
     )
 
 
+def _findings(op: Operator, obstacle: Unsupported) -> Iterator[Finding]:
+    """Nobody expects a computation without a value for each output."""
+    if op.outputs and all(port.value and port.kind == "required" for port in op.outputs):
+        hint = obstacle.hint or (f"{obstacle.remedy}, or {FILL_IN}" if obstacle.remedy else STARTER_HINT)
+        message = f"the Host CPU computation is a starter: {obstacle.reason}"
+        yield KERNEL_NOT_GENERATED.at(op.host_cpu.position if op.host_cpu else op.position, message, hint)
+
+
 def _proto(job: Job, path: str) -> str | None:
     """How the file at `path` names the prototype, where there is one."""
     has_proto = job.wants("proto") and not (job.op.host_cpu and job.op.host_cpu.builtin)
@@ -68,17 +65,6 @@ def _proto(job: Job, path: str) -> str | None:
 def _allocates(op: Operator) -> bool:
     """Whether the spec says enough for the class to allocate every output."""
     return all(port.kind == "required" and shape_rule(port) and not port.depends_on_compute for port in op.outputs)
-
-
-def _names(program: LoweredValues) -> KernelNames:
-    op = program.op
-    if any(port.value and port.value.output_shapes for port in op.outputs):
-        raise Unsupported("it reads the shape of an output")
-    ports = [*program.inputs_read(op.rows), *op.outputs]
-    for dtype in {port.dtype_in(row): None for row in op.rows for port in ports}:
-        if dtype not in _HOST_TYPES:
-            raise Unsupported(f"the elements of {dtype} are not plain bytes")
-    return KernelNames(op, ports, op.rows, _HOST_TYPES, {})
 
 
 def _starter(job: Job, reason: str) -> File:
@@ -94,33 +80,20 @@ def _starter(job: Job, reason: str) -> File:
     )
 
 
-def _field(parameter: KernelParameter) -> str:
-    return f"{parameter.name}Dims" if parameter.is_shape else parameter.name
-
-
-def _compute_header(job: Job, program: LoweredValues, names: KernelNames) -> File:
-    stretches = element_stretches(program, names)
-    body = element_lines(program, names, HOST, depth=3 if stretches else 2)
+def _compute_header(job: Job, computation: Computation) -> File:
+    names = computation.names
     pointers = [f"{'' if each.is_output else 'const '}{each.type}* {each.stem}Data" for each in names.ports]
+    parameters = [*pointers, *computation.extras, "[[maybe_unused]] const Parameters& parameters"]
     return job.file(
         "host_cpu",
         job.path("host_cpu_compute"),
         "host_cpu/compute.h.j2",
         names=names,
         formulas=formulas(job.op),
-        fields=[(_PARAMETERS[each.rule.type], _field(each)) for each in program.parameters],
-        signature=fill(
-            "inline bool Compute(",
-            [*pointers, "int64_t total", "[[maybe_unused]] const Parameters& parameters"],
-            ")",
-            4,
-        ),
-        stretches=stretches,
-        run_length=fill(
-            "    const int64_t length = std::min({", [f"{s.operand}Run.length" for s in stretches], "});", 8
-        ),
-        body=body,
-        uses=["host_elements"],
+        fields=computation.fields,
+        signature=fill("inline bool Compute(", parameters, ")", 4),
+        uses=[computation.header],
+        **computation.statements(),
     )
 
 
@@ -153,27 +126,28 @@ def _match_body(op: Operator) -> RuleBody:
     return body
 
 
-def _execute_body(op: Operator, program: LoweredValues | None) -> RuleBody:
+def _execute_body(op: Operator, computation: Computation | None) -> RuleBody:
     body = RuleBody(op, _RowReader(op), reserved=["row", "parameters"])
     body.spec_checks()
-    for check in program.checks if program else ():
+    for check in computation.checks if computation else ():
         body.check(check.rule, check.message or "")
     shapes = {
         port: body.named_result(rule, f"{port.name}_shape")
         for port in op.outputs
         if _allocates(op) and (rule := shape_rule(port))
     }
-    if program:
+    if computation:
         body.add("Parameters parameters;")
-        for each in program.parameters:
-            field = _field(each)
-            body.call("call.Store", f"parameters.{field}", text_literal(field), body.expression(each.rule))
+        computation.fill_in(body)
     for port, shape in shapes.items():
         if port.in_place:
             body.call("call.Reuse", text_literal(port.name), shape, str(op.input(port.name).index))
         else:
             body.call("call.Allocate", text_literal(port.name), shape, _in_row(op, port))
-    body.call("call.Compute", *(("row", "parameters") if program else (f"::{op.op}HostCpu::Compute",)))
+    if computation:
+        body.call(f"call.{computation.method}", "row", "parameters")
+    else:
+        body.call("call.Compute", f"::{op.op}HostCpu::Compute")
     return body
 
 
@@ -181,14 +155,15 @@ def _row_entry(op: Operator, row: Row, names: KernelNames | None) -> str:
     dtypes = [ge_dtype(port.dtype_in(row)) for port in op.ports]
     if names is None:
         return fill("    {{", dtypes, "}, nullptr},", 6)
-    types = names.arguments(lambda variable: _HOST_TYPES[row[variable.name]])
+    types = names.arguments(lambda variable: HOST_TYPES[row[variable.name]])
     return fill("    {{", [*dtypes[:-1], f"{dtypes[-1]}}}", *f"ComputeRow{types}".split(", ")], "},", 6)
 
 
-def _source(job: Job, header: File, program: LoweredValues | None, names: KernelNames | None) -> File:
+def _source(job: Job, header: File, computation: Computation | None) -> File:
     op, path = job.op, job.path("host_cpu")
+    names, extras = (computation.names, computation.extras) if computation else (None, {})
     infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)
-    match, execute = _match_body(op), _execute_body(op, program)
+    match, execute = _match_body(op), _execute_body(op, computation)
     inference = [shape_body(op), dtype_body(op)] if infers else []
     arguments = [
         f"call.{'Output' if each.is_output else 'Input'}Data<{each.type}>({each.port.index})"
@@ -202,7 +177,7 @@ def _source(job: Job, header: File, program: LoweredValues | None, names: Kernel
         header=relative(header.path, path),
         uses=["host_cpu", *dict.fromkeys(header for body in (match, execute, *inference) for header in body.headers)],
         names=names,
-        launch=fill("    return Compute(", [*arguments, "call.OutputSize()", "parameters"], ");", 8),
+        launch=fill("    return Compute(", [*arguments, *extras.values(), "parameters"], ");", 8),
         rows=list(dict.fromkeys(_row_entry(op, row, names) for row in op.rows)),
         match=match,
         execute=execute,
