@@ -103,10 +103,15 @@ private:
 
     // Whether lines along the axis can be copied: each view's elements lie side by side there, or are all the same.
     // A line of a tile is also one of the rows' values, unless it is reduced, where those stand still.
-    static bool Follows(int32_t axis, Level level, std::initializer_list<Access> accesses, const ViewPlan* plans)
+    // Threads gather a table's elements wherever they lie.
+    bool Follows(int32_t axis, Level level, std::initializer_list<Access> accesses, const ViewPlan* plans) const
     {
         for (const Access& access : accesses) {
             const int64_t stride = plans++->strides[axis];
+            const bool isTable = &access + 1 != accesses.end() && (&access)[1].isIndex;
+            if (plan_.platform.soc->isSimt && (isTable || access.isIndex)) {
+                continue;
+            }
             if ((level == TILE || access.level == ROWS) && stride > (access.isIndex ? 0 : 1)) {
                 return false;
             }
@@ -143,6 +148,7 @@ private:
             plan_.ofLoops.isBatch = true;
         }
         loops_.ubBytes = std::max(loops_.ubBytes, bytes);
+        plan_.ofLoops.ubBytes = static_cast<uint32_t>(loops_.ubBytes);
         plan_.ofLoops.blockDim = std::max(plan_.ofLoops.blockDim, static_cast<uint32_t>(cores));
         plan_.data.usedCoreNum = plan_.ofLoops.blockDim;
     }

@@ -9,6 +9,9 @@ DEVICE_TYPES = {name: dtype.device for name, dtype in DTYPES.items() if dtype.de
 
 BYTE_FLOATS = tuple(name for name in DEVICE_TYPES if (DTYPES[name].family, DTYPES[name].bits) == ("float", 8))
 
+DATA_CACHE_RESERVE = 32 * 1024
+"""The least that a kernel with SIMT threads must leave of UB for their data cache."""
+
 SELECT_RESERVE = 8 * 1024
 """Bytes of UB that Select uses on its own account on NPU architecture 2201."""
 

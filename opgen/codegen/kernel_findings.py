@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from opgen.cann.socs import INSTRUCTIONS, instructions_of
 from opgen.codegen.kernel_lints import FILL_IN, KERNEL_NOT_GENERATED, SLOW_KERNEL, STARTER_HINT
 from opgen.diagnostics import Finding, listing
+from opgen.kernels.device import LoopsPlan
 from opgen.kernels.expr import Unsupported
 from opgen.kernels.plan import Kernels
 from opgen.spec.model import SocSpec
 
 _SLOW_HINT = f"convert to float32 with `astype`, leave out those rows, or add `# opgen: ignore[{SLOW_KERNEL.name}]`"
+_TAKE_HINT = f"take whole rows, use a SoC with SIMT, or add `# opgen: ignore[{SLOW_KERNEL.name}]`"
 
 
 def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
@@ -24,8 +26,11 @@ def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
         with_simt = " or ".join(soc for soc, instructions in INSTRUCTIONS.items() if instructions.has_simt)
         yield KERNEL_NOT_GENERATED.at(op.socs[0].position, message, f"remove `kernel`, or add {with_simt}")
     for plan in dict.fromkeys(kernels.plans.values()):
+        names = listing(soc.name for soc in plan.socs)
+        if isinstance(plan, LoopsPlan) and plan.single_takes:
+            message = f"the kernel for {names} copies element by element, which is slow: a `take` picks single elements"
+            yield SLOW_KERNEL.at(plan.socs[0].position, message, _TAKE_HINT)
         if plan.slow:
-            names = listing(soc.name for soc in plan.socs)
             message = f"the kernel for {names} computes element by element, which is slow: {listing(plan.slow, most=3)}"
             yield SLOW_KERNEL.at(plan.socs[0].position, message, _SLOW_HINT)
     by_reason: dict[str, list[SocSpec]] = {}

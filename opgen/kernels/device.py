@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar, Literal
 
-from opgen.cann.ascendc import SELECT_RESERVE, Instructions
+from opgen.cann.ascendc import DATA_CACHE_RESERVE, SELECT_RESERVE, Instructions
 from opgen.cann.platforms import platform_of
 from opgen.cann.socs import INSTRUCTIONS, instructions_of
 from opgen.diagnostics import listing
@@ -13,6 +13,7 @@ from opgen.kernels.expr import INDEX, Expr, Unsupported, walk
 from opgen.kernels.extents import Extents
 from opgen.kernels.limits import check_binaries, check_ports, check_simt
 from opgen.kernels.loop_values import LoopValues
+from opgen.kernels.loops import Read
 from opgen.kernels.lower import LoweredValues
 from opgen.kernels.passes import LoopCost, schedule_loop
 from opgen.kernels.promotion import bits
@@ -210,6 +211,27 @@ class LoopsPlan(DevicePlan):
     def may_meet(self) -> bool:
         """Whether its cores may wait for each other."""
         return any(loop.kept or loop.stage for loop in self.program.loops)
+
+    @property
+    def takes(self) -> list[Read]:
+        return [read for loop in self.program.loops for read in loop.reads if read.indices]
+
+    @property
+    def gathers_by_threads(self) -> bool:
+        return bool(self.takes) and instructions_for(self.socs[0]).has_simt
+
+    @property
+    def single_takes(self) -> list[Read]:
+        """Those for which every call copies one element at a time."""
+        shapes = self.program.staging.shapes
+        return [] if self.gathers_by_threads else [each for each in self.takes if shapes.is_last(*each.view.taken_axis)]
+
+    def ub_reserved(self, soc: SocSpec) -> int:
+        return super().ub_reserved(soc) + (DATA_CACHE_RESERVE if self.gathers_by_threads else 0)
+
+    def absorb(self, other: DevicePlan) -> bool:
+        is_alike = isinstance(other, LoopsPlan) and other.gathers_by_threads == self.gathers_by_threads
+        return is_alike and super().absorb(other)
 
     def costs(self, row: Row) -> list[LoopCost]:
         return list(map(LoopCost.of, self.schedules(row)))

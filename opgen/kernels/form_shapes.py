@@ -79,6 +79,11 @@ class FormShapes(Shapes):
             ]
         return build.items_of(*items)
 
+    def is_last(self, axis: Node, shape: Node) -> bool:
+        """Whether every call has the axis as the shape's last."""
+        dims = _items(resolved(shape)) or self._known.of(shape) or ()
+        return len(dims) == 1 or self.axes(axis, shape) == build.items_of(build.constant(-1))
+
     def reduced(self, shape: Node, axes: Node, keep_dims: Node = _KEEP) -> Node:
         inner = _arguments(resolved(shape), "reduce")
         if inner and inner[1:] == (resolved(axes), _KEEP):

@@ -45,6 +45,14 @@ class View(NamedTuple):
         return view
 
     @property
+    def taken_axis(self) -> tuple[Node, Node]:
+        """For a view with a `take`: its axis, and the shape of its table."""
+        shapes = (self.shape, *(move.shape for move in self.moves))
+        return next(
+            (move.args[0], shape) for move, shape in zip(self.moves, shapes, strict=False) if move.kind == "take"
+        )
+
+    @property
     def rules(self) -> Iterator[Node]:
         yield self.shape
         for move in self.moves:

@@ -101,8 +101,12 @@ class Kernels:
         return plan
 
     def _prefers_simt(self) -> bool:
-        """Threads gather single elements better."""
-        return self.op.kernel == "simt" if self.op.kernel else _takes(self.op)
+        """For a `take`, loops pay where vector calls go on with it, unless they need a pass through the workspace."""
+        if self.op.kernel or not _takes(self.op):
+            return self.op.kernel == "simt"
+        if isinstance(self.by_loops, Unsupported) or self.by_loops.staging.temporaries:
+            return True
+        return all(_only_moves(value_of(port).tree) for port in self.op.outputs)
 
     def _is_flat(self, socs: Sequence[SocSpec]) -> bool:
         if isinstance(program := self.by_element, Unsupported):
@@ -133,6 +137,14 @@ def _checked(plan: DevicePlan) -> DevicePlan:
 
 def _value_nodes(op: Operator) -> list[tree.Node]:
     return [node for port in op.outputs for node in tree.walk(value_of(port).tree)]
+
+
+def _only_moves(value: tree.Node) -> bool:
+    """Whether nothing is computed from what it takes."""
+    value = tree.resolved(value)
+    if isinstance(value, tree.If):
+        return _only_moves(value.then) and _only_moves(value.otherwise)
+    return not isinstance(value, tree.ValueCall) or value.function == "take"
 
 
 def _takes(op: Operator) -> bool:

@@ -25,6 +25,10 @@ class SocPlan(NamedTuple):
     ub_reserved: int = 0
     loops: LoopsPlan | None = None
 
+    @property
+    def has_threads(self) -> bool:
+        return self.style == "simt" or bool(self.loops and self.loops.gathers_by_threads)
+
 
 @dataclass(frozen=True)
 class TilingPlan:

@@ -25,6 +25,7 @@ struct PlanOf {
     struct {
         uint32_t blockDim = 0; // 0 without loops
         size_t workspace = 0;  // lies before the plan's own
+        uint32_t ubBytes = 0;
         bool isBatch = false;
     } ofLoops;
 

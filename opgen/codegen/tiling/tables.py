@@ -60,7 +60,7 @@ def table_values(whole: TilingPlan, plans: list[SocPlan]) -> dict[str, Any]:
     for plan in plans:
         text = _rows_text(plan, has_formats)
         table = tables.setdefault(text, _RowTable(f"{plan.soc.name.upper()}_ROWS", text))
-        facts = (table.name, str(len(plan.soc.rows)), str(plan.ub_reserved), bool_literal(plan.style == "simt"))
+        facts = (table.name, str(len(plan.soc.rows)), str(plan.ub_reserved), bool_literal(plan.has_threads))
         costs = "nullptr"
         if plan.loops:
             text = costs_text(plan.loops, plan.soc.rows)

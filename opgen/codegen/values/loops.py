@@ -21,6 +21,10 @@ _TOTALS = {"add": "sum", "multiply": "product", "maximum": "max", "minimum": "mi
 
 
 def loop_headers(plan: LoopsPlan) -> list[str]:
+    return [*_step_headers(plan), *(["gather"] if plan.gathers_by_threads else [])]
+
+
+def _step_headers(plan: LoopsPlan) -> list[str]:
     steps = [step for row in plan.rows for schedule in plan.schedules(row) for step in schedule.steps]
     reductions = [step.expr for step in steps if step.call == "Take" and step.expr]
     if "SpreadRowsByLane" in plan.calls or not all(map(is_by_vectors, reductions)):
@@ -54,6 +58,7 @@ class _LoopPrinter:
     def __init__(self, plan: LoopsPlan, number: int, names: KernelNames, row: Row) -> None:
         self._names, self._row, self._values = names, row, plan.program.of(row)
         self._loop, self._schedule = plan.program.loops[number], plan.schedules(row)[number]
+        self._has_threads = plan.gathers_by_threads
         self._first_view = sum(len(loop.views) for loop in plan.program.loops[:number])
         self._printer = StepPrinter(names, row, lambda buffer: self._locals[buffer])
         self._reductions = {
@@ -112,7 +117,8 @@ class _LoopPrinter:
         types = ", ".join(map(self._type, (view, *indices)))
         place = f"plan.views[{self._first_view + int(buffer.name)}]"
         arguments = ("loop", buffer.level.upper(), self._address(view), place, *map(self._address, indices))
-        return call(f"{buffer.role.capitalize()}<{types}> {name}", *arguments)
+        kind = "Gathered" if indices and self._has_threads else buffer.role.capitalize()
+        return call(f"{kind}<{types}> {name}", *arguments)
 
     def _total(self, name: str, reduction: Expr) -> Code:
         cpp_type, function = self._names.computed(reduction.dtype, self._row), str(reduction.value)

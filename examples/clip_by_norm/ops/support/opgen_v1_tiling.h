@@ -68,8 +68,8 @@ inline ge::graphStatus Commit(gert::TilingContext* context, const Plan& plan)
         isSet = isSet && context->SetScheduleMode(1) == ge::GRAPH_SUCCESS;
     }
     if (plan.platform.soc->isSimt) {
-        // The kernel keeps nothing in UB, and what is not claimed serves the threads as their data cache.
-        isSet = isSet && context->SetLocalMemorySize(0) == ge::GRAPH_SUCCESS;
+        // Only loops keep anything in UB, and what is not claimed serves the threads as their data cache.
+        isSet = isSet && context->SetLocalMemorySize(plan.ofLoops.ubBytes) == ge::GRAPH_SUCCESS;
     }
     return isSet ? ge::GRAPH_SUCCESS : Fail(context->GetNodeName(), "the context did not take the tiling's results");
 }

@@ -4,7 +4,7 @@
 #include "kernel_operator.h"
 #include "gather_adds_tiling_data.h"
 #include "gather_adds_tiling_key.h"
-#include "arch35/gather_adds_simt.h"
+#include "arch35/gather_adds_vector.h"
 
 template <uint64_t schMode>
 __global__ __aicore__ void gather_adds(GM_ADDR x, GM_ADDR indices, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
@@ -12,5 +12,5 @@ __global__ __aicore__ void gather_adds(GM_ADDR x, GM_ADDR indices, GM_ADDR y, GM
     REGISTER_TILING_DEFAULT(GatherAddsTilingData);
     GET_TILING_DATA_WITH_STRUCT(GatherAddsTilingData, tilingData, tiling);
     KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_AIV_ONLY);
-    opgen_v1::NsGatherAdds::RunSimt<DTYPE_X, DTYPE_INDICES>(x, indices, y, tiling, tilingData);
+    opgen_v1::NsGatherAdds::RunVector<DTYPE_X, DTYPE_INDICES>(x, indices, y, workspace, tilingData);
 }

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 
+#include "opgen_v1_loop_plan.h"
+
 // What tiling hands to the kernel. When there is nothing to compute, one block is launched and every field is 0.
 struct GatherAddsTilingData {
     // The elements that the cores share.
@@ -16,9 +18,9 @@ struct GatherAddsTilingData {
     int64_t blockFactor = 0;
     // The elements of the last core.
     int64_t tailBlockFactor = 0;
-    int64_t axisSize = 0;
     float addend = 0;
-    int64_t largestTable = 0;
+    // The generated kernel's loops, which take the place of the split above.
+    opgen_v1::LoopPlan<1, 3> loops = {};
 };
 
 #endif // GATHER_ADDS_TILING_DATA_H_

@@ -164,7 +164,7 @@ public:
         }
     }
 
-private:
+protected:
     static constexpr bool HAS_INDEX = !std::is_void_v<Index>;
     static constexpr int32_t PER_BLOCK = BLOCK_BYTES / sizeof(T);
 
@@ -172,7 +172,7 @@ private:
     {
         return {place_.stepStride == 0 && index_.stepStride == 0 ? 1 : box_.steps,
                 place_.lineStride == 0 && index_.lineStride == 0 ? 1 : box_.lines,
-                place_.laneStride == 0 ? 1 : box_.length, box_.pitch};
+                place_.laneStride == 0 && index_.laneStride == 0 ? 1 : box_.length, box_.pitch};
     }
 
     __aicore__ inline void FetchChosen(const Box& got)

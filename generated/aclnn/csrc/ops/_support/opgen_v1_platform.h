@@ -45,7 +45,7 @@ struct SocOf {
     const Row* rows;
     size_t rowCount;
     int64_t ubReserved; // bytes of UB that tiling leaves alone
-    bool isSimt;
+    bool isSimt;        // its kernel runs threads
 };
 
 // It is also the operator's compile info.

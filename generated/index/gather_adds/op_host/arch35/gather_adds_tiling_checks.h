@@ -6,6 +6,7 @@
 
 #include "log/log.h"
 #include "../../../../support/opgen_v1_tiling.h"
+#include "../../../../support/opgen_v1_loop_tiling.h"
 #include "../../op_kernel/gather_adds_tiling_data.h"
 #include "../../op_kernel/gather_adds_tiling_key.h"
 
@@ -28,7 +29,13 @@ constexpr Row ASCEND950_ROWS[] = {
     {{ge::DT_BF16, ge::DT_INT32, ge::DT_BF16}, 0}, {{ge::DT_BF16, ge::DT_INT64, ge::DT_BF16}, 0},
     {{ge::DT_BF16, ge::DT_UINT32, ge::DT_BF16}, 0},
 };
-constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 9, 0, true}};
+constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 9, 32768, true}};
+constexpr LoopCost ASCEND950_COSTS[] = {
+    {{8, 0}, {0, 0}, 8, 1}, {{8, 0}, {0, 0}, 8, 1}, {{8, 0}, {0, 0}, 8, 1}, {{4, 0}, {4, 0}, 16, 1},
+    {{4, 0}, {4, 0}, 16, 1}, {{4, 0}, {4, 0}, 16, 1}, {{4, 0}, {4, 0}, 16, 1}, {{4, 0}, {4, 0}, 16, 1},
+    {{4, 0}, {4, 0}, 16, 1},
+};
+constexpr const LoopCost* COSTS[] = {ASCEND950_COSTS};
 constexpr std::initializer_list<int32_t> DATA_INPUTS = {};
 
 struct Key {
@@ -65,12 +72,20 @@ inline void ApplyRules(TilingCall& call, Plan& plan)
 
     call.CheckShapes(x.Rank() == 1, "x must be a vector", "x", x);
     call.ExpectShape(0, "y", indices.shape);
+    const auto shape1 = ReshapedShape(x.shape, Tuple<Int>{Prod(x.shape)});
+    const auto shape2 = Slice(shape1, 0, Wrap<Int>(0, Len<Int>(shape1))) + indices.shape +
+        Slice(shape1, Wrap<Int>(0, Len<Int>(shape1)) + 1);
+    call.CheckShapes(shape2 == indices.shape, "the value of y must have its shape", "x, indices", x, indices);
     if (plan.isEmpty) {
         return;
     }
-    call.Store(plan.data.axisSize, "axisSize", Prod(x.shape));
     call.Store(plan.data.addend, "addend", addend);
-    call.Store(plan.data.largestTable, "largestTable", Prod(x.shape));
+    auto loops = PlanLoops(call, plan, plan.data.loops, SOCS, COSTS);
+    const auto shape3 =
+        indices.shape + Map(Slice(shape1, Wrap<Int>(0, Len<Int>(shape1)) + 1), [&](const Int&) { return Int(1); });
+    loops.AddLoop(indices.shape,
+        {Elements(TILE, Taken(Whole(shape1), shape2, Int(0))), Indices(TILE, Stretched(Whole(shape3), shape2)),
+            Elements(TILE, Whole(indices.shape))});
 }
 
 inline uint64_t EncodeKey(TilingCall& call, const Key& key)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "standin/device_calls.h"
 #include "standin/device_types.h"
 
 static_assert(STANDIN_HAS_SIMT, "this SoC has no SIMT");
@@ -31,8 +32,9 @@ inline float SimtAtan2(float y, float x)
 } // namespace standin
 
 struct dim3 {
-    explicit dim3(uint32_t count) : x(count) {}
-    uint32_t x;
+    dim3(uint32_t x, uint32_t y = 1, uint32_t z = 1, STANDIN_SITE) : x(x), y(y), z(z), site(site) {}
+    uint32_t x, y, z;
+    standin::Site site; // for asc_vf_call, whose parameters leave no room for one
 };
 
 inline dim3 threadIdx(0);
@@ -61,10 +63,16 @@ inline unsigned long long __umul64hi(unsigned long long x, unsigned long long y)
 template <auto function, typename... Args>
 void asc_vf_call(dim3 threads, Args&&... args)
 {
-    standin::Require(threads.x >= 1 && threads.x <= 2048, "asc_vf_call is given %u threads, not 1 to 2048", threads.x);
+    const unsigned long long count = 1ULL * threads.x * threads.y * threads.z;
+    standin::Enter("asc_vf_call", threads.site);
+    standin::Require(count >= 1 && count <= 2048, "asc_vf_call is given %llu threads, not 1 to 2048", count);
     standin::Require(standin::UbSize() <= standin::SIMT_MOST_UB, "it leaves the data cache less than 32 KiB of UB");
     blockDim = threads;
-    for (threadIdx.x = 0; threadIdx.x < threads.x; ++threadIdx.x) {
-        function(args...);
-    }
+    const auto all = [&] {
+        for (uint32_t number = 0; number < count; ++number) {
+            threadIdx = dim3(number % threads.x, number / threads.x % threads.y, number / threads.x / threads.y);
+            function(args...);
+        }
+    };
+    standin::RunThreads([](const void* run) { (*static_cast<decltype(&all)>(run))(); }, &all, threads.site);
 }

@@ -106,6 +106,9 @@ void VectorBarrier();
 // An event from one pipe to another, for a call that sets and awaits one itself.
 void Order(Pipe earlier, Pipe later);
 
+// SIMT threads, which `run(context)` runs, as one instruction on the vector pipe.
+void RunThreads(void (*run)(const void*), const void* context, Site site);
+
 // The bytes of UB that a kernel may use, and the part of them that no buffer has taken.
 size_t UbSize();
 View FreeUb();

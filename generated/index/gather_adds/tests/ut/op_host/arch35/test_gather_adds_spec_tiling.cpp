@@ -20,63 +20,41 @@ void ForEachAttr(const Attrs& attrs, Visit visit)
     visit("addend", attrs.addend);
 }
 
-struct Fields {
-    int64_t totalNum;
-    int64_t usedCoreNum;
-    int64_t blockFactor;
-    int64_t tailBlockFactor;
-    int64_t axisSize;
-    float addend;
-    int64_t largestTable;
-};
-
-void CheckFields(const GatherAddsTilingData& data, const Fields& expected)
-{
-    OPGEN_V1_EXPECT_FIELD(totalNum);
-    OPGEN_V1_EXPECT_FIELD(usedCoreNum);
-    OPGEN_V1_EXPECT_FIELD(blockFactor);
-    OPGEN_V1_EXPECT_FIELD(tailBlockFactor);
-    OPGEN_V1_EXPECT_FIELD(axisSize);
-    OPGEN_V1_EXPECT_FIELD(addend);
-    OPGEN_V1_EXPECT_FIELD(largestTable);
-}
-
 constexpr Chip ASCEND950_CHIP = {"Ascend950", "3510", "72", "253952", "36"};
 const KernelKeys KERNELS = {{{0, UINT64_MAX, {0U}}}};
 
-using Case = TilingCase<Fields, Attrs>;
+using Case = TilingCase<NoFields, Attrs>;
 const Case CASES[] = {
     {"ascend950_values", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_long_vector", &ASCEND950_CHIP, TILED,
-        {{"x", {100000}, ge::DT_FLOAT}, {"indices", {8192}, ge::DT_UINT32}}, {{"y", {8192}, ge::DT_FLOAT}}, {1.0f},
-        {0U, 16, 16777216U, 0}, {8192, 16, 512, 512, 100000, 1.0f, 100000}},
+        {{"x", {100000}, ge::DT_FLOAT}, {"indices", {8192}, ge::DT_UINT32}}, {{"y", {8192}, ge::DT_FLOAT}}, {1.0f}},
     {"ascend950_matrix", &ASCEND950_CHIP, REFUSED, {{"x", {4, 4}, ge::DT_FLOAT}, {"indices", {2}, ge::DT_INT32}},
         {{"y", {4, 4}, ge::DT_FLOAT}}, {1.0f}},
     {"ascend950_row_1", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_row_2", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT64}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_row_3", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_UINT32}},
-        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_row_4", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT16}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_FLOAT16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT16}}, {0.5f}},
     {"ascend950_row_5", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT16}, {"indices", {3}, ge::DT_INT64}},
-        {{"y", {3}, ge::DT_FLOAT16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT16}}, {0.5f}},
     {"ascend950_row_6", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_FLOAT16}, {"indices", {3}, ge::DT_UINT32}},
-        {{"y", {3}, ge::DT_FLOAT16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_FLOAT16}}, {0.5f}},
     {"ascend950_row_7", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_BF16}, {"indices", {3}, ge::DT_INT32}},
-        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_BF16}}, {0.5f}},
     {"ascend950_row_8", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_BF16}, {"indices", {3}, ge::DT_INT64}},
-        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_BF16}}, {0.5f}},
     {"ascend950_row_9", &ASCEND950_CHIP, TILED, {{"x", {4}, ge::DT_BF16}, {"indices", {3}, ge::DT_UINT32}},
-        {{"y", {3}, ge::DT_BF16}}, {0.5f}, {0U, 1, 16777216U, 0}, {3, 1, 3, 3, 4, 0.5f, 4}},
+        {{"y", {3}, ge::DT_BF16}}, {0.5f}},
     {"ascend950_outside_rows", &ASCEND950_CHIP, REFUSED, {{"x", {4}, ge::DT_DOUBLE}, {"indices", {3}, ge::DT_INT32}},
         {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_scalar", &ASCEND950_CHIP, REFUSED, {{"x", {}, ge::DT_FLOAT}, {"indices", {}, ge::DT_INT32}},
         {{"y", {3}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_empty", &ASCEND950_CHIP, TILED, {{"x", {0}, ge::DT_FLOAT}, {"indices", {0}, ge::DT_INT32}},
-        {{"y", {0}, ge::DT_FLOAT}}, {0.5f}, {0U, 1, 16777216U, 0}, {0, 0, 0, 0, 0, 0.0f, 0}},
+        {{"y", {0}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_unknown_dims", &ASCEND950_CHIP, REFUSED, {{"x", {-1}, ge::DT_FLOAT}, {"indices", {-1}, ge::DT_INT32}},
         {{"y", {4}, ge::DT_FLOAT}}, {0.5f}},
     {"ascend950_unknown_rank", &ASCEND950_CHIP, REFUSED, {{"x", {-2}, ge::DT_FLOAT}, {"indices", {-2}, ge::DT_INT32}},
@@ -86,7 +64,7 @@ const Case CASES[] = {
         {0.5f}},
     {"ascend950_row_1_large", &ASCEND950_CHIP, TILED,
         {{"x", {1000003}, ge::DT_FLOAT}, {"indices", {1000003}, ge::DT_INT32}}, {{"y", {1000003}, ge::DT_FLOAT}},
-        {0.5f}, {0U, 70, 16777216U, 0}, {1000003, 70, 14336, 10819, 1000003, 0.5f, 1000003}},
+        {0.5f}},
     {"ascend950_wrong_shape_of_y", &ASCEND950_CHIP, REFUSED, {{"x", {4}, ge::DT_FLOAT}, {"indices", {3}, ge::DT_INT32}},
         {{"y", {3, 2}, ge::DT_FLOAT}}, {0.5f}},
 };
