@@ -43,6 +43,8 @@ USUAL_PATHS = {
     "l2_header": "op_api/aclnn_{name}.h",
     "l2": "op_api/aclnn_{name}.cpp",
     "op_plugin": "op_plugin/{name}_plugin.cpp",
+    "tf_plugin": "framework/{name}_tf_plugin.cpp",
+    "onnx_plugin": "framework/{name}_onnx_plugin.cpp",
     # The project's own, which the plugin includes.
     "launch_header": "../_common/aclnn_common.h",
     "ut_infershape": "tests/ut/op_host/test_{name}_spec_infershape.cpp",
@@ -110,7 +112,7 @@ LAYOUTS = {
         Layout(
             "aclnn-launch",
             "csrc/ops/{name}",
-            _all_kinds_but("proto", "binary", "symbolic", "ut", "golden"),
+            _all_kinds_but("proto", "binary", "symbolic", "tf_plugin", "onnx_plugin", "ut", "golden"),
             ("symbolic", "ut", "golden"),
             harness="ops-math",
             has_opbase=False,

@@ -14,6 +14,8 @@ KINDS = (
     "host_cpu",
     "op_api",
     "op_plugin",
+    "tf_plugin",
+    "onnx_plugin",
     "ut",
     "golden",
     "readme",
