@@ -60,7 +60,10 @@ class HostTiling:
     def _run(self, files: Files, platform: Platform) -> Tiling:
         folder = self._toolchain.folder()
         write_files(folder, files)
-        arguments = [self._op.op, *_description(platform)]
+        depended = sum(
+            1 << port.index for port in self._op.inputs[:64] if port.value_depend in ("optional", "required")
+        )
+        arguments = [self._op.op, str(depended), *_description(platform)]
         finished = self._toolchain.run(self._executable, arguments, folder, CASE_SECONDS)
         if finished.status == _REFUSED:
             raise CallError(shortened(finished.output.splitlines()) or "tiling fails, and logs nothing")

@@ -123,6 +123,16 @@ def test_the_calls_that_tiling_refuses_for_one_reason_give_one_failure(pick):
     assert "the same holds for" in out
 
 
+def test_tiling_sees_the_data_of_an_input_that_only_the_def_depends_on(tmp_path):
+    tree = Tree(tmp_path)
+    tree.write("specs/pick.yaml", PICK.replace("kind: optional", "kind: optional, value_depend: optional"))
+    tree.write("specs/pick.py", REFERENCE)
+    shutil.copytree(Path(__file__).with_name("older_style"), tree / FOLDER)
+    floor = "context->GetOptionalInputTensor(1)->GetData<int32_t>()[0]"
+    tree.replace(f"{FOLDER}/op_host/pick_tiling.cpp", "*context->GetAttrs()->GetFloat(0)", floor)
+    tree.succeeds(*RUN, "-d", "bias=[2]", "-a", "floor=2")
+
+
 def test_each_soc_is_compared_with_its_own_result(tmp_path):
     """The kernel is the same for both, and so right for one."""
     tree = Tree(tmp_path)
@@ -174,7 +184,7 @@ def test_int4_is_packed_two_to_a_byte(tmp_path):
     tree, kernel = Tree(tmp_path), "generated/math/halve/op_kernel/halve.cpp"
     tree.write("specs/halve.yaml", HALVE.replace("float32", "int4").replace("x * 0.5", "flip(x)"))
     tree.succeeds("generate")
-    swap = "using namespace AscendC; static_assert(IsSameType<DTYPE_X, int4b_t>::value);"
+    swap = "static_assert(AscendC::IsSameType<DTYPE_X, int4b_t>::value);"
     swap += "y[0] = x[0] >> 4 | (x[0] & 15) << 4;"
     tree.replace(kernel, "AscendC::Trap();", swap)
     tree.succeeds("run", "specs/halve.yaml", "--native", "--soc", "ascend910b", "-d", "x=[3,-2]")

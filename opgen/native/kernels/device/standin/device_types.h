@@ -109,6 +109,7 @@ namespace AscendC {
 // Two of these share a byte, so only tensors hold them.
 struct int4b_t {};
 } // namespace AscendC
+using AscendC::int4b_t;
 
 namespace standin {
 template <typename T>

@@ -1,7 +1,8 @@
-// Runs an operator's registered tiling on the file `call`, as GE would:  program TYPE [SECTION KEY VALUE]...
+// Runs an operator's registered tiling on the file `call`, as GE would:  program TYPE DEPENDED [SECTION KEY VALUE]...
 //
-// The arguments describe the platform. The file `tiling` gets the tiling data, `structs` what the kernel is to see of
-// each BEGIN_TILING_DATA_DEF, and `launch` the rest. A call that tiling refuses ends with status 3.
+// DEPENDED has a bit for each input with ValueDepend in the def. aclnn shows tiling the data of those, registered or not.
+// The other arguments describe the platform. The file `tiling` gets the tiling data, `structs` what the kernel is to see
+// of each BEGIN_TILING_DATA_DEF, and `launch` the rest. A call that tiling refuses ends with status 3.
 #include "standin/call_file.h"
 #include "standin/platform.h"
 #include "standin/registry.h"
@@ -57,7 +58,7 @@ int main(int, char** argv)
         return 1;
     }
     fe::PlatFormInfos& platform = standin::CurrentPlatform();
-    Describe(platform, argv + 2);
+    Describe(platform, argv + 3);
     const std::shared_ptr<void> compileInfo = functions->parse ? functions->parse(platform) : nullptr;
     if (functions->parse && compileInfo == nullptr) {
         std::fputs("TilingParse fails\n", stderr);
@@ -67,7 +68,7 @@ int main(int, char** argv)
     const gert::Bytes data = gert::TilingData::CreateCap(MOST_DATA_BYTES);
     const gert::Bytes workspaces = gert::ContinuousVector::Create<size_t>(MOST_WORKSPACES);
     standin::Node node;
-    standin::ReadCall(node, functions->dataInputs | functions->tilingDataInputs);
+    standin::ReadCall(node, functions->dataInputs | functions->tilingDataInputs | std::stoull(argv[2]));
     node.platform = &platform;
     node.compileInfo = compileInfo.get();
     node.tilingData = reinterpret_cast<gert::TilingData*>(data.get());
