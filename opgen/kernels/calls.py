@@ -133,11 +133,24 @@ class Calls(ABC):
             return self._comparison(call.mode, *expr.args)
         if call.name == "Cast" and call.mode:
             return self._rounded(self.value(expr.args[0]), call.mode, keeps_sign=expr.value != ANY_ZERO)
+        if (
+            call.name in ("Max", "Min")
+            and bits(expr.dtype) == 8
+            and expr.dtype not in self._instructions.calls[call.name]
+        ):
+            extreme = self.emit(call.name, "float16", *map(self._as_half, expr.args))
+            return self.emit("Cast", expr.dtype, extreme, mode="CAST_TRUNC")
         if len(expr.args) == 2:
             result = self._binary(call.name, expr.dtype, *expr.args)
         else:
             result = self.emit(call.name, expr.dtype, self.value(expr.args[0]))
         return self.emit("Muls", expr.dtype, result, literal(call.factor, expr.dtype)) if call.factor else result
+
+    def _as_half(self, byte: Expr) -> Buffer:
+        """float16 holds every 8-bit integer."""
+        if isinstance(byte.value, int) and byte.op == "literal":
+            return self.filled(float(byte.value), "float16")
+        return self.converted(self.value(byte), "float16")
 
     def _comparison(self, mode: str, left: Expr, right: Expr) -> Buffer:
         if is_scalar(left):

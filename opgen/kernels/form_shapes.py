@@ -91,9 +91,10 @@ class FormShapes(Shapes):
         return self.canonical(build.reduced(shape, axes, keep_dims))
 
     def expanded(self, shape: Node, axes: Node) -> Node:
-        inner = _arguments(resolved(shape), "reduce")
-        if inner and inner[1:] == (resolved(axes), _DROP):
-            return self.reduced(self.canonical(inner[0]), axes)
+        for term in self._equals(resolved(shape)):
+            inner = _arguments(term, "reduce")
+            if inner and inner[1:] == (resolved(axes), _DROP):
+                return self.reduced(self.canonical(inner[0]), axes)
         return self.canonical(build.on_shapes("expanded", shape, axes))
 
     def is_one_along(self, shape: Shape, axes: Node) -> bool:

@@ -58,6 +58,8 @@ class Simplifier:
         if expr.element.vector_formula:
             result: Expr = expr.element.vector_formula(self._build.apply, *expr.args)
             return result
+        if expr.op == "add":
+            return self._gate(*expr.args) or self._gate(*expr.args[::-1])
         if expr.op == "multiply":
             return self._product(*expr.args) or self._product(*expr.args[::-1])
         if expr.op == "negative" and expr.args[0].op == "multiply" and self._uses[expr.args[0]] == 1:
@@ -65,6 +67,14 @@ class Simplifier:
             if factor.op in ("literal", "parameter"):
                 return self._made(expr.args[0], (negated(factor), other))
         return None
+
+    def _gate(self, left: Expr, right: Expr) -> Expr | None:
+        """`tanh(a) + 1` loses its digits where `a` is negative. Ascend C's Tanh is made of these same calls."""
+        if left.op != "tanh" or not _is_literal(right, 1):
+            return None
+        apply = self._build.apply
+        power = apply("exp", apply("multiply", left.args[0], -2))
+        return apply("divide", 1, apply("multiply", apply("add", power, 1), 0.5))
 
     def _product(self, left: Expr, right: Expr) -> Expr | None:
         if _is_literal(right, 1):

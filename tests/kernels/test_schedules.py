@@ -12,6 +12,9 @@ ATTRS = "attrs: {alpha: {type: float}}"
     ("value", "dtype", "calls"),
     [
         ("a * sigmoid(alpha * a)", "float32", "Muls Exp Adds Div"),
+        ("a * (1 + tanh(b))", "float32", "Muls Exp Adds Muls Div"),
+        ("maximum(a, b)", "int8", "Cast Cast Max Cast"),
+        ("minimum(a, 200)", "uint8", "Cast Duplicate Min Cast"),
         ("a - alpha", "float32", "Adds"),
         ("where(a > 0, a, 0)", "float32", "Compare Select"),
         ("a + b", "float16", "Add"),

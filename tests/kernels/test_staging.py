@@ -66,6 +66,15 @@ def test_what_cannot_share_a_loop_gets_its_own(load, value, stages):
     assert [loop.stage for loop in staged(load, ("x.shape", value)).loops] == stages
 
 
+@pytest.mark.parametrize(
+    "check", ["z.shape == reduce(x.shape, (1,), False)", "reduce(x.shape, (1,), False) == z.shape"]
+)
+def test_either_side_of_a_check_may_say_that_a_tensor_has_an_element_for_each_row(load, check):
+    outputs = "  y: {dtype: float32, shape: z.shape, value: 'sum(x * expand_dims(z, 1), 1) / sum(x, 1)'}"
+    spec = SPEC.format(outputs=outputs).replace("z.shape == x.shape", check)
+    assert len(Staging(load(spec)).loops) == 1
+
+
 def test_what_both_branches_read_is_read_once_and_only_small_operands_are_kept(load):
     [loop] = staged(load, ("x.shape", "biased * gamma if keep else biased - z")).loops
     reads = {read.view.tensor.name: (len(read.guards), read in loop.small) for read in loop.reads}

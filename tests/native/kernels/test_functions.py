@@ -139,6 +139,18 @@ def test_more_ports_than_the_chip_has_sync_ids(soc, count, toolchain):
         np.testing.assert_array_equal(output, arrays[name] + arrays["x0"])
 
 
+def test_extremes_of_bytes(toolchain):
+    values = ["maximum(a, b)", "minimum(a, b)", "clip(a, 3, 100)", "minimum(a, abs(step))"]
+    check_all(values, ["int8", "uint8"], "ascend910b", "vector", toolchain)
+
+
+def test_one_plus_tanh_keeps_its_digits(toolchain):
+    a = np.linspace(-40, 40, 801, dtype=np.float32)
+    built = Built(spec_of(["1 + tanh(a)", "tanh(a) + 1"], inputs="a", socs="ascend910b"), "ascend910b", toolchain)
+    for actual in built(a=a).values():
+        np.testing.assert_allclose(actual, np.exp(a.astype(float)) / np.cosh(a.astype(float)), rtol=1e-6)
+
+
 def test_vector_integers(toolchain):
     check_all([*VECTOR_INTEGERS, "clip(a, -step, step * 20000)"], ["int16", "int32"], "ascend910b", "vector", toolchain)
 

@@ -1,0 +1,3 @@
+specs: specs
+out: ops
+support: support
