@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from opgen.codegen import support
 from opgen.codegen.comments import banner
 from opgen.codegen.kept import Kept
-from opgen.codegen.layouts import Layout, relative
+from opgen.codegen.layouts import OPTIONAL_EVERYWHERE, Layout, relative
 from opgen.codegen.templates import environment
 from opgen.spec.model import Operator
 from opgen.spec.model.settings import Settings
@@ -48,7 +48,7 @@ class Job:
     def wants(self, kind: str) -> bool:
         """Whether opgen writes `kind`, or `binary/<soc>`: the spec decides, then the settings, then the layout."""
         family = kind.partition("/")[0]
-        if family not in (*self.layout.kinds, *self.layout.optional_kinds):
+        if family not in (*self.layout.kinds, *self.layout.optional_kinds, *OPTIONAL_EVERYWHERE):
             return False
         by_project = self.settings.generate.wants(kind, by_default=family in self.layout.kinds)
         if self.op.host_cpu and self.op.host_cpu.builtin and not self.op.socs:

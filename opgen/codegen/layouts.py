@@ -47,6 +47,8 @@ USUAL_PATHS = {
     "onnx_plugin": "framework/{name}_onnx_plugin.cpp",
     # The project's own, which the plugin includes.
     "launch_header": "../_common/aclnn_common.h",
+    # No build takes `.asc` files by a pattern, so this one may lie in any folder.
+    "example": "examples/{name}_example.asc",
     "ut_infershape": "tests/ut/op_host/test_{name}_spec_infershape.cpp",
     # ops-nn finds only tests whose names end in `_tiling.cpp`.
     "ut_tiling": "tests/ut/op_host/{arch}/test_{name}_spec_tiling.cpp",
@@ -57,6 +59,9 @@ USUAL_PATHS = {
     "cmake": "CMakeLists.txt",
 }
 """As in the operator repos, relative to the operator's folder. `{_arch}` is the arch with an underscore before it."""
+
+OPTIONAL_EVERYWHERE = ("example",)
+"""The kinds that every layout writes when asked, and none by itself."""
 
 
 def relative(path: str, source: str) -> str:
@@ -98,7 +103,7 @@ class Layout:
 
 
 def _all_kinds_but(*left_out: str) -> tuple[str, ...]:
-    return tuple(kind for kind in KINDS if kind not in left_out)
+    return tuple(kind for kind in KINDS if kind not in (*left_out, *OPTIONAL_EVERYWHERE))
 
 
 _OPS_KINDS = _all_kinds_but("symbolic", "op_api", "op_plugin")
