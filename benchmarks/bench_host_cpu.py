@@ -1,4 +1,4 @@
-"""Times AddCustom's generated Host CPU `Execute`, built with -O2, against NumPy on 16M float32 elements.
+"""Times the generated Host CPU `Execute` of AddCustom and of a norm, built with -O2, against NumPy on 16M float32s.
 
 Both write into memory that they have used before. They alternate, and the best of each is compared, so that other work
 on the machine counts against neither.
@@ -7,6 +7,7 @@ on the machine counts against neither.
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,13 @@ from opgen.spec.loader import load_spec
 from opgen.spec.model.settings import Settings
 
 SPEC = Path(__file__).parent.parent / "specs/add_custom.yaml"
+NORM = b"""
+op: Norm
+inputs: {x: {dtype: float32}, y: {dtype: float32}}
+checks: [x.shape == y.shape]
+outputs: {z: {dtype: float32, shape: x.shape, value: 'x * rsqrt(mean(x * x, axis=-1, keepdims=True)) + y'}}
+host_cpu: true
+"""
 SIDE = 4096
 MOST_RATIO = 1.2
 ROUNDS = 5
@@ -72,23 +80,22 @@ int main()
 """
 
 
-def program() -> Program:
-    op = load_spec(SPEC.read_bytes(), SPEC.name).op
+def program(spec: bytes) -> Program:
+    op = load_spec(spec, SPEC.name).op
     assert op is not None
     job = Job(op, LAYOUTS["ops-math"], Settings(), SPEC.name)
     files = {file.path: file.text for file in render(job).files}
     source = job.path("host_cpu")
     files["main.cpp"] = f'#include "{source}"\n{MAIN}'
-    flags = ["-O2", f"-DSIDE={SIDE}", f"-DRUNS={RUNS}"]
+    flags = ["-O2", "-falign-loops=64", f"-DSIDE={SIDE}", f"-DRUNS={RUNS}"]
     return Program(files, ["main.cpp"], flags, stand_in_folders("host"), sanitize=False)
 
 
-def main() -> None:
-    x, y, total = (np.full((SIDE, SIDE), value, np.float32) for value in (1, 2, 0))
+def best_times(spec: bytes, in_numpy: Callable[[], object]) -> tuple[float, float]:
     ours: list[float] = []
     numpy: list[float] = []
     with tempfile.TemporaryDirectory() as cache, open_toolchain(Path(cache)) as toolchain:
-        executable = toolchain.build(program())
+        executable = toolchain.build(program(spec))
         for _ in range(ROUNDS):
             finished = toolchain.run(executable)
             if not finished.ok:
@@ -96,12 +103,23 @@ def main() -> None:
             ours += map(float, finished.output.split())
             for _ in range(RUNS):
                 started = time.process_time()
-                np.add(x, y, out=total)
+                in_numpy()
                 numpy.append(time.process_time() - started)
-    ratio = min(ours) / min(numpy)
-    print(f"| Host CPU add, ms | NumPy, ms | Ratio (at most {MOST_RATIO}) |\n|---|---|---|")
-    print(f"| {min(ours) * 1e3:.1f} | {min(numpy) * 1e3:.1f} | {ratio:.2f} |")
-    sys.exit(ratio > MOST_RATIO)
+    return min(ours), min(numpy)
+
+
+def main() -> None:
+    x, y, z = (np.full((SIDE, SIDE), value, np.float32) for value in (1, 2, 0))
+
+    def norm() -> None:
+        scale = 1 / np.sqrt(np.multiply(x, x, out=z).mean(-1, keepdims=True))
+        np.add(np.multiply(x, scale, out=z), y, out=z)
+
+    times = {"Add": best_times(SPEC.read_bytes(), lambda: np.add(x, y, out=z)), "Norm": best_times(NORM, norm)}
+    print(f"| | Host CPU, ms | NumPy, ms | Ratio (for Add, at most {MOST_RATIO}) |\n|---|---|---|---|")
+    for name, (ours, numpy) in times.items():
+        print(f"| {name} | {ours * 1e3:.1f} | {numpy * 1e3:.1f} | {ours / numpy:.2f} |")
+    sys.exit(times["Add"][0] > MOST_RATIO * times["Add"][1])
 
 
 if __name__ == "__main__":

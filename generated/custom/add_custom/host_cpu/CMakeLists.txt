@@ -22,8 +22,9 @@ add_library(cust_opapi SHARED add_custom_host_cpu.cpp)
 target_compile_features(cust_opapi PRIVATE cxx_std_17)
 # CANN's libraries use the old ABI of std::string.
 target_compile_definitions(cust_opapi PRIVATE _GLIBCXX_USE_CXX11_ABI=0)
-# A fused multiply-add would round differently from the reference.
-target_compile_options(cust_opapi PRIVATE -Wall -Wextra -ffp-contract=off)
+# A fused multiply-add would round differently from the reference. A short loop that lies across two cache lines can
+# take half as long again.
+target_compile_options(cust_opapi PRIVATE -Wall -Wextra -ffp-contract=off -falign-loops=64)
 target_include_directories(cust_opapi SYSTEM PRIVATE ${ASCEND_HOME_PATH}/include ${ASCEND_HOME_PATH}/include/external)
 target_link_directories(cust_opapi PRIVATE ${ASCEND_HOME_PATH}/lib64)
 # When GE loads an offline model, it asks the library for its operators through functions that the static one exports.
