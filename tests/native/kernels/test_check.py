@@ -20,7 +20,7 @@ GATHER_ADDS = (SPECS / "gather_adds.yaml").read_text() + "rows: [{T: float32, in
 TOTAL = """
 op: Total
 inputs: {x: {dtype: float32}}
-outputs: {y: {dtype: float32, shape: (), value: sum(x)}}
+outputs: {y: {dtype: float32, shape: (), value: 'sum(flip(reshape(x, -1), 0))'}}
 socs: [ascend910b]
 host_cpu: true
 """
