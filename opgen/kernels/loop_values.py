@@ -1,5 +1,6 @@
 """Gives the values in an operator's loops their dtypes, row by row."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -101,7 +102,10 @@ class _RowLowering(ElementLowering[Loop]):
             for loop in self._staging.loops
         )
         self._check_precision(result for loop in loops for store, result in loop if isinstance(store.view.tensor, Port))
-        return RowValues(loops, self._temporaries, self.origins, self._build)
+        # Loads are numbered in each loop, so an expression of several loops may stand for different values.
+        counts = Counter(expr for loop in loops for expr in walk(result for _, result in loop))
+        origins = {expr: Origin(text=own.text) if counts[expr] > 1 else own for expr, own in self.origins.items()}
+        return RowValues(loops, self._temporaries, origins, self._build)
 
     def _is_needed(self, loop: Loop) -> bool:
         return self._may_hold(loop.guards)

@@ -49,13 +49,13 @@ def schedule_loop(
         assert isinstance(load.value, int)
         return "small" if reads[load.value] in loop.small else reads[load.value].level
 
-    extents = Extents(of_load)
-    results = Simplifier(values.builder, extents, values.origins).simplified([result for _, result in stores])
+    extents, origins = Extents(of_load), dict(values.origins)
+    results = Simplifier(values.builder, extents, origins).simplified([result for _, result in stores])
     outputs = [
         (Buffer("output", str(loop.number_of(store)), stored_as(result.dtype), store.level), result)
         for (store, _), result in zip(stores, results, strict=True)
     ]
-    return _Passes(Scheduler(instructions, extents, values.origins), outputs).schedule()
+    return _Passes(Scheduler(instructions, extents, origins), outputs).schedule()
 
 
 class _Passes:

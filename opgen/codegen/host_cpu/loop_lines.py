@@ -34,7 +34,6 @@ class _LoopPrinter(ElementPrinter):
         super().__init__(names, HOST, row, depth)
         self._plan, self._values = plan, plan.program.of(row)
         self._stores = [[(store, self._rounded_last(each)) for store, each in loop] for loop in self._values.loops]
-        self._loop_counts = Counter(expr for loop in self._stores for expr in walk(each for _, each in loop))
         self._temporaries: dict[Temporary, tuple[str, str]] = {}
         """The pointer to each one's elements, and their type."""
         self._always: dict[Expr, frozenset[Expr]] = {}
@@ -241,9 +240,8 @@ class _LoopPrinter(ElementPrinter):
         return self._reads[load.value]
 
     def _let_of(self, expr: Expr) -> str:
-        """Loads are numbered in each loop, so an expression of several loops may stand for different values."""
         origin = self._values.origins.get(expr)
-        return origin.let if origin and self._loop_counts[expr] == 1 else ""
+        return origin.let if origin else ""
 
     def _name_of(self, expr: Expr) -> str:
         load = expr.args[0] if expr.op == "cast" else expr
