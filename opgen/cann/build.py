@@ -1,4 +1,4 @@
-"""What the scripts of the kernel build in ops-math and ops-nn cannot take.
+"""What the scripts of the kernel build in CANN's operator repos cannot take.
 
 They turn each def into a Python module, in which the kernel's function is a function and each attr a parameter.
 """
@@ -39,6 +39,17 @@ _UNKNOWN_FORMATS = ("RESERVED", "ALL", "ND_RNN_BIAS", "NYUV", "NYUV_A", "NCL", "
 UNKNOWN_TO_OP_INFO = {
     "ops-math": frozenset((*_UNKNOWN_DTYPES, *_UNKNOWN_FORMATS, "FRACTAL_NZ_C0_8")),
     "ops-nn": frozenset((*_UNKNOWN_DTYPES, *_UNKNOWN_FORMATS, "FRACTAL_NZ_C0_16", "int2")),
+    "ops-cv": frozenset(
+        (
+            *_UNKNOWN_DTYPES,
+            *_UNKNOWN_FORMATS,
+            *(f"FRACTAL_NZ_C0_{size}" for size in (2, 4, 8, 16, 32)),
+            *("complex32", "float4_e1m2", "float4_e2m1", "float8_e4m3fn", "float8_e5m2", "float8_e8m0", "hifloat8"),
+            "int2",
+        )
+    ),
+    # It runs the toolkit's check, and vllm-ascend one of its own. Both refuse these.
+    "ops-transformer": frozenset((*_UNKNOWN_DTYPES, *_UNKNOWN_FORMATS)),
 }
 """The dtypes and formats at which each repo's check of the op-info file stops the build."""
 
@@ -54,7 +65,10 @@ KNOWN_TO_COMPILER = frozenset((*_COMPILED_DTYPES, *_COMPILED_FORMATS.split()))
 FORMATS_WITHOUT_KEY = frozenset(("FRACTAL_NZ_C0_2", "FRACTAL_NZ_C0_4", "FRACTAL_NZ_C0_8"))
 """The kernel compiler derives no key for a binary with one of these."""
 
-KERNEL_FILE_SUFFIXES = {"ops-math": ("_apt",), "ops-nn": ("_apt", "_910b")}
+DROP_SPACES = ("ops-math", "ops-cv")
+"""The repos whose scripts take the spaces out of a default."""
+
+KERNEL_FILE_SUFFIXES = {**dict.fromkeys(UNKNOWN_TO_OP_INFO, ("_apt",)), "ops-nn": ("_apt", "_910b")}
 """What each repo takes off an `opFile` to find the operator's folder."""
 
 LONGEST_BINARY_NAME = 200 - len("_high_performance")

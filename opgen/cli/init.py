@@ -13,11 +13,13 @@ def command(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The project's top folder.")] = Path(),
     out: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Where operator folders go; `.` in an operator repo. Default: generated."),
+        typer.Option(
+            metavar="DIR", help="Where operators go; `.` in an operator repo. Default: generated, or `.` for msopgen."
+        ),
     ] = None,
     layout: Annotated[str | None, typer.Option(metavar="NAME", help=f"{LAYOUT_CHOICE} Default: ops-math.")] = None,
 ) -> None:
-    """Start a project: opgen.yaml and a folder for specs."""
+    """Start a project: opgen.yaml and a folder for specs. With the layout msopgen, its build too."""
     from opgen.commands.scaffold import init_project
 
     for path in init_project(folder, out, layout):

@@ -24,7 +24,7 @@ def render(job: Job) -> Iterator[File]:
     path, starter_path = job.path("infershape"), job.path("infershape_starter")
     file = partial(job.file, "infershape", function=f"InferShape4{op.op}", namespace=f"{op.op}ShapeRules")
     is_kept = starter_path in job.kept.edited
-    if job.layout.has_opbase and not is_kept and (count := _broadcast_inputs(op)):
+    if job.layout.has_opbase and job.layout.links_opbase and not is_kept and (count := _broadcast_inputs(op)):
         yield _by_cann_helper(partial(file, path), op, count)
         return
     unruled = [port for port in op.outputs if port.name not in shape_rules(op)]

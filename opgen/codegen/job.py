@@ -21,7 +21,7 @@ class File:
     kind: str
     """One of `KINDS`, or `binary/<soc>`."""
     path: str
-    """Relative to the operator's folder, with `/`. Only a project's shared support headers lie outside it."""
+    """Relative to the operator's folder, with `/`. Shared support headers and `PROJECT_PARTS` lie outside it."""
     text: str
     starter: bool = False
     support: tuple[str, ...] = ()

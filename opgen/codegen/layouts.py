@@ -12,6 +12,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from opgen.cann.names import op_build_name
 from opgen.spec.model import KINDS, Operator
 
 USUAL_PATHS = {
@@ -57,11 +58,37 @@ USUAL_PATHS = {
     "golden_cases": "tests/st/{arch}/ttk_kernel_{name}_spec.csv",
     "readme": "README.md",
     "cmake": "CMakeLists.txt",
+    "cmake_host": "op_host/CMakeLists.txt",
+    "cmake_graph": "op_graph/CMakeLists.txt",
+    "cmake_tests": "tests/CMakeLists.txt",
+    "cmake_ut": "tests/ut/CMakeLists.txt",
+    "cmake_ut_host": "tests/ut/op_host/CMakeLists.txt",
 }
 """As in the operator repos, relative to the operator's folder. `{_arch}` is the arch with an underscore before it."""
 
 OPTIONAL_EVERYWHERE = ("example",)
 """The kinds that every layout writes when asked, and none by itself."""
+
+PROJECT = "../../"
+"""From an operator's folder in the layout `msopgen` to the top of the project."""
+
+PROJECT_PARTS = tuple(f"{PROJECT}{part}/" for part in ("op_host", "op_kernel", "framework"))
+"""The folders that all operators of such a project share. No other file of an operator lies outside its folder."""
+
+# The build takes the sources that lie directly in these folders, and copies op_kernel with all that is below it.
+_MSOPGEN_PATHS = {
+    role: PROJECT + path
+    for role, path in {
+        **{role: path for role, path in USUAL_PATHS.items() if path.startswith("op_host/")},
+        "graph_infer": "op_host/{name}_graph_infer.cpp",
+        "tiling_data": "op_kernel/{name}/{name}_tiling_data.h",
+        "tiling_key": "op_kernel/{name}/{name}_tiling_key.h",
+        "kernel_entry": "op_kernel/{file}.cpp",
+        "kernel": "op_kernel/{name}/{name}_{style}.h",
+        "tf_plugin": "framework/tf_plugin/{name}_tf_plugin.cpp",
+        "onnx_plugin": "framework/onnx_plugin/{name}_onnx_plugin.cpp",
+    }.items()
+}
 
 
 def relative(path: str, source: str) -> str:
@@ -78,14 +105,20 @@ class Layout:
     """Written unless a spec or the settings leave them out."""
     optional_kinds: tuple[str, ...]
     """Written only when asked for."""
-    harness: Literal["ops-math", "ops-nn"]
+    harness: Literal["ops-math", "ops-nn", "ops-cv", "ops-transformer"]
     """The repo whose unit test harness the gtest files are written for."""
+    is_repo: bool = True
+    """Whether that repo's scripts build the kernel too. Otherwise the toolkit's do."""
     has_opbase: bool = True
-    """Whether the build offers opbase's `log/log.h` and its inference helpers."""
+    """Whether the build offers opbase's `log/log.h`."""
+    links_opbase: bool = True
+    """Whether inference may then call opbase's helpers too."""
     arch_folders: bool = True
     """Whether tiling and kernels live in a folder for each arch. Otherwise `{arch}` and `{_arch}` are empty."""
     cmake_module: str = "cmake"
     """The module that writes the CMake starter."""
+    project_files: str = ""
+    """The folder of templates that `opgen init` copies, where the layout is a whole project."""
     category: str = "math"
     """What `opgen new` gives a spec: one that the repo's build lists."""
     moved: Mapping[str, str] = field(default_factory=dict)
@@ -95,7 +128,8 @@ class Layout:
         """Relative to the operator's folder. Without an arch, it is the file that all archs share."""
         arch = arch if arch and self.arch_folders else ""
         pattern = self.moved.get(role, USUAL_PATHS[role])
-        return posixpath.normpath("./" + pattern.format(name=op.name, arch=arch, _arch=arch and f"_{arch}", **parts))
+        parts |= {"name": op.name, "op_build_name": op_build_name(op.op), "arch": arch, "_arch": arch and f"_{arch}"}
+        return posixpath.normpath("./" + pattern.format(**parts))
 
     def folder(self, op: Operator) -> str:
         """The operator's folder, relative to the output folder."""
@@ -107,12 +141,13 @@ def _all_kinds_but(*left_out: str) -> tuple[str, ...]:
 
 
 _OPS_KINDS = _all_kinds_but("symbolic", "op_api", "op_plugin")
+_OPS_OPTIONAL = _all_kinds_but(*_OPS_KINDS)
 
 LAYOUTS = {
     layout.name: layout
     for layout in (
-        Layout("ops-math", "{folder}", _OPS_KINDS, ("symbolic", "op_api"), harness="ops-math"),
-        Layout("ops-nn", "{folder}", _OPS_KINDS, ("symbolic", "op_api"), harness="ops-nn", category="activation"),
+        Layout("ops-math", "{folder}", _OPS_KINDS, _OPS_OPTIONAL, harness="ops-math"),
+        Layout("ops-nn", "{folder}", _OPS_KINDS, _OPS_OPTIONAL, harness="ops-nn", category="activation"),
         # The project derives the prototype and the binaries from the def, and has no test harness of its own.
         Layout(
             "aclnn-launch",
@@ -120,9 +155,44 @@ LAYOUTS = {
             _all_kinds_but("proto", "binary", "symbolic", "tf_plugin", "onnx_plugin", "ut", "golden"),
             ("symbolic", "ut", "golden"),
             harness="ops-math",
+            is_repo=False,
             has_opbase=False,
             arch_folders=False,
             cmake_module="cmake_self_registering",
+        ),
+        Layout(
+            "ops-cv", "{folder}", _OPS_KINDS, _OPS_OPTIONAL, harness="ops-cv", cmake_module="cmake_cv", category="image"
+        ),
+        # Its build and vllm-ascend's look in no arch folder, take no `*_graph_infer.cpp` and read no binary.json.
+        Layout(
+            "ops-transformer",
+            "{folder}",
+            _all_kinds_but(*_OPS_OPTIONAL, "binary", "tf_plugin"),
+            (*_OPS_OPTIONAL, "binary", "tf_plugin"),
+            harness="ops-transformer",
+            links_opbase=False,
+            arch_folders=False,
+            cmake_module="cmake_transformer",
+            category="moe",
+            moved={
+                # From this name the build expects those of the files that `op_build` writes.
+                "def": "op_host/{op_build_name}_def.cpp",
+                "graph_infer": "op_host/{name}_infershape_dtype.cpp",
+                **{role: f"op_host/{path}" for role, path in USUAL_PATHS.items() if path.startswith("op_api/")},
+            },
+        ),
+        # The toolkit derives the prototype and the binaries from the def, and the project finds sources by itself.
+        Layout(
+            "msopgen",
+            "ops/{name}",
+            _all_kinds_but("proto", "binary", "symbolic", "ut", "golden", "cmake"),
+            ("symbolic", "ut", "golden"),
+            harness="ops-math",
+            is_repo=False,
+            has_opbase=False,
+            arch_folders=False,
+            project_files="msopgen",
+            moved=_MSOPGEN_PATHS,
         ),
     )
 }

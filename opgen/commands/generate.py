@@ -7,19 +7,19 @@ from typing import NamedTuple
 
 from opgen.commands.lint import duplicate_folder, duplicate_folders
 from opgen.commands.surroundings import surroundings
-from opgen.diagnostics import Finding
+from opgen.diagnostics import Finding, Related
 from opgen.ownership.changes import Change, ChangePlan, apply, net_changes
 from opgen.ownership.locking import locked
 from opgen.ownership.operator_list import list_plan
 from opgen.ownership.orphans import orphan_plans
 from opgen.ownership.planning import Planned, Task, plan_spec
 from opgen.ownership.shared import Users, shared_plans
-from opgen.workspace.analysis import Analysis, settings_key
+from opgen.workspace.analysis import Analysis, Claim, settings_key
 from opgen.workspace.cache import built_in_templates, digest_of_folder
 from opgen.workspace.discovery import Project, SpecFile
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import shown
-from opgen.workspace.lints import ORPHANED_FOLDER
+from opgen.workspace.lints import DUPLICATE_FOLDER, ORPHANED_FOLDER
 from opgen.workspace.parallel import map_items
 
 
@@ -96,6 +96,7 @@ def _plan(projects: Sequence[Project], options: Options) -> tuple[list[ChangePla
     findings = [
         *duplicate_folders((spec, planned.claim) for spec, planned in results),
         *_claims_from_outside(results),
+        *_files_claimed_twice([planned for _, planned in results]),
         *surroundings((spec, planned.claim) for spec, planned in results),
     ]
     # While a spec has errors its folder is not known, and would be taken for an orphan.
@@ -127,6 +128,17 @@ def _plans_for_out(
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
         yield list_plan(entries, settings, options.force)
+
+
+def _files_claimed_twice(results: Sequence[Planned]) -> Iterator[Finding]:
+    """Operators with folders of their own may still meet in the folders that a project shares."""
+    first: dict[str, Claim] = {}
+    for plan, claim in ((planned.plan, planned.claim) for planned in results if planned.claim):
+        for path in dict.fromkeys(change.path for change in plan.changes if change.data is not None):
+            if (other := first.setdefault(path, claim)).folder.casefold() != claim.folder.casefold():
+                related = [Related(other.position, "the other spec")]
+                hint = "give one of them another `op`, or another `opFile.value`"
+                yield DUPLICATE_FOLDER.at(claim.position, f"two specs yield the file {shown(path)}", hint, related)
 
 
 def _claims_from_outside(results: Sequence[tuple[SpecFile, Planned]]) -> Iterator[Finding]:

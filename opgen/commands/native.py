@@ -5,7 +5,7 @@ hand edits included, as they are on disk.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed, wait
 from contextlib import contextmanager
 from dataclasses import replace
@@ -14,23 +14,26 @@ from os.path import normpath
 from pathlib import Path
 
 from opgen.codegen.build import build_findings
+from opgen.codegen.build.entry import FILE, entry_name, with_entry_names
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import PROJECT_PARTS
 from opgen.codegen.render import support_file
 from opgen.codegen.support import KIND, all_headers
 from opgen.diagnostics import Finding
 from opgen.diagnostics.walk import is_folder, walk
 from opgen.native.checks import Check, checks_of
 from opgen.native.compiler import NoCompiler
-from opgen.native.sources import CPP_SUFFIXES, HEADER_SUFFIXES, Sources
-from opgen.native.toolchain import Toolchain, core_count, open_toolchain
+from opgen.native.sources import CPP_SUFFIXES, HEADER_SUFFIXES, Sources, is_of_kernel
+from opgen.native.toolchain import Toolchain, core_count, open_toolchain, reached_from
 from opgen.runtime.outcomes import Outcome
 from opgen.spec.model import Operator
 from opgen.workspace.cache import cache_folder
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput, CannotRun
-from opgen.workspace.files import read_file, shown
+from opgen.workspace.files import joined, read_file, shown
 from opgen.workspace.progress import track
 from opgen.workspace.record import RECORD_NAME, RecordEntry, adopted_path, digest, read_record
+from opgen.workspace.registrations import registrations_in
 from opgen.workspace.rendering import render_spec
 
 _FIRST_STEP_SECONDS = 0.5
@@ -101,13 +104,15 @@ def sources_of(spec: SpecFile, op: Operator) -> tuple[Job, Sources]:
     if errors := [finding for finding in faults if finding.severity == "error"]:
         raise BadInput(errors)
     files = [file for file in rendered.files if file.path.endswith(CPP_SUFFIXES)]
-    return job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op))
+    return job, _with_disk(files, spec, spec.settings.out / spec.folder_of(op), job)
 
 
-def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
+def _with_disk(fresh: list[File], spec: SpecFile, folder: Path, job: Job) -> Sources:
     record, adopted = read_record(folder / RECORD_NAME), read_record(adopted_path(spec.path))
     files = {file.path: file for file in fresh}
     entries, paths = {**adopted.files, **record.files}, list(_cpp_files(folder))
+    if job.layout.project_files:
+        paths += _in_project(job, folder, {*files, *entries})
     # A file on disk may include other support headers than the fresh ones do, and from another folder.
     uses = [use for entry in record.files.values() for use in entry.uses]
     for place in sorted(
@@ -128,10 +133,26 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path) -> Sources:
                 changed.add(path)
             files[path] = replace(files.get(path) or File("", path, "", starter=True), text=text)
             on_disk[path] = shown(normpath(folder / path))
-    kernel_texts = [files[path].text for path in on_disk if path.startswith("op_kernel/")]
+    kernel_texts = [files[path].text for path in on_disk if is_of_kernel(path)]
     for path, real, text in _neighbours(kernel_texts, folder, spec.settings.out):
         files[path], on_disk[path] = File("", path, text, starter=True), shown(real)
     return Sources(list(files.values()), on_disk, folder.absolute(), frozenset(changed))
+
+
+def _in_project(job: Job, folder: Path, own: Collection[str]) -> list[str]:
+    """Of the files in the folders that all operators share: its own, those that register it, and what they include."""
+    texts = {
+        part + path: _as_text(read_file(joined(folder, part + path)) or b"")
+        for part in PROJECT_PARTS
+        for path in _cpp_files(Path(joined(folder, part)))
+    }
+    entries = {job.path("kernel_entry", file=entry_name(with_entry_names(job), soc, FILE)) for soc in job.op.socs}
+    roots = [
+        path
+        for path, text in texts.items()
+        if path in own or path in entries or any(each.op == job.op.op for each in registrations_in(path, text))
+    ]
+    return sorted({path for root in roots for path in reached_from(root, texts)})
 
 
 def _as_text(data: bytes) -> str:

@@ -3,12 +3,13 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from opgen.cann.names import pascal_case, snake_case
-from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.layouts import LAYOUTS, Layout
 from opgen.codegen.support import usual_folder
-from opgen.codegen.templates import environment
+from opgen.codegen.templates import BUILT_IN, environment
 from opgen.spec.model.settings import Settings
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import write_atomically
@@ -21,19 +22,37 @@ def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Pat
     if os.path.lexists(path):
         raise CannotRun(f"{path} already exists", "`opgen new MyOp` adds a spec to the project")
     chosen = LAYOUTS[layout_named(layout or defaults.layout)]
+    out = out or (Path() if chosen.project_files else defaults.out)
     values = {
-        "out": _scalar((out or defaults.out).as_posix()),
+        "out": _scalar(out.as_posix()),
         "support": usual_folder(chosen),
         "layout": chosen.name,
         "torch_namespace": defaults.torch_namespace if "op_plugin" in chosen.kinds else "",
     }
-    write_atomically(path, _text("opgen.yaml.j2", values))
+    # The settings come last, so that `init` can be run again if it fails on the way.
+    created = [path, *_start_build(chosen, folder / out)]
     specs = folder / defaults.specs[0]
-    if specs.exists():
-        return [path]
-    # Git keeps no empty folder, and a clone without this one could not be linted.
-    write_atomically(specs / ".gitkeep", b"")
-    return [path, specs]
+    if not specs.exists():
+        # Git keeps no empty folder, and a clone without this one could not be linted.
+        write_atomically(specs / ".gitkeep", b"")
+        created.append(specs)
+    write_atomically(path, _text("opgen.yaml.j2", values))
+    return created
+
+
+def _start_build(layout: Layout, top: Path) -> Iterator[Path]:
+    """Writes those of the project's files that are missing. They fit together with msopgen's own."""
+    if not layout.project_files:
+        return
+    models = BUILT_IN / layout.project_files
+    for model in sorted(filter(Path.is_file, models.rglob("*"))):
+        path = top / (".gitignore" if model.name == "gitignore" else model.relative_to(models))
+        if not os.path.lexists(path):
+            write_atomically(path, model.read_bytes().replace(b"\r\n", b"\n"))
+            if path.suffix == ".sh":
+                mode = path.stat().st_mode
+                path.chmod(mode | (mode & 0o444) >> 2)
+            yield path
 
 
 def new_spec(name: str, category: str | None, config: Path | None) -> Path:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from posixpath import normpath
 
+from opgen.codegen.layouts import PROJECT, PROJECT_PARTS
 from opgen.native.lacks import lack_in
 from opgen.native.toolchain import BuildError
 
@@ -17,6 +18,10 @@ _MOST_FRAMES = 4
 _ERROR_LINE = re.compile(r"\berror\b|undefined reference|multiple definition|Undefined symbols|duplicate symbol")
 _FRAME = re.compile(r"\s*#\d+ 0x\w+ +(?:in )?(?P<function>.*?) (?P<place>\S+:\d+)(?::\d+)?$")
 _NOT_THE_OPERATORS = ("/", "<stand-in>", "../", "standin", "./standin")
+
+
+def _in_project(place: str) -> str:
+    return place.removeprefix(PROJECT) if place.startswith(PROJECT_PARTS) else place
 
 
 def shortened(lines: list[str]) -> str:
@@ -59,7 +64,7 @@ def explain_crash(output: str) -> str:
     in_report = False
     for line in output.splitlines():
         frame = _FRAME.match(line)
-        if frame and not frame["place"].startswith(_NOT_THE_OPERATORS):
+        if frame and not _in_project(frame["place"]).startswith(_NOT_THE_OPERATORS):
             frames.append(f"  at {frame['place']}")
         elif frames and (not line.strip() or KERNEL_UNIT in line):
             break

@@ -6,6 +6,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path, PurePosixPath
 
 from opgen.codegen.job import File, Job
+from opgen.codegen.layouts import PROJECT
 from opgen.codegen.tiling.paths import Target
 from opgen.native import stand_in
 from opgen.native.toolchain import Program, reached_from
@@ -68,6 +69,10 @@ class Sources:
         """The files of the program that opgen owns, but that someone has changed."""
         changed = (file for file in self.files if file.path in self.on_disk and not file.starter)
         return [self.on_disk[file.path] for file in changed if file.path in program.files]
+
+
+def is_of_kernel(path: str) -> bool:
+    return path.removeprefix(PROJECT).startswith("op_kernel/")
 
 
 def _matches(path: PurePosixPath, folders: Sequence[PurePosixPath], pattern: str) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.walk import entries_of
-from opgen.workspace.files import TEMPORARY_SUFFIX, read_file, shown, stays_inside, write_atomically
+from opgen.workspace.files import TEMPORARY_SUFFIX, joined, read_file, shown, stays_inside, write_atomically
 from opgen.workspace.lints import BLOCKED_PATH, EDITED_FILE
 from opgen.workspace.record import digest_on_disk
 
@@ -49,7 +49,8 @@ class ChangePlan:
     """The paths of the edited starters that stand where opgen would otherwise generate something."""
 
     def path_of(self, relative: str) -> str:
-        return f"{self.out}/{self.folder}/{relative}" if self.folder else f"{self.out}/{relative}"
+        inside = joined(self.folder, relative) if self.folder else relative
+        return f"{self.out}/{inside}"
 
     def position_of(self, relative: str) -> Position:
         return Position(shown(self.path_of(relative)))

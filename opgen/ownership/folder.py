@@ -17,7 +17,7 @@ from opgen.ownership.headers import Header, included_on_disk, with_includes
 from opgen.ownership.outputs import Output, Outputs, Renderer
 from opgen.workspace.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
 from opgen.workspace.record import RECORD_NAME, Record, RecordEntry, digest, digest_on_disk, licence_key
-from opgen.workspace.registrations import HOST_PARTS, Registration, ScannedSources
+from opgen.workspace.registrations import Registration, ScannedSources, scanned_parts
 
 
 class FolderPlanner:
@@ -199,11 +199,9 @@ class FolderPlanner:
 
     def _users_sources(self, written: list[Output]) -> ScannedSources:
         """The user's files in the libraries that opgen's files go into."""
-        parts = {file.path.partition("/")[0] for file in written if file.registers}
-        if parts:
-            parts.update(HOST_PARTS)
+        parts = scanned_parts(file.path for file in written if file.registers)
         passed_over = frozenset(self._removed | {file.path for file in written})
-        return ScannedSources(f"{self._plan.out}/{self._plan.folder}", tuple(sorted(parts)), passed_over)
+        return ScannedSources(f"{self._plan.out}/{self._plan.folder}", parts, passed_over)
 
     def _edited(self, path: str, kind: str, verb: str) -> Finding:
         entry = self._record.files.get(path) or self._adopted.get(path)

@@ -60,6 +60,12 @@ def shown(path: Path | str) -> str:
         return str(Path(path))
 
 
+def joined(folder: Path | str, relative: str) -> str:
+    """Follows a leading `../` by name, since the operator's folder that it leaves may not exist yet."""
+    path = f"{folder}/{relative}"
+    return os.path.normpath(path).replace(os.sep, "/") if relative.startswith("../") else path
+
+
 def stays_inside(relative: str) -> bool:
     """Whether a path written with `/` names something below the folder that it is joined to, on any system."""
     return not (_NAMELESS_PART.search(f"/{relative}") or _SPECIAL_CHARACTER.search(relative))

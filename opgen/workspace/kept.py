@@ -6,14 +6,16 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from opgen.cann.names import pascal_case
 from opgen.cann.socs import INSTRUCTIONS, SOCS, arch_of
 from opgen.codegen.kept import KEPT_TOGETHER, Kept
+from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Position
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.tiling import TILE_FIELD
 from opgen.workspace.files import read_file
 from opgen.workspace.record import Record, digest, digest_on_disk
-from opgen.workspace.registrations import HOST_PARTS, ScannedSources
+from opgen.workspace.registrations import ScannedSources, registrations_in, scanned_parts
 
 if TYPE_CHECKING:
     from opgen.codegen.job import Job
@@ -27,11 +29,20 @@ def present_name(folder: str, record: Record, path: str) -> str | None:
     if read_file(f"{folder}/{path}") is not None:
         return path
     what = _REGISTERED.get(record.files[path].kind) if path.endswith(".cpp") else None
-    sources = ScannedSources(folder, HOST_PARTS if what else (), frozenset(record.files))
+    sources = ScannedSources(folder, scanned_parts([path] if what else []), frozenset(record.files))
     for found in sources.registrations():
-        if found.what == what and found.clashes_with(found._replace(position=Position(path))):
+        is_alike = found.what == what and found.clashes_with(found._replace(position=Position(path)))
+        if is_alike and (not found.position.path.startswith(PROJECT) or found.op in _op_types(folder, record)):
             return found.position.path
     return None
+
+
+def _op_types(folder: str, record: Record) -> Iterator[str]:
+    """Tell the operator's own files from the others in a folder that operators share."""
+    yield pascal_case(posixpath.basename(folder.rstrip("/")))
+    for path in record.files:
+        text = (read_file(f"{folder}/{path}") or b"").decode(errors="replace")
+        yield from (each.op for each in registrations_in(path, text))
 
 
 def _edited_starters(folder: str, record: Record, ejected_kinds: Collection[str]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from opgen.codegen.layouts import PROJECT, PROJECT_PARTS
 from opgen.diagnostics import Position
 from opgen.diagnostics.source import decode
 from opgen.workspace.errors import BadInput
@@ -121,7 +122,7 @@ def _parse(document: Any, sha256: str) -> Record:
 
 
 def _parse_entry(path: str, entry: Any) -> RecordEntry:
-    if not stays_inside(path):
+    if not stays_inside(path.removeprefix(PROJECT) if path.startswith(PROJECT_PARTS) else path):
         raise ValueError(f"`{path}` is not a path inside the operator's folder")
     if not isinstance(entry, dict) or "kind" not in entry or "sha256" not in entry:
         raise ValueError(f"`{path}` lacks `kind` or `sha256`")

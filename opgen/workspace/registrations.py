@@ -3,13 +3,14 @@ kernel entries that they define.
 """
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from opgen.diagnostics import Position
 from opgen.diagnostics.walk import walk
-from opgen.workspace.files import read_file
+from opgen.workspace.files import joined, read_file
 
 SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 HOST_PARTS = ("op_host", "op_graph")
@@ -86,6 +87,12 @@ def _blank(match: re.Match[str]) -> str:
     return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
+def scanned_parts(paths: Iterable[str]) -> tuple[str, ...]:
+    """The folders whose sources go into the same libraries as the files at these paths."""
+    parts = {match[0] for path in paths if (match := re.match(r"(?:\.\./)*[^/]+", path))}
+    return tuple(sorted(parts.union(HOST_PARTS))) if parts else ()
+
+
 class ScannedSources(NamedTuple):
     """The C++ files below some parts of an operator's folder."""
 
@@ -99,10 +106,16 @@ class ScannedSources(NamedTuple):
 
 def _registrations_on_disk(folder: str, part: str, passed_over: Container[str]) -> Iterator[Registration]:
     """Of the sources below `part`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
-    top = Path(folder, part)
+    top = Path(joined(folder, part))
     for parent, entries in walk(top, lambda below: below.name not in ("config", "tests")) if top.is_dir() else ():
-        relative = parent.relative_to(folder).as_posix()
+        relative = (part / parent.relative_to(top)).as_posix()
         for entry in entries:
             path = f"{relative}/{entry.name}"
             if path not in passed_over and path.endswith(SOURCE_SUFFIXES):
-                yield from registrations_in(path, (read_file(entry.path) or b"").decode("utf-8-sig", "replace"))
+                yield from _registrations_of(path, read_file(entry.path) or b"")
+
+
+@lru_cache(maxsize=4096)
+def _registrations_of(path: str, data: bytes) -> tuple[Registration, ...]:
+    """Where operators share a folder, each of them searches it."""
+    return tuple(registrations_in(path, data.decode("utf-8-sig", "replace")))

@@ -5,7 +5,11 @@
 #include "opgen_v1_test_ranges.h"
 
 #include "base/registry/op_impl_space_registry_v2.h"
+#if __has_include("infer_shape_case_executor.h") // as ops-transformer names it
+#include "infer_shape_case_executor.h"
+#else
 #include "infershape_case_executor.h"
+#endif
 
 namespace opgen_v1 {
 namespace test {

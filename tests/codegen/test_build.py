@@ -252,7 +252,7 @@ def _constant(path, name):
     return next(set(ast.literal_eval(node.value)) for node in assignments if node.targets[0].id == name)
 
 
-@pytest.mark.parametrize("repo", UNKNOWN_TO_OP_INFO)
+@pytest.mark.parametrize("repo", ["ops-math", "ops-nn", "ops-cv"])
 def test_the_tables_agree_with_the_scripts(cann_sources, repo):
     scripts = cann_sources / repo / "scripts/util"
     assert _constant(scripts / "opdesc_parser.py", "CONFLICT_KEYWORDS") <= TAKEN_ATTR_NAMES

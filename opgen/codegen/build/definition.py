@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.build import (
     CHECKED_FLAGS,
+    DROP_SPACES,
     KERNEL_FILE_SUFFIXES,
     KNOWN_TO_COMPILER,
     TAKEN_ATTR_NAMES,
@@ -19,7 +20,7 @@ from opgen.cann.formats import MISSPELT_BY_OP_BUILD
 from opgen.cann.names import op_build_name, snake_case
 from opgen.codegen.attr_values import needs_cmath
 from opgen.codegen.build import lints
-from opgen.codegen.build.entry import FILE, FUNCTION, entry_name, is_built_by_repo, names_the_kernel, with_entry_names
+from opgen.codegen.build.entry import FILE, FUNCTION, entry_name, names_the_kernel, with_entry_names
 from opgen.codegen.job import Job
 from opgen.diagnostics import Finding, listing
 from opgen.spec.model import Attr, Operator, Port, SocSpec
@@ -35,7 +36,7 @@ def def_findings(job: Job) -> list[Finding]:
         return []
     op = with_entry_names(job)
     found = [*_fallback(op)]
-    if "_" in op.op and is_built_by_repo(job):
+    if "_" in op.op and job.layout.is_repo:
         message = f"the build takes this operator's binaries for those of the op type `{op.op.partition('_')[0]}`"
         found.append(lints.UNLISTED_BINARY.at(op.position, message, "choose an op type without `_`"))
     taken = _taken_attr_names(op)
@@ -47,9 +48,9 @@ def def_findings(job: Job) -> list[Finding]:
     for soc in op.socs:
         found += _config(op, soc)
         found += [finding for port in soc.outputs for finding in _init_values(port)]
-        if is_built_by_repo(job):
+        if job.layout.is_repo:
             found += _unknown_values(job, soc)
-        if is_built_by_repo(job) and names_the_kernel(job):
+        if job.layout.is_repo and names_the_kernel(job):
             found += _kernel_file(job, op, soc)
             found += _derived_binaries(job, soc)
     return list(dict.fromkeys(found))
@@ -77,7 +78,7 @@ def _default(attr: Attr, repo: str) -> Iterator[Finding]:
         yield lints.BUILD_REFUSES.at(attr.position, message, "use a number such as 3.4e38, or make the attr required")
     elif attr.type == "string" and isinstance(attr.default, str):
         hint = "choose another default, or make the attr required"
-        text = (attr.default.replace(" ", "") if repo == "ops-math" else attr.default).rstrip().partition("=")[0]
+        text = (attr.default.replace(" ", "") if repo in DROP_SPACES else attr.default).rstrip().partition("=")[0]
         read = None if re.search(r"[\n\r]", attr.default) else _between_quotes(text)
         if read is None:
             message = f"{start} holds a quote, a backslash or a line break that breaks the kernel build's Python"

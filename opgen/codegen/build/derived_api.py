@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from posixpath import basename
 
 from opgen.cann.names import CPP_KEYWORDS, GENERATED_PARAMETERS, MACROS, op_build_name
 from opgen.codegen.job import Job
@@ -16,11 +17,16 @@ _OWN_NAMES = re.compile(
 """The variables that the derived function uses beside its parameters."""
 
 
+def def_stem(job: Job) -> str:
+    """By this a repo's build knows the operator's def, and the files that it expects of `op_build`."""
+    return basename(job.path("def")).removesuffix("_def.cpp")
+
+
 def api_obstacles(job: Job) -> Iterator[str]:
     op = job.op
     derived = op_build_name(op.op)
-    # ops-nn takes whatever files `op_build` wrote.
-    if job.layout.harness == "ops-math" and derived != op.name:
+    # ops-nn and msopgen's project take whatever files `op_build` wrote.
+    if job.layout.name not in ("ops-nn", "msopgen") and derived != def_stem(job):
         yield f"it expects aclnn_{op.name}.cpp, and `op_build` writes aclnn_{derived}.cpp"
     for attr in op.public_attrs:
         if attr.type == "list_list_int":

@@ -15,11 +15,6 @@ from opgen.spec.model import Operator, SocSpec
 FILE, FUNCTION = "opFile.value", "opInterface.value"
 
 
-def is_built_by_repo(job: Job) -> bool:
-    """Whether the scripts of ops-math or ops-nn build the kernel. The standalone project names its file in CMake."""
-    return "binary" in job.layout.kinds
-
-
 def names_the_kernel(job: Job) -> bool:
     """Whether opgen writes the kernel or started it. Any other has the names that the def always gave it."""
     files = (soc.config.extend.get(FILE, kernel_file(job)) for soc in job.op.socs)
@@ -29,7 +24,7 @@ def names_the_kernel(job: Job) -> bool:
 def _is_built_from_name(job: Job) -> bool:
     """Whether SoCs that state no file, and no others, are built from the one that is named after the folder."""
     files = [soc.config.extend.get(FILE) for soc in job.op.socs]
-    return is_built_by_repo(job) and None in files and job.op.name not in files
+    return job.layout.is_repo and None in files and job.op.name not in files
 
 
 def kernel_file(job: Job) -> str:
@@ -41,7 +36,7 @@ def kernel_file(job: Job) -> str:
 def needed_names(job: Job) -> dict[str, str]:
     """Those of opgen's kernel that `op_build` would get wrong, and that the spec does not state for every SoC."""
     op = job.op
-    names = {FILE: op.name if is_built_by_repo(job) else snake_case(op.op), FUNCTION: snake_case(op.op)}
+    names = {FILE: op.name if job.layout.is_repo else snake_case(op.op), FUNCTION: snake_case(op.op)}
     unstated = {key for soc in op.socs for key in names if key not in soc.config.extend}
     return {key: name for key, name in names.items() if key in unstated and name != op_build_name(op.op)}
 

@@ -17,7 +17,7 @@ from opgen.native.kernels.programs import KernelFailure, NotRunnable
 from opgen.native.kernels.repeat import run_arguments
 from opgen.native.kernels.runs import KernelRun, case_runs, spread_runs
 from opgen.native.messages import first_error
-from opgen.native.sources import Sources
+from opgen.native.sources import Sources, is_of_kernel
 from opgen.native.toolchain import BuildError, Toolchain
 from opgen.runtime.arrays import Arrays
 from opgen.runtime.compare import compare_outputs
@@ -34,7 +34,7 @@ def check_device(
 ) -> Iterator[Outcome]:
     """`command` is how `opgen run` is started on the spec."""
     name, op = f"kernel/{soc.name}", job.op
-    if not (job.wants("kernel") or any(path.startswith("op_kernel/") for path in sources.on_disk)):
+    if not (job.wants("kernel") or any(map(is_of_kernel, sources.on_disk))):
         return
     try:
         kernel = DeviceKernel(job, soc.name, sources, toolchain)

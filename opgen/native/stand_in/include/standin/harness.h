@@ -1,4 +1,4 @@
-// The unit test harness of ops-math and ops-nn.
+// The unit test harnesses of the operator repos.
 #ifndef STANDIN_HARNESS_H
 #define STANDIN_HARNESS_H
 
@@ -22,6 +22,14 @@ using standin::AnyValue;
 namespace Ops::NN {
 using standin::AnyValue;
 } // namespace Ops::NN
+
+namespace Ops::Cv {
+using standin::AnyValue;
+} // namespace Ops::Cv
+
+namespace Ops::Transformer {
+using standin::AnyValue;
+} // namespace Ops::Transformer
 
 namespace gert {
 struct InfershapeContextPara {

@@ -1,0 +1,2 @@
+add_subdirectory(tf_plugin)
+add_subdirectory(onnx_plugin)

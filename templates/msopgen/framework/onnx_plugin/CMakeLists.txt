@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cc)
+if(sources)
+    npu_op_library(cust_onnx_parsers ONNX_PLUGIN ${sources})
+    npu_op_package_add(${package_name} LIBRARY cust_onnx_parsers)
+endif()

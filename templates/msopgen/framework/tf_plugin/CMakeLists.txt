@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp *.cc)
+if(sources)
+    npu_op_library(cust_tf_parsers TF_PLUGIN ${sources})
+    npu_op_package_add(${package_name} LIBRARY cust_tf_parsers)
+endif()
