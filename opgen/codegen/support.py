@@ -16,6 +16,7 @@ from opgen.cann.socs import INSTRUCTIONS, RENAMED, SOCS
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import BUILT_IN, environment
 from opgen.rules import limits
+from opgen.spec.onnx.operators import DTYPE_BY_NUMBER
 
 VERSION = 1
 """Rises when files that an earlier release generated would no longer compile with the headers, or mean the same."""
@@ -67,6 +68,7 @@ def header_text(header: str) -> str:
         plain_formats=PLAIN_FORMATS,
         renamed_socs=RENAMED,
         limits=limits,
+        onnx_dtypes=DTYPE_BY_NUMBER,
     )
 
 

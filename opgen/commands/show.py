@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +17,7 @@ from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.diagnostics.wording import counted
 from opgen.spec.model import Attr, AttrValue, Operator, Port, Row, SocSpec, Variable
+from opgen.spec.onnx.mapping import sources
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
 from opgen.workspace.parallel import map_items
@@ -76,8 +77,38 @@ def _record(op: Operator, files: Sequence[File]) -> dict[str, object]:
             }
             for soc in op.socs
         },
+        **({"frameworks": frameworks} if (frameworks := _frameworks_record(op)) else {}),
         "generate": _kinds(op, files),
     }
+
+
+def _frameworks_record(op: Operator) -> dict[str, object]:
+    """In the spec's own keys, with every default."""
+    record: dict[str, object] = {}
+    if tensorflow := op.frameworks.tensorflow:
+        record["tensorflow"] = {"op": tensorflow.ops, "attrs": tensorflow.sources(op.public_attrs, op.ports)}
+    if op.frameworks.onnx:
+        record["onnx"] = [
+            {
+                "op": origin.op,
+                "domain": origin.domain,
+                "opsets": (origin.opsets[0], origin.opsets[-1]),
+                "attrs": {attr.name: source for attr, source in sources(op, origin)},
+            }
+            for origin in op.frameworks.onnx
+        ]
+    return record
+
+
+def _origin_cells(op: Operator) -> Iterator[tuple[str, ...]]:
+    def read(names: Iterable[tuple[str, str]]) -> str:
+        return ", ".join(ours if ours == theirs else f"{ours}: {theirs}" for ours, theirs in names)
+
+    if tensorflow := op.frameworks.tensorflow:
+        yield "tensorflow", ", ".join(tensorflow.ops), "", read(tensorflow.sources(op.public_attrs, op.ports).items())
+    for origin in op.frameworks.onnx:
+        names = ((attr.name, source) for attr, source in sources(op, origin))
+        yield "onnx", origin.op, f"{origin.domain}, {origin.span}", read(names)
 
 
 def _attr_record(attr: Attr) -> dict[str, object]:
@@ -134,6 +165,7 @@ def _description(spec: SpecFile, op: Operator, files: Sequence[File]) -> Iterato
     variables = [(each.name, ", ".join(each.written)) for each in op.variables if not each.fixed]
     yield from _table("Prototype", ("variable", "accepts"), variables)
     yield from _table("Attrs", ("name", "type", "default", "choices"), list(map(_attr_cells, op.attrs)))
+    yield from _table("Frameworks", ("", "op", "versions", "attrs"), list(_origin_cells(op)))
     for socs, rows in _shared_tables(op, _rows_cells):
         yield from _table(f"{socs}: {counted(len(rows), 'row')}", [port.name for port in op.ports], rows)
     for socs, config in _shared_tables(op, lambda soc: tuple(_config(soc).items())):

@@ -220,4 +220,9 @@ def _rows_without_calls(op: Operator, cases: list[ResolvedCase]) -> Iterator[Out
 
 def run_cases(op: Operator, spec_dir: Path) -> list[Outcome]:
     runner, cases = _Runner(op, spec_dir), all_cases(op)
-    return [*map(runner.outcome, cases), *_rows_without_calls(op, cases)]
+    outcomes = [*map(runner.outcome, cases), *_rows_without_calls(op, cases)]
+    if op.frameworks.onnx:
+        from opgen.runtime.onnx_cases import onnx_outcomes
+
+        outcomes += onnx_outcomes(op, spec_dir)
+    return outcomes

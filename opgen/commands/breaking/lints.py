@@ -100,6 +100,18 @@ DROPPED_ROW = LintRule(
 DROPPED_SOC = LintRule(
     "dropped-soc", "error", "The operator is no longer built for a SoC, so every call on that chip fails."
 )
+DROPPED_ORIGIN = LintRule(
+    "dropped-origin",
+    "error",
+    "`frameworks` no longer names an operator of TensorFlow or ONNX, or one of its opsets. GE's parser then refuses "
+    "the models that have it, or takes another operator for it.",
+)
+REMAPPED_ATTR = LintRule(
+    "remapped-attr",
+    "error",
+    "An attr is read from another attr of a TensorFlow or ONNX node, or no longer read. The same model then gives "
+    "another graph, or none.",
+)
 NOT_COMPARED = LintRule(
     "not-compared",
     "warning",

@@ -8,6 +8,7 @@ from opgen.diagnostics import Position
 from opgen.spec.model.attrs import Attr
 from opgen.spec.model.binary import Binary
 from opgen.spec.model.cases import Case
+from opgen.spec.model.frameworks import Frameworks
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.ports import Port, Row, Variable
 from opgen.spec.model.tiling import Tiling
@@ -121,6 +122,7 @@ class Operator:
     host_cpu: HostCpu | None
     position: Position = field(compare=False, repr=False)
     """Of the op type. Its path is the spec's."""
+    frameworks: Frameworks = field(default_factory=Frameworks)
     derived: dict[object, object] = field(default_factory=dict, init=False, compare=False, repr=False)
     """What `once_per_operator` remembers."""
 

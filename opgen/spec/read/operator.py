@@ -11,6 +11,7 @@ from opgen.spec.read.attrs import read_attrs
 from opgen.spec.read.cases import read_cases
 from opgen.spec.read.declared import Declared
 from opgen.spec.read.extras import read_opdef, read_proto, read_reference
+from opgen.spec.read.frameworks import with_frameworks
 from opgen.spec.read.kernels import read_host_cpu
 from opgen.spec.read.names import check_declared_names, read_identity
 from opgen.spec.read.ports import PortReader
@@ -105,6 +106,7 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
         host_cpu=read_host_cpu(root["host_cpu"]),
         position=(root["op"] or root).position,
     )
+    op = with_frameworks(op, root, report)
     check_pitfalls(op, report)
     check_samples(op, report)
     return op

@@ -5,6 +5,7 @@ from opgen.cann.socs import CURRENT_SOCS
 from opgen.spec.schema import ports
 from opgen.spec.schema.binary import BINARY
 from opgen.spec.schema.cases import CASES
+from opgen.spec.schema.frameworks import FRAMEWORKS
 from opgen.spec.schema.kernels import KERNEL_KEYS
 from opgen.spec.schema.parts import (
     SELECTION,
@@ -116,6 +117,7 @@ SPEC_SCHEMA = document(
             "binary": BINARY,
             "tiling": TILING,
             **KERNEL_KEYS,
+            "frameworks": FRAMEWORKS,
             "proto": _PROTO,
             "opdef": _OPDEF,
             "reference": text("`file.py:function` beside the spec, for what `value` cannot say."),

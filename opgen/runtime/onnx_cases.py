@@ -1,0 +1,216 @@
+"""Judges a spec by the cases that ONNX ships for the operators in its `frameworks`.
+
+A case is one node with its inputs and outputs. It is converted as the generated plugin would convert it.
+"""
+
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from opgen.cann.dtypes import DTYPES
+from opgen.diagnostics.wording import counted
+from opgen.infer.binding import bind
+from opgen.infer.calls import Call, CallError, CannotCompute, labelled, shape_fits
+from opgen.infer.inference import infer
+from opgen.runtime.arrays import Array, Arrays, dtype_of
+from opgen.runtime.compare import Tolerance, compare, tolerance_for
+from opgen.runtime.execution import describe_call, execute
+from opgen.runtime.outcomes import Outcome, Status
+from opgen.spec.model import AttrValue, Operator, Port
+from opgen.spec.model.frameworks import OnnxOrigin
+from opgen.spec.onnx.mapping import Conversion, as_stored, conversion, converted
+from opgen.spec.onnx.operators import signature, signatures
+
+_CASES = "onnx.backend.test.case.node"
+
+
+class _Outside(Exception):
+    """A case that the spec does not claim to take."""
+
+
+@cache
+def _case_modules() -> dict[str, str]:
+    folder = Path(str(import_module(_CASES).__file__)).parent
+    return {path.stem: path.read_text("utf-8") for path in sorted(folder.glob("[!_]*.py"))}
+
+
+def _collected(op_type: str) -> Sequence[Any]:
+    """ONNX computes its cases while their modules are imported. All of them take long, so only some are."""
+    package = import_module(_CASES)
+    with warnings.catch_warnings(), np.errstate(all="ignore"):
+        warnings.simplefilter("ignore")
+        if not hasattr(package, "_NodeTestCases"):
+            return list(package.collect_testcases(None))
+        for module, text in _case_modules().items():
+            if f'"{op_type}"' in text:
+                import_module(f"{_CASES}.{module}")
+    return list(package._NodeTestCases)
+
+
+def _cases_of(origin: OnnxOrigin) -> list[Any]:
+    """Not those in which it only stands for another operator's definition."""
+    if not signatures(origin):
+        return []
+    cases = (case for case in _collected(origin.op) if "_expanded" not in case.name)
+    return [case for case in cases if [(n.domain, n.op_type) for n in case.model.graph.node] == [("", origin.op)]]
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(_plain, value))
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
+
+
+def _attrs(node: Any, how: Conversion) -> dict[str, AttrValue]:
+    from onnx.helper import get_attribute_value
+
+    given = {attr.name: _plain(get_attribute_value(attr)) for attr in node.attribute}
+    read = {taken.source for taken in how.taken}
+    for name, value in given.items():
+        if name not in read and as_stored(value) != as_stored(how.fixed.get(name)):
+            raise _Outside(f"the node sets `{name}`, which the spec has no attr for")
+    attrs = {}
+    for attr, source, _, default in how.taken:
+        value = converted(attr.type, given[source]) if source in given else default
+        if value is not None:
+            attrs[attr.name] = value
+        elif source in given:
+            raise _Outside(f"`{source}` is a dtype that CANN lacks")
+    return attrs
+
+
+def _array(given: Any) -> Array:
+    from onnx import TensorProto, numpy_helper
+
+    if not isinstance(given, TensorProto | np.ndarray | np.generic):
+        raise _Outside("the node has a sequence or an optional, which are no tensors")
+    array = numpy_helper.to_array(given) if isinstance(given, TensorProto) else np.asarray(given)
+    if dtype_of(array) is None:
+        raise _Outside(f"CANN has no dtype {array.dtype}")
+    return array
+
+
+def _by_port(ports: Sequence[Port], names: Sequence[str], given: Sequence[Any], side: str) -> Arrays:
+    """By position. A node leaves a tensor out with an empty name."""
+    arrays: Arrays = {port.name: [] for port in ports if port.kind == "dynamic"}
+    places = (index for index, name in enumerate(names) if name)
+    for index, tensor in zip(places, given, strict=False):
+        rest = arrays.get(ports[-1].name) if index >= len(ports) - 1 >= 0 else None
+        if isinstance(rest, list):
+            rest.append(_array(tensor))
+        elif index < len(ports):
+            arrays[ports[index].name] = _array(tensor)
+        else:
+            raise _Outside(f"the node has {counted(len(names), side)}, and the spec {len(ports)}")
+    return arrays
+
+
+def _caller_dtypes(op: Operator, expected: Arrays) -> dict[str, str]:
+    """Of the outputs whose dtype the spec leaves to the caller."""
+    dtypes = {}
+    for port in op.outputs:
+        if port.dtype.fixed or any(op.binders(port.dtype)):
+            continue
+        for _, array in labelled({port.name: expected.get(port.name, [])}):
+            if not port.dtype.accepts(dtype := str(dtype_of(array))):
+                raise _Outside(f"output `{port.name}` would be {dtype}, which the prototype lacks")
+            if port.dtype_from is None:
+                dtypes[port.name] = dtype
+    return dtypes
+
+
+def _tolerance(case: Any, port: Port, dtype: str) -> Tolerance:
+    """The wider of ONNX's and the spec's. ONNX's atol alone allows no other order of summation."""
+    own = tolerance_for(dtype, port)
+    if DTYPES[dtype].family not in ("float", "complex"):
+        return own
+    return Tolerance(max(own.relative, case.rtol), max(own.absolute, case.atol))
+
+
+def _differences(op: Operator, case: Any, found: Any, expected: Arrays) -> Iterator[str]:
+    """`found` holds arrays, or descs where the spec cannot run."""
+    for port in (port for port in op.outputs if port.name in expected):
+        ours, theirs = (list(labelled({port.name: side[port.name]})) for side in (found, expected))
+        if len(ours) != len(theirs) and (
+            ours or op.is_executable or not (port.shape is None or port.depends_on_compute)
+        ):
+            yield f"`{port.name}` has {counted(len(ours), 'tensor')}, but {len(theirs)} are expected"
+            continue
+        for (label, result), (_, wanted) in zip(ours, theirs, strict=False):
+            dtype = str(dtype_of(wanted))
+            if op.is_executable:
+                comparison = compare(result, wanted, _tolerance(case, port, dtype))
+                yield from () if comparison.passed else [f"`{label}` {comparison.describe()}"]
+            elif result.dtype != dtype or not shape_fits(wanted.shape, result.shape):
+                yield f"`{label}` is {result}, but {dtype}{list(wanted.shape)} is expected"
+
+
+def _call(op: Operator, origin: OnnxOrigin, case: Any, data: Any) -> tuple[Call, Arrays, Arrays]:
+    """With the inputs, and the outputs that ONNX expects. Raises _Outside."""
+    [node] = case.model.graph.node
+    opset = next(each.version for each in case.model.opset_import if not each.domain)
+    if signature(origin, opset) not in signatures(origin):
+        raise _Outside(f"the case is for opset {opset}, in which {origin.op} is not as in {origin.span}")
+    attrs = _attrs(node, conversion(op, origin, opset))
+    inputs = _by_port(op.inputs, node.input, data[0], "input")
+    expected = _by_port(op.outputs, node.output, data[1], "output")
+    try:
+        call = describe_call(op, inputs, attrs, {}, _caller_dtypes(op, expected))
+        bind(op, call)
+    except CallError as error:
+        raise _Outside(f"outside the prototype: {error.message}") from None
+    return call, inputs, expected
+
+
+def _verdict(op: Operator, origin: OnnxOrigin, case: Any, spec_dir: Path) -> tuple[Status, str]:
+    try:
+        for data in case.data_sets:
+            call, inputs, expected = _call(op, origin, case, data)
+            found = execute(op, call, inputs, spec_dir) if op.is_executable else infer(op, call)
+            if differences := list(_differences(op, case, found, expected)):
+                return "failed", "\n".join(differences)
+    except (_Outside, CannotCompute) as reason:
+        return "skipped", str(reason)
+    except CallError as error:
+        if refusing := next((check for check in op.checks if check.position == error.position), None):
+            return "skipped", f"a check refuses it: {refusing.failure}"
+        return "failed", error.message
+    return "passed", ""
+
+
+def _outcome(op: Operator, origins: Sequence[OnnxOrigin], case: Any, spec_dir: Path) -> Outcome:
+    """`origins` are the spans of one ONNX operator."""
+    started = time.perf_counter()
+    opset = next(each.version for each in case.model.opset_import if not each.domain)
+    alike = (each for each in origins if signature(each, opset) in signatures(each))
+    origin = next((each for each in origins if opset in each.opsets), None) or next(alike, origins[0])
+    status, message = _verdict(op, origin, case, spec_dir)
+    if status == "failed" and opset not in origin.opsets:
+        message += f"\nthe case is for opset {opset}, with the attrs and inputs of {origin.span}"
+    is_partial = status == "passed" and not op.is_executable
+    notes = ("the spec has no `value`, so only shapes and dtypes were compared",) if is_partial else ()
+    return Outcome(f"onnx/{case.name}", status, message, time.perf_counter() - started, origin.position, notes)
+
+
+def onnx_outcomes(op: Operator, spec_dir: Path) -> Iterator[Outcome]:
+    spans: dict[tuple[str, str], list[OnnxOrigin]] = {}
+    for origin in op.frameworks.onnx:
+        spans.setdefault((origin.domain, origin.op), []).append(origin)
+    if any(map(signatures, op.frameworks.onnx)) and find_spec("onnx") is None:
+        message = "ONNX's own cases need an extra package: pip install 'opgen[onnx]'"
+        yield Outcome("onnx", "skipped", message, position=op.frameworks.onnx[0].position)
+        return
+    for origins in spans.values():
+        first = origins[0]
+        cases = _cases_of(first)
+        yield from (_outcome(op, origins, case, spec_dir) for case in cases)
+        if not cases:
+            message = f"ONNX has no cases for `{first.op}` in `{first.domain}`"
+            yield Outcome(f"onnx/{first.op}", "skipped", message, position=first.position)

@@ -1,0 +1,50 @@
+"""The schema of `frameworks`."""
+
+from opgen.spec.schema.parts import either, integer, list_of, named, one_or_more, record, text
+
+MAX_OPSET = 1000
+
+_TF_OP = text("An op type of TensorFlow.")
+_TENSORFLOW = either(
+    "The TensorFlow operators that become this one: an op type, a list of them, or a map that also renames attrs.",
+    _TF_OP,
+    list_of("", _TF_OP),
+    record(
+        "",
+        {
+            "op": one_or_more("The op type in TensorFlow, or several.", _TF_OP),
+            "attrs": named(
+                "Ours, and its name in TensorFlow where that differs. For a dynamic port, the attr that counts its "
+                "tensors, if that is not `N`.",
+                text("An attr of the TensorFlow operator."),
+            ),
+        },
+        ("op",),
+    ),
+)
+
+_ONNX_ORIGIN = record(
+    "An ONNX operator that becomes this one.",
+    {
+        "op": text("The op type in ONNX."),
+        "opsets": list_of("The first and the last opset, as in `[6, 22]`.", integer("An opset.", 1, MAX_OPSET)),
+        "domain": text("The operator's domain. Default: `ai.onnx`."),
+        "attrs": named(
+            "Ours, and its name in ONNX where that differs. With `null` it keeps its default.",
+            {"description": "An attr of the ONNX operator, or `null`.", "type": ["string", "null"]},
+        ),
+    },
+    ("op", "opsets"),
+)
+
+FRAMEWORKS = record(
+    "The operators of other frameworks that GE's parsers turn into this one.",
+    {
+        "tensorflow": _TENSORFLOW,
+        "onnx": either(
+            "The ONNX operator that becomes this one, as `{op, opsets}`, or a list of them.",
+            _ONNX_ORIGIN,
+            list_of("", _ONNX_ORIGIN),
+        ),
+    },
+)
