@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
@@ -15,6 +16,8 @@ _SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pyc
 _DEF = r".*_def(_.*)?\.cpp"
 _PROTO = r".*_proto.*\.h"
 _SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
+_PLUGIN = r".*_(tf|onnx)_plugin\.cpp"
+_SHARED_PLUGINS = "common/src/framework"
 _CMAKE = r"CMakeLists\.txt"
 
 
@@ -29,11 +32,23 @@ class OperatorFolder:
     inis: Mapping[str, tuple[Path, ...]] = field(default_factory=dict)
     readme: Path | None = None
     cmakes: tuple[Path, ...] = ()
+    plugins: tuple[Path, ...] = ()
+    """For TensorFlow and ONNX."""
 
     def shared_protos(self) -> tuple[Path, ...]:
         """The repo's headers that declare the operators which have no prototype in their own folder."""
         headers = (_files(above / place, _PROTO) for above in _above(self.path) for place in _SHARED_PROTOS)
         return next(filter(None, headers), ())
+
+    def shared_plugins(self, op: str) -> list[Path]:
+        """Those that register the operator from the repo's common folder."""
+        files = next(filter(None, (_files(above / _SHARED_PLUGINS, _PLUGIN) for above in _above(self.path))), ())
+        return [path for path in files if op in _registered_in(path, path.stat().st_mtime_ns)]
+
+
+@lru_cache(maxsize=1024)
+def _registered_in(plugin: Path, _version: int) -> list[str]:
+    return re.findall(r'REGISTER_CUSTOM_OP\s*\(\s*"(\w+)"', open_source(plugin).text)
 
 
 def find_folders(paths: Iterable[Path], on_lost: Callable[[Path], object] = lambda _: None) -> list[OperatorFolder]:
@@ -99,4 +114,5 @@ def _describe(path: Path) -> OperatorFolder:
         inis=_by_soc(config, r".*_simplified_key\.ini"),
         readme=next(iter(_files(path, r"README\.md")), None),
         cmakes=_files(path, _CMAKE) + _files(host, _CMAKE),
+        plugins=_files(path / "framework", _PLUGIN),
     )

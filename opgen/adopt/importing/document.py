@@ -96,6 +96,7 @@ class SpecDraft:
         }
         self.generate: list[str] | None = None
         self.private_attrs: Document = {}
+        self.frameworks: Document = {}
 
     def _soc_sections(self) -> Document:
         """`socs` and the top-level settings. A SoC without `binary` has no opinion on it."""
@@ -123,4 +124,6 @@ class SpecDraft:
     def document(self) -> Document:
         generate = None if self.generate is None else {"only": self.generate}
         head = {**self._head, "attrs": self._attrs | self.private_attrs}
-        return _filled({**head, **self._soc_sections(), **self._tail, "generate": generate})
+        return _filled(
+            {**head, **self._soc_sections(), **self._tail, "frameworks": self.frameworks, "generate": generate}
+        )

@@ -12,6 +12,7 @@ from opgen.adopt.importing.binary import Disagreement, binary_section
 from opgen.adopt.importing.document import SpecDraft
 from opgen.adopt.importing.inference import recover_shape
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
+from opgen.adopt.importing.plugins import import_plugins
 from opgen.adopt.importing.result import Fate, Imported, Verdict, checked
 from opgen.adopt.importing.spelling import respelt
 from opgen.adopt.importing.table import tabulate
@@ -22,7 +23,7 @@ from opgen.adopt.readers.private_attrs import read_private_attrs
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile, Def, DefFile, FileRecord, IniFile, Note, Proto
 from opgen.spec.model import Operator, SocSpec
-from opgen.spec.write import dump_spec
+from opgen.spec.write import Document, dump_spec
 
 _DECLARATIONS = ["proto", "def", "binary"]
 _KEY_MODES: dict[str, int | Literal["none"]] = {"1": 1, "2": 2, "None": "none"}
@@ -74,6 +75,7 @@ class _Import:
         found = next(declared, None)
         self._proto_file = found[0] if found else None
         proto = respelt(found[1]) if found else None
+        self._proto = proto
         self._draft = SpecDraft(definition, tabulate(definition), proto, name, recover_shape(folder.path, definition))
         self._draft.generate = _DECLARATIONS
         self._refusals: list[Verdict] = []
@@ -166,7 +168,11 @@ class _Import:
         absent = [
             Verdict(f"binary/{soc.name}", Fate.ABSENT) for soc in op.socs if soc.name not in self._folder.binaries
         ]
-        return [*verdicts, *self._refusals, *absent]
+        self._draft.frameworks, plugins = import_plugins(self._folder, op, self._proto, self._with_frameworks)
+        return [*verdicts, *self._refusals, *absent, *plugins]
+
+    def _with_frameworks(self, section: Document) -> Operator:
+        return checked(self._draft.document() | {"frameworks": section}, self._origin)
 
     def run(self, name: str) -> Imported:
         verdicts = self._verdicts()

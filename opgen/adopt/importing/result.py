@@ -26,7 +26,7 @@ class Verdict:
     """Whether opgen takes one hand-written file over."""
 
     kind: str
-    """`proto`, `def` or `binary/<soc>`."""
+    """`proto`, `def`, `binary/<soc>`, `tf_plugin` or `onnx_plugin`."""
     fate: Fate
     path: str = ""
     """Inside the operator's folder."""

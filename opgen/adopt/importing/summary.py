@@ -7,6 +7,7 @@ from opgen.adopt.importing.result import Fate, Imported
 from opgen.diagnostics.wording import counted
 
 _KINDS = ("def", "proto", "binary")
+_PLUGINS = ("tf_plugin", "onnx_plugin")
 
 
 def remarks(operators: Sequence[Imported]) -> Iterator[str]:
@@ -22,13 +23,18 @@ def tally(operators: Sequence[Imported]) -> list[str]:
     """A table of the number of files, by kind and by what became of them."""
     verdicts = (verdict for imported in operators for verdict in imported.verdicts if not verdict.path.endswith(".ini"))
     counts = Counter((verdict.fate, verdict.kind.partition("/")[0]) for verdict in verdicts)
-    rows = [([counts[fate, kind] for kind in _KINDS], fate.value) for fate in Fate]
-    lines = ["".join(f"{number:>7}" for number in numbers) + f"  {label}" for numbers, label in rows if any(numbers)]
-    return ["".join(f"{kind:>7}" for kind in _KINDS), *lines, *_corrections(operators)] if lines else []
+    kinds = [*_KINDS, *(kind for kind in _PLUGINS if any(counts[fate, kind] for fate in Fate))]
+
+    def columns(cells: Sequence[object]) -> str:
+        return "".join(f"{cell:>{max(7, len(kind) + 1)}}" for cell, kind in zip(cells, kinds, strict=True))
+
+    rows = [([counts[fate, kind] for kind in kinds], fate.value) for fate in Fate]
+    lines = [f"{columns(numbers)}  {label}" for numbers, label in rows if any(numbers)]
+    return [columns(kinds), *lines, *_corrections(operators)] if lines else []
 
 
 def _corrections(operators: Sequence[Imported]) -> list[str]:
-    verdicts = (verdict for imported in operators for verdict in imported.verdicts)
+    verdicts = (verdict for imported in operators for verdict in imported.verdicts if verdict.kind == "proto")
     count = sum(verdict.fate is Fate.ADOPTED and bool(verdict.reason) for verdict in verdicts)
     sentence = (
         f"Regenerating will correct a faulty dtype list in {counted(count, 'adopted prototype')}, named above.\n"

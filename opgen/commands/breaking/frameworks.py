@@ -26,7 +26,7 @@ def _origins(op: Operator) -> dict[tuple[str, int | None], tuple[_Sources, Posit
 
 def framework_changes(old: Operator, new: Operator) -> Iterator[Finding]:
     before, after = _origins(old), _origins(new)
-    kept = {each.name for each in (*new.public_attrs, *new.ports)}
+    kept = {attr.name for attr in new.public_attrs} | {port.name for port in new.ports}
     dropped: dict[tuple[str, Position], list[int | None]] = {}
     changed: dict[str, Finding] = {}
     for (origin, opset), (read, position) in before.items():

@@ -11,7 +11,9 @@ Document = dict[str, Any]
 WIDTH = 120
 _STEP = "  "
 _LONGEST_REPEATED = 60
-_ONE_ENTRY_A_LINE = frozenset({"types", "formats", "inputs", "outputs", "attrs", "let", "checks", "rows", "cases"})
+_ONE_ENTRY_A_LINE = frozenset(
+    {"types", "formats", "inputs", "outputs", "attrs", "let", "checks", "rows", "cases", "frameworks"}
+)
 _OPENS_PARAGRAPH = (("types", "formats", "inputs", "attrs", "outputs"), ("socs", "rows", "config", "binary"))
 _PROSE = ("summary", "description")
 # A line break stands for one space, so text breaks only at a single space.

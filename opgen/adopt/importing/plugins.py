@@ -1,0 +1,190 @@
+"""The `frameworks` of a spec, from the hand-written plugins that a generated one would replace without a change."""
+
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from opgen.adopt.folders import OperatorFolder
+from opgen.adopt.importing.adoption import files_of
+from opgen.adopt.importing.lints import CannotImport, Differs
+from opgen.adopt.importing.plugin_trials import guess_sources, try_onnx, try_tensorflow, types_read
+from opgen.adopt.importing.result import Fate, Verdict
+from opgen.adopt.readers.cpp.values import NotUnderstood
+from opgen.adopt.readers.generated_plugins import Named, bare_code, names_in
+from opgen.adopt.readers.plugins import Parser, PluginFile, read_plugin
+from opgen.adopt.readers.records import Note, Proto
+from opgen.adopt.readers.source import open_source
+from opgen.codegen.layouts import USUAL_PATHS
+from opgen.spec.model import Operator, Selection
+from opgen.spec.model.frameworks import ONNX_DOMAIN, OnnxOrigin, TensorFlowOrigins
+from opgen.spec.onnx.mapping import conversions, sources
+from opgen.spec.onnx.operators import signatures
+from opgen.spec.write import Document
+
+_ONNX_TYPE = re.compile(r"([^:]+)::([1-9]\d{0,3})::([^:]+)")
+_KEYS = {"tf_plugin": "tensorflow", "onnx_plugin": "onnx"}
+
+Load = Callable[[Document], Operator]
+"""The spec with that `frameworks`. Raises CannotImport."""
+
+
+class _Read(NamedTuple):
+    verdict: Verdict
+    entries: tuple[Document, ...] = ()
+
+
+def _spans(origins: Iterable[str]) -> Iterator[tuple[str, str, range]]:
+    opsets: dict[tuple[str, str], set[int]] = {}
+    for origin in origins:
+        match = _ONNX_TYPE.fullmatch(origin)
+        if match is None:
+            raise Differs(f"`{origin}` is not of the form `domain::opset::Type`")
+        opsets.setdefault((match[1], match[3]), set()).add(int(match[2]))
+    for (domain, op), numbers in opsets.items():
+        for _, run in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
+            span = [number for _, number in run]
+            yield domain, op, range(span[0], span[-1] + 1)
+
+
+def _one_or_more(items: list[Any]) -> Any:
+    return items[0] if len(items) == 1 else items
+
+
+def _section(kind: str, entries: list[Document]) -> Document:
+    if kind == "onnx_plugin":
+        return {"onnx": _one_or_more(entries)}
+    attrs = entries[0]["attrs"]
+    if any(entry["attrs"] != attrs for entry in entries):
+        raise Differs("its TensorFlow operators are not all parsed alike")
+    ops = _one_or_more(list(dict.fromkeys(op for entry in entries for op in entry["op"])))
+    return {"tensorflow": {"op": ops, "attrs": attrs} if attrs else ops}
+
+
+class _Plugins:
+    def __init__(self, folder: OperatorFolder, op: Operator, proto: Proto | None, load: Load) -> None:
+        self._folder = folder
+        self._op = op
+        self._load = load
+        self._defaults: dict[str, Any] = {a.name: a.when_absent for a in op.attrs if a.when_absent is not None}
+        # It is the prototype that fills in what a plugin leaves out.
+        for attr in proto.attrs if proto else ():
+            if attr.default is None:
+                self._defaults.pop(attr.name, None)
+            else:
+                self._defaults[attr.name] = attr.default
+
+    def _sources(self, parser: Parser, types: Mapping[str, str]) -> dict[str, str]:
+        found, effect = guess_sources(parser, types)
+        if foreign := [name for name in effect.attrs if all(name != attr.name for attr in self._op.public_attrs)]:
+            raise Differs(f"it sets `{foreign[0]}`, which is not an attr of the def")
+        return found | {port: attr for (_, port), attr in effect.counts.items()}
+
+    def _tf_entry(self, origins: Iterable[str], found: Mapping[str, str]) -> Document:
+        usual = TensorFlowOrigins((), {}, self._op.position).sources(self._op.public_attrs, self._op.ports)
+        attrs = {ours: theirs for ours, theirs in found.items() if usual.get(ours) != theirs}
+        return {"op": list(origins), "attrs": attrs}
+
+    def _onnx_entries(self, origins: Iterable[str], found: dict[str, str]) -> Iterator[Document]:
+        for domain, name, opsets in _spans(origins):
+            plain = OnnxOrigin(name, domain, opsets, {}, self._op.position)
+            usual = {attr.name: source for attr, source in sources(self._op, plain)}
+            attrs = {ours: found.get(ours) for ours in usual | found if usual.get(ours) != found.get(ours)}
+            entry: Document = {"op": name, "opsets": [opsets[0], opsets[-1]]}
+            yield entry | ({"domain": domain} if domain != ONNX_DOMAIN else {}) | ({"attrs": attrs} if attrs else {})
+
+    def _tensorflow(self, parser: Parser) -> Iterator[Document]:
+        types = types_read(parser)
+        entry = self._tf_entry(parser.origins, self._sources(parser, types))
+        try_tensorflow(parser, self._load(_section("tf_plugin", [entry])), types, self._defaults)
+        yield entry
+
+    def _onnx(self, parser: Parser) -> Iterator[Document]:
+        if any(port.kind == "dynamic" for port in self._op.ports):
+            raise Differs("how it counts the tensors of a dynamic port is not understood")
+        types = types_read(parser)
+        for entry in self._onnx_entries(parser.origins, self._sources(parser, types)):
+            op = self._load({"onnx": entry})
+            [origin] = op.frameworks.onnx
+            theirs = {name: attr for known in signatures(origin) for name, attr in known.attrs.items()}
+            all_types = types | {name: attr.type for name, attr in theirs.items()}
+            required = {name for name, attr in theirs.items() if attr.required}
+            for _, how in conversions(op, origin):
+                try_onnx(parser, op, how, all_types, required, self._defaults)
+            yield entry
+
+    def _entries(self, kind: str, file: PluginFile) -> list[Document]:
+        entries: list[Document] = []
+        for parser in file.parsers:
+            if parser.op != self._op.op:
+                raise Differs(f"it also registers `{parser.op}`")
+            if parser.framework != _KEYS[kind].upper():
+                raise Differs(f"it registers for another framework than {_KEYS[kind]}")
+            entries += self._onnx(parser) if kind == "onnx_plugin" else self._tensorflow(parser)
+        if unused := file.unused_code():
+            raise Differs(str(unused[0]))
+        if not entries:
+            raise Differs("it names no operator of the framework")
+        self._load(_section(kind, entries))
+        return entries
+
+    def _regenerated(self, kind: str, text: str, registrations: list[Named]) -> list[Document]:
+        if kind == "tf_plugin":
+            entries = [self._tf_entry(*named) for named in registrations]
+        else:
+            entries = [entry for named in registrations for entry in self._onnx_entries(*named)]
+        op = replace(self._load(_section(kind, entries)), generate=Selection(only=(kind,))) if entries else None
+        if op is None or bare_code(files_of(op, "spec")[0].text) != bare_code(text):
+            raise Differs("it uses opgen's support headers, but is not what a spec gives")
+        return entries
+
+    def _read(self, kind: str, path: Path) -> _Read:
+        source, shown = open_source(path), Path(os.path.relpath(path, self._folder.path)).as_posix()
+        generated = names_in(source.text)
+        file = PluginFile(**source.notes()) if generated else read_plugin(path)
+        for notes, fate in ((file.unread, Fate.UNREAD), (file.extras, Fate.SAYS_MORE)):
+            if notes:
+                return _Read(Verdict(kind, fate, shown, str(notes[0])))
+        if not generated and all(parser.op != self._op.op for parser in file.parsers):
+            return _Read(Verdict(kind, Fate.FOREIGN, shown, "it does not register this operator"))
+        try:
+            entries = tuple(self._regenerated(kind, source.text, generated) if generated else self._entries(kind, file))
+        except NotUnderstood as error:
+            reason = str(Note(error.position, str(error)) if error.position else error)
+            return _Read(Verdict(kind, Fate.SAYS_MORE, shown, reason))
+        except Differs as difference:
+            return _Read(Verdict(kind, Fate.SAYS_MORE, shown, str(difference)))
+        except CannotImport as refusal:
+            return _Read(Verdict(kind, Fate.SAYS_MORE, shown, refusal.findings[0].message))
+        usual = USUAL_PATHS[kind].format(name=self._op.name)
+        if shown != usual:
+            return _Read(Verdict(kind, Fate.MISNAMED, shown, f"opgen would write {usual}"), entries)
+        other = next((parser.imply_type for parser in file.parsers if parser.imply_type != "TVM"), None)
+        change = f"its `ImplyType` {other} will become TVM, which changes only the parser's log" if other else ""
+        return _Read(Verdict(kind, Fate.ADOPTED, shown, change, file.licence), entries)
+
+    def of_kind(self, kind: str) -> tuple[Document, list[Verdict]]:
+        """An adopted file alone gives the entries: those of another would be registered twice."""
+        paths = (*self._folder.plugins, *self._folder.shared_plugins(self._op.op))
+        files = [self._read(kind, path) for path in paths if path.name.endswith(f"_{kind}.cpp")]
+        adopted = [file for file in files if file.verdict.fate is Fate.ADOPTED]
+        entries: list[Document] = []
+        for file in (file for file in adopted or files if file.entries):
+            try:
+                if entries:
+                    self._load(_section(kind, [*entries, *file.entries]))
+                entries += file.entries
+            except (CannotImport, Differs):
+                continue
+        return _section(kind, entries) if entries else {}, [file.verdict for file in files]
+
+
+def import_plugins(
+    folder: OperatorFolder, op: Operator, proto: Proto | None, load: Load
+) -> tuple[Document, list[Verdict]]:
+    plugins = _Plugins(folder, op, proto, load)
+    (tensorflow, tf_verdicts), (onnx, onnx_verdicts) = map(plugins.of_kind, _KEYS)
+    return tensorflow | onnx, tf_verdicts + onnx_verdicts
