@@ -64,7 +64,7 @@ def render(job: Job) -> Iterator[File]:
                 parsers[statements] = _Parser(unique(f"{op.op}FromOnnx", names), statements)
             parsers[statements].origins += (string_literal(origin.type_in(opset)) for opset in opsets)
     if parsers:
-        has_protobuf = "proto" in job.layout.kinds
+        has_protobuf = job.layout.is_repo
         yield job.file(
             "onnx_plugin",
             job.path("onnx_plugin"),

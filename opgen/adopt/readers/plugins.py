@@ -52,7 +52,7 @@ class Opaque:
     def _looked_at(self, *_: object) -> NoReturn:
         raise NotUnderstood("what happens depends on an attr's value")
 
-    __eq__ = __ne__ = __bool__ = _looked_at  # type: ignore[assignment]
+    __eq__ = __ne__ = __bool__ = _looked_at
 
 
 @dataclass(eq=False)
@@ -86,7 +86,7 @@ class NodeAttr(Native):
             return super().call(method, arguments, position)
         is_held = ONNX_FIELDS.get(self.type) == wanted
         self.was_read |= is_held
-        value = self.value if is_held else {"i": 0, "f": 0.0, "s": ""}.get(wanted, [])
+        value: Any = self.value if is_held else {"i": 0, "f": 0.0, "s": ""}.get(wanted, [])
         return len(value) if method != wanted else value[arguments[0]] if arguments else value
 
 
@@ -255,7 +255,7 @@ def _parsers(source: Source, program: CppProgram) -> list[Parser]:
     for unit in units:
         program.add_unit(unit)
     require_valid(units[-1].root, units[-1], but_for_bodies=True)
-    classes = {_MACRO: lambda arguments: Registration(*arguments), "DynamicInputOutputInfo": list}
+    classes: dict[str, Any] = {_MACRO: lambda arguments: Registration(*arguments), "DynamicInputOutputInfo": list}
     evaluator = _Evaluator(program, Library(_CONSTANTS, classes), budget)
     source.extras += other_code.load(evaluator)
     parsers = []
