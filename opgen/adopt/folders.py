@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -34,6 +34,18 @@ class OperatorFolder:
     cmakes: tuple[Path, ...] = ()
     plugins: tuple[Path, ...] = ()
     """For TensorFlow and ONNX."""
+    is_project: bool = False
+    """Whether it is the top of a project like msopgen's, whose `op_host` all its operators share."""
+
+    def by_operator(self) -> list["OperatorFolder"]:
+        """A project as a folder for each def, with that operator's README."""
+        if not self.is_project:
+            return [self]
+        readmes = (_files(self.path / "ops" / name_of(path), r"README\.md") for path in self.defs)
+        return [
+            replace(self, defs=(path,), readme=next(iter(readme), None))
+            for path, readme in zip(self.defs, readmes, strict=True)
+        ]
 
     def shared_protos(self) -> tuple[Path, ...]:
         """The repo's headers that declare the operators which have no prototype in their own folder."""
@@ -49,6 +61,10 @@ class OperatorFolder:
 @lru_cache(maxsize=1024)
 def _registered_in(plugin: Path, _version: int) -> list[str]:
     return re.findall(r'REGISTER_CUSTOM_OP\s*\(\s*"(\w+)"', open_source(plugin).text)
+
+
+def name_of(definition: Path) -> str:
+    return definition.stem.removesuffix("_def")
 
 
 def find_folders(paths: Iterable[Path], on_lost: Callable[[Path], object] = lambda _: None) -> list[OperatorFolder]:
@@ -105,6 +121,10 @@ def _registers_a_def(path: Path) -> bool:
 def _describe(path: Path) -> OperatorFolder:
     host = path / "op_host"
     config = host / "config"
+    has_build = (path / "CMakePresets.json").is_file() and (path / "build.sh").is_file()
+    if has_build and not (config.exists() or (path / "op_graph").exists()):
+        defs = tuple(filter(_registers_a_def, _files(host, r".*\.(cpp|cc)")))
+        return OperatorFolder(path, defs, is_project=True)
     return OperatorFolder(
         path,
         defs=_files(host, _DEF) or tuple(filter(_registers_a_def, _files(host, r".*\.cpp"))),

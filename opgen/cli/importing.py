@@ -46,7 +46,8 @@ def _summary(result: "ImportResult") -> str:
 
     lines = tally(result.imported)
     if lines and len(result.roots) == 1:
-        arguments = shlex.join([shown(result.out), "--out", shown(result.roots[0])])
+        layout = ["--layout", "msopgen"] if result.imported[0].is_in_project else []
+        arguments = shlex.join([shown(result.out), "--out", shown(result.roots[0]), *layout])
         lines += ["", f"To regenerate the adopted files in place: opgen generate {arguments}"]
     if result.without_def:
         lines.append(f"Passed over {counted(result.without_def, 'folder')} with no AI Core def.")

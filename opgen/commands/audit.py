@@ -55,15 +55,16 @@ def audit(
     if not folders and all(path.is_dir() for path in paths):
         raise CannotRun("found no operator folder", "an operator folder holds op_host, op_graph or op_kernel_aicpu")
     findings = sorted(found)
+    count = sum(len(folder.by_operator()) for folder in folders.values())
     if baseline is None:
-        return AuditResult(len(folders), findings)
+        return AuditResult(count, findings)
     audited = [folder.path for folder in folders.values()]
     if update:
         baseline.update(findings, audited)
-        return AuditResult(len(folders), [], len(findings))
+        return AuditResult(count, [], len(findings))
     new = baseline.new_among(findings)
     fixed = baseline.within(audited) - Counter(map(baseline.key, findings))
-    return AuditResult(len(folders), new, len(findings) - len(new), fixed.total())
+    return AuditResult(count, new, len(findings) - len(new), fixed.total())
 
 
 def _by_ignored_rules(paths: Sequence[Path], config: Path | None) -> dict[frozenset[str], list[Path]]:

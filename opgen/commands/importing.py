@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from opgen.adopt.folders import OperatorFolder, find_folders
+from opgen.adopt.folders import OperatorFolder, find_folders, name_of
 from opgen.adopt.importing.folder import import_folder
 from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
 from opgen.adopt.importing.msopgen import import_msopgen
@@ -61,8 +61,9 @@ def importable_folders(
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
     folder, root = item
+    name = name_of(folder.defs[0]) if folder.is_project else _absolute(folder.path).relative_to(root).as_posix()
     try:
-        return [without_lost_edits(import_folder(folder, _absolute(folder.path).relative_to(root).as_posix()))]
+        return [without_lost_edits(import_folder(folder, name))]
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
 
@@ -88,12 +89,17 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
     others = [path for path in paths if path not in json_files]
     found = importable_folders(others, lambda link: result.findings.append(lost_folder(link)))
     given = list(map(_absolute, others))
-    items = [(folder, _root_of(_absolute(folder.path), given)) for folder in found if folder.defs]
+    items = [
+        (each, _absolute(folder.path) if folder.is_project else _root_of(_absolute(folder.path), given))
+        for folder in found
+        if folder.defs
+        for each in folder.by_operator()
+    ]
     if not items and not json_files:
         raise CannotRun("found no operator with a def", "name a repo, a folder with op_host/*_def.cpp, or msopgen JSON")
     if socs and not json_files:
         raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
-    result.without_def = len(found) - len(items)
+    result.without_def = sum(not folder.defs for folder in found)
     result.roots = list(dict.fromkeys(root for _, root in items))
     for path in json_files:
         yield from import_msopgen(path, socs)
@@ -109,7 +115,9 @@ def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:
         hint = "import into another folder to compare, or use --force to replace it"
         return SPEC_EXISTS.at(Position(shown(spec)), "this spec exists, and importing would change it", hint)
     entries = {
-        verdict.path: adopted_entry(verdict.kind, (imported.source_folder / verdict.path).read_bytes(), verdict.licence)
+        imported.recorded(verdict): adopted_entry(
+            verdict.kind, (imported.source_folder / verdict.path).read_bytes(), verdict.licence
+        )
         for verdict in imported.verdicts
         if verdict.fate is Fate.ADOPTED and imported.source_folder
     }

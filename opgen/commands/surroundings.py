@@ -10,10 +10,12 @@ from opgen.cann.builtins import builtin_apis, builtin_op_types
 from opgen.diagnostics import Finding, listing
 from opgen.workspace.analysis import Claim
 from opgen.workspace.discovery import SpecFile
-from opgen.workspace.files import read_file
-from opgen.workspace.lints import BUILTIN_NAME, UNBUILT_CATEGORY
+from opgen.workspace.files import read_file, shown
+from opgen.workspace.lints import BUILTIN_NAME, STALE_CMAKE_API, STALE_CMAKE_SOCS, UNBUILT_CATEGORY
 
 _CANN_PACKAGE = re.compile(r"^\s*set\s*\(\s*PKG_NAME\s+(?:math|nn|cv|transformer)\s*\)", re.MULTILINE)
+_GLOBBED_CATEGORY = re.compile(r"SOURCE_DIR}/(\w+)/\*\*/op_host/CMakeLists")
+_PRESET_SOCS = re.compile(r'"ASCEND_COMPUTE_UNIT"\s*:\s*(?:\{[^{}]*?"value"\s*:\s*)?"([^"]*)"')
 _CATEGORY_LIST = re.compile(r"\bset\s*\(\s*OPS?_CATEGORY_LIST\s([^)]*)\)")
 
 
@@ -43,6 +45,9 @@ def _repo_around(out: Path) -> _Repo | None:
     for top in (real, *real.parents[:2]):
         listed = _CATEGORY_LIST.search(_cmake(top / "cmake/variables.cmake"))
         categories, prefix = tuple(re.findall(r"[\w-]+", listed[1]) if listed else ()), real.relative_to(top).parts
+        # ops-transformer and vllm-ascend add `attention` by itself, and pay no heed to the list.
+        if globbed := _GLOBBED_CATEGORY.findall(_cmake(top / "cmake/func.cmake")):
+            categories = tuple(dict.fromkeys(("attention", *globbed)))
         is_canns = bool(_CANN_PACKAGE.search(_cmake(top / "CMakeLists.txt")))
         if is_canns or categories:
             is_built = not prefix or prefix[0] in (*categories, "experimental", "examples")
@@ -55,7 +60,8 @@ def surroundings(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Fi
     for spec, claim in claims:
         if claim:
             repo = repo_around(spec.settings.out)
-            findings = (*_unbuilt_category(claim, repo), *_builtin_name(claim, repo))
+            findings = [*_unbuilt_category(claim, repo), *_builtin_name(claim, repo)]
+            findings += _in_project(claim, spec.settings.out) if claim.socs else ()
             yield from (finding for finding in findings if finding.rule not in claim.ignored)
 
 
@@ -63,9 +69,24 @@ def _unbuilt_category(claim: Claim, repo: _Repo | None) -> Iterator[Finding]:
     if repo and not repo.builds(claim.folder):
         message = f"the repo's build does not look in the folder `{claim.folder}`, so the operator is never built"
         hint = (
-            f"set `category` to one that cmake/variables.cmake lists: {listing(repo.categories, len(repo.categories))}"
+            f"set `category` to one that the repo's CMake files list: {listing(repo.categories, len(repo.categories))}"
         )
         yield UNBUILT_CATEGORY.at(claim.position, message, hint)
+
+
+def _in_project(claim: Claim, top: Path) -> Iterator[Finding]:
+    """The build files that msopgen writes name their SoCs, and compile no `op_api`."""
+    presets = top / "CMakePresets.json"
+    named = {soc for value in _PRESET_SOCS.findall(_cmake(presets)) for soc in value.split(";") if soc}
+    if named and (missing := [soc for soc in claim.socs if soc not in named]):
+        message = f"the project is not built for {listing(missing)}"
+        yield STALE_CMAKE_SOCS.at(claim.position, message, f"add to `ASCEND_COMPUTE_UNIT` in {shown(presets)}")
+    if claim.needs_own_api and (host := _cmake(top / "op_host/CMakeLists.txt")):
+        steps = [] if claim.has_api else ["let opgen write `op_api`"]
+        steps += [] if "op_api" in host else ["replace op_host/CMakeLists.txt with the one that `opgen init` writes"]
+        if steps:
+            message = f"the build derives the aclnn API from the def, but {claim.needs_own_api}"
+            yield STALE_CMAKE_API.at(claim.position, message, ", and ".join(steps))
 
 
 def _builtin_name(claim: Claim, repo: _Repo | None) -> Iterator[Finding]:

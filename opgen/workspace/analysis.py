@@ -31,6 +31,10 @@ class Claim(NamedTuple):
     has_api: bool
     ignored: frozenset[str]
     """The lint rules that are switched off at `position`."""
+    socs: tuple[str, ...] = ()
+    """In a layout that is a whole project: those that the def names."""
+    needs_own_api: str = ""
+    """There too: why an API that the toolkit derives from the def will not do, if so."""
 
 
 class Summary(NamedTuple):
@@ -108,7 +112,12 @@ class Analysis:
         registers = (job.wants("def") or job.wants("proto")) and not (op.host_cpu and op.host_cpu.builtin)
         has_api = job.wants("op_api") and bool(op.socs)
         ignored = ignores.everywhere | {rule for line, rule in ignores.by_line if line == op.position.line}
-        return Claim(self.spec.folder_of(op), op.position, op.op, registers, has_api, ignored)
+        claim = Claim(self.spec.folder_of(op), op.position, op.op, registers, has_api, ignored)
+        if not (job.layout.project_files and op.socs and job.wants("def")):
+            return claim
+        from opgen.codegen.build.derived_api import why_own_api
+
+        return claim._replace(socs=tuple(soc.name for soc in op.socs), needs_own_api=why_own_api(job))
 
     def _digest_beside(self, name: str) -> str:
         data = read_file(self.spec.path.parent / name) if name else None

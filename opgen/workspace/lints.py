@@ -37,7 +37,8 @@ UNBUILT_CATEGORY = LintRule(
     "warning",
     "The output folder is a checkout of an operator repo, such as ops-math or ops-nn, whose build does not list the "
     "spec's `category`. The build passes without the operator. Choose a category from the list in the checkout's "
-    "`cmake/variables.cmake`, which may also stand below `experimental/`, or add yours to that list.",
+    "`cmake/variables.cmake` (in ops-transformer, `cmake/func.cmake`), which may also stand below `experimental/`, or "
+    "add yours to that list.",
 )
 BUILTIN_NAME = LintRule(
     "builtin-name",
@@ -112,14 +113,15 @@ STALE_CMAKE_SOCS = LintRule(
     "warning",
     "The SoC list in an operator's `CMakeLists.txt` differs from the spec's. The file is a starter, so opgen does not "
     "update it, and the build makes no kernel for a SoC that it lacks. Edit the list, or delete the file to get a "
-    "fresh starter.",
+    "fresh starter. In a project that msopgen made, the list is `ASCEND_COMPUTE_UNIT` in `CMakePresets.json`.",
 )
 STALE_CMAKE_API = LintRule(
     "stale-cmake-api",
     "warning",
     "An operator's `CMakeLists.txt` says `ACLNNTYPE aclnn`, but the build cannot derive a working aclnn API from this "
     "def, and mostly stops. The file is a starter, so opgen does not update it. Say `aclnn_exclude`, or delete the "
-    "file to get a fresh starter.",
+    "file to get a fresh starter. In the layout `msopgen`, the build derives the API wherever it does not compile "
+    "`op_api`.",
 )
 STALE_OP_TYPE = LintRule(
     "stale-op-type",

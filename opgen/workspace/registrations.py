@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Position
 from opgen.diagnostics.walk import walk
 from opgen.workspace.files import joined, read_file
@@ -20,6 +21,7 @@ _INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^
 _MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
+_DEF_SETTER = re.compile(r"\bSet(InferShape|InferDataType|Tiling)\s*\(")
 _ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(\w+)\s*\(([^(){};]*)\)")
 _TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>[^;{}<>]*\Z")
 _ARCH = re.compile(r"(?:^|/)(arch\d+)/")
@@ -58,6 +60,9 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
         chain = code[macro.end() :].partition(";")[0]
         for name in [macro[1]] if macro[1] in _WHAT else _SETTER.findall(chain):
             yield Registration(_WHAT[name], macro[2], position)
+        # A def that msopgen wrote names these functions itself.
+        for setter in _DEF_SETTER.finditer(code) if macro[1] == "OP_ADD" and path.startswith(PROJECT) else ():
+            yield Registration(_WHAT[setter[1]], macro[2], position_in(path, code, setter.start(), f"Set{setter[1]}"))
 
 
 class KernelEntry(NamedTuple):

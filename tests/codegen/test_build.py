@@ -46,8 +46,9 @@ def findings(load):
     return findings
 
 
-def _stated(files, name):
-    return dict(re.findall(r'ExtendCfgInfo\("(.*?)", "(.*?)"\)', files[f"op_host/{name}_def.cpp"]))
+def _stated(files):
+    (text,) = (files[path] for path in files if path.endswith("_def.cpp"))
+    return dict(re.findall(r'ExtendCfgInfo\("(.*?)", "(.*?)"\)', text))
 
 
 @pytest.mark.parametrize(
@@ -61,15 +62,15 @@ def test_the_name_that_op_build_derives(op, name):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_def_states_the_names_that_op_build_would_get_wrong(render, layout):
     files = render(spec_of(op="Scale2D"), layout)
-    assert _stated(files, "scale2d") == {"opFile.value": "scale2d", "opInterface.value": "scale2d"}
-    assert " scale2d(" in files["op_kernel/scale2d.cpp"]
-    assert _stated(render(spec_of(), layout), "demo") == {}
+    assert _stated(files) == {"opFile.value": "scale2d", "opInterface.value": "scale2d"}
+    assert " scale2d(" in next(text for path, text in files.items() if path.endswith("op_kernel/scale2d.cpp"))
+    assert _stated(render(spec_of(), layout)) == {}
 
 
 def test_a_kernel_named_after_the_op_type_is_reached_from_the_file_named_after_the_folder(render, findings):
     spec = spec_of("name: doubler", op="TwiceOf")
     files = render(spec)
-    assert _stated(files, "doubler") == {"opFile.value": "doubler"}
+    assert _stated(files) == {"opFile.value": "doubler"}
     assert '#include "twice_of.cpp"' in files["op_kernel/doubler.cpp"]
     assert " twice_of(" in files["op_kernel/twice_of.cpp"]
     assert findings(spec) == []
@@ -79,7 +80,7 @@ def test_a_kernel_named_after_the_op_type_is_reached_from_the_file_named_after_t
 @pytest.mark.parametrize("kinds", ["only: [def]", "except: [kernel]"])
 @pytest.mark.parametrize("name", ["scale2d", "scale2_d"])
 def test_the_def_states_nothing_new_for_a_hand_written_kernel(render, kinds, name):
-    assert _stated(render(spec_of(f"name: {name}\ngenerate: {{{kinds}}}", "Scale2D")), name) == {}
+    assert _stated(render(spec_of(f"name: {name}\ngenerate: {{{kinds}}}", "Scale2D"))) == {}
 
 
 def test_show_has_the_stated_names(tmp_path):

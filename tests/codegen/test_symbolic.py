@@ -46,7 +46,7 @@ def test_it_is_written_on_request_where_the_build_finds_shape_inference(render, 
     usual = render(SPEC.replace("generate: {only: [infershape, symbolic]}", ""), layout)
     asked = render(SPEC.replace("only: [infershape, symbolic]", "also: [symbolic]"), layout)
 
-    assert [path for path in asked.keys() - usual.keys() if path.endswith(".cpp")] == [PATH]
+    assert [path.removeprefix("../../") for path in asked.keys() - usual.keys() if path.endswith(".cpp")] == [PATH]
     assert fnmatch(PATH, "op_host/*_infershape*.cpp")
 
 

@@ -25,7 +25,7 @@ Record = TypeVar("Record", bound=FileRecord)
 
 
 def audit_folder(folder: OperatorFolder) -> list[Finding]:
-    return sorted(set(_Audit(folder).run()))
+    return sorted({finding for each in folder.by_operator() for finding in _Audit(each).run()})
 
 
 class _Audit:

@@ -182,7 +182,7 @@ class _Import:
         self._draft.generate = adopted
         remarks = [f"Not adopted: {verdict.path}: {verdict.reason}" for verdict in verdicts if verdict.is_refusal]
         text = dump_spec(self._draft.document(), closing_comments=remarks + self._remarks)
-        return Imported(self._origin, name, text, tuple(verdicts), self._folder.path)
+        return Imported(self._origin, name, text, tuple(verdicts), self._folder.path, self._folder.is_project)
 
 
 def import_folder(folder: OperatorFolder, name: str) -> Imported:

@@ -5,6 +5,7 @@ from enum import Enum
 from pathlib import Path
 
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
+from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Position
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Operator
@@ -48,6 +49,12 @@ class Imported:
     text: str
     verdicts: tuple[Verdict, ...] = ()
     source_folder: Path | None = None
+    is_in_project: bool = False
+    """Whether `source_folder` is the top of a project, in which the operator has the folder `ops/<name>`."""
+
+    def recorded(self, verdict: Verdict) -> str:
+        """How a record names the file."""
+        return PROJECT + verdict.path if self.is_in_project else verdict.path
 
 
 def checked(document: Document, origin: Position) -> Operator:

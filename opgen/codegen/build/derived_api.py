@@ -53,6 +53,12 @@ def api_obstacles(job: Job) -> Iterator[str]:
             yield f"a parameter would be named `{name}`"
 
 
+def why_own_api(job: Job) -> str:
+    """Empty where a derived API would do, for the PyTorch plugin too."""
+    scalars = [port.name for soc in job.op.socs for port in soc.inputs if port.scalar and job.wants("op_plugin")]
+    return next(api_obstacles(job), f"the plugin passes `{scalars[0]}` as a tensor" if scalars else "")
+
+
 def _spelt(name: str) -> str:
     """An underscore at the end becomes a NUL character."""
     return name[0].lower() + re.sub(r"_(.?)", lambda match: match[1].upper() or "\\0", name[1:])
