@@ -14,7 +14,7 @@ foreach(source ${without_api})
         set(derived ${CMAKE_CURRENT_BINARY_DIR}/derived_api)
         file(REMOVE_RECURSE ${derived})
         file(MAKE_DIRECTORY ${derived})
-        npu_op_code_gen(SRC ${without_api} PACKAGE ${package_name} OUT_DIR ${derived})
+        npu_op_code_gen(SRC ${without_api} PACKAGE ${package_name} OUT_DIR ${derived} JOIN_OP_DEF True)
         file(GLOB derived_sources ${derived}/aclnn_*.cpp)
         file(GLOB derived_headers ${derived}/aclnn_*.h)
         break()
@@ -22,7 +22,14 @@ foreach(source ${without_api})
 endforeach()
 
 # The prototypes, and what the kernel build reads. This call comes last, as the toolkit remembers only one folder.
-npu_op_code_gen(SRC ${sources} PACKAGE ${package_name} OUT_DIR ${ASCEND_AUTOGEN_PATH} OPTIONS OPS_ACLNN_GEN 0)
+# Without JOIN_OP_DEF, every operator would be compiled for every SoC.
+npu_op_code_gen(SRC ${sources} PACKAGE ${package_name} OUT_DIR ${ASCEND_AUTOGEN_PATH} JOIN_OP_DEF True
+                OPTIONS OPS_ACLNN_GEN 0)
+# That leaves an empty header for each API, which would be installed.
+file(GLOB empty_headers ${ASCEND_AUTOGEN_PATH}/aclnn_*.h)
+if(empty_headers)
+    file(REMOVE ${empty_headers})
+endif()
 file(GLOB prototypes ${ASCEND_AUTOGEN_PATH}/op_proto.cc ${ASCEND_AUTOGEN_GROUPPROTO_PATH}/*.cc)
 file(GLOB fallbacks ${ASCEND_AUTOGEN_PATH}/fallback_*.cpp)
 
