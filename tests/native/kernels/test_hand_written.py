@@ -160,7 +160,7 @@ def test_strict_fails_on_a_file_that_is_not_compiled(pick):
 
 def test_an_untouched_starter_is_skipped_unless_strict_and_a_broken_one_fails(tmp_path):
     tree, kernel = Tree(tmp_path), "generated/math/halve/op_kernel/halve.cpp"
-    tree.write("specs/halve.yaml", HALVE.replace("x * 0.5", "x - sum(x)"))
+    tree.write("specs/halve.yaml", HALVE.replace("x * 0.5", "sort(x)"))
     tree.succeeds("generate")
     assert f"untouched starter: fill in {kernel}\n" in tree.succeeds("test", "--native").out
     assert "FAILED native/kernel/ascend910b " in tree.run("test", "--native", "--strict").out
@@ -192,9 +192,7 @@ def test_int4_is_packed_two_to_a_byte(tmp_path):
 
 def test_ejecting_one_socs_kernel_leaves_the_others_an_untouched_starter(tmp_path):
     tree = Tree(tmp_path)
-    tree.write(
-        "specs/halve.yaml", HALVE.replace("float32", "int64").replace("* 0.5", "// 2").replace("b]", "b, ascend950]")
-    )
+    tree.write("specs/halve.yaml", HALVE.replace("x * 0.5", "'arctan2(x, x)'").replace("b]", "b, ascend950]"))
     tree.succeeds("generate")
     tree.succeeds("eject", "kernel", "specs/halve.yaml")
     result = tree.run("run", "specs/halve.yaml", "--native", "--soc", "ascend910b")
