@@ -26,6 +26,7 @@ outputs:
     doc: One element for each index.
 
 socs: [ascend950]
+generate: {also: [example]}
 
 cases:
   values:

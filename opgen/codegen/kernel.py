@@ -124,6 +124,20 @@ def unwritten_socs(job: Job) -> list[str]:
     return [soc for soc, path in starters.items() if path not in job.kept.written_kernels]
 
 
+class DirectEntry(NamedTuple):
+    """What another entry function than the build's needs, to run a generated kernel."""
+
+    header: str
+    """Relative to the operator's folder."""
+    addresses: list[str]
+    call: str
+    cores_meet: bool
+
+
+def direct_entry(job: Job, plan: DevicePlan) -> DirectEntry:
+    return _KernelWriter(job).direct_entry(plan)
+
+
 def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
     if not entry.is_valid:
         return f"`{entry.function}` in `{entry.file}` cannot be its entry"
@@ -199,6 +213,10 @@ class _KernelWriter:
                 directive = f"#{'elif' if number else 'if'} {_is_one_of(own)}"
             branches.append(_Branch(directive, relative(header.path, entry.file), self._call(plan), _task_type(plan)))
         yield self._entry(entry, branches, starter=None)
+
+    def direct_entry(self, plan: DevicePlan) -> DirectEntry:
+        cores_meet = isinstance(plan, LoopsPlan) and plan.may_meet
+        return DirectEntry(self._generated(plan).path, [*self._all_addresses, "tiling"], self._call(plan), cores_meet)
 
     def _entry(self, entry: Entry, branches: list[_Branch], starter: dict[str, object] | None) -> File:
         parameters = [f"GM_ADDR {name}" for name in (*self._all_addresses, "tiling")]

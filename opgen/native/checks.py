@@ -14,6 +14,7 @@ from opgen.native import stand_in
 from opgen.native.declarations import disagreement
 from opgen.native.gtest import run_gtest
 from opgen.native.kernels.check_device import check_device
+from opgen.native.kernels.check_example import check_example
 from opgen.native.kernels.check_host import check_host
 from opgen.native.kernels.judging import gap, unbuilt
 from opgen.native.messages import explain_crash, with_real_paths
@@ -37,7 +38,7 @@ def checks_of(job: Job, sources: Sources, command: Sequence[str]) -> list[Check]
     kernels = (partial(operator.kernel, soc) for soc in job.op.socs)
     tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", ".cpp"))
     steps: list[_Step] = [operator.declarations, operator.inference, *tilings, *kernels, operator.host_cpu]
-    steps.append(lambda _: operator.left_out())
+    steps += [operator.example, lambda _: operator.left_out()]
     return [partial(operator.finish, step) for step in steps]
 
 
@@ -59,6 +60,9 @@ class _Operator:
 
     def host_cpu(self, toolchain: Toolchain) -> Iterator[Outcome]:
         return check_host(self.job, self.sources, toolchain)
+
+    def example(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        return check_example(self.job, self.sources, toolchain)
 
     def left_out(self) -> Iterator[Outcome]:
         """A person's sources that no check compiles, as for an imported operator whose inference is still its own."""

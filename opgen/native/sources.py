@@ -12,7 +12,7 @@ from opgen.native import stand_in
 from opgen.native.toolchain import Program, reached_from
 
 HEADER_SUFFIXES = (".h", ".hpp", ".inc")
-CPP_SUFFIXES = (".cpp", *HEADER_SUFFIXES)
+CPP_SUFFIXES = (".cpp", ".asc", *HEADER_SUFFIXES)
 
 
 @dataclass(frozen=True)

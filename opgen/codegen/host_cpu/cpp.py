@@ -5,6 +5,7 @@ compiled from `value`, or else a starter.
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import bool_literal, fill, ge_dtype
@@ -80,21 +81,32 @@ def _starter(job: Job, reason: str) -> File:
     )
 
 
-def _compute_header(job: Job, computation: Computation) -> File:
+def computation_values(op: Operator, computation: Computation) -> dict[str, Any]:
+    """What computation.j2 lays out."""
     names = computation.names
     pointers = [f"{'' if each.is_output else 'const '}{each.type}* {each.stem}Data" for each in names.ports]
     parameters = [*pointers, *computation.extras, "[[maybe_unused]] const Parameters& parameters"]
-    return job.file(
-        "host_cpu",
-        job.path("host_cpu_compute"),
-        "host_cpu/compute.h.j2",
-        names=names,
-        formulas=formulas(job.op),
-        fields=computation.fields,
-        signature=fill("inline bool Compute(", parameters, ")", 4),
-        uses=[computation.header],
+    return {
+        "names": names,
+        "formulas": formulas(op),
+        "fields": computation.fields,
+        "signature": fill("inline bool Compute(", parameters, ")", 4),
         **computation.statements(),
+    }
+
+
+def compute_arguments(computation: Computation) -> list[str]:
+    """How a function that has a `call` and its `parameters` calls the computation."""
+    tensors = (
+        f"call.{'Output' if each.is_output else 'Input'}Data<{each.type}>({each.port.index})"
+        for each in computation.names.ports
     )
+    return [*tensors, *computation.extras.values(), "parameters"]
+
+
+def _compute_header(job: Job, computation: Computation) -> File:
+    path, values = job.path("host_cpu_compute"), computation_values(job.op, computation)
+    return job.file("host_cpu", path, "host_cpu/compute.h.j2", uses=[computation.header], **values)
 
 
 class _RowReader(ContextReader):
@@ -161,14 +173,10 @@ def _row_entry(op: Operator, row: Row, names: KernelNames | None) -> str:
 
 def _source(job: Job, header: File, computation: Computation | None) -> File:
     op, path = job.op, job.path("host_cpu")
-    names, extras = (computation.names, computation.extras) if computation else (None, {})
+    names = computation.names if computation else None
     infers = bool(op.outputs) and all(shape_rule(port) for port in op.outputs)
     match, execute = _match_body(op), _execute_body(op, computation)
     inference = [shape_body(op), dtype_body(op)] if infers else []
-    arguments = [
-        f"call.{'Output' if each.is_output else 'Input'}Data<{each.type}>({each.port.index})"
-        for each in (names.ports if names else ())
-    ]
     return job.file(
         "host_cpu",
         path,
@@ -177,7 +185,7 @@ def _source(job: Job, header: File, computation: Computation | None) -> File:
         header=relative(header.path, path),
         uses=["host_cpu", *dict.fromkeys(header for body in (match, execute, *inference) for header in body.headers)],
         names=names,
-        launch=fill("    return Compute(", [*arguments, *extras.values(), "parameters"], ");", 8),
+        launch=fill("    return Compute(", compute_arguments(computation) if computation else [], ");", 8),
         rows=list(dict.fromkeys(_row_entry(op, row, names) for row in op.rows)),
         match=match,
         execute=execute,

@@ -47,6 +47,7 @@ def render_checks_header(job: Job, plan: TilingPlan, target: Target, rules: Rule
         uses=["tiling", *(["loop_tiling"] if plan.loops else []), *(["dividers"] if divides else []), *rules.headers],
         guard=f"{op.name}_tiling_checks{'_' + target.arch if target.arch else ''}_h_".upper(),
         log_header="log/log.h" if job.layout.has_opbase else "op_common/log/log.h",
+        has_example=job.wants("example"),
         own_headers=[relative(job.path(role), target.checks_header) for role in ("tiling_data", "tiling_key")],
         struct=data_struct(op),
         data_inputs=fill("constexpr std::initializer_list<int32_t> DATA_INPUTS = {", data_inputs, "};"),

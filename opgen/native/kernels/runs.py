@@ -1,16 +1,14 @@
 """The calls that kernels are run on: the spec's cases, and for each row a few that reach every path of a kernel."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import Literal, get_args
 
-from opgen.cases.draws import can_draw
 from opgen.cases.samples import call_of, lacks_values
-from opgen.infer.calls import Call, CallError, labelled, map_tensors
-from opgen.infer.inference import infer
+from opgen.cases.sizes import first_valid, free_shapes, in_rows, output_size, resized, stretched, with_shapes
+from opgen.infer.calls import Call, CallError, labelled
 from opgen.rules import tree
 from opgen.spec.model import Case, Operator
 
@@ -21,16 +19,10 @@ _MOST_ELEMENTS = 1 << 24
 _SPREADS = (("tail", 1_003, None), ("one_core", 100_003, 1), ("all_cores", 400_009, None))
 """Further sizes for a device, each with the number of cores that tiling is told of."""
 _ROWS = (("short_rows", 1_009, 3), ("long_rows", 3, 40_009), ("uneven_rows", 67, 301))
-_ALIGNED = 64
-"""Lengths are also tried as multiples of this, for an operator that takes no others."""
 _BROADCAST_SHAPES = ((4, 1, 37), (3, 1), (37,), ())
 
 Indices = Literal["negative_index", "index_past_end", "bad_index"]
 """What becomes of a run's integers: they count from the end, are just too large, or are their dtypes' extremes."""
-
-Shape = tuple[int, ...]
-Shapes = Mapping[str, Shape]
-"""By label, so that each tensor of a dynamic port has its own."""
 
 
 @dataclass(frozen=True)
@@ -51,14 +43,14 @@ def case_runs(op: Operator) -> Iterator[KernelRun]:
             call = call_of(op, case)
             descs = [desc for _, desc in labelled(call.inputs)]
             has_data = all(desc.is_concrete for desc in descs) and not lacks_values(op, call)
-            if has_data and max([_output_size(op, call) or 0, *(desc.size for desc in descs)]) <= _MOST_ELEMENTS:
+            if has_data and max([output_size(op, call) or 0, *(desc.size for desc in descs)]) <= _MOST_ELEMENTS:
                 yield KernelRun(case.name, call, case)
 
 
 def row_runs(op: Operator, call: Call, name: str, is_first: bool) -> Iterator[KernelRun]:
     """`call` is the row's sample. What does not depend on dtypes is tried on the first row only."""
     yield KernelRun(name, call)
-    if large := _resized(op, call, _LARGE):
+    if large := resized(op, call, _LARGE):
         yield KernelRun(f"{name}_large", large, cores=_FEW_CORES)
     variants = {"broadcast": _broadcast(op, call)}
     if is_first:
@@ -72,11 +64,11 @@ def row_runs(op: Operator, call: Call, name: str, is_first: bool) -> Iterator[Ke
 def spread_runs(op: Operator, sample: KernelRun) -> Iterator[KernelRun]:
     """The sample in sizes that a device shares among its cores and tiles in different ways."""
     call = sample.call
-    single = _first_valid(
-        op, call, [{label: (1,) * len(shape) for label, shape in _free_shapes(call).items()}], 0, _LARGE
+    single = first_valid(
+        op, call, [{label: (1,) * len(shape) for label, shape in free_shapes(call).items()}], 0, _LARGE
     )
-    variants = [("single", single, None), *((name, _resized(op, call, size), cores) for name, size, cores in _SPREADS)]
-    variants += [(name, _in_rows(op, call, rows, length), None) for name, rows, length in _ROWS]
+    variants = [("single", single, None), *((name, resized(op, call, size), cores) for name, size, cores in _SPREADS)]
+    variants += [(name, in_rows(op, call, rows, length), None) for name, rows, length in _ROWS]
     seen: list[tuple[Call | None, int | None]] = [(call, None)]
     for suffix, variant, cores in variants:
         if variant and (variant, cores) not in seen:
@@ -84,83 +76,17 @@ def spread_runs(op: Operator, sample: KernelRun) -> Iterator[KernelRun]:
             yield KernelRun(f"{sample.name}_{suffix}", variant, cores=cores)
 
 
-def _output_size(op: Operator, call: Call) -> int | None:
-    """None for a call that is refused."""
-    try:
-        return max((desc.size for _, desc in labelled(infer(op, call)) if desc.is_concrete), default=0)
-    except CallError:
-        return None
-
-
-def _free_shapes(call: Call) -> Shapes:
-    return {label: desc.shape for label, desc in labelled(call.inputs) if desc.value is None}
-
-
-def _with_shapes(call: Call, shapes: Shapes) -> Call:
-    descs = (replace(desc, shape=shapes.get(label, desc.shape)) for label, desc in labelled(call.inputs))
-    return replace(
-        call, inputs={name: map_tensors(lambda _: next(descs), entry) for name, entry in call.inputs.items()}
-    )
-
-
-def _first_valid(op: Operator, call: Call, candidates: Iterable[Shapes], least: int, most: int) -> Call | None:
-    """The first call that the spec accepts, and whose largest tensor has from `least` to `most` elements."""
-    for candidate in (_with_shapes(call, shapes) for shapes in candidates):
-        inputs = max((desc.size for _, desc in labelled(candidate.inputs)), default=0)
-        outputs = _output_size(op, candidate) if inputs <= most else None
-        if outputs is not None and least <= max(inputs, outputs) <= most and can_draw(op, candidate):
-            return candidate
-    return None
-
-
-def _stretched(shapes: Shapes, length: int) -> Iterator[Shapes]:
-    """With all inputs or one flat, with equal dims changed alike, and with one axis changed in all."""
-    yield dict.fromkeys(shapes, (length,))
-    yield from ({label: (length,)} for label in reversed(list(shapes)))
-    for old in sorted({dim for shape in shapes.values() for dim in shape}):
-        yield {label: tuple(length if dim == old else dim for dim in shape) for label, shape in shapes.items()}
-    rank = max(map(len, shapes.values()), default=0)
-    for axis in range(rank):
-        yield {label: (*s[:axis], length, *s[axis + 1 :]) for label, s in shapes.items() if len(s) == rank}
-
-
-def _lengths(wanted: int) -> Iterator[int]:
-    """That length and ever shorter ones."""
-    for length in filter(None, (wanted, wanted // 3, wanted // 10, wanted // 30, wanted // 100, wanted // 1000)):
-        yield from (length, -(-length // _ALIGNED) * _ALIGNED)
-
-
-def _resized(op: Operator, call: Call, size: int) -> Call | None:
-    """A valid call whose largest tensor has about this many elements."""
-    candidates = (each for length in _lengths(size) for each in _stretched(_free_shapes(call), length))
-    return _first_valid(op, call, candidates, size, 4 * size)
-
-
 def _emptied(op: Operator, call: Call) -> Call | None:
     """A valid call with empty outputs or, failing that, with an empty input."""
-    candidates = (_with_shapes(call, shapes) for shapes in _stretched(_free_shapes(call), 0) if shapes)
-    sizes = [(size, candidate) for candidate in candidates if (size := _output_size(op, candidate)) is not None]
+    candidates = (with_shapes(call, shapes) for shapes in stretched(free_shapes(call), 0) if shapes)
+    sizes = [(size, candidate) for candidate in candidates if (size := output_size(op, candidate)) is not None]
     return min(sizes, key=lambda pair: pair[0] > 0)[1] if sizes else None
 
 
-def _in_rows(op: Operator, call: Call, rows: int, length: int) -> Call | None:
-    """A valid call whose largest input has this many rows, each of this length or as near as the checks allow."""
-    shapes = _free_shapes(call)
-    main = max(shapes.values(), key=lambda shape: (len(shape), math.prod(shape)), default=())
-
-    def candidates() -> Iterator[Shapes]:
-        for each in _lengths(length):
-            for grown in ((rows, each), (rows, *main[1:-1], each)):
-                like = {main[:-1]: grown[:-1], (*main[:-1], 1): (*grown[:-1], 1), main[-1:]: (each,), main: grown}
-                yield {label: like.get(shape, shape) if shape or not main else () for label, shape in shapes.items()}
-
-    return _first_valid(op, call, candidates(), 0, 16 * rows * max(length, _ALIGNED)) if shapes else None
-
-
 def _broadcast(op: Operator, call: Call) -> Call | None:
-    shapes = _free_shapes(call)
-    candidate = _with_shapes(call, dict(zip(shapes, cycle(_BROADCAST_SHAPES))))
-    return candidate if _output_size(op, candidate) else None
+    shapes = free_shapes(call)
+    candidate = with_shapes(call, dict(zip(shapes, cycle(_BROADCAST_SHAPES))))
+    return candidate if output_size(op, candidate) else None
 
 
 def _other_branches(op: Operator, call: Call) -> Iterator[tuple[str, Call]]:
@@ -175,4 +101,4 @@ def _other_branches(op: Operator, call: Call) -> Iterator[tuple[str, Call]]:
         for number, value in enumerate(values, 1):
             if value != call.attrs.get(attr.name, attr.when_absent):
                 variants[f"{attr.name}_{number}"] = replace(call, attrs={**call.attrs, attr.name: value})
-    return ((name, variant) for name, variant in variants.items() if _output_size(op, variant))
+    return ((name, variant) for name, variant in variants.items() if output_size(op, variant))

@@ -63,7 +63,7 @@ class HostTiling:
         depended = sum(
             1 << port.index for port in self._op.inputs[:64] if port.value_depend in ("optional", "required")
         )
-        arguments = [self._op.op, str(depended), *_description(platform)]
+        arguments = [self._op.op, str(depended), *description(platform)]
         finished = self._toolchain.run(self._executable, arguments, folder, CASE_SECONDS)
         if finished.status == _REFUSED:
             raise CallError(shortened(finished.output.splitlines()) or "tiling fails, and logs nothing")
@@ -85,7 +85,7 @@ class HostTiling:
         )
 
 
-def _description(platform: Platform) -> Iterator[str]:
+def description(platform: Platform) -> Iterator[str]:
     """In the words of CANN's platform files. The memories that only the cube uses have ascend910b's sizes."""
     sections: dict[str, dict[str, object]] = {
         "version": {"Short_SoC_version": platform.short_name, "NpuArch": platform.npu_arch},

@@ -37,8 +37,8 @@ def _lines() -> Iterator[str]:
     }
     for name, rows in tables.items():
         yield f"#define STANDIN_{name}(X) {' '.join(f'X({row})' for row in dict.fromkeys(rows))}"
-    # On the device these are macros, so that `#if ORIG_DTYPE_X == DT_FLOAT` works.
-    yield "#ifdef __NPU_ARCH__"
+    # On the device these are macros, so that `#if ORIG_DTYPE_X == DT_FLOAT` works. Not so in a file for both sides.
+    yield "#if defined(__NPU_ARCH__) && !defined(STANDIN_IS_DIRECT)"
     yield from (f"#define {dtype.enum} {value}" for value, dtype in sorted(DTYPE_BY_VALUE.items()))
     yield from (f"#define FORMAT_{name} {value}" for name, value in FORMATS.items())
     yield "#endif"

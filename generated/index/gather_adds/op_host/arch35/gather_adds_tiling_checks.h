@@ -4,7 +4,9 @@
 #ifndef GATHER_ADDS_TILING_CHECKS_ARCH35_H_
 #define GATHER_ADDS_TILING_CHECKS_ARCH35_H_
 
+#ifndef OPGEN_V1_IN_EXAMPLE // which prints a refusal itself, and so builds without opbase
 #include "log/log.h"
+#endif
 #include "../../../../support/opgen_v1_tiling.h"
 #include "../../../../support/opgen_v1_loop_tiling.h"
 #include "../../op_kernel/gather_adds_tiling_data.h"
