@@ -33,6 +33,7 @@ struct ViewPlan {
     int64_t strides[MOST_LOOP_AXES + 1];
     int64_t tableSize; // of the axis that indices choose from
     int64_t tableStride;
+    int64_t isSteady; // an input that is the same for all rows has only one buffer
 };
 
 struct LoopShape {
@@ -46,7 +47,8 @@ struct LoopShape {
     uint32_t reduced; // a bit for each axis
     int32_t align;    // lines are padded to a multiple of this many lanes
     int32_t lanes[2]; // of a buffer at each level
-    int32_t depth;    // the buffers of each view
+    int32_t loadDepth;  // the buffers of each input
+    int32_t storeDepth; // and of each output
     int32_t workBytes;
     int32_t teams; // which divide the groups among them
     int32_t parts; // the cores of a team, which divide each group's tiles

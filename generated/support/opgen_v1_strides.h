@@ -124,7 +124,7 @@ inline bool MergeAxes(const Tuple<Int>& frame, const Tuple<Int>& kept, const Str
                       LoopShape& shape, ViewPlan* plans)
 {
     for (size_t view = 0; view < count; ++view) {
-        plans[view] = ViewPlan{views[view]->offset, {}, views[view]->tableSize, views[view]->tableStride};
+        plans[view] = ViewPlan{views[view]->offset, {}, views[view]->tableSize, views[view]->tableStride, 0};
     }
     for (size_t axis = 0; axis < frame.items.Size(); ++axis) {
         const int64_t place = frame.Size() - 1 - static_cast<int64_t>(axis);

@@ -42,6 +42,7 @@ class Calls(ABC):
         self._instructions = instructions
         self.steps: list[Step] = []
         self.level: Level = "tile"
+        self.constants: dict[Buffer, Expr] = {}
         self._buffer_count = 0
 
     @abstractmethod
@@ -73,6 +74,10 @@ class Calls(ABC):
             call = f"Mask{call}" if dtype == "bool" else call
         elif decisive not in self._instructions.calls[call]:
             raise Unsupported(f"Ascend C's {call} does not take {decisive} there")
+        elif call == "Duplicate" and self.level == "rows":
+            assert isinstance(operands[0], Expr)
+            self.constants[buffer := Buffer("constant", str(len(self.constants)), dtype, "rows")] = operands[0]
+            return buffer
         return self.add(call, dtype, *operands, *([self.temporary(call)] if call in WORK_BYTES else []), mode=mode)
 
     def filled(self, value: float, dtype: str = "float32") -> Buffer:

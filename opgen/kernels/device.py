@@ -18,7 +18,7 @@ from opgen.kernels.lower import LoweredValues
 from opgen.kernels.passes import LoopCost, schedule_loop
 from opgen.kernels.promotion import bits
 from opgen.kernels.simplify import Simplifier
-from opgen.kernels.steps import Schedule, stored_as
+from opgen.kernels.steps import SCRATCH, Schedule, stored_as
 from opgen.kernels.tiles import TILE_ALIGN, largest_tile
 from opgen.kernels.vector import Scheduler, schedule_tile
 from opgen.rules import Rule, build
@@ -189,7 +189,7 @@ class FlatPlan(DevicePlan):
 
     def ub_bytes(self, row: Row) -> int:
         queued = sum(bits(port.dtype_in(row)) // 8 for port in self.ports)
-        return QUEUE_DEPTH * queued + self.schedules(row)[0].bytes_per_lane("tile", copied=False)
+        return QUEUE_DEPTH * queued + self.schedules(row)[0].bytes_per_lane("tile", SCRATCH)
 
     def _scheduled(self, row: Row, instructions: Instructions) -> tuple[Schedule, ...]:
         results, origins, builder = self.program.of(row)
@@ -234,12 +234,12 @@ class LoopsPlan(DevicePlan):
         return is_alike and super().absorb(other)
 
     def costs(self, row: Row) -> list[LoopCost]:
-        return list(map(LoopCost.of, self.schedules(row)))
+        return list(map(LoopCost.of, self.program.loops, self.schedules(row)))
 
     def layout(self, row: Row) -> str:
         """In words, what a kernel that was generated for this plan relies on."""
         return "; ".join(
-            f"{len(loop.views)} views, {cost.copied} and {cost.scratch} bytes of UB a lane"
+            f"{len(loop.views)} views, {cost.loaded}, {cost.stored} and {cost.scratch} bytes of UB a lane"
             for loop, cost in zip(self.program.loops, self.costs(row), strict=True)
         )
 
@@ -249,4 +249,5 @@ class LoopsPlan(DevicePlan):
         return tuple(schedule_loop(loop, stores, values, instructions) for loop, stores in loops)
 
     def _least_bytes(self, row: Row) -> int:
-        return max(QUEUE_DEPTH * sum(cost.copied) + sum(cost.scratch) for cost in self.costs(row)) + _WORK_BYTES
+        loops = (QUEUE_DEPTH * sum(cost.loaded + cost.stored) + sum(cost.scratch) for cost in self.costs(row))
+        return max(loops) + _WORK_BYTES

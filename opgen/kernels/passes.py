@@ -11,29 +11,46 @@ from opgen.kernels.extents import Extent, Extents, frontier
 from opgen.kernels.loop_values import RowValues, reads_of
 from opgen.kernels.loops import Level, Loop, Store
 from opgen.kernels.simplify import Simplifier
-from opgen.kernels.steps import Buffer, Schedule, Step, stored_as
+from opgen.kernels.steps import BLOCKS, SCRATCH, Buffer, Schedule, Step, stored_as
 from opgen.kernels.vector import Scheduler
 
 BLOCK_BYTES = 32
 _NO_LANE = float(1 << 24)
+_VIEW_BITS = 31
 
 
 class LoopCost(NamedTuple):
     """As in opgen_v1_loop_tiles.h."""
 
-    copied: tuple[int, int]
+    loaded: tuple[int, int]
+    stored: tuple[int, int]
     scratch: tuple[int, int]
+    small: int
+    small_views: int
     align: int
     passes: int
+    store_depth: int
 
     @staticmethod
-    def of(schedule: Schedule) -> "LoopCost":
-        copied, scratch = (
-            (schedule.bytes_per_lane("tile", is_copied), schedule.bytes_per_lane("rows", is_copied))
-            for is_copied in (True, False)
+    def of(loop: Loop, schedule: Schedule) -> "LoopCost":
+        loaded, stored, scratch = (
+            (schedule.bytes_per_lane("tile", roles), schedule.bytes_per_lane("rows", roles))
+            for roles in (("input",), ("output",), SCRATCH)
         )
-        narrowest = min([4, *(each.bytes_per_lane for each in schedule.buffers if each.role in ("input", "output"))])
-        return LoopCost(copied, scratch, BLOCK_BYTES // narrowest, sum(step.call == "Pass" for step in schedule.steps))
+        copied = [each for each in schedule.buffers if each.role in ("input", "output")]
+        numbers = {loop.number_of(read) for read in loop.small if not read.indices}.intersection(range(_VIEW_BITS))
+        small = [each for each in copied if int(each.name) in numbers]
+        calls = [step.call for step in schedule.steps]
+        return LoopCost(
+            loaded,
+            stored,
+            scratch,
+            small=sum(each.bytes_per_lane for each in small),
+            small_views=sum(1 << int(each.name) for each in small),
+            align=BLOCK_BYTES // min([4, *(each.bytes_per_lane for each in copied)]),
+            passes=calls.count("Pass"),
+            store_depth=1 if "Prepare" in calls and "Pass" in calls[: calls.index("Prepare")] else 2,
+        )
 
 
 def is_by_vectors(reduction: Expr) -> bool:
@@ -58,6 +75,26 @@ def schedule_loop(
     return _Passes(Scheduler(instructions, extents, origins), outputs).schedule()
 
 
+def _is_worth_ub(small: Expr) -> bool:
+    """An operand stays in UB as it is. A wider copy would save one call, but cost more room than the operand does."""
+    return (small.args[0] if small.op == "cast" and small.dtype == "float32" else small).op != "load"
+
+
+def _prepared_late(steps: Sequence[Step]) -> tuple[Step, ...]:
+    """Moves a first step that prepares all outputs to just before the first step or block that has a use for one.
+
+    Until then, the rows before them may still be on their way out.
+    """
+    prepare, *rest = steps
+    depth = start = 0
+    for number, step in enumerate(rest):
+        start = number if depth == 0 else start
+        if not set(step.buffers).isdisjoint(prepare.buffers):
+            return tuple(rest) if step == prepare else (*rest[:start], prepare, *rest[start:])
+        depth += (step.call in BLOCKS) - (step.call == "End")
+    return tuple(steps)
+
+
 class _Passes:
     def __init__(self, scheduler: Scheduler, outputs: Sequence[tuple[Buffer, Expr]]) -> None:
         self._scheduler, self._outputs, self._extents = scheduler, outputs, scheduler.extents
@@ -66,13 +103,16 @@ class _Passes:
         """What the passes so far have computed, and is still there if UB holds the rows."""
         users = [expr for expr in self._exprs if self._extents(expr) != "small"]
         used = dict.fromkeys([*(arg for user in users for arg in user.args), *(result for _, result in outputs)])
-        small = (expr for expr in self._exprs if expr in used and self._extents(expr) == "small" and expr.op != "load")
+        small = (expr for expr in self._exprs if expr in used and self._extents(expr) == "small" and _is_worth_ub(expr))
         self._kept = {
             expr: Buffer("kept", str(number), "bool" if expr.dtype == "bool" else stored_as(expr.dtype))
             for number, expr in enumerate(small)
         }
 
     def schedule(self) -> Schedule:
+        has_rows = any(self._extents(expr) == "rows" for expr in self._exprs)
+        has_rows |= any(output.level == "rows" for output, _ in self._outputs)
+        self._add("Prepare", [output for output, _ in self._outputs if has_rows])
         self._load([expr for expr in self._exprs if self._extents(expr) == "rows"])
         depths: dict[Expr, int] = {}
         for expr in self._exprs:
@@ -81,11 +121,12 @@ class _Passes:
         for depth in sorted({depths[expr] for expr in reductions}):
             self._reduce({each: number for number, each in enumerate(reductions) if depths[each] == depth})
         if tiles := [result for output, result in self._outputs if output.level == "tile"]:
-            with self._pass(tiles):
+            with self._pass(tiles, [output for output, _ in self._outputs if output.level == "tile"]):
                 self._store("tile")
         self._scheduler.level = "rows"
         self._store("rows")
-        return self._scheduler.schedule()
+        schedule = self._scheduler.schedule()
+        return schedule._replace(steps=_prepared_late(schedule.steps)) if has_rows and self._outputs else schedule
 
     def _add(self, call: str, buffers: Sequence[Buffer]) -> None:
         if buffers:
@@ -99,7 +140,6 @@ class _Passes:
 
     def _store(self, level: Level) -> None:
         outputs = [(output, result) for output, result in self._outputs if output.level == level]
-        self._add("Prepare", [output for output, _ in outputs])
         self._scheduler.store(outputs)
         self._add("Store", [output for output, _ in outputs])
 
@@ -130,7 +170,7 @@ class _Passes:
         return tile
 
     @contextmanager
-    def _pass(self, roots: Sequence[Expr]) -> Iterator[None]:
+    def _pass(self, roots: Sequence[Expr], outputs: Sequence[Buffer] = ()) -> Iterator[None]:
         scheduler, extents = self._scheduler, self._extents
         leaves = list(frontier(roots, lambda expr: extents(expr) == "rows" or expr.op == "load"))
         scheduler.level = "rows"
@@ -142,6 +182,7 @@ class _Passes:
             reads_small = any(extents(leaf) == "small" for leaf in leaves)
             small = [expr for expr in self._exprs if extents(expr) == "small" and reads_small]
             self._load([*(leaf for leaf in leaves if extents(leaf) == "tile"), *small])
+            self._add("Prepare", outputs)
             if reads_small and self._kept:
                 self._compute_in("IfNew", self._kept, *self._inputs(list(walk(self._kept))))
             carried = set(frontier(roots, lambda expr: expr in self._earlier or extents(expr) != "tile"))

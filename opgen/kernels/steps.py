@@ -1,6 +1,6 @@
 """A vector kernel's steps, and the buffers in UB that they work on."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, WORK_BYTES
@@ -13,6 +13,12 @@ _STORED = {"complex32": "uint32", "complex64": "uint64"} | dict.fromkeys(("bool"
 TOTAL_BYTES = 12
 """The most that a reduction keeps for each row."""
 
+SCRATCH = ("temporary", "kept", "total", "constant")
+"""The roles of the buffers that are not copied."""
+
+BLOCKS = ("Pass", "If", "Unless", "IfNew", "Again")
+"""The steps that an End closes."""
+
 
 def stored_as(dtype: str) -> str:
     """The dtype of a tile in memory. Not every SoC can move these under their own names."""
@@ -23,10 +29,11 @@ class Buffer(NamedTuple):
     """`dtype` is bool for a mask, which has one bit an element.
 
     `name` is a port's, or a view's number, for an input or an output. A `kept` buffer holds what follows from small
-    operands alone, from one tile to the next. A `total` holds the results of a reduction.
+    operands alone, from one tile to the next. A `total` holds the results of a reduction, and a `constant` one
+    number for every row.
     """
 
-    role: Literal["input", "output", "temporary", "kept", "total"]
+    role: Literal["input", "output", "temporary", "kept", "total", "constant"]
     name: str
     dtype: str
     level: Level = "tile"
@@ -52,7 +59,7 @@ class Step(NamedTuple):
     | Take, Finish                 | Adds a tile to the reduction `expr`, whose total is the result, and ends it.  |
     | Load, Prepare, Store         | Copies inputs in, gives outputs free buffers, and copies those out.           |
     | Pass                         | Opens a block that runs for each tile of the rows.                            |
-    | If, Else                     | Open the branches for a condition.                                            |
+    | If, Else, Unless             | Open the branches for a condition.                                            |
     | IfNew, Again                 | Open a block for when an input has changed, and for rows that UB cannot hold. |
     | End                          | Closes a block.                                                               |
     """
@@ -75,41 +82,12 @@ class Schedule(NamedTuple):
     steps: tuple[Step, ...]
     slow: tuple[str, ...]
     """What the scalar unit computes for every element of a tile, and why."""
+    constants: Mapping[Buffer, Expr]
 
     @property
     def buffers(self) -> list[Buffer]:
         return list(dict.fromkeys(buffer for step in self.steps for buffer in step.buffers))
 
-    def bytes_per_lane(self, level: Level, copied: bool) -> int:
-        """Of one buffer for each input and output, or of all the others."""
-        own = (each for each in self.buffers if each.level == level and (each.role in ("input", "output")) == copied)
-        return sum(each.bytes_per_lane for each in own)
-
-
-def share_temporaries(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """Gives each result a buffer whose last reader has run. Simple calls may write over their own operand."""
-    last_use = {buffer: number for number, step in enumerate(steps) for buffer in step.buffers}
-    slots: list[Buffer] = []
-    held: dict[Buffer, Buffer] = {}
-
-    def placed(buffer: Buffer) -> Buffer:
-        if buffer.role == "temporary" and buffer not in held:
-            alike = (slot for slot in slots if (slot.dtype, slot.level) == (buffer.dtype, buffer.level))
-            new = buffer._replace(name=str(len(slots)))
-            held[buffer] = next((slot for slot in alike if slot not in held.values()), new)
-            if held[buffer] is new:
-                slots.append(new)
-        return held.get(buffer, buffer)
-
-    def release(number: int, but: Buffer | None = None) -> None:
-        for buffer in [buffer for buffer in held if last_use[buffer] == number and buffer != but]:
-            del held[buffer]
-
-    shared = []
-    for number, step in enumerate(steps):
-        operands = tuple(placed(operand) if isinstance(operand, Buffer) else operand for operand in step.operands)
-        if step.call not in (*WORK_BYTES, "Cast"):
-            release(number, but=step.result)
-        shared.append(step._replace(result=step.result and placed(step.result), operands=operands))
-        release(number)
-    return tuple(shared)
+    def bytes_per_lane(self, level: Level, roles: Collection[str]) -> int:
+        """An input or an output counts once, however many buffers it gets."""
+        return sum(each.bytes_per_lane for each in self.buffers if each.level == level and each.role in roles)

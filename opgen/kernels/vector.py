@@ -10,7 +10,8 @@ from opgen.kernels.expr import Expr, Unsupported, walk
 from opgen.kernels.extents import Extents
 from opgen.kernels.loops import Level
 from opgen.kernels.promotion import NARROW_FLOATS, bits
-from opgen.kernels.steps import Buffer, Schedule, Step, share_temporaries, stored_as
+from opgen.kernels.sharing import share_buffers
+from opgen.kernels.steps import Buffer, Schedule, Step, stored_as
 from opgen.spec.model import Port
 
 
@@ -27,7 +28,7 @@ class Scheduler(Calls):
         self._slow: dict[str, None] = {}
 
     def schedule(self) -> Schedule:
-        return Schedule(share_temporaries(self.steps), tuple(self._slow))
+        return Schedule(share_buffers(self.steps), tuple(self._slow), self.constants)
 
     @contextmanager
     def block(self, call: str, *operands: Buffer | Expr, ends: bool = True) -> Iterator[None]:
@@ -62,9 +63,8 @@ class Scheduler(Calls):
         return self.held[expr, "rows"] if self.level == "tile" and self.extents(expr) == "rows" else None
 
     def store(self, outputs: Sequence[tuple[Buffer, Expr]]) -> None:
-        """A result that another one reads comes first, and so is computed in its output's buffer."""
-        order = {expr: number for number, expr in enumerate(walk(result for _, result in outputs))}
-        for output, result in sorted(outputs, key=lambda pair: order[pair[1]]):
+        """The shortest come first, which frees their operands. One that another reads is so computed in its output."""
+        for output, result in sorted(outputs, key=lambda pair: len(list(walk([pair[1]])))):
             self._store(result, output)
 
     def _store(self, expr: Expr, output: Buffer) -> None:

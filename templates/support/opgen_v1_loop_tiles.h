@@ -11,10 +11,14 @@ namespace opgen_v1 {
 namespace {
 // What one loop takes of UB in one of the operator's rows. Sizes are in bytes for each lane, at each level.
 struct LoopCost {
-    int32_t copied[2];  // for one buffer of every view
+    int32_t loaded[2];  // for one buffer of every input
+    int32_t stored[2];  // and of every output
     int32_t scratch[2]; // for all else
+    int32_t small;      // of `loaded`, for the inputs that are broadcast to another's shape
+    int32_t smallViews; // a bit for each of those
     int32_t align;      // the lanes that fill a block in its narrowest view
     int32_t passes;     // over each row
+    int32_t storeDepth; // 1 where a pass goes by before outputs are written, in which the last ones leave UB
 };
 
 inline int64_t RoundedUp(int64_t length, int64_t unit) { return PiecesOf(length, unit) * unit; }
@@ -27,16 +31,16 @@ public:
     {}
 
     // Gives the bytes of UB that the tile takes, which are more than there are if not even the smallest fits.
-    int64_t Choose()
+    // `isSteady` says that the small inputs are the same for all rows. It is cleared unless a tile holds whole rows.
+    int64_t Choose(bool& isSteady)
     {
         shape_.align = cost_.align;
-        ChooseTile(2);
+        steady_ = isSteady ? cost_.small : 0;
         // To read a row once is worth more than to copy one tile while another is computed.
-        if (cost_.passes > 1 && Pieces(true) > 1) {
-            ChooseTile(1);
-            if (Pieces(true) > 1) {
-                ChooseTile(2);
-            }
+        if (!(cost_.passes > 1 && (HoldsRows(2, cost_.storeDepth) || HoldsRows(2, 1) || HoldsRows(1, 1)))) {
+            isSteady = false;
+            steady_ = 0;
+            ChooseTile(2, 2);
         }
         shape_.groups = Pieces(false);
         shape_.tiles = Pieces(true);
@@ -53,6 +57,7 @@ private:
     // Fewer lanes are not worth another core, and shorter lines are slow to copy.
     static constexpr int64_t FEWEST_LANES = 1024;
     static constexpr int64_t WIDE_LINE = 256;
+    static constexpr int64_t VECTOR_FLOATS = 64;
     // What it costs for the cores of a team to meet, in tiles.
     static constexpr int64_t MEETING = 2;
 
@@ -79,14 +84,21 @@ private:
     // The room in which steps are folded and lines reduced, a row's value fills a block, or partial results arrive.
     int64_t WorkBytes() const
     {
-        const int64_t floats = Extent(STEP) / 2 * Plane() + (IsLineReduced() ? RoundedUp(Plane() / 8, 8) : 0);
+        int64_t floats = Extent(STEP) / 2 * Plane();
+        for (int64_t length = Extent(LINE); IsLineReduced() && length > VECTOR_FLOATS;) {
+            length = PiecesOf(length, VECTOR_FLOATS);
+            floats += Extent(OUTER) * RoundedUp(length, 8);
+        }
         const int64_t forRows = RoundedUp(RowLanes(), 8) * (IsLineReduced() ? BLOCK_BYTES : PARTIAL_BYTES);
         return reduces_ ? std::max<int64_t>(floats * static_cast<int64_t>(sizeof(float)), forRows) : 0;
     }
 
     int64_t Bytes() const
     {
-        const auto perLane = [this](Level level) { return shape_.depth * cost_.copied[level] + cost_.scratch[level]; };
+        const auto perLane = [this](Level level) {
+            const int32_t copied = shape_.loadDepth * cost_.loaded[level] + shape_.storeDepth * cost_.stored[level];
+            return copied + cost_.scratch[level] - (level == TILE ? (shape_.loadDepth - 1) * steady_ : 0);
+        };
         return RoundedUp(TileLanes(), LANE_ALIGN) * perLane(TILE) + RoundedUp(RowLanes(), LANE_ALIGN) * perLane(ROWS) +
                WorkBytes();
     }
@@ -123,9 +135,16 @@ private:
         return pieces == 1;
     }
 
-    void ChooseTile(int32_t depth)
+    bool HoldsRows(int32_t loadDepth, int32_t storeDepth)
     {
-        shape_.depth = depth;
+        ChooseTile(loadDepth, storeDepth);
+        return Pieces(true) <= 1 && Bytes() <= ubSize_;
+    }
+
+    void ChooseTile(int32_t loadDepth, int32_t storeDepth)
+    {
+        shape_.loadDepth = loadDepth;
+        shape_.storeDepth = storeDepth;
         std::fill(std::begin(shape_.extents), std::end(shape_.extents), 1);
         if (!reduces_) {
             Grow(LINE) && Grow(OUTER) && Grow(STEP);
@@ -168,6 +187,7 @@ private:
     const bool oneOuter_;
     const int64_t ubSize_;
     const int64_t cores_;
+    int32_t steady_ = 0;
 };
 } // namespace
 } // namespace opgen_v1

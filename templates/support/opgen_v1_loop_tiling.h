@@ -94,8 +94,25 @@ private:
             ChooseAxes(shape, reduces, Follows(0, TILE, accesses, plans));
             const bool isLineReduced = (shape.reduced >> shape.tileAxes[LINE] & 1) != 0;
             const bool oneOuter = isLineReduced && !Follows(shape.tileAxes[OUTER], ROWS, accesses, plans);
-            ChooseTiles(shape, cost, reduces, oneOuter);
+            bool isSteady = true;
+            for (int32_t view = 0; cost.smallViews >> view != 0; ++view) {
+                isSteady = isSteady && ((cost.smallViews >> view & 1) == 0 || IsSameForAllRows(shape, plans[view]));
+            }
+            ChooseTiles(shape, cost, reduces, oneOuter, isSteady);
+            for (int32_t view = 0; cost.smallViews >> view != 0; ++view) {
+                plans[view].isSteady = isSteady ? cost.smallViews >> view & 1 : 0;
+            }
         }
+    }
+
+    static bool IsSameForAllRows(const LoopShape& shape, const ViewPlan& view)
+    {
+        for (int32_t axis = 0; axis < shape.axes; ++axis) {
+            if ((shape.reduced >> axis & 1) == 0 && view.strides[axis] != 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     // Whether lines along the axis can be copied: each view's elements lie side by side there, or are all the same.
@@ -131,10 +148,11 @@ private:
         shape.tileAxes[STEP] = reduces ? first(next, 1) : first(next + 1, 0);
     }
 
-    void ChooseTiles(LoopShape& shape, const LoopCost& cost, bool reduces, bool oneOuter)
+    void ChooseTiles(LoopShape& shape, const LoopCost& cost, bool reduces, bool oneOuter, bool& isSteady)
     {
         const int64_t ubSize = plan_.platform.ubSize - plan_.platform.soc->ubReserved;
-        const int64_t bytes = TileChooser(shape, cost, reduces, oneOuter, ubSize, plan_.platform.coreNum).Choose();
+        TileChooser chooser(shape, cost, reduces, oneOuter, ubSize, plan_.platform.coreNum);
+        const int64_t bytes = chooser.Choose(isSteady);
         if (bytes > ubSize) {
             const std::string size = Text(plan_.platform.ubSize);
             call_.Refuse({Blame::NOTHING, "", "", "the smallest tile does not fit " + size + " bytes of UB"});

@@ -15,12 +15,11 @@ _MOVES = {"stretch": "Stretched", "realign": "Realigned", "cut": "Cut", "take": 
 
 
 def costs_text(plan: LoopsPlan, rows: Sequence[Row]) -> str:
-    entries = (
-        "{{{{{}, {}}}, {{{}, {}}}, {}, {}}}".format(*cost.copied, *cost.scratch, cost.align, cost.passes)
-        for row in rows
-        for cost in plan.costs(row)
-    )
-    return fill("    ", entries, ",")
+    return fill("    ", (_braced(cost) for row in rows for cost in plan.costs(row)), ",")
+
+
+def _braced(numbers: Sequence[int | Sequence[int]]) -> str:
+    return "{" + ", ".join(str(each) if isinstance(each, int) else _braced(each) for each in numbers) + "}"
 
 
 def view_code(view: View, guards: Guards, body: RuleBody) -> Code:

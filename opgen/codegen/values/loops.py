@@ -80,6 +80,10 @@ class _LoopPrinter:
             size = [buffer.level.upper(), *([str(buffer.bytes_per_lane)] if buffer.is_work_space else [])]
             scratch = call(f"loop.Scratch<{self._printer.type(buffer)}>", *size)
             yield from statement(f"{margin}auto {self._printer.name(buffer)} = ", scratch)
+        for buffer in (each for each in self._schedule.buffers if each.role == "constant"):
+            value = self._printer.scalar(self._schedule.constants[buffer])
+            constant = call(f"loop.Constant<{self._printer.type(buffer)}>", value)
+            yield from statement(f"{margin}const auto {self._printer.name(buffer)} = ", constant)
         # A loop that reduces nothing has one tile in each group.
         yield f"{margin}while (loop.{'NextRows' if self._loop.kept else 'Next'}()) {{"
         yield from self._printer.lines(steps if self._loop.kept else steps[1:-1], depth + 1)

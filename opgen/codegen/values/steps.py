@@ -19,9 +19,9 @@ class StepPrinter:
         self._names, self._row, self._name_of = names, row, name_of
 
     def name(self, buffer: Buffer) -> str:
-        if buffer.role not in ("temporary", "kept"):
+        if buffer.role not in ("temporary", "kept", "constant"):
             return self._name_of(buffer)
-        plain = "kept" if buffer.role == "kept" else "row" if buffer.level == "rows" else "tmp"
+        plain = buffer.role if buffer.role != "temporary" else "row" if buffer.level == "rows" else "tmp"
         is_special = buffer.role == "temporary" and (buffer.dtype == "bool" or buffer.is_work_space)
         return (("mask" if buffer.dtype == "bool" else "work") if is_special else plain) + buffer.name
 
@@ -67,8 +67,8 @@ class StepPrinter:
         match step.call, step.operands:
             case "Pass", _:
                 return "while (", "loop.NextTile()", ") {"
-            case "If", (Expr() as condition,):
-                return "if (", f"tiling.{condition.args[0].value} != 0", ") {"
+            case "If" | "Unless", (Expr() as condition,):
+                return "if (", f"tiling.{condition.args[0].value} {'!=' if step.call == 'If' else '=='} 0", ") {"
             case "Else", _:
                 return "} else {", "", ""
             case "IfNew", _:

@@ -6,7 +6,7 @@ from opgen.codegen.cpp import fill
 from opgen.codegen.values.names import INDENT, KernelNames, KernelPort
 from opgen.codegen.values.steps import StepPrinter
 from opgen.kernels.device import FlatPlan
-from opgen.kernels.steps import Buffer, Schedule
+from opgen.kernels.steps import SCRATCH, Buffer, Schedule
 from opgen.spec.model import Row
 
 
@@ -14,7 +14,7 @@ def flat_lines(plan: FlatPlan, names: KernelNames) -> list[str]:
     inner = 2 * INDENT
 
     def scratch(row: Row, depth: int) -> list[str]:
-        size = plan.schedules(row)[0].bytes_per_lane("tile", copied=False)
+        size = plan.schedules(row)[0].bytes_per_lane("tile", SCRATCH)
         return [f"{INDENT * depth}tiles.ReserveScratch(pipe, {size});"] if size else []
 
     sizes = [_listed("BYTES<", [each.type for each in ports], ">") for ports in (names.inputs, names.outputs)]

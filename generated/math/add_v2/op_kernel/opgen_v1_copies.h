@@ -63,10 +63,10 @@ __aicore__ inline AscendC::GlobalTensor<T> InGm(GM_ADDR address)
 template <typename T>
 class Buffered : public Local<T> {
 public:
-    __aicore__ inline Buffered(Loop& loop, Level level, GM_ADDR address, const ViewPlan& view)
+    __aicore__ inline Buffered(Loop& loop, Level level, GM_ADDR address, const ViewPlan& view, int32_t depth)
         : loop_(loop), level_(level), view_(view), global_(InGm<T>(address)), spare_(loop.Scratch<T>(level))
     {
-        Current() = loop.plan.depth > 1 ? loop.Scratch<T>(level) : spare_;
+        Current() = depth > 1 ? loop.Scratch<T>(level) : spare_;
     }
 
     __aicore__ inline void Flip()
@@ -107,11 +107,13 @@ template <typename T, typename Index = void>
 class Input : public Buffered<T> {
 public:
     __aicore__ inline Input(Loop& loop, Level level, GM_ADDR address, const ViewPlan& view, GM_ADDR indices = nullptr)
-        : Buffered<T>(loop, level, address, view), indices_(indices)
+        : Buffered<T>(loop, level, address, view, view.isSteady ? 1 : loop.plan.loadDepth), indices_(indices)
     {}
 
     // Whether the latest Load has brought other elements.
     __aicore__ inline bool IsNew() const { return isNew_; }
+
+    __aicore__ inline bool OverwritesLatest() const { return isNew_ && this->view_.isSteady; }
 
     __aicore__ inline bool Seek()
     {
@@ -207,8 +209,18 @@ template <typename T>
 class Output : public Buffered<T> {
 public:
     __aicore__ inline Output(Loop& loop, Level level, GM_ADDR address, const ViewPlan& view)
-        : Buffered<T>(loop, level, address, view)
+        : Buffered<T>(loop, level, address, view, loop.plan.storeDepth)
     {}
+
+    __aicore__ inline bool IsSent() const { return isSent_; }
+
+    __aicore__ inline void Renew()
+    {
+        if (isSent_) {
+            this->Flip();
+        }
+        isSent_ = false;
+    }
 
     // All cores of a team have the rows' values, and the first one writes them.
     __aicore__ inline void Send()
@@ -218,26 +230,32 @@ public:
             const Box box = loop.BoxOf(this->level_);
             this->template CopyBox<true>(*this, box, box.Plane(), loop.PlaceOf(this->view_, this->level_));
         }
+        isSent_ = true;
     }
+
+private:
+    bool isSent_ = false;
 };
 
 template <typename... Inputs>
 __aicore__ inline void Load(Loop& loop, Inputs&... inputs)
 {
     if ((0 + ... + inputs.Seek()) > 0) {
-        loop.core.loads.Advance(loop.plan.depth);
+        loop.core.loads.Advance((inputs.OverwritesLatest() || ...) ? 1 : loop.plan.loadDepth);
         (inputs.Fetch(), ...);
         Await<HardEvent::MTE2_V>();
         (inputs.Fill(), ...);
     }
 }
 
-// Comes before the calls that write the outputs' next tiles.
+// Comes before the calls that write the outputs' buffers. One that has not been sent since keeps what it holds.
 template <typename... Outputs>
 __aicore__ inline void Prepare(Loop& loop, Outputs&... outputs)
 {
-    loop.core.stores.Advance(loop.plan.depth);
-    (outputs.Flip(), ...);
+    if ((outputs.IsSent() || ...)) {
+        loop.core.stores.Advance(loop.plan.storeDepth);
+        (outputs.Renew(), ...);
+    }
 }
 
 template <typename... Outputs>

@@ -25,7 +25,8 @@ struct Core {
         AscendC::SyncAll();
     }
 
-    AscendC::TBuf<AscendC::TPosition::VECCALC> ub;
+    // Before ascend950, DataCopyPad does not take VECCALC.
+    AscendC::TBuf<AscendC::TPosition::VECIN> ub;
     Lag<HardEvent::V_MTE2> loads;
     Lag<HardEvent::MTE3_V> stores;
     GM_ADDR workspace;
@@ -71,6 +72,18 @@ public:
     // Each call gives a further buffer, as long as that many of the level's.
     template <typename T>
     __aicore__ inline Local<T> Scratch(Level level, int32_t times = 1) { return Carve<T>(plan.lanes[level] * times); }
+
+    // A further buffer, which has this value for every row.
+    template <typename T>
+    __aicore__ inline Local<T> Constant(T value)
+    {
+        const Local<T> buffer = Scratch<T>(ROWS);
+        if (plan.lanes[ROWS] > 0) {
+            const int32_t line = IsLineReduced() ? 1 : RoundUpTo(plan.extents[plan.tileAxes[LINE]], plan.align);
+            Lanes{plan.extents[plan.tileAxes[OUTER]] * line}.Duplicate(buffer, value);
+        }
+        return buffer;
+    }
 
     __aicore__ inline bool NextRows()
     {

@@ -83,9 +83,12 @@ private:
             const int32_t whole = box.length / VECTOR_LANES;
             const int32_t left = CeilDivide(box.length, VECTOR_LANES);
             const int32_t pitch = RoundUpTo(left, BLOCK_LANES);
-            const bool isAlong = box.lines < whole;
-            for (int32_t line = 0; isAlong && line < box.lines; ++line) {
-                EachVector(work[line * pitch], 1, from[line * box.pitch], {1, whole, VECTOR_LANES, VECTOR_LANES});
+            // Lines with no padding, before or after, are taken as one.
+            const int32_t joined = whole == pitch && box.pitch == whole * VECTOR_LANES ? box.lines : 1;
+            const bool isAlong = box.lines / joined < whole;
+            for (int32_t line = 0; isAlong && line < box.lines; line += joined) {
+                const Box vectors{1, joined * whole, VECTOR_LANES, VECTOR_LANES};
+                EachVector(work[line * pitch], 1, from[line * box.pitch], vectors);
             }
             for (int32_t vector = isAlong ? whole : 0; vector < left; ++vector) {
                 const int32_t length = Least(box.length - vector * VECTOR_LANES, VECTOR_LANES);

@@ -31,31 +31,27 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR gammaAddr, GM_ADDR yAddr
         Output<T> yOut(loop, TILE, yAddr, plan.views[2]);
         Output<float> rstdOut(loop, ROWS, rstdAddr, plan.views[3]);
         Reduction<op::Add> sum(loop);
-        auto tmp0 = loop.Scratch<float>(TILE);
-        auto row1 = loop.Scratch<float>(ROWS);
-        auto row2 = loop.Scratch<float>(ROWS);
+        const auto constant0 = loop.Constant<float>(static_cast<float>(tiling.rowLength));
+        const auto constant1 = loop.Constant<float>(1.0f);
         while (loop.NextRows()) {
+            Prepare(loop, yOut, rstdOut);
             while (loop.NextTile()) {
                 Load(loop, xIn);
-                tile.Mul(tmp0, xIn, xIn);
-                sum.Take(tmp0);
+                tile.Mul(yOut, xIn, xIn);
+                sum.Take(yOut);
             }
             sum.Finish();
-            rows.Duplicate(row1, static_cast<float>(tiling.rowLength));
-            rows.Div(row1, sum, row1);
-            rows.Adds(row1, row1, tiling.epsilon);
-            rows.Sqrt(row1, row1);
-            rows.Duplicate(row2, 1.0f);
-            rows.Div(row1, row2, row1); // scale
+            rows.Div(rstdOut, sum, constant0);
+            rows.Adds(rstdOut, rstdOut, tiling.epsilon);
+            rows.Sqrt(rstdOut, rstdOut);
+            rows.Div(rstdOut, constant1, rstdOut); // scale
             while (loop.NextTile()) {
                 Load(loop, xIn, gammaIn);
                 Prepare(loop, yOut);
-                WithRows<op::Mul>(loop, tmp0, xIn, row1);
-                tile.Mul(yOut, tmp0, gammaIn);
+                WithRows<op::Mul>(loop, yOut, xIn, rstdOut);
+                tile.Mul(yOut, yOut, gammaIn);
                 Store(yOut);
             }
-            Prepare(loop, rstdOut);
-            rows.DataCopy(rstdOut, row1);
             Store(rstdOut);
         }
     } else if constexpr ((std::is_same_v<T, half> && std::is_same_v<GammaType, float>) ||
@@ -69,8 +65,8 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR gammaAddr, GM_ADDR yAddr
         Reduction<op::Add> sum(loop);
         auto tmp0 = loop.Scratch<float>(TILE);
         auto tmp1 = loop.Scratch<float>(TILE);
-        auto row2 = loop.Scratch<float>(ROWS);
-        auto row3 = loop.Scratch<float>(ROWS);
+        const auto constant0 = loop.Constant<float>(static_cast<float>(tiling.rowLength));
+        const auto constant1 = loop.Constant<float>(1.0f);
         while (loop.NextRows()) {
             while (loop.NextTile()) {
                 Load(loop, xIn);
@@ -79,25 +75,22 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR gammaAddr, GM_ADDR yAddr
                 sum.Take(tmp1);
             }
             sum.Finish();
-            rows.Duplicate(row2, static_cast<float>(tiling.rowLength));
-            rows.Div(row2, sum, row2);
-            rows.Adds(row2, row2, tiling.epsilon);
-            rows.Sqrt(row2, row2);
-            rows.Duplicate(row3, 1.0f);
-            rows.Div(row2, row3, row2); // scale
+            Prepare(loop, yOut, rstdOut);
+            rows.Div(rstdOut, sum, constant0);
+            rows.Adds(rstdOut, rstdOut, tiling.epsilon);
+            rows.Sqrt(rstdOut, rstdOut);
+            rows.Div(rstdOut, constant1, rstdOut); // scale
             while (loop.NextTile()) {
                 Load(loop, xIn, gammaIn);
+                Prepare(loop, yOut);
                 if (!loop.HoldsRows()) {
                     tile.Cast(tmp0, xIn, RoundMode::CAST_NONE);
                 }
-                Prepare(loop, yOut);
-                WithRows<op::Mul>(loop, tmp0, tmp0, row2);
+                WithRows<op::Mul>(loop, tmp0, tmp0, rstdOut);
                 tile.Mul(tmp0, tmp0, gammaIn);
                 tile.Cast(yOut, tmp0, RoundMode::CAST_RINT);
                 Store(yOut);
             }
-            Prepare(loop, rstdOut);
-            rows.DataCopy(rstdOut, row2);
             Store(rstdOut);
         }
     } else {
@@ -110,9 +103,8 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR gammaAddr, GM_ADDR yAddr
         Reduction<op::Add> sum(loop);
         auto tmp0 = loop.Scratch<float>(TILE);
         auto tmp1 = loop.Scratch<float>(TILE);
-        auto row2 = loop.Scratch<float>(ROWS);
-        auto row3 = loop.Scratch<float>(ROWS);
-        auto kept0 = loop.Scratch<float>(TILE);
+        const auto constant0 = loop.Constant<float>(static_cast<float>(tiling.rowLength));
+        const auto constant1 = loop.Constant<float>(1.0f);
         while (loop.NextRows()) {
             while (loop.NextTile()) {
                 Load(loop, xIn);
@@ -121,28 +113,23 @@ __aicore__ inline void RunVector(GM_ADDR xAddr, GM_ADDR gammaAddr, GM_ADDR yAddr
                 sum.Take(tmp1);
             }
             sum.Finish();
-            rows.Duplicate(row2, static_cast<float>(tiling.rowLength));
-            rows.Div(row2, sum, row2);
-            rows.Adds(row2, row2, tiling.epsilon);
-            rows.Sqrt(row2, row2);
-            rows.Duplicate(row3, 1.0f);
-            rows.Div(row2, row3, row2); // scale
+            Prepare(loop, yOut, rstdOut);
+            rows.Div(rstdOut, sum, constant0);
+            rows.Adds(rstdOut, rstdOut, tiling.epsilon);
+            rows.Sqrt(rstdOut, rstdOut);
+            rows.Div(rstdOut, constant1, rstdOut); // scale
             while (loop.NextTile()) {
                 Load(loop, xIn, gammaIn);
-                if (gammaIn.IsNew()) {
-                    tile.Cast(kept0, gammaIn, RoundMode::CAST_NONE);
-                }
+                Prepare(loop, yOut);
                 if (!loop.HoldsRows()) {
                     tile.Cast(tmp0, xIn, RoundMode::CAST_NONE);
                 }
-                Prepare(loop, yOut);
-                WithRows<op::Mul>(loop, tmp0, tmp0, row2);
-                tile.Mul(tmp0, tmp0, kept0);
+                WithRows<op::Mul>(loop, tmp0, tmp0, rstdOut);
+                tile.Cast(tmp1, gammaIn, RoundMode::CAST_NONE);
+                tile.Mul(tmp0, tmp0, tmp1);
                 tile.Cast(yOut, tmp0, RoundMode::CAST_RINT);
                 Store(yOut);
             }
-            Prepare(loop, rstdOut);
-            rows.DataCopy(rstdOut, row2);
             Store(rstdOut);
         }
     }

@@ -40,8 +40,9 @@ constexpr SocOf<Row> SOCS[] = {{"Ascend910B", ASCEND910B_ROWS, 5, 0, false},
                                {"Ascend910", ASCEND310P_ROWS, 2, 0, false}, {"KirinX90", ASCEND310P_ROWS, 2, 0, false},
                                {"Kirin9030", ASCEND310P_ROWS, 2, 0, false}};
 constexpr LoopCost ASCEND910B_COSTS[] = {
-    {{8, 4}, {8, 20}, 16, 2}, {{8, 4}, {8, 20}, 16, 2}, {{6, 4}, {12, 20}, 16, 2}, {{12, 4}, {4, 20}, 8, 2},
-    {{6, 4}, {12, 20}, 16, 2},
+    {{6, 0}, {2, 4}, {8, 20}, 4, 2, 16, 2, 1}, {{6, 0}, {2, 4}, {8, 20}, 4, 2, 16, 2, 1},
+    {{4, 0}, {2, 4}, {8, 20}, 2, 2, 16, 2, 1}, {{8, 0}, {4, 4}, {0, 20}, 4, 2, 8, 2, 2},
+    {{4, 0}, {2, 4}, {8, 20}, 2, 2, 16, 2, 1},
 };
 constexpr const LoopCost* COSTS[] = {ASCEND910B_COSTS, ASCEND910B_COSTS, nullptr, nullptr, nullptr, nullptr};
 constexpr std::initializer_list<int32_t> DATA_INPUTS = {};

@@ -32,8 +32,9 @@ constexpr Row ASCEND950_ROWS[] = {
 };
 constexpr SocOf<Row> SOCS[] = {{"Ascend950", ASCEND950_ROWS, 5, 0, false}};
 constexpr LoopCost ASCEND950_COSTS[] = {
-    {{8, 4}, {8, 20}, 16, 2}, {{8, 4}, {8, 20}, 16, 2}, {{6, 4}, {12, 20}, 16, 2}, {{12, 4}, {4, 20}, 8, 2},
-    {{6, 4}, {12, 20}, 16, 2},
+    {{6, 0}, {2, 4}, {8, 20}, 4, 2, 16, 2, 1}, {{6, 0}, {2, 4}, {8, 20}, 4, 2, 16, 2, 1},
+    {{4, 0}, {2, 4}, {8, 20}, 2, 2, 16, 2, 1}, {{8, 0}, {4, 4}, {0, 20}, 4, 2, 8, 2, 2},
+    {{4, 0}, {2, 4}, {8, 20}, 2, 2, 16, 2, 1},
 };
 constexpr const LoopCost* COSTS[] = {ASCEND950_COSTS};
 constexpr std::initializer_list<int32_t> DATA_INPUTS = {};
