@@ -26,7 +26,7 @@ HERE = Path(__file__).parent
 REPEATS = 20_000
 STAGES = {
     "inference": "Shape inference",
-    "unknown": "Shape inference with unknown dims",
+    "unknown": "Shape inference with unknowns",
     "tiling": "Tiling",
     "unparsed": "Tiling without TilingParse",
 }

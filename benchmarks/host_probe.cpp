@@ -12,8 +12,8 @@ namespace {
 size_t allocations = 0;
 standin::Functions real;
 
-template <typename Stage, typename Run>
-ge::graphStatus Measure(Stage stage, Run run)
+template <typename Run>
+ge::graphStatus Measure(const char* stage, Run run)
 {
     const size_t before = allocations;
     const ge::graphStatus status = run();
@@ -24,33 +24,30 @@ ge::graphStatus Measure(Stage stage, Run run)
             run();
         }
         const std::chrono::duration<double, std::nano> time = std::chrono::steady_clock::now() - start;
-        std::printf("@probe %s %zu %f\n", stage(), made, time.count() / std::max(REPEATS, 1));
+        std::printf("@probe %s %zu %f\n", stage, made, time.count() / std::max(REPEATS, 1));
     }
     return status;
 }
 
-template <typename ShapeAt>
-bool HasUnknownDims(ShapeAt shapeAt)
+// Dims and values are unknown only while a graph is compiled, and not at each launch.
+bool HasUnknowns(const gert::InferShapeContext& context)
 {
-    for (size_t index = 0; const gert::Shape* shape = shapeAt(index); ++index) {
+    bool found = false;
+    for (size_t input = 0; const gert::Shape* shape = context.GetInputShape(input); ++input) {
         for (size_t axis = 0; axis < shape->GetDimNum(); ++axis) {
-            if (shape->GetDim(axis) < 0) {
-                return true;
-            }
+            found = found || shape->GetDim(axis) < 0;
         }
     }
-    return false;
+    for (size_t port = 0; port < 64; ++port) {
+        const gert::Tensor* tensor = real.dataInputs >> port & 1 ? context.GetOptionalInputTensor(port) : nullptr;
+        found = found || (tensor != nullptr && tensor->GetShapeSize() > 0 && tensor->GetAddr() == nullptr);
+    }
+    return found;
 }
 
 ge::graphStatus InferShape(gert::InferShapeContext* context)
 {
-    // Dims and values are unknown only while a graph is compiled, and not at each launch.
-    const auto stage = [context] {
-        const bool isUnknown = HasUnknownDims([context](size_t index) { return context->GetInputShape(index); }) ||
-                               HasUnknownDims([context](size_t index) { return context->GetOutputShape(index); });
-        return isUnknown ? "unknown" : "inference";
-    };
-    return Measure(stage, [context] { return real.infer_shape(context); });
+    return Measure(HasUnknowns(*context) ? "unknown" : "inference", [context] { return real.infer_shape(context); });
 }
 
 ge::graphStatus Tiling(gert::TilingContext* context)
@@ -59,7 +56,7 @@ ge::graphStatus Tiling(gert::TilingContext* context)
     context->keysSet.reserve(8);
     context->blockDimsSet.reserve(8);
     const bool isParsed = *context->GetCompileInfo<const void*>() != nullptr;
-    return Measure([isParsed] { return isParsed ? "tiling" : "unparsed"; }, [context] {
+    return Measure(isParsed ? "tiling" : "unparsed", [context] {
         context->keysSet.clear();
         context->blockDimsSet.clear();
         return real.tiling(context);
