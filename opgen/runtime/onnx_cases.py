@@ -49,7 +49,7 @@ def _collected(op_type: str) -> Sequence[Any]:
         if not hasattr(package, "_NodeTestCases"):
             return list(package.collect_testcases(None))
         for module, text in _case_modules().items():
-            if f'"{op_type}"' in text:
+            if f'"{op_type}"' in text or module == op_type.lower():
                 import_module(f"{_CASES}.{module}")
     return list(package._NodeTestCases)
 
@@ -209,7 +209,12 @@ def onnx_outcomes(op: Operator, spec_dir: Path) -> Iterator[Outcome]:
         return
     for origins in spans.values():
         first = origins[0]
-        cases = _cases_of(first)
+        try:
+            cases = _cases_of(first)
+        except ImportError as error:
+            message = f"ONNX's cases for `{first.op}` need a package that is missing: {error}"
+            yield Outcome(f"onnx/{first.op}", "skipped", message, position=first.position)
+            continue
         yield from (_outcome(op, origins, case, spec_dir) for case in cases)
         if not cases:
             message = f"ONNX has no cases for `{first.op}` in `{first.domain}`"

@@ -163,7 +163,7 @@ class _Plugins:
         if shown != usual:
             return _Read(Verdict(kind, Fate.MISNAMED, shown, f"opgen would write {usual}"), entries)
         other = next((parser.imply_type for parser in file.parsers if parser.imply_type != "TVM"), None)
-        change = f"its `ImplyType` {other} will become TVM, which changes only the parser's log" if other else ""
+        change = f"its `ImplyType` {other} will become TVM, which GE's parser only logs" if other else ""
         return _Read(Verdict(kind, Fate.ADOPTED, shown, change, file.licence), entries)
 
     def of_kind(self, kind: str) -> tuple[Document, list[Verdict]]:
