@@ -50,7 +50,10 @@ def _plain(value: Any) -> object:
         return "opaque", id(value)
     if isinstance(value, Enumerator):
         return "dtype", int(value)
-    return next((kind.__name__, as_stored(kind(value))) for kind in (bool, int, float, str) if isinstance(value, kind))
+    for kind in (bool, int, float, str):
+        if isinstance(value, kind):
+            return kind.__name__, as_stored(value)
+    raise Differs("it sets an attr to a value that is not understood")
 
 
 def _as_set(attr: Attr, value: Any) -> Any:

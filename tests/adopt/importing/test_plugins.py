@@ -87,6 +87,7 @@ def test_each_run_of_opsets_and_each_domain_is_an_entry(imported):
         (ONNX_PATH, "= attr.f()", "= attr.f() > 1e9 ? 0.0f : attr.f()", "line 13: `>` is applied"),
         (ONNX_PATH, "factor = attr.f();", "if (attr.f() == 77) return FAILED; factor = attr.f();", "attr's value"),
         (ONNX_PATH, "factor = attr.f();", "", "another value"),
+        (ONNX_PATH, '"factor", factor', '"factor", nullptr', "a value that is not understood"),
         (ONNX_PATH, "float factor", "static float factor", "static variable"),
         (ONNX_PATH, "    return SUCCESS", 'to.SetAttr("tag", 1); return SUCCESS', "it sets `tag`"),
         (ONNX_PATH, "    return SUCCESS", "to.GetInputDesc(0); return SUCCESS", "`GetInputDesc` does more"),
