@@ -9,7 +9,7 @@ from opgen.spec.model import Operator
 
 
 class _OneInputEvaluator(Evaluator):
-    def __init__(self, name: str, desc: TensorDesc) -> None:
+    def __init__(self, name: str, desc: TensorDesc | tuple[TensorDesc, ...]) -> None:
         super().__init__({name: rule_view(desc)}, {})
         self._name = name
 
@@ -21,7 +21,7 @@ class _OneInputEvaluator(Evaluator):
         return super().evaluate(node, variables)
 
 
-def refuses_every_call(op: Operator, name: str, desc: TensorDesc) -> bool:
+def refuses_every_call(op: Operator, name: str, desc: TensorDesc | tuple[TensorDesc, ...]) -> bool:
     """Whether a check or a shape rule fails with that input, whatever the other inputs and the attrs are."""
     scope = _OneInputEvaluator(name, desc)
     try:

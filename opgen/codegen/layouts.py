@@ -121,6 +121,8 @@ class Layout:
     """The folder of templates that `opgen init` copies, where the layout is a whole project."""
     category: str = "math"
     """What `opgen new` gives a spec: one that the repo's build lists."""
+    torch_package: str = ""
+    """The Python package of a project that builds PyTorch plugins itself, and has a header to launch them with."""
     moved: Mapping[str, str] = field(default_factory=dict)
     """The paths that differ from `USUAL_PATHS`."""
 
@@ -159,6 +161,7 @@ LAYOUTS = {
             has_opbase=False,
             arch_folders=False,
             cmake_module="cmake_self_registering",
+            torch_package="cann_bench",
         ),
         Layout(
             "ops-cv", "{folder}", _OPS_KINDS, _OPS_OPTIONAL, harness="ops-cv", cmake_module="cmake_cv", category="image"

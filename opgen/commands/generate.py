@@ -13,6 +13,7 @@ from opgen.ownership.locking import locked
 from opgen.ownership.operator_list import list_plan
 from opgen.ownership.orphans import orphan_plans
 from opgen.ownership.planning import Planned, Task, plan_spec
+from opgen.ownership.python_package import package_plans
 from opgen.ownership.shared import Users, shared_plans
 from opgen.workspace.analysis import Analysis, Claim, settings_key
 from opgen.workspace.cache import built_in_templates, digest_of_folder
@@ -128,6 +129,7 @@ def _plans_for_out(
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
         yield list_plan(entries, settings, options.force)
+        yield from package_plans([entry.function for entry in entries if entry.function], settings, options.force)
 
 
 def _files_claimed_twice(results: Sequence[Planned]) -> Iterator[Finding]:

@@ -1,6 +1,6 @@
 // An operator in PyTorch: its arguments as rules see them, its outputs, and what ACLNN_CMD needs of both.
 //
-// Include the project's aclnn_common.h first.
+// Include the project's aclnn_common.h first, or else opgen_v1_torch_launch.h.
 #ifndef OPGEN_V1_TORCH_H
 #define OPGEN_V1_TORCH_H
 
@@ -56,6 +56,15 @@ public:
         return type ? GeDtype(*type) : otherwise;
     }
 
+    at::ScalarType ScalarTypeOf(int64_t dtype) const
+    {
+        const auto matches = [dtype](const TorchDtype& each) { return each.dtype == dtype; };
+        const auto found = std::find_if(dtypes_.begin(), dtypes_.end(), matches);
+        TORCH_CHECK(found != dtypes_.end(), name_, ": PyTorch has no dtype for ", DtypeText(dtype));
+        return found->type;
+    }
+
+    // Makes every size a number. TorchInference does not.
     PortTensors ReadTensors(at::TensorList list, int64_t format = ND_FORMAT) const
     {
         PortTensors tensors;
@@ -68,8 +77,10 @@ public:
     void Infer(ArgumentCall& call, ArgumentCall::Rules dtypes, ArgumentCall::Rules shapes = nullptr) const
     {
         call.Infer(dtypes, shapes);
-        TORCH_CHECK(!call.Refused(), name_, ": ", call.Why().Sentence());
+        RaiseIfRefused(call);
     }
+
+    void RaiseIfRefused(const Call& call) const { TORCH_CHECK(!call.Refused(), name_, ": ", call.Why().Sentence()); }
 
     at::Device DeviceOf(at::TensorList tensors, const char* port) const
     {
@@ -86,20 +97,37 @@ public:
         return tensors;
     }
 
-    // ACLNN_CMD hands any address to the kernel. Its table of dtypes ends at bfloat16, and would pass a later one off
-    // as float32.
-    void CheckPassable(at::Device device, std::initializer_list<at::TensorList> ports) const
+    // aclnn hands any address to the kernel.
+    void CheckDevices(at::Device device, std::initializer_list<at::TensorList> ports) const
     {
         for (const at::TensorList& tensors : ports) {
             for (const at::Tensor& tensor : tensors) {
                 const at::Device own = tensor.device();
-                const at::ScalarType type = tensor.scalar_type();
                 TORCH_CHECK(own == device, name_, ": the tensors are on both ", device, " and ", own);
+            }
+        }
+    }
+
+    void CheckContiguous(at::TensorList tensors, const char* port) const
+    {
+        for (const at::Tensor& tensor : tensors) {
+            TORCH_CHECK(tensor.is_contiguous(), name_, ": ", port, " is written in place, and must be contiguous");
+        }
+    }
+
+    // ACLNN_CMD's table of dtypes ends at bfloat16, and would pass a later one off as float32.
+    void CheckPassable(at::Device device, std::initializer_list<at::TensorList> ports) const
+    {
+        CheckDevices(device, ports);
+        for (const at::TensorList& tensors : ports) {
+            for (const at::Tensor& tensor : tensors) {
+                const at::ScalarType type = tensor.scalar_type();
                 TORCH_CHECK(type <= at::ScalarType::BFloat16, name_, ": ACLNN_CMD cannot pass a tensor of ", type);
             }
         }
     }
 
+#ifdef GET_OP_API_FUNC
     // ACLNN_CMD does not convert lists of floats.
     std::shared_ptr<aclFloatArray> ToFloatArray(at::ArrayRef<float> items) const
     {
@@ -108,6 +136,7 @@ public:
         TORCH_CHECK(create != nullptr && destroy != nullptr, name_, ": the aclnn library is not loaded");
         return {create(items.data(), items.size()), destroy};
     }
+#endif
 
     // PyTorch's default only warns in backward(), and leaves the operator out of the gradients. With `kernel` it raises
     // instead. A formula wins, whether it is registered earlier or later.
@@ -121,14 +150,6 @@ public:
     }
 
 private:
-    at::ScalarType ScalarTypeOf(int64_t dtype) const
-    {
-        const auto matches = [dtype](const TorchDtype& each) { return each.dtype == dtype; };
-        const auto found = std::find_if(dtypes_.begin(), dtypes_.end(), matches);
-        TORCH_CHECK(found != dtypes_.end(), name_, ": PyTorch has no dtype for ", DtypeText(dtype));
-        return found->type;
-    }
-
     const char* name_;
     std::vector<TorchDtype> dtypes_;
 };

@@ -1,5 +1,8 @@
 """The specs that the tests of the aclnn API and the PyTorch plugin share."""
 
+import fcntl
+import os
+
 from tests.support.checkout import ROOT
 
 HERE = ROOT / "tests/codegen/aclnn"
@@ -10,6 +13,25 @@ SHIPPED = {
     if path.name != "opgen.yaml"
 }
 SPECS = AWKWARD | SHIPPED
+# AddCustom has no SoC, and Told no input to dispatch on.
+PLUGINS = [name for name in SPECS if name not in ("add_custom", "told")]
+
+
+def built_once(tmp_path_factory, name, build):
+    """The folder that `build` has filled, which pytest-xdist's workers share."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    folder.mkdir(exist_ok=True)
+    with (folder / "state").open("a+") as state:
+        fcntl.flock(state, fcntl.LOCK_EX)
+        state.seek(0)
+        found = state.read()
+        assert found != "begun", "the build has failed in another test"
+        if not found:
+            print("begun", end="", file=state, flush=True)
+            build(folder)
+            state.write(" and done")
+    return folder
 
 
 def project_files(render, names, folder):

@@ -1,6 +1,7 @@
 """The spec's inference as C++ functions over the support library's `ArgumentCall`, and the statement that makes one."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.api.block import braces
@@ -48,7 +49,11 @@ def call_arguments(
     return [*ports, *([braces(map(value, attrs))] if attrs else [])]
 
 
+@dataclass(frozen=True)
 class _ArgumentReader:
+    in_template: bool = False
+    """Whether the type of `call` depends on a template parameter."""
+
     def port(self, port: Port, reads_value: bool) -> Code:
         prefix = "Dynamic" if port.kind == "dynamic" else ""
         return f"call.{prefix}{port.side.capitalize()}({port.index})"
@@ -57,7 +62,7 @@ class _ArgumentReader:
         if attr.private:
             default = attr_literal(attr.default, rule_type(attr))
             return call("Int", default) if attr.type == "int" else default
-        return f"call.Attr<{type_name(rule_type(attr))}>({attr.index})"
+        return f"call.{'template ' * self.in_template}Attr<{type_name(rule_type(attr))}>({attr.index})"
 
     def soc(self) -> SocRead:
         return SocRead("call.Soc()", ("soc_name",))
@@ -82,8 +87,8 @@ def _integer_range(signature: Signature, port: Port) -> tuple[int, int]:
     return max(lows), min(*highs, INT_MAX)
 
 
-def _shape_body(signature: Signature) -> RuleBody:
-    body = RuleBody(signature.op, _ArgumentReader())
+def _shape_body(signature: Signature, in_template: bool) -> RuleBody:
+    body = RuleBody(signature.op, _ArgumentReader(in_template))
     for port in (port for port, parameter in signature.inputs.items() if parameter.form == "integers"):
         low, high = _integer_range(signature, port)
         if low > INT_MIN:
@@ -104,8 +109,8 @@ def reads_soc(rules: Mapping[str, RuleBody]) -> bool:
     return any("soc_name" in body.headers for body in rules.values())
 
 
-def rule_functions(signature: Signature) -> dict[str, RuleBody]:
-    """By name, in the order in which `Infer` takes them. templates/op_api/infer.j2 lays them out."""
+def rule_functions(signature: Signature, any_domain: bool = False) -> dict[str, RuleBody]:
+    """By name, in the order in which `Infer` takes them. With `any_domain`, the shapes' is a template over `Int`."""
     dtypes = _ArgumentDtypes(signature.op, RuleBody(signature.op, _ArgumentReader())).body
-    shapes = _shape_body(signature)
+    shapes = _shape_body(signature, any_domain)
     return {"InferDtypes": dtypes} | ({} if shapes.is_empty else {"InferShapes": shapes})

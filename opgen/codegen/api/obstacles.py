@@ -54,7 +54,7 @@ def obstacles(op: Operator) -> list[Obstacle]:
     return [(position, reason) for position, reason in found if reason]
 
 
-def explain(kind: str, found: list[Obstacle]) -> Iterator[Finding]:
+def explain(kind: str, found: list[Obstacle], remedy: str = "") -> Iterator[Finding]:
     for position, reason in found:
-        hint = f"write it by hand, and add `generate: {{except: [{kind}]}}`"
+        hint = remedy or f"write it by hand, and add `generate: {{except: [{kind}]}}`"
         yield API_NOT_GENERATED.at(position, f"no `{kind}` is written: {reason}", hint)

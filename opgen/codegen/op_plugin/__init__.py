@@ -10,7 +10,8 @@ from opgen.codegen.api.signature import Signature, is_read_on_host
 from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import relative
 from opgen.codegen.op_plugin.functions import Functions
-from opgen.codegen.op_plugin.schema import schema, torch_name
+from opgen.codegen.op_plugin.launch import Launch, launch_of, unlike_derived_api
+from opgen.codegen.op_plugin.schema import bounds_name, bounds_schema, schema, torch_name
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import call, text_literal
 from opgen.codegen.support import NAMESPACE
@@ -28,6 +29,10 @@ def _obstacles(op: Operator) -> list[Obstacle]:
     if all(port.kind == "optional" or is_read_on_host(op, port) for port in op.inputs):
         found.append((op.position, "PyTorch needs a required input tensor to dispatch on"))
     return found
+
+
+def has_plugin(job: Job) -> bool:
+    return job.wants("op_plugin") and bool(job.op.socs) and not _obstacles(job.op) and not unlike_derived_api(job)
 
 
 def _operator(op: Operator) -> str:
@@ -49,10 +54,16 @@ def render(job: Job) -> Iterator[File | Finding]:
     if found := _obstacles(op):
         yield from explain("op_plugin", found)
         return
+    if found := unlike_derived_api(job):
+        yield from explain("op_plugin", found, "add `generate: {also: [op_api]}`")
+        return
     signature = Signature(op)
     path, namespace = job.path("op_plugin"), job.settings.torch_namespace
-    rules, name = rule_functions(signature), text_literal(torch_name(op.name))
-    functions = Functions(signature, rules)
+    rules, name = rule_functions(signature, any_domain=True), text_literal(torch_name(op.name))
+    launch = launch_of(job)
+    functions = Functions(signature, rules, launch)
+    names = {"Meta": text_literal(bounds_name(op))} if signature.resized else {}
+    schemas = [schema(signature), *([bounds_schema(signature)] if signature.resized else [])]
     writes_in_place = any(port.in_place for port in op.outputs)
     kernel = [f"{NAMESPACE}::NoFormula()"] if writes_in_place else []
     yield job.file(
@@ -60,21 +71,23 @@ def render(job: Job) -> Iterator[File | Finding]:
         path,
         "op_plugin/plugin.cpp.j2",
         uses=[
-            "torch_in_place" if writes_in_place else "torch",
+            *["torch_launch"] * (launch is not Launch.PROJECT),
+            "torch_meta",
+            *["torch_in_place"] * writes_in_place,
             *["torch_resized"] * bool(signature.resized),
             *["torch_soc"] * reads_soc(rules),
         ],
-        aclnn_common=relative(job.path("launch_header"), path),
+        aclnn_common=relative(job.path("launch_header"), path) if launch is Launch.PROJECT else "",
         operator=_operator(op),
         rules=rules,
         functions=functions.bodies,
         namespace=namespace,
-        definition=wrapped("    ", call("m.def", text_literal(schema(signature))), ";"),
+        definition="\n".join(wrapped("    ", call("m.def", text_literal(each)), ";") for each in schemas),
         no_formula=wrapped(
             "    ", call(f"{op.op}Plugin::OP.RefuseBackward", "m", text_literal(namespace), *kernel), ";"
         ),
         implementations={
-            key: wrapped("    ", call("m.impl", name, f"{op.op}Plugin::{function}"), ";")
+            key: wrapped("    ", call("m.impl", names.get(key, name), f"{op.op}Plugin::{function}"), ";")
             for key, function in functions.by_key.items()
         },
     )

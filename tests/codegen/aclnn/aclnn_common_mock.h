@@ -1,5 +1,6 @@
 // Stands for the ACLNN project's aclnn_common.h. Its ACLNN_CMD writes its arguments to the file that ACLNN_CMD_LOG
-// names, one a line. Like the real one it takes only lvalues, and calls a function named `call`.
+// names, one a line, and zeroes the last ACLNN_CMD_OUTPUTS of them. Like the real one it takes only lvalues, calls a
+// function named `call`, and needs a tensor in the first argument that can hold one.
 #ifndef ACLNN_COMMON_MOCK_H
 #define ACLNN_COMMON_MOCK_H
 
@@ -34,6 +35,12 @@ inline std::vector<const aclTensor*> pending;
 
 inline aclTensor* ConvertType(const at::Tensor& tensor) { return new aclTensor{tensor, tensor.sizes().vec()}; }
 inline void Release(aclTensor* handle) { delete handle; }
+
+struct aclTensorList {
+    std::vector<at::Tensor> tensors;
+};
+
+inline aclTensorList* ConvertType(const at::TensorList& tensors) { return new aclTensorList{tensors.vec()}; }
 
 namespace c10_npu {
 struct NPUStream {
@@ -85,6 +92,9 @@ void Show(std::ostream& log, const T& value)
     } else if constexpr (std::is_same_v<T, const aclTensor*>) {
         Show(log << "handle ", value->tensor);
         pending.push_back(value);
+    } else if constexpr (std::is_same_v<T, aclTensorList*>) {
+        Show(log << "handle ", at::TensorList(value->tensors));
+        delete value;
     } else if constexpr (std::is_same_v<T, const aclFloatArray*>) {
         log << at::ArrayRef<float>(value->items);
     } else {
@@ -94,9 +104,27 @@ void Show(std::ostream& log, const T& value)
     }
 }
 
+template <typename T>
+c10::optional<at::TensorList> TensorsIn(const T& value)
+{
+    if constexpr (std::is_same_v<T, at::Tensor> || std::is_same_v<T, at::TensorList>) {
+        return at::TensorList(value);
+    }
+    return c10::nullopt;
+}
+
 template <typename... T>
 void call(const char* name, T&... arguments)
 {
+    const std::vector<c10::optional<at::TensorList>> tensors = {TensorsIn(arguments)...};
+    const auto first = std::find_if(tensors.begin(), tensors.end(), [](const auto& each) { return each.has_value(); });
+    TORCH_CHECK(first != tensors.end() && !(*first)->empty(), "ACLNN_CMD finds no device");
+    const char* outputs = std::getenv("ACLNN_CMD_OUTPUTS");
+    for (auto each = tensors.end() - (outputs != nullptr ? std::atoi(outputs) : 0); each != tensors.end(); ++each) {
+        for (const at::Tensor& tensor : each->value_or(at::TensorList())) {
+            tensor.zero_();
+        }
+    }
     std::ofstream log(std::getenv("ACLNN_CMD_LOG"));
     log << name << "\n";
     ((Show<std::remove_const_t<T>>(log, arguments), log << "\n"), ...);

@@ -1,5 +1,6 @@
 """The text of the aclnn API and the plugin, and what keeps them from being written."""
 
+import posixpath
 import re
 
 import pytest
@@ -52,6 +53,36 @@ def test_the_ops_layouts_have_the_api_only_when_asked(render, layout):
     files = render(SPECS["mul"] + "generate: {also: [op_api]}\n", layout)
     assert "op_api/aclnn_mul.cpp" in files
     assert "    ACLNNTYPE aclnn_exclude\n" in files["CMakeLists.txt"]
+
+
+@pytest.mark.parametrize("layout", [name for name in LAYOUTS if name != "aclnn-launch"])
+def test_elsewhere_a_plugin_includes_only_what_is_generated_or_comes_with_pytorch(render, layout):
+    files = render(SPECS["distinct"] + "generate: {also: [op_plugin]}\n", layout)
+    waiting, seen = [next(path for path in files if "op_plugin/" in path)], set()
+    for path in waiting:
+        for name in set(re.findall(r'#include "(?!torch_npu/)(.*)"', files[path])) - seen:
+            seen.add(name)
+            waiting.append(posixpath.normpath(f"{posixpath.dirname(path)}/{name}"))
+    assert "support/opgen_v1_torch_launch.h" in waiting
+
+
+@pytest.mark.parametrize(
+    ("port", "reason"),
+    [
+        ("{dtype: float32, scalar: single}", "as a scalar"),
+        ("{dtype: int64, value_depend: undeclared}", "as a tensor on the device"),
+        ("{dtype: float32, format: NCHW}", "in a format that"),
+    ],
+)
+def test_a_plugin_needs_op_api_where_a_derived_api_takes_a_port_in_another_form(load, port, reason):
+    def rendered(kinds):
+        op = load(f"{ONE_INPUT}  other: {port}\ngenerate: {{also: [{kinds}]}}\n")
+        return render_job(Job(op, LAYOUTS["ops-math"], Settings(), "spec.yaml"))
+
+    alone, both = rendered("op_plugin"), rendered("op_plugin, op_api")
+    (finding,) = (each for each in alone.findings if each.rule == "api-not-generated")
+    assert reason in finding.message and "also: [op_api]" in finding.hint
+    assert ["op_plugin" in {file.kind for file in each.files} for each in (alone, both)] == [False, True]
 
 
 def test_the_plugin_registers_in_the_namespace_of_the_settings(render):

@@ -1,147 +1,28 @@
 """Builds the generated plugins against PyTorch, with only ACLNN_CMD replaced, and calls them from Python."""
 
-import dataclasses
-import keyword
 import random
-import subprocess
 import warnings
-from pathlib import Path
 
 import pytest
 
-from opgen.cann.dtypes import DTYPES
-from opgen.cases.derive import all_cases
-from opgen.infer.calls import CallError, TensorDesc
+from opgen.infer.calls import CallError
 from opgen.infer.inference import infer
-from tests.support.aclnn import HERE, SPECS, is_host_list, project_files, write_files
+from tests.support.aclnn import PLUGINS, SPECS
 from tests.support.checkout import needs_gxx
 
 torch = pytest.importorskip("torch")
+from tests.support.torch_calls import TORCH_DTYPES, called, calls_of, described, mutants  # noqa: E402
+
 pytestmark = needs_gxx
 
-# AddCustom has no SoC, and Told no input to dispatch on.
-NAMES = [name for name in SPECS if name not in ("add_custom", "told")]
 MUTANTS = 150
-TORCH_DTYPES = {name for name, dtype in DTYPES.items() if dtype.torch}
-# Registered before the plugin of Mul is.
-EARLIER_FORMULA = """
-#include <ATen/ATen.h>
-#include <ATen/core/dispatch/Dispatcher.h>
-#include <torch/library.h>
-TORCH_LIBRARY_IMPL(opgen_ops, Autograd, m) {
-    m.impl("mul", [](const at::Tensor& a, const at::Tensor& b) {
-        if (a.requires_grad()) { return a * b; }
-        const at::AutoDispatchBelowAutograd below;
-        const auto op = c10::Dispatcher::singleton().findSchemaOrThrow("opgen_ops::mul", "");
-        return op.typed<at::Tensor(const at::Tensor&, const at::Tensor&)>().call(a, b);
-    });
-}
-"""
 
 
-@pytest.fixture(scope="module")
-def ops(load, render, tmp_path_factory):
-    """All plugins in one translation unit, as PyTorch's headers take most of the time. CPU stands for the NPU."""
-    folder, home = tmp_path_factory.mktemp("plugins"), Path(torch.__file__).parent
-    files = project_files(render, NAMES, "op_plugin")
-    main = [EARLIER_FORMULA]
-    main += [f'#include "{path}"' for path in files if path.endswith(".cpp")]
-    main += ["TORCH_LIBRARY_IMPL(opgen_ops, CPU, m) {"]
-    main += [f'm.impl("{name}", {load(SPECS[name]).op}Plugin::Npu);' for name in NAMES]
-    files["main.cpp"] = "\n".join([*main, "}"])
-    files["csrc/ops/_common/aclnn_common.h"] = '#include "aclnn_common_mock.h"\n'
-    write_files(folder, files)
-    flags = ["-std=c++17", "-O0", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", f"-I{HERE}"]
-    flags += ["-isystem", home / "include", f"-D_GLIBCXX_USE_CXX11_ABI={int(torch.compiled_with_cxx11_abi())}"]
-    libraries = [f"-L{home / 'lib'}", "-ltorch_cpu", "-lc10"]
-    subprocess.run(["g++", *flags, "main.cpp", *libraries, "-o", "plugins.so"], cwd=folder, check=True)
-    torch.ops.load_library(folder / "plugins.so")
-    return torch.ops.opgen_ops
-
-
-@pytest.fixture
-def launched(tmp_path, monkeypatch):
-    monkeypatch.setenv("ACLNN_CMD_LOG", str(tmp_path / "log"))
-    return lambda: (tmp_path / "log").read_text().splitlines()
-
-
-def _tensor(entry):
-    if isinstance(entry, tuple):
-        return [_tensor(desc) for desc in entry]
-    return torch.empty(entry.shape, dtype=getattr(torch, entry.dtype), device="meta")
-
-
-def _described(entry):
-    if isinstance(entry, tuple | list):
-        return [_described(each) for each in entry]
-    return tuple(entry.shape), getattr(torch, entry.dtype) if isinstance(entry, TensorDesc) else entry.dtype
-
-
-def _as_pytorch_has_it(op, call):
-    """Tensors have the first row's formats, and lists of integers have one dim. None if there is no such call."""
-    inputs = {}
-    for port in (port for port in op.inputs if port.name in call.inputs):
-        entry = call.inputs[port.name]
-        descs = []
-        for desc in entry if isinstance(entry, tuple) else (entry,):
-            if is_host_list(op, port):
-                if desc.value is None or desc.dtype not in port.dtype.values:
-                    return None
-                shared = call.inputs[next(op.binders(port.dtype)).name]
-                desc = TensorDesc((len(desc.value),), shared.dtype, value=desc.value)
-            elif not desc.is_concrete or desc.size > 2**40 or desc.dtype not in TORCH_DTYPES:
-                return None
-            descs.append(dataclasses.replace(desc, format=port.format_in(op.rows[0])))
-        inputs[port.name] = tuple(descs) if isinstance(entry, tuple) else descs[0]
-    attrs = {attr.name: call.attrs[attr.name] for attr in op.public_attrs if attr.name in call.attrs}
-    return dataclasses.replace(call, inputs=inputs, attrs=attrs, output_dtypes={})
-
-
-def _meta(ops, op, call):
-    given = {
-        port.name: list(entry.value) if is_host_list(op, port) else _tensor(entry)
-        for port in op.inputs
-        if (entry := call.inputs.get(port.name)) is not None
-    }
-    arguments = {port.name: None for port in op.inputs} | given | dict(call.attrs)
-    for attr in op.attrs:
-        if attr.type == "dtype" and attr.name in call.attrs:
-            arguments[attr.name] = getattr(torch, call.attrs[attr.name])
-    result = getattr(ops, op.name)(**{name + "_" * keyword.iskeyword(name): value for name, value in arguments.items()})
-    return [] if result is None else _described(result if isinstance(result, tuple) else [result])
-
-
-def _nudged(numbers, rng, lowest):
-    changed = [max(number + rng.choice((-2, -1, 0, 0, 0, 0, 1, 3)), lowest) for number in numbers]
-    return tuple(rng.choice((changed, changed, changed, changed[1:], [*changed, 1])))
-
-
-def _mutant(op, call, rng):
-    """The call with one input or one attr changed."""
-    subject = rng.choice([*op.inputs, *(attr for attr in op.public_attrs if attr.type in ("int", "list_int"))])
-    if subject in op.attrs:
-        value = call.attrs.get(subject.name, subject.when_absent)
-        value = value + rng.randint(-3, 3) if subject.type == "int" else _nudged(value, rng, -9)
-        return dataclasses.replace(call, attrs={**call.attrs, subject.name: value})
-    if not (entry := call.inputs.get(subject.name)):
-        return call
-    desc = entry[0] if isinstance(entry, tuple) else entry
-    if is_host_list(op, subject):
-        value = _nudged(desc.value, rng, -9)
-        desc = dataclasses.replace(desc, value=value, shape=(len(value),))
-    elif rng.random() < 0.25:
-        desc = dataclasses.replace(desc, dtype=rng.choice(("float32", "float16", "int32", "int8", "complex128")))
-    else:
-        desc = dataclasses.replace(desc, shape=_nudged(desc.shape, rng, 0), value=None)
-    entry = (desc, *entry[1:]) if isinstance(entry, tuple) else desc
-    return dataclasses.replace(call, inputs={**call.inputs, subject.name: entry})
-
-
-@pytest.mark.parametrize("name", [name for name in NAMES if name not in ("distinct", "by_chip")])
+@pytest.mark.parametrize("name", [name for name in PLUGINS if name not in ("distinct", "by_chip")])
 def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name):
     op, rng = load(SPECS[name]), random.Random(name)
-    calls = [call for case in all_cases(op) if (call := _as_pytorch_has_it(op, case.call))]
-    calls += [call for _ in range(MUTANTS) if (call := _as_pytorch_has_it(op, _mutant(op, rng.choice(calls), rng)))]
+    calls = calls_of(op)
+    calls += mutants(op, calls, MUTANTS, rng)
     accepted = refused = 0
     for call in calls:
         try:
@@ -149,12 +30,12 @@ def test_meta_gives_what_infer_gives_and_refuses_what_it_refuses(ops, load, name
         except CallError:
             refused += 1
             with pytest.raises(RuntimeError):
-                _meta(ops, op, call)
+                called(ops, op, call)
             continue
         outputs = [inferred[port.name] for port in op.outputs if not port.in_place]
         if all(isinstance(entry, tuple) or entry.dtype in TORCH_DTYPES for entry in outputs):
             accepted += 1
-            assert _meta(ops, op, call) == _described(outputs), call
+            assert called(ops, op, call) == described(outputs), call
     assert accepted >= 10
     assert refused or name in ("tensor_redirect", "cast")
 
@@ -179,7 +60,7 @@ def test_the_npu_function_passes_inputs_attrs_and_outputs_in_order(ops, launched
     attrs = ["2", "1e-06", "inf", "0", 'a"b\\', "same", "3", "[1, 2]", "[0.5, inf]", "[1, 0]", "7", "[1, 9]"]
     outputs = ["Float[3]", "Int[1, 2, 2]", "Float[4, 7];Float[5, 7];", "Long[2]"]
     assert launched() == ["aclnnEvery", *inputs, *attrs, *outputs]
-    assert _described(results[2]) == [((4, 7), torch.float32), ((5, 7), torch.float32)]
+    assert described(results[2]) == [((4, 7), torch.float32), ((5, 7), torch.float32)]
     assert results[0].device.type == "cpu"
 
 
@@ -189,16 +70,20 @@ def test_attrs_that_are_given_replace_the_defaults(ops, launched):
     assert launched()[9:18] == ["2.5", "1", "same", "same", "1", "[]", "[1, 2]", "[1]", "1"]
 
 
+def test_lists_may_be_empty_even_before_the_one_that_gives_the_device(ops, launched):
+    assert ops.joined([], [torch.zeros(3)], []).shape == (3,)
+    assert launched() == ["aclnnJoined", "handle ", "Float[3];", "", "Float[3]"]
+    assert ops.step([], torch.zeros(4, dtype=torch.int32), [1]) is None
+
+
 def test_an_operator_that_writes_only_in_place_returns_nothing(ops, launched):
     assert ops.step([torch.zeros(2)], torch.zeros(4, dtype=torch.int32), [1]) is None
-    assert launched() == ["aclnnStep", "Float[2];", "Int[4]", "[1]"]
+    assert launched() == ["aclnnStep", "handle Float[2];", "Int[4]", "[1]"]
 
 
 def test_the_npu_function_refuses_what_aclnn_cmd_would_get_wrong(ops, launched):
     with pytest.raises(RuntimeError, match="ACLNN_CMD cannot pass a tensor of UInt16"):
         ops.every(*_every(torch.uint16), count=1)
-    with pytest.raises(RuntimeError, match="step: weights must hold a tensor"):
-        ops.step([], torch.zeros(4, dtype=torch.int32), [1])
     cpu = torch._C.DispatchKeySet(torch._C.DispatchKey.CPU)
     with pytest.raises(RuntimeError, match="add: the tensors are on both cpu and meta"):
         ops.add.default.redispatch(cpu, torch.zeros(2), torch.zeros(2, device="meta"))
@@ -214,9 +99,9 @@ def test_an_output_gets_the_shape_that_the_kernel_decides(ops, launched, monkeyp
         ops.distinct(torch.zeros(2, 3))
 
 
-def test_such_an_operator_leaves_meta_to_a_function_of_the_user_s(ops):
+def test_such_an_operator_takes_a_fake_function_of_the_user_s(ops):
     x = torch.zeros(2, 3, device="meta")
-    with pytest.raises(NotImplementedError):
+    with pytest.raises(RuntimeError, match="data-dependent shape"):
         ops.distinct(x)
     with torch.library._scoped_library("opgen_ops", "FRAGMENT") as library:
         torch.library.register_fake("opgen_ops::distinct", lambda x: (x.new_empty(1),) * 3, lib=library)

@@ -192,9 +192,9 @@ public:
         }
     }
 
-protected:
     const char* OutputName(size_t output) const { return ports_[inputCount_ + output].name; }
 
+protected:
     std::vector<PortArgument> ports_; // the inputs, then the outputs
     size_t inputCount_;
     std::vector<InferredOutput> inferred_;

@@ -5,7 +5,7 @@
 #include <torch/library.h>
 
 #include "../../_common/aclnn_common.h"
-#include "../../_support/opgen_v1_torch.h"
+#include "../../_support/opgen_v1_torch_meta.h"
 
 namespace {
 namespace AddPlugin {
@@ -25,7 +25,8 @@ inline void InferDtypes(ArgumentCall& call)
     call.SetDtype(0, tDtype);
 }
 
-inline void InferShapes(ArgumentCall& call)
+template <typename Int>
+void InferShapes(CallOver<Int>& call)
 {
     const auto x1 = call.Input(0);
     const auto x2 = call.Input(1);
@@ -36,10 +37,11 @@ inline void InferShapes(ArgumentCall& call)
 
 at::Tensor Meta(const at::Tensor& x1, const at::Tensor& x2)
 {
-    ArgumentCall call({{"x1", OP.ReadTensors(x1)}, {"x2", OP.ReadTensors(x2)}}, {{"y"}});
-    OP.Infer(call, InferDtypes, InferShapes);
+    TorchInference inference(OP);
+    ArgumentCall call({{"x1", inference.Read(x1)}, {"x2", inference.Read(x2)}}, {{"y"}});
+    inference.Run(call, InferDtypes, InferShapes<Int>, InferShapes<SymDim>);
     const at::Device device = x1.device();
-    return OP.Allocate(call.Inferred(0), device).front();
+    return inference.Allocate(call, 0, device).front();
 }
 
 at::Tensor Npu(const at::Tensor& x1, const at::Tensor& x2)

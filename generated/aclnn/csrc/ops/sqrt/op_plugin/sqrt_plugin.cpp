@@ -5,7 +5,7 @@
 #include <torch/library.h>
 
 #include "../../_common/aclnn_common.h"
-#include "../../_support/opgen_v1_torch.h"
+#include "../../_support/opgen_v1_torch_meta.h"
 
 namespace {
 namespace SqrtPlugin {
@@ -22,7 +22,8 @@ inline void InferDtypes(ArgumentCall& call)
     call.SetDtype(0, tDtype);
 }
 
-inline void InferShapes(ArgumentCall& call)
+template <typename Int>
+void InferShapes(CallOver<Int>& call)
 {
     const auto x = call.Input(0);
     call.SetShape(0, x.shape);
@@ -30,10 +31,11 @@ inline void InferShapes(ArgumentCall& call)
 
 at::Tensor Meta(const at::Tensor& x)
 {
-    ArgumentCall call({{"x", OP.ReadTensors(x)}}, {{"y"}});
-    OP.Infer(call, InferDtypes, InferShapes);
+    TorchInference inference(OP);
+    ArgumentCall call({{"x", inference.Read(x)}}, {{"y"}});
+    inference.Run(call, InferDtypes, InferShapes<Int>, InferShapes<SymDim>);
     const at::Device device = x.device();
-    return OP.Allocate(call.Inferred(0), device).front();
+    return inference.Allocate(call, 0, device).front();
 }
 
 at::Tensor Npu(const at::Tensor& x)
