@@ -136,7 +136,8 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path, job: Job) -> Sou
     kernel_texts = [files[path].text for path in on_disk if is_of_kernel(path)]
     for path, real, text in _neighbours(kernel_texts, folder, spec.settings.out):
         files[path], on_disk[path] = File("", path, text, starter=True), shown(real)
-    return Sources(list(files.values()), on_disk, folder.absolute(), frozenset(changed))
+    place = job.layout.folder(job.op) if job.layout.project_files else ""
+    return Sources(list(files.values()), on_disk, folder.absolute(), frozenset(changed), place)
 
 
 def _in_project(job: Job, folder: Path, own: Collection[str]) -> list[str]:

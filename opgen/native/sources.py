@@ -24,6 +24,8 @@ class Sources:
     """The operator's folder, absolute."""
     changed: frozenset[str] = frozenset()
     """Those of `on_disk` that are not as opgen wrote them."""
+    place: str = ""
+    """The operator's folder in a project that holds some of its files elsewhere."""
 
     def paths(self, kind: str, suffix: str) -> list[str]:
         found = (file.path for file in self.files if kind in (file.kind, *file.other_kinds))
@@ -62,6 +64,7 @@ class Sources:
             units,
             libraries=("cann", library),
             prelude=[unit for unit in units if unit not in self.on_disk],
+            place=self.place,
             home=self.home if self.on_disk.keys() & files.keys() else None,
         )
 

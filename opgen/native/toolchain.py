@@ -57,6 +57,8 @@ class Program:
     libraries: Sequence[stand_in.Library] = ("cann",)
     prelude: Sequence[str] = ()
     """The units that get the stand-in's headers first, precompiled. That hides an #include which they lack."""
+    place: str = ""
+    """The names of the folders around `files`, where a file that lies above them includes one of them."""
     home: Path | None = None
     """The absolute folder that the tree stands for, so that a relative #include can reach out of it."""
     linked: Sequence["Program"] = ()
@@ -143,7 +145,7 @@ class Toolchain:
 
     def _object(self, program: Program, unit: str) -> Path:
         tree = reached_from(unit, program.files)
-        settings = (self._flags(program), program.include, program.home, unit in program.prelude)
+        settings = (self._flags(program), program.include, program.place, program.home, unit in program.prelude)
         key = key_of(self._identity, settings, unit, sorted(tree.items()))
         target = self.folder() / f"{PurePosixPath(unit).name}.o"
         with self._guard:
@@ -170,7 +172,7 @@ class Toolchain:
     def _compile_unit(self, program: Program, unit: str, tree: Mapping[str, str], target: Path) -> list[str]:
         """Gives the headers that it read from outside the tree and the stand-in."""
         # Deep enough to hold the files that lie above the top of the tree.
-        folder = self.folder().joinpath(*["_"] * max(path.count("../") for path in tree))
+        folder = self.folder().joinpath(*["_"] * max(path.count("../") for path in tree), program.place)
         _write_tree(folder, tree)
         flags = self._flags(program)
         arguments = [*flags, "-I.", *(f"-I{path}" for path in (*program.include, self._headers))]

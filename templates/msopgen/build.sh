@@ -10,6 +10,7 @@ missing=()
 for program in cmake make "${CXX:-c++}" python3; do
     command -v "${program%% *}" >/dev/null || missing+=("the program $program")
 done
+[[ $PWD != *[[:space:]]* ]] || missing+=("a path without spaces, at which the toolkit's scripts would split it")
 if [ ${#missing[@]} -gt 0 ]; then
     printf 'error: the build needs %s\n' "${missing[@]}" >&2
     echo "\`opgen test --native\` tests the operators without a toolkit." >&2

@@ -8,7 +8,7 @@ def empty(tmp_path):
     return Tree(tmp_path)
 
 
-@pytest.mark.parametrize("layout", ["ops-math", "ops-nn"])
+@pytest.mark.parametrize("layout", ["ops-math", "ops-nn", "ops-cv", "ops-transformer"])
 def test_a_new_project_and_spec_work_as_they_are(empty, layout):
     empty.succeeds("init", "--layout", layout)
     empty.succeeds("lint")

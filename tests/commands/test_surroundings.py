@@ -39,6 +39,14 @@ def test_a_category_must_be_one_that_the_checkout_lists(tree, package, variables
     assert ("warning[unbuilt-category]" in tree.succeeds("generate").out) != is_built
 
 
+@pytest.mark.parametrize(("category", "is_built"), [("gmm", True), ("attention", True), ("math", False)])
+def test_ops_transformer_builds_the_categories_that_it_globs(tree, category, is_built):
+    checkout(tree, "transformer", MATH)
+    tree.write("cmake/func.cmake", 'file(GLOB FILES "${CMAKE_CURRENT_SOURCE_DIR}/gmm/**/op_host/CMakeLists.txt")\n')
+    tree.replace("specs/scale.yaml", "math", category)
+    assert rules(tree) == ([] if is_built else ["unbuilt-category"])
+
+
 def test_the_list_is_read_in_every_run(tree):
     checkout(tree, "nn", NN)
     assert "matmul, activation" in tree.findings("lint")[0]["hint"]
