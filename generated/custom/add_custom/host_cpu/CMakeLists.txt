@@ -33,3 +33,31 @@ target_link_libraries(cust_opapi PRIVATE
 
 install(TARGETS cust_opapi LIBRARY DESTINATION op_graph/lib/linux/${CMAKE_SYSTEM_PROCESSOR})
 install(FILES ../op_graph/add_custom_proto.h DESTINATION op_graph/include)
+
+# GE makes the graph builders, such as ge::es::AddCustom, from a library that registers the prototype.
+option(GRAPH_BUILDERS "Build GE's graph builders for the operator, where the toolkit can" ON)
+list(APPEND CMAKE_MODULE_PATH "${ASCEND_HOME_PATH}/include/ge/cmake")
+if(GRAPH_BUILDERS)
+    find_package(GenerateEsPackage QUIET MODULE)
+    # add_es_library looks here first, and stops the whole build where it finds no generator.
+    find_program(GEN_ESB_IN_PATH gen_esb
+        HINTS "${ASCEND_HOME_PATH}/bin" "${ASCEND_HOME_PATH}/${CMAKE_SYSTEM_PROCESSOR}-linux/bin")
+endif()
+if(COMMAND add_es_library AND GEN_ESB_IN_PATH)
+    file(GENERATE OUTPUT proto.cpp CONTENT "#include \"${CMAKE_CURRENT_SOURCE_DIR}/../op_graph/add_custom_proto.h\"\n")
+    add_library(op_proto SHARED "${CMAKE_CURRENT_BINARY_DIR}/proto.cpp")
+    target_compile_features(op_proto PRIVATE cxx_std_17)
+    target_compile_definitions(op_proto PRIVATE _GLIBCXX_USE_CXX11_ABI=0 OP_PROTO_LIB)
+    target_compile_options(op_proto PRIVATE -fvisibility=hidden)
+    target_include_directories(op_proto SYSTEM PRIVATE ${ASCEND_HOME_PATH}/include ${ASCEND_HOME_PATH}/include/external)
+
+    set(ES_TARGET es_add_custom)
+    set(ES_OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/es")
+    add_es_library(ES_LINKABLE_AND_ALL_TARGET ${ES_TARGET} OPP_PROTO_TARGET op_proto OUTPUT_PATH "${ES_OUTPUT}")
+    # It fills that folder only for a target that depends on it.
+    add_custom_target(graph_builders ALL)
+    add_dependencies(graph_builders ${ES_TARGET})
+    install(DIRECTORY "${ES_OUTPUT}/include" "${ES_OUTPUT}/lib64" DESTINATION es)
+elseif(GRAPH_BUILDERS)
+    message(STATUS "No graph builders are built: this toolkit lacks add_es_library or gen_esb")
+endif()
