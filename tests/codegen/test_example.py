@@ -33,7 +33,7 @@ def test_every_layout_writes_it_only_when_asked(layout):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (spec_of("cumsum(a, 0)"), "the kernel is a starter, as "),
+        (spec_of("cumsum(a, 0)"), "the kernel is a starter ("),
         (spec_of("a + b", socs=""), "the spec has no `socs`"),
         (spec_of("a + b", "complex64"), "no valid call was found"),
         (spec_of("a", inputs="a", extra="checks: [a.rank == 1 and a.rank == 2]"), "no valid call was found"),

@@ -52,7 +52,7 @@ def launched_call(job: Job) -> Choice:
         raise Unsupported("it needs the kinds `kernel` and `tiling`")
     if not socs:
         obstacle = kernels_of(op).obstacles.get(op.socs[0].name)
-        raise Unsupported(f"the kernel is a starter, as {obstacle.reason}" if obstacle else "no kernel is written")
+        raise Unsupported(f"the kernel is a starter ({obstacle.reason})" if obstacle else "no kernel is written")
     if port := next((port for port in op.ports if port.kind in ("dynamic", "virtual")), None):
         raise Unsupported(f"`{port.name}` is {port.kind}")
     if attr_type := attr_type_beyond(op):
@@ -74,7 +74,7 @@ def _computation(op: Operator) -> Computation:
     try:
         return computation_of(op)
     except Unsupported as error:
-        raise Unsupported(f"the host cannot compute what to expect, as {error.reason}") from None
+        raise Unsupported(f"the host cannot compute what to expect ({error.reason})") from None
 
 
 def _builds(job: Job, socs: list[SocSpec]) -> Iterator[dict[str, object]]:
