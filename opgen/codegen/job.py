@@ -26,8 +26,6 @@ class File:
     starter: bool = False
     support: tuple[str, ...] = ()
     """The support headers that it includes."""
-    other_kinds: tuple[str, ...] = ()
-    """Those of the files that the layout has merged into it."""
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,6 @@
 
 A layout holds the path of every generated file, by the file's role. A kind asks `Job.path` for its own paths and for
 those that it includes, and turns the latter into an `#include` with `relative`.
-
-Generated .cpp files that have the same path are merged. A file is wholly opgen's or wholly the user's, so a starter has
-a role of its own, and is never merged.
 """
 
 import posixpath

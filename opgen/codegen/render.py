@@ -11,7 +11,6 @@ from typing import NamedTuple
 from opgen.codegen import support
 from opgen.codegen.comments import support_banner
 from opgen.codegen.job import File, Job
-from opgen.codegen.merging import merged
 from opgen.diagnostics import Finding
 from opgen.spec.model import KINDS
 
@@ -34,7 +33,7 @@ def support_file(header: str, folder: str, license_header: str) -> File:
 def render_own(job: Job) -> Rendered:
     """The files that are particular to the operator. Each names the support headers that it includes."""
     items = [item for kind in KINDS if job.wants(kind) for item in _render_kind(kind, job)]
-    files = merged(job, (item for item in items if isinstance(item, File) and job.wants(item.kind)))
+    files = [item for item in items if isinstance(item, File) and job.wants(item.kind)]
     files = [replace(file, starter=True) if file.path in job.kept.ejected else file for file in files]
     return Rendered(tuple(files), tuple(item for item in items if isinstance(item, Finding)))
 

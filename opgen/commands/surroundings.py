@@ -60,13 +60,16 @@ def surroundings(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Fi
     for spec, claim in claims:
         if claim:
             repo = repo_around(spec.settings.out)
-            findings = [*_unbuilt_category(claim, repo), *_builtin_name(claim, repo)]
+            findings = [*_unbuilt_category(claim, repo, spec.settings.out), *_builtin_name(claim, repo)]
             findings += _in_project(claim, spec.settings.out) if claim.socs else ()
             yield from (finding for finding in findings if finding.rule not in claim.ignored)
 
 
-def _unbuilt_category(claim: Claim, repo: _Repo | None) -> Iterator[Finding]:
-    if repo and not repo.builds(claim.folder):
+def _unbuilt_category(claim: Claim, repo: _Repo | None, out: Path) -> Iterator[Finding]:
+    # A group of operators inside a category may add them itself.
+    group = claim.folder.rpartition("/")[0]
+    is_grouped = "/" in group and (out / group / "CMakeLists.txt").is_file()
+    if repo and not repo.builds(claim.folder) and not (is_grouped and repo.builds(group)):
         message = f"the repo's build does not look in the folder `{claim.folder}`, so the operator is never built"
         hint = (
             f"set `category` to one that the repo's CMake files list: {listing(repo.categories, len(repo.categories))}"

@@ -28,8 +28,7 @@ class Sources:
     """The operator's folder in a project that holds some of its files elsewhere."""
 
     def paths(self, kind: str, suffix: str) -> list[str]:
-        found = (file.path for file in self.files if kind in (file.kind, *file.other_kinds))
-        return [path for path in found if path.endswith(suffix)]
+        return [file.path for file in self.files if file.kind == kind and file.path.endswith(suffix)]
 
     def globbed(self, kind: str, paths: Sequence[str]) -> list[str]:
         """The sources of a kind at these paths, and those beside them that the repos' builds would take for such.

@@ -47,6 +47,13 @@ def test_ops_transformer_builds_the_categories_that_it_globs(tree, category, is_
     assert rules(tree) == ([] if is_built else ["unbuilt-category"])
 
 
+def test_a_group_with_a_build_file_of_its_own_is_built(tree):
+    checkout(tree, "nn", NN)
+    tree.replace("specs/scale.yaml", "math", "norm/group")
+    tree.write("norm/group/CMakeLists.txt", "add_subdirectory(scale)\n")
+    assert rules(tree) == []
+
+
 def test_the_list_is_read_in_every_run(tree):
     checkout(tree, "nn", NN)
     assert "matmul, activation" in tree.findings("lint")[0]["hint"]
