@@ -72,7 +72,7 @@ def test_the_files_compile_and_pass_on_the_stand_in(load, toolchain, layout):
 
     assert [(each.name, each.message) for each in outcomes if each.status != "passed"] == []
     stages = {each.name.split("/")[1] for each in outcomes}
-    assert stages == {"proto", "def", "inference", "symbolic", "tiling", "kernel", "host_cpu"}
+    assert stages == {"proto", "def", "inference", "symbolic", "tiling", "kernel", "host_cpu", "example"}
 
 
 def test_an_entry_in_the_table_is_all_that_a_layout_needs(tree, monkeypatch):
