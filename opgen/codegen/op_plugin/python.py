@@ -94,7 +94,7 @@ def function_of(job: Job) -> Function | None:
         *_listed(f"{'return ' * bool(signature.outputs)}{_operator(namespace, name)}(", arguments, ")", _MARGIN),
     ]
     places = [str(place) for place, each in enumerate(signature.outputs.values()) if each.is_resized]
-    fake = [f'"{namespace}::{name}"', _operator(namespace, bounds_name(op)), *places]
+    fake = [f'"{namespace}::{name}"', f'"{bounds_name(op)}"', *places]
     package = job.layout.torch_package or f"python/{namespace}"
     plugin = posixpath.normpath(f"{job.layout.folder(op)}/{job.path('op_plugin')}")
     return Function(

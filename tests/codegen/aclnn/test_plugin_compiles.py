@@ -192,9 +192,8 @@ def test_such_a_size_goes_on_through_other_operators_in_one_graph(package, monke
         doubled = package.add_v2(package.add(values, values), values)
         return package.concat_d([doubled, x[:, 0]], 0)
 
-    with torch._dynamo.config.patch(capture_dynamic_output_shape_ops=True):
-        model, graphs = compiled(model)
-        for n in BATCHES:
-            monkeypatch.setenv("ACLNN_CMD_KEPT", str(n - 2))
-            assert model(zeros(n, 32)).shape == (2 * n - 2,)
+    model, graphs = compiled(model)
+    for n in BATCHES:
+        monkeypatch.setenv("ACLNN_CMD_KEPT", str(n - 2))
+        assert model(zeros(n, 32)).shape == (2 * n - 2,)
     assert len(graphs) == 1
