@@ -167,6 +167,9 @@ def _report_error(error: ValidationError, node: YamlNode, subject: str, report: 
         report.add(
             lints.INVALID_VALUE, node, f"{subject} must be {side} {bound}", schema.get("description", "change it")
         )
+    elif keyword == "maxItems" or (keyword == "minItems" and bound != 1):
+        message = f"{subject} needs {bound} items, not {len(node.value)}"
+        report.add(lints.INVALID_VALUE, node, message, schema.get("description", "change it"))
     else:
         report.add(lints.INVALID_VALUE, node.label, f"{subject} is empty", "give it an entry, or remove it")
     node.broken = True

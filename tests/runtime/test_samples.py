@@ -192,3 +192,10 @@ def test_a_guessed_index_gets_a_warning_until_a_sample_gives_its_range(tmp_path)
     assert "only one value" in warnings("", "1x50")
     assert "from 0 to 7" in warnings("", "8x50")
     assert warnings("sample: {range: [0, x.size - 1]}", "1x50") == ""
+
+
+@pytest.mark.parametrize(("bounds", "count"), [("[1]", 1), ("[1, 2, 3]", 3)])
+def test_a_range_needs_two_bounds(lint, bounds, count):
+    inputs = f"inputs: {{x: {{dtype: float32, sample: {{range: {bounds}}}}}}}"
+    spec = f"op: Draw\n{inputs}\noutputs: {{y: {{dtype: x, shape: x.shape}}}}\n"
+    assert f"`range` needs 2 items, not {count}" in [finding.message for finding in lint(spec)]
