@@ -10,6 +10,7 @@ from opgen.kernels.expr import Unsupported
 from opgen.kernels.plan import Kernels
 from opgen.spec.model import SocSpec
 
+_GAPS_HINT = f"lay the data out so that the last axis is sliced whole, or add `# opgen: ignore[{SLOW_KERNEL.name}]`"
 _SLOW_HINT = f"convert to float32 with `astype`, leave out those rows, or add `# opgen: ignore[{SLOW_KERNEL.name}]`"
 _TAKE_HINT = f"take whole rows, use a SoC with SIMT, or add `# opgen: ignore[{SLOW_KERNEL.name}]`"
 
@@ -30,6 +31,9 @@ def kernel_findings(kernels: Kernels) -> Iterator[Finding]:
         if isinstance(plan, LoopsPlan) and plan.single_takes:
             message = f"the kernel for {names} copies element by element, which is slow: a `take` picks single elements"
             yield SLOW_KERNEL.at(plan.socs[0].position, message, _TAKE_HINT)
+        if isinstance(plan, LoopsPlan) and plan.has_gaps:
+            message = f"the kernel for {names} copies element by element, which is slow: a slice has a step"
+            yield SLOW_KERNEL.at(plan.socs[0].position, message, _GAPS_HINT)
         if plan.slow:
             message = f"the kernel for {names} computes element by element, which is slow: {listing(plan.slow, most=3)}"
             yield SLOW_KERNEL.at(plan.socs[0].position, message, _SLOW_HINT)

@@ -226,6 +226,13 @@ class LoopsPlan(DevicePlan):
         shapes = self.program.staging.shapes
         return [] if self.gathers_by_threads else [each for each in self.takes if shapes.is_last(*each.view.taken_axis)]
 
+    @property
+    def has_gaps(self) -> bool:
+        """Whether a slice is sure to skip elements along the last axis, so that each is copied by itself."""
+        cuts = (move for loop in self.program.loops for view in loop.views for move in view.moves if move.kind == "cut")
+        is_last = self.program.staging.shapes.is_last
+        return any(cut.args[2] != build.constant(1) and is_last(cut.args[0], cut.shape) for cut in cuts)
+
     def ub_reserved(self, soc: SocSpec) -> int:
         return super().ub_reserved(soc) + (DATA_CACHE_RESERVE if self.gathers_by_threads else 0)
 

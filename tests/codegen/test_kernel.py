@@ -150,6 +150,7 @@ def test_without_generated_tiling_the_kernel_is_a_starter_that_needs_none():
     ("spec", "expected"),
     [
         (spec_of("a + b", "int64", socs=BOTH), "slow: in `a + b`, Ascend C's Add does not take int64 there"),
+        (spec_of("a[..., ::2] + b[::2]"), "copies element by element, which is slow: a slice has a step"),
         (spec_of("b * tan(a)", socs=BOTH), "the kernel for ascend910b is a starter: in `tan(a)`, opgen has no"),
         (spec_of("cumsum(a, 0)", socs=BOTH), "for ascend910b, ascend950 is a starter: in `cumsum(a, 0)`"),
         (spec_of("tan(a)", extra="kernel: vector"), "ascend950 gets a simt kernel: no vector kernel"),

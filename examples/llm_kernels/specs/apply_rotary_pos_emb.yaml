@@ -47,4 +47,4 @@ outputs:
     shape: key.shape
     value: reshape(concatenate([k[0] * c - k[1] * s, k[1] * c + k[0] * s], pair), key.shape)
 
-socs: [ascend910b, ascend950]
+socs: [ascend910b, ascend950]  # opgen: ignore[slow-kernel]

@@ -14,7 +14,7 @@ from opgen.codegen.job import Job
 from opgen.codegen.kernel import Entry, entries
 from opgen.codegen.tiling.paths import targets
 from opgen.infer.binding import matching_rows
-from opgen.infer.calls import Call, CallError, Descs, TensorDesc
+from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled
 from opgen.infer.inference import Inferred, infer_call
 from opgen.kernels.plan import device_plan
 from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros, used_macros
@@ -24,12 +24,14 @@ from opgen.native.kernels.tensors import LaunchTensors, allocated_outputs, param
 from opgen.native.kernels.tiling import HostTiling, Tiling
 from opgen.native.messages import KERNEL_UNIT
 from opgen.native.sources import Sources
-from opgen.native.toolchain import BuildError, Program, Toolchain, core_count
+from opgen.native.toolchain import RUN_SECONDS, BuildError, Program, Toolchain, core_count
 from opgen.runtime.arrays import Arrays
 from opgen.spec.model import Row, SocSpec
 
 _ARCHS = {each.npu_arch: each for each in INSTRUCTIONS.values()}
 _LAUNCH = re.compile(r"<<<[^;<\"]+>>>(?=\s*\()")
+_CPU_SECONDS = 10
+_ELEMENTS_IN_THAT_TIME = 1_000_000
 _NO_AUTO_SYNC = re.compile(r"^[^#\n]*(?:\bAUTO_SYNC\s+(?:false|off)\b|--cce-auto-sync=off)", re.I | re.M)
 
 
@@ -46,6 +48,11 @@ class _Planned(NamedTuple):
     outputs: Descs
     tiling: Tiling
     variant: Variant
+
+
+def cpu_seconds(tensors: Iterable[TensorDesc]) -> int:
+    """After so long, a launch counts as hung. A sound kernel needs far less, however large the call."""
+    return _CPU_SECONDS * (1 + max((desc.size for desc in tensors), default=0) // _ELEMENTS_IN_THAT_TIME)
 
 
 def row_of(soc: SocSpec | None, inferred: Inferred) -> Row | None:
@@ -119,7 +126,8 @@ class DeviceKernel:
         ub_size = platform.ub_size if self.is_hand_written else platform.usable_ub
         ub_size = min(ub_size, tiling.local_memory) if has_simt else ub_size
         options = [f"--key={tiling.key}", f"--cores={max(platform.cores, cores or 0)}"]
-        options += ["--batch"] * tiling.is_batch + ["--auto-sync"] * self._has_auto_sync()
+        seconds = cpu_seconds(desc for descs in (call.inputs, outputs) for _, desc in labelled(descs))
+        options += [f"--seconds={seconds}"] + ["--batch"] * tiling.is_batch + ["--auto-sync"] * self._has_auto_sync()
         with self._toolchain.borrowed() as toolchain:
             folder = toolchain.folder()
             tensors = LaunchTensors(self._op, outputs, row, folder)
@@ -127,7 +135,7 @@ class DeviceKernel:
             workspace = f"workspace:{tiling.workspace}:{min(tiling.workspace, platform.system_workspace)}"
             launch = [str(built[1]), str(tiling.blocks), str(ub_size)]
             arguments = [*options, *launch, *tensors.arguments(arrays), workspace, "tiling"]
-            finished = toolchain.run(built[0], arguments, folder)
+            finished = toolchain.run(built[0], arguments, folder, RUN_SECONDS * seconds / _CPU_SECONDS)
             try:
                 costs = read_report(folder, toolchain, finished)
             except KernelFailure as failure:

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 
 from opgen.codegen.render import render
-from opgen.infer.calls import CallError
+from opgen.infer.calls import CallError, TensorDesc
 from opgen.native.kernels.check_device import check_device
 from opgen.native.kernels.check_host import check_host
+from opgen.native.kernels.device import cpu_seconds
 from opgen.native.kernels.programs import device_program
 from opgen.native.sources import Sources
 from tests.support.checkout import SPECS
@@ -126,3 +127,8 @@ def test_the_kernel_starter_compiles_and_fails_with_what_to_fill_in(toolchain):
     finished = toolchain.run(toolchain.build(device_program(files, ["main.cpp"], 2201)), ["0", "1", "0", "tiling"])
     assert not finished.ok
     assert "Total has no kernel yet.\nFill in op_kernel/total.cpp." in finished.output
+
+
+def test_a_larger_call_has_more_time_before_it_counts_as_hung():
+    shapes = [(400_009,), (8_192, 8_192)]
+    assert [cpu_seconds([TensorDesc(shape, "float32"), TensorDesc((3,), "int8")]) for shape in shapes] == [10, 680]
