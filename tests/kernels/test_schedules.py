@@ -33,6 +33,22 @@ def test_the_calls_of_a_formula(load, value, dtype, calls):
     assert [step.call for step in schedule.steps] == calls.split()
 
 
+@pytest.mark.parametrize(
+    ("values", "dtype", "temporaries"),
+    [
+        (["a / sqrt(sum(a * a, -1, keepdims=True))"], "float32", 0),
+        (["(a + b) / sum((a + b) * (a + b), -1, keepdims=True)", "a + b"], "float32", 0),
+        (["(a + b) / sum((a + b) * (a + b), -1, keepdims=True)", "a + b"], "float16", 2),
+        (["(exp(a) if alpha > 0 else exp(a) * alpha) - max(a, -1, keepdims=True)"], "float32", 0),
+    ],
+)
+def test_a_loop_takes_few_buffers_and_copies_none(load, values, dtype, temporaries):
+    op = load(spec_of(values, dtype, socs="ascend910b", extra=ATTRS))
+    [schedule] = device_plan(op, "ascend910b").schedules(op.rows[0])
+    assert sum((each.role, each.level) == ("temporary", "tile") for each in schedule.buffers) == temporaries
+    assert "DataCopy" not in [step.call for step in schedule.steps]
+
+
 def test_integers_of_a_row_are_not_called_slow(load):
     spec = spec_of([("argmax(a, -1) // 2", "int32")], socs="ascend910b").replace("'a.shape'", "'a.shape[:-1]'")
     plan = device_plan(load(spec), "ascend910b")

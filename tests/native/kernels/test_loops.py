@@ -131,6 +131,32 @@ def test_a_row_that_fits_is_read_once_and_all_cores_work(toolchain):
         assert launched.tiling.is_batch == (reads > 1)
 
 
+ADD_NORM = """
+op: AddNorm
+inputs: {a: {dtype: float32}, b: {dtype: float32}, gamma: {dtype: float32}}
+checks: [a.shape == b.shape, 'broadcast(a.shape, gamma.shape) == a.shape']
+let: {total: a + b, scale: 'rsqrt(mean(total * total, axis=-1, keepdims=True))'}
+outputs:
+  y: {dtype: float32, shape: a.shape, value: total * scale * gamma}
+  x: {dtype: float32, shape: a.shape, value: total}
+  rstd: {dtype: float32, shape: 'a.shape[:-1] + (1,)', value: scale}
+socs: [ascend910b]
+"""
+
+
+def test_outputs_lend_their_buffers_so_that_a_row_fits(toolchain):
+    built = Built(ADD_NORM, "ascend910b", toolchain)
+    # The last tile has fewer rows; gamma differs from row to row; five tensors fill UB; a row takes several tiles.
+    for shape, small in [((23, 900), (900,)), ((23, 900), (23, 1)), ((5, 8_192), (8_192,)), ((3, 20_001), (20_001,))]:
+        a, b, gamma = normal(*shape), normal(1, *shape)[0], normal(*small)
+        launched = built.launch(cores=1, a=a, b=b, gamma=gamma)
+        scale = 1 / np.sqrt(np.mean((a + b).astype(float) ** 2, -1, keepdims=True))
+        np.testing.assert_array_equal(launched.outputs["x"], a + b)
+        np.testing.assert_allclose(launched.outputs["rstd"], scale, rtol=1e-6)
+        np.testing.assert_allclose(launched.outputs["y"], (a + b) * scale * gamma, rtol=1e-6)
+        assert (launched.costs["gm_read_bytes"] <= 2 * a.nbytes + 2 * gamma.nbytes) == (shape[1] <= 8_192)
+
+
 def test_rows_are_taken_and_an_index_out_of_range_gives_zeros(toolchain):
     outputs = {
         "rows": ("float32", "ids.shape + table.shape[1:]", "take(table, ids, 0) + 1"),
