@@ -87,9 +87,10 @@ private:
     // The room in which steps are folded and lines reduced, a row's value fills a block, or partial results arrive.
     int64_t WorkBytes() const
     {
-        int64_t floats = Extent(STEP) / 2 * Plane();
+        // Ascend C lets no tensor start at the very end of another, so there is a block to spare.
+        int64_t floats = Extent(STEP) / 2 * Plane() + 8;
         for (int64_t length = Extent(LINE); IsLineReduced() && length > VECTOR_FLOATS;) {
-            length = PiecesOf(length, VECTOR_FLOATS);
+            length = 2 * PiecesOf(length, VECTOR_FLOATS);
             floats += Extent(OUTER) * RoundedUp(length, 8);
         }
         const int64_t forRows = RoundedUp(RowLanes(), 8) * (IsLineReduced() ? BLOCK_BYTES : PARTIAL_BYTES);

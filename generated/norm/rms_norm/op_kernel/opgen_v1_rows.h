@@ -76,23 +76,32 @@ struct Reducer {
     }
 
 private:
-    // Each level leaves one lane of every vector.
+    // Ascend C's checks want the results of WholeReduceMax and WholeReduceMin to start at an even lane.
+    static constexpr int32_t START_ALIGN = std::is_same_v<Op, op::Add> ? 1 : 2;
+
+    // Each level leaves one lane of every vector. Lanes that are skipped hold the identity.
     __aicore__ inline static void EachLine(const Local<float>& to, Local<float> from, Box box, Local<float> work)
     {
         while (box.length > VECTOR_LANES) {
             const int32_t whole = box.length / VECTOR_LANES;
-            const int32_t left = CeilDivide(box.length, VECTOR_LANES);
-            const int32_t pitch = RoundUpTo(left, BLOCK_LANES);
+            const int32_t vectors = CeilDivide(box.length, VECTOR_LANES);
             // Lines with no padding, before or after, are taken as one.
-            const int32_t joined = whole == pitch && box.pitch == whole * VECTOR_LANES ? box.lines : 1;
-            const bool isAlong = box.lines / joined < whole;
-            for (int32_t line = 0; isAlong && line < box.lines; line += joined) {
-                const Box vectors{1, joined * whole, VECTOR_LANES, VECTOR_LANES};
-                EachVector(work[line * pitch], 1, from[line * box.pitch], vectors);
+            const int32_t joined = whole % BLOCK_LANES == 0 && box.pitch == whole * VECTOR_LANES ? box.lines : 1;
+            // Whole vectors are taken along each line, if that needs fewer calls. The others are taken across the lines.
+            const int32_t along = box.lines / joined < whole ? whole : 0;
+            const int32_t first = RoundUpTo(along, START_ALIGN);
+            const int32_t left = along == vectors ? along : first + (vectors - along - 1) * START_ALIGN + 1;
+            const int32_t pitch = RoundUpTo(left, BLOCK_LANES);
+            if (left > vectors) {
+                Lanes{box.lines * pitch}.Duplicate(work, Identity());
             }
-            for (int32_t vector = isAlong ? whole : 0; vector < left; ++vector) {
-                const int32_t length = Least(box.length - vector * VECTOR_LANES, VECTOR_LANES);
-                EachVector(work[vector], pitch, from[vector * VECTOR_LANES], {1, box.lines, length, box.pitch});
+            for (int32_t line = 0; along > 0 && line < box.lines; line += joined) {
+                const Box run{1, joined * whole, VECTOR_LANES, VECTOR_LANES};
+                EachVector(work[line * pitch], 1, from[line * box.pitch], run);
+            }
+            for (int32_t vector = along; vector < vectors; ++vector) {
+                const Box run{1, box.lines, Least(box.length - vector * VECTOR_LANES, VECTOR_LANES), box.pitch};
+                EachVector(work[first + (vector - along) * START_ALIGN], pitch, from[vector * VECTOR_LANES], run);
             }
             AscendC::PipeBarrier<PIPE_V>();
             box = {1, box.lines, left, pitch};
@@ -108,8 +117,9 @@ private:
     {
         constexpr auto order = AscendC::ReduceOrder::ORDER_ONLY_VALUE;
         const int32_t stride = box.pitch / BLOCK_LANES;
-        for (int32_t line = 0; line < box.lines; line += MOST_REPEATS) {
-            const int32_t repeats = Least(box.lines - line, MOST_REPEATS);
+        constexpr int32_t most = MOST_REPEATS / START_ALIGN * START_ALIGN;
+        for (int32_t line = 0; line < box.lines; line += most) {
+            const int32_t repeats = Least(box.lines - line, most);
             const Local<float> results = to[line * gap];
             const Local<float> lines = from[line * box.pitch];
             if constexpr (std::is_same_v<Op, op::Add>) {
