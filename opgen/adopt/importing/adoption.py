@@ -61,6 +61,12 @@ def _corrections(record: FileRecord) -> str:
     return listing(changes)
 
 
+def _declared_in(record: FileRecord) -> list[str]:
+    if isinstance(record, DefFile):
+        return [each.op for each in record.defs]
+    return [each.op for each in record.protos] if isinstance(record, ProtoFile) else []
+
+
 def files_of(op: Operator, spec: str) -> tuple[File, ...]:
     """What the spec of that name yields with the default settings."""
     settings = Settings()
@@ -71,6 +77,7 @@ class Judge:
     """Holds the declarations that a spec yields."""
 
     def __init__(self, op: Operator, folder: Path) -> None:
+        self._op = op.op
         self._folder = folder
         self._files = files_of(op, "spec")
 
@@ -90,8 +97,13 @@ class Judge:
         """For all files of a kind, of which the spec was made from `chosen`."""
         if not records:
             yield Verdict(kind, Fate.ABSENT)
+        twin = next((other for other in records if other is not chosen and self._op in _declared_in(other)), None)
         for record in records:
-            if record is chosen:
+            if record is chosen and twin:
+                # `generate` refuses to write one of two registrations.
+                reason = f"{path_in(self._folder, twin)} declares this operator too"
+                yield Verdict(kind, Fate.DISAGREES, path_in(self._folder, record), reason)
+            elif record is chosen:
                 yield self.verdict(kind, record)
             else:
                 reason = "it does not declare this operator, or another file does"

@@ -127,6 +127,13 @@ def test_a_file_is_not_renamed(imported, path, other):
     assert verdict_on(imported(files), other).fate is Fate.MISNAMED
 
 
+@pytest.mark.parametrize(("path", "copy"), [(DEF_PATH, "op_host/old_def.cpp"), (PROTO_PATH, "op_host/scale_proto.h")])
+def test_neither_of_two_registrations_is_adopted(imported, path, copy):
+    result = imported(FILES | {copy: FILES[path]})
+    assert verdict_on(result, path).reason == f"{copy} declares this operator too"
+    assert KINDS[path] not in yaml.safe_load(result.text)["generate"]["only"]
+
+
 def test_a_wider_prototype_gives_the_variable_and_the_def_the_rows(imported):
     result = imported(edited(PROTO_PATH, "TensorType({DT_FLOAT, DT_FLOAT16})", "TensorType::FLOAT()"))
     spec = yaml.safe_load(result.text)
