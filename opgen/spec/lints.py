@@ -116,6 +116,11 @@ ROW_OUTSIDE_PROTOTYPE = LintRule(
 UNUSED_NAME = LintRule(
     "unused-name", "warning", "A variable or a `let` is never used, which often means that another was named instead."
 )
+KIND_WITHOUT_KEY = LintRule(
+    "kind-without-key",
+    "warning",
+    "A spec's `generate.also` asks for a kind of file that needs a key which the spec lacks, so none is written.",
+)
 DEFAULT_OUTSIDE_CHOICES = LintRule(
     "default-outside-choices",
     "error",

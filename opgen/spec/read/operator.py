@@ -17,7 +17,7 @@ from opgen.spec.read.names import check_declared_names, read_identity
 from opgen.spec.read.ports import PortReader
 from opgen.spec.read.rows import RowReader
 from opgen.spec.read.rules import RuleReader
-from opgen.spec.read.selection import read_selection
+from opgen.spec.read.selection import check_asked_kinds, read_selection
 from opgen.spec.read.socs import read_socs, soc_nodes
 from opgen.spec.read.testing import check_samples, with_sample, with_tolerance
 from opgen.spec.read.tiling import read_tiling
@@ -107,6 +107,7 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
         position=(root["op"] or root).position,
     )
     op = with_frameworks(op, root, report)
+    check_asked_kinds(root, report)
     check_pitfalls(op, report)
     check_samples(op, report)
     return op

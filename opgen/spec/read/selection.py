@@ -9,8 +9,12 @@ from opgen.spec.read.names import read_soc, report_unknown
 from opgen.spec.report import Report
 
 
+def _kind_of(node: YamlNode) -> str:
+    return node.text.strip().lower().replace("-", "_")
+
+
 def _read_kind(node: YamlNode, socs: Collection[str] | None, report: Report) -> str:
-    kind = node.text.strip().lower().replace("-", "_")
+    kind = _kind_of(node)
     family, _, soc = kind.partition("/")
     if family != "binary" or not soc:
         if kind not in KINDS:
@@ -32,3 +36,18 @@ def read_selection(node: YamlNode, socs: Collection[str] | None, report: Report)
         message = "`only` and `except` cannot be combined"
         report.add(lints.CONFLICTING_SETTINGS, node["except"].label, message, "keep one", node["only"].label)
     return Selection(kinds("only") if node["only"] else None, kinds("except"), kinds("also"))
+
+
+def check_asked_kinds(root: YamlNode, report: Report) -> None:
+    """Only a spec's `also` is a request for a file. The settings and `only` merely allow a kind."""
+    made_from = {
+        "host_cpu": (root, "host_cpu", "host_cpu: true"),
+        "tf_plugin": (root["frameworks"], "tensorflow", "frameworks: {tensorflow: ...}"),
+        "onnx_plugin": (root["frameworks"], "onnx", "frameworks: {onnx: ...}"),
+    }
+    for item in root["generate"]["also"].each():
+        if (kind := _kind_of(item)) in made_from:
+            parent, key, example = made_from[kind]
+            if key not in parent or parent[key].value is False:
+                message = f"the kind `{kind}` yields no file for this spec"
+                report.add(lints.KIND_WITHOUT_KEY, item, message, f"add `{example}`")
