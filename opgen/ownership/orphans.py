@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
+from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Finding, Position
 from opgen.ownership.changes import Change, ChangePlan
 from opgen.ownership.folder import left_behind
@@ -55,14 +56,22 @@ def orphan_plans(
 def _work_to_move(plan: ChangePlan, record: Record, successor: Planned) -> Iterator[tuple[str, Finding]]:
     """For each of the user's files that holds work which the operator's new folder lacks."""
     new = successor.plan
+    # A folder does not take along what lies in the folders that a project shares.
+    can_move = not any(path.startswith(PROJECT) for path in (*record.files, *successor.kinds))
     for relative, entry in record.files.items():
         found = digest_on_disk(plan.path_of(relative))
         is_untouched = found == entry.sha256 and not entry.left_out
-        if entry.yours and not is_untouched and found not in (None, digest_on_disk(new.path_of(relative))):
+        is_there = relative in successor.kinds or can_move
+        moved = digest_on_disk(new.path_of(relative)) if is_there else None
+        if entry.yours and not is_untouched and found not in (None, moved):
             message = f"this file is yours, and its operator is now in `{new.folder}`, without your work"
             hint = f"move its code into {shown(new.path_of(''))}"
             if relative in successor.starters:
                 hint = f"move it to {shown(new.path_of(relative))}, in place of the fresh starter"
+            elif not can_move:
+                alike = (path for path, kind in successor.kinds.items() if kind == entry.kind)
+                if places := [shown(new.path_of(path)) for path in alike if Path(path).suffix == Path(relative).suffix]:
+                    hint = f"move its code into {' or '.join(places)}"
             elif entry.is_starter and Path(plan.folder).name == Path(new.folder).name:
                 # Only beside its record does a starter keep opgen from generating in its place.
                 hint = f"delete {shown(new.path_of(''))}, move this whole folder there, and run `opgen generate`"

@@ -1,5 +1,6 @@
 """Plans `generate` for one spec. This is the part of the work that runs in worker processes."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ class Planned(NamedTuple):
     """The spec that the folder's record names: empty for a new folder, None where the record was not read."""
     listed_as: ListEntry | None = None
     starters: tuple[str, ...] = ()
+    kinds: Mapping[str, str] = {}
+    """The kind of each file that the spec yields, by its path."""
     uses: frozenset[str] = frozenset()
     """The support headers that the folder's files include once the plan is carried out, relative to the folder."""
 
@@ -74,7 +77,8 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
     plan.kept += (plan.path_of(present_name(plan.path_of(""), record, path) or path) for path in outputs.kept)
     last_spec = record.spec if record.folder == plan.folder else ""
     starters = tuple(file.path for file in outputs.files if file.starter)
-    planned = Planned(plan, summary.claim, last_spec, outputs.listed_as, starters)
+    kinds = {file.path: file.kind for file in outputs.files}
+    planned = Planned(plan, summary.claim, last_spec, outputs.listed_as, starters, kinds)
     if not outputs.failed:
         basis = planner.plan(spec.name, outputs, renderer, library(spec.settings.license_header, bool(task.cache_key)))
         planned = planned._replace(uses=planner.uses)

@@ -19,7 +19,7 @@ from opgen.ownership.orphans import unclaimed_records
 from opgen.ownership.planning import Planned
 from opgen.spec.model.settings import Settings
 from opgen.workspace.errors import BadInput
-from opgen.workspace.files import shown
+from opgen.workspace.files import joined, shown
 from opgen.workspace.lints import BLOCKED_PATH
 from opgen.workspace.record import RECORD_NAME, Record, read_record
 from opgen.workspace.settings import SETTINGS_NAME
@@ -52,8 +52,8 @@ class Users:
             name
             for home, record in self.records.items()
             for path, entry in record.files.items()
-            if record.spec and entry.uses and f"{self.out}/{home}/{path}" not in self.changed
-            if (self.out / home / path).is_file()
+            if record.spec and entry.uses and f"{self.out}/{joined(home, path)}" not in self.changed
+            if (self.out / joined(home, path)).is_file()
             for name in _names_in(folder, home, entry.uses)
         }
 

@@ -167,6 +167,42 @@ def test_a_deleted_spec_takes_only_its_own_files_along(project):
     assert all(after[path] == data for path, data in before.items() if "raw" in path or "CMake" in path)
 
 
+def test_one_prune_also_removes_the_headers_that_only_files_in_shared_folders_used(project):
+    add_spec(project, "Later", more="frameworks: {onnx: {op: Relu, opsets: [6, 13]}}\n")
+    project.succeeds("generate")
+    assert (project / "ops/_support/opgen_v1_onnx_node.h").exists()
+    (project / "specs/later.yaml").unlink()
+    project.succeeds("generate", "--prune")
+    assert not (project / "ops/_support/opgen_v1_onnx_node.h").exists()
+    project.succeeds("generate", "--check")
+
+
+def test_work_in_a_shared_folder_is_shown_its_place_under_a_new_op_type(project):
+    project.append("op_kernel/raw.cpp", "// mine\n")
+    project.replace("specs/raw.yaml", "op: Raw", "op: Cooked")
+    assert "move its code into op_kernel/cooked.cpp\n" in project.succeeds("generate").out
+    project.succeeds("generate", "--prune")
+    assert project.read("op_kernel/raw.cpp").endswith("// mine\n")
+
+
+def test_work_is_shown_its_place_in_another_layout(project):
+    project.append("op_host/raw_tiling.cpp", "// mine\n")
+    project.replace("opgen.yaml", "layout: msopgen", "layout: aclnn-launch")
+    assert "move its code into csrc/ops/raw/op_host/raw_tiling.cpp\n" in project.succeeds("generate").out
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_git_ignores_what_the_builds_leave(project):
+    left = [
+        "build_out/a.run",
+        "python/build/a.cpp",
+        "python/opgen_ops.egg-info/PKG-INFO",
+        "python/opgen_ops/_C.abi3.so",
+    ]
+    run(project, "git", "init")
+    assert run(project, "git", "check-ignore", *left, *project.contents()).stdout.split() == left
+
+
 def test_a_new_name_needs_only_the_folder_moved(project):
     project.append("specs/bump.yaml", "name: lift\n")
     assert "second-registration" in rules(project, "generate")
@@ -205,7 +241,7 @@ def test_a_record_reaches_no_other_file_of_the_project(project, path):
 def test_import_and_audit_see_each_operator(project):
     assert "2 operators: no findings" in project.succeeds("audit", "--strict", ".").err
     before = project.read("op_host/bump_def.cpp").partition("\n")[2]
-    for name in ("specs", "ops"):
+    for name in ("specs", "ops", "python"):
         shutil.rmtree(project / name)
     project.succeeds("import", ".")
     project.succeeds("generate", "--strict")
