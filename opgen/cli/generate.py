@@ -55,6 +55,8 @@ def command(
     print_findings(result.findings, err=diff)
     gap = "\n" if result.findings else ""
     note(f"{gap}{counted(count, 'spec')}: {_outcome(result, options.write)}.")
+    for advice in result.advice:
+        note(f"Next: {advice}.")
     if fail_on_change and options.write and result.changes and not result.failed:
         note("Next: `git add` these files, and commit again.")
     stale = bool(result.changes) or result.has_orphans

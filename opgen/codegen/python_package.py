@@ -1,10 +1,14 @@
 """The Python package of a project's PyTorch operators: one generated module, and the starters around it."""
 
+import ast
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from opgen.codegen.comments import banner
 from opgen.codegen.templates import BUILT_IN
+
+PACKAGES = "python"
+"""Holds the packages that opgen starts, and their setup.py."""
 
 MODULE = "_operators.py"
 IMPORT = "from ._operators import *"
@@ -54,9 +58,16 @@ def module(functions: Sequence[Function], license_header: str) -> str:
     return banner(MODULE, license_header, _SOURCE, starter=False) + "\n\n\n".join(parts) + "\n\n"
 
 
+def plugins_in(data: bytes) -> list[str]:
+    """Those that a module on disk lists, read as setup.py reads them."""
+    assignments = (each for each in ast.parse(data).body if isinstance(each, ast.Assign))
+    lists = (each.value for each in assignments if ast.unparse(each.targets[0]) == "_PLUGINS")
+    return [path for paths in lists for path in ast.literal_eval(paths)]
+
+
 def starters(function: Function, license_header: str) -> dict[str, str]:
     """Those of the function's package, by their paths from the output folder."""
     paths = {"init.py": f"{function.package}/__init__.py"}
     if function.plugin:
-        paths["setup.py"] = f"{function.package.rpartition('/')[0]}/setup.py"
+        paths["setup.py"] = f"{PACKAGES}/setup.py"
     return {path: banner(path, license_header, _SOURCE, starter=True) + _part(part) for part, path in paths.items()}

@@ -39,6 +39,7 @@ class Generation(NamedTuple):
     """Whether findings stand in the way of the changes."""
     kept: list[str]
     """In the folders that change, the edited starters that stand where opgen would otherwise generate something."""
+    advice: list[str]
 
     @property
     def failed(self) -> bool:
@@ -66,7 +67,8 @@ def generate(projects: Sequence[Project], options: Options) -> Generation:
             failures = _apply(pending, missing) if pending else []
             if failures is not None:
                 kept = [path for plan in plans if plan.changes for path in plan.kept]
-                return Generation(findings + failures, net_changes(plans), refused, kept)
+                advice = [plan.advice for plan in pending if plan.advice and not failures]
+                return Generation(findings + failures, net_changes(plans), refused, kept, advice)
 
 
 def _apply(plans: Sequence[ChangePlan], missing: Sequence[Path]) -> list[Finding] | None:
@@ -129,7 +131,8 @@ def _plans_for_out(
     if all(project.is_whole for project in projects):
         entries = [planned.listed_as for planned in results if planned.listed_as]
         yield list_plan(entries, settings, options.force)
-        yield from package_plans([entry.function for entry in entries if entry.function], settings, options.force)
+        functions = [entry.function for entry in entries if entry.function]
+        yield from package_plans(functions, settings, changed, options.force)
 
 
 def _files_claimed_twice(results: Sequence[Planned]) -> Iterator[Finding]:

@@ -47,6 +47,8 @@ class ChangePlan:
     findings: list[Finding] = field(default_factory=list)
     kept: list[str] = field(default_factory=list)
     """The paths of the edited starters that stand where opgen would otherwise generate something."""
+    advice: str = ""
+    """What the user may do once the changes are made. Nothing is wrong without it, so it is no finding."""
 
     def path_of(self, relative: str) -> str:
         inside = joined(self.folder, relative) if self.folder else relative

@@ -10,7 +10,7 @@ from opgen.workspace.record import digest
 _SEAL = re.compile(rb"(?:<!--|#) opgen sha256 ([0-9a-f]{64})(?: -->)?\s*\Z")
 
 
-def _is_sealed(data: bytes) -> bool:
+def is_sealed(data: bytes) -> bool:
     seal = _SEAL.search(data)
     return seal is not None and seal[1].decode() == digest(data[: seal.start()])
 
@@ -21,7 +21,7 @@ def plan_sealed(plan: ChangePlan, name: str, text: str | None, what: str, force:
     present = read_file(path)
     found = None if present is None else digest(present)
     if text is None:
-        plan.changes += [Change(path, found, None)] if present and _is_sealed(present) else []
+        plan.changes += [Change(path, found, None)] if present and is_sealed(present) else []
         return
     body = text.encode(errors="backslashreplace")
     seal = f"opgen sha256 {digest(body)}"
@@ -29,7 +29,7 @@ def plan_sealed(plan: ChangePlan, name: str, text: str | None, what: str, force:
     if found == digest(data):
         return
     plan.changes.append(Change(path, found, data))
-    if present is not None and not _is_sealed(present) and not force:
+    if present is not None and not is_sealed(present) and not force:
         message = f"{what} was written, edited or merged by a person, and opgen would overwrite it"
         hint = "see the difference with --diff; then move the file away or delete it, and opgen writes a new one"
         plan.findings.append(EDITED_FILE.at(plan.position_of(name), message, hint))

@@ -23,7 +23,7 @@ cmake --preset default "$@"
 cmake --build build_out --target binary --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 cmake --build build_out --target package --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
 
-if [ -f python/setup.py ]; then
+if [ -f python/setup.py ] && compgen -G "python/*/_operators.py" >/dev/null; then
     if python3 -c "import torch, torch_npu" 2>/dev/null; then
         python3 -m pip wheel --no-build-isolation --no-deps --wheel-dir build_out ./python
     else

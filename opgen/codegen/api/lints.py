@@ -8,9 +8,3 @@ API_NOT_GENERATED = LintRule(
     "The spec has something that the aclnn API or the PyTorch plugin cannot pass, so that kind of file is not written. "
     "Write it by hand, and leave the kind out with `generate: {except: [...]}`.",
 )
-OPERATORS_NOT_IMPORTED = LintRule(
-    "operators-not-imported",
-    "warning",
-    "opgen has added `_operators.py` to a Python package whose `__init__.py` is yours. The package offers those "
-    "functions once that file imports them. The warning is given once.",
-)

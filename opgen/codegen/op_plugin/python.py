@@ -11,7 +11,7 @@ from opgen.codegen.op_plugin import has_plugin
 from opgen.codegen.op_plugin.launch import optional_lists
 from opgen.codegen.op_plugin.schema import bounds_name, has_keyword_attrs, is_nullable, schema_default, torch_name
 from opgen.codegen.op_plugin.types import FORMS
-from opgen.codegen.python_package import Function
+from opgen.codegen.python_package import PACKAGES, Function
 from opgen.spec.model import Attr, Port
 
 _MARGIN = " " * 4
@@ -95,7 +95,7 @@ def function_of(job: Job) -> Function | None:
     ]
     places = [str(place) for place, each in enumerate(signature.outputs.values()) if each.is_resized]
     fake = [f'"{namespace}::{name}"', f'"{bounds_name(op)}"', *places]
-    package = job.layout.torch_package or f"python/{namespace}"
+    package = job.layout.torch_package or f"{PACKAGES}/{namespace}"
     plugin = posixpath.normpath(f"{job.layout.folder(op)}/{job.path('op_plugin')}")
     return Function(
         name,

@@ -78,8 +78,8 @@ def listed(path, name):
 def test_the_aclnn_project_keeps_its_own_init_and_is_told_once_what_to_add(tmp_path):
     settings = "specs: specs\nout: .\nlayout: aclnn-launch\ngenerate: {only: [op_plugin]}\n"
     write_files(tmp_path, {"opgen.yaml": settings, "specs/mul.yaml": SPECS["mul"], "cann_bench/__init__.py": "a = 1\n"})
-    assert "from ._operators import *" in generate(tmp_path)
-    assert "operators-not-imported" not in generate(tmp_path, "--check")
+    assert "from ._operators import *" in generate(tmp_path, "--strict")
+    assert "_operators" not in generate(tmp_path)
     assert (tmp_path / "cann_bench/__init__.py").read_text() == "a = 1\n"
     assert listed(tmp_path / "cann_bench/_operators.py", "__all__") == ["mul"]
     assert not list(tmp_path.rglob("setup.py"))
@@ -106,6 +106,50 @@ def test_a_new_spec_changes_only_the_module_and_an_edit_to_that_is_refused(tmp_p
     assert "edited-file" in generate(tmp_path, status=1)
     generate(tmp_path, "--force")
     assert (package / "_operators.py").read_text() == text
+
+
+def modules(folder):
+    return sorted(path.parent.name for path in folder.glob("python/*/_operators.py"))
+
+
+@pytest.fixture
+def packaged(tmp_path):
+    settings = "specs: specs\nout: .\ngenerate: {only: [op_plugin]}\ntorch_namespace: first\n"
+    write_files(tmp_path, {"opgen.yaml": settings, "specs/mul.yaml": SPECS["mul"]})
+    generate(tmp_path)
+    return tmp_path
+
+
+def change_settings(folder, old, new):
+    (folder / "opgen.yaml").write_text((folder / "opgen.yaml").read_text().replace(old, new))
+
+
+def test_a_new_namespace_leaves_no_second_package_to_register_the_same_plugins(packaged):
+    change_settings(packaged, "first", "second")
+    assert "python/first/__init__.py:1:1: warning[left-behind]" in generate(packaged)
+    assert modules(packaged) == ["second"]
+    generate(packaged, "--check")
+
+
+def test_the_module_goes_with_its_last_plugin(packaged):
+    (packaged / "specs/mul.yaml").unlink()
+    generate(packaged, "--prune")
+    assert modules(packaged) == []
+    built = subprocess.run([sys.executable, "setup.py"], cwd=packaged / "python", capture_output=True, text=True)
+    assert built.stderr.startswith("No operator has a PyTorch plugin.")
+
+
+def test_a_module_stays_while_its_plugins_are_only_left_out(packaged):
+    change_settings(packaged, "op_plugin", "def")
+    generate(packaged, "--prune")
+    assert modules(packaged) == ["first"]
+
+
+def test_an_edited_module_stays_under_the_old_namespace(packaged):
+    (packaged / "python/first/_operators.py").write_text("mine(")
+    change_settings(packaged, "first", "second")
+    generate(packaged, "--force")
+    assert modules(packaged) == ["first", "second"]
 
 
 def test_a_project_without_plugins_has_no_package(generated):
