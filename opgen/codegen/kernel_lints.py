@@ -13,8 +13,9 @@ SLOW_KERNEL = LintRule(
     "slow-kernel",
     "warning",
     "The SoC has no vector call for a step of the value in some row, so the generated kernel computes that step one "
-    "element at a time on the scalar unit. Or it has no SIMT, and a `take` picks single elements, each of which is "
-    "then a copy of its own. The result is right, but takes many times as long.",
+    "element at a time on the scalar unit. Or each element is a copy of its own: where a slice has a step along the "
+    "last axis, or a `take` picks single elements on a SoC without SIMT. The result is right, but takes many times as "
+    "long.",
 )
 
 FILL_IN = f"fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
