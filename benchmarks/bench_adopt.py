@@ -39,8 +39,8 @@ def _lines_without_prose(spec: Path) -> int:
     return dump_spec(document).count("\n")
 
 
-def _adopted_kinds(specs: Path) -> Iterator[str]:
-    for record in specs.rglob("*.adopted.json"):
+def _adopted_kinds(specs: list[Path]) -> Iterator[str]:
+    for record in filter(Path.exists, (spec.with_suffix(".adopted.json") for spec in specs)):
         files = json.loads(record.read_text(encoding="utf-8"))["files"]
         yield from (entry["kind"].partition("/")[0] for path, entry in files.items() if not path.endswith(".ini"))
 
@@ -52,11 +52,15 @@ def report_adoption(repos: list[Path], specs: Path) -> None:
         "proto": sum(len(folder.protos) for folder in folders),
         "binary": sum(len(paths) for folder in folders for paths in folder.binaries.values()),
     }
-    adopted = Counter(_adopted_kinds(specs))
+    every = list(specs.rglob("*.yaml"))
+    wanted = {specs / folder.path.relative_to(repos[0].parent).with_suffix(".yaml") for folder in folders}
+    with_def = [spec for spec in every if spec in wanted]
+    adopted = Counter(_adopted_kinds(with_def))
     for kind, total in present.items():
         print(f"{kind:<7} {adopted[kind]:>5} of {total} adopted ({adopted[kind] / total:.1%})")
-    lengths = [_lines_without_prose(spec) for spec in specs.rglob("*.yaml")]
+    lengths = [_lines_without_prose(spec) for spec in with_def]
     print(f"specs   {len(lengths):>5}, with a median of {statistics.median(lengths):g} lines without prose")
+    print(f"specs   {len(every) - len(with_def):>5} more, for operators without an AI Core def")
 
 
 def main() -> int:

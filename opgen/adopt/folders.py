@@ -4,10 +4,11 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from opgen.adopt.readers.source import open_source
+from opgen.cann.names import snake_case
 from opgen.diagnostics.walk import entries_of, is_folder, is_lost_folder, walk
 
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
@@ -18,6 +19,7 @@ _PROTO = r".*_proto.*\.h"
 _SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
 _PLUGIN = r".*_(tf|onnx)_plugin\.cpp"
 _SHARED_PLUGINS = "common/src/framework"
+_SHARED_FOLDERS = [place.rpartition("/")[0] for place in (*_SHARED_PROTOS, _SHARED_PLUGINS)]
 _CMAKE = r"CMakeLists\.txt"
 
 
@@ -34,6 +36,10 @@ class OperatorFolder:
     cmakes: tuple[Path, ...] = ()
     plugins: tuple[Path, ...] = ()
     """For TensorFlow and ONNX."""
+    plugins_beside: tuple[Path, ...] = ()
+    """Those of the other operators in its category, where `find_folders` was asked for plugins."""
+    folderless_op: str = ""
+    """The op type of an operator that has only files in the repo's common folders. Its `path` does not exist."""
     is_project: bool = False
     """Whether it is the top of a project like msopgen's, whose `op_host` all its operators share."""
 
@@ -53,9 +59,11 @@ class OperatorFolder:
         return next(filter(None, headers), ())
 
     def shared_plugins(self, op: str) -> list[Path]:
-        """Those that register the operator from the repo's common folder."""
+        """Those that register the operator from the repo's common folder, or from a folder beside its own."""
         files = next(filter(None, (_files(above / _SHARED_PLUGINS, _PLUGIN) for above in _above(self.path))), ())
-        return [path for path in files if op in _registered_in(path, path.stat().st_mtime_ns)]
+        # A folder that is named for the operator has a spec of its own, which takes its plugins.
+        beside = (path for path in self.plugins_beside if not is_named_for(path.parent.parent, op))
+        return [path for path in (*files, *beside) if op in _registered_in(path, path.stat().st_mtime_ns)]
 
 
 @lru_cache(maxsize=1024)
@@ -63,29 +71,70 @@ def _registered_in(plugin: Path, _version: int) -> list[str]:
     return re.findall(r'REGISTER_CUSTOM_OP\s*\(\s*"(\w+)"', open_source(plugin).text)
 
 
+def folderless_operators(repo: Path) -> list[OperatorFolder]:
+    """A stand-in, `common/<name>`, for each operator that a plugin in the repo's common folder registers."""
+    plugins = _files(repo / _SHARED_PLUGINS, _PLUGIN)
+    ops = sorted({op for path in plugins for op in _registered_in(path, path.stat().st_mtime_ns)})
+    return [OperatorFolder(repo / "common" / snake_case(op), folderless_op=op) for op in ops]
+
+
+def is_named_for(folder: Path, op: str) -> bool:
+    return folder.name.replace("_", "").lower() == op.replace("_", "").lower()
+
+
+def is_repo(folder: Path) -> bool:
+    return (folder / "build.sh").is_file() and (folder / "cmake").is_dir()
+
+
 def name_of(definition: Path) -> str:
     return definition.stem.removesuffix("_def")
 
 
-def find_folders(paths: Iterable[Path], on_lost: Callable[[Path], object] = lambda _: None) -> list[OperatorFolder]:
+def find_folders(
+    paths: Iterable[Path], on_lost: Callable[[Path], object] = lambda _: None, with_plugins: bool = False
+) -> list[OperatorFolder]:
     """The operator folders under the paths or around them, sorted, but for those with nothing to read.
 
-    `on_lost` is told of each broken link that may have led to more. Raises OSError for a folder that cannot be read.
+    `on_lost` is told of each broken link that may have led to more. With `with_plugins`, a plugin is something to read.
+    Raises OSError for a folder that cannot be read.
     """
+    parts = _PARTS | {"framework"} if with_plugins else _PARTS
     found: dict[Path, Path] = {}
     for path in paths:
-        for folder in list(_below(path, on_lost)) or _around(path):
+        for folder in list(_below(path, parts, on_lost)) or _around(path):
             found.setdefault(folder.resolve(), folder)
-    folders = map(_describe, sorted(found.values()))
-    return [folder for folder in folders if folder.defs or folder.aicpu_defs or folder.protos or folder.binaries]
+    folders = [
+        folder
+        for folder in map(_describe, sorted(found.values()))
+        if folder.defs or folder.aicpu_defs or folder.protos or folder.binaries or (with_plugins and folder.plugins)
+    ]
+    return list(_with_plugins_beside(folders)) if with_plugins else folders
 
 
-def _below(path: Path, on_lost: Callable[[Path], object]) -> Iterator[Path]:
+def _with_plugins_beside(folders: Iterable[OperatorFolder]) -> Iterator[OperatorFolder]:
+    """Only in a repo: elsewhere the folders beside an operator's need have nothing to do with it."""
+
+    @cache
+    def plugins_in(category: Path) -> dict[str, tuple[Path, ...]]:
+        entries = entries_of(category) if any(map(is_repo, _above(category))) else ()
+        found = {
+            entry.name: _files(category / entry.name / "framework", _PLUGIN) for entry in filter(is_folder, entries)
+        }
+        return {name: paths for name, paths in found.items() if paths}
+
+    for folder in folders:
+        own = os.path.basename(os.path.abspath(folder.path))  # noqa: PTH100, PTH119
+        beside = plugins_in(next(_above(folder.path), folder.path))
+        yield replace(folder, plugins_beside=tuple(path for name in beside if name != own for path in beside[name]))
+
+
+def _below(path: Path, parts: set[str], on_lost: Callable[[Path], object]) -> Iterator[Path]:
     def enters(folder: Path) -> bool:
         return folder.name not in _SKIPPED and not folder.name.startswith("op_")
 
     for parent, entries in walk(path, enters) if path.is_dir() else ():
-        if any(entry.name in _PARTS and is_folder(entry) for entry in entries):
+        is_shared = "framework" in parts and any(map(parent.match, _SHARED_FOLDERS))
+        if not is_shared and any(entry.name in parts and is_folder(entry) for entry in entries):
             yield parent
         for entry in filter(is_lost_folder, entries):
             if entry.name not in _SKIPPED:

@@ -49,6 +49,7 @@ def _summary(result: "ImportResult") -> str:
         layout = ["--layout", "msopgen"] if result.imported[0].is_in_project else []
         arguments = shlex.join([shown(result.out), "--out", shown(result.roots[0]), *layout])
         lines += ["", f"To regenerate the adopted files in place: opgen generate {arguments}"]
-    if result.without_def:
-        lines.append(f"Passed over {counted(result.without_def, 'folder')} with no AI Core def.")
+    if result.passed_over:
+        folders = counted(result.passed_over, "folder")
+        lines.append(f"Passed over {folders} with no AI Core def, and no prototype that a spec can hold.")
     return "\n".join([*lines, f"Imported {counted(len(result.imported), 'operator')} into {shown(result.out)}"])

@@ -11,9 +11,9 @@ from dataclasses import dataclass, field
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.cpp import string_literal, unique
 from opgen.codegen.job import File, Job
-from opgen.codegen.plugin_attrs import attr_type
+from opgen.codegen.plugin_attrs import take_statement
 from opgen.spec.model import AttrValue
-from opgen.spec.onnx.mapping import Conversion, Taken, conversions
+from opgen.spec.onnx.mapping import Conversion, conversions
 
 _ONNX_TYPES = {int: "int", float: "float", str: "string"}
 _FIXED_AS = {"int": "int64_t", "float": "float", "string": "std::string"}
@@ -24,13 +24,6 @@ class _Parser:
     name: str
     statements: tuple[str, ...]
     origins: list[str] = field(default_factory=list)
-
-
-def _take(job: Job, taken: Taken) -> str:
-    arguments = [string_literal(taken.attr.name), string_literal(taken.source)]
-    if taken.default is not None:
-        arguments.append(cpp_value(taken.attr.type, taken.default, "ge::"))
-    return f"node.{'Require' if taken.required else 'Take'}<{attr_type(job, taken.attr)}>({', '.join(arguments)});"
 
 
 def _fix(name: str, default: "AttrValue | None") -> str:
@@ -49,7 +42,7 @@ def _statements(job: Job, conversion: Conversion) -> Iterator[str]:
     for port in job.op.ports:
         if port.kind == "dynamic":
             yield f"node.Count{port.side.title()}s({string_literal(port.name)}, {port.index});"
-    yield from (_take(job, taken) for taken in conversion.taken)
+    yield from (take_statement(job, taken) for taken in conversion.taken)
     yield from (_fix(name, default) for name, default in conversion.fixed.items())
 
 

@@ -1,14 +1,15 @@
 """The kind `tf_plugin`: tells GE's TensorFlow parser which nodes become this operator.
 
-GE's own `AutoMappingByOpFn` copies every attr of a node under its own name. Only renamed attrs and dynamic ports need
-a function of ours.
+GE's own `AutoMappingByOpFn` copies every attr of a node under its own name. Only what `attrs`, `defaults` and
+`formats` say, and dynamic ports, need a function of ours.
 """
 
 from collections.abc import Iterator
 
+from opgen.cann.formats import format_enum
 from opgen.codegen.cpp import string_literal
 from opgen.codegen.job import File, Job
-from opgen.codegen.plugin_attrs import attr_type
+from opgen.codegen.plugin_attrs import take_statement
 
 
 def render(job: Job) -> Iterator[File]:
@@ -20,18 +21,18 @@ def render(job: Job) -> Iterator[File]:
         for port in op.ports
         if port.kind == "dynamic"
     ]
-    renames = [
-        f"node.{'Require' if attr.required else 'Take'}<{attr_type(job, attr)}>"
-        f"({string_literal(attr.name)}, {string_literal(origins.attrs[attr.name])});"
-        for attr in op.public_attrs
-        if origins.attrs.get(attr.name, attr.name) != attr.name
-    ]
+    statements = [take_statement(job, taken) for taken in origins.taken(op.public_attrs)]
+    statements += (
+        f"node.{port.side.title()}Format({string_literal(port.name)}, ge::{format_enum(origins.formats[port.name])});"
+        for port in op.ports
+        if port.name in origins.formats
+    )
     yield job.file(
         "tf_plugin",
         job.path("tf_plugin"),
         "frameworks/tf_plugin.cpp.j2",
-        uses=["tf_node"] if counts or renames else [],
+        uses=["tf_node"] if counts or statements else [],
         origins=[string_literal(name) for name in origins.ops],
         counts=counts,
-        renames=renames,
+        statements=statements,
     )

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from opgen.adopt.folders import OperatorFolder, find_folders, name_of
-from opgen.adopt.importing.folder import import_folder
+from opgen.adopt.folders import OperatorFolder, find_folders, folderless_operators, is_repo, name_of
+from opgen.adopt.importing.folder import import_folder, import_without_def
 from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
 from opgen.adopt.importing.msopgen import import_msopgen
 from opgen.adopt.importing.result import Fate, Imported
@@ -29,20 +29,16 @@ class ImportResult:
     out: Path
     imported: list[Imported] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    without_def: int = 0
-    """Operator folders that were passed over, as they have no AI Core def."""
+    passed_over: int = 0
+    """Operator folders with neither an AI Core def nor a prototype of which a spec can be made."""
     roots: list[Path] = field(default_factory=list)
     """The folders that the specs' categories start from."""
-
-
-def _is_repo(folder: Path) -> bool:
-    return (folder / "build.sh").is_file() and (folder / "cmake").is_dir()
 
 
 def _root_of(folder: Path, given: Sequence[Path]) -> Path:
     """The repo that holds the folder; failing that, the path it was found under, if that leaves it a category."""
     searched = (path for path in given if path in folder.parents[1:])
-    root = next(filter(_is_repo, folder.parents), None) or next(searched, folder.parent.parent)
+    root = next(filter(is_repo, folder.parents), None) or next(searched, folder.parent.parent)
     return next(above for above in folder.parents if above == root or not _CATEGORY_FOLDER.fullmatch(above.name))
 
 
@@ -53,17 +49,20 @@ def importable_folders(
     given = list(map(_absolute, paths))
 
     def is_model(folder: Path) -> bool:
-        scripts = (above for above in folder.parents if above.name == "scripts" and _is_repo(above.parent))
+        scripts = (above for above in folder.parents if above.name == "scripts" and is_repo(above.parent))
         return any(path in above.parents for above in scripts for path in given)
 
-    return [folder for folder in find_folders(paths, on_lost) if not is_model(_absolute(folder.path))]
+    return [
+        folder for folder in find_folders(paths, on_lost, with_plugins=True) if not is_model(_absolute(folder.path))
+    ]
 
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
     folder, root = item
     name = name_of(folder.defs[0]) if folder.is_project else _absolute(folder.path).relative_to(root).as_posix()
     try:
-        return [without_lost_edits(import_folder(folder, name))]
+        imported = import_folder(folder, name) if folder.defs else import_without_def(folder, name)
+        return [without_lost_edits(imported)] if imported else []
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
 
@@ -92,19 +91,27 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
     items = [
         (each, _absolute(folder.path) if folder.is_project else _root_of(_absolute(folder.path), given))
         for folder in found
-        if folder.defs
         for each in folder.by_operator()
     ]
-    if not items and not json_files:
-        raise CannotRun("found no operator with a def", "name a repo, a folder with op_host/*_def.cpp, or msopgen JSON")
     if socs and not json_files:
         raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
-    result.without_def = sum(not folder.defs for folder in found)
-    result.roots = list(dict.fromkeys(root for _, root in items))
+    outcomes = list(map_items(_import_folder, items, "Importing"))
+    if not any(outcomes) and not json_files:
+        hint = "name a repo, a folder with op_host/*_def.cpp or op_graph/*_proto.h, or msopgen JSON"
+        raise CannotRun("found no operator with a def, or with a prototype that a spec can hold", hint)
+    result.passed_over = outcomes.count([])
+    result.roots = list(dict.fromkeys(root for (_, root), each in zip(items, outcomes, strict=True) if each))
     for path in json_files:
         yield from import_msopgen(path, socs)
-    for outcomes in map_items(_import_folder, items, "Importing"):
-        yield from outcomes
+    for each in outcomes:
+        yield from each
+    # Only the import of a whole repo shows which operators have no folder.
+    for repo in filter(is_repo, dict.fromkeys(others)):
+        root = _absolute(repo)
+        own = (each for (_, top), outcome in zip(items, outcomes, strict=True) if top == root for each in outcome)
+        taken = {each.op for each in own if isinstance(each, Imported)}
+        for folder in folderless_operators(repo):
+            yield from () if folder.folderless_op in taken else _import_folder((folder, root))
 
 
 def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:

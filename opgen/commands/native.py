@@ -151,7 +151,9 @@ def _in_project(job: Job, folder: Path, own: Collection[str]) -> list[str]:
     roots = [
         path
         for path, text in texts.items()
-        if path in own or path in entries or any(each.op == job.op.op for each in registrations_in(path, text))
+        if path in own
+        or path in entries
+        or any(each.op == job.op.op and not each.origins for each in registrations_in(path, text))
     ]
     return sorted({path for root in roots for path in reached_from(root, texts)})
 

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,6 +17,7 @@ from opgen.codegen.job import File
 from opgen.diagnostics import Finding
 from opgen.diagnostics.wording import counted
 from opgen.spec.model import Attr, AttrValue, Operator, Port, Row, SocSpec, Variable
+from opgen.spec.model.frameworks import Defaults
 from opgen.spec.onnx.mapping import sources
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
@@ -82,11 +83,21 @@ def _record(op: Operator, files: Sequence[File]) -> dict[str, object]:
     }
 
 
+def _origin_settings(op: Operator, defaults: Defaults, formats: Mapping[str, str]) -> dict[str, dict[str, object]]:
+    """`defaults` and `formats`, where the spec has them."""
+    types = {attr.name: attr.type for attr in op.attrs}
+    values = {
+        name: None if value is None else _stored(value, "float" in types[name]) for name, value in defaults.items()
+    }
+    return {key: dict(section) for key, section in (("defaults", values), ("formats", formats)) if section}
+
+
 def _frameworks_record(op: Operator) -> dict[str, object]:
     """In the spec's own keys, with every default."""
     record: dict[str, object] = {}
     if tensorflow := op.frameworks.tensorflow:
-        record["tensorflow"] = {"op": tensorflow.ops, "attrs": tensorflow.sources(op.public_attrs, op.ports)}
+        names = {"op": tensorflow.ops, "attrs": tensorflow.sources(op.public_attrs, op.ports)}
+        record["tensorflow"] = names | _origin_settings(op, tensorflow.defaults, tensorflow.formats)
     if op.frameworks.onnx:
         record["onnx"] = [
             {
@@ -94,6 +105,7 @@ def _frameworks_record(op: Operator) -> dict[str, object]:
                 "domain": origin.domain,
                 "opsets": (origin.opsets[0], origin.opsets[-1]),
                 "attrs": {attr.name: source for attr, source in sources(op, origin)},
+                **_origin_settings(op, origin.defaults, {}),
             }
             for origin in op.frameworks.onnx
         ]
@@ -101,14 +113,17 @@ def _frameworks_record(op: Operator) -> dict[str, object]:
 
 
 def _origin_cells(op: Operator) -> Iterator[tuple[str, ...]]:
-    def read(names: Iterable[tuple[str, str]]) -> str:
-        return ", ".join(ours if ours == theirs else f"{ours}: {theirs}" for ours, theirs in names)
+    def read(names: Iterable[tuple[str, str]], defaults: Defaults, formats: Mapping[str, str]) -> str:
+        attrs = ", ".join(ours if ours == theirs else f"{ours}: {theirs}" for ours, theirs in names)
+        settings = (f"{key} {json.dumps(each)}" for key, each in _origin_settings(op, defaults, formats).items())
+        return "; ".join(filter(None, (attrs, *settings)))
 
-    if tensorflow := op.frameworks.tensorflow:
-        yield "tensorflow", ", ".join(tensorflow.ops), "", read(tensorflow.sources(op.public_attrs, op.ports).items())
+    if tf := op.frameworks.tensorflow:
+        taken = tf.sources(op.public_attrs, op.ports).items()
+        yield "tensorflow", ", ".join(tf.ops), "", read(taken, tf.defaults, tf.formats)
     for origin in op.frameworks.onnx:
         names = ((attr.name, source) for attr, source in sources(op, origin))
-        yield "onnx", origin.op, f"{origin.domain}, {origin.span}", read(names)
+        yield "onnx", origin.op, f"{origin.domain}, {origin.span}", read(names, origin.defaults, {})
 
 
 def _attr_record(attr: Attr) -> dict[str, object]:

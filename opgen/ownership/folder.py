@@ -221,9 +221,11 @@ class FolderPlanner:
         return EDITED_FILE.at(self._plan.position_of(path), message, hint, self._related)
 
     def _second_registration(self, file: Output, rival: Registration) -> Finding:
+        shared = (origin for own in file.registers for origin in own.origins & rival.origins)
+        op = min(shared, default=rival.op)
         return SECOND_REGISTRATION.at(
             replace(rival.position, path=self._plan.position_of(rival.position.path).path),
-            f"this already registers the {rival.what} of `{rival.op}`, which {Path(file.path).name} would do again",
+            f"this already registers the {rival.what} of `{op}`, which {Path(file.path).name} would do again",
             f"remove this registration, or keep it {_by_leaving_out(file.kind)}",
             self._related,
         )

@@ -76,8 +76,8 @@ SECOND_REGISTRATION = LintRule(
     "error",
     "A file that opgen does not own already registers what a generated file would. CANN's build compiles every source "
     "in the folder, and a second prototype, def, inference or tiling function for one op type silently replaces the "
-    "first or fails to link. Remove the hand-written registration, or leave that kind out with "
-    "`generate: {except: [...]}`.",
+    "first or fails to link. Of two plugins for one operator of TensorFlow or ONNX, GE uses only one. Remove the "
+    "hand-written registration, or leave that kind out with `generate: {except: [...]}`.",
 )
 BLOCKED_PATH = LintRule(
     "blocked-path",

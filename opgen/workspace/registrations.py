@@ -18,10 +18,13 @@ HOST_PARTS = ("op_host", "op_graph")
 """Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library."""
 
 _INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
-_MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP")
+_MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP", "REGISTER_CUSTOM_OP")
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
 _DEF_SETTER = re.compile(r"\bSet(InferShape|InferDataType|Tiling)\s*\(")
+_PLUGIN = re.compile(r"\bREGISTER_CUSTOM_OP\b[^;]*")
+_FRAMEWORK = re.compile(r"\.\s*FrameworkType\s*\([\w\s:]*?(\w+)\s*\)")
+_ORIGINS = re.compile(r"\.\s*OriginOpType\s*\([^.]*")
 _ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(\w+)\s*\(([^(){};]*)\)")
 _TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>[^;{}<>]*\Z")
 _ARCH = re.compile(r"(?:^|/)(arch\d+)/")
@@ -32,6 +35,8 @@ _WHAT = {
     "InferShape": "shape inference",
     "InferDataType": "dtype inference",
     "Tiling": "tiling function",
+    "TENSORFLOW": "TensorFlow plugin",
+    "ONNX": "ONNX plugin",
 }
 
 
@@ -40,8 +45,12 @@ class Registration(NamedTuple):
     op: str
     position: Position
     """Its path is relative to the operator's folder."""
+    origins: frozenset[str] = frozenset()
+    """Of a plugin: the framework's operators. GE keeps one plugin for each, whatever it turns them into."""
 
     def clashes_with(self, other: "Registration") -> bool:
+        if self.origins or other.origins:
+            return self.what == other.what and not self.origins.isdisjoint(other.origins)
         if (self.what, self.op) != (other.what, other.op):
             return False
         # The build takes only the arch folder of the SoC that it is for.
@@ -63,6 +72,24 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
         # A def that msopgen wrote names these functions itself.
         for setter in _DEF_SETTER.finditer(code) if macro[1] == "OP_ADD" and path.startswith(PROJECT) else ():
             yield Registration(_WHAT[setter[1]], macro[2], position_in(path, code, setter.start(), f"Set{setter[1]}"))
+    if "REGISTER_CUSTOM_OP" in code:
+        yield from _plugins_in(path, text, code)
+
+
+def _plugins_in(path: str, text: str, code: str) -> Iterator[Registration]:
+    """`code` is the text with its comments and strings blanked."""
+    for chain in _PLUGIN.finditer(code):
+        framework = _FRAMEWORK.search(chain[0])
+        calls = _ORIGINS.finditer(code, *chain.span())
+        origins = frozenset(name for call in calls for name in _strings_in(text[call.start() : call.end()]))
+        if framework and framework[1] in _WHAT and origins:
+            position = position_in(path, code, chain.start(), "REGISTER_CUSTOM_OP")
+            op = _strings_in(text[chain.start() : chain.end()])[0]
+            yield Registration(_WHAT[framework[1]], op, position, origins)
+
+
+def _strings_in(text: str) -> list[str]:
+    return [token[1:-1] for token in _INERT.findall(text) if token.startswith('"')]
 
 
 class KernelEntry(NamedTuple):

@@ -2,6 +2,7 @@
 #ifndef OPGEN_V1_PARSED_NODE_H
 #define OPGEN_V1_PARSED_NODE_H
 
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <string>
@@ -31,6 +32,13 @@ public:
         static_cast<void>(target_.GetName(name));
         std::fprintf(stderr, "[%s] %s\n", name.GetString(), reason.c_str());
         refused_ = true;
+    }
+
+    // For an attr that is not read from the node.
+    template <typename T>
+    void Give(const char* ours, const T& value)
+    {
+        Set(ours, value);
     }
 
 protected:

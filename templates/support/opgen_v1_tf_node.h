@@ -40,6 +40,14 @@ public:
     }
 
     template <typename T>
+    void Take(const char* ours, const char* theirs, const T& otherwise)
+    {
+        if (!Take<T>(ours, theirs)) {
+            Set(ours, otherwise);
+        }
+    }
+
+    template <typename T>
     void Require(const char* ours, const char* theirs)
     {
         if (!Take<T>(ours, theirs)) {
@@ -47,7 +55,32 @@ public:
         }
     }
 
+    // A TensorFlow graph does not say what the axes of a tensor mean.
+    void InputFormat(const char* port, ge::Format format)
+    {
+        CheckUpdate(port, target_.UpdateInputDesc(port, WithFormat(target_.GetInputDescByName(port), format)));
+    }
+
+    void OutputFormat(const char* port, ge::Format format)
+    {
+        CheckUpdate(port, target_.UpdateOutputDesc(port, WithFormat(target_.GetOutputDescByName(port), format)));
+    }
+
 private:
+    static ge::TensorDesc WithFormat(ge::TensorDesc tensor, ge::Format format)
+    {
+        tensor.SetOriginFormat(format);
+        tensor.SetFormat(format);
+        return tensor;
+    }
+
+    void CheckUpdate(const char* port, ge::graphStatus status)
+    {
+        if (status != ge::GRAPH_SUCCESS) {
+            Refuse(std::string("the prototype has no port ") + port);
+        }
+    }
+
     template <typename T>
     bool Get(const char* name, T& value) const
     {

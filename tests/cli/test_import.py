@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import yaml
 
 from tests.support.cli import opgen
 from tests.support.hand_written import DEF, DEF_PATH, FILES, LICENCE, PROTO, PROTO_PATH, write_folder
@@ -67,12 +68,31 @@ def test_a_spec_is_replaced_only_with_force(repo):
 
 def test_it_goes_on_past_an_operator_that_it_cannot_read(repo):
     write_folder(repo / "math/broken", {"op_host/broken_def.cpp": "class {{{"})
-    write_folder(repo / "math/graph_only", {"op_graph/graph_only_proto.h": PROTO})
+    write_folder(repo / "math/graph_only", {"op_graph/graph_only_proto.h": "// Nothing yet."})
     result = opgen("import", ".", cwd=repo)
     assert result.status == 1
     assert "broken_def.cpp:1" in result.out
-    assert "Passed over 1 folder with no AI Core def.\nImported 1 operator into specs: 1 error." in result.err
+    assert "Passed over 1 folder with no AI Core def, and no prototype that a spec can hold.\n" in result.err
+    assert "Imported 1 operator into specs: 1 error." in result.err
     assert (repo / SPEC).is_file()
+
+
+def test_an_operator_with_only_a_prototype_gives_a_spec_without_socs(tmp_path):
+    index = ".INPUT(at, TensorType({DT_INT32, DT_INT64}))\n    .OUTPUT"
+    folder = write_folder(tmp_path / "math/scale", {PROTO_PATH: PROTO.replace(".OUTPUT", index)})
+
+    assert opgen("import", ".", cwd=tmp_path).status == 0
+    assert opgen("generate", "specs", "--out", ".", cwd=tmp_path).status == 0
+
+    text = (tmp_path / SPEC).read_text("utf-8")
+    spec = yaml.safe_load(text)
+    assert "socs" not in spec
+    assert "rows" not in spec
+    assert spec["types"] == {"T": ["float32", "float16"]}
+    assert spec["inputs"]["at"]["dtype"] == ["int32", "int64"]
+    assert spec["attrs"]["dst_type"] == {"type": "dtype", "default": "float16"}
+    assert "does not say which dtypes go together" in text
+    assert {path.name for path in contents(folder)} == {"scale_proto.h", ".opgen.json"}
 
 
 @pytest.mark.parametrize(

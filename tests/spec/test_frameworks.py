@@ -60,6 +60,20 @@ def pointed_at(text, finding):
         ("tensorflow:", "missing-key", "tensorflow"),
         ("tensorflow: {op: Elu, attrs: {x: N}}", "unknown-name", "x"),
         ("tensorflow: {op: Elu, attrs: {grid: cells}}", "framework-attr-type", "grid"),
+        ("tensorflow: {op: Elu, defaults: {slope: steep}}", "wrong-type", "steep"),
+        ("tensorflow: {op: Elu, defaults: {slope: {a: 1}}}", "wrong-type", "{a"),
+        ("tensorflow: {op: Elu, defaults: {slop: 1}}", "unknown-name", "slop"),
+        ("tensorflow: {op: Elu, defaults: {grid: []}}", "framework-attr-type", "grid"),
+        ("tensorflow: {op: Elu, defaults: {_hidden: 1}}", "invalid-private-attr", "_hidden"),
+        (
+            "tensorflow: {op: Elu, attrs: {slope: null}, defaults: {slope: null}}",
+            "conflicting-settings",
+            "slope: null}}",
+        ),
+        ("onnx: {op: Elu, opsets: [6, 6], defaults: {slope: null}}", "conflicting-settings", "slope"),
+        ("tensorflow: {op: Elu, formats: {z: NHWC}}", "unknown-name", "z"),
+        ("tensorflow: {op: Elu, formats: {x: NHCW}}", "unknown-format", "NHCW"),
+        ("tensorflow: {op: Elu, formats: {x: [ND]}}", "wrong-type", "[ND"),
         ("caffe: Elu", "unknown-key", "caffe"),
     ],
 )
@@ -123,6 +137,11 @@ def test_show_resolves_the_defaults(tree):
         (ELU, ELU.replace("alpha", "null"), [("remapped-attr", "`slope` no longer comes from the attr `alpha`")]),
         ("tensorflow: [A, B]", "tensorflow: B", [("dropped-origin", "TensorFlow's `A`")]),
         ("tensorflow: A", "tensorflow: {op: A, attrs: {slope: alpha}}", [("remapped-attr", "the attr `slope`")]),
+        ("tensorflow: A", "tensorflow: {op: A, defaults: {slope: 1}}", []),
+        ("tensorflow: {op: A, defaults: {slope: null}}", "tensorflow: A", []),
+        ("tensorflow: A", "tensorflow: {op: A, defaults: {slope: null}}", [("remapped-attr", "another default")]),
+        (ELU, ELU.replace("}}", "}, defaults: {slope: 2}}"), [("remapped-attr", "`slope` has another default")]),
+        ("tensorflow: {op: A, formats: {x: NHWC}}", "tensorflow: A", [("remapped-attr", "`x` gets another format")]),
     ],
 )
 def test_breaking_changes(load, old, new, expected):
@@ -130,6 +149,27 @@ def test_breaking_changes(load, old, new, expected):
 
     assert [finding.rule for finding in findings] == [rule for rule, _ in expected]
     assert all(words in finding.message for finding, (_, words) in zip(findings, expected, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "entry", "rule"),
+    [
+        ("float, default: 1", "float", "attrs: {slope: null}", "missing-key"),
+        ("default: 1", "default: 1, choices: [1]", "defaults: {slope: 2}", "default-outside-choices"),
+        ("x: {", "x: {kind: dynamic, ", "attrs: {x: null}", "wrong-type"),
+        ("x: {", "x: {kind: optional, ", "formats: {x: NHWC}", "conflicting-settings"),
+    ],
+)
+def test_what_the_attr_or_the_port_rules_out(lint, old, new, entry, rule):
+    text = f"{HEAD.replace(old, new)}  tensorflow: {{op: A, {entry}}}\n"
+
+    assert [finding.rule for finding in lint(text) if finding.position.line == 11] == [rule]
+
+
+def test_show_has_defaults_and_formats(tree):
+    tree.write("specs/scale.yaml", HEAD + "  tensorflow: {op: A, defaults: {slope: .inf}, formats: {x: nhwc}}")
+
+    assert 'defaults {"slope": "inf"}; formats {"x": "NHWC"}' in tree.succeeds("show").out
 
 
 def test_the_tables_are_those_of_onnx():

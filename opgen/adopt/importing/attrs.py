@@ -11,9 +11,9 @@ from opgen.spec.model.attrs import zero_of
 from opgen.spec.write import Document
 
 
-def _shortest(value: Value) -> Value:
+def shortest(value: Value) -> Value:
     if isinstance(value, tuple):
-        return tuple(map(_shortest, value))
+        return tuple(map(shortest, value))
     return shortest_float32(value) if isinstance(value, float) and math.isfinite(value) else value
 
 
@@ -46,7 +46,7 @@ def attrs_section(attrs: tuple[DefAttr, ...], proto: Proto | None) -> Document:
         attr_type, default = _typed(attr, twin)
         entry: Document = {"type": attr_type}
         if default is not None:
-            entry["default"] = _shortest(default)
+            entry["default"] = shortest(default)
         if attr.required != (default is None):
             entry["required"] = attr.required
         if attr.version:
@@ -58,4 +58,4 @@ def attrs_section(attrs: tuple[DefAttr, ...], proto: Proto | None) -> Document:
 
 
 def private_attr_entry(attr: PrivateAttr) -> Document:
-    return {"type": attr.type, "default": _shortest(attr.default), "private": True}
+    return {"type": attr.type, "default": shortest(attr.default), "private": True}

@@ -1,7 +1,10 @@
-"""Imports one operator folder. The def is the source of the spec; the other files add to it where they agree."""
+"""Imports one operator folder. The def is the source of the spec; the other files add to it where they agree.
+
+Without an AI Core def, the prototype takes its place.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,9 +16,10 @@ from opgen.adopt.importing.document import SpecDraft
 from opgen.adopt.importing.inference import recover_shape
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.adopt.importing.plugins import import_plugins
+from opgen.adopt.importing.prototypes import SHARED_DTYPES, as_def, own_prototype
 from opgen.adopt.importing.result import Fate, Imported, Verdict, checked
 from opgen.adopt.importing.spelling import respelt
-from opgen.adopt.importing.table import tabulate
+from opgen.adopt.importing.table import NO_SOC, tabulate
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
 from opgen.adopt.readers.opdef import read_def
@@ -64,22 +68,26 @@ def _telling_ini(folder: OperatorFolder, op: Operator, soc: str) -> IniFile | No
 
 
 class _Import:
-    def __init__(self, folder: OperatorFolder, name: str, def_file: DefFile, def_files: list[DefFile]) -> None:
+    def __init__(self, folder: OperatorFolder, name: str, source: DefFile | Proto, def_files: list[DefFile]) -> None:
         self._folder = folder
         self._def_files = def_files
-        self._def_file = def_file
-        definition = self._def_file.defs[0]
-        self._origin = definition.position
+        self._def_file = source if isinstance(source, DefFile) else None
+        definition = source.defs[0] if isinstance(source, DefFile) else as_def(source)
+        self._origin, self._op_type = definition.position, definition.op
         self._proto_files = [read_proto(path) for path in folder.protos]
         declared = ((file, proto) for file in self._proto_files for proto in file.protos if proto.op == definition.op)
         found = next(declared, None)
         self._proto_file = found[0] if found else None
-        proto = respelt(found[1]) if found else None
+        proto = respelt(found[1]) if found else source if isinstance(source, Proto) else None
         self._proto = proto
         self._draft = SpecDraft(definition, tabulate(definition), proto, name, recover_shape(folder.path, definition))
         self._draft.generate = _DECLARATIONS
         self._refusals: list[Verdict] = []
-        self._remarks = self._take_private_attrs(definition, proto)
+        self._remarks: list[str] = []
+        if self._def_file is None:
+            self._draft.socs[NO_SOC]["rows"] = [{}]
+            self._remarks.append(SHARED_DTYPES)
+        self._remarks += self._take_private_attrs(definition, proto)
 
     def _take_private_attrs(self, definition: Def, proto: Proto | None) -> list[str]:
         """They are read by position, so the first that a spec cannot hold ends them. Gives a remark on that one."""
@@ -182,7 +190,21 @@ class _Import:
         self._draft.generate = adopted
         remarks = [f"Not adopted: {verdict.path}: {verdict.reason}" for verdict in verdicts if verdict.is_refusal]
         text = dump_spec(self._draft.document(), closing_comments=remarks + self._remarks)
-        return Imported(self._origin, name, text, tuple(verdicts), self._folder.path, self._folder.is_project)
+        imported = Imported(self._origin, name, text, tuple(verdicts), self._folder.path, self._folder.is_project)
+        return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks))
+
+
+def import_without_def(folder: OperatorFolder, name: str) -> Imported | None:
+    """None where the folder has no prototype of which a spec can be made.
+
+    An operator without a folder gets a spec only for the sake of its plugins.
+    """
+    proto = own_prototype(folder)
+    try:
+        imported = _Import(folder, name, proto, []).run(name) if proto else None
+    except CannotImport:
+        return None
+    return imported if imported and (imported.has_frameworks or not folder.folderless_op) else None
 
 
 def import_folder(folder: OperatorFolder, name: str) -> Imported:

@@ -5,17 +5,20 @@ so a function that decides anything by a value is refused. A bool has only two v
 """
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 from opgen.adopt.importing.lints import Differs
 from opgen.adopt.readers.cpp.numbers import Int64, Single
 from opgen.adopt.readers.cpp.values import CppType, Enumerator
+from opgen.adopt.readers.generated_plugins import Mapped
 from opgen.adopt.readers.plugins import ONNX_FIELDS, AnyName, Effect, NodeAttr, OnnxNode, Opaque, Parser, TfNode
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.diagnostics import listing
 from opgen.spec.model import Attr, Operator
+from opgen.spec.model.frameworks import Taken
 from opgen.spec.onnx.mapping import Conversion, as_stored, converted
 
 _MOST_ATTRS = 8
@@ -115,8 +118,21 @@ def types_read(parser: Parser) -> dict[str, str]:
     return types
 
 
-def guess_sources(parser: Parser, types: Types) -> tuple[dict[str, str], Effect]:
-    """For each attr that the function sets, the node's attr that changes it. Also what it does with a full node."""
+def is_same(attr: Attr, value: Any, of_spec: Any) -> bool:
+    """Whether a function's value is the spec's. None is the same as nothing else."""
+    if value is None or of_spec is None:
+        return value is of_spec
+    return _plain(value) == _plain(_as_set(attr, of_spec))
+
+
+def _formats(effect: Effect) -> dict[tuple[str, str], str]:
+    if any(tensor.format != tensor.origin_format for tensor in effect.tensors.values()):
+        raise Differs("it gives a tensor a format that is not its origin format")
+    return {port: tensor.format for port, tensor in effect.tensors.items() if tensor.format}
+
+
+def guess_mapping(parser: Parser, types: Types) -> Mapped:
+    """An attr's source is the node's attr that changes it. One without a source is taken for a constant."""
     ones = {name: Int64(1) if kind == "int" else _sample(kind, 1) for name, kind in types.items()}
     usual = _run(parser, types, ones)
     found = {}
@@ -125,7 +141,13 @@ def guess_sources(parser: Parser, types: Types) -> tuple[dict[str, str], Effect]
         for ours, value in usual.attrs.items():
             if not effect.is_refused and _plain(value) != _plain(effect.attrs.get(ours, value)):
                 found[ours] = name
-    return found, usual
+    absent = {ours: value for ours, value in usual.attrs.items() if ours not in found}
+    for ours, name in found.items():
+        effect = _run(parser, types, {other: value for other, value in ones.items() if other != name})
+        if effect.is_refused or ours in effect.attrs:
+            absent[ours] = None if effect.is_refused else effect.attrs[ours]
+    counts = {port: attr for (_, port), attr in usual.counts.items()}
+    return Mapped(found | counts, absent, {port: name for (_, port), name in _formats(usual).items()})
 
 
 def _nodes(types: Types) -> Iterator[_Values]:
@@ -183,7 +205,7 @@ def try_onnx(
     parser: Parser, op: Operator, how: Conversion, types: Types, required: set[str], defaults: _Values
 ) -> None:
     """`types` has ONNX's own attrs too. A node without all the `required` is invalid. Raises as `try_tensorflow`."""
-    bools = {taken.source for taken in how.taken if taken.attr.type == "bool"}
+    bools = {taken.source for taken in how.taken if taken.source and taken.attr.type == "bool"}
     kinds = {name: "bool" if name in bools else kind for name, kind in types.items()}
     free = {name: kind for name, kind in kinds.items() if name not in how.fixed}
     full = {name: _sample(kind, 1) for name, kind in free.items()}
@@ -193,21 +215,32 @@ def try_onnx(
             _compare(op, defaults, values, _run(parser, kinds, values), _from_onnx(how, values))
 
 
+def _from_tensorflow(taken: list[Taken], values: _Values) -> dict[str, Any] | None:
+    attrs = {}
+    for attr, source, required, default in taken:
+        if source in values:
+            value = values[source]
+            attrs[attr.name] = int(value) if attr.type == "int" and isinstance(value, Enumerator) else value
+        elif required:
+            return None
+        elif default is not None:
+            attrs[attr.name] = _as_set(attr, default)
+    return attrs
+
+
 def try_tensorflow(parser: Parser, op: Operator, types: Types, defaults: _Values) -> None:
     """Raises Differs, or NotUnderstood."""
     origins = op.frameworks.tensorflow
     assert origins is not None
     counts = {(port.side, port.name): origins.count_of(port) for port in op.ports if port.kind == "dynamic"}
-    renamed = [attr for attr in op.public_attrs if origins.attrs.get(attr.name, attr.name) != attr.name]
+    formats = {(port.side, port.name): origins.formats[port.name] for port in op.ports if port.name in origins.formats}
+    taken = list(origins.taken(op.public_attrs))
     for values in _nodes(types):
         old = _run(parser, types, values)
         if not old.is_refused and (old.mapped is None or old.counts != counts):
             raise Differs("it does not map the node's attrs and dynamic ports automatically")
-        if constant := [name for name in old.attrs if name not in origins.attrs]:
-            raise Differs(f"it sets `{constant[0]}` whatever the node holds")
-        given = {attr: values[origins.attrs[attr.name]] for attr in renamed if origins.attrs[attr.name] in values}
-        new = {
-            attr.name: int(value) if attr.type == "int" and isinstance(value, Enumerator) else value
-            for attr, value in given.items()
-        }
-        _compare(op, defaults, values, old, None if any(a.required and a not in given for a in renamed) else new)
+        if not old.is_refused and _formats(old) != formats:
+            raise Differs("a generated one would set the formats of other tensors")
+        copied = {attr.name: values[attr.name] for attr in op.public_attrs if attr.name in values}
+        new = _from_tensorflow(taken, values)
+        _compare(op, defaults, values, replace(old, attrs=copied | old.attrs), None if new is None else copied | new)

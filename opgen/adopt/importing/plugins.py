@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.adoption import files_of
+from opgen.adopt.importing.attrs import as_dtypes, shortest
 from opgen.adopt.importing.lints import CannotImport, Differs
-from opgen.adopt.importing.plugin_trials import guess_sources, try_onnx, try_tensorflow, types_read
+from opgen.adopt.importing.plugin_trials import guess_mapping, is_same, try_onnx, try_tensorflow, types_read
 from opgen.adopt.importing.result import Fate, Verdict
 from opgen.adopt.readers.cpp.values import NotUnderstood
-from opgen.adopt.readers.generated_plugins import Named, bare_code, names_in
-from opgen.adopt.readers.plugins import Parser, PluginFile, read_plugin
+from opgen.adopt.readers.generated_plugins import Mapped, bare_code, is_generated, names_in
+from opgen.adopt.readers.plugins import Parser, PluginFile, Ports, read_plugin
 from opgen.adopt.readers.records import Note, Proto
 from opgen.adopt.readers.source import open_source
 from opgen.codegen.layouts import USUAL_PATHS
-from opgen.spec.model import Operator, Selection
-from opgen.spec.model.frameworks import ONNX_DOMAIN, OnnxOrigin, TensorFlowOrigins
+from opgen.spec.model import Attr, Operator, Selection
+from opgen.spec.model.frameworks import ONNX_DOMAIN, OnnxOrigin, Taken, TensorFlowOrigins
 from opgen.spec.onnx.mapping import conversions, sources
 from opgen.spec.onnx.operators import signatures
 from opgen.spec.write import Document
@@ -57,11 +58,35 @@ def _one_or_more(items: list[Any]) -> Any:
 def _section(kind: str, entries: list[Document]) -> Document:
     if kind == "onnx_plugin":
         return {"onnx": _one_or_more(entries)}
-    attrs = entries[0]["attrs"]
-    if any(entry["attrs"] != attrs for entry in entries):
+    settings, *others = ({key: value for key, value in entry.items() if key != "op"} for entry in entries)
+    if any(other != settings for other in others):
         raise Differs("its TensorFlow operators are not all parsed alike")
     ops = _one_or_more(list(dict.fromkeys(op for entry in entries for op in entry["op"])))
-    return {"tensorflow": {"op": ops, "attrs": attrs} if attrs else ops}
+    return {"tensorflow": {"op": ops, **settings} if settings else ops}
+
+
+def _filled(**keys: Any) -> Document:
+    return {key: value for key, value in keys.items() if value}
+
+
+def _written(attr: Attr, value: Any) -> Any:
+    """The evaluator's value, as a spec has it. The trials notice one of another type."""
+    if isinstance(value, list):
+        return [_written(attr, item) for item in value]
+    if attr.type.endswith("dtype") and isinstance(value, int):
+        return as_dtypes(int(value)) or int(value)
+    for kind in (bool, int, float, str):
+        if isinstance(value, kind):
+            return shortest(kind(value))
+    if value is not None:
+        raise Differs("it sets an attr to a value that is not understood")
+    return None
+
+
+def _ports_of(proto: Proto | None) -> Ports:
+    if proto is None or any(port.kind == "dynamic" for port in proto.inputs + proto.outputs):
+        return {}
+    return {"input": [port.name for port in proto.inputs], "output": [port.name for port in proto.outputs]}
 
 
 class _Plugins:
@@ -69,6 +94,7 @@ class _Plugins:
         self._folder = folder
         self._op = op
         self._load = load
+        self._ports = _ports_of(proto)
         self._defaults: dict[str, Any] = {a.name: a.when_absent for a in op.attrs if a.when_absent is not None}
         # It is the prototype that fills in what a plugin leaves out.
         for attr in proto.attrs if proto else ():
@@ -77,28 +103,53 @@ class _Plugins:
             else:
                 self._defaults[attr.name] = attr.default
 
-    def _sources(self, parser: Parser, types: Mapping[str, str]) -> dict[str, str]:
-        found, effect = guess_sources(parser, types)
-        if foreign := [name for name in effect.attrs if all(name != attr.name for attr in self._op.public_attrs)]:
+    def _mapped(self, parser: Parser, types: Mapping[str, str]) -> Mapped:
+        mapped = guess_mapping(parser, types)
+        known = [
+            *(attr.name for attr in self._op.public_attrs),
+            *(p.name for p in self._op.ports if p.kind == "dynamic"),
+        ]
+        if foreign := [name for name in mapped.sources | mapped.absent if name not in known]:
             raise Differs(f"it sets `{foreign[0]}`, which is not an attr of the def")
-        return found | {port: attr for (_, port), attr in effect.counts.items()}
+        return mapped
 
-    def _tf_entry(self, origins: Iterable[str], found: Mapping[str, str]) -> Document:
+    def _own_defaults(self, absent: Mapping[str, Any], usual: Iterable[Iterable[Taken]]) -> Document:
+        """Those of `absent` that a plugin would not give without `defaults`, in one of its `usual` conversions."""
+        own = {}
+        for conversion in usual:
+            given = {each.attr.name: each.default for each in conversion if each.required or each.default is not None}
+            for attr in (attr for attr in self._op.public_attrs if attr.name in absent):
+                is_known = attr.name in given or attr.name in self._defaults
+                if not (is_known and is_same(attr, absent[attr.name], (self._defaults | given)[attr.name])):
+                    own[attr.name] = _written(attr, absent[attr.name])
+        return own
+
+    def _tf_entry(self, origins: Iterable[str], mapped: Mapped) -> Document:
         usual = TensorFlowOrigins((), {}, self._op.position).sources(self._op.public_attrs, self._op.ports)
-        attrs = {ours: theirs for ours, theirs in found.items() if usual.get(ours) != theirs}
-        return {"op": list(origins), "attrs": attrs}
+        found = dict.fromkeys(mapped.absent) | mapped.sources
+        attrs = {ours: found[ours] for ours in mapped.sources | found if usual.get(ours) != found[ours]}
+        taken = list(TensorFlowOrigins((), attrs, self._op.position).taken(self._op.public_attrs))
+        defaults = self._own_defaults(mapped.absent, [taken])
+        return {"op": list(origins)} | _filled(attrs=attrs, defaults=defaults, formats=mapped.formats)
 
-    def _onnx_entries(self, origins: Iterable[str], found: dict[str, str]) -> Iterator[Document]:
+    def _onnx_entries(self, origins: Iterable[str], mapped: Mapped) -> Iterator[Document]:
+        found = mapped.sources
         for domain, name, opsets in _spans(origins):
             plain = OnnxOrigin(name, domain, opsets, {}, self._op.position)
             usual = {attr.name: source for attr, source in sources(self._op, plain)}
             attrs = {ours: found.get(ours) for ours in usual | found if usual.get(ours) != found.get(ours)}
+            # What a function does with a node that ONNX forbids does not count.
+            needed = {theirs for known in signatures(plain) for theirs, attr in known.attrs.items() if attr.required}
+            absent = {ours: value for ours, value in mapped.absent.items() if found.get(ours) not in needed}
+            taken = [how.taken for _, how in conversions(self._op, replace(plain, attrs=attrs))]
             entry: Document = {"op": name, "opsets": [opsets[0], opsets[-1]]}
-            yield entry | ({"domain": domain} if domain != ONNX_DOMAIN else {}) | ({"attrs": attrs} if attrs else {})
+            yield entry | _filled(
+                domain=domain != ONNX_DOMAIN and domain, attrs=attrs, defaults=self._own_defaults(absent, taken)
+            )
 
     def _tensorflow(self, parser: Parser) -> Iterator[Document]:
         types = types_read(parser)
-        entry = self._tf_entry(parser.origins, self._sources(parser, types))
+        entry = self._tf_entry(parser.origins, self._mapped(parser, types))
         try_tensorflow(parser, self._load(_section("tf_plugin", [entry])), types, self._defaults)
         yield entry
 
@@ -106,7 +157,7 @@ class _Plugins:
         if any(port.kind == "dynamic" for port in self._op.ports):
             raise Differs("how it counts the tensors of a dynamic port is not understood")
         types = types_read(parser)
-        for entry in self._onnx_entries(parser.origins, self._sources(parser, types)):
+        for entry in self._onnx_entries(parser.origins, self._mapped(parser, types)):
             op = self._load({"onnx": entry})
             [origin] = op.frameworks.onnx
             theirs = {name: attr for known in signatures(origin) for name, attr in known.attrs.items()}
@@ -131,7 +182,8 @@ class _Plugins:
         self._load(_section(kind, entries))
         return entries
 
-    def _regenerated(self, kind: str, text: str, registrations: list[Named]) -> list[Document]:
+    def _regenerated(self, kind: str, text: str) -> list[Document]:
+        registrations = names_in(text)
         if kind == "tf_plugin":
             entries = [self._tf_entry(*named) for named in registrations]
         else:
@@ -143,15 +195,15 @@ class _Plugins:
 
     def _read(self, kind: str, path: Path) -> _Read:
         source, shown = open_source(path), Path(os.path.relpath(path, self._folder.path)).as_posix()
-        generated = names_in(source.text)
-        file = PluginFile(**source.notes()) if generated else read_plugin(path)
+        generated = is_generated(source.text)
+        file = PluginFile(**source.notes()) if generated else read_plugin(path, self._ports)
         for notes, fate in ((file.unread, Fate.UNREAD), (file.extras, Fate.SAYS_MORE)):
             if notes:
                 return _Read(Verdict(kind, fate, shown, str(notes[0])))
         if not generated and all(parser.op != self._op.op for parser in file.parsers):
             return _Read(Verdict(kind, Fate.FOREIGN, shown, "it does not register this operator"))
         try:
-            entries = tuple(self._regenerated(kind, source.text, generated) if generated else self._entries(kind, file))
+            entries = tuple(self._regenerated(kind, source.text) if generated else self._entries(kind, file))
         except NotUnderstood as error:
             reason = str(Note(error.position, str(error)) if error.position else error)
             return _Read(Verdict(kind, Fate.SAYS_MORE, shown, reason))

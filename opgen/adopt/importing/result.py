@@ -51,6 +51,9 @@ class Imported:
     source_folder: Path | None = None
     is_in_project: bool = False
     """Whether `source_folder` is the top of a project, in which the operator has the folder `ops/<name>`."""
+    op: str = ""
+    """The op type, for an operator of a repo."""
+    has_frameworks: bool = False
 
     def recorded(self, verdict: Verdict) -> str:
         """How a record names the file."""

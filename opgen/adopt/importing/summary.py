@@ -1,5 +1,6 @@
 """What an import did with the hand-written files, as lines of text."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -16,7 +17,7 @@ def remarks(operators: Sequence[Imported]) -> Iterator[str]:
         for verdict in imported.verdicts:
             if verdict.reason and imported.source_folder:
                 outcome = "not adopted" if verdict.is_refusal else "adopted"
-                yield f"{imported.source_folder / verdict.path}: {outcome}: {verdict.reason}"
+                yield f"{os.path.normpath(imported.source_folder / verdict.path)}: {outcome}: {verdict.reason}"
 
 
 def tally(operators: Sequence[Imported]) -> list[str]:

@@ -1,11 +1,11 @@
 """Reads a plugin for TensorFlow or ONNX: its registrations, and what their functions do with a given node.
 
 A parse function is run by the evaluator, on a model of the node and of the operator. Whatever else it touches, such as
-a tensor's format or a subgraph, is not understood.
+a tensor's shape or a subgraph, is not understood.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -16,16 +16,26 @@ from opgen.adopt.readers.cpp.expressions import ILL_FORMED
 from opgen.adopt.readers.cpp.objects import Frame, Library
 from opgen.adopt.readers.cpp.preprocess import Preprocessor
 from opgen.adopt.readers.cpp.program import CppProgram
-from opgen.adopt.readers.cpp.syntax import Unit, children, require_valid, split_name, text_of
+from opgen.adopt.readers.cpp.syntax import Declarator, Unit, children, require_valid, split_name, text_of
 from opgen.adopt.readers.cpp.values import MOST_STEPS, Budget, CppType, Enumerator, Native, NotUnderstood, Place
 from opgen.adopt.readers.opdef import other_code
 from opgen.adopt.readers.records import FileRecord, Note
 from opgen.adopt.readers.source import Source, excerpt, open_source
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS, format_enum
 from opgen.diagnostics import Position
 
 ONNX_FIELDS = {"int": "i", "float": "f", "string": "s", "ints": "ints", "floats": "floats", "strings": "strings"}
 """The field of `AttributeProto` that holds each type."""
+
+Ports = Mapping[str, Sequence[str]]
+"""By side, the names of the prototype's ports. Empty where they are not known, or their places depend on the node."""
+
+
+@dataclass(frozen=True)
+class FormatName:
+    name: str
+
 
 _MACRO = "REGISTER_CUSTOM_OP"
 _AUTO_MAPPINGS = ("AutoMappingByOpFn", "AutoMappingFn")
@@ -33,9 +43,10 @@ _PARSERS = ("ParseParamsFn", "ParseParamsByOperatorFn")
 _LOGS = "".join(f"#define {stem}{level}(...)\n" for stem in ("OP_LOG", "GELOG") for level in "DIWE")
 _TYPE_NUMBERS = {"float": 1, "int": 2, "string": 3, "floats": 6, "ints": 7, "strings": 8}
 _WORDS = ("TENSORFLOW", "ONNX", "TVM", "CUSTOM", "AI_CPU", "kInput", "kOutput", *_AUTO_MAPPINGS)
-_CONSTANTS: dict[str, Any] = {
+CONSTANTS: dict[str, Any] = {
     **{word: word for word in _WORDS},
     **{dtype.enum: Enumerator(dtype.value, dtype.enum) for dtype in DTYPES.values()},
+    **{format_enum(name): FormatName(name) for name in FORMATS},
     **{
         f"{stem}{name.upper()}": n
         for name, n in _TYPE_NUMBERS.items()
@@ -111,9 +122,33 @@ class TfNode(Native):
 
 
 @dataclass
+class TensorDesc(Native):
+    """A copy of a port's description, with the formats that were set on it."""
+
+    port: tuple[str, str]
+    format: str | None = None
+    origin_format: str | None = None
+
+    def copy(self) -> "TensorDesc":
+        return replace(self)
+
+    def call(self, method: str, arguments: list[Any], position: Position) -> Any:
+        match method, arguments:
+            case "SetFormat", [FormatName(name)]:
+                self.format = name
+            case "SetOriginFormat", [FormatName(name)]:
+                self.origin_format = name
+            case _:
+                raise NotUnderstood(f"`{method}` does more than a spec can say")
+
+
+@dataclass
 class Effect(Native):
     """The operator that a function fills in."""
 
+    ports: Ports
+    tensors: dict[tuple[str, str], TensorDesc] = field(default_factory=dict)
+    """By side and port, the descriptions that were updated."""
     attrs: dict[str, Any] = field(default_factory=dict)
     counts: dict[tuple[str, str], str] = field(default_factory=dict)
     """By side and dynamic port, the attr that counts its tensors."""
@@ -125,8 +160,25 @@ class Effect(Native):
         """Copies of a `ge::Operator` are the same operator."""
         return self
 
+    def _port(self, side: str, key: str | int) -> tuple[str, str]:
+        names = dict(enumerate(self.ports[side]))
+        if key not in (*names, *names.values()):
+            raise NotUnderstood(f"the prototype has no {side} `{key}`")
+        return side, key if isinstance(key, str) else names[key]
+
     def call(self, method: str, arguments: list[Any], position: Position) -> Any:
+        side = "input" if "Input" in method else "output"
         match method, arguments:
+            case "GetInputsSize" | "GetOutputsSize", [] if self.ports:
+                return len(self.ports[side])
+            case "GetInputDesc" | "GetOutputDesc" | "GetInputDescByName" | "GetOutputDescByName", [key] if self.ports:
+                port = self._port(side, key)
+                return self.tensors.get(port, TensorDesc(port)).copy()
+            case "UpdateInputDesc" | "UpdateOutputDesc", [key, TensorDesc() as tensor]:
+                if tensor.port != self._port(side, key):
+                    raise NotUnderstood("it gives one port the description of another")
+                self.tensors[tensor.port] = tensor.copy()
+                return 0
             case "SetAttr", [str(name), value]:
                 self.attrs[name] = list(value) if isinstance(value, list) else value
                 return self
@@ -161,6 +213,11 @@ class Registration(Native):
 
 
 class _Evaluator(CppEvaluator):
+    def _initialize(self, declared: CppType, declarator: Declarator, initializer: Node | None, frame: Frame) -> Place:
+        place = super()._initialize(declared, declarator, initializer, frame)
+        # A number that was never given a value must not become a default.
+        return Place.of(Opaque(), declared) if initializer is None and isinstance(place.get(), int | float) else place
+
     def _call_member(self, owner: Any, label: Node, argument_list: Node, frame: Frame) -> Any:
         method = split_name(label)[0][-1]
         if method == "GetAttr" and isinstance(owner, TfNode | Effect):
@@ -190,7 +247,7 @@ class _Evaluator(CppEvaluator):
 
 
 def _auto_map(node: Any, effect: Any, counts: Any = ()) -> int:
-    if not isinstance(node, TfNode) or not isinstance(effect, Effect) or effect.attrs or effect.mapped:
+    if not isinstance(node, TfNode) or not isinstance(effect, Effect) or effect != Effect(effect.ports):
         raise NotUnderstood("automatic mapping is understood only as the first step for a TensorFlow node")
     effect.mapped = node
     if isinstance(counts, Mapping):
@@ -221,7 +278,7 @@ class PluginFile(FileRecord):
     """The functions that other files can call, and that no run has reached."""
 
 
-def _parser(evaluator: _Evaluator, registration: Registration) -> Parser:
+def _parser(evaluator: _Evaluator, registration: Registration, ports: Ports) -> Parser:
     if len(registration.parsers) != 1:
         raise NotUnderstood("the registration needs exactly one function that parses attrs")
     [(method, function)] = registration.parsers.items()
@@ -229,7 +286,7 @@ def _parser(evaluator: _Evaluator, registration: Registration) -> Parser:
         raise NotUnderstood("a function that reads the node as JSON is not understood")
 
     def run(node: OnnxNode | TfNode) -> Effect:
-        effect = Effect()
+        effect = Effect(ports if isinstance(node, TfNode) else {})
         evaluator.budget.left = MOST_STEPS // 20
         try:
             if isinstance(function, str):
@@ -246,7 +303,7 @@ def _parser(evaluator: _Evaluator, registration: Registration) -> Parser:
     return Parser(registration.op, registration.framework, tuple(registration.origins), registration.imply_type, run)
 
 
-def _parsers(source: Source, program: CppProgram) -> list[Parser]:
+def _parsers(source: Source, program: CppProgram, ports: Ports) -> list[Parser]:
     budget = Budget()
     preprocessor = Preprocessor(source, budget, lambda text: evaluate_constant(text, Library({})))
     preprocessor.run(Source(source.path, _LOGS))
@@ -256,7 +313,7 @@ def _parsers(source: Source, program: CppProgram) -> list[Parser]:
         program.add_unit(unit)
     require_valid(units[-1].root, units[-1], but_for_bodies=True)
     classes: dict[str, Any] = {_MACRO: lambda arguments: Registration(*arguments), "DynamicInputOutputInfo": list}
-    evaluator = _Evaluator(program, Library(_CONSTANTS, classes), budget)
+    evaluator = _Evaluator(program, Library(CONSTANTS, classes), budget)
     source.extras += other_code.load(evaluator)
     parsers = []
     for unit, namespace, node in program.statements:
@@ -264,17 +321,17 @@ def _parsers(source: Source, program: CppProgram) -> list[Parser]:
             source.extras.append(Note(unit.position(node), f"the file also has `{excerpt(text_of(node))}`"))
             continue
         try:
-            parsers.append(_parser(evaluator, evaluator.evaluate(children(node)[0], Frame(unit, namespace))))
+            parsers.append(_parser(evaluator, evaluator.evaluate(children(node)[0], Frame(unit, namespace)), ports))
         except NotUnderstood as error:
             source.extras.append(Note(error.position or unit.position(node), str(error)))
     return parsers
 
 
-def read_plugin(path: Path) -> PluginFile:
+def read_plugin(path: Path, ports: Ports) -> PluginFile:
     source, program = open_source(path), CppProgram()
     parsers: list[Parser] = []
     try:
-        parsers = [] if source.unread else _parsers(source, program)
+        parsers = [] if source.unread else _parsers(source, program, ports)
     except (RecursionError, *ILL_FORMED):
         source.unread.append(Note(Position(source.path), "the code is nested too deeply, or is not valid C++"))
     except NotUnderstood as error:

@@ -109,8 +109,8 @@ DROPPED_ORIGIN = LintRule(
 REMAPPED_ATTR = LintRule(
     "remapped-attr",
     "error",
-    "An attr is read from another attr of a TensorFlow or ONNX node, or no longer read. The same model then gives "
-    "another graph, or none.",
+    "An attr is read from another attr of a TensorFlow or ONNX node, or no longer read; or `defaults` or `formats` "
+    "gives it or a port something else. The same model then gives another graph, or none.",
 )
 NOT_COMPARED = LintRule(
     "not-compared",

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.floats import to_float32
 from opgen.spec.model import Attr, AttrValue, Operator
-from opgen.spec.model.frameworks import OnnxOrigin
+from opgen.spec.model.frameworks import Defaults, OnnxOrigin, Taken
 from opgen.spec.onnx.operators import DTYPE_BY_NUMBER, OnnxAttr, signature, signatures
 
 GIVEN_BY = {
@@ -22,16 +22,6 @@ GIVEN_BY = {
     "list_string": ("strings",),
 }
 """For each attr type that ONNX can give, the types of ONNX that do. A lone number is a list of one."""
-
-
-class Taken(NamedTuple):
-    attr: Attr
-    source: str
-    """The name of the node's attr."""
-    required: bool = False
-    """Whether a node without it is refused."""
-    default: "AttrValue | None" = None
-    """ONNX's value for a node without it, where the prototype would give another or none."""
 
 
 class Conversion(NamedTuple):
@@ -68,7 +58,9 @@ def sources(op: Operator, origin: OnnxOrigin) -> Iterator[tuple[Attr, str]]:
             yield attr, attr.name
 
 
-def _taken(attr: Attr, source: str, theirs: OnnxAttr | None) -> Taken:
+def _taken(attr: Attr, source: str, theirs: OnnxAttr | None, defaults: Defaults) -> Taken:
+    if attr.name in defaults:
+        return Taken(attr, source, defaults[attr.name] is None, defaults[attr.name])
     if theirs is None or theirs.default is None:
         return Taken(attr, source, attr.required or bool(theirs and theirs.required))
     default = converted(attr.type, theirs.default)
@@ -78,7 +70,11 @@ def _taken(attr: Attr, source: str, theirs: OnnxAttr | None) -> Taken:
 def conversion(op: Operator, origin: OnnxOrigin, opset: int) -> Conversion:
     known = signature(origin, opset)
     theirs = known.attrs if known else {}
-    taken = tuple(_taken(attr, source, theirs.get(source)) for attr, source in sources(op, origin))
+    constants = {attr: "" for attr in op.public_attrs if attr.name in origin.defaults}
+    named = constants | dict(sources(op, origin))
+    taken = tuple(
+        _taken(attr, named[attr], theirs.get(named[attr]), origin.defaults) for attr in op.public_attrs if attr in named
+    )
     read = {each.source for each in taken}
     return Conversion(taken, {name: attr.default for name, attr in theirs.items() if name not in read})
 

@@ -1,22 +1,24 @@
 """Reads `frameworks`, and holds it against the operator and against what ONNX defines."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from opgen.diagnostics import did_you_mean, listing
 from opgen.diagnostics.wording import closest, counted
 from opgen.spec import lints
 from opgen.spec.frameworks_lints import FRAMEWORK_ATTR_TYPE, UNCONVERTIBLE_NODE, UNKNOWN_TO_FRAMEWORK
-from opgen.spec.model import Operator
-from opgen.spec.model.frameworks import ONNX_DOMAIN, Frameworks, OnnxOrigin, TensorFlowOrigins
+from opgen.spec.model import AttrValue, Operator
+from opgen.spec.model.frameworks import ONNX_DOMAIN, Defaults, Frameworks, OnnxOrigin, TensorFlowOrigins
 from opgen.spec.nodes import YamlNode
 from opgen.spec.onnx.mapping import GIVEN_BY, sources
 from opgen.spec.onnx.operators import Signature, operator_names, signatures
-from opgen.spec.read.names import MAX_NAME_LENGTH, report_unknown
+from opgen.spec.read.attrs import outside_choices, read_attr_value
+from opgen.spec.read.names import MAX_NAME_LENGTH, read_format, report_unknown
 from opgen.spec.report import Report
 
 _NAME = re.compile(rf"[^\s:]{{1,{MAX_NAME_LENGTH}}}")
+_UNSET_BY_PLUGINS = ("tensor", "list_list_int")
 
 
 def _is_name(node: YamlNode, report: Report) -> bool:
@@ -34,11 +36,12 @@ class _Reader:
         self._op = op
         self._report = report
 
-    def _renames(self, section: YamlNode, ports: Sequence[str] = ()) -> Iterator[tuple[str, YamlNode]]:
+    def _entries(self, section: YamlNode, ports: Sequence[str] = ()) -> Iterator[tuple[str, YamlNode]]:
+        """Those of a map whose keys are our attrs, or these ports."""
         known = [*(attr.name for attr in self._op.public_attrs), *ports]
         for name, node in section.items():
             if name in known:
-                if node and (node.value is None or _is_name(node, self._report)):
+                if node:
                     yield name, node
             elif any(attr.name == name for attr in self._op.attrs):
                 message = f"`{name}` is private, so no framework sets it"
@@ -47,23 +50,75 @@ class _Reader:
                 what = "an attr or a dynamic port" if ports else "an attr"
                 report_unknown(name, node.label, f"{what} of this operator", known, self._report)
 
+    def _renames(self, section: YamlNode, ports: Sequence[str] = ()) -> Iterator[tuple[str, YamlNode]]:
+        for name, node in self._entries(section, ports):
+            if node.value is None or _is_name(node, self._report):
+                yield name, node
+
+    def _defaults(self, section: YamlNode, read: Container[str]) -> Defaults:
+        """`read` has the attrs that a node can give."""
+        attrs = {attr.name: attr for attr in self._op.attrs}
+        defaults: dict[str, AttrValue | None] = {}
+        for name, node in self._entries(section):
+            attr = attrs[name]
+            if attr.type in _UNSET_BY_PLUGINS:
+                message = f"a plugin cannot set the {attr.type} attr `{name}`"
+                self._report.add(FRAMEWORK_ATTR_TYPE, node.label, message, "remove this entry")
+            elif node.value is None and name not in read:
+                message = f"`{name}` is not read from the node and has no default, so every node would be refused"
+                self._report.add(lints.CONFLICTING_SETTINGS, node.label, message, "give a value, or remove this entry")
+            elif node.value is None:
+                defaults[name] = None
+            elif (value := read_attr_value(node, attr.type, self._report)) is not None:
+                defaults[name] = value
+                if outside := outside_choices(value, attr.choices):
+                    message = f"the default `{outside[0]}` is not among the choices of `{name}`"
+                    hint = f"add it, or use one of: {listing(attr.choices)}"
+                    self._report.add(lints.DEFAULT_OUTSIDE_CHOICES, node, message, hint)
+        return defaults
+
+    def _formats(self, section: YamlNode) -> Iterator[tuple[str, str]]:
+        for name, node in section.items():
+            kinds = {port.kind for port in self._op.ports if port.name == name}
+            found = read_format(node, self._report) if node else None
+            if unfit := sorted(kinds - {"required"}):
+                message = f"`{name}` is {unfit[0]}, and a plugin sets the format of a required port only"
+                self._report.add(lints.CONFLICTING_SETTINGS, node.label, message, "remove this entry")
+            elif kinds and found:
+                yield name, found
+            elif not kinds and name not in self._root["inputs"] and name not in self._root["outputs"]:
+                names = [port.name for port in self._op.ports]
+                report_unknown(name, node.label, "a port of this operator", names, self._report)
+
+    def _check_tensorflow_attrs(self, node: YamlNode, origins: TensorFlowOrigins) -> None:
+        for attr in (attr for attr in self._op.attrs if attr.name in origins.attrs):
+            label = node["attrs"][attr.name].label
+            if attr.type in _UNSET_BY_PLUGINS:
+                message = f"the {attr.type} attr `{attr.name}` cannot be renamed"
+                self._report.add(FRAMEWORK_ATTR_TYPE, label, message, "give it TensorFlow's name")
+            elif origins.attrs[attr.name] is None and attr.when_absent is None and attr.name not in node["defaults"]:
+                message = f"`{attr.name}` is not read from the node, and has no default"
+                self._report.add(lints.MISSING_KEY, label, message, f"add `defaults: {{{attr.name}: <value>}}`")
+
     def tensorflow(self, node: YamlNode) -> TensorFlowOrigins | None:
         ops: dict[str, YamlNode] = {}
         for item in (node["op"] if node.is_map else node).each():
             if _is_name(item, self._report) and ops.setdefault(item.text, item) is not item:
                 self._report.add(lints.DUPLICATE_VALUE, item, f"`{item.text}` is listed twice", "remove one")
         dynamic = [port for port in self._op.ports if port.kind == "dynamic"]
-        renames = dict(self._renames(node["attrs"], [port.name for port in dynamic]))
+        renames = {name: each.value for name, each in self._renames(node["attrs"], [port.name for port in dynamic])}
+        read = [attr.name for attr in self._op.attrs if renames.get(attr.name, attr.name)]
+        defaults, formats = self._defaults(node["defaults"], read), dict(self._formats(node["formats"]))
         if not ops:
             return None
-        for attr in self._op.attrs:
-            if attr.name in renames and attr.type in ("tensor", "list_list_int"):
-                message = f"the {attr.type} attr `{attr.name}` cannot be renamed"
-                self._report.add(FRAMEWORK_ATTR_TYPE, renames[attr.name].label, message, "give it TensorFlow's name")
-        origins = TensorFlowOrigins(
-            tuple(ops), {name: each.text for name, each in renames.items()}, node.label.position
-        )
+        origins = TensorFlowOrigins(tuple(ops), renames, node.label.position, defaults, formats)
+        self._check_tensorflow_attrs(node, origins)
         for port in dynamic:
+            if port.name in renames and renames[port.name] is None:
+                message = f"GE needs an attr that counts the tensors of `{port.name}`"
+                self._report.add(
+                    lints.WRONG_TYPE, node["attrs"][port.name].label, message, "name it, in place of `null`"
+                )
             count = origins.count_of(port)
             is_named = port.name in node["attrs"] or count in self._root["attrs"] or count in origins.attrs.values()
             if not is_named:
@@ -89,8 +144,11 @@ class _Reader:
         opsets = self._opsets(node["opsets"])
         attrs = {name: each.value for name, each in self._renames(node["attrs"])}
         if opsets is None or not all(are_names):
+            self._defaults(node["defaults"], [attr.name for attr in self._op.attrs])
             return None
         origin = OnnxOrigin(node["op"].text, node.get("domain") or ONNX_DOMAIN, opsets, attrs, node["op"].position)
+        read = [attr.name for attr, _ in sources(self._op, origin)]
+        origin = replace(origin, defaults=self._defaults(node["defaults"], read))
         _OnnxChecks(self._op, origin, node, self._report).run(len(attrs) == len(list(node["attrs"].items())))
         return origin
 
@@ -188,7 +246,7 @@ class _OnnxChecks:
             source = self._sources.get(attr.name)
             lacking = [known for known in self._known if source not in known.attrs]
             is_custom = source and len(lacking) == len(self._known)
-            if attr.required and not is_custom and (lacking or not source):
+            if attr.required and not is_custom and (lacking or not source) and attr.name not in self._node["defaults"]:
                 theirs = self._theirs(lacking[0]) if lacking else f"ONNX's {self._origin.op}"
                 hint = f"give it a default, or name its source: `attrs: {{{attr.name}: <theirs>}}`"
                 self._refuse(f"`{attr.name}` is required, but {theirs} does not give it", hint)

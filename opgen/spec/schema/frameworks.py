@@ -1,12 +1,16 @@
 """The schema of `frameworks`."""
 
-from opgen.spec.schema.parts import either, integer, list_of, named, one_or_more, record, text
+from opgen.spec.schema.parts import attr_value, either, integer, list_of, named, one_or_more, record, text
 
 MAX_OPSET = 1000
 
 _TF_OP = text("An op type of TensorFlow.")
+_DEFAULTS = named(
+    "For an attr of ours, its value where the node does not give it. With `null`, such a node is refused.",
+    either("A value of the attr, or `null`.", attr_value(""), {"type": "null"}),
+)
 _TENSORFLOW = either(
-    "The TensorFlow operators that become this one: an op type, a list of them, or a map that also renames attrs.",
+    "The TensorFlow operators that become this one: an op type, a list of them, or a map that says more.",
     _TF_OP,
     list_of("", _TF_OP),
     record(
@@ -15,9 +19,11 @@ _TENSORFLOW = either(
             "op": one_or_more("The op type in TensorFlow, or several.", _TF_OP),
             "attrs": named(
                 "Ours, and its name in TensorFlow where that differs. For a dynamic port, the attr that counts its "
-                "tensors, if that is not `N`.",
-                text("An attr of the TensorFlow operator."),
+                "tensors, if that is not `N`. With `null` an attr keeps its default.",
+                {"description": "An attr of the TensorFlow operator, or `null`.", "type": ["string", "null"]},
             ),
+            "defaults": _DEFAULTS,
+            "formats": named("For a required port, the format of the node's tensor.", text("A format, such as NHWC.")),
         },
         ("op",),
     ),
@@ -33,6 +39,7 @@ _ONNX_ORIGIN = record(
             "Ours, and its name in ONNX where that differs. With `null` it keeps its default.",
             {"description": "An attr of the ONNX operator, or `null`.", "type": ["string", "null"]},
         ),
+        "defaults": _DEFAULTS,
     },
     ("op", "opsets"),
 )

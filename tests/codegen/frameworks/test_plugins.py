@@ -22,6 +22,11 @@ SPECS = {
     "frameworks:\n  tensorflow: {op: Cast, attrs: {dst: DstT, number: SrcT}}\n"
     "  onnx: {op: Cast, opsets: [19, 19], attrs: {dst: to}}",
     "Pool": UNARY + "attrs: {kernel_shape: {type: list_int}}\nframeworks: {onnx: {op: MaxPool, opsets: [10, 10]}}",
+    "Own": UNARY + "attrs:\n  gain: {type: float, default: 1}\n  pads: {type: list_int}\n"
+    "  mode: {type: string, default: a}\n  size: {type: int, default: 0}\n  to: {type: dtype}\n"
+    "frameworks:\n  tensorflow: {op: Own, attrs: {pads: null, mode: null, to: null}, formats: {x: NHWC, y: NCHW},\n"
+    "    defaults: {gain: .inf, pads: [0], size: null, to: int64}}\n"
+    "  onnx: {op: Elu, opsets: [6, 6], attrs: {gain: alpha}, defaults: {gain: 3, pads: [], mode: b, to: int64}}",
     "Many": "inputs: {first: {dtype: int8}, x: {dtype: int8, kind: dynamic}}\n"
     "outputs: {y: {dtype: int8, kind: dynamic}}\n"
     "attrs:\n  on: {type: bool, default: false}\n  text: {type: string, default: a}\n"
@@ -33,6 +38,7 @@ SPECS = {
 }
 MANY = f"my.ops::1::{ODD}"
 PORTS = "x=2 inputs;y=2 outputs;"
+FORMATS = "x=in 1 from 1;y=out 0 from 0;"
 REFUSED = "refused"
 ONNX_NODES = [
     ("ai.onnx::5::LeakyRelu", {}, "unknown"),
@@ -52,6 +58,8 @@ ONNX_NODES = [
     ("ai.onnx::10::MaxPool", {"kernel_shape": [2**40, -3], "auto_pad": "NOTSET"}, f"Pool kernel_shape=[{2**40},-3];"),
     ("ai.onnx::10::MaxPool", {"kernel_shape": [2], "auto_pad": "VALID"}, REFUSED),
     ("ai.onnx::10::MaxPool", {"kernel_shape": [2], "strides": [2]}, REFUSED),
+    ("ai.onnx::6::Elu", {}, "Own gain=3f;mode='b';pads=[];to=DTYPE9;"),
+    ("ai.onnx::6::Elu", {"alpha": 0.5}, "Own gain=0.5f;mode='b';pads=[];to=DTYPE9;"),
     (MANY, {"kept": 1, "other": {"t": {"dims": [1], "raw_data": "]}"}}, "on": 1}, f"Many on=true;{PORTS}"),
     (MANY, {ODD: 'é"\\\t', "words": ["a,", "]"]}, f"Many text='é\"\\\t';words=['a,',']'];{PORTS}"),
     (MANY, {"gains": [0.5, -1e-9], "flags": [0, 1]}, f"Many flags=[false,true];gains=[0.5f,-1e-09f];{PORTS}"),
@@ -66,6 +74,13 @@ TF_NODES = [
         "Convert DstT=dtype 9;SrcT=dtype 1;dst=DTYPE9;number=1;",
     ),
     ("Cast", {}, REFUSED),
+    ("Own", {"size": "int64_t{2}"}, f"Own gain=inff;mode='a';pads=[0];size=2;to=DTYPE9;{FORMATS}"),
+    (
+        "Own",
+        {"size": "int64_t{2}", "gain": "2.0f", "mode": 'ge::AscendString("c")'},
+        f"Own gain=2f;mode='a';pads=[0];size=2;to=DTYPE9;{FORMATS}",
+    ),
+    ("Own", {}, REFUSED),
     (ODD, {}, "Many x=N inputs;y=num outputs;"),
 ]
 MAIN = """

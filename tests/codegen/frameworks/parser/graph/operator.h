@@ -11,7 +11,18 @@
 
 namespace ge {
 enum DataType : int { DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT64 = 9, DT_UNDEFINED = 28 };
-constexpr uint32_t GRAPH_SUCCESS = 0;
+enum Format { FORMAT_NCHW = 0, FORMAT_NHWC = 1, FORMAT_ND = 2 };
+using graphStatus = uint32_t;
+constexpr graphStatus GRAPH_SUCCESS = 0;
+
+struct TensorDesc {
+    void SetFormat(Format given) { format = given; }
+    void SetOriginFormat(Format given) { origin = given; }
+    std::string Shown() const { return std::to_string(format) + " from " + std::to_string(origin); }
+
+    Format format = FORMAT_ND;
+    Format origin = FORMAT_ND;
+};
 
 class AscendString {
 public:
@@ -49,6 +60,10 @@ public:
     uint32_t GetName(AscendString& name) const { return name = "node", GRAPH_SUCCESS; }
     void DynamicInputRegister(const char* port, uint32_t count) { shown[port] = std::to_string(count) + " inputs"; }
     void DynamicOutputRegister(const char* port, uint32_t count) { shown[port] = std::to_string(count) + " outputs"; }
+    TensorDesc GetInputDescByName(const char*) const { return {}; }
+    TensorDesc GetOutputDescByName(const char*) const { return {}; }
+    graphStatus UpdateInputDesc(const char* port, const TensorDesc& desc) { return shown[port] = "in " + desc.Shown(), 0; }
+    graphStatus UpdateOutputDesc(const char* port, const TensorDesc& desc) { return shown[port] = "out " + desc.Shown(), 0; }
 
     template <typename T>
     Operator& SetAttr(const char* name, const T& value)
