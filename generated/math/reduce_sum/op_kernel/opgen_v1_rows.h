@@ -87,7 +87,7 @@ private:
             const int32_t vectors = CeilDivide(box.length, VECTOR_LANES);
             // Lines with no padding, before or after, are taken as one.
             const int32_t joined = whole % BLOCK_LANES == 0 && box.pitch == whole * VECTOR_LANES ? box.lines : 1;
-            // Whole vectors are taken along each line, if that needs fewer calls. The others are taken across the lines.
+            // Whole vectors are taken along each line if that needs fewer calls, and the others across the lines.
             const int32_t along = box.lines / joined < whole ? whole : 0;
             const int32_t first = RoundUpTo(along, START_ALIGN);
             const int32_t left = along == vectors ? along : first + (vectors - along - 1) * START_ALIGN + 1;
