@@ -71,6 +71,7 @@ class ElementLowering(ABC, Generic[Frame]):
         self._op, self._row, self._parameters, self._build = op, row, parameters, builder
         self._operations = 0
         self.origins: dict[Expr, Origin] = {}
+        self._first_in_double = ""
 
     @abstractmethod
     def _lower(self, node: Node, frame: Frame) -> Expr:
@@ -99,10 +100,13 @@ class ElementLowering(ABC, Generic[Frame]):
     def _note(self, expr: Expr, let: str = "", text: str = "") -> None:
         known = self.origins.get(expr, Origin())
         self.origins[expr] = Origin(known.let or let, known.text or text)
+        if self._build.lost_double:
+            self._first_in_double = self._first_in_double or text
 
     def _check_precision(self, results: Iterable[Expr]) -> None:
         if self._build.lost_double and any(result.family not in ("float", "complex") for result in results):
-            raise Unsupported("NumPy would compute it in double, which the device lacks; say float32 with `astype`")
+            reason = "NumPy would compute it in double, which the device lacks; say float32 with `astype`"
+            raise Unsupported(reason).within(self._first_in_double)
 
     def _lower_as(self, node: Node, frame: Frame, dtype: str | None) -> Expr:
         """With a dtype, the branches of a conditional are converted one by one, so their own dtypes may differ."""

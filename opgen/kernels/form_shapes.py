@@ -28,6 +28,13 @@ def _items(term: Node) -> tuple[Node, ...] | None:
     return tuple(map(resolved, listed.items)) if isinstance(listed, tree.TupleOf) else None
 
 
+def _literals(axes: Node) -> list[int]:
+    """Empty unless all of them are."""
+    items = _items(axes) or ()
+    numbers = [int(item.value) for item in items if isinstance(item, tree.Const)]
+    return numbers if len(numbers) == len(items) else []
+
+
 def _has_items(term: Node, items: tuple[Node, ...]) -> bool:
     """Whether each of these last dims is 1 or the term's own. A literal -1 is another size in each reshape."""
     own = _items(term) or ()
@@ -100,14 +107,18 @@ class FormShapes(Shapes):
     def is_one_along(self, shape: Shape, axes: Node) -> bool:
         """Whether the dims on these axes are sure to be 1."""
         listed = resolved(axes)
-        last = build.items_of(build.constant(-1))
+        places, last = _literals(listed), build.items_of(build.constant(-1))
         for term in self._equals(shape[0]) if len(shape) == 1 else ():
             reduced, expanded, tail = (_arguments(term, each) for each in ("reduce", "expanded", "concat"))
             if (reduced and reduced[1:] == (listed, _KEEP)) or (expanded and expanded[1] == listed):
                 return True
             if tail and listed == last and tail[1] == build.items_of(_ONE):
                 return True
-        if len(shape) > 1 and all(self.is_one_along((term,), axes) for term in shape):
+            items = _items(term) or ()
+            if places and all(-len(items) <= place < len(items) and items[place] == _ONE for place in places):
+                return True
+        # Shapes broadcast from the end, so an axis that counts from the front may be another one in each.
+        if len(shape) > 1 and places and max(places) < 0 and all(self.is_one_along((term,), axes) for term in shape):
             return True
         if not isinstance(listed, tree.TupleOf):
             return False

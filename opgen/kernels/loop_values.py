@@ -144,12 +144,21 @@ class _RowLowering(ElementLowering[Loop]):
             case Read():
                 indices = [_checked(self._build.make("indices", self._dtype_of(node.indices)))] if node.indices else []
                 return self._build.make("load", self._dtype_of(node.view), *indices, value=loop.number_of(node))
-            case OfRows() if node.indices:
-                return self._build.pick(self._lower(node.operand, loop), _checked(self._lower(node.indices, loop)))
             case OfRows():
-                element = self._lower(node.operand, loop)
-                return self._build.reduce(node.function, element, lambda: self._count_of(node.count))
+                try:
+                    result = self._of_rows(node, loop)
+                except Unsupported as error:
+                    raise error.within(node.text) from None
+                for expr in (expr for expr in walk([result]) if expr.op == "reduce"):
+                    self._note(expr, text=node.text)
+                return result
         return self._element(node, loop)
+
+    def _of_rows(self, node: OfRows, loop: Loop) -> Expr:
+        element = self._lower(node.operand, loop)
+        if node.indices:
+            return self._build.pick(element, _checked(self._lower(node.indices, loop)))
+        return self._build.reduce(node.function, element, lambda: self._count_of(node.count))
 
     def _count_of(self, count: Number) -> Expr:
         return self._scalar(count.rule, count.guards, "rowLength")

@@ -164,7 +164,9 @@ class _Passes:
             numbers = scheduler.add("CreateVecIndex", "float32")
             return scheduler.emit("Select", "float32", tile, numbers, literal(_NO_LANE, "float32"))
         if not (reduction.is_integer or reduction.dtype == "float32"):
-            raise Unsupported(f"opgen has no reduction of {reduction.dtype} for a device")
+            raise Unsupported(f"opgen has no reduction of {reduction.dtype} for a device").within(
+                scheduler.text_of(reduction)
+            )
         if reduction.value != "pick" and not is_by_vectors(reduction):
             scheduler.note_slow(f"no vector call reduces {reduction.dtype} by `{reduction.value}`", reduction)
         return tile

@@ -227,7 +227,7 @@ class Placer:
         )
         operand = self.place(form.operand, Place("tile", self._guards))
         indices = self.place(form.indices, Place("rows", self._guards)) if form.indices else None
-        return OfRows(TENSOR, form.function, operand, Number(INT, count, self._guards), indices)
+        return OfRows(TENSOR, form.function, operand, Number(INT, count, self._guards), indices, text=form.text)
 
     def _input(self, data: tree.Data) -> View:
         port = self._op.input(input_read_by(data))

@@ -61,7 +61,7 @@ class FormReader:
             return as_tree(function.formula, call)
         match call.function:
             case name if name in REDUCTIONS:
-                return self._reduction(name, operand, axis, resolved(given.get("keepdims", _DROP)))
+                return self._reduction(call, axis, resolved(given.get("keepdims", _DROP)))
             case "reshape":
                 return self._reshaped(operand, _as_tuple(given["shape"]))
             case "broadcast_to":
@@ -78,7 +78,7 @@ class FormReader:
             case "take_along_axis" if axis:
                 axes = shapes.axes(axis, shapes.dims_of_value(operand))
                 if shapes.is_one_along(shapes.of_value(given["indices"]), axes):
-                    return Reduced(TENSOR, "pick", operand, axes, given["indices"])
+                    return Reduced(TENSOR, "pick", operand, axes, given["indices"], text=call.text)
                 remedy = (
                     "give the indices a new axis with `expand_dims`, or add a check that their dim on the axis is 1"
                 )
@@ -110,20 +110,19 @@ class FormReader:
             return self._realigned(operand, shapes.canonical(build.without(dims, 1)))
         axes = shapes.axes(axis, dims)
         left = shapes.reduced(dims, axes, _DROP)
-        # As a reshape, it refuses a dim that is not 1.
-        return (
-            self._realigned(operand, left)
-            if shapes.is_one_along(shapes.of_value(operand), axes)
-            else self._reshaped(operand, left)
-        )
+        if shapes.is_one_along(shapes.of_value(operand), axes):
+            return self._realigned(operand, left)
+        # The rule for a reshape refuses a dim that is not 1.
+        return self._realigned(operand, shapes.canonical(build.on_shapes("reshaped", dims, left)))
 
-    def _reduction(self, function: str, operand: Node, axis: Node | None, keep_dims: Node) -> Node:
+    def _reduction(self, call: tree.ValueCall, axis: Node | None, keep_dims: Node) -> Node:
+        function, operand = call.function, call.args[0]
         shapes, dims = self._shapes, self._shapes.dims_of_value(operand)
         axes = shapes.axes(axis, dims) if axis else build.axes_of(dims)
         if axis is None and function.startswith("arg"):
-            kept = Reduced(TENSOR, function, self._flat(operand), build.items_of(build.constant(-1)))
+            kept = Reduced(TENSOR, function, self._flat(operand), build.items_of(build.constant(-1)), text=call.text)
         else:
-            kept = Reduced(TENSOR, function, operand, axes)
+            kept = Reduced(TENSOR, function, operand, axes, text=call.text)
             if keep_dims == _KEEP:
                 return kept
         return self._realigned(kept, shapes.reduced(dims, axes, keep_dims))

@@ -39,7 +39,10 @@ def same(first: Shape, second: Shape) -> bool:
 
 def input_read_by(node: tree.Data) -> str:
     if not isinstance(port := resolved(node.port), tree.PortRef):
-        raise Unsupported("it reads the tensors of a dynamic input")
+        if any(isinstance(each, tree.PortRef) and each.type.element for each in tree.walk(port)):
+            raise Unsupported("it reads the tensors of a dynamic input")
+        remedy = "name the input, or choose it with `a if condition else b`"
+        raise Unsupported(f"`{rule_text(port)}` takes an input out of a list", remedy=remedy)
     return port.name
 
 
@@ -133,8 +136,11 @@ class Shapes:
                 return joined(map(self.of_value, tensor_operands(node)))
             case tree.ValueCall():
                 raise Unsupported(f"`{node.function}` is not element-wise")
-        if node.type.holds_tensor or node.type.element:
+        if node.type.holds_tensor:
             raise Unsupported(f"`{rule_text(node)}` is not element-wise")
+        if node.type.element:
+            reason = f"`{rule_text(node)}` is a list, which a kernel cannot read as a tensor"
+            raise Unsupported(reason, remedy="make it an input")
         return ()
 
     def _of_input(self, name: str) -> Shape:

@@ -59,6 +59,9 @@ class Scheduler(Calls):
     def let_of(self, expr: Expr) -> str:
         return self._origins.get(expr, Origin()).let
 
+    def text_of(self, expr: Expr) -> str:
+        return self._origins.get(expr, Origin()).text
+
     def of_rows(self, expr: Expr) -> Buffer | None:
         return self.held[expr, "rows"] if self.level == "tile" and self.extents(expr) == "rows" else None
 

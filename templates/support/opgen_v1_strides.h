@@ -76,7 +76,7 @@ inline Strided Realigned(const Strided& view, const Tuple<Int>& shape)
 
 inline size_t FromInnermost(const Strided& view, const Int& axis)
 {
-    return static_cast<size_t>((axis.value < 0 ? 0 : static_cast<int64_t>(view.axes.Size())) - 1 - axis.value);
+    return (axis.value < 0 ? 0 : view.axes.Size()) - 1 - static_cast<size_t>(axis.value);
 }
 
 inline Strided Cut(const Strided& view, const Tuple<Int>& shape, const Int& axis, const Int& start, const Int& step)
@@ -85,6 +85,10 @@ inline Strided Cut(const Strided& view, const Tuple<Int>& shape, const Int& axis
     Strided part = Moved(view, shape, [&](size_t each, int64_t dim) {
         return view.Stride(each) * (each == cut && dim > 1 ? step.value : 1);
     });
+    // A piece of a concatenation has its shape whatever the axis is, so no rule has refused a wrong one yet.
+    if (part.status.Known() && cut >= view.axes.Size()) {
+        part.status = Status{"an axis is out of range"};
+    }
     if (part.status.Known()) {
         part.offset += Clamped(start.value, view.axes[cut].dim) * view.Stride(cut);
     }

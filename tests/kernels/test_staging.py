@@ -2,6 +2,7 @@
 
 import pytest
 
+from opgen.kernels.expr import Unsupported
 from opgen.kernels.staging import Staging
 
 SPEC = """
@@ -43,6 +44,7 @@ def staged(load, *values):
         [("x.shape", "concatenate([x[..., h:] * x[..., :h], x[..., :h] - x[..., h:]], axis=-1)")],
         [("x.shape", "reshape(normed * reshape(free, (groups, x.shape[1] // groups, 1)), x.shape)")],
         [("target.shape", "squeeze(take_along_axis(log_softmax(x, 1), expand_dims(target, 1), 1), 1)")],
+        [("(x.shape[0], 1)", "take_along_axis(x, reshape(target, (-1, 1)), 1)")],
         [("x.shape", "(x - mean(x, -1, keepdims=True)) * free")],
     ],
 )
@@ -80,3 +82,11 @@ def test_what_both_branches_read_is_read_once_and_only_small_operands_are_kept(l
     reads = {read.view.tensor.name: (len(read.guards), read in loop.small) for read in loop.reads}
     assert len(loop.reads) == 4
     assert reads == {"x": (0, False), "bias": (1, True), "gamma": (1, True), "z": (1, False)}
+
+
+def test_operands_of_different_ranks_do_not_share_an_axis_that_counts_from_the_front(load):
+    """(m, 1) and (p, 1, q) broadcast to (p, m, q)."""
+    indices = "argmax(x, {0}, keepdims=True) + argmax(free, {0}, keepdims=True)"
+    assert staged(load, ("x.shape", f"take_along_axis(free, {indices.format(-1)}, -1)")).loops
+    with pytest.raises(Unsupported, match="a row may have several indices"):
+        staged(load, ("x.shape", f"take_along_axis(free, {indices.format(1)}, 1)"))

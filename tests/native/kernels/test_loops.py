@@ -182,6 +182,24 @@ def test_a_branch_that_is_not_taken_need_not_fit_the_call(toolchain):
         built({"axes": (), "flag": True}, x=x)
 
 
+def test_a_wrong_axis_is_refused_where_the_declared_shape_does_not_read_it(toolchain):
+    outputs = {
+        "y": ("float32", "(2 * a.size,)", "concatenate([reshape(a, -1), reshape(a, -1)], axis=axis)"),
+        "z": ("float32", "(2, 4)", "squeeze(sum(a, 1, keepdims=True) + sum(b, 1, keepdims=True), 1)"),
+    }
+    built = Built(spec({"a": "float32", "b": "float32"}, outputs), "ascend910b", toolchain)
+    a, b = normal(1, 5), normal(2, 3, 4)
+    results = built({"axes": ()}, a=a, b=b)
+    np.testing.assert_array_equal(results["y"], np.tile(a[0], 2))
+    np.testing.assert_allclose(results["z"], a.sum() + b.sum(1), atol=1e-5)
+    for axis in (1, 10**9, -(2**63)):
+        with pytest.raises(CallError, match="out of range"):
+            built({"axes": (), "axis": axis}, a=a, b=b)
+    # The two sums broadcast to (2, 7, 4).
+    with pytest.raises(CallError, match="changes the size"):
+        built({"axes": ()}, a=normal(7, 5), b=b)
+
+
 def test_a_default_stands_in_for_an_absent_operand(toolchain):
     text = spec(
         {"x": "float16", "g": "float16"}, {"y": ("float16", "x.shape", "x * ((2 if g is None else g * 3) + 1)")}, ""
