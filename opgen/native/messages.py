@@ -17,6 +17,7 @@ _MOST_FRAMES = 4
 
 _ERROR_LINE = re.compile(r"\berror\b|undefined reference|multiple definition|Undefined symbols|duplicate symbol")
 _FRAME = re.compile(r"\s*#\d+ 0x\w+ +(?:in )?(?P<function>.*?) (?P<place>\S+:\d+)(?::\d+)?$")
+_MEMORY_LIMIT = re.compile(r"hard rss limit exhausted \((\d+)Mb")
 _NOT_THE_OPERATORS = ("/", "<stand-in>", "../", "standin", "./standin")
 
 
@@ -59,6 +60,8 @@ def explain_build(error: BuildError) -> str:
 
 def explain_crash(output: str) -> str:
     """What the program said, and of a sanitizer's report the verdict and the operator's own frames."""
+    if limit := _MEMORY_LIMIT.search(output):
+        return f"it takes more than the limit of {limit[1]} MiB of memory"
     said: list[str] = []
     frames: list[str] = []
     in_report = False

@@ -16,12 +16,18 @@ inline std::FILE* Open(const char* path, const char* mode)
     return file;
 }
 
+inline size_t SizeOf(std::FILE* file)
+{
+    std::fseek(file, 0, SEEK_END);
+    const auto size = static_cast<size_t>(std::ftell(file));
+    std::rewind(file);
+    return size;
+}
+
 inline uint8_t* Load(const char* path, size_t& size)
 {
     std::FILE* file = Open(path, "rb");
-    std::fseek(file, 0, SEEK_END);
-    size = static_cast<size_t>(std::ftell(file));
-    std::rewind(file);
+    size = SizeOf(file);
     auto* bytes = static_cast<uint8_t*>(std::malloc(size));
     size = std::fread(bytes, 1, size, file);
     std::fclose(file);

@@ -47,13 +47,14 @@ uint8_t* FileArgument(const std::string& file)
             return tensor.data;
         }
     }
-    size_t size = 0;
-    uint8_t* bytes = Load(file.c_str(), size);
-    Tensor& tensor = NewTensor(file, size);
+    std::FILE* bytes = Open(file.c_str(), "rb");
+    Tensor& tensor = NewTensor(file, SizeOf(bytes));
     tensor.startsUnwritten = StartsWith(file, "out");
     tensor.isSaved = tensor.startsUnwritten || StartsWith(file, "inout");
-    std::copy_n(bytes, tensor.startsUnwritten ? 0 : size, tensor.data);
-    std::free(bytes);
+    if (!tensor.startsUnwritten) {
+        tensor.size = std::fread(tensor.data, 1, tensor.size, bytes);
+    }
+    std::fclose(bytes);
     return tensor.data;
 }
 
