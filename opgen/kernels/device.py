@@ -50,11 +50,11 @@ class DevicePlan:
         self.program, self.op, self.socs = program, program.op, socs
         self._schedules: dict[tuple[str, ...], tuple[Schedule, ...]] = {}
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
         return [row for soc in self.socs for row in soc.rows]
 
-    @property
+    @cached_property
     def ports(self) -> list[Port]:
         """The inputs that the kernel reads, and then the outputs."""
         return [*self.program.inputs_read(self.rows), *self.op.outputs]
@@ -68,7 +68,7 @@ class DevicePlan:
     def checks(self) -> tuple[Check, ...]:
         return self.program.checks
 
-    @property
+    @cached_property
     def calls(self) -> frozenset[str]:
         """The steps that any row takes."""
         return frozenset(step.call for row in self.rows for each in self.schedules(row) for step in each.steps)
@@ -115,6 +115,8 @@ class DevicePlan:
         if any(steps(self._schedules.get(key, each)) != steps(each) for key, each in other._schedules.items()):
             return False
         self.socs += other.socs
+        for of_its_socs in ("rows", "ports", "calls"):
+            vars(self).pop(of_its_socs, None)
         self._schedules |= other._schedules
         return True
 
