@@ -4,7 +4,8 @@ Where elements come from is left to a subclass. It passes a *frame* down the tre
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from opgen.cann.dtypes import DTYPES
@@ -27,6 +28,7 @@ MAX_OPERATIONS = 500
 _FILLS = {"zeros_like": 0, "ones_like": 1}
 
 Frame = TypeVar("Frame")
+_Lowered = TypeVar("_Lowered")
 
 Guards = tuple[Node, ...]
 """Conditions that all hold in the calls that compute something."""
@@ -53,10 +55,34 @@ def values_of(op: Operator) -> list[Rule]:
     return [value_of(port) for port in op.outputs]
 
 
-def check_formats(op: Operator, row: Row) -> None:
-    for port in op.ports:
-        if port.format_in(row) not in PLAIN_FORMATS:
-            raise Unsupported(f"`{port.name}` is stored as {port.format_in(row)}")
+class PerRow(Generic[_Lowered]):
+    """What `lower` gives for each row, once for rows with the same dtypes. `of` raises what that row's raised."""
+
+    def __init__(self, op: Operator, lower: Callable[[Row], _Lowered]) -> None:
+        self._op = op
+        self._rows: dict[tuple[str, ...], _Lowered | Unsupported] = {}
+        for row in op.rows:
+            if (dtypes := op.dtypes_in(row)) not in self._rows:
+                self._rows[dtypes] = attempt(partial(lower, row))
+
+    def __iter__(self) -> Iterator[_Lowered]:
+        return (each for each in self._rows.values() if not isinstance(each, Unsupported))
+
+    def of(self, row: Row) -> _Lowered:
+        for port in self._op.ports:
+            if port.format_in(row) not in PLAIN_FORMATS:
+                raise Unsupported(f"`{port.name}` is stored as {port.format_in(row)}")
+        lowered = self._rows[self._op.dtypes_in(row)]
+        if isinstance(lowered, Unsupported):
+            raise lowered
+        return lowered
+
+
+def attempt(make: Callable[[], _Lowered]) -> _Lowered | Unsupported:
+    try:
+        return make()
+    except Unsupported as error:
+        return error
 
 
 def guarded(rule: Node, guards: Guards) -> Node:

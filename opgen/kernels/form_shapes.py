@@ -73,7 +73,7 @@ class FormShapes(Shapes):
 
     def axes(self, axes: Node, shape: Node, added: int = 0) -> Node:
         """As a tuple. Where the rank is certain, `1` and `-1` may be one axis, so literals count from the end."""
-        listed = resolved(axes) if axes.type.element else build.items_of(axes)
+        listed = resolved(build.as_tuple(axes))
         if not isinstance(listed, tree.TupleOf):
             return axes
         items: list[Any] = [resolved(item) if isinstance(resolved(item), tree.Const) else item for item in listed.items]

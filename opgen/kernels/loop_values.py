@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from opgen.kernels.builder import Builder
-from opgen.kernels.elements import ElementLowering, Origin, check_formats
+from opgen.kernels.elements import ElementLowering, Origin, PerRow
 from opgen.kernels.expr import Expr, Unsupported, walk
 from opgen.kernels.loops import Loop, Number, OfRows, Read, Store, Temporary, View
 from opgen.kernels.parameters import KernelParameter, Parameters
@@ -29,9 +29,6 @@ class RowValues(NamedTuple):
     def results(self) -> tuple[Expr, ...]:
         return tuple(result for loop in self.loops for _, result in loop)
 
-    def dtype_of(self, view: View, row: Row) -> str:
-        return self.temporaries[view.tensor] if isinstance(view.tensor, Temporary) else view.tensor.dtype_in(row)
-
 
 class LoopValues:
     """Raises Unsupported for what no row could do; `of` raises it for what only that row cannot."""
@@ -39,20 +36,8 @@ class LoopValues:
     def __init__(self, op: Operator, widest: str, parameters: Parameters) -> None:
         self.op, self.staging, self._parameters = op, Staging(op), parameters
         self.loops, self.checks = self.staging.loops, self.staging.checks
-        self._rows: dict[tuple[str, ...], RowValues | Unsupported] = {}
-        for row in op.rows:
-            if (dtypes := op.dtypes_in(row)) not in self._rows:
-                try:
-                    self._rows[dtypes] = _RowLowering(self.staging, row, parameters, Builder(widest)).values()
-                except Unsupported as error:
-                    self._rows[dtypes] = error
-
-    def of(self, row: Row) -> RowValues:
-        check_formats(self.op, row)
-        values = self._rows[self.op.dtypes_in(row)]
-        if isinstance(values, Unsupported):
-            raise values
-        return values
+        self._lowered = PerRow(op, lambda row: _RowLowering(self.staging, row, parameters, Builder(widest)).values())
+        self.of = self._lowered.of
 
     def results(self, row: Row) -> tuple[Expr, ...]:
         return self.of(row).results
@@ -68,7 +53,7 @@ class LoopValues:
         for row in rows:
             for loop, stores in zip(self.loops, self.of(row).loops, strict=True):
                 for each in reads_of(loop, (result for _, result in stores)).values():
-                    read.update(view.tensor for view in (each.view, each.indices) if view)
+                    read.update(view.tensor for view in each.views)
         return [port for port in self.op.inputs if port in read]
 
     def element_bytes(self, temporary: Temporary) -> int:
@@ -77,10 +62,6 @@ class LoopValues:
             (bits(each.temporaries[temporary]) // 8 for each in self._lowered if temporary in each.temporaries),
             default=0,
         )
-
-    @property
-    def _lowered(self) -> list[RowValues]:
-        return [values for values in self._rows.values() if isinstance(values, RowValues)]
 
 
 def reads_of(loop: Loop, results: Iterable[Expr]) -> dict[int, Read]:
@@ -98,7 +79,7 @@ class _RowLowering(ElementLowering[Loop]):
 
     def values(self) -> RowValues:
         loops = tuple(
-            tuple((store, self._stored(store, loop)) for store in loop.stores) if self._is_needed(loop) else ()
+            tuple((store, self._stored(store, loop)) for store in loop.stores) if self._may_hold(loop.guards) else ()
             for loop in self._staging.loops
         )
         self._check_precision(result for loop in loops for store, result in loop if isinstance(store.view.tensor, Port))
@@ -106,9 +87,6 @@ class _RowLowering(ElementLowering[Loop]):
         counts = Counter(expr for loop in loops for expr in walk(result for _, result in loop))
         origins = {expr: Origin(text=own.text) if counts[expr] > 1 else own for expr, own in self.origins.items()}
         return RowValues(loops, self._temporaries, origins, self._build)
-
-    def _is_needed(self, loop: Loop) -> bool:
-        return self._may_hold(loop.guards)
 
     def _stored(self, store: Store, loop: Loop) -> Expr:
         return self._lower_as(store.value, loop, self._dtype_of(store.view))
@@ -119,7 +97,7 @@ class _RowLowering(ElementLowering[Loop]):
         if isinstance(tensor, Port):
             return tensor.dtype_in(self._row)
         if tensor not in self._temporaries:
-            loops = filter(self._is_needed, self._staging.loops)
+            loops = (loop for loop in self._staging.loops if self._may_hold(loop.guards))
             pieces = [
                 self._lower(each.value, loop) for loop in loops for each in loop.stores if each.view.tensor == tensor
             ]

@@ -70,6 +70,10 @@ class Read(Node):
     shape: Shape = field(default=(), compare=False)
     """Before the loop broadcasts it."""
 
+    @property
+    def views(self) -> tuple[View, ...]:
+        return (self.view, self.indices) if self.indices else (self.view,)
+
 
 @dataclass(frozen=True, eq=False)
 class Number(Node):
@@ -110,13 +114,13 @@ class Loop(NamedTuple):
     @property
     def views(self) -> list[View]:
         """In the order in which tiling and kernel number them."""
-        read = [view for each in self.reads for view in (each.view, each.indices) if view]
+        read = [view for each in self.reads for view in each.views]
         return [*read, *(store.view for store in self.stores)]
 
     def number_of(self, access: Read | Store) -> int:
         before = self.reads[: self.reads.index(access)] if isinstance(access, Read) else self.reads
         stores = next(n for n, each in enumerate(self.stores) if each is access) if isinstance(access, Store) else 0
-        return sum(2 if each.indices else 1 for each in before) + stores
+        return sum(len(each.views) for each in before) + stores
 
     @property
     def rules(self) -> Iterator[Node]:
@@ -124,5 +128,5 @@ class Loop(NamedTuple):
         own = [self.frame, self.kept or self.frame, *(rule for store in self.stores for rule in store.view.rules)]
         yield from (guarded(rule, self.guards) for rule in own)
         for read in self.reads:
-            rules = (*read.view.rules, *(read.indices.rules if read.indices else ()))
+            rules = (rule for view in read.views for rule in view.rules)
             yield from (guarded(rule, (*self.guards, *read.guards)) for rule in rules)

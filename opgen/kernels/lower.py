@@ -1,12 +1,12 @@
 """Lowers values whose outputs have one shape, so that each element is computed from its place alone, row by row."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from opgen.cann.names import camel_case
 from opgen.kernels.builder import Builder
-from opgen.kernels.elements import ElementLowering, Guards, Origin, check_formats, guarded, values_of
+from opgen.kernels.elements import ElementLowering, Guards, Origin, PerRow, guarded, values_of
 from opgen.kernels.expr import ELEMENT, Expr, Unsupported, walk
 from opgen.kernels.parameters import Parameters
 from opgen.kernels.shapes import Shape, Shapes, dims_of, input_read_by, same, shape_check
@@ -50,31 +50,16 @@ class LoweredValues:
         self._derived: dict[str, str] = {}
         self.table_sizes: dict[Node, None] = {}
         """The rules for those of the tables of `take`. Every place is in one of these, or below the outputs' size."""
-        self._rows: dict[tuple[str, ...], Lowered | Unsupported] = {}
+
+        def lowered(row: Row, trees: Sequence[Node]) -> Lowered:
+            return _RowLowering(self, row, parameters, widest).lowered(trees)
+
         if widest != "double" and any(value.as_written for value in values):
             # Users' starters and kernels may read the tiling field of any number that a value names, such as `alpha`
             # in `sqrt(alpha)`. So those fields come first, and what tiling computes from them follows.
-            for row in op.rows:
-                with suppress(Unsupported):
-                    _RowLowering(self, row, parameters, widest).lowered(
-                        [each.as_written or each.tree for each in values]
-                    )
-        for row in op.rows:
-            if (dtypes := self.op.dtypes_in(row)) not in self._rows:
-                try:
-                    self._rows[dtypes] = _RowLowering(self, row, parameters, widest).lowered(
-                        [each.tree for each in values]
-                    )
-                except Unsupported as error:
-                    self._rows[dtypes] = error
+            PerRow(op, partial(lowered, trees=[each.as_written or each.tree for each in values]))
+        self.of = PerRow(op, partial(lowered, trees=[each.tree for each in values])).of
         self.parameters = tuple(parameters)
-
-    def of(self, row: Row) -> Lowered:
-        check_formats(self.op, row)
-        lowered = self._rows[self.op.dtypes_in(row)]
-        if isinstance(lowered, Unsupported):
-            raise lowered
-        return lowered
 
     def results(self, row: Row) -> Results:
         return self.of(row).results

@@ -1,12 +1,11 @@
 """Decides which kernel each SoC gets."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Sequence
+from functools import cached_property, partial
 
 from opgen.cann.platforms import platform_of
 from opgen.kernels.device import DevicePlan, FlatPlan, LoopsPlan, SimtPlan, instructions_for
-from opgen.kernels.elements import value_of
+from opgen.kernels.elements import attempt, value_of
 from opgen.kernels.expr import Unsupported, walk
 from opgen.kernels.loop_values import LoopValues
 from opgen.kernels.lower import LoweredValues
@@ -15,15 +14,6 @@ from opgen.kernels.shapes import same
 from opgen.rules import tree
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, SocSpec, TilingField
-
-_Result = TypeVar("_Result")
-
-
-def _attempt(make: Callable[[], _Result]) -> _Result | Unsupported:
-    try:
-        return make()
-    except Unsupported as error:
-        return error
 
 
 class Kernels:
@@ -50,14 +40,14 @@ class Kernels:
 
     @cached_property
     def by_element(self) -> LoweredValues | Unsupported:
-        return _attempt(lambda: LoweredValues(self.op, "float32", self._parameters))
+        return attempt(lambda: LoweredValues(self.op, "float32", self._parameters))
 
     @cached_property
     def by_loops(self) -> LoopValues | Unsupported:
         # Starters may read the fields of the other lowering, so that has the first choice of names.
         if isinstance(self.by_element, Unsupported) and self.by_element.hint:
             return self.by_element
-        return _attempt(lambda: LoopValues(self.op, "float32", self._parameters))
+        return attempt(lambda: LoopValues(self.op, "float32", self._parameters))
 
     @cached_property
     def _member(self) -> str:
@@ -68,7 +58,7 @@ class Kernels:
         """Those that a SIMT kernel would have on a SoC that has loops instead. Starters may have come to read them."""
         has_loops = (plan for plan in self.plans.values() if isinstance(plan, LoopsPlan))
         socs = tuple(soc for plan in has_loops for soc in plan.socs if instructions_for(soc).has_simt)
-        simt = _attempt(lambda: self._simt(socs)) if socs else None
+        simt = attempt(lambda: self._simt(socs)) if socs else None
         return simt.fields if isinstance(simt, DevicePlan) else ()
 
     def _decide(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
@@ -84,8 +74,8 @@ class Kernels:
         styles = {"vector": self._vector, "SIMT": self._simt}
         failures: list[str] = []
         slow = None
-        for style in sorted(styles, key=lambda name: (name == "SIMT") != self._prefers_simt()):
-            plan = _attempt(lambda: styles[style](socs))  # noqa: B023
+        for style in ("SIMT", "vector") if self._prefers_simt() else ("vector", "SIMT"):
+            plan = attempt(partial(styles[style], socs))
             if isinstance(plan, Unsupported):
                 failures.append(f"no {style} kernel, as {plan.reason}")
             elif plan.slow and self.op.kernel != "vector":

@@ -25,10 +25,6 @@ def _beyond(node: Node, reason: str, remedy: str = _OWN_KERNEL) -> Unsupported:
     return Unsupported(reason, remedy=remedy).within(node.text or rule_text(node))
 
 
-def _as_tuple(node: Node) -> Node:
-    return node if node.type.element else build.items_of(node)
-
-
 class FormReader:
     def __init__(self, shapes: "FormShapes") -> None:
         self._shapes = shapes
@@ -63,9 +59,9 @@ class FormReader:
             case name if name in REDUCTIONS:
                 return self._reduction(call, axis, resolved(given.get("keepdims", _DROP)))
             case "reshape":
-                return self._reshaped(operand, _as_tuple(given["shape"]))
+                return self._reshaped(operand, build.as_tuple(given["shape"]))
             case "broadcast_to":
-                wanted = shapes.of_rule(_as_tuple(given["shape"]))
+                wanted = shapes.of_rule(build.as_tuple(given["shape"]))
                 return Moved(
                     TENSOR, operand, Move("stretch", shapes.dims(shapes.union(shapes.of_value(operand), wanted)))
                 )
@@ -169,7 +165,8 @@ class FormReader:
         dims = self._shapes.dims_of_value(operand)
         place = build.wrap(index, build.index(dims, axis))
         line = self._cut(operand, axis, place, build.add(place, 1))
-        return self._realigned(line, self._shapes.reduced(self._shapes.dims_of_value(line), _as_tuple(axis), _DROP))
+        left = self._shapes.reduced(self._shapes.dims_of_value(line), build.items_of(axis), _DROP)
+        return self._realigned(line, left)
 
     def _pieces(self, whole: Node, tensors: Node) -> tuple[Node, ...]:
         match listed := resolved(tensors):
@@ -192,12 +189,11 @@ class FormReader:
             operand, sections = tensors.args
             axis = dict(tensors.keywords).get("axis", _ZERO)
             if sections.type.element:
-                starts, stops = (
-                    build.concat(*each) for each in ((_as_tuple(_ZERO), sections), (sections, _as_tuple(_END)))
-                )
+                starts = build.concat(build.items_of(_ZERO), sections)
+                stops = build.concat(sections, build.items_of(_END))
                 return self._cut(operand, axis, build.index(starts, index), build.index(stops, index))
             # As a reshape, it refuses an axis that the sections do not divide.
-            size = _as_tuple(build.index(self._shapes.dims_of_value(operand), axis))
+            size = build.as_tuple(build.index(self._shapes.dims_of_value(operand), axis))
             length = build.index(build.on_shapes("reshaped", size, build.items_of(sections, build.constant(-1))), 1)
             number = build.wrap(index, sections)
             return self._cut(

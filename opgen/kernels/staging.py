@@ -124,7 +124,7 @@ class Staging:
         # The ids of placed values stay their own while the placer keeps them.
         self._placers.append(placer)
         self.lets |= placer.lets
-        read = {view.tensor for each in placer.reads for view in (each.view, each.indices) if view}
+        read = {view.tensor for each in placer.reads for view in each.views}
         writers = (each for each in self._placed if each.store.view.tensor in read)
         stage = max((each.stage + 1 for each in writers), default=0)
         frames = (space.shape, *(shapes if place.level == "tile" else ()))

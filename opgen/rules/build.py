@@ -85,6 +85,11 @@ def items_of(*items: Node) -> Node:
     return tree.TupleOf(tuple_of(item), tuple(converted(each, item) for each in items))
 
 
+def as_tuple(items: Node) -> Node:
+    """A tuple as it is, and anything else as `(items,)`."""
+    return items if items.type.element else items_of(items)
+
+
 def index(items: Node, at: Node | int) -> Node:
     return _operation("index", items.type.item, (items, items.type), (at, INT))
 
@@ -110,8 +115,7 @@ def broadcast(*shapes: Node) -> Node:
 
 def reduced(shape: Node, axes: Node, keep_dims: Node) -> Node:
     """`reduce(shape, axes, keep_dims)`, with one axis or a tuple of them."""
-    several = axes if axes.type.element else items_of(axes)
-    return _operation("reduce", INTS, (shape, INTS), (several, INTS), (keep_dims, BOOL))
+    return _operation("reduce", INTS, (shape, INTS), (as_tuple(axes), INTS), (keep_dims, BOOL))
 
 
 def without(items: Node, unwanted: int) -> Node:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from opgen.codegen.rules import RuleBody
 from opgen.codegen.rules.layout import Brackets, Code
-from opgen.codegen.tiling.loops import view_code
+from opgen.codegen.tiling.loops import condition_code, view_code
 from opgen.kernels.elements import Guards, value_of
 from opgen.kernels.forms import Moved, Reduced
 from opgen.kernels.loop_values import LoopValues
@@ -68,8 +68,7 @@ class LoopPlan:
 
     def add_to(self, body: RuleBody) -> None:
         def plan(name: str, guards: Guards, *args: Code) -> None:
-            condition = [body.expression(build.conjunction(guards))] if guards else []
-            body.call(f"parameters.{name}.Plan", "call", *args, *condition)
+            body.call(f"parameters.{name}.Plan", "call", *args, *condition_code(guards, body))
 
         for each, name in self.temporaries.items():
             plan(name, each.guards, body.expression(each.shape), str(self.program.element_bytes(each)))
@@ -78,12 +77,7 @@ class LoopPlan:
         for loop, name in zip(self.program.loops, self.loops, strict=True):
             shapes = [body.expression(shape) for shape in (loop.frame, loop.kept or loop.frame)]
             views = [
-                *(
-                    view_code(view, read.guards, body)
-                    for read in loop.reads
-                    for view in (read.view, read.indices)
-                    if view
-                ),
+                *(view_code(view, read.guards, body) for read in loop.reads for view in read.views),
                 *(view_code(store.view, (), body) for store in loop.stores),
             ]
             plan(name, loop.guards, *shapes, Brackets("{", tuple(views), "}"))

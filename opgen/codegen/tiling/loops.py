@@ -26,10 +26,10 @@ def view_code(view: View, guards: Guards, body: RuleBody) -> Code:
     code = call("Whole", body.expression(view.shape))
     for move in view.moves:
         code = call(_MOVES[move.kind], code, *map(body.expression, (move.shape, *move.args)))
-    return call("When", *_condition(guards, body), code) if guards else code
+    return call("When", *condition_code(guards, body), code) if guards else code
 
 
-def _condition(guards: Guards, body: RuleBody) -> list[Code]:
+def condition_code(guards: Guards, body: RuleBody) -> list[Code]:
     return [body.expression(build.conjunction(guards))] if guards else []
 
 
@@ -46,10 +46,9 @@ def plan_loops(plan: LoopsPlan, body: RuleBody) -> None:
     body.add(f"auto loops = PlanLoops(call, plan, plan.data.{plan.member}, SOCS, COSTS);")
     for each in plan.program.staging.temporaries:
         size = str(plan.program.element_bytes(each))
-        body.call("loops.AddTemporary", body.expression(each.shape), size, *_condition(each.guards, body))
+        body.call("loops.AddTemporary", body.expression(each.shape), size, *condition_code(each.guards, body))
     for loop in plan.program.loops:
         shapes = [body.expression(shape) for shape in (loop.frame, loop.kept) if shape]
         accesses = Brackets("{", tuple(_accesses(loop, body)), "}")
-        body.call(
-            "loops.AddReduction" if loop.kept else "loops.AddLoop", *shapes, accesses, *_condition(loop.guards, body)
-        )
+        method = "loops.AddReduction" if loop.kept else "loops.AddLoop"
+        body.call(method, *shapes, accesses, *condition_code(loop.guards, body))
