@@ -40,6 +40,8 @@ class OperatorFolder:
     """Those of the other operators in its category, where `find_folders` was asked for plugins."""
     folderless_op: str = ""
     """The op type of an operator that has only files in the repo's common folders. Its `path` does not exist."""
+    op: str = ""
+    """The op type, where the folder stands for one of several operators that its files register."""
     is_project: bool = False
     """Whether it is the top of a project like msopgen's, whose `op_host` all its operators share."""
 

@@ -64,10 +64,10 @@ def _commonest(values: list[Any]) -> Any:
 class SpecDraft:
     """The parts of a spec. The caller fills `socs[soc]["binary"]` and `generate` before it takes the document."""
 
-    def __init__(self, definition: Def, table: Table, proto: Proto | None, folder: str, shape: str | None) -> None:
+    def __init__(self, definition: Def, table: Table, proto: Proto | None, folder: str) -> None:
         variables = ImportedVariables(table, proto)
         ports = ImportedPorts(table, variables, proto)
-        sections = ports.sections(shape)
+        sections = ports.sections()
         category, _, name = folder.rpartition("/")
         self._attrs = attrs_section(definition.attrs, proto)
         self._head = {

@@ -13,7 +13,7 @@ from opgen.adopt.importing.adoption import Judge, obstacle, path_in
 from opgen.adopt.importing.attrs import private_attr_entry
 from opgen.adopt.importing.binary import Disagreement, binary_section
 from opgen.adopt.importing.document import SpecDraft
-from opgen.adopt.importing.inference import recover_shape
+from opgen.adopt.importing.inference import with_recovered_rules
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.adopt.importing.plugins import import_plugins
 from opgen.adopt.importing.prototypes import SHARED_DTYPES, as_def, own_prototype
@@ -38,9 +38,14 @@ def _unreadable(notes: Sequence[Note]) -> CannotImport:
     return CannotImport(*(CANNOT_IMPORT.at(note.position, note.message, hint) for note in notes))
 
 
+def _own_defs(file: DefFile, folder: OperatorFolder) -> DefFile:
+    """The folder's operator first, where a file registers several."""
+    return replace(file, defs=tuple(sorted(file.defs, key=lambda each: each.op != folder.op))) if folder.op else file
+
+
 def _main_def(folder: OperatorFolder) -> tuple[DefFile, list[DefFile]]:
     """The one that the build looks for, or else the first that registers an operator; and all of them."""
-    files = [read_def(path) for path in folder.defs]
+    files = [_own_defs(read_def(path), folder) for path in folder.defs]
     usable = [file for file in files if file.defs]
     if not usable:
         raise _unreadable([note for file in files for note in file.unread])
@@ -73,6 +78,7 @@ class _Import:
         self._def_files = def_files
         self._def_file = source if isinstance(source, DefFile) else None
         definition = source.defs[0] if isinstance(source, DefFile) else as_def(source)
+        self._definition = definition
         self._origin, self._op_type = definition.position, definition.op
         self._proto_files = [read_proto(path) for path in folder.protos]
         declared = ((file, proto) for file in self._proto_files for proto in file.protos if proto.op == definition.op)
@@ -80,7 +86,7 @@ class _Import:
         self._proto_file = found[0] if found else None
         proto = respelt(found[1]) if found else source if isinstance(source, Proto) else None
         self._proto = proto
-        self._draft = SpecDraft(definition, tabulate(definition), proto, name, recover_shape(folder.path, definition))
+        self._draft = SpecDraft(definition, tabulate(definition), proto, name)
         self._draft.generate = _DECLARATIONS
         self._refusals: list[Verdict] = []
         self._remarks: list[str] = []
@@ -189,7 +195,8 @@ class _Import:
             adopted = [*(kind for kind in adopted if "/" not in kind), "binary"]
         self._draft.generate = adopted
         remarks = [f"Not adopted: {verdict.path}: {verdict.reason}" for verdict in verdicts if verdict.is_refusal]
-        text = dump_spec(self._draft.document(), closing_comments=remarks + self._remarks)
+        document, on_rules = with_recovered_rules(self._draft.document(), self._folder, self._definition)
+        text = dump_spec(document, closing_comments=remarks + self._remarks + on_rules)
         imported = Imported(self._origin, name, text, tuple(verdicts), self._folder.path, self._folder.is_project)
         return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks))
 

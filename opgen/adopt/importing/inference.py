@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 
+from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.readers.cpp.tokens import tokenize
 from opgen.adopt.readers.records import Def
 from opgen.adopt.readers.source import open_source
 from opgen.rules.syntax import spelt_in_rules
+from opgen.spec.write import Document
 
 _ANY_HELPER = re.compile(r"InferShape4(?P<helper>Elewise|Broadcast)")
 _HELPER = rf"(?:Ops::)?(?:Base::)?{_ANY_HELPER.pattern}"
@@ -43,7 +45,7 @@ def _inputs_read(code: str, op_type: str) -> int | None:
     return 1 if call["helper"] == "Elewise" else 2
 
 
-def recover_shape(folder: Path, definition: Def) -> str | None:
+def _recover_shape(folder: Path, definition: Def) -> str | None:
     """The rule for the first output, which is the only one that the helpers set."""
     texts = (open_source(path).text for path in sorted(folder.glob("op_host/*_infershape*.cpp")))
     counts = (_inputs_read(_squeezed(text), re.escape(definition.op)) for text in texts if _ANY_HELPER.search(text))
@@ -54,3 +56,14 @@ def recover_shape(folder: Path, definition: Def) -> str | None:
         return None
     shapes = [f"{spelt_in_rules(port.name)}.shape" for port in inputs]
     return shapes[0] if count == 1 else f"broadcast({', '.join(shapes)})"
+
+
+def with_recovered_rules(document: Document, folder: OperatorFolder, definition: Def) -> tuple[Document, list[str]]:
+    """The spec with the rules that the folder's inference amounts to, and remarks for its closing comments."""
+    shape = _recover_shape(folder.path, definition)
+    if shape is None:
+        return document, []
+    name, entry = next(iter(document["outputs"].items()))
+    doc = {"doc": entry["doc"]} if "doc" in entry else {}
+    ruled = {key: value for key, value in entry.items() if key != "doc"} | {"shape": entry.get("shape", shape)} | doc
+    return document | {"outputs": document["outputs"] | {name: ruled}}, []

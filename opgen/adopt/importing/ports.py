@@ -48,7 +48,7 @@ class ImportedPorts:
             settings["scalar_to"] = port.to_port or port.to_dtype
         return {key: "unset" if value is None else value for key, value in settings.items()}
 
-    def _entry(self, place: int, shape: str | None) -> Document:
+    def _entry(self, place: int) -> Document:
         port = self._table.ports[place]
         defaults = _DEFAULTS | {"unknown_shape_format": self.unknown_shape_format}
         twin_input = self._table.input_place(port.name) if self._table.is_output(place) else None
@@ -64,17 +64,16 @@ class ImportedPorts:
             "bin_query_format": self._variables.reference(place, "bin_query_format"),
             "follow": _follow(port),
             "since": port.version or None,
-            "shape": "unknown" if port.shape_depends_on_compute and self._table.is_output(place) else shape,
+            "shape": "unknown" if port.shape_depends_on_compute and self._table.is_output(place) else None,
             "doc": (twin.doc if twin else "") or port.comment or None,
         }
         return {key: value for key, value in entry.items() if value is not None}
 
-    def sections(self, first_shape: str | None) -> Document:
-        """`inputs` and `outputs`. `first_shape` is the rule for the first output."""
+    def sections(self) -> Document:
+        """`inputs` and `outputs`."""
         sections: Document = {"inputs": {}, "outputs": {}}
         for place, port in enumerate(self._table.ports):
-            shape = first_shape if place == self._table.input_count else None
-            sections[self._side(place)][port.name] = self._entry(place, shape)
+            sections[self._side(place)][port.name] = self._entry(place)
         return sections
 
     def overrides(self, soc: str) -> Document:

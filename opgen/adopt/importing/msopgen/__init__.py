@@ -23,7 +23,7 @@ def _import_operator(node: JsonNode, socs: Sequence[str]) -> Imported:
         definition, socs=dict.fromkeys(socs, DefSoc(DEFAULT_OP_INFO, definition.inputs, definition.outputs))
     )
     name = snake_case(definition.op)
-    document = SpecDraft(definition, tabulate(definition), None, name, None).document()
+    document = SpecDraft(definition, tabulate(definition), None, name).document()
     checked(document, definition.position)
     return Imported(definition.position, name, dump_spec(document))
 
