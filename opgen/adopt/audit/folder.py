@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from opgen.adopt.audit import lints, socs
 from opgen.adopt.audit.binaries import check_binary, check_binary_alone
+from opgen.adopt.audit.code.checks import check_code
 from opgen.adopt.audit.defs import check_def
 from opgen.adopt.audit.protos import check_proto
 from opgen.adopt.audit.readmes import check_readme
@@ -63,6 +64,8 @@ class _Audit:
         for readme in self._understood(map(read_readme, filter(None, [self.folder.readme]))):
             if self.has_every_def:
                 yield from check_readme(readme, self.defs + self.aicpu_defs, self.protos)
+        if self.has_every_def:
+            yield from check_code(self.folder.path, self.defs + self.aicpu_defs, self.protos)
         yield from self.found_by_readers
 
     def _against_proto(self, opdef: Def) -> Iterator[Finding]:
