@@ -20,6 +20,7 @@ _MODULES = {
     "lint": "lint",
     "generate": "generate",
     "eject": "eject",
+    "adopt": "adopt",
     "show": "show",
     "run": "run",
     "test": "test",

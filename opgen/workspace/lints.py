@@ -71,6 +71,13 @@ CANNOT_EJECT = LintRule(
     "this spec. Or its files, or a kernel's tiling, are missing or out of date: run `opgen generate` first.",
     fatal=True,
 )
+CANNOT_ADOPT = LintRule(
+    "cannot-adopt",
+    "error",
+    "`opgen adopt` leaves an operator's hand-written files as they are, because it cannot show that nothing would be "
+    "lost. The message says what stands in the way.",
+    fatal=True,
+)
 SECOND_REGISTRATION = LintRule(
     "second-registration",
     "error",

@@ -30,6 +30,7 @@ COMMANDS = [
     "explain",
     "schema",
     "eject",
+    "adopt",
 ]
 
 

@@ -1,0 +1,45 @@
+"""What the module of a kind is asked, and what it answers."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from opgen.diagnostics import Finding
+from opgen.spec.model import Operator
+from opgen.workspace.discovery import SpecFile
+from opgen.workspace.record import RecordEntry
+
+
+@dataclass(frozen=True)
+class Request:
+    spec: SpecFile
+    op: Operator
+    """As the spec is now, without the kind in its `generate`."""
+    kind: str
+
+    @property
+    def folder(self) -> Path:
+        """The operator's folder, which holds its record."""
+        return self.spec.settings.out / self.spec.folder_of(self.op)
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """Paths are as the record has them: relative to the operator's folder."""
+
+    findings: Sequence[Finding] = ()
+    """An error among them refuses the handover."""
+    kinds: Sequence[str] = ()
+    """Those that the spec generates from now on. Empty where there is nothing to hand over."""
+    replaced: Mapping[str, RecordEntry] = field(default_factory=dict)
+    """The hand-written files that `generate` may overwrite or remove, each as `adopted_entry` describes it."""
+    written: Mapping[str, bytes | None] = field(default_factory=dict)
+    """Files that stay the user's, with their new contents. None removes one."""
+    spec_comments: Sequence[str] = ()
+    """Lines to add at the end of the spec, as comments: words of the files that would otherwise be lost."""
+    remarks: Sequence[str] = ()
+    """For the user: what was compared, and what changes."""
+
+    @property
+    def is_refused(self) -> bool:
+        return any(finding.severity == "error" for finding in self.findings)
