@@ -46,6 +46,8 @@ def value_of(port: Port) -> Rule:
         raise Unsupported(f"`{port.name}` has no `value`")
     if port.kind != "required":
         raise Unsupported(f"the output `{port.name}` is {port.kind}")
+    if called := next((node for node in tree.walk(port.value.tree) if isinstance(node, tree.Invocation)), None):
+        raise Unsupported(f"`{called.op}` has a Python reference in place of a `value`")
     return port.value
 
 

@@ -167,3 +167,10 @@ def for_all(variable: str, source: Node, test: Callable[[Node], Node]) -> Node:
     """`all(test(variable) for variable in source)`."""
     holds = converted(test(tree.ItemRef(source.type.item, variable)), BOOL)
     return tree.Quantifier(BOOL, "and", variable, source, holds)
+
+
+def within_choices(value: Node, choices: Sequence[Any]) -> Node:
+    """`value in choices`, or for a list that each of its items is."""
+    if value.type.nesting == int(isinstance(choices[0], tuple)):
+        return among(value, constant(choices, tuple_of(value.type)))
+    return for_all("item", value, lambda item: within_choices(item, choices))

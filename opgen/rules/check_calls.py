@@ -79,6 +79,8 @@ class _Call(NamedTuple):
 
 
 def check_call(context: Context, syntax: ast.Call) -> Node:
+    if isinstance(syntax.func, ast.Name) and syntax.func.id in context.names.operators:
+        return context.names.operators[syntax.func.id](context, syntax)
     name, parts = _callee(context, syntax)
     if name == "broadcast" and not syntax.keywords and parts:
         return _broadcast(context, syntax, parts)
@@ -113,8 +115,10 @@ def _callee(context: Context, syntax: ast.Call) -> tuple[str, list[ast.expr]]:
 
 def _check_known(context: Context, syntax: ast.expr, name: str) -> None:
     if name not in _BUILT_INS and name not in VALUE_FUNCTIONS:
-        known = [*_BUILT_INS, *VALUE_FUNCTIONS]
+        known = [*context.names.operators, *_BUILT_INS, *VALUE_FUNCTIONS]
         hint = _IN_PLACE_OF.get(name) or did_you_mean(name, known, "docs/rules.md lists the functions")
+        if name[0].isupper():
+            hint += "; to call an operator, name its spec under `uses`"
         raise context.source.refuse(syntax, "unknown-name", f"`{name}` is not a function", hint)
 
 

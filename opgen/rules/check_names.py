@@ -78,7 +78,8 @@ def _spec_name(context: Context, syntax: ast.Name, name: str) -> Node | None:
         rule = names.lets[name]
         if rule is None:
             raise RuleError
-        return tree.Let(rule.type, name, rule.tree)
+        names.mentioned.add(name)
+        return names.results.get(name) or tree.Let(rule.type, name, rule.tree)
     if name in names.outputs:
         return build.port("output", name, names.outputs[name] == "dynamic")
     return None

@@ -117,8 +117,19 @@ def check_subscript(context: Context, syntax: ast.Subscript) -> Node:
     if isinstance(syntax.slice, ast.Tuple) or not isinstance(index := indices[0], Node | tuple):
         raise context.ill_typed(syntax, "a tuple takes one index or one slice", "write `[i]` or `[start:stop]`")
     if isinstance(index, Node):
-        return tree.Operation(item, "index", (owner, index))
+        return _output_of_call(context, syntax, owner, index) or tree.Operation(item, "index", (owner, index))
     return tree.Operation(owner.type, "slice", (owner, *_with_bounds(*index)))
+
+
+def _output_of_call(context: Context, syntax: ast.Subscript, owner: Node, index: Node) -> Node | None:
+    """One of the results of an operator's call is that result itself, so that the others need not be computed."""
+    match tree.resolved(owner), tree.resolved(index):
+        case tree.TupleOf(items=(tree.Result(), *_) as items), tree.Const(value=int(place)):
+            if not -len(items) <= place < len(items):
+                message = f"{context.source.quote(syntax.value)} has no item {place}"
+                raise context.ill_typed(syntax, message, f"its items are 0 to {len(items) - 1}")
+            return items[place]
+    return None
 
 
 def _as_take(context: Context, subscript: tree.Subscript) -> Node | None:

@@ -26,6 +26,12 @@ class Names:
     attrs: Mapping[str, str]
     input_dtypes: Mapping[str, tuple[str, ...]]
     lets: dict[str, Rule | None] = field(default_factory=dict)
+    operators: Mapping[str, Callable[["Context", ast.Call], Node]] = field(default_factory=dict)
+    """For each op type that a rule may call, what checks such a call and gives its results."""
+    results: dict[str, Node] = field(default_factory=dict)
+    """The lets that gave their name to the result of a call."""
+    mentioned: set[str] = field(default_factory=set)
+    """The lets that some rule names."""
 
     def all(self) -> list[str]:
         return [*self.inputs, *self.outputs, *self.attrs, *self.lets]
@@ -46,13 +52,21 @@ def gather(*steps: Callable[[], T]) -> list[T]:
 
 
 class Context:
-    def __init__(self, source: RuleText, names: Names, check: Callable[["Context", ast.expr], Node]) -> None:
+    def __init__(
+        self, source: RuleText, names: Names, check: Callable[["Context", ast.expr], Node], let: str | None = None
+    ) -> None:
+        self._let = let
         self.source = source
         self.names = names
         self.variables: list[tuple[str, Type | None]] = []
         """Of the enclosing generators, innermost last. The type is None where the source has an error."""
         self._check = check
         self._depth = 0
+
+    @property
+    def naming(self) -> str | None:
+        """The let whose whole rule is the expression that is being checked."""
+        return self._let if self._depth == 1 else None
 
     def check(self, syntax: ast.expr) -> Node:
         if self._depth >= MAX_DEPTH:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-ProblemKind = Literal["syntax", "unknown-name", "type", "limit"]
+ProblemKind = Literal["syntax", "unknown-name", "type", "limit", "call"]
 
 
 class Problem(NamedTuple):

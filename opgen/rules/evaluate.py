@@ -137,7 +137,7 @@ class Evaluator:
                 if bindings is None:
                     return UNKNOWN
                 return self._logic(node.operator, [(node.test, binding) for binding in bindings])
-            case tree.Data() | tree.ValueCall() | tree.Subscript():
+            case tree.Data() | tree.ValueCall() | tree.Subscript() | tree.Invocation():
                 raise EvaluationError("tensors are not available during inference")
         raise TypeError(f"not a node of a rule: {node!r}")
 

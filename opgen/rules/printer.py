@@ -67,6 +67,10 @@ def _print(node: Node) -> _Printed:
             return f"{'all' if node.operator == 'and' else 'any'}({rule_text(node.test)} {_loop(node)})", _ATOM
         case tree.Subscript():
             return f"{_at(_ATOM, node.tensor)}[{', '.join(map(_index, node.indices)) or '()'}]", _ATOM
+        case tree.Invocation():
+            inputs = [rule_text(data) if data else "None" for _, _, data in node.inputs]
+            attrs = [f"{spelt_in_rules(name)}={rule_text(each)}" for name, each in node.attrs]
+            return f"{node.op}({', '.join(inputs + attrs)})", _ATOM
         case tree.ValueCall():
             arguments = [*map(rule_text, node.args), *(f"{name}={rule_text(each)}" for name, each in node.keywords)]
             # Between plain numbers, an operator would not give a tensor.

@@ -1,7 +1,7 @@
 """Compiles the rules of one operator: text in, a checked `Rule` or every problem out."""
 
 import ast
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from opgen.rules import tree
@@ -43,17 +43,25 @@ class Scope:
         outputs: Mapping[str, str],
         attrs: Mapping[str, str],
         input_dtypes: Mapping[str, tuple[str, ...]],
+        operators: Mapping[str, Callable[[Context, ast.Call], Node]] | None = None,
     ) -> None:
-        self._names = Names(inputs, outputs, attrs, input_dtypes)
+        self._names = Names(inputs, outputs, attrs, input_dtypes, operators=operators or {})
         self._let_depths: dict[str, int] = {}
+
+    @property
+    def mentioned(self) -> set[str]:
+        """The lets that some rule names, even if a call of an operator then had no use for them."""
+        return self._names.mentioned
 
     def define(self, name: str, text: str) -> Rule:
         """Adds a let. If it raises RuleError the name stays defined, and its users report nothing more about it."""
         rule = None
         try:
             source = RuleText(text)
-            root = self._check(source)
-            self._let_depths[name] = self._depth_within_limits(source, root)
+            root = self._check(source, name)
+            if isinstance(root, tree.Result) and root.name == name:
+                self._names.results[name], root = root, root.tree
+            self._let_depths[name] = self.depth_within_limits(source, root)
             rule = Rule.of(root, text)
             return rule
         finally:
@@ -64,17 +72,17 @@ class Scope:
         source = RuleText(text)
         written = _as_wanted(source, self._check(source), want)
         root = with_scalars(written)
-        self._depth_within_limits(source, root)
+        self.depth_within_limits(source, root)
         rule = Rule.of(root, text)
         if root != written:
             rule = replace(rule, as_written=written)
         _check_stage(source, rule, want)
         return rule
 
-    def _check(self, source: RuleText) -> Node:
-        return Context(source, self._names, _check_expression).check(source.parse(self._names.all()))
+    def _check(self, source: RuleText, let: str | None = None) -> Node:
+        return Context(source, self._names, _check_expression, let).check(source.parse(self._names.all()))
 
-    def _depth_within_limits(self, source: RuleText, root: Node) -> int:
+    def depth_within_limits(self, source: RuleText, root: Node) -> int:
         deepest = 0
         pending = [(root, 1)]
         for count, (node, depth) in enumerate(pending):
@@ -82,6 +90,8 @@ class Scope:
                 message = f"the rule has more operations than the limit of {MAX_NODES}"
                 raise source.refuse_whole("limit", message, "name its parts under `let`")
             pending.extend((child, depth + 1) for child in node.children())
+            if isinstance(node, tree.Let) and node.name not in self._let_depths:
+                self._let_depths[node.name] = self.depth_within_limits(source, node.tree)
             deepest = max(deepest, depth + (self._let_depths[node.name] if isinstance(node, tree.Let) else 0))
         if deepest > MAX_DEPTH:
             raise source.too_deep()

@@ -21,22 +21,22 @@ def substitute(root: Node, replacements: Mapping[Node, Node]) -> Node:
     return _Substitution(replacements).apply(root, replacements)
 
 
-def _names(node: Node) -> set[str]:
+def free_names(node: Node) -> set[str]:
     """Those that the node's text uses, and does not bind itself."""
     match node:
         case tree.PortRef() | tree.AttrRef() | tree.Let() | tree.ItemRef() | tree.IsAbsent():
             return {node.name}
         case tree.Generator() | tree.Quantifier():
-            source, *body = map(_names, node.children())
+            source, *body = map(free_names, node.children())
             return source | (set().union(*body) - {node.variable})
-    return set().union(*map(_names, node.children()))
+    return set().union(*map(free_names, node.children()))
 
 
-def _mapped(value: Any, change: Callable[[Node], Node]) -> Any:
+def mapped(value: Any, change: Callable[[Node], Node]) -> Any:
     """A field of a node, with the nodes in it changed. It is the same object if none of them has."""
     if not isinstance(value, tuple):
         return change(value) if isinstance(value, Node) else value
-    items = tuple(_mapped(item, change) for item in value)
+    items = tuple(mapped(item, change) for item in value)
     return value if all(new is old for new, old in zip(items, value, strict=True)) else items
 
 
@@ -64,7 +64,7 @@ class _Substitution:
             fields["variable"], inner = self._inside(node, replacements)
         for name, value in fields.items():
             visible = replacements if name == "source" else inner
-            fields[name] = _mapped(value, lambda child: self.apply(child, visible))  # noqa: B023
+            fields[name] = mapped(value, lambda child: self.apply(child, visible))  # noqa: B023
         is_unchanged = all(value is getattr(node, name) for name, value in fields.items())
         return node if is_unchanged else type(node)(**{**fields, "text": ""})
 
@@ -75,9 +75,9 @@ class _Substitution:
         variable, item = loop.variable, loop.source.type.item
         bound = tree.ItemRef(item, variable)
         inner = {old: new for old, new in replacements.items() if bound not in tree.walk(old)}
-        brought_in = set().union(*map(_names, inner.values()))
+        brought_in = set().union(*map(free_names, inner.values()))
         if variable in brought_in:
-            taken = brought_in.union(*map(_names, loop.children()))
+            taken = brought_in.union(*map(free_names, loop.children()))
             variable = next(name for n in range(1, len(taken) + 2) if (name := f"{variable}{n}") not in taken)
             inner[bound] = tree.ItemRef(self._retyped(item), variable)
         return variable, inner

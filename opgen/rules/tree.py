@@ -73,6 +73,20 @@ class Let(Node):
 
 
 @dataclass(frozen=True)
+class Result(Let):
+    """An output of a call of another operator: a let that holds its data, with rules for what else is known of it.
+
+    Of a dynamic output, `shape` and `dtype` are tuples with an item for each tensor.
+    """
+
+    call: int = field(compare=False)
+    output: int = field(compare=False)
+    shape: Node = field(compare=False, repr=False)
+    dtype: Node = field(compare=False, repr=False)
+    format: Node = field(compare=False, repr=False)
+
+
+@dataclass(frozen=True)
 class ItemRef(Node):
     """The variable of the nearest enclosing generator with this name."""
 
@@ -156,6 +170,20 @@ class ValueCall(Node):
     """Whether it was written like Python's `max(a, b)` or `min(a, b)`, where `b` is in fact an axis."""
 
 
+@dataclass(frozen=True)
+class Invocation(Node):
+    """The outputs of another operator that has no `value`, as its Python reference computes them."""
+
+    op: str
+    inputs: tuple[tuple[str, Node, Node | None], ...]
+    """The name of each, whether it is absent, and its data."""
+    attrs: tuple[tuple[str, Node], ...]
+    formats: tuple[Node, ...]
+    """Of the inputs."""
+    dtypes: tuple[Node, ...]
+    """Of the outputs."""
+
+
 Span = tuple[Node | None, Node | None, Node | None]
 
 
@@ -192,6 +220,13 @@ def sure_operands(node: Node) -> Iterable[Node]:
     if isinstance(node, Logic):
         return node.operands[:1]
     return (node.source,) if isinstance(node, Generator | Quantifier) else node.children()
+
+
+def as_result(node: Node) -> Result | None:
+    """The output of a call that a node is, directly or through lets."""
+    while isinstance(node, Let) and not isinstance(node, Result):
+        node = node.tree
+    return node if isinstance(node, Result) else None
 
 
 def resolved(node: Node) -> Node:

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,7 @@ from opgen.rules.evaluate import UNKNOWN_RANK
 from opgen.rules.limits import MAX_LENGTH
 from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
 from opgen.runtime.memory import require_memory
-from opgen.runtime.reference import call_reference
+from opgen.runtime.reference import call_reference, call_used_reference
 from opgen.runtime.values import indexing, support
 from opgen.runtime.values.functions import (
     VALUES,
@@ -127,12 +128,15 @@ def _compute_values(inferred: Inferred, arrays: Arrays, soc: str | None) -> list
         raise CannotCompute(f"{op.op} cannot run: a rule reads `soc`, but the call and the spec name none", op.position)
     attrs = [*inferred.bound.attrs.values(), *([soc] if outputs_read_soc(op) else [])]
     outputs = [_output_placeholders(inferred)] if reads_outputs(values_of(op)) else []
+    invoke = [partial(call_used_reference, op, soc)] if op.composition.references else []
     function = _compiled(op)
     try:
         # NaN and infinity are results like any other.
         with np.errstate(all="ignore"), warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
-            return function(*inputs, *attrs, *outputs)
+            return function(*inputs, *attrs, *outputs, *invoke)
+    except CallError:
+        raise
     except _NUMPY_ERRORS as error:
         names = " and ".join(f"`{port.name}`" for port in op.outputs)
         given = ", ".join(f"{label} is {desc}" for label, desc in labelled(descs))

@@ -2,7 +2,7 @@
 
 import sys
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import module_from_spec, spec_from_file_location
@@ -71,17 +71,35 @@ def _function(op: Operator, path: Path, name: str) -> Callable[..., Any]:
     return functions[name]
 
 
-def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path, soc: str | None) -> list[Any]:
-    """One result for each output."""
-    op = inferred.bound.op
+def _called(
+    op: Operator,
+    folder: Path,
+    soc: str | None,
+    inputs: dict[str, Any],
+    attrs: dict[str, Any],
+    formats: Sequence[str],
+    dtypes: Sequence[Any],
+) -> list[Any]:
     assert op.reference is not None
-    path = spec_dir / op.reference[0]
+    path = folder / op.reference[0]
     function = _function(op, path, op.reference[1])
-    inputs, attrs = {port.name: arrays.get(port.name) for port in op.inputs}, dict(inferred.bound.attrs)
-    dtypes = [inferred.dtype_of(port) for port in op.outputs]
     with _blamed_on(path, op):
-        result = support._call_reference(function, inputs, attrs, inferred.input_formats, dtypes, soc)
+        result = support._call_reference(function, inputs, attrs, formats, dtypes, soc)
     try:
         return support._by_output(result, [port.name for port in op.outputs], dynamic_indices(op.outputs))
     except ValueError as error:
         raise CallError(f"the reference `{op.reference[1]}` does not fit the spec: {error}", op.position) from None
+
+
+def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path, soc: str | None) -> list[Any]:
+    """One result for each output."""
+    op = inferred.bound.op
+    inputs, attrs = {port.name: arrays.get(port.name) for port in op.inputs}, dict(inferred.bound.attrs)
+    dtypes = [inferred.dtype_of(port) for port in op.outputs]
+    return _called(op, spec_dir, soc, inputs, attrs, inferred.input_formats, dtypes)
+
+
+def call_used_reference(op: Operator, soc: str | None, op_type: str, *call: Any) -> list[Any]:
+    """The same for an operator that `op` calls. `call` is its inputs, attrs, input formats and output dtypes."""
+    used = op.composition.references[op_type]
+    return _called(used.op, used.folder, soc, *call)

@@ -12,8 +12,8 @@ from opgen.codegen.rules.expressions import ExpressionPrinter, Variables
 from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_literal
 from opgen.codegen.rules.readers import Reader, rule_type
 from opgen.rules import Rule, build, tree
-from opgen.rules.types import DTYPE, tuple_of
-from opgen.spec.model import Attr, Operator, Port
+from opgen.rules.types import DTYPE
+from opgen.spec.model import Operator, Port
 
 _MARGIN = " " * INDENT
 _RESERVED = ("call", *LOWER_CASE_MACROS)
@@ -100,7 +100,10 @@ class RuleBody:
         for attr in self._op.attrs:
             if attr.choices:
                 choices = ", ".join(map(str, attr.choices))
-                self.check(_within_choices(attr), f"{attr.name} must be among: {choices}")
+                self.check(
+                    build.within_choices(tree.AttrRef(rule_type(attr), attr.name), attr.choices),
+                    f"{attr.name} must be among: {choices}",
+                )
         for check in self._op.checks:
             self.check(check.rule, check.failure)
 
@@ -173,13 +176,3 @@ def unique_name(name: str, taken: set[str]) -> str:
     while local in taken or local in CPP_KEYWORDS:
         local += "_" if not local.endswith("_") else "1"
     return local
-
-
-def _within_choices(attr: Attr) -> tree.Node:
-    def within(node: tree.Node) -> tree.Node:
-        if node.type.nesting == choice_nesting:
-            return build.among(node, build.constant(attr.choices, tuple_of(node.type)))
-        return build.for_all("item", node, within)
-
-    choice_nesting = int(isinstance(attr.choices[0], tuple))
-    return within(tree.AttrRef(rule_type(attr), attr.name))

@@ -20,6 +20,7 @@ def formulas(op: Operator) -> list[str]:
     """Comment lines that say what each output holds, and the lets on the way."""
     values = {port.name: port.value for port in op.outputs if port.value}
     lets = [(name, rule) for name, rule in op.lets.items() if any(name in value.lets for value in values.values())]
+    lets = [(name, rule) for name, rule in lets if name not in op.composition.lets]
     texts = [f"{name} = {rule.one_line}" for name, rule in (*lets, *values.items())]
     return cpp_comment_lines("\n".join(texts), WIDTH - 3)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from opgen.cann.socs import current_name
 from opgen.rules import tree
 from opgen.rules.tree import Node
-from opgen.runtime.values.printer import OUTPUTS, SOC, Printer
+from opgen.runtime.values.printer import INVOKE, OUTPUTS, SOC, Printer
 from opgen.spec.model import Operator, Port
 
 _WIDTH = 120
@@ -64,6 +64,7 @@ def function_source(op: Operator, name: str, results: Sequence[Node | str], any_
     parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
     parameters += [SOC] if outputs_read_soc(op) else []
     parameters += [OUTPUTS] if reads_outputs(results) else []
+    parameters += [INVOKE] if name == VALUES and op.composition.references else []
     lines = [
         textwrap.fill(
             f"def {name}({', '.join(parameters)}):", _WIDTH, subsequent_indent=" " * 8, break_long_words=False

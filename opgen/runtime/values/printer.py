@@ -29,6 +29,9 @@ OUTPUTS = "_outputs"
 
 SOC = "_soc"
 
+INVOKE = "_invoke"
+"""The parameter through which a printed function calls the Python reference of a used operator."""
+
 
 class _Binds(IntEnum):
     """Python's precedence."""
@@ -172,9 +175,24 @@ class Printer:
                 return self._value_call(node)
             case tree.Subscript():
                 return self._subscript(node)
+            case tree.Invocation():
+                return self._invocation(node)
             case _Operand():
                 return _Code("_a")
         raise TypeError(f"a concrete call has no value for {node!r}")
+
+    def _invocation(self, node: tree.Invocation) -> _Code:
+        """Whoever runs the source defines the function, as only they know where the reference is."""
+
+        def given(absent: Node, data: Node | None) -> str:
+            if data is None or isinstance(absent, tree.Const):
+                return self.data(data) if data else "None"
+            return f"None if {self.text(absent)} else {self.data(data)}"
+
+        inputs = ", ".join(f"{literal(name)}: {given(absent, data)}" for name, absent, data in node.inputs)
+        attrs = ", ".join(f"{literal(name)}: {self.text(value)}" for name, value in node.attrs)
+        facts = ", ".join(tuple_text(map(self.text, each)) for each in (node.formats, node.dtypes))
+        return _Code(f"{INVOKE}({literal(node.op)}, {{{inputs}}}, {{{attrs}}}, {facts})")
 
     def _atom(self, node: Node) -> str:
         return self._code(node).at(_Binds.ATOM)

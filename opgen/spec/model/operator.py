@@ -8,6 +8,7 @@ from opgen.diagnostics import Position
 from opgen.spec.model.attrs import Attr
 from opgen.spec.model.binary import Binary
 from opgen.spec.model.cases import Case
+from opgen.spec.model.composition import Composition
 from opgen.spec.model.frameworks import Frameworks
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.ports import Port, Row, Variable
@@ -123,6 +124,7 @@ class Operator:
     position: Position = field(compare=False, repr=False)
     """Of the op type. Its path is the spec's."""
     frameworks: Frameworks = field(default_factory=Frameworks)
+    composition: Composition = field(default_factory=Composition)
     derived: dict[object, object] = field(default_factory=dict, init=False, compare=False, repr=False)
     """What `once_per_operator` remembers."""
 

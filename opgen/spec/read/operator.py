@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from opgen.spec import lints
+from opgen.spec.compose.section import with_composition
+from opgen.spec.compose.uses import LoadUsed, read_uses
 from opgen.spec.model import Operator, Port, Variable
 from opgen.spec.nodes import YamlNode
 from opgen.spec.pitfalls import check_pitfalls
@@ -50,7 +52,7 @@ def _with_data_dependence(inputs: tuple[Port, ...], rules: RuleReader) -> tuple[
     )
 
 
-def read_operator(root: YamlNode, report: Report) -> Operator:
+def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operator:
     """The model is only sound if the report has no error."""
     op_type, name, category = read_identity(root, report)
     check_declared_names(root, report)
@@ -62,9 +64,11 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
     attrs = read_attrs(root["attrs"], report)
     nodes = soc_nodes(root["socs"], report)
 
-    rules = RuleReader(root, inputs + outputs, attrs, list(nodes), report)
+    uses = read_uses(root, load_used, report)
+    rules = RuleReader(root, inputs + outputs, attrs, list(nodes), uses, report)
     checks = rules.checks()
     outputs = tuple(rules.with_rules(port, inputs) for port in outputs)
+    checks += rules.checks_of_calls(outputs)
     outputs = tuple(with_tolerance(port, root["outputs"][port.name]["tolerance"], report) for port in outputs)
     tiling = read_tiling(root["tiling"], rules, report, [port.name for port in inputs + outputs])
     inputs = _with_data_dependence(inputs, rules)
@@ -106,6 +110,7 @@ def read_operator(root: YamlNode, report: Report) -> Operator:
         host_cpu=read_host_cpu(root["host_cpu"]),
         position=(root["op"] or root).position,
     )
+    op = with_composition(op, root, rules.composer, report)
     op = with_frameworks(op, root, report)
     check_asked_kinds(root, report)
     check_pitfalls(op, report)

@@ -7,6 +7,11 @@ from dataclasses import replace
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule, RuleError, Scope, Want, build, tree
 from opgen.spec import lints
+from opgen.spec.compose.calls import Composer
+from opgen.spec.compose.checks import checks_of_calls
+from opgen.spec.compose.lints import INVALID_CALL
+from opgen.spec.compose.outputs import left_to_callee
+from opgen.spec.compose.uses import Uses
 from opgen.spec.model import Attr, Check, Port
 from opgen.spec.nodes import YamlNode
 from opgen.spec.report import Report
@@ -27,6 +32,7 @@ _LINT_RULES = {
     "unknown-name": lints.UNKNOWN_NAME,
     "type": lints.RULE_TYPE,
     "limit": lints.LIMIT_EXCEEDED,
+    "call": INVALID_CALL,
 }
 
 
@@ -42,14 +48,23 @@ def _doubtful_names(root: YamlNode, attrs: Sequence[Attr]) -> set[str]:
 
 class RuleReader:
     def __init__(
-        self, root: YamlNode, ports: Sequence[Port], attrs: Sequence[Attr], socs: Sequence[str], report: Report
+        self,
+        root: YamlNode,
+        ports: Sequence[Port],
+        attrs: Sequence[Attr],
+        socs: Sequence[str],
+        uses: Uses,
+        report: Report,
     ) -> None:
         def kinds(is_output: bool) -> dict[str, str]:
             chosen = [port for port in ports if port.is_output == is_output]
             return {port.name: "optional" if port.kind == "virtual" else port.kind for port in chosen}
 
         dtypes = {port.name: port.dtype.values or tuple(DTYPES) for port in ports if not port.is_output}
-        self._scope = Scope(kinds(False), kinds(True), {attr.name: attr.type for attr in attrs}, dtypes)
+        names = [name for key in ("inputs", "outputs", "attrs", "let") for name, _ in root[key].items()]
+        self.composer = Composer(uses, names, lambda source, node: self._scope.depth_within_limits(source, node))
+        attr_types = {attr.name: attr.type for attr in attrs}
+        self._scope: Scope = Scope(kinds(False), kinds(True), attr_types, dtypes, self.composer.operators)
         self._attrs, self._dtypes, self._socs = attrs, dtypes, socs
         # An input leaves this set once a check demands it.
         self._maybe_absent = {name for name, kind in kinds(False).items() if kind == "optional"}
@@ -57,6 +72,7 @@ class RuleReader:
         self._report = report
         self._doubtful = _doubtful_names(root, attrs)
         self._lacks_section = any(key in root and not root[key] for key in ("inputs", "outputs", "attrs", "let"))
+        self._lacks_section |= not uses.is_whole
         self._with_dtype_rule: list[Port] = []
         self.compiled: list[Rule] = []
         self.lets: dict[str, Rule] = {}
@@ -112,16 +128,26 @@ class RuleReader:
             shape = Rule.of(tree.Unknown(max_shape.type))
         if shape and max_shape:
             self._report_pitfalls(node["max_shape"], unfit_bound(replace(port, shape=shape, max_shape=max_shape)))
-        return replace(
+        port = replace(
             port,
             shape=shape,
             max_shape=max_shape if shape and shape.uses_unknown else None,
             dtype_from=self.compile(node["dtype_from"], Want.DTYPES if many else Want.DTYPE),
             value=self.compile(node["value"], Want.VALUES if many else Want.VALUE),
         )
+        port = left_to_callee(port, node, self.composer, self._report)
+        self.compiled += filter(None, (port.shape, port.max_shape))
+        return port
+
+    def checks_of_calls(self, outputs: Sequence[Port]) -> tuple[Check, ...]:
+        """What the operators that the values call demand. The spec's own checks come before these."""
+        checks = checks_of_calls(self.composer, outputs, self._report)
+        self.compiled += (check.rule for check in checks)
+        return checks
 
     def report_unused_lets(self) -> None:
         used = {name for rule in self.compiled for name in rule.lets}
+        used |= self._scope.mentioned if self.composer.sites else set()
         for name in self.lets:
             if name not in used and not self._report.failed:
                 label = self._root["let"][name].label
@@ -144,10 +170,12 @@ class RuleReader:
                 if problem.kind == "syntax" and node.in_flow and not node.style and _is_unbalanced(node.text):
                     hint = "quote it: inside `[...]` or `{...}` a comma ends the value"
                     self._report.add(lints.UNQUOTED_COMMA, node, "the rule is cut at a comma", hint)
-                elif problem.kind in ("syntax", "limit") or not is_doubtful:
+                elif problem.kind in ("syntax", "limit", "call") or not is_doubtful:
                     position = self._report.within(node, problem.start, problem.end)
                     self._report.add(_LINT_RULES[problem.kind], position, problem.message, problem.hint)
             return None
+        finally:
+            self.composer.place(lambda start, end: self._report.within(node, start, end))
 
 
 def _demanded_inputs(check: tree.Node) -> set[str]:

@@ -103,6 +103,7 @@ SPEC_SCHEMA = document(
             "category": text("The folder that holds the operator's folder, such as `math`."),
             "summary": any_text("One sentence on what the operator does."),
             "description": any_text("More on what the operator does."),
+            "uses": one_or_more("The specs whose operators a `value` calls.", text("A path from this spec's folder.")),
             "types": ports.TYPES,
             "formats": ports.FORMAT_VARIABLES,
             "inputs": ports.INPUTS,
