@@ -6,6 +6,13 @@ import unicodedata
 from posixpath import splitext
 
 WIDTH = 120
+LICENCE_WORDS = re.compile(r"copyright|licen[cs]e|版权|许可", re.IGNORECASE)
+NOTE = re.compile(
+    r"^(//|;) (?:Generated|Started|Ejected) by opgen from(?:.|\n\1){0,999}?(?:generate`|again)\.\n"
+    r"(?:// clang-format off\n)?",
+    re.MULTILINE,
+)
+"""Finds the part of a `banner` that says who owns a C++ or ini file."""
 _CPP_SUFFIXES = (".h", ".cpp", ".cc", ".asc")
 _NAMES_AN_ENCODING = re.compile(r"coding[:=](?![ \t]*utf-8(?![-\w.]))")
 
@@ -77,3 +84,13 @@ def banner(path: str, license_header: str, spec: str, starter: bool) -> str:
     if suffix == ".md":
         return f"<!-- {re.sub('-(?=-)', '- ', ' '.join(wrap(note, WIDTH)))} -->\n\n"
     return ""
+
+
+def kept_opening(path: str, license_header: str, comments: str) -> str:
+    """All that stands above the banner's note in an adopted file: its own `comments`, as they were written.
+
+    The project's licence header comes first, unless they hold a licence.
+    """
+    header = banner(path, license_header, "", False).removesuffix(banner(path, "", "", False))
+    has_licence = LICENCE_WORDS.search(comments) or header.strip() in comments
+    return f"{'' if has_licence else header}{comments.rstrip()}\n\n"

@@ -7,7 +7,7 @@ decides to generate. For kernels, on which tiling and its tests depend, the answ
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from opgen.cann.names import snake_case
 from opgen.cann.socs import arch_of, instructions_of
@@ -17,6 +17,12 @@ KEPT_TOGETHER = (("kernel", "tiling"), ("infershape",), ("host_cpu",))
 """The kinds that have starters which opgen may come to generate. Those of a group rely on each other."""
 
 Split = Literal["elementwise", "plain"]
+
+
+class IncludeGuard(NamedTuple):
+    macro: str
+    label: str = ""
+    """The comment after its `#endif`, where that is not just the macro."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,8 @@ class Kept:
     """What `kernel_needs_of` gave when the kernel was ejected."""
     written_kernels: tuple[str, ...] = ()
     """The user's files of the kernel that hold something else than what opgen put there."""
+    guards: Mapping[str, IncludeGuard] = field(default_factory=dict)
+    """Those that adopted headers had, by path. Other headers may test for them."""
 
     def applied_to(self, op: Operator) -> Operator:
         """Tiling is left out, and so stays as it is, while it would be planned for another kernel than the ejected."""

@@ -13,6 +13,7 @@ from opgen.codegen.attr_values import cpp_call, cpp_value, needs_cmath
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.cpp import fill, string_literal
 from opgen.codegen.job import File, Job
+from opgen.codegen.kept import IncludeGuard
 from opgen.spec.model import Attr, Operator, Port, Variable
 
 _INPUT_CLAUSES = {"optional": "OPTIONAL_INPUT", "virtual": "OPTIONAL_INPUT", "dynamic": "DYNAMIC_INPUT"}
@@ -122,11 +123,16 @@ def render(job: Job) -> Iterator[File]:
     op = job.op
     if op.host_cpu and op.host_cpu.builtin:
         return
+    path = job.path("proto")
+    include_guard = job.kept.guards.get(
+        path, IncludeGuard(f"OPS_{re.sub('[^A-Za-z0-9]', '_', op.name).upper()}_PROTO_H_")
+    )
     yield job.file(
         "proto",
-        job.path("proto"),
+        path,
         "proto/proto.h.j2",
-        include_guard=f"OPS_{re.sub('[^A-Za-z0-9]', '_', op.name).upper()}_PROTO_H_",
+        include_guard=include_guard.macro,
+        guard_label=include_guard.label or f"// {include_guard.macro}",
         guard=guard_macro(op.op) if op.proto.guard else None,
         needs_cmath=any(needs_cmath(attr.when_absent) for attr in op.public_attrs),
         doc_comment=_doc_comment(op),

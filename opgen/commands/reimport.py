@@ -31,7 +31,9 @@ def without_lost_edits(imported: Imported) -> Imported:
         op = load_spec(imported.text.encode(), record.spec).op
         assert op
         regenerated = next(file.text for file in files_of(op, record.spec) if file.path == verdict.path)
-        lost = Counter(_WORD.findall(decode(data))) - Counter(_WORD.findall(f"{verdict.licence} {regenerated}"))
+        moved = " ".join(f"// /* {line}" for line in imported.text.splitlines() if line.lstrip().startswith("#"))
+        held = f"{verdict.licence} {regenerated} {moved}"
+        lost = Counter(_WORD.findall(decode(data))) - Counter(_WORD.findall(held))
         reason = f"it was edited since opgen wrote it, and the spec lacks the words {listing(lost)}"
         return replace(verdict, fate=Fate.SAYS_MORE, reason=reason) if lost else verdict
 

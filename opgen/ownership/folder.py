@@ -21,12 +21,22 @@ from opgen.workspace.registrations import Registration, ScannedSources, scanned_
 
 
 class FolderPlanner:
-    def __init__(self, plan: ChangePlan, record: Record, adopted: Record, origin: Position | None, force: bool) -> None:
-        """`origin` is the spec's position, for findings to point back to."""
+    def __init__(
+        self,
+        plan: ChangePlan,
+        record: Record,
+        adopted: Record,
+        origin: Position | None,
+        force: bool,
+        reopened: Collection[str] = (),
+    ) -> None:
+        """`origin` is the spec's position, for findings to point back to. In the files that are `reopened`, only the
+        opening comments were edited, and the new output has those.
+        """
+        self._reopened = reopened
         self._plan = plan
         self._record = record
         self._adopted = adopted.files
-        self.licences = record.licences | adopted.licences
         self._related = [Related(origin, "its spec")] if origin else []
         self._force = force
         self._entries: dict[str, RecordEntry] = {}
@@ -116,7 +126,8 @@ class FolderPlanner:
 
     def _is_opgens(self, path: str) -> bool:
         adopted = self._adopted.get(path)
-        return self._is_as_recorded(path) or (adopted is not None and self.found(path) == adopted.sha256)
+        is_as_adopted = adopted is not None and self.found(path) == adopted.sha256
+        return self._is_as_recorded(path) or is_as_adopted or path in self._reopened
 
     def _may_start(self, file: Output) -> bool:
         """A starter goes where there is no file, or in place of an untouched one that opgen owned until now."""
@@ -144,6 +155,8 @@ class FolderPlanner:
     def _plan_output(self, file: Output, renderer: Renderer) -> None:
         licence = renderer.licences.get(licence_key(file.kind, file.path), "") if renderer.licences else ""
         entry = RecordEntry(file.kind, file.sha256, yours=file.starter, license=licence, uses=file.uses)
+        if guard := renderer.kept.guards.get(file.path):
+            entry = entry._replace(guard=guard.macro, guard_label=guard.label)
         # A spec is rendered only for a file that differs.
         self._plan_file(file.path, entry, b"" if self.found(file.path) == file.sha256 else renderer.contents[file.path])
 

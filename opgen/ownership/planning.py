@@ -9,6 +9,7 @@ from opgen.ownership.basis import Basis
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
 from opgen.ownership.headers import library
+from opgen.ownership.openings import openings_in
 from opgen.ownership.outputs import Outputs, Renderer
 from opgen.ownership.starters import kernel_of_other_tiling, stale_starter
 from opgen.workspace.analysis import Analysis, Claim, Summary
@@ -70,8 +71,10 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
     except BadInput as error:
         plan.findings += error.findings
         return Planned(plan, summary.claim)
-    planner = FolderPlanner(plan, record, adopted, summary.claim.position, task.force)
-    renderer = Renderer(analysis, summary, task.templates_key, kept_in(plan.path_of(""), record), planner.licences)
+    openings = openings_in(plan, record, adopted, spec.settings.license_header)
+    planner = FolderPlanner(plan, record, adopted, summary.claim.position, task.force, openings.edited)
+    kept = replace(kept_in(plan.path_of(""), record), guards=openings.guards)
+    renderer = Renderer(analysis, summary, task.templates_key, kept, openings.licences)
     renderer, outputs = _with_unrecorded_kernels(renderer, plan, record)
     plan.findings += outputs.findings
     plan.kept += (plan.path_of(present_name(plan.path_of(""), record, path) or path) for path in outputs.kept)

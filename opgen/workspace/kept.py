@@ -72,7 +72,7 @@ def kept_in(folder: str, record: Record) -> Kept:
     ejected_kinds = {files[path].kind for path in ejected}
     edited = tuple(_edited_starters(folder, record, ejected_kinds))
     kept = Kept(edited, ejected=ejected, kernel_needs=record.kernel_needs if "kernel" in ejected_kinds else {})
-    kept = replace(kept, written_kernels=tuple(_written_kernels(folder, record)))
+    kept = replace(kept, written_kernels=tuple(_written_kernels(folder, record)), guards=record.guards)
     kernels = {path: entry.is_starter and not entry.ejected for path, entry in files.items() if entry.kind == "kernel"}
     is_worked_on = any(files[path].kind in ("kernel", "tiling") for path in (*edited, *ejected))
     if not is_worked_on or (kernels and not any(kernels.values())):

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from opgen.codegen.kept import IncludeGuard
 from opgen.codegen.layouts import PROJECT, PROJECT_PARTS
 from opgen.diagnostics import Position
 from opgen.diagnostics.source import decode
@@ -43,13 +44,17 @@ class RecordEntry(NamedTuple):
     yours: bool = False
     """A starter, or a file whose kind is now left out. opgen never removes it."""
     license: str = ""
-    """The comment that opened an adopted file, which takes the place of the project's licence header."""
+    """The comments that opened an adopted file: its licence, notices and `\\file` block."""
     left_out: bool = False
     """It is yours only because its kind is left out, and was opgen's until then."""
     uses: tuple[str, ...] = ()
     """The support headers that it includes, relative to the record's folder."""
     ejected: bool = False
     """It was generated until `opgen eject` made it yours, and counts as an edited starter."""
+    guard: str = ""
+    """The macro of an adopted header's include guard."""
+    guard_label: str = ""
+    """The comment after that guard's `#endif`, where it is not just the macro."""
 
     @property
     def is_starter(self) -> bool:
@@ -75,6 +80,10 @@ class Record:
     def licences(self) -> dict[str, str]:
         """Those of adopted files, by `licence_key`."""
         return {licence_key(entry.kind, path): entry.license for path, entry in self.files.items() if entry.license}
+
+    @property
+    def guards(self) -> dict[str, IncludeGuard]:
+        return {path: IncludeGuard(entry.guard, entry.guard_label) for path, entry in self.files.items() if entry.guard}
 
     def encode(self) -> bytes:
         files = {path: _without_defaults(entry) for path, entry in sorted(self.files.items())}
@@ -132,7 +141,10 @@ def _parse_entry(path: str, entry: Any) -> RecordEntry:
     if not isinstance(uses, list) or not all(stays_inside(re.sub(r"^(\.\./)+", "", str(use))) for use in uses):
         raise ValueError(f"`uses` of `{path}` is not a list of relative paths")
     kind, sha256 = str(entry["kind"]), str(entry["sha256"])
-    return RecordEntry(kind, sha256, previous, yours, licence, left_out, tuple(map(str, uses)), ejected)
+    guard, label = str(entry.get("guard", "")), str(entry.get("guard_label", ""))
+    if guard and not guard.isidentifier():
+        raise ValueError(f"`guard` of `{path}` is not the name of a macro")
+    return RecordEntry(kind, sha256, previous, yours, licence, left_out, tuple(map(str, uses)), ejected, guard, label)
 
 
 def licence_key(kind: str, path: str) -> str:
@@ -146,7 +158,13 @@ def adopted_path(spec: Path) -> Path:
 
 def adopted_entry(kind: str, data: bytes, licence: str) -> RecordEntry:
     """For a hand-written file that `generate` may replace for as long as it holds `data`."""
-    return RecordEntry(kind, digest(data), license=licence)
+    from opgen.adopt.readers.proto import read_proto
+
+    header = read_proto(Path(), decode(data)) if kind == "proto" else None
+    if header is None or not header.include_guard:
+        return RecordEntry(kind, digest(data), license=licence)
+    label = "" if header.guard_label.strip("/* \t") == header.include_guard else header.guard_label
+    return RecordEntry(kind, digest(data), license=licence, guard=header.include_guard, guard_label=label)
 
 
 def write_adopted(spec: Path, entries: Mapping[str, RecordEntry]) -> None:

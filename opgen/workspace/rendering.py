@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from opgen.codegen.comments import banner
+from opgen.codegen.comments import banner, kept_opening
 from opgen.codegen.job import File, Job
 from opgen.codegen.render import Rendered, render_own, with_support
 from opgen.diagnostics import Finding, Position
@@ -56,10 +56,10 @@ def _whole_line(path: Path, line: int) -> Position:
 
 
 def with_kept_licence(file: File, spec: SpecFile, licences: Mapping[str, str]) -> File:
-    """An adopted file goes on opening with its own licence comment, in place of the project's."""
+    """An adopted file goes on opening with its own comments. A licence among them takes the place of the project's."""
     licence = licences.get(licence_key(file.kind, file.path))
     if not licence:
         return file
     body = file.text.removeprefix(banner(file.path, spec.settings.license_header, spec.name, file.starter))
     note = banner(file.path, "", spec.name, file.starter) if body != file.text else ""
-    return replace(file, text=f"{licence.rstrip()}\n\n{note}{body}")
+    return replace(file, text=kept_opening(file.path, spec.settings.license_header, licence) + note + body)

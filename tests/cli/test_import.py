@@ -173,16 +173,17 @@ def adopt(repo, *options):
     return opgen("generate", "specs", "--out", ".", cwd=repo)
 
 
-@pytest.mark.parametrize("options", [(), ("--force",)])
 @pytest.mark.parametrize("path", [DEF_PATH, PROTO_PATH])
-@pytest.mark.parametrize("comment", ["// 不要删除\n", "/* x */\n", "// ---- !!! ----\n"])
-def test_a_comment_in_a_generated_file_survives_a_second_import(repo, options, path, comment):
+@pytest.mark.parametrize("comment", ["// 不要删除", "/* x */", "// ---- !!! ----"])
+def test_a_comment_in_a_generated_file_survives_a_second_import(repo, path, comment):
     adopt(repo)
     adopt(repo, "--force")
     file = repo / "math/scale" / path
-    file.write_bytes(file.read_bytes() + comment.encode())
-    assert f"{path}:1:1: error[edited-file]" in adopt(repo, *options).out
-    assert file.read_bytes().endswith(comment.encode())
+    file.write_bytes(file.read_bytes() + f"{comment}\n".encode())
+    assert "error[spec-exists]" in opgen("import", ".", cwd=repo).out
+    assert f"{path}:1:1: error[edited-file]" in opgen("generate", "specs", "--out", ".", cwd=repo).out
+    assert adopt(repo, "--force").status == 0
+    assert f"# {comment.strip('/* ')}\n" in (repo / SPEC).read_text("utf-8")
 
 
 def test_an_edit_that_a_spec_can_say_is_taken_into_it(repo):

@@ -6,6 +6,7 @@ from pathlib import Path
 from opgen.adopt.importing.proof import binary_difference, def_difference, difference, grep_difference, proto_difference
 from opgen.adopt.importing.result import Fate, Verdict
 from opgen.adopt.importing.spelling import misspelt_dtypes
+from opgen.adopt.importing.words import Words, words_of
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
 from opgen.adopt.readers.lints import MALFORMED_DTYPE_LIST
@@ -91,7 +92,8 @@ class Judge:
             return Verdict(kind, Fate.MISNAMED, path, f"opgen would write {new.path}")
         if change := _change(record, new, Path(record.path)):
             return Verdict(kind, Fate.DISAGREES, path, change)
-        return Verdict(kind, Fate.ADOPTED, path, _corrections(record), record.licence)
+        words = Words() if isinstance(record, BinaryFile) else words_of(record, new.text)
+        return Verdict(kind, Fate.ADOPTED, path, _corrections(record), words)
 
     def verdicts(self, kind: str, chosen: FileRecord | None, records: Sequence[FileRecord]) -> Iterator[Verdict]:
         """For all files of a kind, of which the spec was made from `chosen`."""

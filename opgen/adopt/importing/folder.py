@@ -20,6 +20,7 @@ from opgen.adopt.importing.prototypes import SHARED_DTYPES, as_def, own_prototyp
 from opgen.adopt.importing.result import Fate, Imported, Verdict, checked
 from opgen.adopt.importing.spelling import respelt
 from opgen.adopt.importing.table import NO_SOC, tabulate
+from opgen.adopt.importing.words import Words, spec_comments
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
 from opgen.adopt.readers.opdef import read_def
@@ -196,7 +197,10 @@ class _Import:
         self._draft.generate = adopted
         remarks = [f"Not adopted: {verdict.path}: {verdict.reason}" for verdict in verdicts if verdict.is_refusal]
         document, on_rules = with_recovered_rules(self._draft.document(), self._folder, self._definition)
-        text = dump_spec(document, closing_comments=remarks + self._remarks + on_rules)
+        comments = spec_comments(((verdict.kind, verdict.words) for verdict in verdicts), document)
+        text = dump_spec(document, remarks + self._remarks + on_rules, comments)
+        # The spec has the moved comments now, and the result may travel between processes.
+        verdicts = [replace(verdict, words=Words(verdict.words.opening)) for verdict in verdicts]
         imported = Imported(self._origin, name, text, tuple(verdicts), self._folder.path, self._folder.is_project)
         return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks))
 

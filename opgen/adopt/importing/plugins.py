@@ -14,6 +14,7 @@ from opgen.adopt.importing.attrs import as_dtypes, shortest
 from opgen.adopt.importing.lints import CannotImport, Differs
 from opgen.adopt.importing.plugin_trials import guess_mapping, is_same, try_onnx, try_tensorflow, types_read
 from opgen.adopt.importing.result import Fate, Verdict
+from opgen.adopt.importing.words import words_of
 from opgen.adopt.readers.cpp.values import NotUnderstood
 from opgen.adopt.readers.generated_plugins import Mapped, bare_code, is_generated, names_in
 from opgen.adopt.readers.plugins import Parser, PluginFile, Ports, read_plugin
@@ -216,7 +217,9 @@ class _Plugins:
             return _Read(Verdict(kind, Fate.MISNAMED, shown, f"opgen would write {usual}"), entries)
         other = next((parser.imply_type for parser in file.parsers if parser.imply_type != "TVM"), None)
         change = f"its `ImplyType` {other} will become TVM, which GE's parser only logs" if other else ""
-        return _Read(Verdict(kind, Fate.ADOPTED, shown, change, file.licence), entries)
+        op = replace(self._load(_section(kind, list(entries))), generate=Selection(only=(kind,)))
+        words = words_of(file, files_of(op, "spec")[0].text)
+        return _Read(Verdict(kind, Fate.ADOPTED, shown, change, words), entries)
 
     def of_kind(self, kind: str) -> tuple[Document, list[Verdict]]:
         """An adopted file alone gives the entries: those of another would be registered twice."""

@@ -1,10 +1,11 @@
 """What importing one operator gives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
+from opgen.adopt.importing.words import Words
 from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Position
 from opgen.spec.loader import load_spec
@@ -33,7 +34,13 @@ class Verdict:
     """Inside the operator's folder."""
     reason: str = ""
     """Why it is not adopted; or what regenerating an adopted file will correct."""
-    licence: str = ""
+    words: Words = field(default_factory=Words)
+    """The comments of an adopted file."""
+
+    @property
+    def licence(self) -> str:
+        """What the regenerated file goes on opening with: the licence, and any notices."""
+        return self.words.opening
 
     @property
     def is_refusal(self) -> bool:

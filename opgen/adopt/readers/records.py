@@ -30,8 +30,6 @@ class Note:
 @dataclass(frozen=True, kw_only=True)
 class FileRecord:
     path: str = field(default="", compare=False)
-    licence: str = field(default="", compare=False)
-    """The comments above the first code that speak of a copyright or a licence, verbatim."""
     unread: tuple[Note, ...] = field(default=(), compare=False)
     """What the reader did not understand. While there is any, the record may be incomplete."""
     extras: tuple[Note, ...] = field(default=(), compare=False)
@@ -192,6 +190,8 @@ class Proto:
     summary: str = field(default="", compare=False)
     description: str = field(default="", compare=False)
     """The rest of the doc comment, but for what went to ports and attrs."""
+    comment: str = field(default="", compare=False)
+    """The doc comment as written."""
     position: Position = field(default=NOWHERE, compare=False)
 
 
@@ -199,6 +199,8 @@ class Proto:
 class ProtoFile(FileRecord):
     protos: tuple[Proto, ...] = ()
     include_guard: str | None = field(default=None, compare=False)
+    guard_label: str = field(default="", compare=False)
+    """The comment on the line of the include guard's `#endif`."""
 
 
 JsonPath = tuple[str | int, ...]

@@ -1,6 +1,5 @@
 """A file's text, with positions in it, and the notes that a reader takes while it reads."""
 
-import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,19 +15,11 @@ MOST_BYTES = 1_000_000
 MOST_NAMES = 500
 """Ports, attrs or SoCs of one operator."""
 
-_PREAMBLE_ITEM = re.compile(
-    r"\s*(?:#[ \t]*(?:ifndef|define|pragma|include)\b[^\n]*"
-    r"|(?P<comment>/\*.*?\*/|(?://(?:\\\n|[^\n])*\n[ \t]*)+|(?:[#;][^\n]*\n)+))",
-    re.DOTALL,
-)
-_LICENCE_WORDS = re.compile(r"copyright|licen[cs]e|版权|许可", re.IGNORECASE)
-
 
 class Notes(TypedDict):
     """The fields that all file records share."""
 
     path: str
-    licence: str
     unread: tuple[Note, ...]
     extras: tuple[Note, ...]
     faults: tuple[Finding, ...]
@@ -50,18 +41,9 @@ class Source:
         line = bisect_right(self._line_starts, offset)
         return Position(self.path, line, offset - self._line_starts[line - 1] + 1, max(length, 1))
 
-    def _licence(self) -> str:
-        comments, offset = [], 0
-        while item := _PREAMBLE_ITEM.match(self.text, offset):
-            offset = item.end()
-            if item["comment"] and _LICENCE_WORDS.search(item["comment"]):
-                comments.append(item["comment"].rstrip())
-        return "\n\n".join(comments)
-
     def notes(self) -> Notes:
         return Notes(
             path=self.path,
-            licence=self._licence(),
             unread=tuple(dict.fromkeys(self.unread)),
             extras=tuple(dict.fromkeys(self.extras)),
             faults=tuple(dict.fromkeys(self.faults)),

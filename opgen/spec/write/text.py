@@ -1,12 +1,14 @@
 """Lays a document out: one port, attr or row to a line, and short collections in flow style."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from opgen.spec.write.scalars import is_plain, scalar
 
 Document = dict[str, Any]
+KeyPath = tuple[str, ...]
+"""The keys that lead to an entry, such as `("inputs", "x")`. Empty for the whole spec."""
 
 WIDTH = 120
 _STEP = "  "
@@ -101,12 +103,40 @@ def _entry(head: str, value: object, margin: str, as_block: bool = False) -> lis
     return [head, *(line for child, item in children for line in _entry(child, item, margin + _STEP))]
 
 
-def _soc_lines(socs: Mapping[str, Mapping[str, Any]]) -> list[str]:
+class _Comments:
+    """Whole lines above an entry. Where that has no line of its own, they go above its section, and name it."""
+
+    def __init__(self, document: Mapping[str, Any], comments: Mapping[KeyPath, Sequence[str]]) -> None:
+        self._lines: dict[KeyPath, list[str]] = {}
+        for path, lines in comments.items():
+            if not path or path[0] not in document:
+                path = tuple(document)[:1]
+            elif len(path) > 1 and not (_has_lines(path[0], document[path[0]]) and path[1] in document[path[0]]):
+                if lines and list(document[path[0]]) != [path[1]]:
+                    lines = [f"{path[1]}: {lines[0]}", *lines[1:]]
+                path = path[:1]
+            self._lines.setdefault(path[:2], []).extend(lines)
+
+    def above(self, *path: str) -> list[str]:
+        return [f"{_STEP * (len(path) - 1)}# {_printable(line)}".rstrip() for line in self._lines.get(path, ())]
+
+
+def _printable(text: str) -> str:
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def _has_lines(key: str, value: object) -> bool:
+    """Whether each entry of a top-level section starts a line."""
+    return isinstance(value, Mapping) and bool(value) and (key in _ONE_ENTRY_A_LINE or key == "socs")
+
+
+def _soc_lines(socs: Mapping[str, Mapping[str, Any]], comments: _Comments) -> list[str]:
     """The settings of each SoC. Long ones that an earlier SoC has too are written once, and then as an alias."""
     texts = [(key, _flow(value)) for settings in socs.values() for key, value in settings.items()]
     anchors: dict[tuple[str, str], str] = {}
     lines = ["socs:"]
     for soc, settings in socs.items():
+        lines += comments.above("socs", soc)
         if len(_flow(settings)) <= _LONGEST_REPEATED:
             lines.append(f"{_STEP}{scalar(soc, False)}: {_flow(settings)}")
             continue
@@ -123,20 +153,29 @@ def _soc_lines(socs: Mapping[str, Mapping[str, Any]]) -> list[str]:
     return lines
 
 
-def dump_spec(document: Mapping[str, Any], closing_comments: Iterable[str] = ()) -> str:
-    """YAML that any reader loads back as `document`, with tuples as lists."""
+def dump_spec(
+    document: Mapping[str, Any],
+    closing_comments: Iterable[str] = (),
+    comments: Mapping[KeyPath, Sequence[str]] | None = None,
+) -> str:
+    """YAML that any reader loads back as `document`, with tuples as lists. `comments` are lines to put above keys."""
+    placed = _Comments(document, comments or {})
     openers = {next((key for key in document if key in group), None) for group in _OPENS_PARAGRAPH}
     lines: list[str] = []
     for key, value in document.items():
         if key in openers and lines:
             lines.append("")
+        lines += placed.above(key)
         if key in _PROSE:
             lines += _prose(f"{key}:", value, _STEP)
         elif key == "socs" and isinstance(value, Mapping):
-            lines += _soc_lines(value)
+            lines += _soc_lines(value, placed)
+        elif _has_lines(key, value):
+            lines.append(f"{key}:")
+            for name, item in value.items():
+                lines += placed.above(key, name) + _entry(f"{_STEP}{scalar(name, False)}:", item, _STEP * 2)
         else:
             lines += _entry(f"{key}:", value, _STEP, as_block=key in _ONE_ENTRY_A_LINE)
     for comment in closing_comments:
-        printable = "".join(char if char.isprintable() else " " for char in comment)
-        lines += _fill("#", printable.split(), "#   ")
+        lines += _fill("#", _printable(comment).split(), "#   ")
     return "\n".join(lines) + "\n"

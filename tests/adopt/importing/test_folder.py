@@ -211,18 +211,3 @@ def test_a_misspelt_dtype_of_a_symbol_is_not_corrected(imported):
     text = PROTO.replace("TensorType({DT_FLOAT, DT_FLOAT16})", '"T"')
     text = text.replace(".OP_END", ".DATATYPE(T, TensorType({DT_FLOAT32, DT_FLOAT16})).OP_END")
     assert verdict_on(imported(FILES | {PROTO_PATH: text}), PROTO_PATH).is_refusal
-
-
-@pytest.mark.parametrize(
-    ("opening", "licence"),
-    [
-        (
-            "// Copyright A\n// and B\n\n/* Licensed under MIT */\n",
-            "// Copyright A\n// and B\n\n/* Licensed under MIT */",
-        ),
-        ("/* \\file scale_proto.h */\n/* Copyright A */\n", "/* Copyright A */"),
-        ("#pragma once\n// Copyright A \\\n and B\n", "// Copyright A \\\n and B"),
-    ],
-)
-def test_the_whole_licence_is_kept(imported, opening, licence):
-    assert verdict_on(imported(FILES | {PROTO_PATH: opening + PROTO}), PROTO_PATH).licence == licence

@@ -128,4 +128,3 @@ def test_equality_is_of_meaning():
 
     respelt = "\n\n" + DEF.replace("Format(FORMATS)", "FormatList({ge::FORMAT_ND})").replace(".ParamType(REQUIRED)", "")
     assert read(respelt) == read(DEF) != read(DEF.replace("0.5f", "0.6f"))
-    assert read(DEF).licence == "// Copyright (c) the authors of Blend."

@@ -137,6 +137,7 @@ class _DefReader:
             if call is None or (call[0] != "OP_ADD" and text_of(call[1][0]) not in ops):
                 self.source.extras.append(Note(unit.position(node), f"the file also has `{excerpt(text_of(node))}`"))
         self.source.extras += other_code.other_functions(self.program)
+        self.source.extras += other_code.for_the_compiler(self.source)
 
 
 def _macro_call(statement: Node) -> tuple[str, list[Node]] | None:

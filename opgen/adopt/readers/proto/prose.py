@@ -8,7 +8,10 @@ from opgen.adopt.readers.records import Proto
 _MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+|\*+(?!/))?|\*+/\s*$|\\n[ \t]*$", re.MULTILINE)
 _SECTION = re.compile(r"[@\\](?:(brief)|par\b|attention\b)[ \t]*")
 _LISTED = re.compile(r"(Inputs?|Outputs?|Attributes?)\b[ \t]*:?", re.IGNORECASE)
-_ITEM = re.compile(r"(?:@li\b[ \t]*|^[ \t]*(?:- )?)(\w+)[ \t]*(?:\([^)\n]{0,40}\)[ \t]*)?[:：]", re.MULTILINE)
+_ITEM = re.compile(r"(?:@li\b[ \t]*|^[ \t]*(?:- )?)(\w+)[ \t]*(\([^)\n]{0,40}\)[ \t]*)?[:：]", re.MULTILINE)
+_COUNT = re.compile(
+    r"(?:\w+ )?(?:(?:required |optional )?(?:input|output|attribute)s?\W*)?(?:includ\w+\W*)?", re.IGNORECASE
+)
 
 
 def with_prose(proto: Proto, comment: str) -> Proto:
@@ -32,6 +35,7 @@ def with_prose(proto: Proto, comment: str) -> Proto:
             rest.append(text)
     return replace(
         proto,
+        comment=comment,
         summary=_one_line(summary),
         description="\n\n".join(filter(None, map(_tidy, rest))),
         inputs=tuple(replace(port, doc=docs["i"].get(port.name, "")) for port in proto.inputs),
@@ -48,12 +52,11 @@ def _take_items(text: str, names: set[str], docs: dict[str, str]) -> str:
     left = []
     for item, end in zip(items, [*(item.start() for item in items[1:]), len(text)], strict=True):
         if item[1] in names and item[1] not in docs:
-            docs[item[1]] = _one_line(text[item.end() : end])
+            docs[item[1]] = _one_line(f"{item[2] or ''} {text[item.end() : end]}")
         else:
             left.append(text[item.start() : end])
     opening = text[: items[0].start()].strip()
-    is_count = "\n" not in opening and re.search(r"including|:$|^\w+ (?:in|out)puts?\W*$", opening)
-    return "".join(left if is_count else [f"{opening}\n", *left])
+    return "".join(left if _COUNT.fullmatch(_one_line(opening)) else [f"{opening}\n", *left])
 
 
 def _one_line(text: str) -> str:

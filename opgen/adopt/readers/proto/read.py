@@ -21,6 +21,7 @@ MOST_TOKENS = 10_000
 _STANDARD_INCLUDE = re.compile(r'<.*>|"(?:graph/)?(?:operator_reg|operator|types)\.h"')
 _OPERATOR_GUARD = "OPS_PROTO_DEF_"
 """Starts the macros that headers share, to keep one operator from being declared twice."""
+_LABELLED_ENDIF = re.compile(r"\s*#\s*endif\s*(//[^\\\n]*?|/\*[^*\n]*\*/)\s*")
 _FILE_COMMENT = re.compile(r"[\\@]file\b|copyright", re.IGNORECASE)
 
 
@@ -30,6 +31,7 @@ class _Conditional:
     guard: str | None
     """The macro of an `#ifndef` that the next line defines."""
     end: int
+    label: str = ""
 
 
 def read_proto(path: Path, text: str | None = None) -> ProtoFile:
@@ -67,6 +69,7 @@ class _ProtoReader:
         return ProtoFile(
             protos=tuple(protos),
             include_guard=outer.guard if outer else None,
+            guard_label=outer.label if outer else "",
             **self.source.notes(),
         )
 
@@ -87,7 +90,9 @@ class _ProtoReader:
                 if guards:
                     continue
             elif name == "endif" and open_ones:
-                open_ones.pop().end = token.start
+                closed = open_ones.pop()
+                closed.end = token.start
+                closed.label = label[1] if (label := _LABELLED_ENDIF.fullmatch(token.text)) else ""
                 continue
             elif name == "include":
                 if _STANDARD_INCLUDE.fullmatch(rest):

@@ -1,0 +1,171 @@
+"""Finds a home for every comment of an adopted file, since regenerating the file would lose it.
+
+What opens the file stays in it: the licence, notices and the `\\file` block. Every other comment moves into the spec,
+above the port, attr or setting that it stood beside.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from opgen.adopt.readers.comments import Comment, Commented
+from opgen.adopt.readers.proto.scan import Token
+from opgen.adopt.readers.records import FileRecord, Proto, ProtoFile
+from opgen.adopt.readers.source import open_source
+from opgen.codegen.comments import LICENCE_WORDS, NOTE
+from opgen.spec.write import Document, KeyPath
+
+_WORD = re.compile(r"\w+")
+_DOXYGEN_MARK = re.compile(r"[@\\](?:brief|par|li|n|attention)\b")
+_NOTICE = re.compile(r"[\\@]file\b|copyright\s*(?:\(c\)|©|\d)|版权所有", re.IGNORECASE)
+_PROVENANCE = re.compile(r"generated|\bnotice\b|^\W*note\b|[\\@]author\b", re.IGNORECASE)
+_INI_COMMENT = re.compile(r"[;#].*")
+_SECTIONS = {"input": "inputs", "output": "outputs", "attr": "attrs"}
+_DECLARING = frozenset({"Input", "Output", "Attr", "AICore", "AddConfig"})
+_OTHER_SETTINGS = frozenset({"MC2", "AICPU", "FormatMatchMode", "EnableFallBack", "LaunchWithZeroEleOutputTensors"})
+
+
+class Words(NamedTuple):
+    opening: str = ""
+    """The comments that stay at the top of the file, as written."""
+    moved: tuple[Comment, ...] = ()
+    statements: Sequence[Sequence[Token]] = ()
+    """All of the file's, to see what uses a variable that has a comment."""
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(_DOXYGEN_MARK.sub(" ", text))
+
+
+def _stays(comment: Comment, file: Commented) -> bool:
+    if comment.start < file.head_end or _NOTICE.search(comment.text):
+        return True
+    is_notice = LICENCE_WORDS.search(comment.text) or _PROVENANCE.search(comment.text)
+    return bool(is_notice) and comment.start < file.code_start and "@brief" not in comment.text
+
+
+def _prose(proto: Proto) -> str:
+    docs = [*(port.doc for port in proto.inputs + proto.outputs), *(attr.doc for attr in proto.attrs)]
+    return " ".join([proto.summary, proto.description, *docs])
+
+
+def _is_part_of(comment: Comment, proto: Proto) -> bool:
+    """Whether it is, or is part of, the doc comment."""
+    is_above = bool(comment.statement) and comment.start < comment.statement[0].start
+    return is_above and all(line.strip() in proto.comment for line in comment.text.split("\n"))
+
+
+def words_of(record: FileRecord, regenerated: str) -> Words:
+    """Leaves out what the `regenerated` text says too, and what the spec has as a prototype's prose."""
+    path = Path(record.path)
+    text = NOTE.sub("", open_source(path).text)
+    if path.suffix == ".ini":
+        return Words("\n".join(line.rstrip() for line in _INI_COMMENT.findall(text)))
+    file = Commented(text)
+    proto, label = (record.protos[0], record.guard_label) if isinstance(record, ProtoFile) else (None, "")
+    own = {" ".join(each.lines) for each in Commented(regenerated).comments}
+    held = set(_words(f"{regenerated} {label} {_prose(proto) if proto else ''}"))
+    opening, moved = [], []
+    for comment in file.comments:
+        is_prose = proto is not None and _is_part_of(comment, proto)
+        if not is_prose and _stays(comment, file):
+            opening.append(comment.text)
+        elif is_prose or comment.closes:
+            lost = [line.removesuffix("\\n").rstrip() for line in comment.lines if not held.issuperset(_words(line))]
+            moved += [Comment("\n".join(lost), comment.start, closes=comment.closes)] if lost else []
+        elif " ".join(comment.lines) not in own:
+            moved.append(comment)
+    return Words("\n\n".join(dict.fromkeys(opening)), tuple(moved), file.statements)
+
+
+def _strings(code: Sequence[Token]) -> Iterator[tuple[str, str]]:
+    """Each string literal's text, after the name of the last function that is called before it."""
+    called = ""
+    for token, following in pairwise(code):
+        if token.kind == "word" and following.text == "(":
+            called = token.text
+        elif token.kind == "string":
+            yield called, token.text.strip('"')
+
+
+def _variable(code: Sequence[Token]) -> str:
+    """The variable that a statement declares or starts with, if any."""
+    for before, token in pairwise(code):
+        if token.text in ("=", ";", "{", "(", ".", "[", "->"):
+            return before.text if before.kind == "word" else ""
+    return ""
+
+
+class _Places:
+    """Where in a spec the statements of one file went."""
+
+    def __init__(self, document: Document, statements: Sequence[Sequence[Token]]) -> None:
+        self._document = document
+        self._uses: dict[str, set[KeyPath]] = {}
+        for code in statements:
+            if place := self._declared(code):
+                for token in code:
+                    self._uses.setdefault(token.text, set()).add(place)
+
+    def _named(self, called: str, name: str) -> KeyPath:
+        """A helper such as `AddInput("x")` tells the section as well as `Input` does."""
+        hinted = [section for word, section in _SECTIONS.items() if word in called.lower()]
+        sections = [] if called == "ExtendCfgInfo" else hinted or [*_SECTIONS.values(), "socs"]
+        return next(((section, name) for section in sections if name in self._document.get(section, ())), ())
+
+    def _declared(self, code: Sequence[Token]) -> KeyPath:
+        return next(filter(None, (self._named(*each) for each in _strings(code))), ())
+
+    def _first_of(self, *keys: str) -> KeyPath:
+        return next(((key,) for key in keys if key in self._document), ())
+
+    def of(self, comment: Comment) -> tuple[KeyPath, str]:
+        """Its place, and what it spoke of where the place does not say that."""
+        code, call = comment.statement, [token.text for token in comment.call]
+        called = call[0] if call else ""
+        if called.isupper() and len(call) > 2 and (place := self._named(called, call[2])):
+            return place, ""
+        variable = _variable(code)
+        subject = called if called not in _DECLARING else ""
+        if place := self._declared(code):
+            is_override = place[0] != "socs" and variable in self._uses and variable not in ("this", *_DECLARING)
+            socs = [soc for section, soc in sorted(self._uses[variable]) if section == "socs"] if is_override else []
+            return place, " ".join(filter(None, (", ".join(socs), subject)))
+        if _OTHER_SETTINGS.intersection(token.text for token in code):
+            return self._first_of("opdef"), subject
+        users = sorted(self._uses.get(variable, ())) if variable != "this" and code[-1].text == ";" else []
+        if users and all(section == "socs" for section, _ in users):
+            socs = self._document["socs"]
+            is_shared = not (isinstance(socs, Mapping) and "config" in socs[users[0][1]])
+            return (is_shared and self._first_of("config")) or users[0], subject
+        if len(users) == 1:
+            return users[0], variable
+        if users and all(section != "attrs" for section, _ in users):
+            return self._first_of("rows", "types", "inputs"), variable
+        return (), variable if users else ""
+
+
+def _labelled(comment: Comment, subject: str) -> list[str]:
+    lines = comment.lines
+    if not subject or not lines:
+        return lines
+    label = subject if comment.item is None else f"{subject}[{comment.item}]"
+    return [f"{label}: {lines[0]}", *lines[1:]]
+
+
+def spec_comments(files: Iterable[tuple[str, Words]], document: Document) -> dict[KeyPath, list[str]]:
+    """The lines of comment above each key of the spec, from the adopted `files` with their kinds."""
+    comments: dict[KeyPath, dict[tuple[str, ...], None]] = {}
+    for kind, words in files:
+        places = _Places(document, words.statements if words.moved else ())
+        for comment in words.moved:
+            place, subject = places.of(comment) if comment.statement else ((), "")
+            if kind.endswith("_plugin"):
+                place, subject = ("frameworks",), ""
+            elif not comment.statement and not comment.closes:
+                named = (section for word, section in _SECTIONS.items() if word in comment.text.lower())
+                place = (next(named, ""),) if kind == "proto" else ()
+            comments.setdefault(place, {})[tuple(_labelled(comment, subject))] = None
+    return {place: [line for lines in each for line in lines] for place, each in comments.items()}
