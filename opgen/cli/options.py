@@ -28,6 +28,13 @@ ConfigOption = Annotated[
 ]
 FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print findings.")]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
+BaselineOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Findings to pass over. Default: the nearest opgen-baseline.json."),
+]
+UpdateBaselineOption = Annotated[
+    bool, typer.Option("--update-baseline", help="Accept what this run finds: write it to the baseline.")
+]
 NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 OutOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. Default: the project's, or `generated`.")

@@ -1,7 +1,7 @@
 """The one record that every check produces, and the named lint rules that produce it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Literal, NamedTuple
 
@@ -26,6 +26,13 @@ class Related:
     message: str
 
 
+class Cause(NamedTuple):
+    """Findings with one `summary` are reported as one, whose message is that summary and then all their items."""
+
+    summary: str
+    item: str
+
+
 @dataclass(frozen=True, order=True)
 class Finding:
     position: Position
@@ -34,6 +41,22 @@ class Finding:
     message: str
     hint: str = ""
     related: tuple[Related, ...] = ()
+    cause: Cause | None = field(default=None, compare=False, repr=False)
+    known_as: str = field(default="", compare=False, repr=False)
+    """What baselines hold in place of the message. Set it when you reword a message that has been released."""
+
+    def among(self, summary: str, item: str) -> "Finding":
+        return replace(self, cause=Cause(summary, item))
+
+    def within(self, owner: str) -> "Finding":
+        """Adds to the message which port or attr it is about, such as "input `x`". An empty `owner` adds nothing."""
+        if not owner:
+            return self
+        named = replace(self, message=f"{self.message}, in {owner}", known_as=self.known_as or self.message)
+        return named.among(f"{self.message}, in", owner)
+
+    def error_if(self, does_harm: bool) -> "Finding":
+        return replace(self, severity="error" if does_harm else "warning")
 
     @property
     def path(self) -> str:

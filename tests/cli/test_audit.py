@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.checkout import SPECS
 from tests.support.cli import opgen
-from tests.support.operators import PATHS, PROTO, write_operator
+from tests.support.operators import BINARY, PATHS, PROTO, write_operator
 
 ERROR = ("proto", "Int, 1", "Int, 2")
 OTHER_ERROR = ("binary", '"index": 1', '"index": 0')
@@ -103,3 +103,40 @@ def test_a_bad_baseline_is_reported_and_kept(text, tmp_path):
     (tmp_path / "opgen-baseline.json").write_text(text)
     assert rules("--update-baseline", cwd=tmp_path) == ["bad-baseline"]
     assert (tmp_path / "opgen-baseline.json").read_text() == text
+
+
+ROWS = "ge::DT_FLOAT16}"
+
+
+def with_rows(folder, *dtypes):
+    """Both SoCs get the same binary.json, which lacks these rows."""
+    add = 'this->AICore().AddConfig("ascend950");'
+    return write_operator(
+        folder,
+        ("def", ROWS, "".join(f"ge::DT_{dtype}, " for dtype in dtypes) + ROWS),
+        ("def", add, add + add.replace("ascend950", "ascend910b")),
+        ("op_host/config/ascend910b/blend_binary.json", BINARY),
+        *((kind, None) for kind in ("proto", "readme", "cmake")),
+    )
+
+
+def test_one_cause_is_one_finding_for_each_operator(tmp_path):
+    for name in "ab":
+        with_rows(tmp_path / name, "INT8", "INT16")
+    first, second = json.loads(opgen("audit", "--format", "json", cwd=tmp_path).out)
+    assert (first["path"][0], second["path"][0]) == ("a", "b")
+    assert first["message"] == "no binary serves the rows (x: int16, y: int16), (x: int8, y: int8) (in 2 files)"
+    assert any("ascend950" in note["path"] and "int8" in note["message"] for note in first["related"])
+
+
+def test_the_baseline_holds_each_case_of_a_cause(tmp_path):
+    """The entries are as the first release wrote them, when it reported each row of each file."""
+    entries = [
+        {"path": f"op_host/config/{soc}/blend_binary.json", "rule": "def-row-without-binary", "message": message}
+        for soc in ("ascend910b", "ascend950")
+        for message in ("no binary serves x: int8, y: int8", "no binary serves x: int16, y: int16")
+    ]
+    (tmp_path / "opgen-baseline.json").write_text(json.dumps({"version": 1, "findings": entries}))
+    assert rules(cwd=with_rows(tmp_path, "INT8", "INT16")) == rules(cwd=with_rows(tmp_path, "INT8")) == []
+    (new,) = json.loads(opgen("audit", "--format", "json", cwd=with_rows(tmp_path, "INT8", "INT32")).out)
+    assert new["message"] == "no binary serves x: int32, y: int32 (in 2 files)"

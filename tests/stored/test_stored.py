@@ -32,6 +32,6 @@ def test_ownership_records_let_generate_replace_without_force(project):
 
 
 def test_the_baseline_accepts_its_findings(project):
-    assert opgen("audit", "ops", cwd=project).status == 0
+    assert opgen("audit", "ops", "--strict", cwd=project).status == 0
     (project / "opgen-baseline.json").unlink()
-    assert opgen("audit", "ops", cwd=project).status == 1
+    assert opgen("audit", "ops", "--strict", cwd=project).status == 1

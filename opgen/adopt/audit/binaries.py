@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.binary_rows import check_rows
-from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of
+from opgen.adopt.audit.common import SIDES, Side, listing_of
 from opgen.adopt.audit.pairing import Listing, pair_up
 from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor, Def, DefPort, DefSoc, JsonPath
 from opgen.cann.attrs import ATTR_TYPES
@@ -23,24 +23,40 @@ def check_binary_alone(binary: BinaryFile) -> Iterator[Finding]:
         if first != number and entry.bin_filename:
             position, earlier = (binary.locate(("op_list", n, "bin_filename")) for n in (number, first))
             message = f"`{entry.bin_filename}` names two binaries"
-            yield lints.REPEATED_BIN_FILENAME.at(position, message, "rename one", [Related(earlier, "first here")])
+            finding = lints.REPEATED_BIN_FILENAME.at(position, message, "rename one", [Related(earlier, "first here")])
+            yield finding.among("each of these names two binaries:", f"`{entry.bin_filename}`")
         elif twin != number:
             position, earlier = (binary.locate(("op_list", n, "bin_filename")) for n in (number, twin))
             message = f"`{entry.bin_filename}` repeats `{binary.entries[twin].bin_filename}` in all but its name"
-            yield lints.REPEATED_ROW.at(position, message, "remove or correct one", [Related(earlier, "first here")])
+            finding = lints.REPEATED_ROW.at(
+                position, message, "remove or correct one", [Related(earlier, "first here")]
+            )
+            yield finding.among("these entries repeat earlier ones in all but their names:", f"`{entry.bin_filename}`")
     yield from _wrong_indices(binary)
 
 
 def _wrong_indices(binary: BinaryFile) -> Iterator[Finding]:
-    first_at: dict[str, JsonPath] = {}
+    findings: dict[str, Finding] = {}
     for number, entry in enumerate(binary.entries):
         for side in SIDES:
             for index, tensor in enumerate(getattr(entry, side)):
                 if tensor and tensor.index not in (None, index):
                     message = f"`{tensor.name}` is {side[:-1]} {index}, but has index {tensor.index}"
-                    first_at.setdefault(message, _path(number, side, index, tensor, "index"))
-    for message, path in first_at.items():
-        yield lints.WRONG_INDEX.at(binary.locate(path), message, "number inputs and outputs from 0, in every entry")
+                    if message not in findings:
+                        position = binary.locate(_path(number, side, index, tensor, "index"))
+                        finding = lints.WRONG_INDEX.at(position, message, "number ports from 0, in every entry")
+                        finding = finding.error_if(_entries_differ(binary, side, index, "index"))
+                        findings[message] = finding.among("`index` is not the position of", f"`{tensor.name}`")
+    yield from findings.values()
+
+
+def _entries_differ(binary: BinaryFile, side: Side, index: int, field: str) -> bool:
+    """`gen_binary_info_config.py` leaves an operator out of the index of binaries if its entries differ in a port."""
+    lists = [getattr(entry, side) for entry in binary.entries]
+    # It compares nothing once an entry has an absent port.
+    if any(None in entry.inputs + entry.outputs for entry in binary.entries):
+        return False
+    return len({getattr(tensors[index], field) for tensors in lists if index < len(tensors)}) > 1
 
 
 def _path(number: int, side: Side, index: int, tensor: BinaryTensor | None, key: str) -> JsonPath:
@@ -82,16 +98,22 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side)
         lambda: binary.locate(("op_list", number, side)),
     )
     pairing = pair_up(side[:-1], listing_of("the def", ports, opdef.position), theirs)
-    yield from (*pairing.mismatches, *pairing.renames)
+    yield from pairing.mismatches
+    for finding, (_, other) in zip(pairing.renames, pairing.renamed, strict=True):
+        yield finding.error_if(_entries_differ(binary, side, other, "name"))
     for mine, other in pairing.pairs:
         port, tensor = ports[mine], tensors[other]
         kind = tensor.kind if tensor else "absent"
         if kind not in (None, port.kind) and (kind, port.kind) != ("absent", "optional") and port.kind != "virtual":
-            yield lints.PORT_KIND_MISMATCH.at(
+            finding = lints.PORT_KIND_MISMATCH.at(
                 binary.locate(_path(number, side, other, tensor, "paramType")),
                 f"{side[:-1]} `{names[other]}` is {kind} in {_LABEL} and {port.kind} in the def",
                 "use one kind in both",
                 [Related(port.position, f"{port.kind} in the def")],
+            )
+            has_own_key = bool(binary.entries[number].simplified_key)
+            yield finding.error_if(not has_own_key or "dynamic" in (kind, port.kind)).among(
+                f"ports are {kind} in {_LABEL} and {port.kind} in the def:", f"`{names[other]}`"
             )
 
 
@@ -104,15 +126,20 @@ def _attrs(opdef: Def, binary: BinaryFile, number: int) -> Iterator[Finding]:
         lambda: binary.locate(at),
     )
     pairing = pair_up("attr", listing_of("the def", opdef.attrs, opdef.position), theirs)
-    yield from pairing.mismatches
-    yield from (error_if(False, finding) for finding in pairing.renames)
+    paired = {mine for mine, _ in pairing.pairs}
+    lacks_required = any(attr.required for index, attr in enumerate(opdef.attrs) if index not in paired)
+    yield from (finding.error_if(lacks_required or len(attrs) > len(opdef.attrs)) for finding in pairing.mismatches)
+    yield from (finding.error_if(False) for finding in pairing.renames)
     for mine, other in pairing.pairs:
         ours, attr = opdef.attrs[mine], attrs[other]
         known = ATTR_TYPES.get(attr.type or "")
         if known is None or known.opdef != ATTR_TYPES[ours.type].opdef:
-            yield lints.ATTR_TYPE_MISMATCH.at(
+            finding = lints.ATTR_TYPE_MISMATCH.at(
                 binary.locate((*at, other, "dtype")),
                 f"attr `{attr.name}` is {attr.spelling} in {_LABEL} and {ours.type} in the def",
                 "use one type in both",
                 [Related(ours.position, f"{ours.type} in the def")],
+            )
+            yield finding.error_if(False).among(
+                f"attrs have another type in {_LABEL} than in the def:", f"`{attr.name}`"
             )

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from opgen.adopt.audit import lints
-from opgen.adopt.audit.common import error_if, row_text
+from opgen.adopt.audit.common import row_text
 from opgen.adopt.readers.records import BinaryFile, BinaryTensor, DefPort, DefSoc
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS, PLAIN_FORMATS
@@ -38,7 +38,7 @@ def check_rows(soc: DefSoc, binary: BinaryFile, numbers: list[int]) -> Iterator[
         served |= chosen_for
         if not built_for:
             finding = _stray(ports, binary, number)
-            strays.setdefault(finding.message, error_if(not chosen_for, finding))
+            strays.setdefault(finding.message, finding)
     yield from strays.values()
     # An operator with keys of its own picks its binary in C++.
     if len(numbers) == len(binary.entries) and not any(entry.simplified_key for entry in binary.entries):
@@ -53,7 +53,7 @@ def _stray(ports: tuple[DefPort, ...], binary: BinaryFile, number: int) -> Findi
         f"the def has no row {text}",
         "correct this entry, or add the row to the def",
         [Related(ports[0].dtypes_position, "the def's rows")],
-    )
+    ).among("the def lacks the rows", f"({text})")
 
 
 def _unserved(ports: tuple[DefPort, ...], binary: BinaryFile, row: int) -> Finding:
@@ -63,7 +63,7 @@ def _unserved(ports: tuple[DefPort, ...], binary: BinaryFile, row: int) -> Findi
         f"no binary serves {text}",
         "add an entry, or remove the row from the def",
         [Related(ports[0].dtypes_position, "the def's rows")],
-    )
+    ).among("no binary serves the rows", f"({text})")
 
 
 def _rows_served(tensor: BinaryTensor, port: DefPort) -> int:

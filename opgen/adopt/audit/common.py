@@ -1,19 +1,14 @@
 """Views of a def that several checks share."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 from opgen.adopt.audit.pairing import Listing
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, ProtoAttr, ProtoPort
-from opgen.diagnostics import Finding, Position
+from opgen.diagnostics import Position
 
 Side = Literal["inputs", "outputs"]
 SIDES: tuple[Side, ...] = ("inputs", "outputs")
-
-
-def error_if(changes_behaviour: bool, finding: Finding) -> Finding:
-    return replace(finding, severity="error" if changes_behaviour else "warning")
 
 
 def listing_of(label: str, items: Sequence[DefPort | DefAttr | ProtoPort | ProtoAttr], whole: Position) -> Listing:

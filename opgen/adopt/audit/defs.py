@@ -34,7 +34,7 @@ def _ragged(soc: DefSoc) -> Iterator[Finding]:
                 f"`{port.name}` has {rows} rows, but its `UnknownShapeFormat` lists {listed}",
                 "list one format for each row, or remove the call",
                 [Related(port.dtypes_position, f"{rows} rows")],
-            )
+            ).among("`UnknownShapeFormat` does not list a format for each row of", f"`{port.name}`")
 
 
 def _repeated_rows(soc: DefSoc) -> Iterator[Finding]:
@@ -51,5 +51,6 @@ def _repeated_rows(soc: DefSoc) -> Iterator[Finding]:
         if row in seen:
             text = row_text([(port.name, port.dtypes[index], port.formats[index]) for port in soc.ports])
             hint = "remove the later one from every list, or correct it"
-            yield lints.REPEATED_ROW.at(soc.ports[0].dtypes_position, f"the def repeats the row {text}", hint)
+            finding = lints.REPEATED_ROW.at(soc.ports[0].dtypes_position, f"the def repeats the row {text}", hint)
+            yield finding.among("the def repeats the rows", f"({text})")
         seen.add(row)

@@ -11,27 +11,37 @@ from opgen.adopt.audit.code.checks import check_code
 from opgen.adopt.audit.defs import check_def
 from opgen.adopt.audit.protos import check_proto
 from opgen.adopt.audit.readmes import check_readme
+from opgen.adopt.audit.registers import check_registers
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.cmake import read_cmake
 from opgen.adopt.readers.ini import read_ini
+from opgen.adopt.readers.lints import NO_SUCH_DTYPE, NO_SUCH_FORMAT
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.readme import read_readme
-from opgen.adopt.readers.records import BinaryFile, Def, FileRecord, Proto
+from opgen.adopt.readers.records import BinaryFile, Def, DefFile, FileRecord, Proto, ProtoFile
+from opgen.adopt.readers.repo import repo_around
 from opgen.adopt.readers.source import open_source
-from opgen.diagnostics import Finding, Position, Related
+from opgen.cann.socs import RENAMED
+from opgen.diagnostics import Finding, Position, Related, listing
 
 Record = TypeVar("Record", bound=FileRecord)
 
 
 def audit_folder(folder: OperatorFolder) -> list[Finding]:
-    return sorted({finding for each in folder.by_operator() for finding in _Audit(each).run()})
+    return sorted({finding for each in folder.by_operator() for finding in audit_operator(each)})
+
+
+def audit_operator(folder: OperatorFolder) -> list[Finding]:
+    """`folder` is one of `by_operator`. Findings with one cause are not joined yet."""
+    return sorted(set(_Audit(folder).run()))
 
 
 class _Audit:
     def __init__(self, folder: OperatorFolder) -> None:
         self.folder = folder
+        self.repo = repo_around(folder.path)
         self.found_by_readers: list[Finding] = []
         self.defs = [opdef for file in self._understood(map(read_def, folder.defs)) for opdef in file.defs]
         self.aicpu_defs = [opdef for file in self._understood(map(read_def, folder.aicpu_defs)) for opdef in file.defs]
@@ -41,11 +51,14 @@ class _Audit:
     def _understood(self, files: Iterable[Record]) -> Iterator[Record]:
         """Keeps the findings of each file, and yields the files that were read whole."""
         for file in files:
-            self.found_by_readers += file.faults
+            self.found_by_readers += (_with_owner(fault, file) for fault in file.faults)
             explained = {fault.position for fault in file.faults}
             hint = "this file is not compared with the others"
             notes = [note for note in file.unread if note.position not in explained]
-            self.found_by_readers += [lints.NOT_UNDERSTOOD.at(note.position, note.message, hint) for note in notes]
+            for note in notes:
+                self.found_by_readers.append(
+                    _with_owner(lints.NOT_UNDERSTOOD.at(note.position, note.message, hint), file)
+                )
             if not file.unread:
                 yield file
 
@@ -56,17 +69,27 @@ class _Audit:
             yield from self._against_proto(opdef)
         for soc, paths in self.folder.binaries.items():
             for binary in self._understood(map(read_binary, paths)):
-                yield from check_binary_alone(binary)
-                yield from self._against_binary(soc, binary)
+                findings = (*check_binary_alone(binary), *self._against_binary(soc, binary))
+                is_built = self._is_built(soc, Path(binary.path))
+                yield from (finding if is_built else finding.error_if(False) for finding in findings)
         for ini in self._understood(read_ini(path) for paths in self.folder.inis.values() for path in paths):
             yield from socs.check_ini(self.defs, ini) if self.defs and self.has_every_def else ()
         yield from self._socs()
+        for opdef in self.defs:
+            if self.repo and opdef.socs:
+                yield from check_registers(self.repo, self.folder.path, opdef.op, opdef.socs, opdef.position)
         for readme in self._understood(map(read_readme, filter(None, [self.folder.readme]))):
             if self.has_every_def:
                 yield from check_readme(readme, self.defs + self.aicpu_defs, self.protos)
         if self.has_every_def:
             yield from check_code(self.folder.path, self.defs + self.aicpu_defs, self.protos)
         yield from self.found_by_readers
+
+    def _is_built(self, soc: str, binary: Path) -> bool:
+        """A repo's build takes the binary.json that is named for the folder, and otherwise derives one from the def."""
+        if self.repo and (self.repo.lacks(soc) or binary.name != f"{self.folder.path.resolve().name}_binary.json"):
+            return False
+        return not self.defs or not self.has_every_def or any(soc in opdef.socs for opdef in self.defs)
 
     def _against_proto(self, opdef: Def) -> Iterator[Finding]:
         proto: Proto | None = next((proto for proto in self.protos if proto.op == opdef.op), None)
@@ -94,11 +117,30 @@ class _Audit:
         folders = {soc: Position(str(paths[0])) for soc, paths in configs.items()}
         cmakes = self._understood(map(read_cmake, self.folder.cmakes))
         listed = {word.text: word.position for cmake in cmakes for word in cmake.socs or ()}
-        for named in (added, folders, listed):
-            yield from socs.check_soc_names(named)
+        # A folder with an old name for one of the def's SoCs is reported as never built.
+        others = {soc: position for soc, position in folders.items() if soc in added or RENAMED.get(soc) not in added}
+        for named in (added, others if self.has_every_def else folders, listed):
+            yield from socs.check_soc_names(named, self.repo)
         if added and self.has_every_def:
             yield from socs.check_config_folders(added, folders)
-            yield from socs.check_cmake(added, listed, self.folder.path / "op_host") if listed else ()
+            yield from socs.check_cmake(added, listed, self.folder.path / "op_host", self.repo) if listed else ()
+
+
+def _with_owner(finding: Finding, file: FileRecord) -> Finding:
+    """Names the port or attr for what is found while C++ is evaluated, when it is not known yet whose value that is."""
+    if finding.cause or finding.rule not in (NO_SUCH_DTYPE.name, NO_SUCH_FORMAT.name, lints.NOT_UNDERSTOOD.name):
+        return finding
+    defs = file.defs if isinstance(file, DefFile) else ()
+    operators: list[Def | Proto] = [*defs, *(file.protos if isinstance(file, ProtoFile) else ())]
+    place = finding.path, finding.line
+    items = [item for op in operators for items in (op.inputs, op.outputs, op.attrs) for item in items]
+    names = [item.name for item in items if (item.position.path, item.position.line) == place]
+    ports = [port for op in defs for port in op.inputs + op.outputs]
+    ports += [port for op in defs for soc in op.socs.values() for port in soc.ports]
+    holders = [
+        port.name for port in ports if any(f"`{value}`" in finding.message for value in port.dtypes + port.formats)
+    ]
+    return finding.within(listing(f"`{name}`" for name in dict.fromkeys(holders or names)))
 
 
 def _against_shared_proto(opdef: Def, path: Path) -> Iterator[Finding]:
@@ -115,4 +157,5 @@ def _against_shared_proto(opdef: Def, path: Path) -> Iterator[Finding]:
 def _other_op(label: str, op: str | None, position: Position, opdef: Def) -> Finding:
     message = f"{label} is for `{op}`, but the def registers `{opdef.op}`"
     related = [Related(opdef.position, "registered here")]
-    return lints.OP_TYPE_MISMATCH.at(position, message, "use one op type in both", related)
+    finding = lints.OP_TYPE_MISMATCH.at(position, message, "use one op type in both", related)
+    return finding.among(f"the def registers `{opdef.op}`, but", f"{label} is for `{op}`")

@@ -16,61 +16,77 @@ PORT_MISMATCH = LintRule(
     "port-mismatch",
     "error",
     "The def has other ports than the prototype or a binary.json, or has them in another order. Kernels and tiling "
-    "take ports by position. A SoC's override of a name that the def lacks adds a port, and is reported too.",
+    "take ports by position, GE finds no kernel for a node with a port that the def lacks, and the kernel compiler "
+    "refuses an entry with another number of ports. A SoC's override of a name that the def lacks adds a port, and is "
+    "reported too. It is a warning for an AI CPU def, whose kernel takes its ports from the node.",
 )
 PORT_NAME_MISMATCH = LintRule(
     "port-name-mismatch",
     "warning",
-    "The port at one position has another name in the def than in the prototype or a binary.json. It is an error for "
-    "a prototype with dynamic ports, since GE can then match ports only by name.",
+    "The port at one position has another name in the def than in the prototype or a binary.json. GE then matches it "
+    "by position. It is an error for a prototype with dynamic ports, which GE can match only by name, and where the "
+    "entries of a binary.json differ in the name, since the build then leaves the operator out of "
+    "`binary_info_config.json`.",
 )
 PORT_KIND_MISMATCH = LintRule(
     "port-kind-mismatch",
     "error",
-    "A port is required, optional or dynamic in the def, and something else in the prototype or a binary.json. "
-    "`REG_OP` has no optional output, so that difference is not reported.",
+    "A port is required, optional or dynamic in the def, and something else in the prototype or a binary.json. A "
+    "graph may then leave out what the kernel needs, and a binary's lookup key, which holds no optional port, differs "
+    "from the call's. It is a warning where the prototype requires what the def leaves optional, where the binaries "
+    "have a `simplified_key` of their own, and for an AI CPU def. `REG_OP` has no optional output, so that difference "
+    "is not reported.",
 )
 ATTR_MISMATCH = LintRule(
     "attr-mismatch",
     "error",
     "The def has other attrs than the prototype or a binary.json, or has them in another order. Tiling and inference "
-    "read attrs by position. It is a warning where the def only lacks optional attrs at the end.",
+    "read attrs by position: the prototype's in a graph, and the def's in an aclnn call. It is a warning where the "
+    "def only lacks optional attrs at the end. The kernel compiler orders a binary.json's attrs by name and fills in "
+    "the optional ones, so there it is an error only for a missing required attr, or for more attrs than the def has.",
 )
 ATTR_NAME_MISMATCH = LintRule(
     "attr-name-mismatch",
     "error",
-    "The attr at one position has another name in the def than in the prototype or a binary.json. GE looks attrs up "
-    "by name. Binaries are matched by position, so there it is a warning.",
+    "The attr at one position has another name in the def than in the prototype or a binary.json. GE looks the def's "
+    "attrs up on the node by name, and refuses the node or takes the default. In a binary.json it is a warning: the "
+    "usual lookup key holds no attr.",
 )
 ATTR_KIND_MISMATCH = LintRule(
     "attr-kind-mismatch",
-    "error",
-    "An attr is optional in the prototype and required in the def, where it stays required, default or not, until it "
-    "is marked `AttrType(OPTIONAL)`. The reverse is a warning: a graph always has the attr.",
+    "warning",
+    "An attr is optional in the prototype and required in the def, or the reverse. In the def it stays required, "
+    "default or not, until it is marked `AttrType(OPTIONAL)`. No graph notices, since GE gives every node the "
+    "prototype's defaults before it looks for the def's required attrs.",
 )
 ATTR_TYPE_MISMATCH = LintRule(
     "attr-type-mismatch",
     "error",
-    "An attr has another type in the def than in the prototype or a binary.json. `Type` in the prototype is `Int` "
-    "elsewhere, and is not reported.",
+    "An attr has another type in the def than in the prototype or a binary.json. GE reads the node's attr as the "
+    "def's type, and tiling gets another type from a graph than from an aclnn call. In a binary.json it is a warning: "
+    "the build takes the type from the def. `Type` in the prototype is `Int` elsewhere, and is not reported.",
 )
 ATTR_DEFAULT_MISMATCH = LintRule(
     "attr-default-mismatch",
     "error",
-    "An optional attr has another default in the def than in the prototype, so the result depends on how the operator "
-    "is called. It is a warning where the def states no default, and so holds the type's zero, or where two "
-    "floats differ only by rounding.",
+    "An optional attr has another default in the def than in the prototype. A graph that leaves it out computes with "
+    "the prototype's. The def's goes to the kernel compiler, and to a derived aclnn API for a string or list that is "
+    "null. It is a warning where the def states no default, and so holds the type's zero, or where two floats differ "
+    "only by rounding.",
 )
 DTYPE_NOT_IN_PROTOTYPE = LintRule(
     "dtype-not-in-prototype",
-    "error",
-    "The def has a kernel for a dtype that the prototype does not list for that port. A wider prototype is fine.",
+    "warning",
+    "The def has a kernel for a dtype that the prototype does not list for that port. GE keeps a port's list as text "
+    "that it never parses, so this misleads only readers. It is an error where the list is in a `DATATYPE` clause, "
+    "which GE's dtype inference enforces. A wider prototype is fine.",
 )
 RAGGED_UNKNOWN_SHAPE_FORMAT = LintRule(
     "ragged-unknown-shape-format",
     "error",
-    "An `UnknownShapeFormat` list does not have one entry for each row. CANN's library does not check it, and writes "
-    "it to the op-info file as it is.",
+    "An `UnknownShapeFormat` list does not have one entry for each row. `op_build` writes it to the op-info file as "
+    'it is. GE then stops with "Inconsistent format size" while it loads that file, which takes the file\'s other '
+    "operators with it.",
 )
 REPEATED_ROW = LintRule(
     "repeated-row",
@@ -79,9 +95,10 @@ REPEATED_ROW = LintRule(
 )
 BINARY_ROW_NOT_IN_DEF = LintRule(
     "binary-row-not-in-def",
-    "error",
-    "A binary.json builds a kernel for dtypes or formats that are not a row of the def for that SoC. It is a "
-    "warning where only optional ports differ.",
+    "warning",
+    "A binary.json builds a kernel for dtypes or formats that are not a row of the def for that SoC. The build "
+    "compiles it without looking at the def, and no call that the def accepts reaches it. Where it was meant for a "
+    "row of the def, that row is reported as `def-row-without-binary`.",
 )
 DEF_ROW_WITHOUT_BINARY = LintRule(
     "def-row-without-binary",
@@ -96,14 +113,18 @@ REPEATED_BIN_FILENAME = LintRule(
 )
 WRONG_INDEX = LintRule(
     "wrong-index",
-    "error",
-    "The `index` of a tensor in a binary.json is not its position. The build copies it to the index of binaries.",
+    "warning",
+    "The `index` of a tensor in a binary.json is not its position. The kernel compiler and the runtime go by "
+    "position. It is an error where the entries differ in it, since the build then leaves the operator out of "
+    "`binary_info_config.json`.",
 )
 SOC_MISMATCH = LintRule(
     "soc-mismatch",
     "error",
-    "The def, the folders under `op_host/config` and CMakeLists.txt name different SoCs. The build skips a SoC that "
-    "the def lacks, and leaves out the `arch` folder for one that CMakeLists.txt lacks. The rest are warnings.",
+    "The def, the folders under `op_host/config` and CMakeLists.txt name different SoCs. The build leaves out the "
+    "tiling in the `arch` folder for a SoC that CMakeLists.txt lacks. It ignores a config folder that is misnamed, "
+    "and derives other binaries from the def. The rest are warnings, such as a folder left over from a SoC that the "
+    "def no longer adds.",
 )
 INI_SECTION_MISMATCH = LintRule(
     "ini-section-mismatch",
@@ -111,11 +132,25 @@ INI_SECTION_MISMATCH = LintRule(
     "A simplified_key.ini has no section for this operator, so the build ignores what it sets. It is a warning where "
     "it only sets mode 0, which is also the fallback.",
 )
+ASCENDC_CONFIG_MISMATCH = LintRule(
+    "ascendc-config-mismatch",
+    "warning",
+    "The operator's entry in the repo's `ascendc_config.json` lists other SoCs than the def. The build applies the "
+    "entry's `auto_sync`, `impl_mode` and `compile_options` only on the SoCs in `compute_units`. It is an error where "
+    "options that are written for a SoC are lost so, or where the entry is not on one line, as the build reads it "
+    "with grep. An operator needs no entry, and `add_kernel_sources` in its CMakeLists.txt takes the place of one.",
+)
+OP_LIST_MISMATCH = LintRule(
+    "op-list-mismatch",
+    "warning",
+    "The repo's operator list, `op_list.md`, lacks an operator with an AI Core def, or has it only on the AI CPU. The "
+    "build does not read the list. Operators under `experimental` and `examples` are not expected in it.",
+)
 README_NAME = LintRule(
     "readme-name",
     "warning",
     "The README's parameter table names a port or attr that the operator does not have. A table that describes the "
-    "aclnn API is not reported.",
+    "aclnn API is not reported, nor is one about something else, such as settings or the symbols of a formula.",
 )
 README_DTYPE = LintRule(
     "readme-dtype",
@@ -126,6 +161,6 @@ README_DTYPE = LintRule(
 BAD_BASELINE = LintRule(
     "bad-baseline",
     "error",
-    "The baseline file of `opgen audit` is damaged, for example by a merge, or was written by a newer opgen.",
+    "The baseline file is damaged, for example by a merge, or was written by a newer opgen.",
     fatal=True,
 )

@@ -25,22 +25,27 @@ class Pairing:
     """Indices into the def's list and the other's."""
     mismatches: list[Finding] = field(default_factory=list)
     renames: list[Finding] = field(default_factory=list)
+    renamed: list[tuple[int, int]] = field(default_factory=list)
+    """The pair of each finding in `renames`."""
 
 
 def pair_up(role: str, ours: Listing, theirs: Listing) -> Pairing:
     """`role` is `input`, `output` or `attr`. Findings point into `theirs`, and relate to `ours`."""
     pairing = Pairing()
     rule = lints.ATTR_MISMATCH if role == "attr" else lints.PORT_MISMATCH
+    plural = "attrs" if role == "attr" else "ports"
     index_of = {name: index for index, name in enumerate(theirs.names)}
     shared = [(index, index_of[name]) for index, name in enumerate(ours.names) if name in index_of]
-    renamed = _renamed(ours.names, theirs.names)
-    pairing.pairs = sorted(shared + renamed)
+    pairing.renamed = _renamed(ours.names, theirs.names)
+    pairing.pairs = sorted(shared + pairing.renamed)
 
-    for mine, other in renamed:
+    for mine, other in pairing.renamed:
         rename = lints.ATTR_NAME_MISMATCH if role == "attr" else lints.PORT_NAME_MISMATCH
         message = f"{role} `{ours.names[mine]}` of {ours.label} is `{theirs.names[other]}` in {theirs.label}"
         related = [Related(ours.locate(mine), f"{ours.label} has `{ours.names[mine]}`")]
-        pairing.renames.append(rename.at(theirs.locate(other), message, "use one name in both", related))
+        finding = rename.at(theirs.locate(other), message, "use one name in both", related)
+        summary = f"{plural} of {ours.label} have other names in {theirs.label}:"
+        pairing.renames.append(finding.among(summary, f"`{ours.names[mine]}` is `{theirs.names[other]}`"))
 
     hint = f"give both the same {role}s, in the same order"
     has = f"{ours.label} has {listing(ours.names) or f'no {role}s'}"
@@ -58,6 +63,8 @@ def pair_up(role: str, ours: Listing, theirs: Listing) -> Pairing:
             message = f"{role} `{first}` comes before `{second}` in {ours.label}, and after it in {theirs.label}"
             pairing.mismatches.append(rule.at(theirs.locate(other), message, hint, [Related(ours.locate(mine), has)]))
             break
+    summary = f"{ours.label} and {theirs.label} differ in their {plural}:"
+    pairing.mismatches = [finding.among(summary, finding.message) for finding in pairing.mismatches]
     return pairing
 
 

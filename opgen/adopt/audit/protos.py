@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from opgen.adopt.audit import lints
-from opgen.adopt.audit.common import SIDES, Side, error_if, listing_of, variants_of
+from opgen.adopt.audit.common import SIDES, Side, listing_of, variants_of
 from opgen.adopt.audit.pairing import pair_up
 from opgen.adopt.readers.names import dtype_meant
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort, Value
@@ -18,13 +18,11 @@ from opgen.diagnostics import Finding, Related, listing
 def check_proto(opdef: Def, proto: Proto) -> Iterator[Finding]:
     is_aicpu = bool(opdef.aicpu and not opdef.socs)
     label = "the AI CPU def" if is_aicpu else "the def"
-    for side in SIDES:
-        yield from _ports(label, side, opdef, proto)
-    if not is_aicpu:
-        yield from _attrs(label, opdef, proto)
-    elif opdef.attrs:
-        # AI CPU kernels read attrs from the node by name, so their defs need not declare any.
-        yield from (error_if(False, finding) for finding in _attrs(label, opdef, proto))
+    findings = [finding for side in SIDES for finding in _ports(label, side, opdef, proto)]
+    # AI CPU kernels read ports and attrs from the node, so their defs need not declare all, and only dtypes count.
+    findings += _attrs(label, opdef, proto) if opdef.attrs or not is_aicpu else ()
+    for finding in findings:
+        yield finding.error_if(False) if is_aicpu and finding.rule != lints.DTYPE_NOT_IN_PROTOTYPE.name else finding
 
 
 def _ports(label: str, side: Side, opdef: Def, proto: Proto) -> Iterator[Finding]:
@@ -35,7 +33,7 @@ def _ports(label: str, side: Side, opdef: Def, proto: Proto) -> Iterator[Finding
         side[:-1], listing_of(label, ports, opdef.position), listing_of("the prototype", declared, proto.position)
     )
     yield from pairing.mismatches
-    yield from (error_if(any(port.kind == "dynamic" for port in declared), finding) for finding in pairing.renames)
+    yield from (finding.error_if(any(port.kind == "dynamic" for port in declared)) for finding in pairing.renames)
     for mine, other in pairing.pairs:
         variants = variants_of(opdef, side, ports[mine].name)
         yield from _kinds(label, side, variants, declared[other])
@@ -49,7 +47,7 @@ def _attrs(label: str, opdef: Def, proto: Proto) -> Iterator[Finding]:
     count = len(opdef.attrs)
     keeps_positions = pairing.pairs == [(index, index) for index in range(count)]
     only_lacks_optional = keeps_positions and not any(attr.required for attr in proto.attrs[count:])
-    yield from (error_if(not only_lacks_optional, finding) for finding in pairing.mismatches)
+    yield from (finding.error_if(not only_lacks_optional) for finding in pairing.mismatches)
     yield from pairing.renames
     for mine, other in pairing.pairs:
         yield from _attr(label, opdef.attrs[mine], proto.attrs[other])
@@ -62,11 +60,14 @@ def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort)
     for kind, port in {port.kind: port for port in reversed(variants)}.items():
         has_no_clause = kind in ("virtual", "ignore") or (side == "outputs" and kind == "optional")
         if kind != declared.kind and not (has_no_clause and declared.kind != "dynamic"):
-            yield lints.PORT_KIND_MISMATCH.at(
+            finding = lints.PORT_KIND_MISMATCH.at(
                 declared.position,
                 f"{side[:-1]} `{declared.name}` is {declared.kind} in the prototype and {kind} in {label}",
                 "use one kind in both; a SoC's override is required unless it restates `ParamType`",
                 [Related(port.position, f"{kind} in {label}")],
+            )
+            yield finding.error_if((declared.kind, kind) != ("required", "optional")).among(
+                f"ports are {declared.kind} in the prototype and {kind} in {label}:", f"`{declared.name}`"
             )
 
 
@@ -77,12 +78,14 @@ def _dtypes(label: str, variants: list[DefPort], declared: ProtoPort, proto: Pro
     accepted = {name if name in DTYPES else dtype_meant(name) for name in written}
     excluded = {dtype: port for port in variants for dtype in port.dtypes if dtype not in accepted and dtype in DTYPES}
     if accepted and excluded:
-        yield lints.DTYPE_NOT_IN_PROTOTYPE.at(
+        finding = lints.DTYPE_NOT_IN_PROTOTYPE.at(
             declared.position,
             f"the prototype excludes {listing(sorted(excluded))} for `{declared.name}`, which {label} has",
             f"add {listing(DTYPES[dtype].enum for dtype in sorted(excluded))} here, or remove the rows",
             [Related(excluded[min(excluded)].dtypes_position, f"{label} has {min(excluded)}")],
         )
+        summary = f"the prototype excludes {listing(sorted(excluded))}, which {label} has, for"
+        yield finding.error_if(symbol is not None).among(summary, f"`{declared.name}`")
 
 
 def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
@@ -100,13 +103,13 @@ def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
         theirs, ours = ("optional", "required") if attr.required else ("required", "optional")
         hint = "add `AttrType(OPTIONAL)` to the def" if attr.required else "use `ATTR` here, or require it in the def"
         finding = lints.ATTR_KIND_MISMATCH.at(declared.position, differs(f"is {theirs}", ours), hint, in_def(ours))
-        yield error_if(attr.required, finding)
+        yield finding.among(f"attrs are {theirs} in the prototype and {ours} in {label}:", f"`{declared.name}`")
     elif declared.default is not None and _as_in_def(declared.type, declared.default) != attr.default:
         as_dtype = declared.type == "dtype" and isinstance(attr.default, int) and DTYPE_BY_VALUE.get(attr.default)
         ours = _shown(as_dtype.name if as_dtype else attr.default)
         message = differs(f"defaults to {_shown(declared.default)}", f"to {ours}")
         finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", in_def(ours))
-        yield error_if(attr.default_written and not _is_rounding(declared.default, attr.default), finding)
+        yield finding.error_if(attr.default_written and not _is_rounding(declared.default, attr.default))
 
 
 def _is_rounding(one: object, other: object) -> bool:

@@ -23,7 +23,8 @@ def check_readme(readme: ReadmeFile, defs: Sequence[Def], protos: Sequence[Proto
     operators: list[Def | Proto] = [*defs, *protos]
     names = [item.name for op in operators for items in (op.inputs, op.outputs, op.attrs) for item in items]
     names += [port.name for opdef in defs for soc in opdef.socs.values() for port in soc.ports]
-    for table in readme.tables:
+    tables = _about_the_operator(readme.tables, set(names))
+    for table in tables:
         for row in table:
             yield from _unknown_words(row)
         strangers = [row.name for row in table if row.role and row.name.text not in names]
@@ -34,12 +35,30 @@ def check_readme(readme: ReadmeFile, defs: Sequence[Def], protos: Sequence[Proto
             if word.text not in in_api:
                 related = [Related(operators[0].position, f"the operator has {listing(dict.fromkeys(names))}")]
                 message = f"`{word.text}` is not a port or attr of `{operators[0].op}`"
-                yield lints.README_NAME.at(
-                    word.position, message, did_you_mean(word.text, dict.fromkeys(names)), related
-                )
+                hint = did_you_mean(word.text, dict.fromkeys(names))
+                finding = lints.README_NAME.at(word.position, message, hint, related)
+                yield finding.among(f"these are not ports or attrs of `{operators[0].op}`:", f"`{word.text}`")
         # Several tables split the dtypes among products or APIs.
-        if defs and len(readme.tables) == 1 and in_api.isdisjoint(word.text for word in strangers):
+        if defs and len(tables) == 1 and in_api.isdisjoint(word.text for word in strangers):
             yield from _missing_dtypes(table, defs[0])
+
+
+def _about_the_operator(tables: Sequence[Sequence[ReadmeRow]], names: set[str]) -> list[Sequence[ReadmeRow]]:
+    """The table with most of the operator's names, and any other that is mostly made of them or describes its API.
+
+    A table that has none of them counts only if it gives dtypes: others with such headings list settings or files.
+    """
+
+    def known(table: Sequence[ReadmeRow]) -> int:
+        return sum(row.name.text in names for row in table)
+
+    candidates = [table for table in tables if known(table) or any(row.dtypes for row in table)]
+    best = max(candidates, key=known, default=None)
+    return [
+        table
+        for table in candidates
+        if table is best or 2 * known(table) >= len(table) or any(_API_STYLE.fullmatch(row.name.text) for row in table)
+    ]
 
 
 def _api_names(folder: Path) -> set[str]:
@@ -52,16 +71,18 @@ def _api_names(folder: Path) -> set[str]:
 def _unknown_words(row: ReadmeRow) -> Iterator[Finding]:
     if row.role in ("attr", None):
         return
+    owner = f"the row of `{row.name.text}`"
     for word in row.dtypes:
         is_known = find_dtype(word.text) or find_group(word.text)
         is_meant_as_dtype = _LOOKS_LIKE_A_DTYPE.fullmatch(word.text) or word.text.isupper()
         if row.dtypes_complete and is_meant_as_dtype and not is_known:
             hint = did_you_mean(word.text, map(str.upper, DTYPES))
-            yield lints.README_DTYPE.at(word.position, f"`{word.text}` is not a dtype", hint)
+            yield lints.README_DTYPE.at(word.position, f"`{word.text}` is not a dtype", hint).within(owner)
     for word in row.formats:
         meant = word.text.isupper() and not find_format(word.text) and closest(word.text, FORMATS, cutoff=0.75)
         if meant:
-            yield lints.README_DTYPE.at(word.position, f"`{word.text}` is not a format", f"did you mean `{meant}`?")
+            finding = lints.README_DTYPE.at(word.position, f"`{word.text}` is not a format", f"did you mean `{meant}`?")
+            yield finding.within(owner)
 
 
 def _missing_dtypes(table: Sequence[ReadmeRow], opdef: Def) -> Iterator[Finding]:
@@ -80,4 +101,4 @@ def _missing_dtypes(table: Sequence[ReadmeRow], opdef: Def) -> Iterator[Finding]
                 f"the README leaves out {listing(sorted(missing))} for `{name}`, which the def has",
                 f"add {listing(dtype.upper() for dtype in sorted(missing))}",
                 [Related(missing[min(missing)].dtypes_position, f"the def has {min(missing)}")],
-            )
+            ).among(f"the README leaves out {listing(sorted(missing))}, which the def has, for", f"`{name}`")

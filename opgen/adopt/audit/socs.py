@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from opgen.adopt.audit import lints
-from opgen.adopt.audit.common import error_if
 from opgen.adopt.readers.records import Def, IniFile
-from opgen.cann.socs import RENAMED, SOCS, arch_of
+from opgen.adopt.readers.repo import Repo
+from opgen.cann.socs import RENAMED, SOCS, arch_of, current_name
 from opgen.diagnostics import Finding, Position, Related, did_you_mean, listing
 from opgen.spec.lints import RENAMED_SOC, UNKNOWN_SOC
 
@@ -14,12 +14,16 @@ Named = Mapping[str, Position]
 """SoCs, with where a file names each."""
 
 
-def check_soc_names(named: Named) -> Iterator[Finding]:
+def check_soc_names(named: Named, repo: Repo | None) -> Iterator[Finding]:
+    """What the repo's build calls a SoC counts for more than opgen's table."""
     for soc, position in named.items():
-        if soc not in SOCS:
-            yield UNKNOWN_SOC.at(position, f"`{soc}` is not a SoC", did_you_mean(soc, SOCS))
-        elif renamed := RENAMED.get(soc):
-            yield RENAMED_SOC.at(position, f"`{soc}` is now called `{renamed}`", f"write `{renamed}`")
+        renamed = RENAMED.get(soc)
+        if soc not in SOCS and not (repo and soc in repo.socs):
+            message = f"`{soc}` is not a SoC"
+            yield UNKNOWN_SOC.at(position, message, did_you_mean(soc, (repo and repo.socs) or SOCS)).among(message, "")
+        elif renamed and not (repo and repo.lacks(renamed)):
+            message = f"`{soc}` is now called `{renamed}`"
+            yield RENAMED_SOC.at(position, message, f"write `{renamed}`").among(message, "")
 
 
 def _the_def_has(added: Named) -> list[Related]:
@@ -27,28 +31,36 @@ def _the_def_has(added: Named) -> list[Related]:
 
 
 def check_config_folders(added: Named, folders: Named) -> Iterator[Finding]:
+    unconfigured = [soc for soc in added if soc not in folders]
     for soc, position in folders.items():
         if soc not in added:
             message = f"`config/{soc}` is never built: the def adds only {listing(sorted(added))}"
             hint = f'add `AddConfig("{soc}")` to the def, or rename or remove the folder'
-            yield lints.SOC_MISMATCH.at(position, message, hint, _the_def_has(added))
+            is_misnamed = any(
+                current_name(other) == current_name(soc) or not {soc, other} <= SOCS.keys() for other in unconfigured
+            )
+            finding = lints.SOC_MISMATCH.at(position, message, hint, _the_def_has(added))
+            yield finding.error_if(is_misnamed or len(unconfigured) == len(added)).among(
+                f"the def adds only {listing(sorted(added))}, so these are never built:", f"`config/{soc}`"
+            )
 
 
-def check_cmake(added: Named, listed: Named, host: Path) -> Iterator[Finding]:
+def check_cmake(added: Named, listed: Named, host: Path, repo: Repo | None) -> Iterator[Finding]:
     if surplus := [soc for soc in listed if soc not in added]:
         message = f"CMakeLists.txt lists {listing(surplus)}, which the def does not add"
         finding = lints.SOC_MISMATCH.at(listed[surplus[0]], message, "list the same SoCs in both", _the_def_has(added))
-        yield error_if(False, finding)
+        yield finding.error_if(False)
     for soc, position in added.items():
         if soc not in listed:
             finding = lints.SOC_MISMATCH.at(
                 next(iter(listed.values())),
                 f"CMakeLists.txt does not list {soc}, which the def adds",
-                f"add it, with `{arch_of(soc)}` as its tiling folder",
+                f"add {soc}, with `{arch_of(soc)}` as its tiling folder",
                 [Related(position, "added here")],
             )
-            has_own_tiling = soc in SOCS and any((host / arch_of(soc)).glob("*_tiling*.cpp"))
-            yield error_if(has_own_tiling, finding)
+            is_built = soc in SOCS and not (repo and repo.lacks(soc))
+            has_own_tiling = is_built and any((host / arch_of(soc)).glob("*_tiling*.cpp"))
+            yield finding.error_if(has_own_tiling).among("CMakeLists.txt does not list SoCs that the def adds:", soc)
 
 
 def check_ini(defs: list[Def], ini: IniFile) -> Iterator[Finding]:
@@ -61,4 +73,4 @@ def check_ini(defs: list[Def], ini: IniFile) -> Iterator[Finding]:
             f"write `[{defs[0].op}]`",
             [Related(defs[0].position, "registered here")],
         )
-        yield error_if(any(mode != "0" for mode in section.values.values()), finding)
+        yield finding.error_if(any(mode != "0" for mode in section.values.values()))

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from opgen.cann.attrs import find_attr_type
 from opgen.cann.binary import OPTIONAL_PORT_MODES
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
-from opgen.diagnostics import Position, Related, did_you_mean
+from opgen.diagnostics import Finding, Position, Related, did_you_mean
 from opgen.diagnostics.wording import closest
 
 MOST_BYTES = 10_000_000
@@ -27,6 +26,9 @@ _TENSOR |= {"format_match_mode": str, "dtype_match_mode": str}
 _ATTR = {"name": str, "dtype": str, "value": object}
 _RARE_KEYS = {"ori_shape", "ori_format", "range", "ori_range", "sub_format", "dtypeForBinQuery", "formatForBinQuery"}
 _RARE_KEYS |= {"value_depend", "const_value", "value_range", "paramType", "dynamic_param_mode", "simplified_key_mode"}
+
+# These label an entry or a tensor. No call is matched by them.
+_LABELS = ("bin_filename", "index")
 
 # The kernel compiler takes these besides the canonical names.
 _OPC_DTYPES = {"float": "float32", "float64": "double"}
@@ -46,7 +48,7 @@ def read_binary(path: Path, text: str | None = None) -> BinaryFile:
     if source.unread:
         return BinaryFile(**source.notes())
     try:
-        return _BinaryReader(source).read(json.loads(source.text, object_pairs_hook=keep_repeats))
+        return _BinaryReader(source, json.loads(source.text, object_pairs_hook=keep_repeats)).read()
     except json.JSONDecodeError as error:
         position, reason = source.position(error.pos), error.msg
     except (RecursionError, ValueError):
@@ -69,14 +71,15 @@ def _other(written: dict[str, Any], known: Mapping[str, type]) -> Any:
 
 
 class _BinaryReader:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, document: Any) -> None:
         self.source = source
+        self.document = document
         self.locate = Locator(source)
         self.reported: set[str] = set()
         self.tensors: dict[str, BinaryTensor | None] = {}
 
-    def read(self, document: Any) -> BinaryFile:
-        fields = self._fields(document, (), _FILE, ("op_type", "op_list"))
+    def read(self) -> BinaryFile:
+        fields = self._fields(self.document, (), _FILE, ("op_type", "op_list"))
         entries = tuple(self._entry(item, at) for item, at in self._items(fields, (), "op_list"))
         return BinaryFile(
             op=fields.get("op_type"),
@@ -128,9 +131,9 @@ class _BinaryReader:
             self._invalid((*at, "shape"), "`shape` is not a list of integers", "write `[-2]` for any shape")
         dtype, tensor_format = fields.get("dtype"), fields.get("format")
         if dtype is not None and dtype not in DTYPES and dtype not in _OPC_DTYPES and self._is_new(dtype):
-            self.source.faults.append(names.no_such_dtype(dtype, self.locate((*at, "dtype")), in_cpp=False))
+            self._report(at, names.no_such_dtype(dtype, self.locate((*at, "dtype")), in_cpp=False))
         if tensor_format is not None and tensor_format not in FORMATS and self._is_new(tensor_format):
-            self.source.faults.append(names.no_such_format(tensor_format, self.locate((*at, "format")), in_cpp=False))
+            self._report(at, names.no_such_format(tensor_format, self.locate((*at, "format")), in_cpp=False))
         return BinaryTensor(
             fields.get("name"),
             fields.get("index"),
@@ -158,9 +161,19 @@ class _BinaryReader:
         self.reported.add(problem)
         return is_new
 
+    def _report(self, at: JsonPath, fault: Finding) -> None:
+        """Names the port or attr that `at` leads into, if any."""
+        match at:
+            case ("op_list", int(number), "inputs" | "outputs" | "attrs" as key, int(index), *_):
+                item = self.document["op_list"][number][key][index]
+                item = item[0] if isinstance(item, list) and item else item
+                name = item.get("name") if isinstance(item, dict) else None
+                fault = fault.within(f"{key[:-1]} {f'`{name}`' if isinstance(name, str) else index}")
+        self.source.faults.append(fault)
+
     def _invalid(self, at: JsonPath, message: str, hint: str) -> None:
         if self._is_new(message):
-            self.source.faults.append(lints.INVALID_JSON.at(self.locate(at), message, hint))
+            self._report(at, lints.INVALID_JSON.at(self.locate(at), message, hint).error_if(at[-1:] != ("index",)))
             self.source.unread.append(Note(self.locate(at), message))
 
     def _fields(self, written: Any, at: JsonPath, known: Mapping[str, type], needed: tuple[str, ...]) -> dict[str, Any]:
@@ -195,7 +208,7 @@ class _BinaryReader:
         close = closest(key, absent, cutoff=0.75)
         hint = f"did you mean `{close}`?" if close else "remove it"
         finding = lints.UNKNOWN_JSON_KEY.at(self.locate((*at, key)), f"the build does not read `{key}`", hint)
-        self.source.faults.append(finding if close else replace(finding, severity="warning"))
+        self._report(at, finding.error_if(bool(close) or "inputs" in at or "outputs" in at))
 
     def _report_repeats(self, written: RepeatedKeys, at: JsonPath) -> None:
         for key, first in written.overwritten.items():
@@ -204,4 +217,4 @@ class _BinaryReader:
             if self._is_new(message):
                 related = [Related(self.locate((*at, key), first=True), "this one is ignored")]
                 finding = lints.REPEATED_JSON_KEY.at(self.locate((*at, key)), message, "keep one", related)
-                self.source.faults.append(replace(finding, severity="warning") if same else finding)
+                self._report(at, finding.error_if(not same and key not in _LABELS))

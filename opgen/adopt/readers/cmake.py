@@ -38,6 +38,11 @@ def read_cmake(path: Path, text: str | None = None) -> CmakeFile:
     return CmakeFile(socs=tuple(socs) if socs and not unknown else None, **source.notes())
 
 
+def commands_in(path: Path) -> set[str]:
+    """The names of the commands that the file calls, in lower case."""
+    return {command for command, _ in _commands(open_source(path))}
+
+
 def _commands(source: Source) -> Iterator[tuple[str, list[Word]]]:
     name, depth = "", 0
     arguments: list[Word] = []

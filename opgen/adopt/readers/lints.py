@@ -5,8 +5,9 @@ from opgen.diagnostics import LintRule
 NO_SUCH_DTYPE = LintRule(
     "no-such-dtype",
     "error",
-    "A def, prototype or binary.json names a dtype that GE does not have. `REG_OP` turns its dtype lists into "
-    "strings, so a misspelt name compiles, and the dtype that was meant is missing from the prototype.",
+    "A def, prototype or binary.json names a dtype that GE does not have. The def, a `DATATYPE` clause or an attr's "
+    "default then does not compile, and the binary serves no call. In a port's list it is a warning: `REG_OP` turns "
+    "that list into a string, which GE never parses.",
 )
 NO_SUCH_FORMAT = LintRule(
     "no-such-format",
@@ -53,17 +54,19 @@ MALFORMED_DTYPE_LIST = LintRule(
 INVALID_JSON = LintRule(
     "invalid-json",
     "error",
-    "A binary.json is not JSON, lacks a key that the build needs, or has a value of the wrong type.",
+    "A binary.json is not JSON, lacks a key that the build needs, or has a value of the wrong type. It is a warning "
+    "for `index`, which nothing reads.",
 )
 REPEATED_JSON_KEY = LintRule(
     "repeated-json-key",
     "error",
     "An object in a binary.json has a key twice, and the build reads only the last value. It is a warning where both "
-    "values are equal.",
+    "values are equal, and for `bin_filename` and `index`, by which no call is matched.",
 )
 UNKNOWN_JSON_KEY = LintRule(
     "unknown-json-key",
     "error",
     "A binary.json has a key that the build does not read. It is an error where the key is close to a known one that "
-    "the object lacks, since that setting is lost, and a warning otherwise.",
+    "the object lacks, since that setting is lost, and in a tensor, for which the kernel compiler then writes no "
+    "lookup key. Otherwise it is a warning.",
 )

@@ -283,7 +283,6 @@ class ReadmeRow:
 
     name: Word
     role: Literal["input", "output", "in_place", "attr"] | None
-    doc: str = ""
     dtypes: tuple[Word, ...] = ()
     formats: tuple[Word, ...] = ()
     dtypes_complete: bool = True

@@ -10,6 +10,7 @@ from opgen.diagnostics.source import decode
 
 _WIDEST_EXCERPT = 140
 _CONTEXT = 40
+_MOST_NOTES = 6
 _LARGEST_SOURCE = 16 * 2**20
 _STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36"}
 
@@ -30,9 +31,12 @@ class _Printer:
         label = self._paint(f"{finding.severity}[{finding.rule}]", finding.severity)
         yield f"{_place(finding.position)}: {label}: {_visible(finding.message)}"
         yield from self._excerpt(finding.position, margin, "^", finding.severity)
-        for related in finding.related:
+        for index, related in enumerate(finding.related[:_MOST_NOTES]):
             yield f"{margin} = {self._paint('note', 'note')}: {_place(related.position)}: {_visible(related.message)}"
-            yield from self._excerpt(related.position, margin, "-", "note")
+            if related.position not in positions[: index + 1]:
+                yield from self._excerpt(related.position, margin, "-", "note")
+        if (more := len(finding.related) - _MOST_NOTES) > 0:
+            yield f"{margin} = {self._paint('note', 'note')}: and {more} more, which `--format json` lists"
         if finding.hint:
             yield f"{margin} = {self._paint('hint', 'note')}: {_visible(finding.hint)}"
 

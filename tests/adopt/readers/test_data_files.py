@@ -47,9 +47,10 @@ def test_binary_positions():
         ('"ND"', '"DN"', "no-such-format", "error"),
         ('"paramType"', '"param_type"', "unknown-json-key", "error"),
         ('"op_list"', '"author": 1, "op_list"', "unknown-json-key", "warning"),
-        ('"index": 0', '"index": 1, "index": 0', "repeated-json-key", "error"),
+        ('"index": 0', '"index": 1, "index": 0', "repeated-json-key", "warning"),
+        ('"format"', '"format": "NCHW", "format"', "repeated-json-key", "error"),
         ('"index": 0', '"index": 0, "index": 0', "repeated-json-key", "warning"),
-        ('"index": 0', '"index": "0"', "invalid-json", "error"),
+        ('"index": 0', '"index": "0"', "invalid-json", "warning"),
         ("-2", "null", "invalid-json", "error"),
         ('"optional"', '"optinal"', "invalid-json", "error"),
         ('"Blend",', '"Blend"', "invalid-json", "error"),
@@ -104,6 +105,19 @@ def test_readme_html_with_spans_and_markup():
     ]
     assert [(word.text, word.position.line) for word in table[0].dtypes] == [("FLOAT", 2), ("INT8", 2)]
     assert (table[0].dtypes_complete, table[1].dtypes_complete) == (True, False)
+
+
+def test_readme_table_in_a_list_without_outer_pipes():
+    text = "- Parameters\n\n  Name | Kind | dtype\n  --|--|--\n  [`x`](#x) | Input | **INT8** \\| INT16\n"
+    ((row,),) = read_readme(FILE, text).tables
+    places = [(word.text, word.position.line, word.position.column) for word in (row.name, *row.dtypes)]
+    assert places == [("x", 5, 5), ("INT8", 5, 25), ("INT16", 5, 35)]
+
+
+def test_readme_html_that_is_indented_and_broken_by_blank_lines():
+    text = "<![ x ]>\n<table><tr><th>Name<th>Kind\n\n        <tr><td>\n\nx\n\n</td><td>Input</table>\n\na <td> b"
+    ((row,),) = read_readme(FILE, text).tables
+    assert (row.name.text, row.name.position.line, row.role) == ("x", 6, "input")
 
 
 @pytest.mark.parametrize("kind", READERS)

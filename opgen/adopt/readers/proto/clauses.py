@@ -38,6 +38,13 @@ _ITEMS = rf"{_ITEM}(?:,{_ITEM})*,?"
 _WELL_FORMED = re.compile(rf"T::g\(\)|T\(\{{{_ITEMS}\}}\)|T\{{{_ITEMS}\}}|T\({_ITEMS}\)")
 
 
+def _owner(keyword: str, first_argument: list[Token]) -> str:
+    """What a clause declares, as far as a malformed one shows it."""
+    name = next((token.text.strip('"') for token in first_argument if token.kind in ("word", "string")), "")
+    role = _PORTS[keyword][0] if keyword in _PORTS else "attr" if keyword.endswith("ATTR") else "the clause for"
+    return f"{role} `{name}`" if name and keyword != END else ""
+
+
 @dataclass
 class ClauseChain:
     source: Source
@@ -48,12 +55,12 @@ class ClauseChain:
     def add(self, clause: MacroCall) -> None:
         keyword, (first, *rest) = clause.name.text, clause.arguments
         count = _ARGUMENT_COUNTS.get(keyword)
+        owner = _owner(keyword, first)
         if count is None:
-            self.malformed(clause.name, f"`{keyword}` is not a clause", did_you_mean(keyword, _ARGUMENT_COUNTS))
+            self.malformed(clause.name, f"`{keyword}` is not a clause", did_you_mean(keyword, _ARGUMENT_COUNTS), owner)
         elif len(clause.arguments) != count or not all(rest) or len(first) != 1 or first[0].kind != "word":
-            self.malformed(
-                clause.name, f"the arguments of `{keyword}` are malformed", f"it takes {count}, a name first"
-            )
+            hint = f"it takes {count}, a name first"
+            self.malformed(clause.name, f"the arguments of `{keyword}` are malformed", hint, owner)
         elif keyword in _PORTS:
             self._add_port(*_PORTS[keyword], first[0], rest[0])
         elif keyword in _GRAPHS:
@@ -69,9 +76,10 @@ class ClauseChain:
     def _at(self, token: Token) -> Position:
         return self.source.position(token.start, len(token.text))
 
-    def malformed(self, token: Token, message: str, hint: str) -> None:
-        self.source.faults.append(lints.MALFORMED_CLAUSE.at(self._at(token), message, hint))
-        self.source.unread.append(Note(self._at(token), message))
+    def malformed(self, token: Token, message: str, hint: str, owner: str = "") -> None:
+        fault = lints.MALFORMED_CLAUSE.at(self._at(token), message, hint).within(owner)
+        self.source.faults.append(fault)
+        self.source.unread.append(Note(fault.position, fault.message))
 
     def _declare(self, role: str, name: Token) -> Position:
         position = self._at(name)
@@ -86,7 +94,7 @@ class ClauseChain:
         if len(dtypes) == 1 and dtypes[0].kind == "string":
             port = replace(port, symbol=dtypes[0].text.strip('"'))
         else:
-            written = self._dtype_list(name, dtypes)
+            written = self._dtype_list(role, name, dtypes)
             port = replace(port, accepts=frozenset(expand_groups(written)), written=written)
         if role == "input":
             self.proto = replace(self.proto, inputs=(*self.proto.inputs, port))
@@ -103,14 +111,14 @@ class ClauseChain:
             form: Literal["TensorType", "ListTensorType"] = "TensorType"
             if "ListTensorType" in texts:
                 form, value = "ListTensorType", value[texts.index("ListTensorType") + 2 : -1]
-            written = self._dtype_list(name, value)
+            written = self._dtype_list("symbol", name, value)
             symbol = replace(symbol, form=form, accepts=frozenset(expand_groups(written)), written=written)
         self.proto = replace(self.proto, symbols={**self.proto.symbols, name.text: symbol})
 
     def _expanded(self, written: list[Token]) -> list[Token]:
         return [item for token in written for item in self.macros.get(token.text, [token])]
 
-    def _dtype_list(self, owner: Token, value: list[Token]) -> tuple[str, ...]:
+    def _dtype_list(self, role: str, owner: Token, value: list[Token]) -> tuple[str, ...]:
         written: list[str] = []
         outline = ""
         for token in self._expanded(value):
@@ -124,10 +132,13 @@ class ClauseChain:
             else:
                 outline += "d"
                 written.append(token.text)
-                self.source.faults.append(names.no_such_dtype(token.text, self._at(token), in_cpp=True))
+                fault = names.no_such_dtype(token.text, self._at(token), in_cpp=True).within(f"{role} `{owner.text}`")
+                # `DATATYPE` compiles its list, where a port's stays text.
+                self.source.faults.append(fault.error_if(role == "symbol"))
         if not _WELL_FORMED.fullmatch(outline.replace("ge::", "")):
             message, hint = f"the dtype list of `{owner.text}` is malformed", "write `TensorType({DT_A, DT_B})`"
-            self.source.faults.append(lints.MALFORMED_DTYPE_LIST.at(self._at(owner), message, hint))
+            fault = lints.MALFORMED_DTYPE_LIST.at(self._at(owner), message, hint)
+            self.source.faults.append(fault.among("the dtype lists of these are malformed:", f"`{owner.text}`"))
         return tuple(dict.fromkeys(written))
 
     def _add_attr(self, name: Token, type_tokens: list[Token], default: list[Token] | None) -> None:
@@ -136,7 +147,8 @@ class ClauseChain:
         if spelling in _ATTR_TYPES_WITHOUT_SPEC:
             self.source.extras.append(Note(self._at(name), f"`{name.text}` has the type `{spelling}`"))
         elif spelling not in _ATTR_TYPES:
-            self.malformed(type_tokens[0], f"`{spelling}` is not an attr type", did_you_mean(spelling, _ATTR_TYPES))
+            hint = did_you_mean(spelling, _ATTR_TYPES)
+            self.malformed(type_tokens[0], f"`{spelling}` is not an attr type", hint, f"attr `{name.text}`")
         elif default:
             attr = replace(attr, default=self._default(attr.type, default))
         attr = replace(attr, position=self._declare("attr", name))
