@@ -110,7 +110,7 @@ def _shown_ranges(op: Operator) -> dict[str, Range]:
 
 def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], IntegerUse]]:
     inputs = call.inputs
-    if op.reference:
+    if op.reference or op.composition.references:
         # Any integer that a reference reads may be an index, unless a case shows otherwise.
         shortest = _shortest_axis([desc for _, desc in labelled(inputs) if desc.size > 1])
         for name in inputs:

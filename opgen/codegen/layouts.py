@@ -52,6 +52,7 @@ USUAL_PATHS = {
     "ut_tiling": "tests/ut/op_host/{arch}/test_{name}_spec_tiling.cpp",
     "golden": "tests/assets/golden.py",
     "reference": "tests/assets/{name}_reference.py",
+    "used_reference": "tests/assets/{name}_{used}_reference.py",
     "golden_cases": "tests/st/{arch}/ttk_kernel_{name}_spec.csv",
     "readme": "README.md",
     "cmake": "CMakeLists.txt",

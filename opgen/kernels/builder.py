@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import reduce
 
 from opgen.cann.dtypes import DTYPES
+from opgen.cann.floats import to_narrow_float
 from opgen.kernels.expr import INDEX, Expr, Unsupported, element_of, spelling_of
 from opgen.kernels.promotion import COMPUTED, NARROW_FLOATS, bits, inexact, promote, rank
 from opgen.rules import EvaluationError
@@ -42,6 +43,8 @@ class Builder:
         if dtype not in COMPUTED:
             raise Unsupported(f"{dtype} can be copied, but not computed")
         if expr.dtype in NARROW_FLOATS:
+            if expr.op == "cast" and isinstance(number := expr.args[0].value, float):
+                return self.cast(self.make("literal", "float32", value=to_narrow_float(number, expr.dtype)), dtype)
             return self.cast(self.make("cast", "float32", expr), dtype)
         if expr.dtype not in COMPUTED:
             raise Unsupported(f"{expr.dtype} can be copied, but not computed")
@@ -155,8 +158,8 @@ class Builder:
                 return self._classified(function, self._widened(first))
             case "power" if all(arg.op == "literal" and arg.weak and arg.is_integer for arg in args):
                 return self.number(_integer_power(*(arg.value for arg in args)))
-            case "power" if args[1].op == "literal" and args[1].weak:
-                return self._small_power(self.common(args)[0], args[1].value)
+            case "power" if (exponent := self._widened(args[1])).op == "literal":
+                return self._small_power(self.common(args)[0], exponent.value)
         return None
 
     def _sign(self, number: Expr) -> Expr:

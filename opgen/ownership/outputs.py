@@ -85,7 +85,7 @@ class Renderer:
         return outputs._replace(findings=(*outputs.findings, *lost))
 
     def _cached(self) -> Outputs:
-        inputs = (self.templates_key, self.summary.reference_digest, sorted(self.licences.items()), self.kept)
+        inputs = (self.templates_key, self.summary.read, sorted(self.licences.items()), self.kept)
         slot = self.analysis.slot("outputs", *inputs)
         known = slot.read()
         if isinstance(known, Outputs):

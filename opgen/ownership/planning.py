@@ -91,7 +91,7 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
                 plan.findings += stale_starter(plan, file, outputs, summary.claim.position)
         plan.findings += kernel_of_other_tiling(plan, record, outputs, summary.claim.position)
         if not plan.changes and not plan.findings:
-            read = {record_file: record.sha256, adopted_file: adopted.sha256, **_reference_read(spec, summary)}
+            read = {record_file: record.sha256, adopted_file: adopted.sha256, **_read_beside(spec, summary)}
             slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))
     plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
     return planned
@@ -109,5 +109,5 @@ def _with_unrecorded_kernels(renderer: Renderer, plan: ChangePlan, record: Recor
     return renderer, renderer.outputs()
 
 
-def _reference_read(spec: SpecFile, summary: Summary) -> dict[str, str]:
-    return {str(spec.path.parent / summary.reference): summary.reference_digest} if summary.reference else {}
+def _read_beside(spec: SpecFile, summary: Summary) -> dict[str, str | None]:
+    return {str(spec.path.parent / name): found for name, found in summary.read}

@@ -211,6 +211,13 @@ def _collect(node: Node, nodes: list[Node], lets: set[str]) -> None:
     nodes.append(node)
 
 
+def own_nodes(node: Node) -> Iterator[Node]:
+    """Every node of a tree, without those in the trees of its lets."""
+    yield node
+    for child in node.children():
+        yield from own_nodes(child)
+
+
 def sure_operands(node: Node) -> Iterable[Node]:
     """Those that are evaluated whenever the node is. A let's is its tree."""
     if isinstance(node, Let):

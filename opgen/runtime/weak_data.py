@@ -12,6 +12,7 @@ from opgen.runtime.arrays import Array, Arrays, widened
 from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
 from opgen.spec.model import Operator
+from opgen.spec.reference import with_references
 
 _ENOUGH_ELEMENTS = 32
 _SMALL_INPUTS = 4096
@@ -39,7 +40,7 @@ def _not_finite(op: Operator, call: Call, given: Arrays, outputs: Arrays) -> Ite
     results: dict[str, list[Array]] = {label: [array] for label, array in labelled(outputs)}
     floats = [label for label, (array,) in results.items() if array.size and widened(array).dtype.kind in "fc"]
     fewest = min((results[label][0].size for label in floats), default=_ENOUGH_ELEMENTS)
-    if op.reference is None and sum(desc.size for _, desc in labelled(call.inputs)) <= _SMALL_INPUTS:
+    if not with_references(op) and sum(desc.size for _, desc in labelled(call.inputs)) <= _SMALL_INPUTS:
         for seed in range(1, _ENOUGH_ELEMENTS // fewest):
             with suppress(NoResult):
                 for label, array in labelled(execute(op, call, random_inputs(op, call, seed, given), Path())):

@@ -35,11 +35,11 @@ class Loaded(NamedTuple):
 
 def load_spec(data: bytes, path: str, ignore: frozenset[str] = frozenset(), read: ReadUsed | None = None) -> Loaded:
     """Without `read`, used specs come from the disk."""
-    loader = _Loader(Path(path).parent, ignore, read or partial(_from_disk, Path(path).parent))
+    loader = _Loader(Path(path).parent, ignore, read or partial(read_from_disk, Path(path).parent))
     return loader.load(data, path, Path())._replace(used=loader.used)
 
 
-def _from_disk(folder: Path, relative: Path) -> bytes:
+def read_from_disk(folder: Path, relative: Path) -> bytes:
     path = folder / relative
     if path.exists() and not path.is_file():
         raise OSError(None, "it is not a file")

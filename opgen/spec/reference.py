@@ -8,9 +8,18 @@ from opgen.spec.lints import UNREADABLE_REFERENCE
 from opgen.spec.model import Operator
 
 
-def reference_source(op: Operator) -> str | Finding:
+def with_references(op: Operator) -> list[Operator]:
+    """The operators whose reference runs in a call of this one: itself, or else some that it uses."""
+    return [op] if op.reference else [used.op for used in op.composition.references.values()]
+
+
+def reference_path(op: Operator) -> Path:
     assert op.reference is not None
-    path = Path(op.position.path).parent / op.reference[0]
+    return Path(op.position.path).parent / op.reference[0]
+
+
+def reference_source(op: Operator) -> str | Finding:
+    path = reference_path(op)
     try:
         return decode(path.read_bytes())
     except (OSError, UnicodeDecodeError) as error:

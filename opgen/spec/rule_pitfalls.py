@@ -22,13 +22,6 @@ class Pitfall(NamedTuple):
     hint: str
 
 
-def _own_nodes(node: tree.Node) -> Iterator[tree.Node]:
-    """Without those of lets, which are checked where they are written."""
-    yield node
-    for child in node.children():
-        yield from _own_nodes(child)
-
-
 def _literals(node: tree.Node) -> Iterator[tree.Const]:
     """The node itself, or the items of a tuple."""
     items = node.items if isinstance(node, tree.TupleOf) else (node,)
@@ -87,7 +80,7 @@ def dead_comparisons(
     rule: tree.Node, attrs: Sequence[Attr], dtypes: Mapping[str, Sequence[str]], socs: Collection[str]
 ) -> Iterator[Pitfall]:
     """`dtypes` are those that each input accepts, and `socs` the operator's."""
-    for node in _own_nodes(rule):
+    for node in tree.own_nodes(rule):
         if isinstance(node, tree.Operation) and node.function in ("equal", "not_equal", "in"):
             for subject, other in (node.args, node.args[::-1]):
                 for literal in _literals(tree.resolved(other)):
@@ -96,7 +89,7 @@ def dead_comparisons(
 
 
 def ambiguous_extremes(rule: tree.Node) -> Iterator[Pitfall]:
-    for node in _own_nodes(rule):
+    for node in tree.own_nodes(rule):
         if isinstance(node, tree.ValueCall) and node.looks_built_in:
             name = node.function
             message = f"the second argument of `{name}` is an axis to reduce along, not a number to compare with"

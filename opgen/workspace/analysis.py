@@ -11,8 +11,7 @@ from opgen.spec.model.settings import Settings
 from opgen.workspace.cache import Slot
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
-from opgen.workspace.files import read_file
-from opgen.workspace.record import digest
+from opgen.workspace.record import digest, digest_on_disk
 
 if TYPE_CHECKING:
     from opgen.spec.loader import Loaded
@@ -41,9 +40,9 @@ class Summary(NamedTuple):
     findings: tuple[Finding, ...]
     claim: Claim | None = None
     """None where the spec has errors."""
-    reference: str = ""
-    """The Python file that the spec names, which generated files may quote."""
-    reference_digest: str = ""
+    read: tuple[tuple[str, str | None], ...] = ()
+    """The digests of the specs that it uses and of the references that generated files may quote, by their paths from
+    the spec's folder. None for a file that is not there."""
     build_findings: tuple[Finding, ...] = ()
     """For `lint`. Rendering gives them too."""
 
@@ -55,12 +54,9 @@ def settings_key(settings: Settings) -> str:
 
 
 def _reference_findings(op: "Operator") -> list[Finding]:
-    if not op.reference:
-        return []
-    from opgen.spec.reference import reference_source
+    from opgen.spec.reference import reference_source, with_references
 
-    source = reference_source(op)
-    return [source] if isinstance(source, Finding) else []
+    return [source for each in with_references(op) if isinstance(source := reference_source(each), Finding)]
 
 
 @dataclass(frozen=True)
@@ -89,16 +85,13 @@ class Analysis:
         except BadInput as error:
             return Summary(error.findings)
         known = slot.read()
-        if isinstance(known, Summary) and known.reference_digest == self._digest_beside(known.reference):
+        if isinstance(known, Summary) and all(self._digest_beside(name) == found for name, found in known.read):
             return known
         op = self.loaded.op
         if op is None:
             return Summary(tuple(self.loaded.findings))
-        reference = op.reference[0] if op.reference else ""
         findings = (*self.loaded.findings, *_reference_findings(op))
-        summary = Summary(
-            findings, self._claim(op), reference, self._digest_beside(reference), self._build_findings(op)
-        )
+        summary = Summary(findings, self._claim(op), self._read(op), self._build_findings(op))
         slot.write(summary)
         return summary
 
@@ -119,6 +112,13 @@ class Analysis:
 
         return claim._replace(socs=tuple(soc.name for soc in op.socs), needs_own_api=why_own_api(job))
 
-    def _digest_beside(self, name: str) -> str:
-        data = read_file(self.spec.path.parent / name) if name else None
-        return "" if data is None else digest(data)
+    def _read(self, op: "Operator") -> tuple[tuple[str, str | None], ...]:
+        from opgen.spec.reference import reference_path, with_references
+
+        # An absolute path stays what it is when the spec's folder is put before it.
+        references = [str(reference_path(each).absolute()) for each in with_references(op)]
+        used = ((str(path), digest(data)) for path, data in self.loaded.used.items())
+        return (*used, *((path, self._digest_beside(path)) for path in references))
+
+    def _digest_beside(self, name: str) -> str | None:
+        return digest_on_disk(str(self.spec.path.parent / name))

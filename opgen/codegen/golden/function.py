@@ -26,7 +26,7 @@ from opgen.runtime.values.functions import (
 )
 from opgen.runtime.values.printer import Printer, literal, modules_of
 from opgen.spec.model import Attr, Operator, Port
-from opgen.spec.reference import reference_source
+from opgen.spec.reference import reference_source, with_references
 
 
 def _parameter(op: Operator, name: str) -> str:
@@ -137,7 +137,19 @@ def _docstring(op: Operator) -> str:
     return text.replace("\\", "\\\\").replace('"', '\\"')
 
 
-def _body(job: Job, reference_file: str, needs: set[str]) -> str:
+def _reference_file(job: Job, op: Operator) -> str:
+    """Where the copy of the operator's own reference lies, or that of one that it uses."""
+    return job.path("reference") if op is job.op else job.path("used_reference", used=op.op)
+
+
+def _used_reference(job: Job, op: Operator) -> str:
+    assert op.reference is not None
+    file = relative(_reference_file(job, op), job.path("golden"))
+    facts = (file, op.reference[1], tuple(port.name for port in op.outputs), dynamic_indices(op.outputs))
+    return fill(f"    {literal(op.op)}: (", map(literal, facts), "),", indent=8)
+
+
+def _body(job: Job, needs: set[str]) -> str:
     """Adds to `needs` the support functions and modules that it names."""
     op = job.op
     stem = re.sub(r"\W|^(?=\d)", "_", op.name)
@@ -152,6 +164,8 @@ def _body(job: Job, reference_file: str, needs: set[str]) -> str:
     needs.update(
         ("_first_row", "_or_from_row") if needs_rows else (), ("_placeholders",) if "_shapes" in functions else ()
     )
+    used = [each for each in with_references(op) if each is not op]
+    needs.update(("runpy", "pathlib", "_call_reference", "_by_output") if used else ())
     needs.update(*(modules_of(attr.when_absent) for attr in op.attrs))
     return job.text(
         "golden/body.py.j2",
@@ -173,25 +187,26 @@ def _body(job: Job, reference_file: str, needs: set[str]) -> str:
         functions=[each.text for each in printed],
         reads_outputs="_shapes" in functions,
         shapes_read_outputs=reads_outputs(functions.get("_shapes", [])),
-        reference=op.reference and (literal(reference_file), literal(op.reference[1])),
+        reference=op.reference
+        and (literal(relative(job.path("reference"), job.path("golden"))), literal(op.reference[1])),
+        used_references=[_used_reference(job, each) for each in used],
         input_names=fill("_INPUTS = [", (literal(port.name) for port in op.inputs), "]"),
         attr_names=fill("_ATTRS = [", (literal(attr.name) for attr in op.attrs), "]"),
         output_names=fill("_OUTPUTS = [", (literal(port.name) for port in op.outputs), "]"),
     )
 
 
-def _reference_copy(job: Job) -> File | Finding:
-    text = reference_source(job.op)
+def _reference_copy(job: Job, op: Operator) -> File | Finding:
+    text = reference_source(op)
     if isinstance(text, Finding):
         return text
-    return job.file("golden", job.path("reference"), "golden/reference.py.j2", source=text.rstrip("\n"))
+    return job.file("golden", _reference_file(job, op), "golden/reference.py.j2", source=text.rstrip("\n"))
 
 
 def golden_files(job: Job) -> Iterator[File | Finding]:
     path = job.path("golden")
-    if job.op.reference:
-        yield _reference_copy(job)
+    yield from (_reference_copy(job, each) for each in with_references(job.op))
     needs: set[str] = set()
-    body = _body(job, relative(job.path("reference"), path), needs).rstrip("\n")
+    body = _body(job, needs).rstrip("\n")
     imports, support = support_for(needs)
     yield job.file("golden", path, "golden/golden.py.j2", imports=imports, body=body, support=support)

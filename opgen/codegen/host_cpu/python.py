@@ -61,6 +61,8 @@ def _annotation(attr_type: str) -> str:
 def _obstacle(op: Operator) -> str | None:
     if not op.has_values:
         return "not every output has a `value`"
+    if op.composition.references:
+        return f"`{next(iter(op.composition.references))}` has a Python reference in place of a `value`"
     if any(port.kind != "required" for port in op.outputs):
         return "Python is not told how many tensors an optional or dynamic output has"
     if reads_outputs([*values_of(op), *(check.rule.tree for check in op.checks)]):

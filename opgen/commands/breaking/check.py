@@ -7,8 +7,10 @@ from opgen.commands.breaking import lints
 from opgen.commands.breaking.compare import breaking_changes
 from opgen.commands.breaking.history import Earlier, earlier_specs
 from opgen.diagnostics import Finding, Position, Related
+from opgen.spec.document import read_document
 from opgen.spec.loader import Loaded, load_spec
 from opgen.spec.model import Operator
+from opgen.spec.schema import SPEC_SCHEMA
 from opgen.workspace.catalogue import all_lint_rules
 from opgen.workspace.discovery import Project
 from opgen.workspace.progress import track
@@ -36,7 +38,7 @@ def _findings(project: Project, earlier: Sequence[Earlier]) -> Iterator[Finding]
         hint = "if they have moved, check that version out elsewhere, and give its folder to --against"
         yield lints.NOT_COMPARED.at(Position(str(project.specs[0].path)), message, hint)
     current = [(spec, spec.read()) for spec in project.specs]
-    unchanged = {data for _, data in current} & {old.data for old in earlier}
+    unchanged = {data for _, data in current} & {old.data for old in earlier if not _uses_others(old)}
     changed = [(spec, data) for spec, data in current if data not in unchanged]
     loaded = [spec.load(data) for spec, data in track(changed, len(changed), "Comparing")]
     yield from (finding for new in loaded if new.op is None for finding in new.findings)
@@ -45,7 +47,7 @@ def _findings(project: Project, earlier: Sequence[Earlier]) -> Iterator[Finding]
     lenient = frozenset(name for name, rule in all_lint_rules().items() if not rule.fatal)
     for old in earlier:
         if old.data not in unchanged:
-            before = load_spec(old.data, old.label, lenient)
+            before = load_spec(old.data, old.label, lenient, old.read)
             if before.op:
                 unpaired.append((old, before.op))
             elif old.searched:
@@ -54,6 +56,12 @@ def _findings(project: Project, earlier: Sequence[Earlier]) -> Iterator[Finding]
     # A spec with errors may well be one of these.
     if all(new.op for new in loaded):
         yield from (_removed(op) for old, op in unpaired if old.searched)
+
+
+def _uses_others(old: Earlier) -> bool:
+    """Such a spec may have changed though its own text has not."""
+    may_hold_key = b"uses" in old.data.lower().replace(b"\0", b"")
+    return may_hold_key and "uses" in read_document(old.data, old.label, SPEC_SCHEMA, frozenset())[0]
 
 
 def _compare(unpaired: list[tuple[Earlier, Operator]], loaded: Sequence[Loaded]) -> Iterator[Finding]:

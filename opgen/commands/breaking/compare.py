@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 from opgen.cann.floats import to_float32
 from opgen.commands.breaking import lints
+from opgen.commands.breaking.composition import callee_changes
 from opgen.commands.breaking.frameworks import framework_changes
 from opgen.commands.breaking.support import support_changes, was_here
 from opgen.diagnostics import Finding, LintRule, Position, Related, listing
@@ -41,6 +42,7 @@ def breaking_changes(old: Operator, new: Operator) -> Iterator[Finding]:
     yield from _private_changes(old, new)
     yield from support_changes(old, new)
     yield from framework_changes(old, new)
+    yield from callee_changes(old, new)
 
 
 def _still_public(old: Operator, new: Operator) -> list[Attr]:

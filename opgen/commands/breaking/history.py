@@ -4,9 +4,11 @@ import os
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 
 from opgen.codegen.layouts import LAYOUTS
+from opgen.spec.loader import ReadUsed, read_from_disk
 from opgen.spec.settings import load_settings
 from opgen.workspace.discovery import SPEC_SUFFIXES, Project, find_specs
 from opgen.workspace.errors import CannotRun
@@ -20,6 +22,8 @@ class Earlier:
     data: bytes
     searched: bool
     """Whether the run covers the place where it was, so that its absence now means that it was removed."""
+    read: ReadUsed | None = None
+    """Gives the specs that it uses as they were then. None where they lie beside it on the disk."""
 
 
 def earlier_specs(project: Project, against: str, is_only_project: bool) -> list[Earlier]:
@@ -78,9 +82,29 @@ def _from_git(project: Project, start: Path, tree: str, ref: str) -> Iterator[Ea
     nearby = searched | {path.parent for path in named if path not in blobs}
     projects = {path.parent for path in blobs if path.name == SETTINGS_NAME}
     paths = [path for path in blobs if path in named or _is_spec_below(path, nearby, projects)]
+
+    @cache
+    def content(path: Path) -> bytes:
+        if path in blobs:
+            return _contents(top, [blobs[path]])[0]
+        if path.is_relative_to(top) and not _is_in_other_checkout(path, top):
+            raise FileNotFoundError(None, f"it is not in {ref}")
+        # This history says nothing of a spec from elsewhere, so it counts as unchanged.
+        return read_from_disk(top, path)
+
+    def read(folder: Path, relative: Path) -> bytes:
+        return content(Path(os.path.realpath(folder / relative)))
+
     for path, data in zip(paths, _contents(top, [blobs[path] for path in paths]), strict=True):
         label = f"{ref}:{path.relative_to(top).as_posix()}"
-        yield Earlier(label, data, path in named or _is_spec_below(path, searched, projects))
+        yield Earlier(
+            label, data, path in named or _is_spec_below(path, searched, projects), partial(read, path.parent)
+        )
+
+
+def _is_in_other_checkout(path: Path, top: Path) -> bool:
+    """As in a submodule."""
+    return any((folder / ".git").exists() for folder in path.parents if top in folder.parents)
 
 
 def _is_spec_below(path: Path, folders: set[Path], projects: set[Path]) -> bool:

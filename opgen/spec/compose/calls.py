@@ -27,7 +27,7 @@ from opgen.spec.compose.uses import Uses
 from opgen.spec.model import Operator, Port
 
 MAX_CALLS = 256
-MAX_LETS = 4096
+MAX_LETS = 1024
 """That the calls of one spec bring in, with those of composed callees."""
 
 

@@ -29,8 +29,8 @@ def checks_of_calls(composer: Composer, outputs: Sequence[Port], report: Report)
     if not composer.sites:
         return ()
     _Guards(composer).assign([port.value.as_written or port.value.tree for port in outputs if port.value])
-    evaluated = _sure_lets([port.shape.tree for port in outputs if port.shape])
-    evaluated |= {port.shape.tree for port in outputs if port.shape}
+    shapes = [port.shape.tree for port in outputs if port.shape]
+    evaluated = {*shapes, *map(tree.resolved, _sure_lets(shapes))}
     checks: dict[Node, Check] = {}
     for site in composer.sites:
         if site.guard is None or site.position is None:
@@ -43,13 +43,14 @@ def checks_of_calls(composer: Composer, outputs: Sequence[Port], report: Report)
                 report.add(
                     lints.INVALID_CALL, site.position, demand.message, "no call could pass: change its arguments"
                 )
-            elif demand.shape not in evaluated:
+            elif demand.shape is None or tree.resolved(demand.shape) not in evaluated:
                 checks.setdefault(condition, Check(Rule.of(condition), demand.message, site.position))
     return tuple(checks.values())
 
 
-def _sure_lets(roots: list[Node]) -> set[Node]:
+def _sure_lets(shapes: Sequence[Node]) -> set[Node]:
     """Those that every call evaluates."""
+    roots = list(shapes)
     lets: set[Node] = set()
     for node in roots:
         if not (isinstance(node, tree.Let) and node in lets):

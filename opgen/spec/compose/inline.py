@@ -39,11 +39,16 @@ class Inlined:
         root = (rule.as_written or rule.tree) if isinstance(rule, Rule) else rule
         for let in tree.walk(root):
             if isinstance(let, tree.Let) and let not in self._replacements:
-                meaning = fold(substitute(let.tree, self._replacements))
+                meaning = self._rewritten(let.tree)
                 # A tensor may have turned out to be a number, which can stand wherever the tensor did.
                 named = self._named(let.name, meaning)
                 self._replacements[let] = named if named.type == let.type else tree.Let(let.type, let.name, named)
-        return fold(substitute(root, self._replacements))
+        return self._rewritten(root)
+
+    def _rewritten(self, root: Node) -> Node:
+        """A composed callee has many lets, and a substitution takes time for each replacement that it is given."""
+        leaves = (node for node in tree.own_nodes(root) if next(node.children(), None) is None)
+        return fold(substitute(root, {node: self._replacements[node] for node in leaves if node in self._replacements}))
 
     def value(self, port: Port, text: str) -> Node:
         """Rounded to the output's dtype, as the separate operator stores it."""
