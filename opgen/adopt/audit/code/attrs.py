@@ -1,0 +1,81 @@
+"""Compares the type that code reads an attr as with the type that CANN stores it in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from opgen.adopt.audit.code import lints
+from opgen.adopt.audit.code.reads import Read
+from opgen.adopt.audit.code.subject import Subject, also
+from opgen.diagnostics import Finding, LintRule, Related
+
+_WIDE = {"int64_t", "uint64_t", "size_t", "long", "longlong"}
+_HALF = {"int", "int32_t", "uint32_t", "unsigned", "unsignedint", "DataType"}
+_BYTE = {"bool", "char", "int8_t", "uint8_t"}
+
+# For each type of attr, the getter that is made for it, and the other C++ types through which its value is read whole.
+_STORED = {
+    "int": ("Int", _WIDE),
+    "dtype": ("AttrPointer<ge::DataType>", {"Int", *_WIDE, *_HALF}),
+    "float": ("Float", {"float"}),
+    "bool": ("Bool", _BYTE),
+    "string": ("Str", {"char"}),
+    "list_int": ("ListInt", {"ContinuousVector", "TypedContinuousVector<int64_t>", "TypedContinuousVector<uint64_t>"}),
+    "list_float": ("ListFloat", {"ContinuousVector", "TypedContinuousVector<float>"}),
+    "list_bool": ("AttrPointer<gert::ContinuousVector>", {"ContinuousVector", "TypedContinuousVector<bool>"}),
+    "list_list_int": ("ListListInt", {"ContinuousVectorVector"}),
+    "list_list_float": ("ListListFloat", {"ContinuousVectorVector"}),
+}
+_NARROW = {*_HALF, "int16_t", "uint16_t", "int8_t", "uint8_t", "bool", "Bool"}
+_KNOWN = {"double", "string", "TypedContinuousVector<int32_t>", "TypedContinuousVector<int>", *_NARROW}
+_KNOWN |= {name for getter, types in _STORED.values() for name in (getter, *types)}
+_DECORATION = re.compile(r"\bconst\b|\w+::|\s")
+
+
+def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
+    """One finding for each attr that is read as a wrong type, and one for all that are read too narrowly."""
+    wrong: dict[int, list[Read]] = defaultdict(list)
+    narrow: list[Read] = []
+    faults = {read: _faults(subject, read) for read in reads if read.noun == "attr"}
+    for read, rules in faults.items():
+        if lints.ATTR_READ_NARROW in rules:
+            narrow += [read] if subject.runs(read.call) else []
+        elif rules and not read.is_guarded and subject.owns(read.call):
+            # A function that also reads the attr rightly tries both ways.
+            function = read.call.file.function_at(read.call.start)
+            right = (each.call for each in faults if each.index == read.index and not faults[each])
+            if not (function and any(map(function.holds, right))):
+                wrong[read.index].append(read)
+    attrs = {index: attr for each in reversed(subject.declared) for index, attr in enumerate(each.attrs)}
+    for index, group in wrong.items():
+        attr, calls = attrs[index], [read.call for read in group]
+        message = f"attr {index}, `{attr.name}`, is a{'n' * (attr.type == 'int')} {attr.type}, "
+        message += f"but is read with `{group[0].getter}`"
+        hint = f"read it with `Get{_STORED[attr.type][0]}`, or correct the index"
+        related = [Related(attr.position, "declared here"), *also(calls)]
+        yield lints.ATTR_READ_TYPE.at(calls[0].position, message, hint, related)
+    if narrow:
+        names = list(dict.fromkeys(f"`{attrs[read.index].name}`" for read in narrow))
+        subject_of = f"attr {names[0]} is" if len(names) == 1 else f"attrs {', '.join(names)} are"
+        calls = [read.call for read in narrow]
+        hint = "read with `GetInt`, and check the range before narrowing the value"
+        message = f"{subject_of} stored in 64 bits, but read in fewer"
+        yield lints.ATTR_READ_NARROW.at(calls[0].position, message, hint, also(calls))
+
+
+def _faults(subject: Subject, read: Read) -> set[LintRule | None]:
+    """Empty if the read suits the def or the prototype."""
+    rules = {_fault(each.attrs[read.index].type, read) for each in subject.declared if read.index < len(each.attrs)}
+    return set() if None in rules else rules
+
+
+def _fault(attr_type: str, read: Read) -> LintRule | None:
+    used = read.call.match["getter"] or _DECORATION.sub("", read.call.match["type"])
+    if attr_type not in _STORED or used not in _KNOWN:
+        return None
+    getter, types = _STORED[attr_type]
+    if used == getter or used in types:
+        return None
+    # `char` is how strings are read, unless the code takes just the first.
+    is_narrow = used in _NARROW or (used == "char" and re.search(r"=\s*\*", read.call.before.rpartition(";")[2]))
+    return lints.ATTR_READ_NARROW if attr_type == "int" and is_narrow else lints.ATTR_READ_TYPE

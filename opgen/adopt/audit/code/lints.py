@@ -1,0 +1,89 @@
+"""Where an operator's inference, tiling, kernel or L0 code disagrees with its def."""
+
+from opgen.diagnostics import LintRule
+
+ATTR_READ_TYPE = LintRule(
+    "attr-read-type",
+    "error",
+    "Inference or tiling reads an attr as another type than it has. CANN casts the pointer and checks nothing, so the "
+    "code gets other bytes than the attr's value.",
+)
+ATTR_READ_NARROW = LintRule(
+    "attr-read-narrow",
+    "warning",
+    "Inference or tiling reads an `Int` attr, which is stored in 64 bits, through a narrower type. Values that fit "
+    "are read correctly. A larger one is cut short before any check can refuse it.",
+)
+INDEX_PAST_LAST = LintRule(
+    "index-past-last",
+    "error",
+    "Inference or tiling asks for an input, output or attr past the operator's last, and gets a null pointer or no "
+    "dtype. For `GetOptionalInput...`, whose caller takes the input to be absent, it is a warning, and is reported "
+    "only if the file never asks for one of the operator's optional inputs.",
+)
+INDEX_NAME = LintRule(
+    "index-name",
+    "warning",
+    "A constant is named after one port or attr, and holds the index of another. Either the code reads the wrong one, "
+    "or the name misleads.",
+)
+INPUT_AFTER_OPTIONAL = LintRule(
+    "input-after-optional",
+    "error",
+    "An input that follows an optional one is read with a getter such as `GetInputShape`, which counts only the "
+    "tensors that a call has. Without the optional input, it gives the next tensor or a null pointer. It is a warning "
+    "where the code is written as if the optional input were required.",
+)
+REGISTERED_FOR_OTHER_OP = LintRule(
+    "registered-for-other-op",
+    "error",
+    "Inference or tiling is registered for an op type that the folder does not declare, and the operator has none.",
+)
+BROADCAST_OMITS_INPUT = LintRule(
+    "broadcast-omits-input",
+    "warning",
+    "Inference is `InferShape4Broadcast` without a count, which reads two inputs, but the operator has more. The "
+    "output's shape is wrong when a later input is the largest. That does no harm if those are always scalars.",
+)
+KERNEL_ENTRY_NAME = LintRule(
+    "kernel-entry-name",
+    "error",
+    "The kernel's file has no entry of the name that the build calls: the def's `opInterface.value`, or else the op "
+    "type in snake case.",
+)
+KERNEL_ENTRY_COUNT = LintRule(
+    "kernel-entry-count",
+    "error",
+    "The kernel's entry has another number of parameters than the build passes: one for each input and output, one "
+    "for shapes if an output's shape depends on the computation, the workspace and the tiling data.",
+)
+KERNEL_ENTRY_ORDER = LintRule(
+    "kernel-entry-order",
+    "error",
+    "The kernel's entry names its parameters after ports, but in another order than the def. The build passes them "
+    "by position.",
+)
+TILING_KEY_NOT_IN_KERNEL = LintRule(
+    "tiling-key-not-in-kernel",
+    "error",
+    "Tiling sets a key that no `TILING_KEY_IS` of the kernel tests. The build compiles a function for each tested "
+    "key, so the launch finds none.",
+)
+REPEATED_TILING_KEY = LintRule(
+    "repeated-tiling-key",
+    "warning",
+    "One condition of the kernel, or one chain of `else if`, tests a tiling key twice. The second test decides "
+    "nothing, and was often meant for another key.",
+)
+SYNC_WITHOUT_BATCH_MODE = LintRule(
+    "sync-without-batch-mode",
+    "error",
+    "The kernel calls `SyncAll`, but tiling never calls `SetScheduleMode(1)`, which makes all blocks start together. "
+    "Two such kernels on different streams can each hold some cores and wait for the rest for ever.",
+)
+L0_DTYPE_WITHOUT_ROW = LintRule(
+    "l0-dtype-without-row",
+    "error",
+    "The L0 function lists a dtype as one for the AI Core, but the def has no row with it for that SoC. Such a call "
+    "finds no kernel.",
+)

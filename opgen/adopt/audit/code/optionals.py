@@ -1,0 +1,59 @@
+"""Finds inputs that are read by their position among a call's tensors, though an optional input comes before them."""
+
+import re
+from collections.abc import Iterator
+
+from opgen.adopt.audit.code import lints
+from opgen.adopt.audit.code.reads import Read
+from opgen.adopt.audit.code.subject import Declared, Subject, also, plain
+from opgen.adopt.audit.common import error_if
+from opgen.diagnostics import Finding, Related
+from opgen.diagnostics.wording import listing
+
+_NULL_CHECK = re.compile(r"(?:CHECK_NULL\w*|NOTNULL)\s*\((?:[^,()]*,)?\s*(\w+)")
+_FAILS_IF_NULL = re.compile(r"(\w+|\))\s*==\s*nullptr(?=[^;{]*\breturn\s+(?:false|[\w:]*FAILED)|[^;{]*\{\s*OP_LOGE)")
+
+
+def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
+    inputs = [read for read in reads if read.noun == "input"]
+    shifted = [
+        read
+        for read in inputs
+        if read.by_instance and all(_may_shift(read, declared) for declared in subject.declared)
+        if not read.is_guarded and subject.owns(read.call)
+    ]
+    if not shifted:
+        return
+    ports = subject.declared[0].inputs
+    refusals = [read for read in inputs if _is_refused_if_null(read)]
+    # A check by position passes when a later tensor has moved up, so it only shows that the author expects the input.
+    needed = {read.index for read in refusals if not read.by_instance}
+    expected = {read.index for read in refusals}
+    last = max(read.index for read in shifted)
+    optional = [index for index in range(last) if ports[index].kind == "optional" and index not in needed]
+    if not optional:
+        return
+    absent = min(optional, key=lambda index: index in expected)
+    shifted = [read for read in shifted if read.index > absent]
+    names = [f"`{ports[index].name}`" for index in sorted({read.index for read in shifted})]
+    message = f"{listing(names)} {'is' if len(names) == 1 else 'are'} read by position among a call's tensors, "
+    message += f"which shifts when the optional `{ports[absent].name}` is absent"
+    first = shifted[0]
+    right = first.getter.replace("Get", "GetOptional" if ports[first.index].kind == "optional" else "GetRequired")
+    hint = f"use `{right}` and its like, which take the index in the def"
+    related = [Related(ports[absent].position, "optional"), *also([read.call for read in shifted])]
+    yield error_if(absent not in expected, lints.INPUT_AFTER_OPTIONAL.at(first.call.position, message, hint, related))
+
+
+def _may_shift(read: Read, declared: Declared) -> bool:
+    """A constant that is named after a later input has allowed for the shift. Past a dynamic input, no one can tell."""
+    before = {port.kind for port in declared.inputs[: read.index]}
+    is_allowed_for = any(plain(port.name) in read.names for port in declared.inputs[read.index + 1 :])
+    return read.index < len(declared.inputs) and "optional" in before and "dynamic" not in before and not is_allowed_for
+
+
+def _is_refused_if_null(read: Read) -> bool:
+    """Whether the code fails on a null result, at once or in the next few statements."""
+    after = read.call.file.code[read.call.end - 1 : read.call.end + 500]
+    checked = {match[1] for pattern in (_NULL_CHECK, _FAILS_IF_NULL) for match in pattern.finditer(after)}
+    return read.variable in checked or _FAILS_IF_NULL.match(after) is not None

@@ -1,0 +1,92 @@
+"""Finds where inference and tiling ask their context for a port or an attr by a constant index."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from opgen.adopt.audit.code.subject import Noun, Subject
+from opgen.adopt.readers.code.constants import NAME
+from opgen.adopt.readers.code.file import Call, Span
+
+_PORT = re.compile(
+    r"[GS]et(?P<how>Optional|Required|Dynamic|Ir|)(?P<noun>Input|Output)"
+    r"(?:Shape|Desc|Tensor|DataType|ShapeRange|TensorRange|InstanceInfo|Stride|SymbolShape|SymbolTensor)\s*\("
+)
+_ATTR = re.compile(
+    r"Get(?:AttrPointer\s*<(?P<type>[^();]{1,100})>|(?P<getter>Int|Float|Bool|Str|List(?:List)?(?:Int|Float)))\s*\("
+)
+_RECEIVER = re.compile(r"(\w+)\s*(?:\(\s*\))?\s*(?:->|\.)\s*(?:template)?$")
+_NOT_A_CONTEXT = re.compile(r"^(?:op|node|op_?desc|this)_?$|node", re.IGNORECASE)
+_ASSIGNED = re.compile(r"\b(\w+)\s*=\s*[\w>.-]*$")
+_WORDS = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
+_OF_AN_INDEX = {"index", "idx", "id", "pos"}
+WORDS_FOR = {"input": {"input", "in"}, "output": {"output", "out"}, "attr": {"attr", "attrs"}}
+_COUNTING = {
+    "input": {"GetComputeNodeInputNum", "GetInputsNum", "GetIrInputsNum"},
+    "output": {"GetComputeNodeOutputNum", "GetOutputsNum", "GetIrOutputsNum"},
+    "attr": {"GetAttrNum"},
+}
+
+
+@dataclass(frozen=True)
+class Read:
+    call: Call
+    noun: Noun
+    index: int
+    by_instance: bool = False
+    """Whether the index counts the tensors that the call has, and not the ports that the operator declares."""
+
+    @property
+    def argument(self) -> Span:
+        return self.call.arguments[0]
+
+    @property
+    def getter(self) -> str:
+        return "".join(self.call.match[0][:-1].split())
+
+    @cached_property
+    def names(self) -> set[str]:
+        """What a constant such as `INPUT_GAMMA_INDEX` may be named after: `gamma` or `inputgamma`."""
+        if not NAME.fullmatch(self.argument.text):
+            return set()
+        constant = re.sub(r"^k(?=[A-Z])", "", self.argument.text.rpartition(":")[2])
+        words = [word for word in map(str.lower, _WORDS.findall(constant)) if word not in _OF_AN_INDEX]
+        if any(not own.isdisjoint(words) for noun, own in WORDS_FOR.items() if noun != self.noun):
+            return set()
+        return {"".join(words), "".join(word for word in words if word not in WORDS_FOR[self.noun])} - {""}
+
+    @property
+    def variable(self) -> str:
+        """The one that the result is assigned to, if any."""
+        match = _ASSIGNED.search(self.call.before)
+        return match[1] if match else ""
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether it may run only where it is right: its function asks how many there are, or it is a second try."""
+        file, start = self.call.file, self.call.start
+        function, block = file.function_at(start), next(file.blocks_around(start), None)
+        if function and not function.words.isdisjoint(_COUNTING[self.noun]):
+            return True
+        return block is not None and "".join(file.head_of(block).split()) == f"if({self.variable}==nullptr)"
+
+
+def reads_of(subject: Subject) -> list[Read]:
+    reads = []
+    for call in subject.host_calls(_PORT, "Input", "Output"):
+        if (index := _index(subject, call)) is not None and not _NOT_A_CONTEXT.search(_receiver(call)):
+            by_instance = not call.match["how"] and "InstanceInfo" not in call.match[0]
+            reads.append(Read(call, "input" if call.match["noun"] == "Input" else "output", index, by_instance))
+    for call in subject.host_calls(_ATTR, "Attr", "attr"):
+        if (index := _index(subject, call)) is not None and (call.match["type"] or "attr" in _receiver(call).lower()):
+            reads.append(Read(call, "attr", index))
+    return reads
+
+
+def _receiver(call: Call) -> str:
+    return match[1] if (match := _RECEIVER.search(call.before[-60:])) else ""
+
+
+def _index(subject: Subject, call: Call) -> int | None:
+    index = subject.constants.value(call.arguments[0]) if call.arguments and _receiver(call) else None
+    return index if index is not None and index >= 0 else None

@@ -1,0 +1,79 @@
+"""Finds kernels that wait for all cores, though tiling does not ask for all of them to start together."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from opgen.adopt.audit.code import lints
+from opgen.adopt.audit.code.entries import KernelFile, arch_in
+from opgen.adopt.audit.code.subject import Subject
+from opgen.adopt.readers.code.file import Call, CodeFile
+from opgen.adopt.readers.code.folder import CodeFolder
+from opgen.adopt.readers.code.reach import reached_from
+from opgen.cann.socs import arch_of
+from opgen.diagnostics import Finding, Related
+from opgen.diagnostics.wording import listing
+
+_SYNC = re.compile(r"SyncAll\s*(?:<[^;(){}]*>\s*)?\(")
+_STATEMENT_START = re.compile(r"(?:[;{})]|\belse|\\|#.*|\bAscendC::)$")
+_SET_MODE = re.compile(r"SetScheduleMode\s*\(")
+_SET_BLOCKS = re.compile(r"Set(?:BlockDim|SimdNumBlocks)\s*\(")
+
+
+def check_sync(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[Finding]:
+    tilings = [each for each in subject.registrations if each.given("Tiling") or each.macro == "OP_ADD"]
+    has_own = subject.opdef is not None and "SetTiling" in subject.opdef.callbacks
+    tilings = [each for each in tilings if has_own or each.macro != "OP_ADD"]
+    if not tilings or not any(file.mentions("SyncAll") for file in subject.folder.kernel):
+        return
+    setters = _setters(subject)
+    unserved = [
+        (kernel, wait)
+        for kernel in kernels
+        if not any(arch_in(file) in (None, *map(arch_of, kernel.socs)) for file in setters)
+        for wait in _waits(subject, kernel)[:1]
+    ]
+    blocks = [call.arguments for call in subject.host_calls(_SET_BLOCKS, "SetBlockDim", "SetSimdNumBlocks")]
+    is_one_block = blocks and all(each and subject.constants.value(each[0]) == 1 for each in blocks)
+    if unserved and not is_one_block:
+        socs = [soc for kernel, _ in unserved for soc in kernel.socs]
+        arches = (None, *map(arch_of, socs))
+        tiling = next((each for each in tilings if arch_in(each.file) in arches), None)
+        if tiling:
+            where = f" for {listing(socs)}" if setters else ""
+            message = f"the kernel of `{subject.op}` calls `SyncAll`, but its tiling{where} sets no batch mode"
+            hint = "call `context->SetScheduleMode(1)` in tiling, for the calls that reach `SyncAll`"
+            related = [Related(unserved[0][1].position, "waits for all cores")]
+            yield lints.SYNC_WITHOUT_BATCH_MODE.at(tiling.op_span.position, message, hint, related)
+
+
+def _setters(subject: Subject) -> list[CodeFile]:
+    """The files that may set the mode for this operator. Tiling that includes another operator's may run all of it."""
+    files = subject.folder.with_headers(subject.host)
+    hosts = {folder for file in files for folder in file.path.parents if folder.name == "op_host"}
+    own = {folder for file in subject.host for folder in file.path.parents}
+    files += [file for host in sorted(hosts - own) for file in CodeFolder(host.parent).host]
+    calls = (call for file in files if file.mentions("SetScheduleMode") for call in file.calls(_SET_MODE))
+    # CANN's template for reductions sets the mode itself.
+    return [file for file in subject.host if file.mentions("Tiling4ReduceOp")] + [
+        call.file
+        for call in calls
+        if call.arguments and subject.constants.value(call.arguments[0]) != 0
+        if call.file not in subject.host or subject.runs(call) or not _is_anothers(subject, call)
+    ]
+
+
+def _is_anothers(subject: Subject, call: Call) -> bool:
+    function = call.file.function_at(call.start)
+    return any(function in subject.reached(op) for op in {each.op for each in subject.every_registration})
+
+
+def _waits(subject: Subject, kernel: KernelFile) -> list[Call]:
+    files = subject.folder.with_headers([kernel.file])
+    calls = [call for file in files if file.mentions("SyncAll") for call in file.calls(_SYNC)]
+    calls = [call for call in calls if _STATEMENT_START.search(call.before)]
+    if not calls or any(file.mentions("__schedmode__") for file in files):
+        return []
+    entries = [each for each in kernel.file.definitions if each.name == kernel.function]
+    reached = {*entries, *reached_from(entries, files)}
+    arches = (None, *map(arch_of, kernel.socs))
+    return [call for call in calls if call.file.function_at(call.start) in reached and arch_in(call.file) in arches]
