@@ -39,7 +39,9 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     faults = {read: _faults(subject, read) for read in reads if read.noun == "attr"}
     for read, rules in faults.items():
         if lints.ATTR_READ_NARROW in rules:
-            narrow += [read] if subject.runs(read.call) else []
+            # Where the index is another attr's, that is the fault.
+            if read.named_after(subject.declared[0]) is None and subject.runs(read.call):
+                narrow.append(read)
         elif rules and not read.is_guarded and subject.owns(read.call):
             # A function that also reads the attr rightly tries both ways.
             function = read.call.file.function_at(read.call.start)
@@ -52,6 +54,8 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
         message = f"attr {index}, `{attr.name}`, is a{'n' * (attr.type == 'int')} {attr.type}, "
         message += f"but is read with `{group[0].getter}`"
         hint = f"read it with `Get{_STORED[attr.type][0]}`, or correct the index"
+        if (meant := group[0].named_after(subject.declared[0])) is not None:
+            hint = f"correct `{group[0].argument.text}`: `{attrs[meant].name}` is attr {meant}"
         related = [Related(attr.position, "declared here"), *also(calls)]
         yield lints.ATTR_READ_TYPE.at(calls[0].position, message, hint, related)
     if narrow:
@@ -61,6 +65,10 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
         hint = "read with `GetInt`, and check the range before narrowing the value"
         message = f"{subject_of} stored in 64 bits, but read in fewer"
         yield lints.ATTR_READ_NARROW.at(calls[0].position, message, hint, also(calls))
+
+
+def is_mistyped(subject: Subject, read: Read) -> bool:
+    return read.noun == "attr" and _faults(subject, read) == {lints.ATTR_READ_TYPE}
 
 
 def _faults(subject: Subject, read: Read) -> set[LintRule | None]:

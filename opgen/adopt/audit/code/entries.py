@@ -1,13 +1,15 @@
 """Finds the functions at which an operator's kernel starts, and compares them with what the build calls."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.subject import Subject, plain
 from opgen.adopt.readers.code.file import Call, CodeFile
-from opgen.adopt.readers.records import Def, DefSoc
+from opgen.adopt.readers.records import DefSoc
 from opgen.cann.names import op_build_name
 from opgen.cann.socs import arch_of
 from opgen.codegen.build.entry import FILE, FUNCTION
@@ -19,53 +21,48 @@ _ARCH = re.compile(r"arch\d\d")
 _DECORATION = re.compile(r"^gm_?|_?(?:gm|addr|ptr)$", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class KernelFile:
     """The file that the build compiles for some SoCs, and the function in it that it calls."""
 
     file: CodeFile
     function: str
-    socs: tuple[str, ...]
+    socs: Mapping[str, DefSoc]
 
-    @property
+    @cached_property
     def entries(self) -> list[Call]:
         """There are several where `#if` chooses among them."""
         return [call for call in self.file.calls(_ENTRY) if call.match[1] == self.function]
 
+    def goes_with(self, file: CodeFile) -> bool:
+        """False for a file whose folder or name says that it is for another architecture."""
+        arch = _ARCH.search(f"{file.path.parent.name}/{file.path.name}")
+        return arch is None or arch[0] in map(arch_of, self.socs)
 
-def arch_in(file: CodeFile) -> str | None:
-    """The architecture that a file's folder or name is for."""
-    match = _ARCH.search(f"{file.path.parent.name}/{file.path.name}")
-    return match[0] if match else None
 
-
-def kernel_files(subject: Subject, opdef: Def) -> list[KernelFile]:
-    socs: dict[tuple[CodeFile, str], list[str]] = {}
+def kernel_files(subject: Subject) -> list[KernelFile]:
     by_place = {file.path.parts[-2:]: file for file in subject.folder.kernel}
-    for name, soc in opdef.socs.items():
-        stem = soc.config.get(FILE) or op_build_name(opdef.op)
-        arch = arch_of(name)
-        places = [(arch, f"{stem}.cpp"), ("op_kernel", f"{stem}.cpp")]
-        # The repos give arch35's entry this name, and some defs do not state it.
-        places[1:1] = [("op_kernel", f"{stem}_apt.cpp")] if arch == "arch35" else []
+    socs: dict[tuple[CodeFile, str], dict[str, DefSoc]] = defaultdict(dict)
+    for name, soc in subject.opdef.socs.items() if subject.opdef else ():
+        stem, function = (soc.config.get(key) or op_build_name(subject.op) for key in (FILE, FUNCTION))
+        places = [(arch_of(name), f"{stem}.cpp"), ("op_kernel", f"{stem}.cpp")]
+        if arch_of(name) == "arch35":
+            # The repos give this architecture's file that name, and some defs do not state it.
+            places.insert(1, ("op_kernel", f"{stem}_apt.cpp"))
         if file := next((by_place[place] for place in places if place in by_place), None):
-            socs.setdefault((file, soc.config.get(FUNCTION) or op_build_name(opdef.op)), []).append(name)
-    return [KernelFile(file, function, tuple(names)) for (file, function), names in socs.items()]
+            socs[file, function][name] = soc
+    return [KernelFile(file, function, served) for (file, function), served in socs.items()]
 
 
-def check_entries(subject: Subject, opdef: Def, kernels: Sequence[KernelFile]) -> Iterator[Finding]:
-    for kernel in kernels:
-        entries = [entry for entry in kernel.entries if _is_spelt_out(entry)]
-        socs = [opdef.socs[name] for name in kernel.socs]
-        fitting = [(entry, soc) for entry in entries for soc in socs if _takes(entry, len(_passed(soc)))]
-        if not kernel.entries:
-            yield from _check_name(subject, kernel)
-        elif entries == [] or (not fitting and len(entries) < len(kernel.entries)):
-            continue
-        elif not fitting:
-            yield _wrong_count(entries[0], socs[0])
-        for entry in dict.fromkeys(entry for entry, _ in fitting):
-            findings = [_wrong_order(entry, soc) for each, soc in fitting if each is entry]
+def check_parameters(kernels: Sequence[KernelFile]) -> Iterator[Finding]:
+    """An entry is at fault if it suits none of the file's SoCs, since `#if` may keep it from some of them."""
+    for kernel in (kernel for kernel in kernels if kernel.entries and all(map(_is_spelt_out, kernel.entries))):
+        socs = list(kernel.socs.values())
+        fitting = {entry: [soc for soc in socs if _takes(entry, len(_passed(soc)))] for entry in kernel.entries}
+        if not any(fitting.values()):
+            yield _wrong_count(kernel.entries[0], socs[0])
+        for entry, suited in fitting.items():
+            findings = [_wrong_order(entry, soc) for soc in suited]
             yield from filter(None, findings[:1]) if all(findings) else ()
 
 
@@ -85,17 +82,16 @@ def _takes(entry: Call, count: int) -> bool:
     return sum("=" not in parameter.text for parameter in entry.arguments) <= count <= len(entry.arguments)
 
 
-def _check_name(subject: Subject, kernel: KernelFile) -> Iterator[Finding]:
-    others = list(kernel.file.calls(_ENTRY))
-    declares = re.compile(rf"(?:void|define)\s+{re.escape(kernel.function)}\b")
-    files = subject.folder.with_headers([kernel.file])
-    if others and not any(declares.search(file.code) for file in files if file.mentions(kernel.function)):
-        name = others[0].match[1]
-        if not any(each.name == name and each.text.startswith("#") for file in files for each in file.definitions):
-            message = f"the kernel's entry is `{name}`, but the build calls `{kernel.function}`"
-            hint = f'rename it, or give the def\'s config `ExtendCfgInfo("{FUNCTION}", "{name}")`'
-            related = [Related(subject.position, "the def")]
-            yield lints.KERNEL_ENTRY_NAME.at(others[0].position, message, hint, related)
+def check_entry_names(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[Finding]:
+    for kernel in (kernel for kernel in kernels if not kernel.entries):
+        files = subject.folder.with_headers([kernel.file])
+        defined = [each for file in files for each in file.definitions]
+        macros = {each.name for each in defined if each.text.startswith("#")}
+        other = next(kernel.file.calls(_ENTRY), None)
+        if other and other.match[1] not in macros and all(each.name != kernel.function for each in defined):
+            message = f"the kernel's entry is `{other.match[1]}`, but the build calls `{kernel.function}`"
+            hint = f"rename it, or state its name in the def as `{FUNCTION}`"
+            yield lints.KERNEL_ENTRY_NAME.at(other.position, message, hint, [Related(subject.position, "the def")])
 
 
 def _wrong_count(entry: Call, soc: DefSoc) -> Finding:

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from opgen.adopt.audit.code import lints
-from opgen.adopt.audit.code.entries import KernelFile, arch_in
+from opgen.adopt.audit.code.entries import KernelFile
 from opgen.adopt.audit.code.subject import Subject, also
 from opgen.adopt.readers.code.file import Call, CodeFile, Span
-from opgen.cann.socs import arch_of
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import listing
 
@@ -68,8 +67,7 @@ def check_set_keys(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[
     missing: dict[int, Span] = {}
     for call in subject.host_calls(_SET, "SetTilingKey"):
         keys = dict(_keys_set_by(subject, call)) if call.before.endswith(("->", ".")) else {}
-        arch = arch_in(call.file)
-        served = [kernel for kernel in kernels if keys and arch in (None, *map(arch_of, kernel.socs))]
+        served = [kernel for kernel in kernels if keys and kernel.goes_with(call.file)]
         tested |= {kernel: _keys_tested_by(subject, kernel) for kernel in served if kernel not in tested}
         known = [tested[kernel] for kernel in served]
         for key, span in keys.items():

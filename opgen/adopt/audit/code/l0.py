@@ -30,7 +30,9 @@ _SOC_OF_WORD = {
 }
 
 
-def check_l0(subject: Subject, opdef: Def) -> Iterator[Finding]:
+def check_l0(subject: Subject) -> Iterator[Finding]:
+    if (opdef := subject.opdef) is None:
+        return
     for file in (file for file in subject.folder.api if file.mentions("ADD_TO_LAUNCHER_LIST_AICORE")):
         if {call.arguments[0].text for call in file.calls(_LAUNCH) if call.arguments} == {opdef.op}:
             yield from _check_lists(file, opdef)

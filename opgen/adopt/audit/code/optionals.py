@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.reads import Read
 from opgen.adopt.audit.code.subject import Declared, Subject, also, plain
-from opgen.adopt.audit.common import error_if
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import listing
 
@@ -42,7 +41,7 @@ def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     right = first.getter.replace("Get", "GetOptional" if ports[first.index].kind == "optional" else "GetRequired")
     hint = f"use `{right}` and its like, which take the index in the def"
     related = [Related(ports[absent].position, "optional"), *also([read.call for read in shifted])]
-    yield error_if(absent not in expected, lints.INPUT_AFTER_OPTIONAL.at(first.call.position, message, hint, related))
+    yield lints.INPUT_AFTER_OPTIONAL.at(first.call.position, message, hint, related).error_if(absent not in expected)
 
 
 def _may_shift(read: Read, declared: Declared) -> bool:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from opgen.adopt.audit.code.subject import Noun, Subject
+from opgen.adopt.audit.code.subject import Declared, Noun, Subject, plain
 from opgen.adopt.readers.code.constants import NAME
 from opgen.adopt.readers.code.file import Call, Span
 
@@ -20,7 +20,7 @@ _NOT_A_CONTEXT = re.compile(r"^(?:op|node|op_?desc|this)_?$|node", re.IGNORECASE
 _ASSIGNED = re.compile(r"\b(\w+)\s*=\s*[\w>.-]*$")
 _WORDS = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 _OF_AN_INDEX = {"index", "idx", "id", "pos"}
-WORDS_FOR = {"input": {"input", "in"}, "output": {"output", "out"}, "attr": {"attr", "attrs"}}
+_WORDS_FOR = {"input": {"input", "in"}, "output": {"output", "out"}, "attr": {"attr", "attrs"}}
 _COUNTING = {
     "input": {"GetComputeNodeInputNum", "GetInputsNum", "GetIrInputsNum"},
     "output": {"GetComputeNodeOutputNum", "GetOutputsNum", "GetIrOutputsNum"},
@@ -51,9 +51,22 @@ class Read:
             return set()
         constant = re.sub(r"^k(?=[A-Z])", "", self.argument.text.rpartition(":")[2])
         words = [word for word in map(str.lower, _WORDS.findall(constant)) if word not in _OF_AN_INDEX]
-        if any(not own.isdisjoint(words) for noun, own in WORDS_FOR.items() if noun != self.noun):
+        if any(not own.isdisjoint(words) for noun, own in _WORDS_FOR.items() if noun != self.noun):
             return set()
-        return {"".join(words), "".join(word for word in words if word not in WORDS_FOR[self.noun])} - {""}
+        return {"".join(words), "".join(word for word in words if word not in _WORDS_FOR[self.noun])} - {""}
+
+    def named_after(self, declared: Declared) -> int | None:
+        """The index of the port or attr that the constant is named after, if that is not the one that it selects."""
+        members = declared.of(self.noun)
+        matches = [index for index, member in enumerate(members) if plain(member.name) in self.names]
+        if not matches or self.index in matches or self.index >= len(members):
+            return None
+        before = declared.ports(self.noun)[: max(matches[0], self.index)]
+        if self.by_instance and any(port.kind != "required" for port in before):
+            return None
+        # `SCALE_INDEX` serves well enough for `x_scale`, and `INPUT_INDEX` for any input.
+        is_loose = any(len(name) > 2 and name in plain(members[self.index].name) for name in self.names)
+        return None if is_loose or self.names <= _WORDS_FOR[self.noun] else matches[0]
 
     @property
     def variable(self) -> str:

@@ -1,9 +1,11 @@
 """One operator as the checks of its code see it: what is declared of it, and which code is its alone."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Literal
 
 from opgen.adopt.readers.code.constants import Constants
@@ -17,7 +19,7 @@ from opgen.diagnostics import Position, Related
 Noun = Literal["input", "output", "attr"]
 Member = DefPort | ProtoPort | DefAttr | ProtoAttr
 
-# Code that compares op types, or builds a context for another operator's tiling, serves operators of other folders too.
+# Code that compares op types serves operators of other folders too.
 _OP_TYPE = r"(?:GetNodeType\s*\(\)|(?i:(?:op|node)_?type_?)\b)"
 _SERVES_OTHERS = re.compile(rf"{_OP_TYPE}[\s)]*[=!]=(?!\s*nullptr)|strn?cmp\s*\([^;]{{0,100}}?{_OP_TYPE}")
 
@@ -31,7 +33,10 @@ class Declared:
     attrs: Sequence[DefAttr | ProtoAttr]
 
     def of(self, noun: Noun) -> Sequence[Member]:
-        return self.attrs if noun == "attr" else self.inputs if noun == "input" else self.outputs
+        return self.attrs if noun == "attr" else self.ports(noun)
+
+    def ports(self, noun: Noun) -> Sequence[DefPort | ProtoPort]:
+        return {"input": self.inputs, "output": self.outputs}.get(noun, ())
 
 
 class Subject:
@@ -49,8 +54,20 @@ class Subject:
         self._reached: dict[str, set[Definition]] = {}
 
     @cached_property
+    def _files(self) -> list[CodeFile]:
+        """Some projects define an operator twice, each time with its own tiling, and build one or the other."""
+        own = Path(os.path.normpath(self.position.path))
+        defining = [
+            file
+            for file in self.folder.host
+            if any((each.macro, each.op) == ("OP_ADD", self.op) for each in registrations_in(file))
+        ]
+        twins = [file for file in defining if file.path != own and len(defining) > 1]
+        return [file for file in self.folder.host if file not in twins]
+
+    @cached_property
     def every_registration(self) -> list[Registration]:
-        return [registration for file in self.folder.host for registration in registrations_in(file)]
+        return [registration for file in self._files for registration in registrations_in(file)]
 
     @cached_property
     def registrations(self) -> list[Registration]:
@@ -62,7 +79,7 @@ class Subject:
 
     def _files_of(self, op: str) -> list[CodeFile]:
         """All but those that register only other operators."""
-        return [file for file in self.folder.host if op in (_ops_in(file) or {op})]
+        return [file for file in self._files if op in (_ops_in(file) or {op})]
 
     def host_calls(self, pattern: re.Pattern[str], *words: str) -> Iterator[Call]:
         """Only files that have one of the words are searched."""
@@ -74,12 +91,17 @@ class Subject:
             self._reached[op] = reached_from(starts, self._files_of(op))
         return self._reached[op]
 
+    @cached_property
+    def _builds_contexts(self) -> bool:
+        """Code that makes a context for another operator's tiling also reads that operator's ports."""
+        return any(file.mentions("TilingContextBuilder") for file in self.host)
+
     def runs(self, span: Span) -> bool:
         return span.file.function_at(span.start) in self.reached(self.op)
 
     def owns(self, span: Span) -> bool:
         """Whether the code runs for this operator and no other. It is slow, so ask only of code that is at fault."""
-        if _serves_others(span.file) or any(file.mentions("TilingContextBuilder") for file in self.host):
+        if _serves_others(span.file) or self._builds_contexts:
             return False
         function = span.file.function_at(span.start)
         others = (_ops_in(span.file) or {each.op for each in self.every_registration}) - {self.op}

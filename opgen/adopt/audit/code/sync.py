@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from opgen.adopt.audit.code import lints
-from opgen.adopt.audit.code.entries import KernelFile, arch_in
+from opgen.adopt.audit.code.entries import KernelFile
 from opgen.adopt.audit.code.subject import Subject
 from opgen.adopt.readers.code.file import Call, CodeFile
 from opgen.adopt.readers.code.folder import CodeFolder
 from opgen.adopt.readers.code.reach import reached_from
-from opgen.cann.socs import arch_of
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import listing
 
@@ -20,30 +19,32 @@ _SET_BLOCKS = re.compile(r"Set(?:BlockDim|SimdNumBlocks)\s*\(")
 
 
 def check_sync(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[Finding]:
-    tilings = [each for each in subject.registrations if each.given("Tiling") or each.macro == "OP_ADD"]
-    has_own = subject.opdef is not None and "SetTiling" in subject.opdef.callbacks
-    tilings = [each for each in tilings if has_own or each.macro != "OP_ADD"]
-    if not tilings or not any(file.mentions("SyncAll") for file in subject.folder.kernel):
+    if not any(file.mentions("SyncAll") for file in subject.folder.kernel):
         return
+    def_has_tiling = subject.opdef is not None and "SetTiling" in subject.opdef.callbacks
+    tilings = [
+        each for each in subject.registrations if each.given("Tiling") or (def_has_tiling and each.macro == "OP_ADD")
+    ]
     setters = _setters(subject)
     unserved = [
-        (kernel, wait)
+        (kernel, tiling, wait)
         for kernel in kernels
-        if not any(arch_in(file) in (None, *map(arch_of, kernel.socs)) for file in setters)
+        if not any(map(kernel.goes_with, setters))
+        for tiling in [each for each in tilings if kernel.goes_with(each.file)][:1]
         for wait in _waits(subject, kernel)[:1]
     ]
-    blocks = [call.arguments for call in subject.host_calls(_SET_BLOCKS, "SetBlockDim", "SetSimdNumBlocks")]
-    is_one_block = blocks and all(each and subject.constants.value(each[0]) == 1 for each in blocks)
-    if unserved and not is_one_block:
-        socs = [soc for kernel, _ in unserved for soc in kernel.socs]
-        arches = (None, *map(arch_of, socs))
-        tiling = next((each for each in tilings if arch_in(each.file) in arches), None)
-        if tiling:
-            where = f" for {listing(socs)}" if setters else ""
-            message = f"the kernel of `{subject.op}` calls `SyncAll`, but its tiling{where} sets no batch mode"
-            hint = "call `context->SetScheduleMode(1)` in tiling, for the calls that reach `SyncAll`"
-            related = [Related(unserved[0][1].position, "waits for all cores")]
-            yield lints.SYNC_WITHOUT_BATCH_MODE.at(tiling.op_span.position, message, hint, related)
+    if unserved and not _has_one_block(subject):
+        _, tiling, wait = unserved[0]
+        where = f" for {listing(soc for kernel, _, _ in unserved for soc in kernel.socs)}" if setters else ""
+        message = f"the kernel of `{subject.op}` calls `SyncAll`, but its tiling{where} sets no batch mode"
+        hint = "call `context->SetScheduleMode(1)` in tiling, for the calls that reach `SyncAll`"
+        related = [Related(wait.position, "waits for all cores")]
+        yield lints.SYNC_WITHOUT_BATCH_MODE.at(tiling.op_span.position, message, hint, related)
+
+
+def _has_one_block(subject: Subject) -> bool:
+    calls = subject.host_calls(_SET_BLOCKS, "SetBlockDim", "SetSimdNumBlocks")
+    return {subject.constants.value(count) for call in calls for count in call.arguments} == {1}
 
 
 def _setters(subject: Subject) -> list[CodeFile]:
@@ -58,13 +59,14 @@ def _setters(subject: Subject) -> list[CodeFile]:
         call.file
         for call in calls
         if call.arguments and subject.constants.value(call.arguments[0]) != 0
-        if call.file not in subject.host or subject.runs(call) or not _is_anothers(subject, call)
+        if not _is_anothers(subject, call)
     ]
 
 
 def _is_anothers(subject: Subject, call: Call) -> bool:
+    others = {each.op for each in subject.every_registration} - {subject.op}
     function = call.file.function_at(call.start)
-    return any(function in subject.reached(op) for op in {each.op for each in subject.every_registration})
+    return bool(others) and not subject.runs(call) and any(function in subject.reached(op) for op in others)
 
 
 def _waits(subject: Subject, kernel: KernelFile) -> list[Call]:
@@ -75,5 +77,4 @@ def _waits(subject: Subject, kernel: KernelFile) -> list[Call]:
         return []
     entries = [each for each in kernel.file.definitions if each.name == kernel.function]
     reached = {*entries, *reached_from(entries, files)}
-    arches = (None, *map(arch_of, kernel.socs))
-    return [call for call in calls if call.file.function_at(call.start) in reached and arch_in(call.file) in arches]
+    return [call for call in calls if call.file.function_at(call.start) in reached and kernel.goes_with(call.file)]

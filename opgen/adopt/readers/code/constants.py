@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from opgen.adopt.readers.code.file import CodeFile, Span
 from opgen.adopt.readers.code.folder import CodeFolder
@@ -25,6 +26,9 @@ _ENUMERATOR = re.compile(r"(\w+)\s*(=\s*)?")
 _MACRO = re.compile(r"(\w+)[ \t]+(?=\S)")
 _PLAIN = re.compile(r"(0|[1-9]\d{0,19})[uUlL]*")
 _ARITHMETIC = re.compile(r"[\w\s:()<>+\-*/%|&~']{1,500}")
+_OPERAND = re.compile(r"\s*(?:-?[\w:]+|\([^()]*\))\s*")
+_TYPE_AT_END = re.compile(r"\b(?!return\b|case\b)\w+(?:\s+|&\s*|\s+&)$")
+_AFTER_VARIABLE = re.compile(r"\s*[=,;:){]")
 _KEYWORDS = {"static_cast", "unsigned", "long", "true", "false", *INTEGERS}
 
 
@@ -35,6 +39,11 @@ class _Constant:
     offset: int = 0
     """An enumerator is this far past `value`, the last one written in its enum."""
     is_macro: bool = False
+
+    @property
+    def is_operand(self) -> bool:
+        """False for a macro such as `1 + 2`, whose value depends on the operators around it."""
+        return not self.is_macro or bool(self.value and _OPERAND.fullmatch(self.value.text))
 
 
 class Constants:
@@ -53,7 +62,8 @@ class Constants:
         known = {}
         for name in NAME.findall(text):
             if name.removeprefix("std::") not in _KEYWORDS:
-                values = {self._value_of(constant, depth) for constant in self._meant(name, expression)}
+                meant = self._meant(name, expression)
+                values = {self._value_of(each, depth) if name == text or each.is_operand else None for each in meant}
                 if len(values) != 1 or (value := values.pop()) is None:
                     return None
                 known[name] = value
@@ -88,8 +98,8 @@ class Constants:
 
 def _is_variable(name: str, code: str) -> bool:
     """Whether the code declares a parameter or variable of that name, which hides any constant."""
-    declared = re.findall(r"\b(\w+)[\s&]+(\w+)\s*[=,;:){]", code) if name in code and not name.isupper() else ()
-    return any(second == name and first not in ("return", "case") for first, second in declared)
+    pieces = pairwise(code.split(name))
+    return any(_AFTER_VARIABLE.match(after) and _TYPE_AT_END.search(before[-40:]) for before, after in pieces)
 
 
 def _visible(files: list[CodeFile], name: str, qualifiers: list[str]) -> list[_Constant]:

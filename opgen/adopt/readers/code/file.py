@@ -13,6 +13,7 @@ from opgen.diagnostics import Position
 
 MOST_CALL_LENGTH = 10_000
 """In characters. A bracket that stays open for longer is taken to be never closed."""
+MOST_NESTING = 30
 
 _PROSE = re.compile(rf"""(?=[/"'R])(?:{tokens.COMMENT}|{tokens.STRING})""", tokens.FLAGS)
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)[ \t]*((?:\\\n|[^\n])*)")
@@ -132,6 +133,8 @@ class CodeFile:
                 start = mark.end()
             else:
                 depth += (mark[0] in "([{") - (mark[0] in ")]}")
+                if depth > MOST_NESTING:
+                    break
         return None
 
     @cached_property

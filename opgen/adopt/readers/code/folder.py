@@ -48,6 +48,10 @@ class CodeFolder:
     def kernel(self) -> list[CodeFile]:
         return self._below("op_kernel")
 
+    @property
+    def files(self) -> list[CodeFile]:
+        return self.host + self.api + self.kernel
+
     def with_headers(self, files: Iterable[CodeFile]) -> list[CodeFile]:
         """The files, and then what they include, nearest first. A header that is not found is taken to be CANN's."""
         found = list(files)
