@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
+from opgen.adopt.def_files import SOURCES, defs_in, registering, written_op_types
 from opgen.adopt.readers.source import open_source
 from opgen.cann.names import snake_case
 from opgen.diagnostics.walk import entries_of, is_folder, is_lost_folder, walk
@@ -14,6 +15,8 @@ from opgen.diagnostics.walk import entries_of, is_folder, is_lost_folder, walk
 _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 # Build output and test fixtures hold copies of operators. They are searched only when they are named.
 _SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pycache__"}
+_NOT_SEARCHED = {*_PARTS, "op_kernel", "op_api"}
+"""No operator's folder lies in these. `op_host` is searched for defs as a whole."""
 _DEF = r".*_def(_.*)?\.cpp"
 _PROTO = r".*_proto.*\.h"
 _SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
@@ -42,6 +45,9 @@ class OperatorFolder:
     """The op type of an operator that has only files in the repo's common folders. Its `path` does not exist."""
     op: str = ""
     """The op type, where the folder stands for one of several operators that its files register."""
+    name: str = ""
+    host_folder: str = ""
+    """With `name`, what the spec says of an operator that shares the folder or cannot be named after it."""
     is_project: bool = False
     """Whether it is the top of a project like msopgen's, whose `op_host` all its operators share."""
 
@@ -54,6 +60,9 @@ class OperatorFolder:
             replace(self, defs=(path,), readme=next(iter(readme), None))
             for path, readme in zip(self.defs, readmes, strict=True)
         ]
+
+    def count_operators(self) -> int:
+        return len({op for path in self.defs for op in written_op_types(path) or [""]}) or 1
 
     def shared_protos(self) -> tuple[Path, ...]:
         """The repo's headers that declare the operators which have no prototype in their own folder."""
@@ -132,15 +141,26 @@ def _with_plugins_beside(folders: Iterable[OperatorFolder]) -> Iterator[Operator
 
 def _below(path: Path, parts: set[str], on_lost: Callable[[Path], object]) -> Iterator[Path]:
     def enters(folder: Path) -> bool:
-        return folder.name not in _SKIPPED and not folder.name.startswith("op_")
+        return folder.name not in _SKIPPED and folder.name not in _NOT_SEARCHED
 
     for parent, entries in walk(path, enters) if path.is_dir() else ():
         is_shared = "framework" in parts and any(map(parent.match, _SHARED_FOLDERS))
-        if not is_shared and any(entry.name in parts and is_folder(entry) for entry in entries):
+        has_parts = not is_shared and any(entry.name in parts and is_folder(entry) for entry in entries)
+        if has_parts or _loose_defs(parent, entries):
             yield parent
         for entry in filter(is_lost_folder, entries):
             if entry.name not in _SKIPPED:
                 on_lost(parent / entry.name)
+
+
+def _is_in_a_part(path: Path) -> bool:
+    return not _PARTS.isdisjoint(Path(os.path.abspath(path)).parts)  # noqa: PTH100
+
+
+def _loose_defs(folder: Path, entries: Iterable[os.DirEntry[str]]) -> list[Path]:
+    """Those that lie in no `op_host`."""
+    sources = [folder / entry.name for entry in entries if entry.name.endswith(SOURCES) and entry.is_file()]
+    return registering(sources) if sources and not _is_in_a_part(folder) else []
 
 
 def _above(path: Path) -> Iterator[Path]:
@@ -151,6 +171,8 @@ def _above(path: Path) -> Iterator[Path]:
 
 def _around(path: Path) -> list[Path]:
     """The nearest operator folder above. The path need not exist: it may have been deleted."""
+    if path.is_file() and not _is_in_a_part(path) and registering([path]):
+        return [path.parent]
     return next(([folder] for folder in _above(path) if any((folder / part).is_dir() for part in _PARTS)), [])
 
 
@@ -164,21 +186,16 @@ def _by_soc(config: Path, pattern: str) -> dict[str, tuple[Path, ...]]:
     return {soc.name: files for soc in entries_of(config) if (files := _files(config / soc.name, pattern))}
 
 
-def _registers_a_def(path: Path) -> bool:
-    """Projects made by msopgen keep the def in one file with tiling and inference."""
-    return "OP_ADD(" in open_source(path).text
-
-
 def _describe(path: Path) -> OperatorFolder:
     host = path / "op_host"
     config = host / "config"
+    loose = _loose_defs(path, entries_of(path))
     has_build = (path / "CMakePresets.json").is_file() and (path / "build.sh").is_file()
     if has_build and not (config.exists() or (path / "op_graph").exists()):
-        defs = tuple(filter(_registers_a_def, _files(host, r".*\.(cpp|cc)")))
-        return OperatorFolder(path, defs, is_project=True)
+        return OperatorFolder(path, (*defs_in(host, by_name=False), *loose), is_project=True)
     return OperatorFolder(
         path,
-        defs=_files(host, _DEF) or tuple(filter(_registers_a_def, _files(host, r".*\.cpp"))),
+        defs=(*defs_in(host, by_name=True), *loose),
         aicpu_defs=_files(path / "op_kernel_aicpu", _DEF),
         protos=_files(path / "op_graph", _PROTO) + _files(host, r".*_proto\.h"),
         binaries=_by_soc(config, r".*_binary\.json"),

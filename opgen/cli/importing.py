@@ -38,6 +38,8 @@ def command(
     result = import_operators(paths, out, soc or [], force)
     for remark in remarks(result.imported):
         print(remark)
+    for folder in result.passed_over:
+        print(f"{shown(folder)}: passed over: it has no AI Core def, and no prototype that a spec can hold")
     report(result.findings, summary=_summary(result))
 
 
@@ -46,10 +48,10 @@ def _summary(result: "ImportResult") -> str:
 
     lines = tally(result.imported)
     if lines and len(result.roots) == 1:
-        layout = ["--layout", "msopgen"] if result.imported[0].is_in_project else []
+        layout = ["--layout", result.layout] if result.layout else []
         arguments = shlex.join([shown(result.out), "--out", shown(result.roots[0]), *layout])
         lines += ["", f"To regenerate the adopted files in place: opgen generate {arguments}"]
     if result.passed_over:
-        folders = counted(result.passed_over, "folder")
+        folders = counted(len(result.passed_over), "folder")
         lines.append(f"Passed over {folders} with no AI Core def, and no prototype that a spec can hold.")
     return "\n".join([*lines, f"Imported {counted(len(result.imported), 'operator')} into {shown(result.out)}"])

@@ -48,6 +48,8 @@ class Job:
         family = kind.partition("/")[0]
         if family not in (*self.layout.kinds, *self.layout.optional_kinds, *OPTIONAL_EVERYWHERE):
             return False
+        if family == "cmake" and self.op.host_folder:
+            return False
         by_project = self.settings.generate.wants(kind, by_default=family in self.layout.kinds)
         if self.op.host_cpu and self.op.host_cpu.builtin and not self.op.socs:
             by_project = by_project and family in _KINDS_FOR_BUILT_IN_OP

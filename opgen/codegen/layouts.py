@@ -70,7 +70,7 @@ OPTIONAL_EVERYWHERE = ("example",)
 PROJECT = "../../"
 """From an operator's folder in the layout `msopgen` to the top of the project."""
 
-PROJECT_PARTS = tuple(f"{PROJECT}{part}/" for part in ("op_host", "op_kernel", "framework"))
+PROJECT_PARTS = tuple(f"{PROJECT}{part}/" for part in ("op_host", "op_graph", "op_kernel", "framework"))
 """The folders that all operators of such a project share. No other file of an operator lies outside its folder."""
 
 # The build takes the sources that lie directly in these folders, and copies op_kernel with all that is below it.
@@ -93,6 +93,21 @@ def relative(path: str, source: str) -> str:
     """How the file at `source` names the one at `path`, as in an `#include`."""
     # Below a made-up folder, so that a path may leave the operator's folder and the working directory has no say.
     return posixpath.relpath(f"/out/category/op/{path}", posixpath.dirname(f"/out/category/op/{source}"))
+
+
+def own_folder_name(name: str, host_folder: str) -> str:
+    """Of an operator with a `host_folder`. Another def of its op type may lie in the folder above."""
+    return "_".join([name, *host_folder.split("/")[1:]])
+
+
+def _in_shared_folder(pattern: str, host_folder: str) -> str:
+    """Only a file that is named after its operator can lie among those of others."""
+    shared = PROJECT + pattern.removeprefix(PROJECT)
+    if not shared.startswith(PROJECT_PARTS) or "{" not in posixpath.basename(pattern):
+        return pattern
+    if host_folder != "op_host" and posixpath.dirname(shared) in (f"{PROJECT}op_host", f"{PROJECT}op_host/{{arch}}"):
+        return f"{PROJECT}{host_folder}/{posixpath.basename(shared)}"
+    return shared
 
 
 @dataclass(frozen=True)
@@ -128,11 +143,14 @@ class Layout:
         """Relative to the operator's folder. Without an arch, it is the file that all archs share."""
         arch = arch if arch and self.arch_folders else ""
         pattern = self.moved.get(role, USUAL_PATHS[role])
+        pattern = _in_shared_folder(pattern, op.host_folder) if op.host_folder else pattern
         parts |= {"name": op.name, "op_build_name": op_build_name(op.op), "arch": arch, "_arch": arch and f"_{arch}"}
         return posixpath.normpath("./" + pattern.format(**parts))
 
     def folder(self, op: Operator) -> str:
         """The operator's folder, relative to the output folder."""
+        if op.host_folder:
+            return posixpath.join(op.category, "ops", own_folder_name(op.name, op.host_folder))
         return self.folder_pattern.format(folder=op.folder, name=op.name)
 
 

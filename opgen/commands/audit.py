@@ -58,7 +58,8 @@ def audit(paths: Sequence[Path], config: Path | None, choice: BaselineChoice) ->
     by_operator: dict[int, list[Finding]] = {}
     for finding in sifted.new:
         by_operator.setdefault(operator_of[finding], []).append(finding)
-    return AuditResult(count, [finding for each in by_operator.values() for finding in grouped(each)], sifted)
+    defined = sum(folder.count_operators() for folder in folders.values())
+    return AuditResult(defined, [finding for each in by_operator.values() for finding in grouped(each)], sifted)
 
 
 def _by_ignored_rules(paths: Sequence[Path], config: Path | None) -> dict[frozenset[str], list[Path]]:

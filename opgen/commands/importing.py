@@ -3,15 +3,17 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from opgen.adopt.folders import OperatorFolder, find_folders, folderless_operators, is_repo, name_of
+from opgen.adopt.folders import OperatorFolder, find_folders, folderless_operators, is_repo
 from opgen.adopt.importing.folder import import_folder, import_without_def
 from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
 from opgen.adopt.importing.msopgen import import_msopgen
+from opgen.adopt.importing.operators import operators_in
 from opgen.adopt.importing.result import Fate, Imported
 from opgen.cann.socs import SOCS, find_soc
+from opgen.codegen.layouts import own_folder_name
 from opgen.commands.reimport import without_lost_edits
 from opgen.diagnostics import Finding, Position, Related, did_you_mean
 from opgen.workspace.errors import BadInput, CannotRun
@@ -29,10 +31,12 @@ class ImportResult:
     out: Path
     imported: list[Imported] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
-    passed_over: int = 0
+    passed_over: list[Path] = field(default_factory=list)
     """Operator folders with neither an AI Core def nor a prototype of which a spec can be made."""
     roots: list[Path] = field(default_factory=list)
     """The folders that the specs' categories start from."""
+    layout: str = ""
+    """The one that the specs need, if any."""
 
 
 def _root_of(folder: Path, given: Sequence[Path]) -> Path:
@@ -59,12 +63,31 @@ def importable_folders(
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
     folder, root = item
-    name = name_of(folder.defs[0]) if folder.is_project else _absolute(folder.path).relative_to(root).as_posix()
+    place = _absolute(folder.path).relative_to(root)
     try:
+        name = (place / folder.name).as_posix()
         imported = import_folder(folder, name) if folder.defs else import_without_def(folder, name)
-        return [without_lost_edits(imported)] if imported else []
+        if imported is None:
+            return []
+        imported = replace(imported, folder=(place / own_folder_name(folder.name, folder.host_folder)).as_posix())
+        return [without_lost_edits(imported), *imported.warnings]
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
+
+
+def _operators(folder: OperatorFolder, given: Sequence[Path], is_only: bool) -> Iterator[tuple[OperatorFolder, Path]]:
+    """Each with the folder that its category starts from. `is_only` is for the only folder of a run."""
+    path = _absolute(folder.path)
+    parts = operators_in(folder, path.name)
+    is_named = is_only or any(each.is_relative_to(path) for each in given)
+    if folder.is_project and is_named:
+        # The layout `msopgen` knows where a project's files go.
+        return ((replace(part, host_folder="") if part.host_folder == "op_host" else part, path) for part in parts)
+    is_top = (
+        Path.cwd().is_relative_to(path) and all(part.name for part in parts) and not any(map(is_repo, path.parents))
+    )
+    root = path if is_top or not _CATEGORY_FOLDER.fullmatch(path.name) else _root_of(path, given)
+    return ((part, root) for part in parts)
 
 
 def _absolute(path: Path) -> Path:
@@ -88,18 +111,15 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
     others = [path for path in paths if path not in json_files]
     found = importable_folders(others, lambda link: result.findings.append(lost_folder(link)))
     given = list(map(_absolute, others))
-    items = [
-        (each, _absolute(folder.path) if folder.is_project else _root_of(_absolute(folder.path), given))
-        for folder in found
-        for each in folder.by_operator()
-    ]
+    items = [item for folder in found for item in _operators(folder, given, is_only=len(found) == 1)]
     if socs and not json_files:
         raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
     outcomes = list(map_items(_import_folder, items, "Importing"))
     if not any(outcomes) and not json_files:
-        hint = "name a repo, a folder with op_host/*_def.cpp or op_graph/*_proto.h, or msopgen JSON"
+        hint = "name a repo, a folder with a source that calls OP_ADD or with op_graph/*_proto.h, or msopgen JSON"
         raise CannotRun("found no operator with a def, or with a prototype that a spec can hold", hint)
-    result.passed_over = outcomes.count([])
+    result.passed_over = [folder.path for (folder, _), each in zip(items, outcomes, strict=True) if not each]
+    result.layout = "msopgen" if any(folder.is_project and not folder.host_folder for folder, _ in items) else ""
     result.roots = list(dict.fromkeys(root for (_, root), each in zip(items, outcomes, strict=True) if each))
     for path in json_files:
         yield from import_msopgen(path, socs)

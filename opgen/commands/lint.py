@@ -49,8 +49,10 @@ def duplicate_folders(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterat
             if path.startswith(f"{folder}/") or folder.startswith(path):
                 message = f"the folder `{claim.folder}` overlaps `{support}`, which holds the support headers"
                 yield DUPLICATE_FOLDER.at(claim.position, message, f"choose another `support` in {SETTINGS_NAME}")
+        # Operators with a `host_folder` keep their records in `ops`, inside the folder that they share.
+        shared_folder = folder.rpartition("/")[0].removesuffix("/ops") if folder.split("/")[-2] == "ops" else ""
         while folder := folder.rpartition("/")[0]:
-            if outer := first.get(folder):
+            if folder != shared_folder and (outer := first.get(folder)):
                 message = f"the folder `{claim.folder}` lies inside `{outer.folder}`, which another spec claims"
                 yield DUPLICATE_FOLDER.at(claim.position, message, _RENAME, [Related(outer.position, "the other spec")])
 

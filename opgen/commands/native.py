@@ -136,7 +136,7 @@ def _with_disk(fresh: list[File], spec: SpecFile, folder: Path, job: Job) -> Sou
     kernel_texts = [files[path].text for path in on_disk if is_of_kernel(path)]
     for path, real, text in _neighbours(kernel_texts, folder, spec.settings.out):
         files[path], on_disk[path] = File("", path, text, starter=True), shown(real)
-    place = job.layout.folder(job.op) if job.layout.project_files else ""
+    place = job.layout.folder(job.op) if job.layout.project_files or job.op.host_folder else ""
     return Sources(list(files.values()), on_disk, folder.absolute(), frozenset(changed), place)
 
 

@@ -19,7 +19,7 @@ def without_lost_edits(imported: Imported) -> Imported:
     """A file that is taken out keeps its kind in the spec, so `generate` reports it as edited. Raises BadInput."""
     folder = imported.source_folder
     assert folder
-    record = read_record((folder / "ops" / imported.folder if imported.is_in_project else folder) / RECORD_NAME)
+    record = read_record(imported.record_folder / RECORD_NAME)
 
     def judged(verdict: Verdict) -> Verdict:
         entry = record.files.get(imported.recorded(verdict))

@@ -68,6 +68,9 @@ def surroundings(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Fi
 def _unbuilt_category(claim: Claim, repo: _Repo | None, out: Path) -> Iterator[Finding]:
     # A group of operators inside a category may add them itself.
     group = claim.folder.rpartition("/")[0]
+    if group.endswith("/ops") and (out / group).with_name("op_host").is_dir():
+        # The build knows the folder that the operator shares.
+        return
     is_grouped = "/" in group and (out / group / "CMakeLists.txt").is_file()
     if repo and not repo.builds(claim.folder) and not (is_grouped and repo.builds(group)):
         message = f"the repo's build does not look in the folder `{claim.folder}`, so the operator is never built"

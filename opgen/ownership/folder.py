@@ -71,6 +71,9 @@ class FolderPlanner:
         rivals = sources.registrations()
         for file in outputs.files:
             clashes = [rival for rival in rivals if any(map(rival.clashes_with, file.registers))]
+            if file.kind == "def" and file.path in self._adopted:
+                # A hand-written build may choose between the defs of several folders, as it did before the adoption.
+                clashes = [rival for rival in clashes if Path(rival.position.path).parent == Path(file.path).parent]
             if file.path not in paths or (clashes and self._was_moved(file)):
                 self._keep_starter(file)
             else:

@@ -16,7 +16,7 @@ from opgen.workspace.files import shown
 from opgen.workspace.lints import LEFT_BEHIND, ORPHANED_FOLDER, UNSEARCHED_FOLDER
 from opgen.workspace.record import RECORD_NAME, Record, digest_on_disk, read_record
 
-# A folder that holds one of these is an operator's, so there is no operator further down.
+# A folder that holds one of these is an operator's, so only those that share it lie further down, in `ops`.
 _OPERATOR_PARTS = frozenset(("op_host", "op_graph", "op_kernel"))
 
 
@@ -104,12 +104,13 @@ def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: 
         message = f"cannot look for operator folders that have lost their spec here: {error.strerror}"
         unread.append(UNSEARCHED_FOLDER.at(Position(shown(out / prefix)), message, "check the folder's permissions"))
         return
-    if prefix and RECORD_NAME in entries:
+    if prefix and RECORD_NAME in entries and prefix[:-1] not in claimed:
         yield prefix.removesuffix("/")
     if prefix and not _OPERATOR_PARTS.isdisjoint(entries):
-        return
+        entries = {name: entry for name, entry in entries.items() if name == "ops"}
     for name, entry in sorted(entries.items()):
-        if prefix + name not in claimed and not name.startswith(".") and entry.is_dir(follow_symlinks=False):
+        may_hold_more = prefix + name not in claimed or os.path.lexists(f"{entry.path}/ops")
+        if may_hold_more and not name.startswith(".") and entry.is_dir(follow_symlinks=False):
             yield from _recorded_folders(out, f"{prefix}{name}/", claimed, unread)
 
 

@@ -12,6 +12,7 @@ from opgen.adopt.audit.defs import check_def
 from opgen.adopt.audit.protos import check_proto
 from opgen.adopt.audit.readmes import check_readme
 from opgen.adopt.audit.registers import check_registers
+from opgen.adopt.conditionals import conditional_socs
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.cmake import read_cmake
@@ -65,6 +66,7 @@ class _Audit:
     def run(self) -> Iterator[Finding]:
         for opdef in self.defs:
             yield from check_def(opdef)
+            yield from conditional_socs(opdef)
         for opdef in self.defs + self.aicpu_defs:
             yield from self._against_proto(opdef)
         for soc, paths in self.folder.binaries.items():

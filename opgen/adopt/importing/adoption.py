@@ -1,6 +1,7 @@
 """Decides, file by file, whether opgen may replace a hand-written file: only if CANN would see no change."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from opgen.adopt.importing.proof import binary_difference, def_difference, difference, grep_difference, proto_difference
@@ -16,7 +17,7 @@ from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile
 from opgen.adopt.readers.source import open_source
 from opgen.cann.dtypes import DTYPES
 from opgen.codegen.job import File, Job
-from opgen.codegen.layouts import LAYOUTS
+from opgen.codegen.layouts import LAYOUTS, PROJECT
 from opgen.codegen.render import render
 from opgen.diagnostics import listing
 from opgen.spec.model import Operator
@@ -69,9 +70,10 @@ def _declared_in(record: FileRecord) -> list[str]:
 
 
 def files_of(op: Operator, spec: str) -> tuple[File, ...]:
-    """What the spec of that name yields with the default settings."""
+    """What the spec of that name yields with the default settings, with paths from the folder that holds `op_host`."""
     settings = Settings()
-    return render(Job(op, LAYOUTS[settings.layout], settings, spec)).files
+    files = render(Job(op, LAYOUTS[settings.layout], settings, spec)).files
+    return tuple(replace(file, path=file.path.removeprefix(PROJECT)) for file in files)
 
 
 class Judge:

@@ -64,7 +64,7 @@ def _commonest(values: list[Any]) -> Any:
 class SpecDraft:
     """The parts of a spec. The caller fills `socs[soc]["binary"]` and `generate` before it takes the document."""
 
-    def __init__(self, definition: Def, table: Table, proto: Proto | None, folder: str) -> None:
+    def __init__(self, definition: Def, table: Table, proto: Proto | None, folder: str, host_folder: str = "") -> None:
         variables = ImportedVariables(table, proto)
         ports = ImportedPorts(table, variables, proto)
         sections = ports.sections()
@@ -74,6 +74,7 @@ class SpecDraft:
             "op": definition.op,
             "name": name if name != snake_case(definition.op) else None,
             "category": category,
+            "host_folder": host_folder,
             "summary": proto and proto.summary,
             "description": proto and proto.description,
             "types": variables.section(is_dtype=True),

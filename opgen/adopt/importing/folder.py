@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from opgen.adopt.conditionals import conditional_socs, notes_on_absent_def
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.adoption import Judge, obstacle, path_in
 from opgen.adopt.importing.attrs import private_attr_entry
@@ -47,9 +48,9 @@ def _own_defs(file: DefFile, folder: OperatorFolder) -> DefFile:
 def _main_def(folder: OperatorFolder) -> tuple[DefFile, list[DefFile]]:
     """The one that the build looks for, or else the first that registers an operator; and all of them."""
     files = [_own_defs(read_def(path), folder) for path in folder.defs]
-    usable = [file for file in files if file.defs]
+    usable = [file for file in files if file.defs and folder.op in ("", file.defs[0].op)]
     if not usable:
-        raise _unreadable([note for file in files for note in file.unread])
+        raise _unreadable(notes_on_absent_def(folder.op, files))
     usual_name = f"{folder.path.resolve().name}_def.cpp"
     return next((file for file in usable if Path(file.path).name == usual_name), usable[0]), files
 
@@ -87,13 +88,15 @@ class _Import:
         self._proto_file = found[0] if found else None
         proto = respelt(found[1]) if found else source if isinstance(source, Proto) else None
         self._proto = proto
-        self._draft = SpecDraft(definition, tabulate(definition), proto, name)
+        self._draft = SpecDraft(definition, tabulate(definition), proto, name, folder.host_folder)
         self._draft.generate = _DECLARATIONS
         self._refusals: list[Verdict] = []
         self._remarks: list[str] = []
         if self._def_file is None:
             self._draft.socs[NO_SOC]["rows"] = [{}]
             self._remarks.append(SHARED_DTYPES)
+        self._warnings = tuple(conditional_socs(definition)) if isinstance(source, DefFile) else ()
+        self._remarks += [f"{warning.message}." for warning in self._warnings]
         self._remarks += self._take_private_attrs(definition, proto)
 
     def _take_private_attrs(self, definition: Def, proto: Proto | None) -> list[str]:
@@ -201,8 +204,9 @@ class _Import:
         text = dump_spec(document, remarks + self._remarks + on_rules, comments)
         # The spec has the moved comments now, and the result may travel between processes.
         verdicts = [replace(verdict, words=Words(verdict.words.opening)) for verdict in verdicts]
-        imported = Imported(self._origin, name, text, tuple(verdicts), self._folder.path, self._folder.is_project)
-        return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks))
+        is_shared = self._folder.is_project or bool(self._folder.host_folder)
+        imported = Imported(self._origin, name, text, tuple(verdicts), self._folder.path, is_shared)
+        return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks), warnings=self._warnings)
 
 
 def import_without_def(folder: OperatorFolder, name: str) -> Imported | None:

@@ -7,7 +7,7 @@ from pathlib import Path
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.adopt.importing.words import Words
 from opgen.codegen.layouts import PROJECT
-from opgen.diagnostics import Position
+from opgen.diagnostics import Finding, Position
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Operator
 from opgen.spec.write import Document, dump_spec
@@ -52,15 +52,22 @@ class Imported:
     origin: Position
     """Of the op type in the def or in the JSON file."""
     folder: str
-    """`<category>/<name>`."""
+    """`<category>/<name>`, which names the spec too. With a `host_folder` below op_host, the name ends in that."""
     text: str
     verdicts: tuple[Verdict, ...] = ()
     source_folder: Path | None = None
     is_in_project: bool = False
-    """Whether `source_folder` is the top of a project, in which the operator has the folder `ops/<name>`."""
+    """Whether `source_folder` is shared, as the top of a project is. The operator then has the folder `ops/<name>`."""
     op: str = ""
     """The op type, for an operator of a repo."""
     has_frameworks: bool = False
+    warnings: tuple[Finding, ...] = ()
+
+    @property
+    def record_folder(self) -> Path:
+        """Where `generate` keeps the operator's record."""
+        assert self.source_folder
+        return self.source_folder / "ops" / self.folder.rpartition("/")[2] if self.is_in_project else self.source_folder
 
     def recorded(self, verdict: Verdict) -> str:
         """How a record names the file."""

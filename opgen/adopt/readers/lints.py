@@ -70,3 +70,9 @@ UNKNOWN_JSON_KEY = LintRule(
     "the object lacks, since that setting is lost, and in a tensor, for which the kernel compiler then writes no "
     "lookup key. Otherwise it is a warning.",
 )
+CONDITIONAL_SOC = LintRule(
+    "conditional-soc",
+    "warning",
+    "A def adds a SoC under an `#if` whose macro only the build defines. opgen reads the def without that macro, so "
+    "`audit` does not check the SoC, and `import` leaves it out of the spec and does not adopt the def.",
+)

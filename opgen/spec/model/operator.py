@@ -123,6 +123,8 @@ class Operator:
     host_cpu: HostCpu | None
     position: Position = field(compare=False, repr=False)
     """Of the op type. Its path is the spec's."""
+    host_folder: str = ""
+    """`op_host` or a folder below it, where the operator shares that of `category` with others."""
     frameworks: Frameworks = field(default_factory=Frameworks)
     composition: Composition = field(default_factory=Composition)
     derived: dict[object, object] = field(default_factory=dict, init=False, compare=False, repr=False)

@@ -45,6 +45,15 @@ def read_identity(root: YamlNode, report: Report) -> tuple[str, str, str]:
     return op, root.get("name", snake_case(op)), category
 
 
+def read_host_folder(node: YamlNode, report: Report) -> str:
+    path = node.text.replace("\\", "/").removesuffix("/") if node else ""
+    top, *below = path.split("/")
+    if path and (top != "op_host" or not all(map(_FOLDER.fullmatch, below)) or len(path.encode()) > MAX_NAME_LENGTH):
+        hint = "write `op_host`, or a folder below it such as `op_host/arch35`"
+        report.add(lints.INVALID_NAME, node, f"`{path}` is not a folder for host code", hint)
+    return path
+
+
 def _generated_spellings(name: str, section: str) -> Iterable[str]:
     """Forms of the name that must be unique too."""
     yield re.sub(r"_+(.)", lambda match: match[1].upper(), name)

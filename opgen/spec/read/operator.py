@@ -15,7 +15,7 @@ from opgen.spec.read.declared import Declared
 from opgen.spec.read.extras import read_opdef, read_proto, read_reference
 from opgen.spec.read.frameworks import with_frameworks
 from opgen.spec.read.kernels import read_host_cpu
-from opgen.spec.read.names import check_declared_names, read_identity
+from opgen.spec.read.names import check_declared_names, read_host_folder, read_identity
 from opgen.spec.read.ports import PortReader
 from opgen.spec.read.rows import RowReader
 from opgen.spec.read.rules import RuleReader
@@ -90,6 +90,7 @@ def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operat
         op=op_type,
         name=name,
         category=category,
+        host_folder=read_host_folder(root["host_folder"], report),
         summary=root["summary"].text.strip(),
         description=root["description"].text.strip(),
         variables=used,

@@ -101,6 +101,7 @@ SPEC_SCHEMA = document(
             "op": text("The op type, such as `AddV2`."),
             "name": text("The operator's folder and the stem of its files. Default: the snake case of `op`."),
             "category": text("The folder that holds the operator's folder, such as `math`."),
+            "host_folder": text("`op_host` or a folder below it, if the operator shares that of `category`."),
             "summary": any_text("One sentence on what the operator does."),
             "description": any_text("More on what the operator does."),
             "uses": one_or_more("The specs whose operators a `value` calls.", text("A path from this spec's folder.")),

@@ -28,6 +28,19 @@ def _import_operator(node: JsonNode, socs: Sequence[str]) -> Imported:
     return Imported(definition.position, name, dump_spec(document))
 
 
+def _is_atc_call(node: JsonNode) -> bool:
+    """ATC, CANN's model compiler, takes the same keys. But its tensors have one shape each, and need no name."""
+    if not isinstance(node.value, dict):
+        return False
+    sides = (*node["input_desc"].items(), *node["output_desc"].items())
+    tensors = [tensor for tensor in sides if isinstance(tensor.value, dict)]
+    has_shapes = any(tensor["shape"].value is not None for tensor in tensors)
+    attrs = [attr for attr in node["attr"].items() if isinstance(attr.value, dict)]
+    is_given_values = any(attr["value"].value is not None for attr in attrs)
+    is_declared = any(each["param_type"].value is not None for each in (*tensors, *attrs))
+    return has_shapes and not is_declared and (is_given_values or any(not tensor["name"].value for tensor in tensors))
+
+
 def import_msopgen(path: Path, socs: Sequence[str]) -> Iterator[Imported | Finding]:
     """A spec for each operator of the file, or its errors. The JSON names no SoC: msopgen takes that as an option."""
     try:
@@ -38,6 +51,10 @@ def import_msopgen(path: Path, socs: Sequence[str]) -> Iterator[Imported | Findi
     operators = root.items() if isinstance(root.value, list) else [root]
     if not operators:
         yield root.finding("the file describes no operator", "add an object with `op`, `input_desc` and `output_desc`")
+    if call := next(filter(_is_atc_call, operators), None):
+        message = "this is a single-operator file for ATC, which describes one call, and not msopgen's JSON"
+        yield call.finding(message, "import the operator's project, or the JSON that msopgen made it from")
+        return
     for node in operators:
         try:
             yield _import_operator(node, socs)
