@@ -1,11 +1,11 @@
-# The first two take no file names: a change to the settings, or a second spec for one folder, concerns every spec,
-# and the cache makes the unchanged ones cheap.
+# The first two check the whole project, as a change to the settings, or a second spec for one folder, concerns every
+# spec, and the cache makes the unchanged ones cheap. The file names only choose what they print.
 - id: opgen-lint
   name: opgen lint
-  description: Checks the project's operator specs.
-  entry: opgen lint
+  description: Checks the operator specs that a commit touches.
+  entry: opgen lint --touched
   language: python
-  pass_filenames: false
+  require_serial: true
   files: (?i)\.ya?ml$
 
 # It always runs, as pre-commit does not count a deleted spec as a changed file. It fails on any change, as
@@ -13,9 +13,10 @@
 - id: opgen-generate
   name: opgen generate
   description: Brings generated files up to date with their specs.
-  entry: opgen generate --fail-on-change
+  entry: opgen generate --fail-on-change --touched
   language: python
-  pass_filenames: false
+  require_serial: true
+  files: (?i)\.ya?ml$
   always_run: true
 
 - id: opgen-audit
@@ -24,4 +25,6 @@
   entry: opgen audit
   language: python
   require_serial: true
-  files: (_def[^/]*\.cpp|_proto[^/]*\.h|_binary\.json|simplified_key\.ini|(^|/)README\.md|(^|/)CMakeLists\.txt)$
+  files: >-
+    (?x)(_def[^/]*\.cpp|_proto[^/]*\.h|_binary\.json|simplified_key\.ini|(^|/)README\.md|(^|/)CMakeLists\.txt
+    |(^|/)op_(host|graph|kernel|api)/.*\.(cpp|cc|h))$

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from opgen.cli.options import ConfigOption, LayoutOption, NoCacheOption, OutOption, SpecPaths
+from opgen.cli.options import ConfigOption, LayoutOption, NoCacheOption, OutOption, SpecPaths, TouchedOption
 from opgen.cli.output import note, print_findings
 from opgen.diagnostics.wording import counted
 
@@ -30,6 +30,7 @@ def command(
         bool, typer.Option("--fail-on-change", help="Write the files, then fail if any changed. For commit hooks.")
     ] = False,
     strict: Annotated[bool, typer.Option("--strict", help="Treat warnings as errors.")] = False,
+    touched: TouchedOption = False,
     config: ConfigOption = None,
     no_cache: NoCacheOption = False,
 ) -> None:
@@ -39,10 +40,14 @@ def command(
     file that would be replaced has been edited by a person. Starters are written once and are then yours.
     """
     from opgen.commands.generate import Options, generate
+    from opgen.commands.touched import split_touched
     from opgen.workspace.discovery import find_projects, require_specs
 
+    paths, files = split_touched(paths, config) if touched else (paths, None)
     projects = find_projects(paths, config, out=out, layout=layout, use_cache=not no_cache)
-    options = Options(write=not (check or diff), force=force, prune=prune, strict=strict, use_cache=not no_cache)
+    options = Options(
+        write=not (check or diff), force=force, prune=prune, strict=strict, use_cache=not no_cache, touched=files
+    )
     result = generate(projects, options)
     count = sum(len(project.specs) for project in projects)
     if not result.changes and not result.findings:

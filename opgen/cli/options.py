@@ -35,6 +35,10 @@ BaselineOption = Annotated[
 UpdateBaselineOption = Annotated[
     bool, typer.Option("--update-baseline", help="Accept what this run finds: write it to the baseline.")
 ]
+TouchedOption = Annotated[
+    bool,
+    typer.Option("--touched", help="For commit hooks: check the whole project, and report on the files among PATH."),
+]
 NoCacheOption = Annotated[bool, typer.Option("--no-cache", help="Neither read nor write the cache.")]
 OutOption = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The output folder. Default: the project's, or `generated`.")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from opgen.cli.options import ConfigOption, SpecPaths
+from opgen.cli.options import BaselineOption, ConfigOption, SpecPaths, UpdateBaselineOption
 from opgen.cli.output import note, print_findings
 from opgen.diagnostics.wording import counted, listing
 from opgen.workspace.errors import CannotRun
@@ -50,6 +50,8 @@ def command(
     ] = False,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the outcomes as JUnit XML.")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List the cases that pass too.")] = False,
+    baseline: BaselineOption = None,
+    update_baseline: UpdateBaselineOption = False,
     config: ConfigOption = None,
 ) -> None:
     """Run the cases of specs, and cases derived from them.
@@ -57,21 +59,26 @@ def command(
     The derived cases cover every row of every SoC, a dtype combination outside the rows, absent optional inputs, and
     scalar, empty, unknown and overflowing shapes. A spec's `reference` is executed.
     """
-    from opgen.commands.testing import run_tests, write_junit
+    from opgen.commands.baseline import BaselineChoice
+    from opgen.commands.testing import run_tests, with_baseline, write_junit
     from opgen.workspace.discovery import find_specs
 
     if strict and not native:
         raise CannotRun("--strict judges what --native leaves untested", "add --native")
     if junit and junit.resolve().is_file() and junit.resolve().read_bytes()[:1] not in (b"", b"<"):
         raise CannotRun(f"--junit would overwrite {junit}", "give it the report's own name, as in --junit report.xml")
-    results = run_tests(find_specs(paths, config), native, strict, config)
+    specs = find_specs(paths, config)
+    # A run without --native must not take the native failures for fixed.
+    accepted = BaselineChoice(baseline, update_baseline).open_for_specs("test --native" if native else "test", specs)
+    results, sifted = with_baseline(run_tests(specs, native, strict, config), accepted)
     for result in results:
         if result.errors:
             print_findings(result.errors)
         else:
             _print_suite(result.suite, verbose)
     outcomes = [outcome for result in results for outcome in result.suite.outcomes]
-    note(f"Tested {counted(len(results), 'spec')}: {_tally(outcomes)}.")
+    done = sifted.summary(f"Tested {counted(len(results), 'spec')}")
+    note(f"{done}: {_tally(outcomes)}.")
     if junit:
         write_junit(junit, results)
     raise typer.Exit(1 if any(outcome.status == "failed" for outcome in outcomes) else 0)

@@ -82,6 +82,16 @@ class Baseline:
         new = self._new_among(findings, keys)
         return Sifted(new, len(findings) - len(new), (checked - Counter(keys)).total())
 
+    def sift_warnings(self, findings: Iterable[Finding], specs: Iterable[SpecFile]) -> Sifted:
+        """A spec's errors are never accepted, since nothing can be generated while they last."""
+        distinct = sorted(set(findings))
+        errors = [finding for finding in distinct if finding.severity == "error"]
+        # A spec with errors has not been through all checks, so what is accepted in it stays.
+        broken = {finding.path for finding in errors}
+        checked = (spec.path for spec in specs if str(spec.path) not in broken)
+        sifted = self.sift([finding for finding in distinct if finding.severity == "warning"], checked)
+        return sifted._replace(new=errors + sifted.new)
+
     def _relative(self, path: str | Path) -> str:
         return Path(os.path.relpath(Path(path).resolve(), self.path.resolve().parent)).as_posix()
 

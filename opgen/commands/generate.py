@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from opgen.commands.baseline import BaselineChoice
 from opgen.commands.lint import duplicate_folder, duplicate_folders
-from opgen.commands.surroundings import surroundings
+from opgen.commands.surroundings import surroundings, without_unfit_advice
+from opgen.commands.touched import Touched, concerns
 from opgen.diagnostics import Finding, Related
 from opgen.ownership.changes import Change, ChangePlan, apply, net_changes
 from opgen.ownership.locking import locked
@@ -30,6 +32,7 @@ class Options(NamedTuple):
     prune: bool = False
     strict: bool = False
     use_cache: bool = True
+    touched: Touched = None
 
 
 class Generation(NamedTuple):
@@ -60,6 +63,7 @@ def generate(projects: Sequence[Project], options: Options) -> Generation:
         missing = [out for out in outs if not out.exists()]
         with locked(outs, exclusive=options.write):
             plans, findings = _plan(projects, options)
+            findings = _worth_printing(findings, plans, projects, options)
             refused = any(options.strict or finding.severity == "error" for finding in findings)
             pending = [plan for plan in plans if plan.changes and options.write and not refused]
             if any(out.exists() for out in missing):
@@ -69,6 +73,26 @@ def generate(projects: Sequence[Project], options: Options) -> Generation:
                 kept = [path for plan in plans if plan.changes for path in plan.kept]
                 advice = [plan.advice for plan in pending if plan.advice and not failures]
                 return Generation(findings + failures, net_changes(plans), refused, kept, advice)
+
+
+def _worth_printing(
+    findings: Sequence[Finding], plans: Sequence[ChangePlan], projects: Sequence[Project], options: Options
+) -> list[Finding]:
+    """Leaves out the warnings that `lint`'s baseline accepts, and those that neither fail a hook nor concern it."""
+    specs = [spec for project in projects for spec in project.specs]
+    findings = without_unfit_advice(findings, specs)
+    if any(finding.severity == "warning" for finding in findings):
+        findings = BaselineChoice().open_for_specs("lint", specs).sift_warnings(findings, ()).new
+    in_changed_folders = {finding for plan in plans if plan.changes for finding in plan.findings}
+    return [
+        finding
+        for finding in findings
+        if options.strict
+        or finding.severity == "error"
+        or finding.rule == ORPHANED_FOLDER.name
+        or finding in in_changed_folders
+        or concerns(finding, options.touched)
+    ]
 
 
 def _apply(plans: Sequence[ChangePlan], missing: Sequence[Path]) -> list[Finding] | None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from opgen.commands.surroundings import surroundings
+from opgen.commands.surroundings import surroundings, without_unfit_advice
 from opgen.diagnostics import Finding, Related
 from opgen.workspace.analysis import Analysis, Claim, Summary, settings_key
 from opgen.workspace.discovery import Project, SpecFile
@@ -22,11 +22,12 @@ def lint(projects: Sequence[Project], use_cache: bool = True) -> list[Finding]:
         tasks += [(spec, key) for spec in project.specs]
     summaries = list(map_items(_summarise, tasks, "Linting"))
     claims = [(spec, summary.claim) for (spec, _), summary in zip(tasks, summaries, strict=True)]
-    return [
+    findings = [
         *(finding for summary in summaries for finding in (*summary.findings, *summary.build_findings)),
         *duplicate_folders(claims),
         *surroundings(claims),
     ]
+    return without_unfit_advice(findings, [spec for spec, _ in tasks])
 
 
 def _summarise(task: tuple[SpecFile, str | None]) -> Summary:

@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from opgen.cann.builtins import builtin_apis, builtin_op_types
+from opgen.cann.socs import RENAMED
 from opgen.diagnostics import Finding, listing
+from opgen.spec.lints import RENAMED_SOC
 from opgen.workspace.analysis import Claim
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.files import read_file, shown
 from opgen.workspace.lints import BUILTIN_NAME, STALE_CMAKE_API, STALE_CMAKE_SOCS, UNBUILT_CATEGORY
+
+if TYPE_CHECKING:
+    from opgen.adopt.readers.repo import Repo
 
 _CANN_PACKAGE = re.compile(r"^\s*set\s*\(\s*PKG_NAME\s+(?:math|nn|cv|transformer)\s*\)", re.MULTILINE)
 _GLOBBED_CATEGORY = re.compile(r"SOURCE_DIR}/(\w+)/\*\*/op_host/CMakeLists")
@@ -56,13 +61,41 @@ def _repo_around(out: Path) -> _Repo | None:
 
 
 def surroundings(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Finding]:
-    repo_around = cache(_repo_around)
+    project_around, checkout_around = cache(_repo_around), cache(_checkout_around)
     for spec, claim in claims:
         if claim:
-            repo = repo_around(spec.settings.out)
+            repo = project_around(spec.settings.out)
             findings = [*_unbuilt_category(claim, repo, spec.settings.out), *_builtin_name(claim, repo)]
             findings += _in_project(claim, spec.settings.out) if claim.socs else ()
+            is_in_place = repo and (repo.categories or not repo.prefix)
+            if claim.built_for and is_in_place and (checkout := checkout_around(spec.settings.out)):
+                findings += _in_registers(claim, checkout, spec.settings.out)
             yield from (finding for finding in findings if finding.rule not in claim.ignored)
+
+
+def _checkout_around(out: Path) -> "Repo | None":
+    from opgen.adopt.readers.repo import repo_around
+
+    return repo_around(out)
+
+
+def _in_registers(claim: Claim, checkout: "Repo", out: Path) -> Iterator[Finding]:
+    """Those files are not opgen's to write, so they never stand in the way of the ones that are."""
+    from opgen.adopt.audit.registers import check_registers
+
+    findings = check_registers(checkout, out / claim.folder, claim.op, claim.built_for, claim.position)
+    return (finding.error_if(False) for finding in findings)
+
+
+def without_unfit_advice(findings: Iterable[Finding], specs: Iterable[SpecFile]) -> list[Finding]:
+    """A SoC's new name is of no use in a repo whose build does not have it yet."""
+    outs, checkout_around = {str(spec.path): spec.settings.out for spec in specs}, cache(_checkout_around)
+
+    def is_unfit(finding: Finding) -> bool:
+        checkout = checkout_around(outs[finding.path]) if finding.path in outs else None
+        return bool(checkout and any(checkout.lacks(new) for new in RENAMED.values() if f"`{new}`" in finding.hint))
+
+    return [finding for finding in findings if finding.rule != RENAMED_SOC.name or not is_unfit(finding)]
 
 
 def _unbuilt_category(claim: Claim, repo: _Repo | None, out: Path) -> Iterator[Finding]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from opgen.commands.baseline import Baseline, Sifted
 from opgen.diagnostics import Finding, Position
 from opgen.runtime.outcomes import Outcome, Suite, junit_xml
 from opgen.runtime.testing import run_cases
@@ -59,6 +60,28 @@ def run_tests(
 ) -> list[Tested]:
     results = list(map_items(_test_spec, specs, "Testing"))
     return _with_native(specs, results, strict, config) if native else results
+
+
+def with_baseline(results: Sequence[Tested], baseline: Baseline) -> tuple[list[Tested], Sifted]:
+    """A failure that the baseline holds, by its spec and its name, becomes a skip. A spec with errors still fails."""
+
+    def failure(each: Tested, outcome: Outcome) -> Finding:
+        return Finding(Position(each.suite.spec), "failed-test", "error", outcome.name)
+
+    def judged(each: Tested, outcome: Outcome) -> Outcome:
+        if outcome.status != "failed" or each.errors or failure(each, outcome) in new:
+            return outcome
+        reason = outcome.message.partition("\n")[0]
+        return replace(outcome, status="skipped", message=f"it fails, which the baseline accepts: {reason}")
+
+    loaded = [each for each in results if not each.errors]
+    failed = [
+        failure(each, outcome) for each in loaded for outcome in each.suite.outcomes if outcome.status == "failed"
+    ]
+    sifted = baseline.sift(failed, (Path(each.suite.spec) for each in loaded))
+    new = set(sifted.new)
+    suites = (replace(each.suite, outcomes=tuple(judged(each, one) for one in each.suite.outcomes)) for each in results)
+    return [Tested(suite, each.errors) for suite, each in zip(suites, results, strict=True)], sifted
 
 
 def write_junit(path: Path, results: Sequence[Tested]) -> None:

@@ -34,6 +34,8 @@ class Claim(NamedTuple):
     """In a layout that is a whole project: those that the def names."""
     needs_own_api: str = ""
     """There too: why an API that the toolkit derives from the def will not do, if so."""
+    built_for: tuple[str, ...] = ()
+    """In any layout: the SoCs of the def, if opgen writes it."""
 
 
 class Summary(NamedTuple):
@@ -106,6 +108,7 @@ class Analysis:
         has_api = job.wants("op_api") and bool(op.socs)
         ignored = ignores.everywhere | {rule for line, rule in ignores.by_line if line == op.position.line}
         claim = Claim(self.spec.folder_of(op), op.position, op.op, registers, has_api, ignored)
+        claim = claim._replace(built_for=tuple(soc.name for soc in op.socs if job.wants("def")))
         if not (job.layout.project_files and op.socs and job.wants("def")):
             return claim
         from opgen.codegen.build.derived_api import why_own_api

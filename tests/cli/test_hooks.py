@@ -38,6 +38,31 @@ def test_the_lint_hook_checks_specs_and_no_other_yaml(tree):
     assert status(tree, "opgen-lint") == 1
 
 
+@pytest.mark.parametrize("name", ["opgen-lint", "opgen-generate"])
+def test_a_hook_prints_only_what_the_commit_touches(tree, name):
+    def printed(*files):
+        return tree.run(*shlex.split(HOOKS[name]["entry"])[1:], *files).out
+
+    old_name = SPEC.replace("ascend950", "ascend910_95")
+    tree.write("specs/scale.yaml", old_name)
+    tree.write("specs/other.yaml", old_name.replace("Scale", "Other"))
+    tree.write("opgen.yaml", "out: generated\n")
+    tree.succeeds("generate")
+    tree.replace("specs/other.yaml", "[float16, float32]", "[float16]")
+    out = printed("specs/other.yaml", "mkdocs.yml")
+    assert ("specs/other.yaml:" in out, "specs/scale.yaml" in out) == (True, False)
+    assert printed("mkdocs.yml") == ""
+    assert "specs/scale.yaml:" in printed("opgen.yaml")
+
+
+def test_hooks_still_see_the_whole_project(tree):
+    tree.write("specs/twin.yaml", SPEC)
+    for name in ("scale", "twin"):
+        assert "duplicate-folder" in tree.run("lint", "--touched", f"specs/{name}.yaml").out
+    assert "1 finding in untouched files" in tree.succeeds("lint", "--touched", "mkdocs.yml").err
+    assert "duplicate-folder" in tree.run("generate", "--touched").out
+
+
 def test_the_generate_hook_fails_while_it_has_files_to_write(tree):
     assert [status(tree, "opgen-generate") for _ in range(2)] == [1, 0]
 

@@ -102,3 +102,23 @@ def test_an_op_type_of_canns_is_named_in_another_build(tree):
     assert not name(tree, "LayerNorm", "host_cpu: {builtin: true}\n")
     tree.append("opgen.yaml", "lint: {ignore: [builtin-name]}\n")
     assert not name(tree, "LayerNorm")
+
+
+def test_a_spec_is_compared_with_the_checkouts_registers(tree):
+    checkout(tree, "math", MATH)
+    tree.write("build.sh", "")
+    entry = '{"name": "Scale", "compute_units": ["ascend910b"], "compile_options": {"ascend950": ["-O2"]}}'
+    tree.write("scripts/kernel/binary_config/ascendc_config.json", f"[\n{entry}\n]")
+    tree.write("docs/zh/op_list.md", "| 算子目录 | 算子执行位置 |\n|-|-|\n| abs | AI Core |\n")
+    assert rules(tree) == ["ascendc-config-mismatch", "op-list-mismatch"]
+    assert "for ascend950" in tree.succeeds("generate").out
+    assert [finding["rule"] for finding in tree.findings("audit")] == ["ascendc-config-mismatch", "op-list-mismatch"]
+
+
+@pytest.mark.parametrize(("soc", "expected"), [("ascend910_95", []), ("ascend950", ["renamed-soc"])])
+def test_a_new_name_is_advised_only_where_the_build_has_it(tree, soc, expected):
+    checkout(tree, "transformer", MATH)
+    tree.write("build.sh", f'SUPPORT_COMPUTE_UNIT_SHORT=("ascend910b" "{soc}")\n')
+    tree.replace("specs/scale.yaml", "ascend950", "ascend910_95")
+    assert rules(tree) == expected
+    assert ("renamed-soc" in tree.succeeds("generate").out) == bool(expected)

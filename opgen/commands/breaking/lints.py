@@ -112,6 +112,12 @@ REMAPPED_ATTR = LintRule(
     "An attr is read from another attr of a TensorFlow or ONNX node, or no longer read; or `defaults` or `formats` "
     "gives it or a port something else. The same model then gives another graph, or none.",
 )
+KEPT_FILE_CHANGED = LintRule(
+    "kept-file-changed",
+    "warning",
+    "A def, prototype, binary.json, plugin or aclnn header that opgen does not generate has changed. `opgen breaking` "
+    "compares specs, so it cannot say whether that change breaks saved graphs or callers.",
+)
 NOT_COMPARED = LintRule(
     "not-compared",
     "warning",
