@@ -15,16 +15,17 @@ _ADD_CONFIG = re.compile(r"AddConfig\s*\(")
 
 
 def condition_at(file: CodeFile, offset: int) -> str:
-    """The innermost conditional around the offset as it is written, or nothing."""
+    """The innermost conditional around the offset as it is written, or nothing. An include guard is none."""
     opened: list[str] = []
     for line in (line for line in file.directives if line.start() < offset):
         if line[1].startswith("if"):
-            opened.append(f"`{excerpt(line[0])}`")
+            guard = re.compile(rf"\s*#\s*define\s+{re.escape(line[2].strip())}[ \t\r]*$", re.MULTILINE)
+            opened.append("" if line[1] == "ifndef" and guard.match(file.code, line.end()) else f"`{excerpt(line[0])}`")
         elif opened and line[1] in ("elif", "else"):
             opened[-1] = f"`{excerpt(line[0])}`" if line[1] == "elif" else f"the `#else` of {opened[-1]}"
         elif opened and line[1] == "endif":
             opened.pop()
-    return opened[-1] if opened else ""
+    return next(filter(None, reversed(opened)), "")
 
 
 def _conditional_calls(file: CodeFile) -> Iterator[tuple[str, int, str]]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from opgen.cli.output import report
-from opgen.diagnostics.wording import counted
+from opgen.diagnostics.wording import counted, listing
 from opgen.workspace.files import shown
 
 if TYPE_CHECKING:
@@ -44,13 +44,19 @@ def command(
 
 
 def _summary(result: "ImportResult") -> str:
-    from opgen.adopt.importing.summary import tally
+    from opgen.adopt.importing.summary import flat_defs, tally
 
     lines = tally(result.imported)
     if lines and len(result.roots) == 1:
         layout = ["--layout", result.layout] if result.layout else []
         arguments = shlex.join([shown(result.out), "--out", shown(result.roots[0]), *layout])
         lines += ["", f"To regenerate the adopted files in place: opgen generate {arguments}"]
+        if count := flat_defs(result.imported):
+            defs = f"{counted(count, 'def')} beside other code or under another name"
+            lines.append(f"To hand over {defs}: opgen adopt def {arguments}")
+    elif lines and result.roots:
+        roots = listing(map(shown, result.roots))
+        lines += ["", f"These specs start from several folders, and `generate` takes one as `--out`: {roots}"]
     if result.passed_over:
         folders = counted(len(result.passed_over), "folder")
         lines.append(f"Passed over {folders} with no AI Core def, and no prototype that a spec can hold.")

@@ -1,7 +1,6 @@
 """`import` over many operators. It writes specs, each with a record of the files that it adopts, and nothing else."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,8 +9,8 @@ from opgen.adopt.folders import OperatorFolder, find_folders, folderless_operato
 from opgen.adopt.importing.folder import import_folder, import_without_def
 from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
 from opgen.adopt.importing.msopgen import import_msopgen
-from opgen.adopt.importing.operators import operators_in
 from opgen.adopt.importing.result import Fate, Imported
+from opgen.adopt.importing.roots import absolute, with_roots
 from opgen.cann.socs import SOCS, find_soc
 from opgen.codegen.layouts import own_folder_name
 from opgen.commands.reimport import without_lost_edits
@@ -22,8 +21,6 @@ from opgen.workspace.lints import lost_folder
 from opgen.workspace.parallel import map_items
 from opgen.workspace.record import adopted_entry, adopted_path, digest, write_adopted
 from opgen.workspace.settings import settings_for
-
-_CATEGORY_FOLDER = re.compile(r"\w[\w.-]*")
 
 
 @dataclass
@@ -39,31 +36,22 @@ class ImportResult:
     """The one that the specs need, if any."""
 
 
-def _root_of(folder: Path, given: Sequence[Path]) -> Path:
-    """The repo that holds the folder; failing that, the path it was found under, if that leaves it a category."""
-    searched = (path for path in given if path in folder.parents[1:])
-    root = next(filter(is_repo, folder.parents), None) or next(searched, folder.parent.parent)
-    return next(above for above in folder.parents if above == root or not _CATEGORY_FOLDER.fullmatch(above.name))
-
-
 def importable_folders(
     paths: Sequence[Path], on_lost: Callable[[Path], object] = lambda _: None
 ) -> list[OperatorFolder]:
     """A repo's `scripts` hold the model that its own tool copies to start an operator, which must stay hand-written."""
-    given = list(map(_absolute, paths))
+    given = list(map(absolute, paths))
 
     def is_model(folder: Path) -> bool:
         scripts = (above for above in folder.parents if above.name == "scripts" and is_repo(above.parent))
         return any(path in above.parents for above in scripts for path in given)
 
-    return [
-        folder for folder in find_folders(paths, on_lost, with_plugins=True) if not is_model(_absolute(folder.path))
-    ]
+    return [folder for folder in find_folders(paths, on_lost, with_plugins=True) if not is_model(absolute(folder.path))]
 
 
 def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
     folder, root = item
-    place = _absolute(folder.path).relative_to(root)
+    place = absolute(folder.path).relative_to(root)
     try:
         name = (place / folder.name).as_posix()
         imported = import_folder(folder, name) if folder.defs else import_without_def(folder, name)
@@ -73,26 +61,6 @@ def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding
         return [without_lost_edits(imported), *imported.warnings]
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
-
-
-def _operators(folder: OperatorFolder, given: Sequence[Path], is_only: bool) -> Iterator[tuple[OperatorFolder, Path]]:
-    """Each with the folder that its category starts from. `is_only` is for the only folder of a run."""
-    path = _absolute(folder.path)
-    parts = operators_in(folder, path.name)
-    is_named = is_only or any(each.is_relative_to(path) for each in given)
-    if folder.is_project and is_named:
-        # The layout `msopgen` knows where a project's files go.
-        return ((replace(part, host_folder="") if part.host_folder == "op_host" else part, path) for part in parts)
-    is_top = (
-        Path.cwd().is_relative_to(path) and all(part.name for part in parts) and not any(map(is_repo, path.parents))
-    )
-    root = path if is_top or not _CATEGORY_FOLDER.fullmatch(path.name) else _root_of(path, given)
-    return ((part, root) for part in parts)
-
-
-def _absolute(path: Path) -> Path:
-    # Links stay as they are: `generate` reaches the folder by the same names.
-    return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def _is_msopgen_json(path: Path) -> bool:
@@ -110,8 +78,8 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
     json_files = [path for path in dict.fromkeys(paths) if _is_msopgen_json(path)]
     others = [path for path in paths if path not in json_files]
     found = importable_folders(others, lambda link: result.findings.append(lost_folder(link)))
-    given = list(map(_absolute, others))
-    items = [item for folder in found for item in _operators(folder, given, is_only=len(found) == 1)]
+    given = list(map(absolute, others))
+    items = list(with_roots(found, given))
     if socs and not json_files:
         raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
     outcomes = list(map_items(_import_folder, items, "Importing"))
@@ -127,7 +95,7 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
         yield from each
     # Only the import of a whole repo shows which operators have no folder.
     for repo in filter(is_repo, dict.fromkeys(others)):
-        root = _absolute(repo)
+        root = absolute(repo)
         own = (each for (_, top), outcome in zip(items, outcomes, strict=True) if top == root for each in outcome)
         taken = {each.op for each in own if isinstance(each, Imported)}
         for folder in folderless_operators(repo):

@@ -142,3 +142,10 @@ def test_a_file_for_atc_gets_one_message(project):
 def test_a_host_folder_stays_inside_op_host(project, folder):
     spec = f"op: Bend\nhost_folder: {folder}\ninputs: {{x: {{dtype: float32}}}}\n"
     assert "invalid-name" in project({"specs/bend.yaml": spec}).run("lint").out
+
+
+def test_a_build_deeper_in_the_tree_does_not_give_its_operators_another_root(project):
+    files = {"a/ops/build.sh": "", "a/ops/cmake/x.cmake": "", "a/ops/kit/op_host/a.cpp": flat("Fold", "Tilt")}
+    tree = project({**files, "kit/op_host/b.cpp": flat("Bend", "Warp")})
+    assert "opgen generate specs --out .\n" in tree.succeeds("import", ".").err
+    assert specs(tree) == {"a/ops/kit/fold", "a/ops/kit/tilt", "kit/bend", "kit/warp"}

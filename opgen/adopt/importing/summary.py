@@ -34,6 +34,12 @@ def tally(operators: Sequence[Imported]) -> list[str]:
     return [columns(kinds), *lines, *_corrections(operators)] if lines else []
 
 
+def flat_defs(operators: Sequence[Imported]) -> int:
+    """How many defs are left in a file of another name than opgen's, which `opgen adopt def` may take them out of."""
+    verdicts = (verdict for imported in operators for verdict in imported.verdicts if verdict.kind == "def")
+    return sum(each.fate in (Fate.SAYS_MORE, Fate.MISNAMED) and not each.path.endswith("_def.cpp") for each in verdicts)
+
+
 def _corrections(operators: Sequence[Imported]) -> list[str]:
     verdicts = (verdict for imported in operators for verdict in imported.verdicts if verdict.kind == "proto")
     count = sum(verdict.fate is Fate.ADOPTED and bool(verdict.reason) for verdict in verdicts)

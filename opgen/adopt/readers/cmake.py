@@ -21,7 +21,7 @@ def read_cmake(path: Path, text: str | None = None) -> CmakeFile:
     conditional: set[str] = set()
     socs: list[Word] | None = None
     depth = 0
-    for command, arguments in _commands(source):
+    for command, arguments in commands_of(source):
         depth += (command in _BLOCKS) - (command.removeprefix("end") in _BLOCKS and command not in _BLOCKS)
         texts = [argument.text for argument in arguments]
         if command == "set" and arguments:
@@ -40,10 +40,11 @@ def read_cmake(path: Path, text: str | None = None) -> CmakeFile:
 
 def commands_in(path: Path) -> set[str]:
     """The names of the commands that the file calls, in lower case."""
-    return {command for command, _ in _commands(open_source(path))}
+    return {command for command, _ in commands_of(open_source(path))}
 
 
-def _commands(source: Source) -> Iterator[tuple[str, list[Word]]]:
+def commands_of(source: Source) -> Iterator[tuple[str, list[Word]]]:
+    """Each command's name in lower case, with its arguments as written."""
     name, depth = "", 0
     arguments: list[Word] = []
     for match in _TOKEN.finditer(source.text):

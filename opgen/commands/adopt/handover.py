@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opgen.commands.adopt.proposal import Proposal, Request
-from opgen.commands.adopt.selection import line_end_of, with_kind, without_exception
+from opgen.commands.adopt.selection import line_end_of, with_kind, without_exception, without_remark
 from opgen.commands.generate import Options, generate
 from opgen.diagnostics import Finding, did_you_mean, listing
 from opgen.ownership.changes import Change, ChangePlan, net_changes
@@ -20,7 +20,7 @@ from opgen.workspace.lints import CANNOT_ADOPT
 from opgen.workspace.record import Record, adopted_path, digest, read_record
 
 # The module of each kind, in this package.
-MODULES: dict[str, str] = {}
+MODULES: dict[str, str] = {"def": "definition"}
 
 
 class Handover(NamedTuple):
@@ -94,15 +94,19 @@ def _edits(spec: SpecFile, proposal: Proposal) -> dict[str, bytes | None]:
         edits[str(adopted)] = Record(files={**read_record(adopted).files, **proposal.replaced}).encode()
     # A link to the spec stays a link.
     path = spec.path.resolve() if spec.path.is_symlink() else spec.path
-    return {**edits, str(path): edited_spec(spec, proposal.kinds, proposal.spec_comments)}
+    return {**edits, str(path): edited_spec(spec, proposal.kinds, proposal.spec_comments, proposal.outdated_comments)}
 
 
-def edited_spec(spec: SpecFile, kinds: Sequence[str], comments: Sequence[str] = ()) -> bytes:
+def edited_spec(
+    spec: SpecFile, kinds: Sequence[str], comments: Sequence[str] = (), outdated: Sequence[str] = ()
+) -> bytes:
     """The spec as it is once it generates these kinds too. Raises BadInput."""
     data = spec.read()
     encoding = json.detect_encoding(data)
     text, op = data.decode(encoding), spec.load(data).op
     assert op
+    for start in outdated:
+        text = without_remark(text, start)
     for kind in kinds:
         text = without_exception(text, kind)
         edited = spec.load(text.encode()).op

@@ -37,6 +37,8 @@ class Proposal:
     """Files that stay the user's, with their new contents. None removes one."""
     spec_comments: Sequence[str] = ()
     """Lines to add at the end of the spec, as comments: words of the files that would otherwise be lost."""
+    outdated_comments: Sequence[str] = ()
+    """How the remarks begin that `import` left at the end of the spec, and that no longer hold."""
     remarks: Sequence[str] = ()
     """For the user: what was compared, and what changes."""
 

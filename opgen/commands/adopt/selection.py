@@ -1,5 +1,6 @@
 """Makes a spec's `generate` want another kind, by the smallest edit of its text: all else stays byte for byte."""
 
+import re
 from typing import NamedTuple
 
 import yaml
@@ -43,6 +44,12 @@ def without_exception(text: str, kind: str) -> str:
             return text
         for edit in _removal(text, name, kinds, item):
             text = text[: edit.start] + edit.text + text[edit.end :]
+
+
+def without_remark(text: str, start: str) -> str:
+    """Removes the comment that begins so, with the indented lines over which `import` wraps it."""
+    opening = r"(?: |\r?\n#   )".join(map(re.escape, start.split()))
+    return re.sub(rf"^# {opening}.*(?:\n#   .*)*\n?", "", text, flags=re.MULTILINE)
 
 
 def line_end_of(text: str) -> str:
