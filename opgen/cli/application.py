@@ -24,6 +24,7 @@ _MODULES = {
     "show": "show",
     "run": "run",
     "test": "test",
+    "graph": "graph",
     "import": "importing",
     "audit": "audit",
     "breaking": "breaking",

@@ -2,7 +2,7 @@
 
 from enum import Enum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -18,6 +18,11 @@ class Format(str, Enum):
     sarif = "sarif"
 
 
+def repeated(metavar: str, text: str, *names: str) -> Any:
+    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
+
+
+Texts = list[str] | None
 SpecPaths = Annotated[
     list[Path] | None,
     typer.Argument(metavar="[PATH]...", help="Specs, or folders of specs. Default: the project's.", show_default=False),

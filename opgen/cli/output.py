@@ -28,11 +28,15 @@ def print_findings(findings: Iterable[Finding], output_format: Format = Format.t
 
 
 def report(
-    findings: Iterable[Finding], output_format: Format = Format.text, strict: bool = False, summary: str = ""
+    findings: Iterable[Finding],
+    output_format: Format = Format.text,
+    strict: bool = False,
+    summary: str = "",
+    err: bool = False,
 ) -> NoReturn:
     """Ends a command with its findings. `summary` says what was done, as in `Checked 3 specs`."""
     distinct = set(findings)
-    print_findings(distinct, output_format)
+    print_findings(distinct, output_format, err)
     totals = Counter(finding.severity for finding in distinct)
     if output_format is Format.text:
         tally = ", ".join(counted(number, severity) for severity, number in sorted(totals.items())) or "no findings"

@@ -3,34 +3,25 @@
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from opgen.cli.options import ConfigOption
+from opgen.cli.options import ConfigOption, Texts, repeated
 from opgen.cli.output import note
 from opgen.diagnostics.wording import counted
 from opgen.workspace.errors import CannotRun
 
 
-def _repeated(metavar: str, text: str, *names: str) -> Any:
-    return typer.Option(*names, metavar=metavar, help=text, show_default=False)
-
-
-_Texts = list[str] | None
-
-
 def command(
     spec: Annotated[Path, typer.Argument(metavar="SPEC", help="The spec to run.", show_default=False)],
     inputs: Annotated[
-        _Texts, _repeated("NAME=SOURCE", "An input: a .npy or .bin file, or a shape for random data.", "--input", "-i")
+        Texts, repeated("NAME=SOURCE", "An input: a .npy or .bin file, or a shape for random data.", "--input", "-i")
     ] = None,
-    data: Annotated[
-        _Texts, _repeated("NAME=NUMBERS", "An input written out, as in axes=[0,1].", "--data", "-d")
-    ] = None,
-    attrs: Annotated[_Texts, _repeated("NAME=VALUE", "An attr.", "--attr", "-a")] = None,
+    data: Annotated[Texts, repeated("NAME=NUMBERS", "An input written out, as in axes=[0,1].", "--data", "-d")] = None,
+    attrs: Annotated[Texts, repeated("NAME=VALUE", "An attr.", "--attr", "-a")] = None,
     output_dtypes: Annotated[
-        _Texts, _repeated("NAME=DTYPE", "The dtype of an output that no input or rule decides.", "--output-dtype")
+        Texts, repeated("NAME=DTYPE", "The dtype of an output that no input or rule decides.", "--output-dtype")
     ] = None,
     case: Annotated[str | None, typer.Option(metavar="NAME", help="Start from this case of the spec.")] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random data.")] = 0,
@@ -45,7 +36,7 @@ def command(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the outputs and inputs as .npy files.")] = None,
     raw: Annotated[bool, typer.Option("--raw", help="With --out, save raw .bin files.")] = False,
     compare: Annotated[
-        _Texts, _repeated("[NAME=]FILE", "Judge a kernel's .npy or .bin output against the result.", "--compare")
+        Texts, repeated("[NAME=]FILE", "Judge a kernel's .npy or .bin output against the result.", "--compare")
     ] = None,
     rtol: Annotated[
         float | None, typer.Option(min=0, metavar="X", help="Relative tolerance. Default: by spec or dtype.")

@@ -131,17 +131,17 @@ def files_to_save(
     for name, entry in run.inputs.items():
         sources = [tensor.file for tensor in map(read_input, inputs) if tensor.name == name]
         for source, place in zip(sources, places(folder / "inputs", {name: entry}), strict=False):
-            if source and _is_same_file(source, place):
+            if source and is_same_file(source, place):
                 del files[place]
             elif source:
                 given.append(("--input", source))
     for option, path in given:
-        if any(_is_same_file(path, place) for place in files):
+        if any(is_same_file(path, place) for place in files):
             raise CannotRun(f"--out would overwrite {path}, which {option} reads", "save into another folder")
     return files
 
 
-def _is_same_file(one: Path, other: Path) -> bool:
+def is_same_file(one: Path, other: Path) -> bool:
     # A path through a folder that is yet to be made does not exist, but will lead to the same file.
     one, other = one.resolve(), other.resolve()
     return one.exists() and other.exists() and one.samefile(other)

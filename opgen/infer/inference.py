@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from opgen.infer.binding import Bound, bind
+from opgen.infer.binding import Bound, bind, matching_rows
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, tensors_of
 from opgen.infer.dtypes import Dtypes, bind_outputs
 from opgen.infer.ranges import as_ranges, infer_ranges
 from opgen.infer.shapes import CallRules, Extents, Shapes, rule_view, shapes_by
 from opgen.rules.evaluate import UNKNOWN_RANK, Evaluator, TensorInfo
-from opgen.spec.model import Operator, Port
+from opgen.spec.model import Operator, Port, Row, SocSpec
 
 if TYPE_CHECKING:
     from opgen.infer.symbols import Symbols
@@ -107,6 +107,14 @@ def infer_call(op: Operator, call: Call, refines: bool = True) -> Inferred:
     if any(check.rule.output_dtypes for check in op.checks) and any(port.kind == "dynamic" for port in op.outputs):
         rules.check(scope)
     return Inferred(rules.bound, outputs, variables, scope, symbols)
+
+
+def row_of(soc: SocSpec | None, inferred: Inferred) -> Row | None:
+    """The first of the SoC's rows, or else of the operator's, that takes the call."""
+    op = inferred.bound.op
+    outputs = ((port, inferred.outputs[port.name]) for port in op.outputs)
+    dtypes = {port.dtype.name: desc.dtype for port, desc in outputs if isinstance(desc, TensorDesc)}
+    return next(matching_rows(op, {**inferred.bound.variables, **dtypes}, soc), None)
 
 
 def infer(op: Operator, call: Call) -> Descs:

@@ -22,17 +22,14 @@ from opgen.infer.inference import infer
 from opgen.runtime.arrays import Array, Arrays, dtype_of
 from opgen.runtime.compare import Tolerance, compare, tolerance_for
 from opgen.runtime.execution import describe_call, execute
+from opgen.runtime.onnx_nodes import Outside, attrs_of, places_by_port
 from opgen.runtime.outcomes import Outcome, Status
-from opgen.spec.model import AttrValue, Operator, Port
+from opgen.spec.model import Operator, Port
 from opgen.spec.model.frameworks import OnnxOrigin
-from opgen.spec.onnx.mapping import Conversion, as_stored, conversion, converted
+from opgen.spec.onnx.mapping import conversion
 from opgen.spec.onnx.operators import signature, signatures
 
 _CASES = "onnx.backend.test.case.node"
-
-
-class _Outside(Exception):
-    """A case that the spec does not claim to take."""
 
 
 @cache
@@ -62,54 +59,24 @@ def _cases_of(origin: OnnxOrigin) -> list[Any]:
     return [case for case in cases if [(n.domain, n.op_type) for n in case.model.graph.node] == [("", origin.op)]]
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, list):
-        return tuple(map(_plain, value))
-    return value.decode(errors="replace") if isinstance(value, bytes) else value
-
-
-def _attrs(node: Any, how: Conversion) -> dict[str, AttrValue]:
-    from onnx.helper import get_attribute_value
-
-    given = {attr.name: _plain(get_attribute_value(attr)) for attr in node.attribute}
-    read = {taken.source for taken in how.taken}
-    for name, value in given.items():
-        if name not in read and as_stored(value) != as_stored(how.fixed.get(name)):
-            raise _Outside(f"the node sets `{name}`, which the spec has no attr for")
-    attrs = {}
-    for attr, source, _, default in how.taken:
-        value = converted(attr.type, given[source]) if source in given else default
-        if value is not None:
-            attrs[attr.name] = value
-        elif source in given:
-            raise _Outside(f"`{source}` is a dtype that CANN lacks")
-    return attrs
-
-
 def _array(given: Any) -> Array:
     from onnx import TensorProto, numpy_helper
 
     if not isinstance(given, TensorProto | np.ndarray | np.generic):
-        raise _Outside("the node has a sequence or an optional, which are no tensors")
+        raise Outside("the node has a sequence or an optional, which are no tensors")
     array = numpy_helper.to_array(given) if isinstance(given, TensorProto) else np.asarray(given)
     if dtype_of(array) is None:
-        raise _Outside(f"CANN has no dtype {array.dtype}")
+        raise Outside(f"CANN has no dtype {array.dtype}")
     return array
 
 
 def _by_port(ports: Sequence[Port], names: Sequence[str], given: Sequence[Any], side: str) -> Arrays:
-    """By position. A node leaves a tensor out with an empty name."""
-    arrays: Arrays = {port.name: [] for port in ports if port.kind == "dynamic"}
-    places = (index for index, name in enumerate(names) if name)
-    for index, tensor in zip(places, given, strict=False):
-        rest = arrays.get(ports[-1].name) if index >= len(ports) - 1 >= 0 else None
-        if isinstance(rest, list):
-            rest.append(_array(tensor))
-        elif index < len(ports):
-            arrays[ports[index].name] = _array(tensor)
-        else:
-            raise _Outside(f"the node has {counted(len(names), side)}, and the spec {len(ports)}")
-    return arrays
+    """`given` has a tensor for each name that is not empty."""
+    tensors = dict(zip((place for place, name in enumerate(names) if name), map(_array, given), strict=False))
+    return {
+        port: [tensors[each] for each in place] if isinstance(place, tuple) else tensors[place]
+        for port, place in places_by_port(ports, names, side).items()
+    }
 
 
 def _caller_dtypes(op: Operator, expected: Arrays) -> dict[str, str]:
@@ -120,7 +87,7 @@ def _caller_dtypes(op: Operator, expected: Arrays) -> dict[str, str]:
             continue
         for _, array in labelled({port.name: expected.get(port.name, [])}):
             if not port.dtype.accepts(dtype := str(dtype_of(array))):
-                raise _Outside(f"output `{port.name}` would be {dtype}, which the prototype lacks")
+                raise Outside(f"output `{port.name}` would be {dtype}, which the prototype lacks")
             if port.dtype_from is None:
                 dtypes[port.name] = dtype
     return dtypes
@@ -153,19 +120,19 @@ def _differences(op: Operator, case: Any, found: Any, expected: Arrays) -> Itera
 
 
 def _call(op: Operator, origin: OnnxOrigin, case: Any, data: Any) -> tuple[Call, Arrays, Arrays]:
-    """With the inputs, and the outputs that ONNX expects. Raises _Outside."""
+    """With the inputs, and the outputs that ONNX expects. Raises Outside."""
     [node] = case.model.graph.node
     opset = next(each.version for each in case.model.opset_import if not each.domain)
     if signature(origin, opset) not in signatures(origin):
-        raise _Outside(f"the case is for opset {opset}, in which {origin.op} is not as in {origin.span}")
-    attrs = _attrs(node, conversion(op, origin, opset))
+        raise Outside(f"the case is for opset {opset}, in which {origin.op} is not as in {origin.span}")
+    attrs = attrs_of(node, conversion(op, origin, opset))
     inputs = _by_port(op.inputs, node.input, data[0], "input")
     expected = _by_port(op.outputs, node.output, data[1], "output")
     try:
         call = describe_call(op, inputs, attrs, {}, _caller_dtypes(op, expected))
         bind(op, call)
     except CallError as error:
-        raise _Outside(f"outside the prototype: {error.message}") from None
+        raise Outside(f"outside the prototype: {error.message}") from None
     return call, inputs, expected
 
 
@@ -176,7 +143,7 @@ def _verdict(op: Operator, origin: OnnxOrigin, case: Any, spec_dir: Path) -> tup
             found = execute(op, call, inputs, spec_dir) if op.is_executable else infer(op, call)
             if differences := list(_differences(op, case, found, expected)):
                 return "failed", "\n".join(differences)
-    except (_Outside, CannotCompute) as reason:
+    except (Outside, CannotCompute) as reason:
         return "skipped", str(reason)
     except CallError as error:
         if refusing := next((check for check in op.checks if check.position == error.position), None):

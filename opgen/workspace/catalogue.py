@@ -15,6 +15,7 @@ _SECTIONS = {
     "spec": "Specs and settings",
     "rules": "Rules and values",
     "runtime": "Running specs",
+    "graph": "Models",
     "codegen": "Generated code",
     "workspace": "Projects and ownership",
     "commands": "Breaking changes",

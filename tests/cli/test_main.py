@@ -31,6 +31,7 @@ COMMANDS = [
     "schema",
     "eject",
     "adopt",
+    "graph",
 ]
 
 

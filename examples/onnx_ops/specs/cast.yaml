@@ -5,17 +5,17 @@ frameworks:
   onnx: {op: Cast, opsets: [6, 25], attrs: {dst_type: to}}
 
 types:
-  T: [float16, bfloat16, float32, double]
+  T: &dtypes [float16, bfloat16, float32, double, int32, int64, bool]
 
 inputs:
   x: {dtype: T}
 
 attrs:
-  dst_type: {type: dtype, choices: [float16, bfloat16, float32, double]}
+  dst_type: {type: dtype, choices: *dtypes}
 
 outputs:
   y:
-    dtype: [float16, bfloat16, float32, double]
+    dtype: *dtypes
     dtype_from: dst_type
     shape: x.shape
     value: astype(x, y.dtype)

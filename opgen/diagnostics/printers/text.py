@@ -29,16 +29,16 @@ class _Printer:
         positions = [finding.position, *(related.position for related in finding.related)]
         margin = " " * max(len(str(position.line)) for position in positions)
         label = self._paint(f"{finding.severity}[{finding.rule}]", finding.severity)
-        yield f"{_place(finding.position)}: {label}: {_visible(finding.message)}"
+        yield f"{_place(finding.position)}: {label}: {visible(finding.message)}"
         yield from self._excerpt(finding.position, margin, "^", finding.severity)
         for index, related in enumerate(finding.related[:_MOST_NOTES]):
-            yield f"{margin} = {self._paint('note', 'note')}: {_place(related.position)}: {_visible(related.message)}"
+            yield f"{margin} = {self._paint('note', 'note')}: {_place(related.position)}: {visible(related.message)}"
             if related.position not in positions[: index + 1]:
                 yield from self._excerpt(related.position, margin, "-", "note")
         if (more := len(finding.related) - _MOST_NOTES) > 0:
             yield f"{margin} = {self._paint('note', 'note')}: and {more} more, which `--format json` lists"
         if finding.hint:
-            yield f"{margin} = {self._paint('hint', 'note')}: {_visible(finding.hint)}"
+            yield f"{margin} = {self._paint('hint', 'note')}: {visible(finding.hint)}"
 
     def _excerpt(self, position: Position, margin: str, mark: str, style: str) -> Iterator[str]:
         if position == Position(position.path):
@@ -68,7 +68,7 @@ def _source_lines(name: str) -> list[str]:
 
 
 def _place(position: Position) -> str:
-    return f"{_visible(position.path)}:{position.line}:{position.column}"
+    return f"{visible(position.path)}:{position.line}:{position.column}"
 
 
 def _split(line: str, position: Position) -> tuple[str, str, str]:
@@ -79,10 +79,10 @@ def _split(line: str, position: Position) -> tuple[str, str, str]:
     if len(line) > _WIDEST_EXCERPT:
         before = before if len(before) <= _CONTEXT else f"...{before[-_CONTEXT:]}"
         after = after if len(after) <= _CONTEXT else f"{after[:_CONTEXT]}..."
-    return _visible(before), _visible(marked), _visible(after)
+    return visible(before), visible(marked), visible(after)
 
 
-def _visible(text: str) -> str:
+def visible(text: str) -> str:
     """Control characters from a user's file must not reach the terminal."""
     return "".join(_visible_character(char) for char in text.replace("\t", "    "))
 

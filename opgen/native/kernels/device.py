@@ -13,9 +13,8 @@ from opgen.cann.socs import INSTRUCTIONS, current_name
 from opgen.codegen.job import Job
 from opgen.codegen.kernel import Entry, entries
 from opgen.codegen.tiling.paths import targets
-from opgen.infer.binding import matching_rows
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled
-from opgen.infer.inference import Inferred, infer_call
+from opgen.infer.inference import infer_call, row_of
 from opgen.kernels.plan import device_plan
 from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros, used_macros
 from opgen.native.kernels.programs import KernelFailure, NotRunnable, device_program
@@ -26,7 +25,7 @@ from opgen.native.messages import KERNEL_UNIT
 from opgen.native.sources import Sources
 from opgen.native.toolchain import RUN_SECONDS, BuildError, Program, Toolchain, core_count
 from opgen.runtime.arrays import Arrays
-from opgen.spec.model import Row, SocSpec
+from opgen.spec.model import SocSpec
 
 _ARCHS = {each.npu_arch: each for each in INSTRUCTIONS.values()}
 _LAUNCH = re.compile(r"<<<[^;<\"]+>>>(?=\s*\()")
@@ -53,14 +52,6 @@ class _Planned(NamedTuple):
 def cpu_seconds(tensors: Iterable[TensorDesc]) -> int:
     """After so long, a launch counts as hung. A sound kernel needs far less, however large the call."""
     return _CPU_SECONDS * (1 + max((desc.size for desc in tensors), default=0) // _ELEMENTS_IN_THAT_TIME)
-
-
-def row_of(soc: SocSpec | None, inferred: Inferred) -> Row | None:
-    """The first of the SoC's rows, or else of the operator's, that takes the call."""
-    op = inferred.bound.op
-    outputs = ((port, inferred.outputs[port.name]) for port in op.outputs)
-    dtypes = {port.dtype.name: desc.dtype for port, desc in outputs if isinstance(desc, TensorDesc)}
-    return next(matching_rows(op, {**inferred.bound.variables, **dtypes}, soc), None)
 
 
 def _entry_to_run(job: Job, soc: SocSpec, sources: Sources) -> Entry:

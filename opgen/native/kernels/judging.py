@@ -12,8 +12,7 @@ from opgen.cann.socs import current_name
 from opgen.cases.integers import integer_ranges
 from opgen.cases.samples import Sampler
 from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, TensorDesc, labelled
-from opgen.infer.inference import infer, infer_call
-from opgen.native.kernels.device import row_of
+from opgen.infer.inference import infer, infer_call, row_of
 from opgen.native.kernels.programs import KernelFailure, NotRunnable
 from opgen.native.kernels.runs import Indices, KernelRun, row_runs
 from opgen.native.messages import explain_build, explain_lack
