@@ -58,14 +58,18 @@ def model(count: int, rows: list[int] | list[str]) -> onnx.ModelProto:
     layers = count // NODES_IN_A_LAYER
     widths = [8 + number % WIDTHS for number in range(layers + 1)]
     parts = [layer(number, widths[number], widths[number + 1]) for number in range(layers)]
-    first, last = (helper.make_tensor_value_info(f"x{at}", TensorProto.FLOAT, [*rows, widths[at]]) for at in (0, layers))
+    first, last = (
+        helper.make_tensor_value_info(f"x{at}", TensorProto.FLOAT, [*rows, widths[at]]) for at in (0, layers)
+    )
     nodes, constants = ([each for part in parts for each in part[side]] for side in (0, 1))
     graph = helper.make_graph(nodes, "layers", [first], [last], constants)
     return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 21)])
 
 
 def main() -> None:
-    print(f"| Dims | {NODES:,} nodes, s (at most {MOST_SECONDS}) | Ten times as many (at most {MOST_GROWTH} times) | MB |")
+    print(
+        f"| Dims | {NODES:,} nodes, s (at most {MOST_SECONDS}) | Ten times as many (at most {MOST_GROWTH} times) | MB |"
+    )
     print("|---|---|---|---|")
     holds = True
     with tempfile.TemporaryDirectory() as folder:

@@ -32,7 +32,7 @@ def _report_refusal(graph: Graph, step: Step) -> None:
     node, (match, refusal) = step.node, (step.verdict.match, step.verdict.refusal)
     if refusal:
         hint = "correct the model, or widen the spec" if match else "correct the model, or the shapes given to it"
-        if match and not match.op.frameworks.onnx and standard.is_defined(graph.model, node):
+        if match and not match.op.frameworks.onnx and standard.has_schema(node.domain, node.op, match.opset):
             hint += f"; it is used because its op type is `{node.op}`, so rename it if it is another operator"
         graph.report(lints.REFUSED_NODE, node, refusal.message, hint, refusal.position)
 

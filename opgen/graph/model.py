@@ -94,7 +94,8 @@ class Model:
         """Raises InvalidModel."""
         self.path, self.proto, self.position = path, proto, Position(str(path))
         graph = proto.graph
-        self.opsets = {each.domain or ONNX_DOMAIN: each.version for each in proto.opset_import}
+        stated = (each for each in proto.opset_import if 0 < each.version < 2**31)
+        self.opsets = {each.domain or ONNX_DOMAIN: each.version for each in stated}
         self.functions = {(each.domain or ONNX_DOMAIN, each.name): each for each in proto.functions}
         self.initializers = {each.name: each for each in graph.initializer}
         self.outputs = [each.name for each in graph.output]

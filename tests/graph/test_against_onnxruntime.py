@@ -36,7 +36,7 @@ def run_by_opgen(tree, file, names, *options):
 
 
 def check_shapes(nodes, model, x):
-    """Each is the one that running gives, with the names' sizes put in, and says at least what ONNX's inference does."""
+    """With the names' sizes put in, each is the one that running gives. None says less than ONNX's inference."""
     ours = {output["name"]: output for node in nodes for output in node["outputs"]}
     exposed = onnx.ModelProto()
     exposed.CopyFrom(model)
@@ -55,7 +55,7 @@ def check_shapes(nodes, model, x):
 
 
 def judge(tree, model, x):
-    """Returns the nodes. The model runs as it is, as saved, and as saved with the fused specs standing for its groups."""
+    """Returns the nodes. The model runs as it is, and as saved, where the fused specs stand for its groups."""
     shutil.copytree(ONNX_SPECS, tree / "specs", dirs_exist_ok=True)
     onnx.save(model, tree / "model.onnx")
     np.save(tree / "x.npy", x)
