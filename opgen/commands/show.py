@@ -158,7 +158,7 @@ def _port_record(port: Port, rows: Sequence[Row]) -> dict[str, object]:
         "kind": port.kind,
         "dtypes": column(port.dtype),
         "formats": column(port.format),
-        "unknown_shape_formats": column(port.unknown_shape_format),
+        "unknown_shape_formats": column(port.unknown_shape_format) or list(port.unknown_shape_list),
         "contiguous": port.contiguous,
         "value_depend": port.declared_value_depend,
     }

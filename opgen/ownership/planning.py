@@ -8,6 +8,7 @@ from opgen.codegen.readme.operator_list import ListEntry
 from opgen.ownership.basis import Basis
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner
+from opgen.ownership.hand_written import check_hand_written
 from opgen.ownership.headers import library
 from opgen.ownership.openings import openings_in
 from opgen.ownership.outputs import Outputs, Renderer
@@ -90,9 +91,10 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
             if file.starter and planner.found(file.path) not in (None, file.sha256):
                 plan.findings += stale_starter(plan, file, outputs, summary.claim.position)
         plan.findings += kernel_of_other_tiling(plan, record, outputs, summary.claim.position)
+        hand_written = check_hand_written(plan, outputs, renderer)
         if not plan.changes and not plan.findings:
             read = {record_file: record.sha256, adopted_file: adopted.sha256, **_read_beside(spec, summary)}
-            slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **read})))
+            slot.write(_Settled(planned, basis._replace(digests={**basis.digests, **hand_written, **read})))
     plan.findings = [finding for finding in plan.findings if finding.rule not in spec.settings.ignore]
     return planned
 

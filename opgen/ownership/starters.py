@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from opgen.codegen.support import is_header
 from opgen.diagnostics import Finding, Position, Related, listing
@@ -18,6 +19,9 @@ from opgen.workspace.lints import (
 )
 from opgen.workspace.record import Record
 from opgen.workspace.registrations import KernelEntry, kernel_entries_in, position_in, registrations_in
+
+if TYPE_CHECKING:
+    from opgen.adopt.readers.records import Word
 
 # The one template parameter of a kernel whose spec has no key.
 _PLACEHOLDER = "schMode"
@@ -116,19 +120,27 @@ def _stale_api(path: str, obstacle: str, origin: Position) -> Iterator[Finding]:
         yield STALE_CMAKE_API.at(position, message, hint, [Related(origin, "the spec")])
 
 
-def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+def _listed_socs(path: Path) -> Sequence["Word"]:
     from opgen.adopt.readers.cmake import read_cmake
 
-    words = read_cmake(Path(shown(path))).socs
-    if words is None:
-        return
+    return read_cmake(Path(shown(path))).socs or ()
+
+
+def unlisted_socs(path: Path, outputs: Outputs) -> Iterator[Finding]:
+    """A CMake file without a list of SoCs takes them from the def."""
+    words = _listed_socs(path)
     listed = {word.text.lower() for word in words}
-    if missing := [soc for soc in outputs.socs if soc not in listed]:
-        position = words[0].position if words else Position(shown(path))
+    if words and (missing := [soc for soc in outputs.socs if soc not in listed]):
         related = [Related(outputs.socs[missing[0]], "the spec has it")]
-        hint = "add it to the list, or delete the file to get a fresh starter"
-        yield STALE_CMAKE_SOCS.at(position, f"the SoC list lacks {listing(missing)}", hint, related)
-    for word in words:
+        hint = "add it to the list" + (
+            ", or delete the file to get a fresh starter" if "cmake" in outputs.wanted else ""
+        )
+        yield STALE_CMAKE_SOCS.at(words[0].position, f"the SoC list lacks {listing(missing)}", hint, related)
+
+
+def _stale_socs(path: Path, outputs: Outputs, origin: Position) -> Iterator[Finding]:
+    yield from unlisted_socs(path, outputs)
+    for word in _listed_socs(path):
         if word.text.lower() not in outputs.socs:
             message = f"the SoC list has {word.text}, which the spec lacks"
             hint = "take it off the list, or add it to the spec's `socs`"

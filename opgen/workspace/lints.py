@@ -120,7 +120,15 @@ STALE_CMAKE_SOCS = LintRule(
     "warning",
     "The SoC list in an operator's `CMakeLists.txt` differs from the spec's. The file is a starter, so opgen does not "
     "update it, and the build makes no kernel for a SoC that it lacks. Edit the list, or delete the file to get a "
-    "fresh starter. In a project that msopgen made, the list is `ASCEND_COMPUTE_UNIT` in `CMakePresets.json`.",
+    "fresh starter. In a project that msopgen made, the list is `ASCEND_COMPUTE_UNIT` in `CMakePresets.json`. Where "
+    "the kind `cmake` is left out, as after `import`, only a SoC that the list lacks is reported.",
+)
+STALE_DEF = LintRule(
+    "stale-def",
+    "warning",
+    "The operator's def is yours, as the kind `def` is left out or ejected, and its SoCs, ports, attrs or rows differ "
+    "from the spec's. CANN reads the def, while the files that opgen writes follow the spec. Make the same change in "
+    "both.",
 )
 STALE_CMAKE_API = LintRule(
     "stale-cmake-api",

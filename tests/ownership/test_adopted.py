@@ -97,3 +97,46 @@ def test_a_guard_in_a_record_must_be_a_name(repo):
     repo.adopt({PROTO_PATH: GUARDED})
     repo.edit(".opgen.json", '"OLD_SCALE_H"', json.dumps("A\n#include <x>"))
     assert "error[bad-record]" in repo.generate().out
+
+
+CMAKE = 'add_all_modules_sources(OPTYPE scale COMPUTE_UNIT "ascend950" "ascend310p")\n'
+WITH_CALLBACK = DEF.replace("this->AICore()", "this->AICore().SetCheckSupport(Check);\nthis->AICore()")
+
+
+@pytest.mark.parametrize("path", ["CMakeLists.txt", "op_host/CMakeLists.txt"])
+def test_a_new_soc_is_missed_in_a_hand_written_cmake_file(repo, path):
+    repo.adopt({path: CMAKE})
+    assert repo.generate("--strict").status == 0
+    repo.edit(repo.spec, "[ascend950]", "[ascend950, ascend910b]")
+    result = repo.generate("--strict")
+    assert (result.status, "[stale-cmake-socs]: the SoC list lacks ascend910b" in result.out) == (1, True)
+    repo.edit(path, "310p", "910b")
+    assert [repo.generate("--strict").status for _ in range(2)] == [0, 0]
+    repo.edit(path, "910b", "310p")
+    assert repo.generate("--strict").status == 1
+
+
+@pytest.mark.parametrize(
+    ("in_spec", "old", "new", "words"),
+    [
+        (True, "[ascend950]", "[ascend950, ascend910b]", "it has no config for ascend910b"),
+        (True, "T: [float16, float32]", "T: [float16, float32, int8]", "it has no row [int8, int8] in [ND, ND]"),
+        (True, "default: 0.1", "default: 0.5", "it has no optional float attr 0, `factor` = 0.5"),
+        (False, "this->AICore().Add", 'this->Attr("more").Int();\nthis->AICore().Add', "the spec has no required int"),
+    ],
+)
+def test_a_kept_def_is_compared_with_the_spec(repo, in_spec, old, new, words):
+    repo.adopt({DEF_PATH: WITH_CALLBACK})
+    assert repo.generate("--strict").status == 0
+    repo.edit(repo.spec if in_spec else DEF_PATH, old, new)
+    result = repo.generate("--strict")
+    assert result.status == 1
+    assert f"warning[stale-def]: this def is yours, and disagrees with the spec: {words}" in result.out
+
+
+def test_an_ejected_def_is_compared_with_the_spec(repo):
+    repo.adopt({})
+    assert opgen("eject", "def", str(repo.spec), cwd=repo.top).status == 0
+    assert repo.generate("--strict").status == 0
+    repo.edit(repo.spec, "default: 0.1", "default: 0.5")
+    assert "warning[stale-def]" in repo.generate().out

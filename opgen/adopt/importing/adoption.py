@@ -4,22 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from opgen.adopt.importing.corrections import corrections
 from opgen.adopt.importing.proof import binary_difference, def_difference, difference, grep_difference, proto_difference
 from opgen.adopt.importing.result import Fate, Verdict
-from opgen.adopt.importing.spelling import misspelt_dtypes
 from opgen.adopt.importing.words import Words, words_of
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
-from opgen.adopt.readers.lints import MALFORMED_DTYPE_LIST
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile, DefFile, FileRecord, IniFile, ProtoFile
 from opgen.adopt.readers.source import open_source
-from opgen.cann.dtypes import DTYPES
 from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import LAYOUTS, PROJECT
 from opgen.codegen.render import render
-from opgen.diagnostics import listing
 from opgen.spec.model import Operator
 from opgen.spec.model.settings import Settings
 
@@ -43,24 +40,15 @@ def _change(old: FileRecord, new: File, path: Path) -> str | None:
         defs = read_def(path, new.text)
         if defs.unread or len(defs.defs) != len(old.defs):
             return "opgen cannot read back what it would write"
-        return def_difference(old.defs[0], defs.defs[0]) or grep_difference(open_source(path).text, new.text)
+        with_binaries = {each.parent.name for each in path.parent.glob("config/*/*_binary.json")}
+        grepped = grep_difference(open_source(path).text, new.text, with_binaries)
+        return def_difference(old.defs[0], defs.defs[0]) or grepped
     if isinstance(old, ProtoFile):
         return proto_difference(old.protos[0], next(iter(read_proto(path, new.text).protos), None))
     if isinstance(old, BinaryFile):
         return binary_difference(old, read_binary(path, new.text))
     assert isinstance(old, IniFile)
     return difference(old, read_ini(path, new.text))
-
-
-def _corrections(record: FileRecord) -> str:
-    """GE keeps a port's dtype list as text that it never parses, so a faulty one may be rewritten."""
-    if not isinstance(record, ProtoFile):
-        return ""
-    names = misspelt_dtypes(record.protos[0])
-    changes = [f"`{name}` will become `{DTYPES[meant].enum}`" for name, meant in names.items()]
-    malformed = (fault for fault in record.faults if fault.rule == MALFORMED_DTYPE_LIST.name)
-    changes += [f"the malformed dtype list in line {fault.position.line} will be repaired" for fault in malformed]
-    return listing(changes)
 
 
 def _declared_in(record: FileRecord) -> list[str]:
@@ -95,7 +83,7 @@ class Judge:
         if change := _change(record, new, Path(record.path)):
             return Verdict(kind, Fate.DISAGREES, path, change)
         words = Words() if isinstance(record, BinaryFile) else words_of(record, new.text)
-        return Verdict(kind, Fate.ADOPTED, path, _corrections(record), words)
+        return Verdict(kind, Fate.ADOPTED, path, corrections(record, new.text), words)
 
     def verdicts(self, kind: str, chosen: FileRecord | None, records: Sequence[FileRecord]) -> Iterator[Verdict]:
         """For all files of a kind, of which the spec was made from `chosen`."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from opgen.adopt.importing.attrs import attrs_section
 from opgen.adopt.importing.ports import ImportedPorts
-from opgen.adopt.importing.table import NO_SOC, Table
+from opgen.adopt.importing.table import NO_SOC, OWN_ROWS, Table
 from opgen.adopt.importing.variables import ImportedVariables
 from opgen.adopt.readers.records import Def, Proto
 from opgen.cann.flags import FLAGS
@@ -36,12 +36,13 @@ def _proto_section(proto: Proto | None, variables: ImportedVariables) -> Documen
     return _filled({"symbols": True if is_every_type else symbols, "promote": promote, "guard": bool(proto.guard)})
 
 
-def _opdef_section(definition: Def) -> Document:
+def _opdef_section(definition: Def, own_ports: object) -> Document:
     return _filled(
         {
             "strict_formats": definition.format_match_mode == "strict",
             "fallback": definition.fallback,
             "launch_when_empty": definition.launch_with_empty_outputs,
+            "own_ports": own_ports,
             "hccl_groups": list(definition.hccl_groups),
             "hccl_servers": {soc or "default": server for soc, server in definition.hccl_servers.items()},
             "aicpu": dict(definition.aicpu or {}),
@@ -84,16 +85,18 @@ class SpecDraft:
             "outputs": sections["outputs"],
             "unknown_shape_format": "unset" if ports.unknown_shape_format == "unset" else None,
         }
-        self._tail = {"proto": _proto_section(proto, variables), "opdef": _opdef_section(definition)}
         declared = {draft.name: draft.values for draft in variables.drafts}
+        # An entry that binds nothing stands for the whole product.
+        rows = {soc: compress_rows(each, declared) or [{}] for soc, each in variables.rows().items()}
+        own_ports = rows.pop(OWN_ROWS, table.own_ports)
+        self._tail = {"proto": _proto_section(proto, variables), "opdef": _opdef_section(definition, own_ports)}
         self.socs: dict[str, Document] = {
             soc: {
                 **ports.overrides(soc),
-                # An entry that binds nothing stands for the whole product.
-                "rows": compress_rows(rows, declared) or [{}],
+                "rows": rows[soc],
                 "config": _config(definition.socs[soc].config) if soc != NO_SOC else {},
             }
-            for soc, rows in variables.rows().items()
+            for soc in rows
         }
         self.generate: list[str] | None = None
         self.private_attrs: Document = {}

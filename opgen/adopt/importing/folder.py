@@ -13,6 +13,7 @@ from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.adoption import Judge, obstacle, path_in
 from opgen.adopt.importing.attrs import private_attr_entry
 from opgen.adopt.importing.binary import Disagreement, binary_section
+from opgen.adopt.importing.corrections import corrected_binaries
 from opgen.adopt.importing.document import SpecDraft
 from opgen.adopt.importing.inference import with_recovered_rules
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
@@ -62,6 +63,7 @@ class _Binaries:
     soc: str
     json: BinaryFile
     ini: IniFile | None
+    corrections: str
 
 
 def _telling_ini(folder: OperatorFolder, op: Operator, soc: str) -> IniFile | None:
@@ -129,6 +131,7 @@ class _Import:
         if refusal := obstacle(f"binary/{soc.name}", self._folder.path, file):
             self._refusals.append(refusal)
             return None
+        file, corrections = corrected_binaries(file, soc)
         ini = _telling_ini(self._folder, op, soc.name)
         try:
             section = binary_section(file, op, soc, _KEY_MODES[ini.sections[0].values["default"]] if ini else 0)
@@ -136,7 +139,7 @@ class _Import:
             self._refuse(soc.name, file, Fate.DISAGREES, str(disagreement))
             return None
         self._draft.socs[soc.name]["binary"] = section
-        return _Binaries(soc.name, file, ini)
+        return _Binaries(soc.name, file, ini, corrections)
 
     def _read_binaries(self, op: Operator) -> list[_Binaries]:
         taken = []
@@ -178,8 +181,9 @@ class _Import:
             *judge.verdicts("def", self._def_file, self._def_files),
         ]
         for each in candidates:
-            verdicts.append(judge.verdict(f"binary/{each.soc}", each.json))
-            if verdicts[-1].is_refusal:
+            verdict = judge.verdict(f"binary/{each.soc}", each.json)
+            verdicts.append(verdict if verdict.is_refusal else replace(verdict, reason=each.corrections))
+            if verdict.is_refusal:
                 del self._draft.socs[each.soc]["binary"]
             elif each.ini:
                 verdicts.append(judge.verdict(f"binary/{each.soc}", each.ini))

@@ -27,14 +27,16 @@ class ImportedPorts:
         self._table = table
         self._variables = variables
         self._proto = proto
-        unset = sum(not port.unknown_shape_formats for port in table.ports)
+        unset = sum(not (port.unknown_shape_formats or port.unknown_shape_list) for port in table.ports)
         self.unknown_shape_format = "unset" if 2 * unset > len(table.ports) else "same"
         """What most ports say, which the spec then says once."""
 
     def _settings(self, place: int, port: DefPort) -> Document:
         """Those that a SoC can change, each with a value, so that two sets of them can be compared."""
-        if port.unknown_shape_formats in ((), port.formats):
-            unknown_shape_format: object = "same" if port.unknown_shape_formats else "unset"
+        if port.unknown_shape_list:
+            unknown_shape_format: object = list(port.unknown_shape_list)
+        elif port.unknown_shape_formats in ((), port.formats):
+            unknown_shape_format = "same" if port.unknown_shape_formats else "unset"
         else:
             unknown_shape_format = self._variables.reference(place, "unknown_shape_format")
         settings: Document = {"kind": "optional" if port.kind == "ignore" else port.kind}

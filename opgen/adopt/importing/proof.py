@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import fields, is_dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 from opgen.adopt.importing.spelling import respelt
-from opgen.adopt.readers.records import BinaryFile, Def, DefAttr, Proto
+from opgen.adopt.importing.table import regular_ports
+from opgen.adopt.readers.records import BinaryFile, Def, DefAttr, DefSoc, Proto
 from opgen.diagnostics import listing
+
+Ported = TypeVar("Ported", Def, DefSoc)
 
 _GREPPED_SOC = re.compile(r'.AddConfig\([^\S\n]*"(\w+)"')
 
@@ -51,24 +54,50 @@ def _as_stored(attr: DefAttr) -> DefAttr:
     return attr if attr.default else replace(attr, default=None)
 
 
-def _flaw(definition: Def) -> str | None:
-    """What CANN tolerates in a def, and a spec refuses."""
-    for soc, entry in definition.socs.items():
-        for port in entry.ports:
-            if len(port.unknown_shape_formats) not in (0, len(port.formats)):
-                return f"`UnknownShapeFormat` of `{port.name}` is not as long as its `Format`"
-        rows = list(zip(*(column for port in entry.ports for column in (port.dtypes, port.formats)), strict=False))
-        if len(set(rows)) < len(rows):
-            return f"{soc} has a row twice"
-    return None
+def _regular(holder: Ported) -> Ported:
+    ports = regular_ports(holder.inputs + holder.outputs)
+    return replace(holder, inputs=ports[: len(holder.inputs)], outputs=ports[len(holder.inputs) :])
+
+
+def _comparable(definition: Def) -> Def:
+    """A row that is repeated adds nothing to what the operator accepts, and a spec has each row once."""
+    socs = {soc: _regular(entry) for soc, entry in definition.socs.items()}
+    return replace(_regular(definition), socs=socs, attrs=tuple(map(_as_stored, definition.attrs)))
 
 
 def def_difference(old: Def, new: Def) -> str | None:
-    old, new = (replace(each, attrs=tuple(map(_as_stored, each.attrs))) for each in (old, new))
+    old, new = _comparable(old), _comparable(new)
     found = difference(old, new)
     if found and old.socs == new.socs and (old.inputs, old.outputs) != (new.inputs, new.outputs):
         return f"its own ports, which `op_build` reads, are not those of any SoC: {found}"
-    return found and (_flaw(old) or found)
+    return found
+
+
+def interface_difference(kept: Def, said: Def) -> str | None:
+    """How a hand-written def's SoCs, ports, attrs or rows differ from its spec's. The order of rows is free."""
+
+    def facts(definition: Def) -> list[str]:
+        attrs = [
+            f"{'required' if attr.required else 'optional'} {attr.type} attr {index}, `{attr.name}`"
+            + (f" = {_shown(attr.default)}" if attr.default else "")
+            for index, attr in enumerate(definition.attrs)
+        ]
+        ports = [
+            f"{port.kind} {side} {index}, `{port.name}`"
+            for entry in definition.socs.values()
+            for side, own in (("input", entry.inputs), ("output", entry.outputs))
+            for index, port in enumerate(own)
+        ]
+        rows = [
+            f"row {_shown(row[::2])} in {_shown(row[1::2])} for {soc}"
+            for soc, entry in definition.socs.items()
+            for row in zip(*(column for port in entry.ports for column in (port.dtypes, port.formats)), strict=False)
+        ]
+        return [*(f"config for {soc}" for soc in definition.socs), *ports, *attrs, *rows]
+
+    ours, theirs = dict.fromkeys(facts(kept)), dict.fromkeys(facts(said))
+    lacking = (f"it has no {fact}" for fact in theirs if fact not in ours)
+    return next(lacking, None) or next((f"the spec has no {fact}" for fact in ours if fact not in theirs), None)
 
 
 def proto_difference(old: Proto, new: Proto | None) -> str | None:
@@ -79,10 +108,16 @@ def proto_difference(old: Proto, new: Proto | None) -> str | None:
     return difference(respelt(old), new)
 
 
-def grep_difference(old_text: str, new_text: str) -> str | None:
+def grepped_socs(text: str) -> frozenset[str]:
     """The build takes an operator's SoCs from a grep of its def, which sees comments and misses what is computed."""
-    old, new = (frozenset(_GREPPED_SOC.findall(text)) for text in (old_text, new_text))
-    return difference(old, new, ("the SoCs that the build finds by searching for `AddConfig`", ""))
+    return frozenset(_GREPPED_SOC.findall(text))
+
+
+def grep_difference(old_text: str, new_text: str, with_binaries: Set[str] = frozenset()) -> str | None:
+    """It may come to find the SoCs `with_binaries`: their binary.json asks for them, and ops-nn looks no further."""
+    old, new = grepped_socs(old_text), grepped_socs(new_text)
+    where = ("the SoCs that the build finds by searching for `AddConfig`", "")
+    return difference(old, new - (with_binaries - old), where)
 
 
 def binary_difference(old: BinaryFile, new: BinaryFile) -> str | None:

@@ -2,11 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.adopt.readers.records import Def, DefPort
+from opgen.cann.dtypes import DTYPES
+from opgen.cann.formats import FORMATS
 
 NO_SOC = ""
+OWN_ROWS = "own"
+"""Stands among the SoCs for the def's own ports, where no SoC has their rows."""
 _COLUMNS = ("dtypes", "formats", "unknown_shape_formats", "dtypes_for_bin", "formats_for_bin")
 
 
@@ -17,6 +22,8 @@ class Table:
     input_count: int
     socs: dict[str, tuple[DefPort, ...]]
     """The same ports on each SoC. A def without SoCs has the one entry `NO_SOC`."""
+    own_ports: Literal["none", "placeholders"] | None = None
+    """Where the def's own ports have no rows at all."""
 
     def is_output(self, place: int) -> bool:
         return place >= self.input_count
@@ -42,12 +49,20 @@ def _has_rows(ports: Sequence[DefPort]) -> bool:
     return len(lengths) <= 1 and 0 not in lengths
 
 
+def _are_known(ports: Sequence[DefPort]) -> bool:
+    return all(DTYPES.keys() >= set(port.dtypes) and FORMATS.keys() >= set(port.formats) for port in ports)
+
+
 def _regular(port: DefPort) -> DefPort:
-    """CANN does not check the length of `UnknownShapeFormat`. A ragged one was meant to repeat `Format`."""
-    if port.unknown_shape_formats and len(port.unknown_shape_formats) != len(port.formats):
-        port = replace(port, unknown_shape_formats=port.formats)
+    """CANN does not check the length of `UnknownShapeFormat`. A ragged one is no column, and is kept aside."""
     ragged = [field for field in _COLUMNS if len(getattr(port, field)) != len(port.dtypes)]
-    return replace(port, **dict.fromkeys(ragged, ()))  # type: ignore[arg-type]
+    aside = port.unknown_shape_formats if "unknown_shape_formats" in ragged else ()
+    return replace(port, unknown_shape_list=aside, **dict.fromkeys(ragged, ()))  # type: ignore[arg-type]
+
+
+def regular_ports(ports: Sequence[DefPort]) -> tuple[DefPort, ...]:
+    """With columns of one length, and each row once. Ports without rows stay as they are."""
+    return _without_repeats([_regular(port) for port in ports]) if _has_rows(ports) else tuple(ports)
 
 
 def _without_repeats(ports: Sequence[DefPort]) -> tuple[DefPort, ...]:
@@ -80,15 +95,19 @@ def tabulate(definition: Def) -> Table:
 
     first = next(filter(has_own_rows, usable), next(iter(usable)))
     inputs, outputs = usable[first]
+    is_alike = _names(own) == _names(inputs + outputs)
+    if is_alike and not has_own_rows(first) and _has_rows(own) and _are_known(own):
+        first, usable[OWN_ROWS] = OWN_ROWS, (definition.inputs, definition.outputs)
     socs = {
-        soc: _without_repeats([_regular(port) for port in usable[soc][0] + usable[soc][1]])
+        soc: regular_ports(usable[soc][0] + usable[soc][1])
         for soc in dict.fromkeys([first, *usable])
         if (_names(usable[soc][0]), _names(usable[soc][1])) == (_names(inputs), _names(outputs))
     }
-    if _names(own) != _names(socs[first]):
-        return Table(socs[first], len(inputs), socs)
+    if not is_alike:
+        return Table(socs[first], len(inputs), socs, None if own else "none")
     ports = tuple(
-        replace(port, **{field: getattr(resolved, field) for field in _COLUMNS})
+        replace(port, **{field: getattr(resolved, field) for field in (*_COLUMNS, "unknown_shape_list")})
         for port, resolved in zip(own, socs[first], strict=True)
     )
-    return Table(ports, len(inputs), socs)
+    has_placeholders = bool(own) and all(port.dtypes == ("DT_MAX",) for port in own)
+    return Table(ports, len(inputs), socs, "placeholders" if has_placeholders else None)

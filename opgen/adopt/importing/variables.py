@@ -1,10 +1,11 @@
-"""Finds a table's variables: ports share one where they agree in every row and the prototype treats them alike."""
+"""Finds a table's variables: ports share one where they agree in every row and the prototype lets them."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
-from opgen.adopt.importing.table import Table
+from opgen.adopt.importing.table import NO_SOC, Table
 from opgen.adopt.readers.records import DefPort, Proto, ProtoPort
 from opgen.cann.dtypes import DTYPES, GROUPS, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
@@ -14,6 +15,11 @@ from opgen.spec.model import Row
 Slot = tuple[int, str]
 """A port's place in the table, and the key of the spec that holds the variable, such as `dtype`."""
 
+_SAME_DTYPE = re.compile(
+    r"(?:\bsame\b[^.]{0,40}?types?\b|types?\b[^.]{0,40}?\b(?:same|consistent)\b)[^.]{0,40}?\b(?:as|with)\b([^.]{0,40})",
+    re.IGNORECASE,
+)
+"""Finds what follows `the same type as`, and its usual variants."""
 _FIELDS = {
     "dtype": ("dtypes", "dtypes"),
     "format": ("formats", "formats"),
@@ -49,9 +55,15 @@ class Draft:
 
 
 def twin_in(proto: Proto | None, table: Table, place: int) -> ProtoPort | None:
-    """The prototype's port of the same name."""
-    ports = () if proto is None else proto.outputs if table.is_output(place) else proto.inputs
-    return next((port for port in ports if port.name == table.ports[place].name), None)
+    """The prototype's port of the same name, or else the one in the same place, if the def has no other for it."""
+    is_output = table.is_output(place)
+    ports = () if proto is None else proto.outputs if is_output else proto.inputs
+    names = [
+        port.name for port in (table.ports[table.input_count :] if is_output else table.ports[: table.input_count])
+    ]
+    index = place - table.input_count if is_output else place
+    in_place = ports[index] if len(ports) == len(names) and ports[index].name not in names else None
+    return next((port for port in ports if port.name == names[index]), in_place)
 
 
 def _distinct(values: Sequence[str]) -> tuple[str, ...]:
@@ -59,11 +71,13 @@ def _distinct(values: Sequence[str]) -> tuple[str, ...]:
 
 
 def _accepted(column: tuple[str, ...], written: Sequence[str]) -> tuple[str, ...]:
-    """The prototype's dtypes if they cover the column. If they are the same, the def's order saves writing `rows`."""
+    """The prototype's dtypes and the column's. Where the column has them all, its order saves writing `rows`."""
     known = _distinct([entry for entry in written if entry in DTYPES or entry in GROUPS])
     values = set(expand_groups(known))
     has_group = any(entry in GROUPS for entry in known)
-    return known if values > set(column) or (has_group and values == set(column)) else _distinct(column)
+    if values - set(column) or (has_group and values == set(column)):
+        return (*known, *(dtype for dtype in _distinct(column) if dtype not in values))
+    return _distinct(column)
 
 
 def _usable_symbols(table: Table, proto: Proto | None) -> dict[int, str]:
@@ -101,6 +115,20 @@ def _drafts(table: Table, proto: Proto | None) -> Iterator[Draft]:
             yield Draft(key.endswith("dtype"), column, written, symbol, [(place, key)])
 
 
+def _may_join(draft: Draft, other: Draft, table: Table, proto: Proto | None) -> bool:
+    """Inputs that merely agree in every row stay apart: the prototype accepts any mix of their dtypes, for GE to cast.
+
+    They share a variable where the prototype ties them, by a symbol or in the words of its comment.
+    """
+    place, key = draft.slots[0]
+    twin = twin_in(proto, table, place)
+    if key != "dtype" or table.is_output(place) or len(draft.values) == 1 or twin is None or draft.symbol:
+        return True
+    twins = [each for other_place, _ in other.slots if (each := twin_in(proto, table, other_place))]
+    named = {name for clause in _SAME_DTYPE.findall(twin.doc) for name in re.findall(r"\w+", clause, re.ASCII)}
+    return any(each.name in named or (twin.symbol and each.symbol == twin.symbol) for each in twins)
+
+
 def _shared_name(draft: Draft, table: Table, taken: set[str]) -> str:
     letter = "T" if draft.is_dtype else "F"
     stem = letter + pascal_case(table.ports[draft.slots[0][0]].name)
@@ -114,20 +142,26 @@ def _reads_as_value(name: str) -> bool:
 
 class ImportedVariables:
     def __init__(self, table: Table, proto: Proto | None) -> None:
+        # Without SoCs there may be no rows to tie separate variables, whose product would be too large.
+        has_rows = NO_SOC not in table.socs
         self._table = table
-        merged: dict[object, Draft] = {}
+        alike: dict[object, list[Draft]] = {}
+        merged: list[Draft] = []
         for draft in _drafts(table, proto):
-            first = merged.setdefault((draft.column, frozenset(draft.values), draft.symbol), draft)
-            if first is not draft:
-                first.slots += draft.slots
-        self._by_slot = {slot: draft for draft in merged.values() for slot in draft.slots}
-        taken = {port.name for port in table.ports} | {draft.symbol for draft in merged.values() if draft.symbol}
-        for draft in merged.values():
+            others = alike.setdefault((draft.column, frozenset(draft.values), draft.symbol), [])
+            if joined := next((each for each in others if not has_rows or _may_join(draft, each, table, proto)), None):
+                joined.slots += draft.slots
+            else:
+                others.append(draft)
+                merged.append(draft)
+        self._by_slot = {slot: draft for draft in merged for slot in draft.slots}
+        taken = {port.name for port in table.ports} | {draft.symbol for draft in merged if draft.symbol}
+        for draft in merged:
             self._name(draft, taken)
             taken.add(draft.name)
         # The order in which a spec declares them: `types`, `formats`, and then port by port.
-        declared = sorted((draft for draft in merged.values() if draft.is_declared), key=lambda each: not each.is_dtype)
-        inline = sorted((draft for draft in merged.values() if not draft.is_declared), key=lambda each: each.slots[0])
+        declared = sorted((draft for draft in merged if draft.is_declared), key=lambda each: not each.is_dtype)
+        inline = sorted((draft for draft in merged if not draft.is_declared), key=lambda each: each.slots[0])
         self.drafts = [*declared, *(draft for draft in inline if len(draft.values) > 1)]
 
     def _name(self, draft: Draft, taken: set[str]) -> None:

@@ -65,6 +65,8 @@ class DefPort:
     shape_depends_on_compute: bool = False
     follow: tuple[str, Literal["all", "dtype", "format", "shape"]] | None = None
     comment: str = ""
+    unknown_shape_list: tuple[str, ...] = ()
+    """Never from a reader: where `import` sets `unknown_shape_formats` aside, as it is not as long as the rows."""
     kind_written: bool = field(default=False, compare=False)
     position: Position = field(default=NOWHERE, compare=False)
     dtypes_position: Position = field(default=NOWHERE, compare=False)

@@ -16,7 +16,7 @@ from opgen.codegen.build.entry import forwarder, with_entry_names
 from opgen.codegen.comments import WIDTH
 from opgen.codegen.cpp import bool_literal, fill, string_literal
 from opgen.codegen.job import File, Job
-from opgen.codegen.opdef.ports import INDENT, Columns, Setters, as_override, chain
+from opgen.codegen.opdef.ports import INDENT, Columns, Setters, as_override, chain, with_placeholders
 from opgen.diagnostics import Finding
 from opgen.spec.model import Attr, Config, Operator, Port
 
@@ -49,13 +49,19 @@ def _base_port(op: Operator, port: Port) -> Port:
     return port if is_everywhere else replace(port, value_depend=None)
 
 
+def _own_ports(op: Operator) -> list[Setters]:
+    own = op.opdef.own_ports
+    rows = own if isinstance(own, tuple) else op.socs[0].rows if op.socs else op.rows
+    chains = [chain(op, _base_port(op, port), rows) for port in op.ports if own != "none"]
+    return list(map(with_placeholders, chains)) if own == "placeholders" else chains
+
+
 def _shared_configs(op: Operator, base: list[Setters]) -> list[_SharedConfig]:
     configs: list[_SharedConfig] = []
     for soc in op.socs:
         chains = [chain(op, port, soc.rows) for port in soc.ports]
-        overrides = [
-            as_override(own, inherited) for own, inherited in zip(chains, base, strict=True) if own != inherited
-        ]
+        pairs = zip(chains, base, strict=True)
+        overrides = [as_override(own, inherited) for own, inherited in pairs if own != inherited] if base else chains
         shared = next((other for other in configs if (other.config, other.overrides) == (soc.config, overrides)), None)
         if shared is None:
             shared = _SharedConfig(soc.config, overrides)
@@ -138,8 +144,7 @@ def render(job: Job) -> Iterator[File | Finding]:
     yield from def_findings(job)
     yield from forwarder(job)
     op = with_entry_names(job)
-    rows = op.socs[0].rows if op.socs else op.rows
-    base = [chain(op, _base_port(op, port), rows) for port in op.ports]
+    base = _own_ports(op)
     configs = _shared_configs(op, base)
     columns = Columns([*base, *(override for shared in configs for override in shared.overrides)])
     declarations = columns.declare(base)

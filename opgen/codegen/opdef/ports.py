@@ -13,6 +13,7 @@ from opgen.spec.model import InitValue, Operator, Port, Row, Variable
 INDENT = " " * 8
 _CHAIN_INDENT = " " * 12
 _LONGEST_REPEATED_INLINE = 2
+_PLACEHOLDERS = {"ge::DataType": "ge::DT_MAX", "ge::Format": "ge::FORMAT_END"}
 
 
 class Column(NamedTuple):
@@ -71,7 +72,9 @@ def _column_calls(port: Port, rows: Sequence[Row]) -> Iterator[Setter]:
         "FormatForBinQuery": port.bin_query_format,
         "UnknownShapeFormat": port.unknown_shape_format,
     }
-    return (Setter(method, _column(variable, rows)) for method, variable in variables.items() if variable)
+    yield from (Setter(method, _column(variable, rows)) for method, variable in variables.items() if variable)
+    if port.unknown_shape_list:
+        yield Setter("UnknownShapeFormat", Column("ge::Format", tuple(map(ge_format, port.unknown_shape_list))))
 
 
 def _setting_calls(op: Operator, port: Port) -> Iterator[Setter]:
@@ -99,6 +102,17 @@ def _setting_calls(op: Operator, port: Port) -> Iterator[Setter]:
 def chain(op: Operator, port: Port, rows: Sequence[Row]) -> Setters:
     calls = (Setter("ParamType", port.kind.upper()), *_column_calls(port, rows), *_setting_calls(op, port))
     return Setters(port.is_output, port.name, calls)
+
+
+def with_placeholders(own: Setters) -> Setters:
+    """Each list of dtypes or formats holds only the value that ends GE's enum."""
+
+    def emptied(call: Setter) -> Setter:
+        if isinstance(call.argument, Column) and (last := _PLACEHOLDERS.get(call.argument.cpp_type)):
+            return Setter(call.method, Column(call.argument.cpp_type, (last,)))
+        return call
+
+    return own._replace(calls=tuple(map(emptied, own.calls)))
 
 
 def as_override(own: Setters, base: Setters) -> Setters:

@@ -83,6 +83,8 @@ class OpDefExtras:
     `spec_info` or `generalize`."""
     aicpu: Mapping[str, str] = field(default_factory=dict)
     """The AI CPU engine's op-info keys and values."""
+    own_ports: Literal["none", "placeholders"] | tuple[Row, ...] | None = None
+    """What the def declares outside its SoCs' configs, where that is not the first SoC's rows."""
 
 
 @dataclass(frozen=True)

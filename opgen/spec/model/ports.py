@@ -68,6 +68,8 @@ class Port:
     """`format` itself unless the spec says otherwise; None leaves `UnknownShapeFormat` unset."""
     position: Position = field(compare=False, repr=False)
     doc: str = ""
+    unknown_shape_list: tuple[str, ...] = ()
+    """In place of `unknown_shape_format`: a list that does not follow the rows, as some adopted defs have."""
     in_place: bool = False
     """An output that is named like an input."""
     contiguous: Literal["auto", "ignore"] | None = None

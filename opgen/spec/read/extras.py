@@ -2,14 +2,17 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
 from opgen.spec import lints
-from opgen.spec.model import Attr, OpDefExtras, ProtoExtras, Variable
+from opgen.spec.model import OpDefExtras, ProtoExtras, Row, Variable
 from opgen.spec.nodes import YamlNode
+from opgen.spec.read.declared import Declared
 from opgen.spec.read.names import check_identifier, read_soc, report_unknown
 from opgen.spec.read.socs import read_op_info
 from opgen.spec.report import Report
 
+_OWN_PORTS: dict[str, Literal["none", "placeholders"]] = {"none": "none", "placeholders": "placeholders"}
 _REFERENCE = re.compile(r"([^:\\\0\n/][^:\\\0\n]*\.py) *: *([A-Za-z_]\w*)")
 
 
@@ -31,7 +34,19 @@ def read_proto(root: YamlNode, variables: Sequence[Variable], report: Report) ->
     return ProtoExtras(tuple(name for name in names if name in chosen), promote, node.get("guard", False))
 
 
-def read_opdef(node: YamlNode, attrs: Sequence[Attr], report: Report) -> OpDefExtras:
+def _own_ports(node: YamlNode, declared: Declared) -> Literal["none", "placeholders"] | tuple[Row, ...] | None:
+    if node and not declared.root["socs"].value:
+        message = "`own_ports` leaves the rows to the SoCs' configs, and there is no SoC"
+        declared.report.add(lints.CONFLICTING_SETTINGS, node.label, message, "add `socs`, or remove `own_ports`")
+    if node.is_list:
+        return declared.rows.read(node, node)
+    if node and node.text.lower() not in _OWN_PORTS:
+        report_unknown(node.text, node, "`none`, `placeholders` or a list of rows", _OWN_PORTS, declared.report)
+    return _OWN_PORTS.get(node.text.lower())
+
+
+def read_opdef(node: YamlNode, declared: Declared) -> OpDefExtras:
+    attrs, report = declared.attrs, declared.report
     strings = [attr.name for attr in attrs if attr.type == "string" and not attr.private]
     for group in node["hccl_groups"].each():
         if group.text not in strings:
@@ -50,6 +65,7 @@ def read_opdef(node: YamlNode, attrs: Sequence[Attr], report: Report) -> OpDefEx
         },
         callbacks={hook: function.text for hook, function in node["callbacks"].items()},
         aicpu=read_op_info(node["aicpu"], report),
+        own_ports=_own_ports(node["own_ports"], declared),
     )
 
 

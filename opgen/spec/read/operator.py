@@ -106,7 +106,7 @@ def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operat
         cases=read_cases(root["cases"], rows, declared),
         generate=read_selection(root["generate"], nodes, report),
         proto=read_proto(root, used, report),
-        opdef=read_opdef(root["opdef"], attrs, report),
+        opdef=read_opdef(root["opdef"], declared),
         kernel=root.get("kernel"),
         host_cpu=read_host_cpu(root["host_cpu"]),
         position=(root["op"] or root).position,

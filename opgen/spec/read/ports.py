@@ -8,7 +8,7 @@ from opgen.diagnostics import listing
 from opgen.spec import lints
 from opgen.spec.model import Follow, InitValue, Port, Variable
 from opgen.spec.nodes import YamlNode
-from opgen.spec.read.names import read_dtype, report_unknown
+from opgen.spec.read.names import read_dtype, read_format, report_unknown
 from opgen.spec.read.variables import Sort, Variables
 from opgen.spec.report import Report
 
@@ -86,7 +86,11 @@ class PortReader:
         }
         if "scalar" in changes and changes["scalar"] is None:
             changes["scalar_to"] = None
-        if setting := node["unknown_shape_format"]:
+        if (setting := node["unknown_shape_format"]).is_list:
+            formats = tuple(filter(None, (read_format(item, self._report) for item in setting.each())))
+            changes |= {"unknown_shape_format": None, "unknown_shape_list": formats}
+        elif setting:
+            changes["unknown_shape_list"] = ()
             words, written = {"same": port.format, "unset": None}, setting.text.lower()
             changes["unknown_shape_format"] = (
                 words[written] if written in words else self._variables.referred_to(setting, "format")

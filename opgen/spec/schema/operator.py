@@ -81,6 +81,12 @@ _OPDEF = record(
         "strict_formats": flag("The aclnn API matches formats strictly (`FormatMatchMode`)."),
         "fallback": flag("Generate the graph mode's fallback to the aclnn API (`EnableFallBack`)."),
         "launch_when_empty": flag("Launch the kernel even if every output is empty."),
+        "own_ports": either(
+            "What the def declares outside its SoCs' configs, in place of the first SoC's rows: rows of its own, "
+            "`placeholders` for dtypes and formats (`DT_MAX`), or `none`.",
+            text("", ["none", "placeholders"]),
+            ports.ROWS,
+        ),
         "hccl_groups": one_or_more("The string attrs that name HCCL groups (`MC2`).", text("An attr.")),
         "hccl_servers": named(
             "The HCCL server type, by SoC or for `default`.", word("A server type.", "aicpu", "aicore", "ccu")

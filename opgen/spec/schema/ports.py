@@ -56,9 +56,11 @@ _SETTINGS: dict[str, Schema] = {
         "`auto` makes a strided tensor contiguous before the kernel; `ignore` hands it over as it is.",
         *("auto", "ignore", "unset"),
     ),
-    "unknown_shape_format": text(
-        "The format while shapes are unknown: `same` as `format`, `unset`, a format, or a format variable.",
-        ["same", "unset", "ND"],
+    "unknown_shape_format": either(
+        "The format while shapes are unknown: `same` as `format`, `unset`, a format, or a format variable. A list of "
+        "formats goes into the def as it is, whatever the rows are.",
+        text("", ["same", "unset", "ND"]),
+        list_of("", FORMAT),
     ),
 }
 _INPUT_SETTINGS = _SETTINGS | {

@@ -81,7 +81,7 @@ def test_the_spec_reads_as_a_person_would_write_it(imported):
         (DEF_PATH, ADD_CONFIG, f"{ADD_CONFIG} this->AICore().SetCheckSupport(Check);", Fate.SAYS_MORE, "C++ function"),
         (DEF_PATH, ADD_CONFIG, f"{ADD_CONFIG} Configure(this);", Fate.UNREAD, "Configure"),
         (DEF_PATH, ADD_CONFIG, f'{ADD_CONFIG} // this->AICore().AddConfig("mc62");', Fate.DISAGREES, "would lose mc62"),
-        (DEF_PATH, BOTH_ND, f"{BOTH_ND}.UnknownShapeFormat({{ge::FORMAT_ND}})", Fate.DISAGREES, "not as long"),
+        (BINARY_PATH, '"name": "factor"', '"name": "scale"', Fate.DISAGREES, "scale would become factor"),
         (DEF_PATH, "Float(0.1)", 'Float(0.1).Comment("How much.")', Fate.DISAGREES, "comment"),
     ],
 )
@@ -92,20 +92,6 @@ def test_a_file_that_would_change_is_left_alone(imported, load, path, old, new, 
     assert words in verdict.reason
     assert f"# Not adopted: {path}: " in result.text
     assert load(result.text).generate.only == tuple(kind for other, kind in KINDS.items() if other != path)
-
-
-def test_repeated_rows_are_written_once(imported, load):
-    result = imported({DEF_PATH: DEF.replace("ge::DT_FLOAT16", "ge::DT_FLOAT")})
-    assert verdict_on(result, DEF_PATH).reason == "ascend950 has a row twice"
-    op = load(result.text)
-    assert (len(op.rows), op.generate.only) == (1, ())
-
-
-def test_ports_that_only_the_soc_declares_are_not_moved_up(imported, load):
-    text = DEF.replace("this->Input", "OpAICoreConfig config; config.Input").replace("this->Output", "config.Output")
-    result = imported({DEF_PATH: text.replace('"ascend950"', '"ascend950", config')})
-    assert "are not those of any SoC" in verdict_on(result, DEF_PATH).reason
-    assert [port.name for port in load(result.text).ports] == ["x", "y"]
 
 
 def test_an_operator_may_have_attrs_alone(imported):
