@@ -167,6 +167,7 @@ FAULTS = [
 SOUND = {
     "as it is": [],
     "right types": [body("attrs->GetInt(0); attrs->GetBool(1); attrs->GetAttrPointer<gert::ContinuousVector>(2);")],
+    "a pointer that is only tested": [body("OP_CHECK_NULL_WITH_CONTEXT(context, attrs->GetAttrPointer<bool>(0));")],
     "a template's type": [body("attrs->GetAttrPointer<T>(1);")],
     "a dtype attr": [("op_graph/warp_proto.h", PROTO), body("attrs->GetAttrPointer<int32_t>(0);")],
     "a private attr": [body("attrs->GetInt(3);"), ("infer", ".InferShape", '.PrivateAttr("hint", 0L).InferShape')],

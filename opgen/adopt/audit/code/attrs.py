@@ -29,6 +29,7 @@ _STORED = {
 _NARROW = {*_HALF, "int16_t", "uint16_t", "int8_t", "uint8_t", "bool", "Bool"}
 _KNOWN = {"double", "string", "TypedContinuousVector<int32_t>", "TypedContinuousVector<int>", *_NARROW}
 _KNOWN |= {name for getter, types in _STORED.values() for name in (getter, *types)}
+_ONLY_TESTED = re.compile(r"CHECK_NULL\w*\(\s*\w+,\s*\w+->$")
 _DECORATION = re.compile(r"\bconst\b|\w+::|\s")
 
 
@@ -36,7 +37,8 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     """One finding for each attr that is read as a wrong type, and one for all that are read too narrowly."""
     wrong: dict[int, list[Read]] = defaultdict(list)
     narrow: list[Read] = []
-    faults = {read: _faults(subject, read) for read in reads if read.noun == "attr"}
+    used = (read for read in reads if read.noun == "attr" and not _ONLY_TESTED.search(read.call.before))
+    faults = {read: _faults(subject, read) for read in used}
     for read, rules in faults.items():
         if lints.ATTR_READ_NARROW in rules:
             # Where the index is another attr's, that is the fault.
