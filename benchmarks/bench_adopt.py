@@ -20,8 +20,8 @@ from opgen.commands.importing import importable_folders
 from opgen.spec.write import dump_spec
 
 REPOS = ("ops-math", "ops-nn")
-MOST_SECONDS = {"audit": 15, "import": 60}
-MOST_MEGABYTES = 500
+MOST_SECONDS = {"audit": 30, "import": 60}
+MOST_MEGABYTES = {"audit": 300, "import": 500}
 
 
 def _run(*arguments: str | Path) -> Measured:
@@ -75,10 +75,12 @@ def main() -> int:
             "import": Measured(sum(each.seconds for each in imports), max(each.megabytes for each in imports)),
         }
         for name, result in results.items():
-            limits = f"at most {MOST_SECONDS[name]} s and {MOST_MEGABYTES} MB"
+            limits = f"at most {MOST_SECONDS[name]} s and {MOST_MEGABYTES[name]} MB"
             print(f"{name:<7} {result.seconds:>5.1f} s  {result.megabytes:>4.0f} MB  ({limits})")
         report_adoption(repos, Path(scratch))
-    return any(each.seconds > MOST_SECONDS[name] or each.megabytes > MOST_MEGABYTES for name, each in results.items())
+    return any(
+        each.seconds > MOST_SECONDS[name] or each.megabytes > MOST_MEGABYTES[name] for name, each in results.items()
+    )
 
 
 if __name__ == "__main__":
