@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.reads import Read
 from opgen.adopt.audit.code.subject import Subject, also
+from opgen.adopt.readers.code.file import Definition
 from opgen.diagnostics import Finding, LintRule, Related
 
 _WIDE = {"int64_t", "uint64_t", "size_t", "long", "longlong"}
@@ -39,17 +40,15 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     narrow: list[Read] = []
     used = (read for read in reads if read.noun == "attr" and not _ONLY_TESTED.search(read.call.before))
     faults = {read: _faults(subject, read) for read in used}
+    # A function that also reads the attr rightly tries both ways.
+    right = {_place(read) for read, rules in faults.items() if not rules}
     for read, rules in faults.items():
         if lints.ATTR_READ_NARROW in rules:
             # Where the index is another attr's, that is the fault.
             if read.named_after(subject.declared[0]) is None and subject.runs(read.call):
                 narrow.append(read)
-        elif rules and not read.is_guarded and subject.owns(read.call):
-            # A function that also reads the attr rightly tries both ways.
-            function = read.call.file.function_at(read.call.start)
-            right = (each.call for each in faults if each.index == read.index and not faults[each])
-            if not (function and any(map(function.holds, right))):
-                wrong[read.index].append(read)
+        elif rules and not read.is_guarded and _place(read) not in right and subject.owns(read.call):
+            wrong[read.index].append(read)
     attrs = {index: attr for each in reversed(subject.declared) for index, attr in enumerate(each.attrs)}
     for index, group in wrong.items():
         attr, calls = attrs[index], [read.call for read in group]
@@ -67,6 +66,10 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
         hint = "read with `GetInt`, and check the range before narrowing the value"
         message = f"{subject_of} stored in 64 bits, but read in fewer"
         yield lints.ATTR_READ_NARROW.at(calls[0].position, message, hint, also(calls))
+
+
+def _place(read: Read) -> tuple[Definition | None, int]:
+    return read.call.file.function_at(read.call.start), read.index
 
 
 def is_mistyped(subject: Subject, read: Read) -> bool:

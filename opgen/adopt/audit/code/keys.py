@@ -96,10 +96,15 @@ def _assigned_to(variable: Span) -> list[Span]:
     if function is None or not variable.text.isidentifier():
         return []
     use = re.compile(rf"(?:(?P<type>\b(?!else\b)\w+)[ \t]+)?\b{variable.text}\b(?:\s*=(?!=)\s*(?=(?P<value>[^;]*)))?")
-    uses = list(use.finditer(variable.file.code, function.start, variable.start))
-    if not uses or not uses[0]["type"] or not all(each["value"] for each in uses[1:]):
+    uses = use.finditer(variable.file.code, function.start, variable.start)
+    if not ((first := next(uses, None)) and first["type"]):
         return []
-    return [Span(variable.file, *each.span("value")) for each in uses[1:]]
+    values = []
+    for each in uses:
+        if not each["value"]:
+            return []
+        values.append(Span(variable.file, *each.span("value")))
+    return values
 
 
 def _keys_tested_by(subject: Subject, kernel: KernelFile) -> set[int] | None:

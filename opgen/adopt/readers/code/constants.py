@@ -91,14 +91,15 @@ class Constants:
                 start = constant.name.start
                 if function.start < start < use.start and next(file.blocks_around(start), None) in around:
                     return [constant]
-            if _is_variable(last, file.code[function.start : use.start]):
+            if _is_variable(last, function):
                 return []
         return _visible([file], last, qualifiers) or _visible(self.folder.with_headers([file]), last, qualifiers)
 
 
-def _is_variable(name: str, code: str) -> bool:
-    """Whether the code declares a parameter or variable of that name, which hides any constant."""
-    pieces = pairwise(code.split(name))
+@lru_cache(maxsize=64)
+def _is_variable(name: str, function: Span) -> bool:
+    """Whether the function declares a parameter or variable of that name, which hides any constant."""
+    pieces = pairwise(function.text.split(name))
     return any(_AFTER_VARIABLE.match(after) and _TYPE_AT_END.search(before[-40:]) for before, after in pieces)
 
 
