@@ -118,8 +118,8 @@ def _operation(function: str, args: tuple[Node, ...]) -> _Printed:
             return f"{_at(_ATOM, first)}[{_index(_without_defaults(*args[1:]))}]", _ATOM
         case "broadcast" | "min" | "max" if isinstance(first, tree.TupleOf) and len(first.items) > 1:
             return f"{function}({_listed(first.items)})", _ATOM
-        case "range" if (first, args[2]) == (tree.Const(INT, 0), tree.Const(INT, 1)):
-            return f"range({rule_text(args[1])})", _ATOM
+        case "range" if args[2] == tree.Const(INT, 1):
+            return f"range({_listed(args[1:2] if first == tree.Const(INT, 0) else args[:2])})", _ATOM
         case "broadcast":
             return f"broadcast(*{_at(_ATOM, first)})", _ATOM
     # An operation with NumPy's meaning on plain numbers is what the value function of that name compiles to.

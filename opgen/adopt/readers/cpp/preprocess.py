@@ -151,6 +151,10 @@ class Preprocessor:
         while index < len(text):
             name = text[index]
             macro = None if name in expanding else self.macros.get(name)
+            if macro and macro.parameters is None and len(macro.body) == 1 and macro.body[0] not in expanding:
+                # Another name for a macro with parameters takes the arguments that follow it.
+                meant = self.macros.get(macro.body[0])
+                macro = meant if meant and meant.parameters is not None else macro
             arguments, end = _arguments(text, index + 1) if macro and macro.parameters is not None else ([], index + 1)
             if macro is None or arguments is None:
                 result.append(name)
