@@ -11,9 +11,10 @@ from typing import Literal
 from opgen.cann import tiling_structs
 from opgen.native.stand_in.tables import tables_header, tiling_structs_header
 
-Library = Literal["cann", "harness", "declarations", "tiler", "symbols"]
-"""Three have a `main`: `harness` runs gtests, `declarations` prints prototypes and defs, and `tiler` tiles one call.
-`symbols` has GE's expressions, and makes the harness compare symbolic inference with shape inference."""
+Library = Literal["cann", "harness", "declarations", "tiler", "prober", "symbols"]
+"""Four have a `main`: `harness` runs gtests, `declarations` prints prototypes and defs, `tiler` tiles one call, and
+`prober` prints what inference makes of many. `symbols` has GE's expressions, and makes the harness compare symbolic
+inference with shape inference."""
 
 MACRO = "OPGEN_STAND_IN"
 
@@ -74,7 +75,9 @@ ALIASES = {
         for name in (
             "infershape_broadcast_util.h",
             "infershape_elewise_util.h",
+            "infershape_reduce_util.h",
             "tiling_base_util.h",
+            "util/const_util.h",
             "util/math_util.h",
             "util/platform_util.h",
             "util/shape_util.h",
@@ -94,7 +97,7 @@ ALIASES = {
         *(f"{folder}/math/{call}_tiling.h" for folder in (*_HIGH_LEVEL_FOLDERS, "tiling") for call in _MATH_CALLS),
     ),
     "tiling_key.h": ("ascendc/host_api/tiling/template_argument.h",),
-    "prototype.h": ("graph/operator_reg.h",),
+    "prototype.h": ("graph/operator_reg.h", "graph/operator.h"),
     "op_def.h": ("register/op_def.h", "register/op_def_registry.h"),
     "builders.h": (
         "base/context_builder/op_infer_datatype_context_builder.h",
@@ -132,6 +135,8 @@ def _texts(folder: Path, pattern: str) -> dict[str, str]:
 def headers() -> dict[str, str]:
     """The text of each header, by the path that includes it."""
     aliases = {path: includes([f"standin/{name}"]) for name, paths in ALIASES.items() for path in paths}
+    # The repos' builds put this folder of metadef on the include path too.
+    aliases |= {path.removeprefix("exe_graph/"): text for path, text in aliases.items()}
     aliases |= dict.fromkeys(_KERNEL_HEADERS, includes(["kernel_operator.h"]))
     derived = {"standin/tables.h": tables_header(), tiling_structs.HEADER: tiling_structs_header()}
     return {**_texts(_FOLDER / "include", "standin/*.h"), **derived, **aliases}

@@ -12,6 +12,71 @@ ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context);
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputCount);
 bool BroadcastShape(const gert::Shape* first, const gert::Shape* second, gert::Shape* result);
+bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result);
+
+// Reduces input 0 over the axes in input 1, and keeps them as dims of 1 if attr 0 says so. No axes leave it as it is.
+ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context);
+} // namespace Ops::Base
+
+namespace standin {
+ge::graphStatus Reduce(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keepsDims, gert::Shape& result);
+
+// False for an input that is not there, shows no data, or has no integers of 32 or 64 bits.
+bool IntegersOf(const gert::Tensor* tensor, std::vector<int64_t>& integers);
+} // namespace standin
+
+namespace Ops::Base {
+template <typename T>
+ge::graphStatus ReduceDimsWithKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result)
+{
+    return standin::Reduce(*shape, {axes, axes + count}, true, *result);
+}
+
+template <typename T>
+ge::graphStatus ReduceDimsWithoutKeepDims(const gert::Shape* shape, const T* axes, int32_t count, gert::Shape* result)
+{
+    return standin::Reduce(*shape, {axes, axes + count}, false, *result);
+}
+
+template <typename T>
+ge::graphStatus ReduceDims(const gert::Shape* shape, const gert::Tensor* axes, int32_t count, bool keepsDims,
+                           gert::Shape* result)
+{
+    return standin::Reduce(*shape, {axes->GetData<T>(), axes->GetData<T>() + count}, keepsDims, *result);
+}
+
+// A scalar has the one axis 0.
+template <typename Rank, typename Axis>
+bool CheckAxisBounds(Rank rank, Axis axis)
+{
+    const int64_t count = rank, given = axis;
+    return count == 0 ? given == 0 : -count <= given && given < count;
+}
+
+template <typename Context, typename T>
+bool GetConstInt(const Context* context, int64_t index, T& first)
+{
+    std::vector<int64_t> integers;
+    if (!standin::IntegersOf(context->GetInputTensor(index), integers) || integers.empty()) {
+        return false;
+    }
+    first = static_cast<T>(integers[0]);
+    return true;
+}
+
+template <typename Context>
+bool GetConstIntToShape(const Context* context, int64_t index, gert::Shape& shape)
+{
+    std::vector<int64_t> integers;
+    if (!standin::IntegersOf(context->GetInputTensor(index), integers)) {
+        return false;
+    }
+    shape.SetScalar();
+    for (const int64_t dim : integers) {
+        shape.AppendDim(dim);
+    }
+    return true;
+}
 
 bool IsUnknownRank(const gert::Shape& shape);
 bool IsUnknownShape(const gert::Shape& shape);

@@ -21,6 +21,14 @@ namespace Ops::Base {
 std::string ToString(const gert::Shape& shape);
 std::string ToString(ge::DataType dtype);
 std::string ToString(ge::Format format);
+
+// The repos' own logging macros are built on these.
+template <typename T>
+std::string GetOpInfo(const T& subject)
+{
+    return standin::Subject(subject);
+}
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 } // namespace Ops::Base
 
 // The empty literal demands that the format is a literal too, as CANN's macros do.
@@ -33,6 +41,15 @@ std::string ToString(ge::Format format);
 #define OP_LOGW(subject, ...) STANDIN_LOG("warning", subject, __VA_ARGS__)
 #define OP_LOGI(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
 #define OP_LOGD(subject, ...) STANDIN_LOG(nullptr, subject, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT OP_LOGE
+#define D_OP_LOGE OP_LOGE
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGD OP_LOGD
+#define REPORT_INNER_ERR_MSG(code, ...) ::standin::Log(nullptr, code, __VA_ARGS__)
+
+#define likely(condition) (condition)
+#define unlikely(condition) (condition)
 
 // `expected` is what would be right, or the reason why this is not.
 #define STANDIN_MISTAKE(what, subject, names, given, expected)                                          \
@@ -59,6 +76,15 @@ std::string ToString(ge::Format format);
 #define OP_LOGE_FOR_INVALID_VALUES_WITH_REASON(...) STANDIN_MISTAKE("values", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE(...) STANDIN_MISTAKE("length", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_LISTSIZE_WITH_REASON(...) STANDIN_MISTAKE("length", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_STRIDE(...) STANDIN_MISTAKE("stride", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUMS_WITH_REASON(...) STANDIN_MISTAKE("numbers of tensors", __VA_ARGS__)
+#define OP_LOGE_FOR_INVALID_TENSORNUM(subject, name, given, expected) \
+    STANDIN_MISTAKE("number of tensors", subject, name, std::to_string(given), expected)
+#define OP_LOGE_WITH_INVALID_ATTR(...) STANDIN_MISTAKE("value", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_ATTR_SIZE(...) STANDIN_MISTAKE("length", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_DTYPE(...) STANDIN_MISTAKE("dtype", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_FORMAT(...) STANDIN_MISTAKE("format", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT(subject, name) STANDIN_MISTAKE("input", subject, name, "", "it is missing")
 
 #define OP_CHECK_IF(isWrong, report, leave) \
     do {                                    \

@@ -23,9 +23,16 @@ struct Functions {
     // A bit for each IR index whose data the functions may read.
     uint64_t dataInputs = 0;
     uint64_t tilingDataInputs = 0;
+    // A bit for each output whose shape the kernel decides.
+    uint64_t computedOutputs = 0;
     // GE appends these to the attrs of the prototype. The repos' harnesses do not: a test passes them itself.
     std::vector<std::string> privateAttrs;
+    // The type and the default of each, as text.
+    std::map<std::string, std::string> privateDefaults;
 };
+
+// By op type.
+std::map<std::string, Functions>& Registered();
 
 // Where it is set, the harness hands it each call that shape inference has been tested on.
 inline void (*afterInferShape)(Node&, const Functions&) = nullptr;
@@ -45,15 +52,14 @@ public:
     OpImplRegisterV2& TilingInputsDataDependency(std::initializer_list<int32_t> irIndices);
     OpImplRegisterV2& PrivateAttr(const char* name);
     // CANN has these overloads and no others, so a plain `0` is ambiguous.
-    OpImplRegisterV2& PrivateAttr(const char* name, int64_t) { return PrivateAttr(name); }
-    OpImplRegisterV2& PrivateAttr(const char* name, float) { return PrivateAttr(name); }
-    OpImplRegisterV2& PrivateAttr(const char* name, bool) { return PrivateAttr(name); }
-    OpImplRegisterV2& PrivateAttr(const char* name, const char*) { return PrivateAttr(name); }
-    OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<int64_t>&) { return PrivateAttr(name); }
-    OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<float>&) { return PrivateAttr(name); }
-    // No test calls for these.
-    OpImplRegisterV2& InferOutDataTypeSameWithFirstInput() { return *this; }
-    OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t>) { return *this; }
+    OpImplRegisterV2& PrivateAttr(const char* name, int64_t value);
+    OpImplRegisterV2& PrivateAttr(const char* name, float value);
+    OpImplRegisterV2& PrivateAttr(const char* name, bool value);
+    OpImplRegisterV2& PrivateAttr(const char* name, const char* value);
+    OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<int64_t>& value);
+    OpImplRegisterV2& PrivateAttr(const char* name, const std::vector<float>& value);
+    OpImplRegisterV2& InferOutDataTypeSameWithFirstInput();
+    OpImplRegisterV2& OutputShapeDependOnCompute(std::initializer_list<int32_t> irIndices);
     template <typename CompileInfo>
     OpImplRegisterV2& TilingParse(ge::graphStatus (*function)(TilingParseContext*))
     {
@@ -69,6 +75,8 @@ public:
     }
 
 private:
+    OpImplRegisterV2& PrivateAttrOf(const char* name, const std::string& typeAndDefault);
+
     const char* type_;
     standin::Functions* functions_;
 };

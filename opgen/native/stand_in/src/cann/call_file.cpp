@@ -93,11 +93,9 @@ private:
 
     std::FILE* file_;
 };
-} // namespace
 
-void ReadCall(Node& node, uint64_t withData)
+void Read(CallReader& call, Node& node, uint64_t withData)
 {
-    CallReader call;
     node.type = call.Text();
     for (int64_t ports = call.Int(); ports > 0; --ports, withData >>= 1) {
         node.AddInput(call.Int());
@@ -114,5 +112,22 @@ void ReadCall(Node& node, uint64_t withData)
     for (int64_t attrs = call.Int(); attrs > 0; --attrs) {
         call.AppendAttr(node.attrs);
     }
+}
+} // namespace
+
+void ReadCall(Node& node, uint64_t withData)
+{
+    CallReader call;
+    Read(call, node, withData);
+}
+
+std::vector<std::unique_ptr<Node>> ReadCalls(size_t count)
+{
+    CallReader calls;
+    std::vector<std::unique_ptr<Node>> nodes;
+    while (nodes.size() < count) {
+        Read(calls, *nodes.emplace_back(std::make_unique<Node>()), UINT64_MAX);
+    }
+    return nodes;
 }
 } // namespace standin

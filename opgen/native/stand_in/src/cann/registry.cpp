@@ -1,14 +1,37 @@
 #include "standin/registry.h"
 
 #include <algorithm>
+#include <iomanip>
 #include <map>
+
+std::map<std::string, standin::Functions>& standin::Registered()
+{
+    static std::map<std::string, Functions> byType;
+    return byType;
+}
 
 namespace gert {
 namespace {
-std::map<std::string, standin::Functions>& Registered()
+using standin::Registered;
+
+template <typename T>
+std::string DefaultText(const char* type, const std::vector<T>& items)
 {
-    static std::map<std::string, standin::Functions> byType;
-    return byType;
+    std::ostringstream text;
+    text << type << std::setprecision(std::numeric_limits<float>::max_digits10);
+    for (const T& item : items) {
+        text << ' ' << item;
+    }
+    return text.str();
+}
+
+ge::graphStatus DtypesOfFirstInput(InferDataTypeContext* context)
+{
+    const ge::DataType dtype = context->GetInputDataType(0);
+    for (size_t index = 0; index < context->GetComputeNodeOutputNum(); ++index) {
+        context->SetOutputDataType(index, dtype);
+    }
+    return dtype == ge::DT_UNDEFINED ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
 }
 
 template <typename Function>
@@ -59,6 +82,50 @@ OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name)
     if (std::find(names.begin(), names.end(), name) == names.end()) {
         names.push_back(name);
     }
+    return *this;
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttrOf(const char* name, const std::string& typeAndDefault)
+{
+    functions_->privateDefaults.emplace(name, typeAndDefault);
+    return PrivateAttr(name);
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, int64_t value)
+{
+    return PrivateAttrOf(name, DefaultText<int64_t>("int", {value}));
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, float value)
+{
+    return PrivateAttrOf(name, DefaultText<float>("float", {value}));
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, bool value)
+{
+    return PrivateAttrOf(name, value ? "bool true" : "bool false");
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, const char* value)
+{
+    return PrivateAttrOf(name, DefaultText<const char*>("string", {value}));
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, const std::vector<int64_t>& value)
+{
+    return PrivateAttrOf(name, DefaultText("list_int", value));
+}
+
+OpImplRegisterV2& OpImplRegisterV2::PrivateAttr(const char* name, const std::vector<float>& value)
+{
+    return PrivateAttrOf(name, DefaultText("list_float", value));
+}
+
+OpImplRegisterV2& OpImplRegisterV2::InferOutDataTypeSameWithFirstInput() { return InferDataType(DtypesOfFirstInput); }
+
+OpImplRegisterV2& OpImplRegisterV2::OutputShapeDependOnCompute(std::initializer_list<int32_t> irIndices)
+{
+    functions_->computedOutputs |= MaskOf(irIndices);
     return *this;
 }
 

@@ -118,6 +118,15 @@ bool BroadcastShape(const gert::Shape* first, const gert::Shape* second, gert::S
     return true;
 }
 
+bool BroadcastShape(const std::vector<const gert::Shape*>& shapes, gert::Shape* result)
+{
+    gert::Shape merged;
+    const auto joins = [&merged](const gert::Shape* shape) { return BroadcastShape(&merged, shape, &merged); };
+    const bool fits = !shapes.empty() && std::all_of(shapes.begin(), shapes.end(), joins);
+    *result = merged;
+    return fits;
+}
+
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t inputCount)
 {
     gert::Shape* output = context->GetOutputShape(0);
@@ -136,4 +145,77 @@ ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context, size_t in
 ge::graphStatus InferShape4Broadcast(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 2); }
 
 ge::graphStatus InferShape4Elewise(gert::InferShapeContext* context) { return InferShape4Broadcast(context, 1); }
+
+ge::graphStatus InferShape4Reduce(gert::InferShapeContext* context)
+{
+    const gert::Tensor* axes = context->GetInputTensor(1);
+    const bool* keepsDims = context->GetAttrs()->GetBool(0);
+    gert::Shape* output = context->GetOutputShape(0);
+    if (axes == nullptr || keepsDims == nullptr || output == nullptr || axes->GetShapeSize() < 0) {
+        OP_LOGE(context, "it needs axes of a known number, the attr that keeps dims, and an output");
+        return ge::GRAPH_FAILED;
+    }
+    const gert::Shape& input = *context->GetInputShape(0);
+    const auto count = static_cast<int32_t>(axes->GetShapeSize());
+    if (count == 0) {
+        *output = input;
+        return ge::GRAPH_SUCCESS;
+    }
+    if (axes->GetDataType() != ge::DT_INT32 && axes->GetDataType() != ge::DT_INT64) {
+        OP_LOGE(context, "the axes must be int32 or int64");
+        return ge::GRAPH_FAILED;
+    }
+    if (IsUnknownRank(input)) {
+        SetUnknownRank(*output);
+        return ge::GRAPH_SUCCESS;
+    }
+    const auto reduce = axes->GetDataType() == ge::DT_INT32 ? ReduceDims<int32_t> : ReduceDims<int64_t>;
+    return reduce(&input, axes, count, *keepsDims, output);
+}
 } // namespace Ops::Base
+
+namespace standin {
+ge::graphStatus Reduce(const gert::Shape& shape, const std::vector<int64_t>& axes, bool keepsDims, gert::Shape& result)
+{
+    const auto rank = static_cast<int64_t>(shape.GetDimNum());
+    // A scalar's axes are checked only where dims are kept, and then as those of the shape [1].
+    if (Ops::Base::IsUnknownRank(shape) || (rank == 0 && !keepsDims)) {
+        result = shape;
+        return ge::GRAPH_SUCCESS;
+    }
+    std::set<int64_t> reduced;
+    for (const int64_t axis : axes) {
+        if (!Ops::Base::CheckAxisBounds(std::max<int64_t>(rank, 1), axis)) {
+            OP_LOGE("Reduce", "%s has no axis %ld", Ops::Base::ToString(shape).c_str(), static_cast<long>(axis));
+            return ge::GRAPH_FAILED;
+        }
+        reduced.insert(axis < 0 ? axis + rank : axis);
+    }
+    gert::Shape kept;
+    for (int64_t axis = 0; axis < rank; ++axis) {
+        if (keepsDims || reduced.count(axis) == 0) {
+            kept.AppendDim(reduced.count(axis) == 0 ? shape[axis] : 1);
+        }
+    }
+    result = kept;
+    return ge::GRAPH_SUCCESS;
+}
+
+bool IntegersOf(const gert::Tensor* tensor, std::vector<int64_t>& integers)
+{
+    if (tensor == nullptr || tensor->GetAddr() == nullptr) {
+        return false;
+    }
+    const auto take = [&](const auto* first) {
+        integers.assign(first, first + tensor->GetShapeSize());
+        return true;
+    };
+    switch (tensor->GetDataType()) {
+        case ge::DT_INT32: return take(tensor->GetData<int32_t>());
+        case ge::DT_UINT32: return take(tensor->GetData<uint32_t>());
+        case ge::DT_INT64: return take(tensor->GetData<int64_t>());
+        case ge::DT_UINT64: return take(tensor->GetData<uint64_t>());
+        default: return false;
+    }
+}
+} // namespace standin
