@@ -41,6 +41,9 @@ class Job:
 
     def path(self, role: str, arch: str | None = None, **parts: str) -> str:
         """Where the layout puts one of this operator's files."""
+        if role == "graph_infer" and role not in self.layout.moved:
+            is_in_host = (self.op.generate.graph_infer_in or self.settings.generate.graph_infer_in) == "op_host"
+            role = "graph_infer_in_host" if is_in_host else role
         return self.layout.path(role, self.op, arch, **parts)
 
     def wants(self, kind: str) -> bool:

@@ -15,6 +15,7 @@ from opgen.spec.model import KINDS, Operator
 USUAL_PATHS = {
     "proto": "op_graph/{name}_proto.h",
     "graph_infer": "op_graph/{name}_graph_infer.cpp",
+    "graph_infer_in_host": "op_host/{name}_infershape_dtype.cpp",
     "def": "op_host/{name}_def.cpp",
     "binary": "op_host/config/{soc}/{name}_binary.json",
     "simplified_key": "op_host/config/{soc}/{name}_simplified_key.ini",
@@ -196,7 +197,7 @@ LAYOUTS = {
             moved={
                 # From this name the build expects those of the files that `op_build` writes.
                 "def": "op_host/{op_build_name}_def.cpp",
-                "graph_infer": "op_host/{name}_infershape_dtype.cpp",
+                "graph_infer": USUAL_PATHS["graph_infer_in_host"],
                 **{role: f"op_host/{path}" for role, path in USUAL_PATHS.items() if path.startswith("op_api/")},
             },
         ),

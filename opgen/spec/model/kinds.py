@@ -31,6 +31,8 @@ class Selection:
     only: tuple[str, ...] | None = None
     excepted: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
+    graph_infer_in: str = ""
+    """`op_host` or `op_graph`. Empty leaves it to the layout."""
 
     def wants(self, kind: str, by_default: bool = True) -> bool:
         """Whether `kind`, or `binary/<soc>`, is written. `binary` is wanted when any SoC's is named."""

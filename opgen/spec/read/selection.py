@@ -35,7 +35,8 @@ def read_selection(node: YamlNode, socs: Collection[str] | None, report: Report)
     if node["only"] and node["except"]:
         message = "`only` and `except` cannot be combined"
         report.add(lints.CONFLICTING_SETTINGS, node["except"].label, message, "keep one", node["only"].label)
-    return Selection(kinds("only") if node["only"] else None, kinds("except"), kinds("also"))
+    only = kinds("only") if node["only"] else None
+    return Selection(only, kinds("except"), kinds("also"), node.get("graph_infer_in", ""))
 
 
 def check_asked_kinds(root: YamlNode, report: Report) -> None:

@@ -97,5 +97,6 @@ SELECTION = record(
         "only": _kinds("Write just these kinds."),
         "except": _kinds("Leave these kinds out."),
         "also": _kinds("Add kinds that the layout writes only on request, such as `op_api`."),
+        "graph_infer_in": word("`op_host` puts dtype inference beside shape inference.", "op_graph", "op_host"),
     },
 )
