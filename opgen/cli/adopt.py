@@ -17,6 +17,10 @@ def command(
     out: OutOption = None,
     layout: LayoutOption = None,
     check: Annotated[bool, typer.Option("--check", help="Compare, and write nothing.")] = False,
+    accept: Annotated[
+        list[str] | None,
+        typer.Option(metavar="RULE", help="Adopt despite this difference, such as lost-check. May be repeated."),
+    ] = None,
     config: ConfigOption = None,
 ) -> None:
     """Hand hand-written files over to opgen.
@@ -24,17 +28,16 @@ def command(
     For each spec it compares the hand-written files of one kind with the spec. If they agree and nothing would be
     lost, it adds the kind to the spec's `generate`, and generates. Otherwise it changes nothing for that operator.
     """
-    from opgen.commands.adopt.handover import Handover, carry_out, kind_named, propose
+    from opgen.commands.adopt.handover import adopt, difference_named, kind_named
     from opgen.workspace.discovery import find_projects, require_specs
 
-    chosen = kind_named(kind)
+    chosen, accepted = kind_named(kind), [difference_named(name) for name in accept or ()]
     projects = find_projects(paths, config, out=out, layout=layout)
     count = require_specs(projects, paths)
     findings: list[Finding] = []
     adopted = 0
-    for spec in (spec for project in projects for spec in project.specs):
-        proposal = propose(spec, chosen)
-        proposal, changes = Handover(proposal) if check else carry_out(spec, proposal)
+    specs = [spec for project in projects for spec in project.specs]
+    for spec, (proposal, changes) in zip(specs, adopt(specs, chosen, accepted, write=not check), strict=True):
         findings += proposal.findings
         if not proposal.is_refused:
             adopted += bool(proposal.kinds)

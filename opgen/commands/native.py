@@ -47,12 +47,12 @@ def native_outcomes(specs: Sequence[tuple[SpecFile, Operator]], config: Path | N
 
 
 @contextmanager
-def native_toolchain() -> Iterator[Toolchain]:
+def native_toolchain(user: str = "--native") -> Iterator[Toolchain]:
     try:
         with open_toolchain(cache_folder() / "native") as toolchain:
             yield toolchain
     except NoCompiler as error:
-        raise CannotRun(f"--native needs a C++17 compiler, but {error}", error.hint) from error
+        raise CannotRun(f"{user} needs a C++17 compiler, but {error}", error.hint) from error
 
 
 def _run(specs: Sequence[tuple[SpecFile, Operator]], config: Path | None, toolchain: Toolchain) -> list[list[Outcome]]:

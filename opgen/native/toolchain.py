@@ -63,6 +63,8 @@ class Program:
     """The absolute folder that the tree stands for, so that a relative #include can reach out of it."""
     linked: Sequence["Program"] = ()
     """Their objects are linked in too. Each has its own flags."""
+    include_after: Sequence[Path] = ()
+    """Absolute folders of headers, searched after the stand-in's."""
 
 
 def reached_from(unit: str, files: Mapping[str, str]) -> dict[str, str]:
@@ -145,7 +147,8 @@ class Toolchain:
 
     def _object(self, program: Program, unit: str) -> Path:
         tree = reached_from(unit, program.files)
-        settings = (self._flags(program), program.include, program.place, program.home, unit in program.prelude)
+        folders = (program.include, program.include_after)
+        settings = (self._flags(program), folders, program.place, program.home, unit in program.prelude)
         key = key_of(self._identity, settings, unit, sorted(tree.items()))
         target = self.folder() / f"{PurePosixPath(unit).name}.o"
         with self._guard:
@@ -176,6 +179,7 @@ class Toolchain:
         _write_tree(folder, tree)
         flags = self._flags(program)
         arguments = [*flags, "-I.", *(f"-I{path}" for path in (*program.include, self._headers))]
+        arguments += [f"-idirafter{path}" for path in program.include_after]
         if program.home:
             arguments += ["-iquote", str(program.home / PurePosixPath(unit).parent)]
             # The repos' builds also find a header by its path from the category's folder, or from the repo's.

@@ -133,18 +133,22 @@ class ScannedSources(NamedTuple):
     passed_over: frozenset[str] = frozenset()
 
     def registrations(self) -> list[Registration]:
-        return [each for part in self.parts for each in _registrations_on_disk(self.folder, part, self.passed_over)]
+        """The macros are ASCII, so a source in any 8-bit encoding can be searched."""
+        sources = ((path, read_file(joined(self.folder, path)) or b"") for path in self.paths())
+        return [each for path, data in sources for each in _registrations_of(path, data)]
+
+    def paths(self) -> list[str]:
+        return [path for part in self.parts for path in _sources_below(self.folder, part, self.passed_over)]
 
 
-def _registrations_on_disk(folder: str, part: str, passed_over: Container[str]) -> Iterator[Registration]:
-    """Of the sources below `part`. The macros are ASCII, so a source in any 8-bit encoding can be searched."""
+def _sources_below(folder: str, part: str, passed_over: Container[str]) -> Iterator[str]:
     top = Path(joined(folder, part))
     for parent, entries in walk(top, lambda below: below.name not in ("config", "tests")) if top.is_dir() else ():
         relative = (part / parent.relative_to(top)).as_posix()
         for entry in entries:
             path = f"{relative}/{entry.name}"
             if path not in passed_over and path.endswith(SOURCE_SUFFIXES):
-                yield from _registrations_of(path, read_file(entry.path) or b"")
+                yield path
 
 
 @lru_cache(maxsize=4096)

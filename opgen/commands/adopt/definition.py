@@ -75,7 +75,7 @@ class _Handover:
 
     def _render(self, path: str) -> File:
         spec = self._request.spec
-        op = spec.load(edited_spec(spec, [_KIND])).op
+        op = spec.load(edited_spec(spec, Proposal(kinds=[_KIND]))).op
         assert op
         return next(file for file in render_own(spec.job(op)).files if file.path == path)
 
@@ -159,7 +159,7 @@ class _Handover:
             kinds=[_KIND],
             replaced={self._generated.path: adopted_entry(_KIND, data, licence)},
             written={self._relative(path): contents for path, contents in written.items()},
-            spec_comments=[f"From the def in {self._old.name}:", *moved] if moved else [],
+            spec_comments={("generate",): [f"From the def in {self._old.name}:", *moved]} if moved else {},
             remarks=[remark],
             outdated_comments=[f"Not adopted: {self._relative(self._old).removeprefix(PROJECT)}:"],
         )

@@ -1,26 +1,38 @@
 """Asks a kind's module what a handover takes, and carries it out: wholly, or not at all."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from opgen.adopt import handover_lints
+from opgen.codegen.kept import Kept
 from opgen.commands.adopt.proposal import Proposal, Request
-from opgen.commands.adopt.selection import line_end_of, with_kind, without_exception, without_remark
 from opgen.commands.generate import Options, generate
-from opgen.diagnostics import Finding, did_you_mean, listing
+from opgen.diagnostics import Finding, did_you_mean, lint_rules_of, listing
 from opgen.ownership.changes import Change, ChangePlan, net_changes
+from opgen.spec.edit.text import SpecText
 from opgen.spec.model import KINDS
 from opgen.workspace.discovery import Project, SpecFile
 from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import joined, read_file, write_atomically
 from opgen.workspace.lints import CANNOT_ADOPT
-from opgen.workspace.record import Record, adopted_path, digest, read_record
+from opgen.workspace.record import RECORD_NAME, Record, adopted_path, digest, read_record
+
+if TYPE_CHECKING:
+    from opgen.native.toolchain import Toolchain
 
 # The module of each kind, in this package.
-MODULES: dict[str, str] = {"def": "definition"}
+MODULES = {
+    "def": "definition",
+    "infershape": "inference",
+    "graph_infer": "inference",
+}
 
 
 class Handover(NamedTuple):
@@ -38,17 +50,33 @@ def kind_named(spelling: str) -> str:
     raise CannotRun(f"`{spelling}` is not a kind of file that can be adopted", hint)
 
 
-def propose(spec: SpecFile, kind: str) -> Proposal:
-    """Writes nothing."""
-    try:
-        loaded = spec.load()
-        if loaded.op is None:
-            return Proposal(loaded.findings)
-        request = Request(spec, loaded.op, kind)
-        proposal: Proposal = import_module(f"{__package__}.{MODULES[kind]}").propose(request)
-    except BadInput as error:
-        return Proposal(error.findings)
-    return proposal
+def difference_named(spelling: str) -> str:
+    name, known = spelling.strip().lower().replace("_", "-"), lint_rules_of(handover_lints)
+    if name not in known:
+        raise CannotRun(f"`{spelling}` is not a difference that can be accepted", did_you_mean(name, known))
+    return name
+
+
+def adopt(specs: Iterable[SpecFile], kind: str, accepted: Collection[str], write: bool) -> Iterator[Handover]:
+    """One for each spec, as soon as it is done. A refusal leaves the others going."""
+    module = import_module(f"{__package__}.{MODULES[kind]}")
+    with ExitStack() as stack:
+
+        @cache
+        def toolchain() -> "Toolchain":
+            from opgen.commands.native import native_toolchain
+
+            return stack.enter_context(native_toolchain("`opgen adopt`"))
+
+        for spec in specs:
+            try:
+                loaded = spec.load()
+                if loaded.op is None:
+                    raise BadInput(loaded.findings)
+                proposal = module.propose(Request(spec, loaded.op, kind, accepted, toolchain))
+            except BadInput as error:
+                proposal = Proposal(error.findings)
+            yield carry_out(spec, proposal) if write else Handover(proposal)
 
 
 def carry_out(spec: SpecFile, proposal: Proposal) -> Handover:
@@ -92,32 +120,55 @@ def _edits(spec: SpecFile, proposal: Proposal) -> dict[str, bytes | None]:
     edits = {joined(folder, path): data for path, data in proposal.written.items()}
     if proposal.replaced:
         edits[str(adopted)] = Record(files={**read_record(adopted).files, **proposal.replaced}).encode()
+    record = read_record(folder / RECORD_NAME)
+    # An ejected file or a starter is the user's for as long as the record says so.
+    kept = {path: entry for path, entry in record.files.items() if not (entry.yours and path in proposal.replaced)}
+    if kept != record.files:
+        edits[joined(folder, RECORD_NAME)] = replace(record, files=kept).encode()
     # A link to the spec stays a link.
     path = spec.path.resolve() if spec.path.is_symlink() else spec.path
-    return {**edits, str(path): edited_spec(spec, proposal.kinds, proposal.spec_comments, proposal.outdated_comments)}
+    return {**edits, str(path): edited_spec(spec, proposal)}
 
 
-def edited_spec(
-    spec: SpecFile, kinds: Sequence[str], comments: Sequence[str] = (), outdated: Sequence[str] = ()
-) -> bytes:
-    """The spec as it is once it generates these kinds too. Raises BadInput."""
-    data = spec.read()
-    encoding = json.detect_encoding(data)
-    text, op = data.decode(encoding), spec.load(data).op
+def edited_spec(spec: SpecFile, proposal: Proposal) -> bytes:
+    """The spec as it is once it generates the proposal's kinds too. Raises BadInput."""
+    text, op = SpecText(spec.read()), spec.load().op
     assert op
-    for start in outdated:
-        text = without_remark(text, start)
-    for kind in kinds:
-        text = without_exception(text, kind)
-        edited = spec.load(text.encode()).op
-        if edited and not spec.job(edited).wants(kind):
-            text = with_kind(text, kind, "also" if edited.generate.only is None else "only")
-    if comments:
-        lines = ["", *(f"# {line}".rstrip() for line in comments), ""]
-        text += ("" if text.endswith("\n") else line_end_of(text)) + line_end_of(text).join(lines)
-    edited = spec.load(text.encode()).op
-    if missing := [kind for kind in kinds if not (edited and spec.job(edited).wants(kind))]:
-        message = f"opgen cannot make this spec generate {listing(missing)}"
-        hint = "check that `generate` in the settings allows it, and that the layout has such a file"
-        raise BadInput([CANNOT_ADOPT.at(op.position, message, hint)])
-    return text.encode(encoding)
+    document = text.document()
+    keys = dict(document.get("generate") or {}) | dict(proposal.generate_keys)
+    # The model has each entry of a list in its place, however it is spelt.
+    pairs = zip(_entries(keys.get("except")), op.generate.excepted, strict=True)
+    excepted = {written: kind for written, kind in pairs if kind not in proposal.kinds}
+    if len(excepted) != len(op.generate.excepted):
+        keys["except"] = list(excepted)
+        op = replace(op, generate=replace(op.generate, excepted=tuple(excepted.values())))
+    for kind in proposal.kinds:
+        if not spec.job(op, Kept()).wants(kind):
+            key = "also" if op.generate.only is None else "only"
+            keys[key] = [*_entries(keys.get(key)), kind]
+    if keys := {key: value for key, value in keys.items() if value != [] or key != "except"}:
+        document["generate"] = keys
+    else:
+        document.pop("generate", None)
+    comments = {key: [f"# {line}".rstrip() for line in lines] for key, lines in proposal.spec_comments.items()}
+    data = _without_remarks(text.holding(document, comments), proposal.outdated_comments)
+    edited = spec.load(data)
+    if edited.op is None:
+        raise BadInput(edited.findings)
+    if missing := [kind for kind in proposal.kinds if not spec.job(edited.op, Kept()).wants(kind)]:
+        message = f"the layout {spec.settings.layout} has no {listing(missing)} for this operator"
+        raise BadInput([CANNOT_ADOPT.at(op.position, message, "name the project's layout with --layout")])
+    return data
+
+
+def _without_remarks(data: bytes, starts: Sequence[str]) -> bytes:
+    """Removes the comments that begin so, with the indented lines over which `import` wraps them."""
+    encoding = json.detect_encoding(data)
+    for start in starts:
+        opening = r"(?: |\r?\n#   )".join(map(re.escape, start.split()))
+        data = re.sub(rf"(?m)^# {opening}.*(?:\n#   .*)*\n?", "", data.decode(encoding)).encode(encoding)
+    return data
+
+
+def _entries(written: list[str] | str | None) -> list[str]:
+    return [written] if isinstance(written, str) else written or []

@@ -4,13 +4,13 @@ It holds words: the op type, the input ports, the output ports and the attrs. A 
 is a list of bytes. A port is a list of tensors, and a tensor is its dtype, format, dims, file and length in bytes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.infer.calls import Call, Descs, TensorDesc, tensors_of
-from opgen.runtime.arrays import Arrays
+from opgen.runtime.arrays import Arrays, from_numbers
 from opgen.spec.model import AttrValue, Operator
 
 Files = tuple[tuple[str, bytes], ...]
@@ -18,7 +18,27 @@ Files = tuple[tuple[str, bytes], ...]
 
 def call_files(op: Operator, call: Call, outputs: Descs, arrays: Arrays) -> Files:
     """The file `call`, and one for each tensor of `arrays`. The other inputs show no data."""
-    files: dict[str, bytes] = {}
+    return files_of_calls(op, [(call, outputs, arrays)])
+
+
+def files_of_calls(op: Operator, calls: Iterable[tuple[Call, Descs, Arrays]]) -> Files:
+    """The same for several calls, which `ReadCalls` reads. Equal data share a file."""
+    names: dict[bytes, str] = {}
+    text = "\n".join(" ".join(map(str, _words(op, *each, names))) for each in calls)
+    return (("call", text.encode()), *((name, data) for data, name in names.items()))
+
+
+def constants_of(call: Call) -> Arrays:
+    """The data of the inputs whose descriptions hold their integers."""
+    ports = ((name, tensors_of(entry)) for name, entry in call.inputs.items())
+    return {
+        name: [from_numbers(desc.value or (), desc.shape, desc.dtype) for desc in descs]
+        for name, descs in ports
+        if descs and all(desc.value is not None for desc in descs)
+    }
+
+
+def _words(op: Operator, call: Call, outputs: Descs, arrays: Arrays, names: dict[bytes, str]) -> list[object]:
     words: list[object] = [*_listed(tuple(op.op.encode()))]
     for ports, descs, data in ((op.inputs, call.inputs, arrays), (op.outputs, outputs, {})):
         words.append(len(ports))
@@ -26,15 +46,14 @@ def call_files(op: Operator, call: Call, outputs: Descs, arrays: Arrays) -> File
             tensors, held = tensors_of(descs.get(port.name)), tensors_of(data.get(port.name))
             words.append(len(tensors))
             for number, desc in enumerate(tensors):
-                name = f"data{len(files)}" if held else "-"
-                if held:
-                    files[name] = held[number].tobytes()
-                words += [*_tensor_words(desc), name, len(files.get(name, b""))]
+                content = held[number].tobytes() if held else b""
+                name = names.setdefault(content, f"data{len(names)}") if held else "-"
+                words += [*_tensor_words(desc), name, len(content)]
     words.append(len(op.attrs))
     for attr in op.attrs:
         value = call.attrs.get(attr.name, attr.when_absent)
         words += [attr.type, *((0,) if value is None or attr.type == "tensor" else _attr_words(value, attr.type))]
-    return (("call", " ".join(map(str, words)).encode()), *files.items())
+    return words
 
 
 def write_files(folder: Path, files: Files) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from opgen.cann.platforms import Platform
-from opgen.infer.calls import Call, CallError, Descs, labelled, tensors_of
+from opgen.infer.calls import Call, CallError, Descs, labelled
 from opgen.native.gtest import CASE_SECONDS
-from opgen.native.kernels.call_file import Files, call_files, write_files
+from opgen.native.kernels.call_file import Files, call_files, constants_of, write_files
 from opgen.native.kernels.programs import KernelFailure, crash
 from opgen.native.messages import shortened
 from opgen.native.toolchain import Program, Toolchain
-from opgen.runtime.arrays import Arrays, from_numbers
+from opgen.runtime.arrays import Arrays
 from opgen.spec.model import Operator
 
 _REFUSED = 3
@@ -48,12 +48,9 @@ class HostTiling:
 
     def _constants(self, call: Call, arrays: Arrays) -> Arrays:
         """The data that GE would have on the host."""
-        constants: Arrays = {}
+        constants = constants_of(call)
         for port in self._op.inputs:
-            descs = tensors_of(call.inputs.get(port.name))
-            if descs and all(desc.value is not None for desc in descs):
-                constants[port.name] = [from_numbers(desc.value or (), desc.shape, desc.dtype) for desc in descs]
-            elif port.value_depend and port.name in arrays:
+            if port.value_depend and port.name in arrays and port.name not in constants:
                 constants[port.name] = [array for _, array in labelled({port.name: arrays[port.name]})]
         return constants
 

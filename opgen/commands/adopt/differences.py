@@ -1,0 +1,150 @@
+"""Sorts the calls on which hand-written and generated inference differ, and reports the plainest of each sort."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from opgen.adopt.handover_lints import CHANGED_RESULT, CHANGED_UNKNOWNS, LOST_CHECK, NEW_REFUSAL
+from opgen.cann.dtypes import DTYPES
+from opgen.cases.probes import Probe
+from opgen.diagnostics import Finding, LintRule, Position, Related
+from opgen.diagnostics.wording import counted
+from opgen.infer.binding import port_named
+from opgen.infer.calls import CallError, labelled, shape_fits
+from opgen.infer.inference import infer
+from opgen.native.probing import Answer, Stage
+from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
+from opgen.spec.model import Operator
+
+_DTYPE_NAMES = {dtype.value: name for name, dtype in DTYPES.items()}
+_LOGGED_ERROR = re.compile(r" logged the error: (.{1,200})")
+
+
+class _Sort(NamedTuple):
+    rule: LintRule | None
+    """None where nobody can rely on the old behaviour, so that it is only mentioned."""
+    heading: str
+    advice: str = ""
+
+
+_FAULTY = _Sort(None, "the spec treats a faulty call differently")
+_BROKEN = _Sort(None, "the hand-written code gives no usable result")
+_RESULT = _Sort(CHANGED_RESULT, "the results differ", "correct the spec's rule")
+_STRICTER = _Sort(NEW_REFUSAL, "only the spec refuses", "loosen the spec")
+_LAXER = _Sort(LOST_CHECK, "only the hand-written code refuses", "add the condition to the spec's `checks`")
+_SHARPER = _Sort(CHANGED_UNKNOWNS, "the spec knows more dims", "that is harmless unless a test expects otherwise")
+_VAGUER = _Sort(CHANGED_UNKNOWNS, "the spec knows fewer dims", "state the known dims in the spec's rule or `checks`")
+_UNKNOWNS = _Sort(CHANGED_UNKNOWNS, "they treat unknown dims differently", "see which of the two is right")
+
+
+class Trial(NamedTuple):
+    stage: Stage
+    probe: Probe
+    old: Answer
+    new: Answer
+
+    @property
+    def sort(self) -> _Sort | None:
+        """None where the two agree."""
+        old, new = self.old, self.new
+        if (old.verdict, old.results) == (new.verdict, new.results):
+            return None
+        if old.verdict in ("crashes", "hangs") or (self.stage == "shapes" and not all(map(_is_shape, old.results))):
+            return _BROKEN
+        if self.probe.is_faulty and old.verdict == "accepts":
+            return _FAULTY
+        if self.stage == "dtypes" or self.probe.is_known:
+            return _STRICTER if new.verdict != "accepts" else _LAXER if old.verdict != "accepts" else _RESULT
+        if self.stage == "shapes" and old.verdict == new.verdict:
+            pairs = [(tuple(a), tuple(b)) for a, b in zip(old.results, new.results, strict=True)]
+            if all(_refines(b, a) for a, b in pairs):
+                return _SHARPER
+            if all(_refines(a, b) for a, b in pairs):
+                return _VAGUER
+        return _UNKNOWNS
+
+
+def _refines(shape: tuple[int, ...], other: tuple[int, ...]) -> bool:
+    """Whether it says all that the other does."""
+    return shape == other or (shape != UNKNOWN_RANK and shape_fits(shape, other))
+
+
+def _is_shape(dims: list[int]) -> bool:
+    return tuple(dims) == UNKNOWN_RANK or min(dims, default=0) >= UNKNOWN_DIM
+
+
+def _call_text(op: Operator, trial: Trial) -> str:
+    """Attrs at their defaults are left out, and so are the shapes where only dtypes are inferred."""
+    call = trial.probe.call
+    parts = [
+        f"{label}={desc.dtype if trial.stage == 'dtypes' else desc}"
+        + (f" holding {list(desc.value)}" if desc.value is not None and trial.stage != "dtypes" else "")
+        for label, desc in labelled(call.inputs)
+    ]
+    for attr in op.attrs:
+        if (value := call.attrs.get(attr.name, attr.when_absent)) != attr.when_absent:
+            parts.append(f"{attr.name}={list(value) if isinstance(value, tuple) else value!r}")
+    given = "".join(f", with `{name}` given as {dtype}" for name, dtype in call.output_dtypes.items())
+    return f"{op.op}({', '.join(parts)}){given if trial.stage == 'dtypes' else ''}{f' on {call.soc}' * bool(call.soc)}"
+
+
+def _answer_text(trial: Trial, answer: Answer, other: Answer) -> str:
+    """Of the outputs, those that the other answer has otherwise."""
+    if answer.verdict == "refuses":
+        said = _LOGGED_ERROR.search(answer.log)
+        return f'refuses it ("{said[1]}")' if said else "refuses it"
+    if answer.verdict != "accepts":
+        return answer.verdict
+    texts = []
+    for index, (label, _) in enumerate(labelled(trial.probe.outputs)):
+        if (result := answer.results[index]) not in other.results[index : index + 1]:
+            if trial.stage == "dtypes":
+                result = _DTYPE_NAMES.get(result, "no dtype")
+            texts.append(f"{label}={' to '.join(map(str, result)) if trial.stage == 'ranges' else result}")
+    return f"gives {', '.join(texts)}"
+
+
+def _message(op: Operator, sort: _Sort, trials: list[Trial]) -> tuple[str, Trial]:
+    """An empty tensor or a faulty dtype is shown only where no ordinary call differs."""
+
+    def oddness(trial: Trial) -> tuple[bool, bool, int]:
+        is_empty = any(0 in desc.shape for _, desc in labelled(trial.probe.call.inputs))
+        return trial.probe.is_faulty, is_empty, len(_call_text(op, trial))
+
+    trial = min(trials, key=oddness)
+    old, new = _answer_text(trial, trial.old, trial.new), _answer_text(trial, trial.new, trial.old)
+    opening = f"{sort.heading} ({trial.stage}, {counted(len(trials), 'call')})"
+    return f"{opening}: for {_call_text(op, trial)} the hand-written code {old}, and the spec {new}", trial
+
+
+def _place_in_spec(op: Operator, trial: Trial) -> Related:
+    if trial.new.verdict != "accepts":
+        try:
+            infer(op, trial.probe.call)
+        except CallError as error:
+            return Related(error.position or op.position, "the spec refuses it here")
+    labels = (label.partition("[")[0] for label, _ in labelled(trial.probe.outputs))
+    pairs = zip(labels, trial.old.results, trial.new.results, strict=False)
+    port = next((port_named(op, op.outputs, name) for name, old, new in pairs if old != new), None)
+    return Related(port.position, "the output in the spec") if port else Related(op.position, "its spec")
+
+
+def differences(
+    op: Operator, trials: Iterable[Trial], position: Position, accepted: Collection[str]
+) -> Iterator[Finding | str]:
+    """For the trials of one stage: a finding for each sort that matters, and a remark for each that does not."""
+    by_sort = defaultdict(list)
+    for trial in trials:
+        if sort := trial.sort:
+            by_sort[sort].append(trial)
+    for sort, alike in by_sort.items():
+        message, trial = _message(op, sort, alike)
+        if sort.rule is None:
+            yield message
+            continue
+        hint = f"{sort.advice}; to adopt the spec as it is, pass `--accept {sort.rule.name}`"
+        finding = sort.rule.at(position, message, hint, [_place_in_spec(op, trial)])
+        is_accepted = sort.rule.name in accepted
+        yield replace(finding, severity="warning", hint="accepted with --accept") if is_accepted else finding

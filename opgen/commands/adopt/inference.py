@@ -1,0 +1,212 @@
+"""The kinds `infershape` and `graph_infer`.
+
+The hand-written files and those that would replace them are both compiled on the stand-in for CANN. They must register
+the same, and give the same answers to the same calls. A file that registers both kinds hands over both.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from opgen.adopt.importing.words import words_of
+from opgen.adopt.readers.records import FileRecord
+from opgen.cases.probes import Probe, probes
+from opgen.cases.samples import inference_reads_soc
+from opgen.codegen.job import File, Job
+from opgen.codegen.kept import Kept
+from opgen.codegen.render import with_support
+from opgen.commands.adopt.differences import Trial, differences
+from opgen.commands.adopt.handover import edited_spec
+from opgen.commands.adopt.inference_files import (
+    HandWritten,
+    hand_written,
+    out_of_reach,
+    used_elsewhere,
+    would_be_lost,
+)
+from opgen.commands.adopt.inference_programs import generated_program, hand_written_prober
+from opgen.commands.adopt.proposal import Proposal, Request
+from opgen.diagnostics import Finding, Position, Related
+from opgen.diagnostics.wording import counted
+from opgen.infer.calls import labelled
+from opgen.infer.shapes import shape_rules
+from opgen.native.messages import explain_lack, first_error
+from opgen.native.probing import CannotProbe, Prober, Registered, Stage
+from opgen.native.toolchain import BuildError, Toolchain
+from opgen.spec.model import Operator
+from opgen.spec.write import KeyPath
+from opgen.workspace.errors import BadInput
+from opgen.workspace.lints import CANNOT_ADOPT
+from opgen.workspace.record import adopted_entry
+from opgen.workspace.rendering import render_job
+
+_STAGES: dict[Stage, str] = {"dtypes": "InferDataType", "shapes": "InferShape", "ranges": "InferShapeRange"}
+_LITERAL = re.compile(r'"(\w{1,32})"|(?<![\w.])(\d{1,10}\.\d{0,10}|\d{1,18})[fFuUlL]*(?![\w.])')
+
+
+def propose(request: Request) -> Proposal:
+    files = _files_to_replace(hand_written(request), request.kind)
+    if not files:
+        remark = f"nothing to adopt: no hand-written file in its folder registers what `{request.kind}` does"
+        return Proposal(list(out_of_reach(request)), remarks=[remark])
+    proposal, job = _handover(request, files)
+    findings = [*_lacking_rules(request.op, proposal.kinds), *_registered_twice(files)]
+    findings += [finding for file in files for finding in would_be_lost(file, request.op.op)]
+    findings += used_elsewhere(request, files, [job.path(kind) for kind in proposal.kinds])
+    if findings:
+        return Proposal(findings)
+    rendered = with_support(job, render_job(job))
+    if errors := [finding for finding in rendered.findings if finding.severity == "error"]:
+        return Proposal(errors)
+    with request.toolchain().borrowed() as toolchain:
+        said = list(_compared(request, files, job, rendered.files, toolchain))
+    proposal = _with_words(proposal, request, files, rendered.files)
+    remarks = [*(each for each in said if isinstance(each, str)), *proposal.remarks]
+    return replace(proposal, findings=[each for each in said if isinstance(each, Finding)], remarks=remarks)
+
+
+def _files_to_replace(found: Sequence[HandWritten], kind: str) -> list[HandWritten]:
+    kinds = {kind}.union(*(file.kinds for file in found if kind in file.kinds))
+    return [file for file in found if file.kinds & kinds]
+
+
+def _handover(request: Request, files: Sequence[HandWritten]) -> tuple[Proposal, Job]:
+    """What the spec must say, and the job that renders only the files which take over. Raises BadInput."""
+    kinds = sorted({kind for file in files for kind in file.kinds})
+    # The repos build op_graph into another library, if at all, and their tests of op_host do not link it.
+    is_in_host = any("graph_infer" in file.kinds and "op_graph/" not in file.path for file in files)
+    stays = is_in_host and "op_graph/" in request.spec.job(request.op).path("graph_infer")
+    proposal = Proposal(kinds=kinds, generate_keys={"graph_infer_in": "op_host"} if stays else {})
+    op = request.spec.load(edited_spec(request.spec, proposal)).op
+    assert op
+    alone = replace(op.generate, only=tuple(kinds), also=())
+    return proposal, request.spec.job(replace(op, generate=alone), Kept())
+
+
+def _lacking_rules(op: Operator, kinds: Sequence[str]) -> Iterator[Finding]:
+    for port in op.outputs if "infershape" in kinds else ():
+        if port.name not in shape_rules(op):
+            hint = "give it a `shape` that says what the hand-written code does"
+            yield CANNOT_ADOPT.at(port.position, f"the output `{port.name}` has no shape rule", hint)
+
+
+def _registered_twice(files: Sequence[HandWritten]) -> Iterator[Finding]:
+    first: dict[str, Position] = {}
+    for method, position in (item for file in files for item in file.positions.items()):
+        if (other := first.setdefault(method, position)) != position:
+            message, related = f"two files register `{method}`", [Related(other, "the other one")]
+            yield CANNOT_ADOPT.at(position, message, "remove the one that the build does not use", related)
+
+
+def _with_words(
+    proposal: Proposal, request: Request, files: Sequence[HandWritten], generated: Sequence[File]
+) -> Proposal:
+    """What opens a file stays in its successor. The other comments go to the spec."""
+    replaced, lines, remarks = {}, [], []
+    regenerated = "".join(file.text for file in generated if file.kind in proposal.kinds)
+    openings: dict[str, list[str]] = {}
+    for file in files:
+        words = words_of(FileRecord(**file.code.source.notes()), regenerated)
+        kind = "infershape" if "infershape" in file.kinds else "graph_infer"
+        replaced[file.path] = kind, file.code.path.read_bytes()
+        for each in file.kinds:
+            openings.setdefault(each, []).append(words.opening)
+        if moved := [comment for comment in words.moved if comment.lines]:
+            lines += [f"From {file.code.path.name}:", *(f"  {line}" for each in moved for line in each.lines)]
+            remarks.append(f"the spec gets {counted(len(moved), 'comment')} of {file.code.path.name}, above `outputs`")
+    licences = {kind: "\n\n".join(dict.fromkeys(filter(None, texts))) for kind, texts in openings.items()}
+    entries = {path: adopted_entry(kind, data, licences[kind]) for path, (kind, data) in replaced.items()}
+    for new in generated:
+        # A file that is split off keeps the licence too.
+        if new.kind in licences and all(entry.kind != new.kind for entry in entries.values()):
+            entries.setdefault(new.path, adopted_entry(new.kind, new.text.encode(), licences[new.kind]))
+    comments: dict[KeyPath, list[str]] = {("outputs",): lines} if lines and request.op.outputs else {}
+    return replace(proposal, replaced=entries, spec_comments=comments, remarks=remarks)
+
+
+def _compared(
+    request: Request, files: Sequence[HandWritten], job: Job, generated: Sequence[File], toolchain: Toolchain
+) -> Iterator[Finding | str]:
+    op = request.op
+    positions = {method: position for file in files for method, position in file.positions.items()}
+    anywhere = min(positions.values())
+    calls = probes(op, _literals(files))
+    if not calls:
+        message = "found no call that the spec accepts, so nothing can be compared"
+        raise BadInput([CANNOT_ADOPT.at(op.position, message, "add a small valid call to its `cases`")])
+    try:
+        old, shared = hand_written_prober(request, files, toolchain)
+        new = Prober(op, replace(generated_program(job, generated), linked=shared), toolchain)
+        before, after = old.registered(), new.registered()
+        yield from _changed_registrations(op, before, after, anywhere)
+        for stage, method in _STAGES.items():
+            if Registered(op.op, method, "") in before & after or (stage == "ranges" and method in positions):
+                trials = list(_trials(op, stage, calls, old, new, _socs(op, files)))
+                yield f"compared the {stage} of {counted(len(trials), 'call')}"
+                yield from differences(op, trials, positions.get(method, anywhere), request.accepted)
+    except BuildError as error:
+        cause = (explain_lack(error) or "").partition("\n")[0] or first_error(error) or str(error)
+        hint = "opgen adopts only code that it has run; docs/handing-over.md says how to go on by hand"
+        yield CANNOT_ADOPT.at(anywhere, f"the inference does not build on the stand-in for CANN: {cause}", hint)
+    except CannotProbe as error:
+        yield CANNOT_ADOPT.at(anywhere, f"the compiled inference {error}", "see that it ends on every call")
+
+
+def _literals(files: Sequence[HandWritten]) -> list[int | float | str]:
+    """The code may treat exactly these values differently."""
+    found = (match for file in files for match in _LITERAL.finditer(file.code.source.text))
+    return [word or (float(number) if "." in number else int(number)) for word, number in (m.groups() for m in found)]
+
+
+def _socs(op: Operator, files: Sequence[HandWritten]) -> list[str | None]:
+    """Those to run each call on. None leaves it unknown."""
+    is_read = inference_reads_soc(op) or any(file.code.mentions("PlatformInfoManager") for file in files)
+    return [*(soc.name for soc in op.socs), None] if is_read else [None]
+
+
+def _trials(
+    op: Operator, stage: Stage, calls: Sequence[Probe], old: Prober, new: Prober, socs: Sequence[str | None]
+) -> Iterator[Trial]:
+    def has_ranges(probe: Probe) -> bool:
+        return any(desc.ranges for _, desc in labelled(probe.call.inputs))
+
+    def without_shapes(probe: Probe) -> str:
+        tensors = [(label, desc.dtype, desc.format) for label, desc in labelled(probe.call.inputs)]
+        return repr((tensors, probe.call.attrs, probe.call.output_dtypes))
+
+    chosen = [probe for probe in calls if has_ranges(probe) == (stage == "ranges")]
+    if stage == "dtypes":
+        chosen = list({without_shapes(probe): probe for probe in reversed(chosen)}.values())
+    for soc in socs:
+        answers = zip(chosen, old.answers(stage, chosen, soc), new.answers(stage, chosen, soc), strict=True)
+        for probe, was, now in answers:
+            yield Trial(stage, probe._replace(call=replace(probe.call, soc=soc)), was, now)
+
+
+def _changed_registrations(
+    op: Operator, before: set[Registered], after: set[Registered], position: Position
+) -> Iterator[Finding | str]:
+    """Ranges are compared on calls, since GE has a way to infer them without a function."""
+    for each in sorted(before - after):
+        if each.op != op.op or each.method != "InferShapeRange":
+            what, hint = _described(op, each)
+            yield CANNOT_ADOPT.at(position, f"the file registers {what}, which would be lost", hint)
+    for each in sorted(after - before):
+        yield f"the generated code also registers {_described(op, each)[0]}"
+
+
+def _described(op: Operator, registered: Registered) -> tuple[str, str]:
+    """What it is, and how to keep it."""
+    method, detail = registered.method, registered.detail
+    if registered.op != op.op:
+        return f"`{method}` for the operator `{registered.op}`", "move that to a file of its own"
+    if method == "PrivateAttr":
+        place, name, *rest = detail.split(" ", 2)
+        what = f"`{name}` ({''.join(rest) or 'no default'}) as private attr number {int(place) + 1}"
+        return what, "declare it in the spec's `attrs` with `private: true`, in the same order and with that default"
+    is_input = method == "InputsDataDependency"
+    ports = op.inputs if is_input else op.outputs if method == "OutputShapeDependOnCompute" else ()
+    if detail and int(detail) < len(ports):
+        hint = "give that input `value_depend: undeclared`" if is_input else "use `unknown` in that output's `shape`"
+        return f"`{method}` for `{ports[int(detail)].name}`", hint
+    return f"`{method}`" + (f" for port {detail}" if detail else ""), "move that to a file of its own"
