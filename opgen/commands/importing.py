@@ -13,7 +13,7 @@ from opgen.adopt.importing.result import Fate, Imported
 from opgen.adopt.importing.roots import absolute, with_roots
 from opgen.cann.socs import SOCS, find_soc
 from opgen.codegen.layouts import own_folder_name
-from opgen.commands.reimport import without_lost_edits
+from opgen.commands.reimport import with_base, without_lost_edits
 from opgen.diagnostics import Finding, Position, Related, did_you_mean
 from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import read_file, shown, write_atomically
@@ -21,6 +21,9 @@ from opgen.workspace.lints import lost_folder
 from opgen.workspace.parallel import map_items
 from opgen.workspace.record import adopted_entry, adopted_path, digest, write_adopted
 from opgen.workspace.settings import settings_for
+
+Item = tuple[OperatorFolder, Path]
+"""One operator's share of a folder, and the folder that its category starts from."""
 
 
 @dataclass
@@ -49,16 +52,28 @@ def importable_folders(
     return [folder for folder in find_folders(paths, on_lost, with_plugins=True) if not is_model(absolute(folder.path))]
 
 
-def _import_folder(item: tuple[OperatorFolder, Path]) -> list[Imported | Finding]:
+def operator_items(paths: Sequence[Path], on_lost: Callable[[Path], object]) -> list[Item]:
+    return list(with_roots(importable_folders(paths, on_lost), list(map(absolute, paths))))
+
+
+def spec_name(item: Item) -> str:
+    """The path of the operator's spec in the folder of specs, without its ending."""
     folder, root = item
-    place = absolute(folder.path).relative_to(root)
+    return (absolute(folder.path).relative_to(root) / own_folder_name(folder.name, folder.host_folder)).as_posix()
+
+
+def import_item(item: Item) -> Imported | None:
+    """None where no spec can be made of a folder without a def. Raises CannotImport."""
+    folder, root = item
+    name = (absolute(folder.path).relative_to(root) / folder.name).as_posix()
+    imported = import_folder(folder, name) if folder.defs else import_without_def(folder, name)
+    return imported and replace(imported, folder=spec_name(item))
+
+
+def _import_folder(item: Item) -> list[Imported | Finding]:
     try:
-        name = (place / folder.name).as_posix()
-        imported = import_folder(folder, name) if folder.defs else import_without_def(folder, name)
-        if imported is None:
-            return []
-        imported = replace(imported, folder=(place / own_folder_name(folder.name, folder.host_folder)).as_posix())
-        return [without_lost_edits(imported), *imported.warnings]
+        imported = import_item(item)
+        return [with_base(without_lost_edits(imported)), *imported.warnings] if imported else []
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
 
@@ -77,9 +92,7 @@ def _soc_named(spelling: str) -> str:
 def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) -> Iterator[Imported | Finding]:
     json_files = [path for path in dict.fromkeys(paths) if _is_msopgen_json(path)]
     others = [path for path in paths if path not in json_files]
-    found = importable_folders(others, lambda link: result.findings.append(lost_folder(link)))
-    given = list(map(absolute, others))
-    items = list(with_roots(found, given))
+    items = operator_items(others, lambda link: result.findings.append(lost_folder(link)))
     if socs and not json_files:
         raise CannotRun("--soc is for msopgen JSON", "an operator folder's SoCs come from its def")
     outcomes = list(map_items(_import_folder, items, "Importing"))
@@ -118,7 +131,7 @@ def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:
     }
     # The record comes first, so that a run that is killed leaves no spec without it.
     if entries or adopted_path(spec).exists():
-        write_adopted(spec, entries)
+        write_adopted(spec, entries, imported.base)
     if not is_same:
         write_atomically(spec, data)
     return None

@@ -15,6 +15,7 @@ from opgen.ownership.basis import Basis
 from opgen.ownership.changes import Change, ChangePlan
 from opgen.ownership.headers import Header, included_on_disk, with_includes
 from opgen.ownership.outputs import Output, Outputs, Renderer
+from opgen.spec.model.kinds import IMPORTED_KINDS
 from opgen.workspace.lints import EDITED_FILE, LEFT_BEHIND, SECOND_REGISTRATION
 from opgen.workspace.record import RECORD_NAME, Record, RecordEntry, digest, digest_on_disk, licence_key
 from opgen.workspace.registrations import Registration, ScannedSources, scanned_parts
@@ -82,8 +83,18 @@ class FolderPlanner:
         changed = {change.path for change in self._changes}
         self.plan_headers(f"{support.OWN_FOLDER}/", self.uses, library, self._plan.path_of(""), changed)
         kept_split = renderer.kept.split if set(outputs.kept) - set(renderer.kept.ejected) else None
-        self.plan_record(Record(spec_name, kept_split=kept_split or "", kernel_needs=renderer.kept.kernel_needs))
+        heading = Record(spec_name, kept_split=kept_split or "", kernel_needs=renderer.kept.kernel_needs)
+        self.plan_record(replace(heading, base=self._base(renderer, written)))
         return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
+
+    def _base(self, renderer: Renderer, written: list[Output]) -> dict[str, str]:
+        """A record gets one when it takes over an adopted file, and keeps it up to date from then on."""
+        is_adopting = any(self._is_opgens(path) and not self._is_as_recorded(path) for path in self._adopted)
+        if not (self._record.base or is_adopting) or renderer.analysis.loaded.op is None:
+            return {}
+        from opgen.adopt.updating.facts import base_of
+
+        return base_of(renderer.analysis.loaded.op, {file.kind for file in written if not file.starter})
 
     @property
     def uses(self) -> frozenset[str]:
@@ -231,6 +242,8 @@ class FolderPlanner:
         remedy = f"put the edit in the spec and {verb} the file with --force, or keep the file {_by_leaving_out(kind)}"
         if path in self._record.files:
             remedy += f"; `opgen eject {kind} SPEC` makes it yours"
+        if entry and not entry.yours and kind.partition("/")[0] in IMPORTED_KINDS:
+            remedy = f"merge it into the spec with `opgen import --update FOLDER`, or {remedy}"
         if kind == support.KIND:
             remedy = f"move the edit to a file of your own, and {verb} this one with --force"
         hint = f"see the difference with --diff; then {remedy}"

@@ -75,6 +75,8 @@ class Record:
     """In a shared folder of support headers, which has no spec: the licence text that they open with."""
     kernel_needs: Mapping[str, str] = field(default_factory=dict)
     """While the kernel is ejected: what it asks of tiling."""
+    base: Mapping[str, str] = field(default_factory=dict)
+    """For an adopted operator, by kind: a fingerprint of what the files said, from which `import --update` merges."""
 
     @property
     def licences(self) -> dict[str, str]:
@@ -95,6 +97,7 @@ class Record:
             "license": self.license,
             "kernel_needs": dict(self.kernel_needs) or "",
             "files": files,
+            "base": dict(sorted(self.base.items())) or "",
         }
         return (json.dumps({key: value for key, value in document.items() if value != ""}, indent=2) + "\n").encode()
 
@@ -126,7 +129,10 @@ def _parse(document: Any, sha256: str) -> Record:
             texts = {key: str(document.get(key, "")) for key in ("spec", "folder", "kept_split", "license")}
             if not isinstance(needs := document.get("kernel_needs", {}), dict):
                 raise ValueError("`kernel_needs` is not a mapping")
-            return Record(files=entries, sha256=sha256, kernel_needs=needs, **texts)
+            base = document.get("base", {})
+            if not isinstance(base, dict) or not all(isinstance(text, str) for text in base.values()):
+                raise ValueError("`base` is not a mapping to text")
+            return Record(files=entries, sha256=sha256, kernel_needs=needs, base=base, **texts)
     raise ValueError("it lacks `version` or `files`")
 
 
@@ -167,9 +173,9 @@ def adopted_entry(kind: str, data: bytes, licence: str) -> RecordEntry:
     return RecordEntry(kind, digest(data), license=licence, guard=header.include_guard, guard_label=label)
 
 
-def write_adopted(spec: Path, entries: Mapping[str, RecordEntry]) -> None:
+def write_adopted(spec: Path, entries: Mapping[str, RecordEntry], base: Mapping[str, str] | None = None) -> None:
     """`entries` are by path inside the operator's folder."""
     if entries:
-        write_atomically(adopted_path(spec), Record(files=entries).encode())
+        write_atomically(adopted_path(spec), Record(files=entries, base=base or {}).encode())
     else:
         adopted_path(spec).unlink(missing_ok=True)

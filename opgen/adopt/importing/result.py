@@ -1,5 +1,6 @@
 """What importing one operator gives."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
@@ -62,6 +63,8 @@ class Imported:
     """The op type, for an operator of a repo."""
     has_frameworks: bool = False
     warnings: tuple[Finding, ...] = ()
+    base: Mapping[str, str] = field(default_factory=dict)
+    """For its record: see `Record.base`."""
 
     @property
     def record_folder(self) -> Path:

@@ -22,7 +22,7 @@ from opgen.workspace.discovery import Project, SpecFile
 from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import joined, read_file, write_atomically
 from opgen.workspace.lints import CANNOT_ADOPT
-from opgen.workspace.record import RECORD_NAME, Record, adopted_path, digest, read_record
+from opgen.workspace.record import RECORD_NAME, adopted_path, digest, read_record
 
 if TYPE_CHECKING:
     from opgen.native.toolchain import Toolchain
@@ -119,7 +119,8 @@ def _edits(spec: SpecFile, proposal: Proposal) -> dict[str, bytes | None]:
     folder, adopted = spec.settings.out / spec.folder_of(op), adopted_path(spec.path)
     edits = {joined(folder, path): data for path, data in proposal.written.items()}
     if proposal.replaced:
-        edits[str(adopted)] = Record(files={**read_record(adopted).files, **proposal.replaced}).encode()
+        listed = read_record(adopted)
+        edits[str(adopted)] = replace(listed, files={**listed.files, **proposal.replaced}).encode()
     record = read_record(folder / RECORD_NAME)
     # An ejected file or a starter is the user's for as long as the record says so.
     kept = {path: entry for path, entry in record.files.items() if not (entry.yours and path in proposal.replaced)}

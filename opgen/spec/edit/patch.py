@@ -159,6 +159,6 @@ class Patch:
                 lines += [margin + line for line in self._above.get((*path, key), ())]
                 lines += self._anew(_Wanted(key, item, None), (*path, key), margin)
             return lines
-        if len(path) == 1 and each.data:
+        if len(path) == 1 and each.data and not (isinstance(each.data, Mapping) and None in each.data.values()):
             return [margin + line if line else "" for line in dump_spec({path[0]: each.data}).splitlines()]
         return _entry(head, each.data, margin + _STEP, as_block=each.key == "rows" and len(each.data) > 1)

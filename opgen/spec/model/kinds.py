@@ -22,6 +22,8 @@ KINDS = (
     "readme",
     "cmake",
 )
+IMPORTED_KINDS = ("proto", "def", "binary", "tf_plugin", "onnx_plugin")
+"""Those whose files `import` reads into a spec."""
 
 
 @dataclass(frozen=True)

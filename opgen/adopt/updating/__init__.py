@@ -1,0 +1,1 @@
+"""Merges what changed in an operator's files into its spec, for `import --update`."""

@@ -1,0 +1,155 @@
+"""Makes a spec's data say the facts that a merge took from the files, and changes nothing else."""
+
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+
+from opgen.adopt.updating.binaries import BinaryPair, write_binaries
+from opgen.adopt.updating.documents import as_list, got, put, rearrange, rewrite_per_soc
+from opgen.adopt.updating.facts import FIRST_SOC, NAMED, OWN_PORTS, SIDES, Columns, Key, facts_of, is_same
+from opgen.adopt.updating.merging import Merge
+from opgen.adopt.updating.rows import OWN_TABLE, outline, write_rows
+from opgen.adopt.updating.variables import Variables
+from opgen.cann.socs import find_soc
+from opgen.spec.model import Operator
+from opgen.spec.scalars import to_bool
+from opgen.spec.write import Document
+
+_ONLY_IN_SPECS = ("shape", "max_shape", "dtype_from", "value", "sample", "tolerance", "choices")
+
+
+def lost_rules(document: Document, merge: Merge) -> Iterator[Key]:
+    """What the spec alone says of the ports and attrs that the files have removed."""
+    for section in (each for each in NAMED if (each,) in merge.taken):
+        for name, entry in (document.get(section) or {}).items():
+            if name not in merge.facts[section,] and not got(entry, ("private",)):
+                keys = (key for key in _ONLY_IN_SPECS if got(entry, (key,)) not in (None, "unknown"))
+                yield from ((section, name, key) for key in keys)
+
+
+def is_about_variables(key: Key) -> bool:
+    return len(key) == 3 and key[0] in SIDES and key[2] in ("dtype", "symbol")
+
+
+def unmet(merge: Merge, merged: Operator) -> Iterator[Key]:
+    """The facts that the merged spec should have and lacks. What follows from the rows is not asked for."""
+    kinds = facts_of(merged)
+    found = {key: value for facts in kinds.values() for key, value in facts.items()}
+    for key in {**merge.taken, **kinds["def"]}:
+        wanted, actual = merge.facts.get(key), found.get(key)
+        if (key[-1] == "rows" or key == OWN_PORTS) and isinstance(wanted, dict) and isinstance(actual, dict):
+            # The rows may be those of a side that has other ports.
+            is_met = all(wanted[slot] == actual[slot] for slot in wanted.keys() & actual.keys())
+            is_met |= not merged.socs and key not in merge.taken
+        else:
+            is_met = is_same(wanted, actual) or is_about_variables(key) or key[2:4] == ("binary", "files")
+        if not is_met:
+            yield key
+
+
+class Applier:
+    def __init__(self, document: Document, merge: Merge, spec: Operator, files: Operator) -> None:
+        self._document = document
+        self._merge = merge
+        self._facts = merge.facts
+        self._spec, self._files = spec, files
+        self._socs = [key[1] for key in merge.facts if key[0] == "socs" and len(key) == 2]
+
+    def apply(self, imported: Document, pairs: Mapping[str, BinaryPair], has_proto: bool, has_def: bool) -> None:
+        """`imported` is the spec that the files alone give. Raises Unsayable or CannotImport."""
+        document, taken = self._document, self._merge.taken
+        spellings, was_list = self._open_socs()
+        for section in NAMED:
+            if (section,) in taken:
+                self._arrange(section)
+        for key in taken:
+            self._put(key, imported)
+        if any(key[2:3] == ("config",) and key[0] == "socs" for key in taken) or self._has_new_soc():
+            rewrite_per_soc(document, "config", {}, self._config)
+        if any(map(self._reshapes, taken)):
+            variables = Variables(document, self._facts, self._spec, self._files)
+            if tables := variables.fit(self._tables(has_def), not has_proto and self._accepts_only_its_rows()):
+                op = outline(document, tables, self._spec.position)
+                write_rows(document, op)
+                write_binaries(document, self._spec, op, self._merge, pairs)
+        self._close_socs(spellings, was_list)
+
+    def _reshapes(self, key: Key) -> bool:
+        """Whether variables, rows or binaries may have to follow the change."""
+        is_about_rows = key[-1] == "rows" or key == OWN_PORTS or is_about_variables(key)
+        return is_about_rows or key[-1] in NAMED or self._merge.taken[key].startswith("binary/")
+
+    def _tables(self, has_def: bool) -> dict[str, Columns]:
+        """By SoC. A spec that was made from a prototype alone has no rows."""
+        if not self._socs:
+            return {"": self._facts[("rows",)]} if has_def or "rows" in self._document else {}
+        tables = {soc: self._facts["socs", soc, "rows"] for soc in self._socs}
+        return tables | ({OWN_TABLE: own} if isinstance(own := self._facts.get(OWN_PORTS), dict) else {})
+
+    def _has_new_soc(self) -> bool:
+        return not {soc.name for soc in self._spec.socs}.issuperset(self._socs)
+
+    def _accepts_only_its_rows(self) -> bool:
+        spec = self._spec
+        return all({row[each.name] for row in spec.rows} == set(each.values) for each in spec.variables)
+
+    def _open_socs(self) -> tuple[dict[str, str], bool]:
+        """Makes `socs` a map from the usual names of the merged SoCs. Returns what restores its form."""
+        present = self._document.get("socs")
+        entries = present if isinstance(present, dict) else {word: {} for word in as_list(present)}
+        spellings = {find_soc(word) or word: word for word in entries}
+        names = [name for name in dict.fromkeys((*spellings, *self._socs)) if name in self._socs]
+        if FIRST_SOC in self._merge.taken:
+            names.sort(key=lambda name: name != self._facts.get(FIRST_SOC))
+        if names or entries:
+            put(self._document, ("socs",), {name: entries.get(spellings.get(name), {}) for name in names} or None)
+        return spellings, not isinstance(present, dict)
+
+    def _close_socs(self, spellings: Mapping[str, str], was_list: bool) -> None:
+        if socs := {spellings.get(name, name): own for name, own in (self._document.get("socs") or {}).items()}:
+            self._document["socs"] = list(socs) if was_list and not any(socs.values()) else socs
+
+    def _arrange(self, section: str) -> None:
+        """Attrs that no def declares stay last."""
+        before, names = facts_of(self._spec)["def"][section,], self._facts[section,]
+        entries = self._document.get(section) or {}
+        rearrange(entries, [*names, *(name for name in entries if name not in before and name not in names)])
+        put(self._document, (section,), entries or None)
+        for name in set(before).difference(names):
+            for settings in filter(None, (self._document.get("socs") or {}).values()):
+                put(settings, (section, name), None)
+        for name in (name for name in names if name not in before):
+            entries[name] = {}
+            if section in SIDES:
+                self._put((section, name, "unknown_shape_format"), {})
+
+    def _put(self, key: Key, imported: Document) -> None:
+        """For the facts that have one place in a spec."""
+        value, document = deepcopy(self._facts.get(key)), self._document
+        if key[0] in NAMED:
+            if len(key) == 1 or key[1] not in self._facts[key[:1]] or is_about_variables(key):
+                return
+            if key[2] == "unknown_shape_format":
+                value = value or "same"
+                value = None if value == str(document.get(key[2], "same")).lower() else value
+            # A rule is never overwritten. The check of the result reports one that is at odds with the def.
+            if key[2] != "shape" or got(document, key) in (None, "unknown"):
+                put(document, key, value, kept=2)
+        elif key[0] == "socs":
+            if len(key) > 3 and key[2] in SIDES and key[1] in self._socs:
+                put(document, key, value, kept=2)
+        elif key[0] != "rows" and not (key == OWN_PORTS and isinstance(value, dict)):
+            put(document, key, got(imported, key) if key[0] == "frameworks" else value)
+
+    def _config(self, soc: str, present: Document) -> Document:
+        config, prefix = deepcopy(present), ("socs", soc, "config")
+        keys = [key[3:] for key in self._merge.taken if key[:3] == prefix]
+        if all(soc != each.name for each in self._spec.socs):
+            keys += [(key,) for key in config if key != "extend"] + [
+                ("extend", key) for key in config.get("extend") or ()
+            ]
+        for key in keys:
+            value = self._facts.get((*prefix, *key))
+            # `off` and `false` are one value.
+            if not (isinstance(value, bool) and to_bool(str(got(config, key))) is value):
+                put(config, key, value)
+        return config

@@ -1,0 +1,87 @@
+"""Changes a spec's data in the places where a person would."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from opgen.adopt.updating.facts import Key, is_same
+from opgen.spec.schema import SPEC_SCHEMA
+from opgen.spec.write import Document
+
+
+class Unsayable(Exception):
+    """The spec cannot take the change to a fact. The text says why."""
+
+    def __init__(self, key: Key, reason: str) -> None:
+        super().__init__(reason)
+        self.key = key
+
+
+def as_list(value: Any) -> list[Any]:
+    """A lone value stands for a list of one."""
+    return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
+
+
+def got(data: Any, path: Key) -> Any:
+    for key in path:
+        data = data.get(key) if isinstance(data, dict) else None
+    return data
+
+
+def rearrange(entries: Document, order: Sequence[str]) -> None:
+    arranged = {key: entries.get(key) for key in order}
+    entries.clear()
+    entries.update(arranged)
+
+
+def _add(entries: Document, key: str) -> None:
+    """A section goes where the schema has it, and a port's prose stays last."""
+    keys, sections = list(entries), list(SPEC_SCHEMA["properties"])
+    if "op" in entries and key in sections:
+        before = (place + 1 for place, each in enumerate(keys) if each in sections[: sections.index(key)])
+        keys.insert(max(before, default=0), key)
+    else:
+        keys.insert(0 if key == "dtype" else len(keys) - (keys[-1:] == ["doc"]), key)
+    rearrange(entries, keys)
+
+
+def put(entries: Document, path: Key, value: Any, kept: int = 0) -> None:
+    """None removes the entry, and the maps that this leaves empty, except for the first `kept` of the path."""
+    key, rest = path[0], path[1:]
+    if rest:
+        inner = entries.get(key) or {}
+        if value is None and got(inner, rest) is None:
+            return
+        put(inner, rest, value, kept - 1)
+        value = inner if inner or kept > 0 else None
+    if value is None:
+        entries.pop(key, None)
+        return
+    if key not in entries:
+        _add(entries, key)
+    entries[key] = value
+
+
+def in_order_of(model: Any, data: Any) -> Any:
+    """The data, with the keys that `model` has too in its order."""
+    if not (isinstance(model, dict) and isinstance(data, dict)):
+        return data
+    return {key: in_order_of(model.get(key), data[key]) for key in (*model, *data) if key in data}
+
+
+def rewrite_per_soc(document: Document, key: str, default: Any, rewritten: Callable[[str, Any], Any]) -> None:
+    """Gives each SoC the `rows`, `config` or `binary` that `rewritten` makes of the one it has.
+
+    The top-level value follows the SoCs that inherit it, and one that parts from them gets its own.
+    """
+    socs: Mapping[str, Any] = document.get("socs") or {"": None}
+    shared = document.get(key) or default
+    own = {soc: settings[key] or default for soc, settings in socs.items() if key in (settings or {})}
+    values = {soc: rewritten(soc, own.get(soc, shared)) for soc in socs}
+    inherited = [value for soc, value in values.items() if soc not in own]
+    texts = list(map(repr, inherited))
+    if repr(shared) not in texts:
+        shared = inherited[texts.index(max(texts, key=texts.count))] if inherited else default
+        put(document, (key,), None if shared == default else shared)
+    for soc, value in values.items():
+        if soc and not is_same(value, own.get(soc, shared)):
+            put(document, ("socs", soc, key), None if is_same(value, shared) else value, kept=2)

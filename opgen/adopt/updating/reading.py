@@ -1,0 +1,106 @@
+"""An operator's files as one side of a merge: the spec that `import` makes of them, and where they state each fact."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from opgen.adopt.importing.result import Fate, Imported
+from opgen.adopt.readers.binary import read_binary
+from opgen.adopt.readers.opdef import read_def
+from opgen.adopt.readers.proto import read_proto
+from opgen.adopt.readers.records import BinaryFile
+from opgen.adopt.updating.facts import PLUGINS, Facts, Key, facts_of, fingerprint
+from opgen.diagnostics import Position
+from opgen.spec.edit import SpecText
+from opgen.spec.loader import load_spec
+from opgen.spec.model import Operator
+
+_ADDED_BY_OPGEN = re.compile(
+    r'(?:^|\s)(?:Must be (?:of type|one of the following types:)\s[\w,\s]+|Has the same type as "\w+"|Required'
+    r"|(?:One of|Defaults to)\s(?:[^.]|\.\S)+)\.$|^(?:A tensor|An optional tensor|A list of tensors)\.$"
+)
+"""A sentence that a generated prototype adds at the end of a `doc`."""
+
+
+def _bare(doc: str) -> str:
+    while found := _ADDED_BY_OPGEN.search(doc):
+        doc = doc[: found.start()].rstrip()
+    return doc
+
+
+def comment_key(line: str) -> Key:
+    return "#", "".join(line.strip("# ").split())
+
+
+def without_added_prose(facts: Facts, echo: Facts) -> Facts:
+    """For a generated prototype. A `doc` that is as opgen would write it stays, to be recognised."""
+    docs = {key: doc for key, doc in facts.items() if key[-1] == "doc" and len(key) == 3 and doc != echo.get(key)}
+    bare = facts | {key: _bare(doc) for key, doc in docs.items()}
+    return {key: value for key, value in bare.items() if value != ""}
+
+
+class Reading:
+    def __init__(self, imported: Imported) -> None:
+        self.imported = imported
+        op = load_spec(imported.text.encode(), imported.origin.path).op
+        assert op and imported.source_folder
+        self.op: Operator = op
+        self.folder = imported.source_folder
+        every = facts_of(op)
+        self.facts = {kind: every[kind] for kind in self._kinds(every)}
+        """Of the kinds that were read."""
+
+    def _kinds(self, every: dict[str, Facts]) -> Iterator[str]:
+        """Without a def, the prototype states the ports and attrs."""
+        yield "def"
+        if self.paths("proto"):
+            yield "proto"
+        for verdict in self.imported.verdicts:
+            if verdict.kind.startswith("binary/") and verdict.fate is Fate.ADOPTED:
+                yield verdict.kind
+        yield from (kind for kind in PLUGINS if every[kind])
+
+    @cached_property
+    def text(self) -> SpecText:
+        return SpecText(self.imported.text.encode())
+
+    def paths(self, kind: str) -> list[Path]:
+        """The files of a kind that are the operator's, the adopted ones first."""
+        own = (each for each in self.imported.verdicts if each.kind == kind and each.path)
+        ordered = sorted(own, key=lambda each: each.is_refusal)
+        return [self.folder / each.path for each in ordered if each.fate is not Fate.FOREIGN]
+
+    def binary(self, soc: str) -> BinaryFile:
+        path = next((path for path in self.paths(f"binary/{soc}") if path.suffix == ".json"), None)
+        return read_binary(path) if path else BinaryFile()
+
+    def base(self) -> dict[str, str]:
+        """By kind. The def's also stands for the comments, so that one which the user deletes does not come back."""
+        lines = self.text.comments() if "#" in self.imported.text else ()
+        facts = self.facts | {"def": self.facts["def"] | dict.fromkeys(map(comment_key, lines), True)}
+        return {kind: fingerprint(each) for kind, each in facts.items()}
+
+    def position(self, kind: str, key: Key) -> Position:
+        """As near as the file has a place for the fact."""
+        kind = "proto" if kind == "def" and not self.paths(kind) else kind
+        path = next(iter(self.paths(kind)), None)
+        if path is None or kind in PLUGINS:
+            return Position(str(path)) if path else self.imported.origin
+        if kind.startswith("binary/"):
+            file = self.binary(key[1])
+            names = [entry.bin_filename for entry in file.entries]
+            return file.locate(("op_list", names.index(key[-1]), "bin_filename") if key[-1] in names else ("op_list",))
+        declared = read_def(path).defs if kind == "def" else read_proto(path).protos
+        holder: Any = next((each for each in declared if each.op == self.op.op), None)
+        if holder is None:
+            return Position(str(path))
+        if kind == "def" and key[0] == "socs" and len(key) > 1 and key[1] in holder.socs:
+            holder, key = holder.socs[key[1]], key[2:]
+        if key == ("rows",) and kind == "def" and (ports := holder.inputs + holder.outputs):
+            first: Position = ports[0].dtypes_position
+            return first if first.path else self.imported.origin
+        named = getattr(holder, key[0]) if key[:1] in (("inputs",), ("outputs",), ("attrs",)) else ()
+        found: Position = next((each for each in named if key[1:2] in ((each.name,), ())), holder).position
+        return found

@@ -1,0 +1,93 @@
+"""The findings of an update. Each points at the spec as it stands, and at the file."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from opgen.adopt.importing.result import Verdict
+from opgen.adopt.updating.facts import NAMED, Key, facts_of
+from opgen.adopt.updating.lints import CANNOT_UPDATE, GIVEN_BACK, MERGE_CONFLICT
+from opgen.adopt.updating.merging import Merge
+from opgen.adopt.updating.reading import Reading
+from opgen.adopt.updating.wording import SpecPlaces, contrast, subject
+from opgen.diagnostics import Finding, Position, Related
+from opgen.diagnostics.source import decode
+from opgen.spec.model import Operator
+
+_FORCE = "or take the file's side with --force"
+
+
+def _position_before(position: Position, old: bytes, new: bytes) -> Position:
+    """Where a place in the new text is in the old one."""
+    before, after = (decode(data).split("\n") for data in (old, new))
+    line = position.line - 1
+    for tag, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if first <= line < last:
+            number = start + line - first + 1
+            return (
+                replace(position, line=number) if tag == "equal" else Position(position.path, max(1, min(number, end)))
+            )
+    return Position(position.path)
+
+
+class Reporter:
+    def __init__(self, data: bytes, op: Operator, files: Reading, merge: Merge) -> None:
+        self._data, self._op, self._files, self._merge = data, op, files, merge
+        self._ours = facts_of(op)
+        self._places = SpecPlaces(data, op)
+
+    def _files_side(self, key: Key, kind: str = "") -> list[Related]:
+        return [Related(self._files.position(kind or self._merge.taken.get(key, "def"), key), "the file's side")]
+
+    def refusal(self, verdict: Verdict) -> Finding:
+        message = f"this file has changed, and a spec cannot regenerate it: {verdict.reason}"
+        hint = f"correct the file, or keep it by leaving `{verdict.kind}` out of the spec's `generate`"
+        position = Position(str(self._files.folder / verdict.path))
+        return CANNOT_UPDATE.at(position, message, hint, [Related(self._op.position, "its spec")])
+
+    def given_back(self, verdict: Verdict) -> Finding:
+        hint = f"to adopt it again, correct it, add `{verdict.kind}` to the spec's `generate`, and update once more"
+        position = Position(str(self._files.folder / verdict.path))
+        return GIVEN_BACK.at(position, f"this file is no longer generated: {verdict.reason}", hint)
+
+    def conflicts(self) -> Iterator[Finding]:
+        """One does for all binaries of a SoC."""
+        by_subject = {subject(conflict.key): (conflict, kind) for conflict, kind in self._merge.conflicts.items()}
+        for about, ((key, is_on_both_sides), kind) in by_subject.items():
+            how = "both changed" if is_on_both_sides else "differ, and opgen cannot tell which changed, in"
+            values = contrast(key, self._ours.get(kind, {}).get(key), self._files.facts[kind].get(key))
+            related = self._files_side(key, kind)
+            message = f"the spec and {Path(related[0].position.path).name} {how} {about}{values}"
+            yield MERGE_CONFLICT.at(self._places.position(key), message, f"make the two agree, {_FORCE}", related)
+
+    def lost_rule(self, key: Key) -> Finding:
+        message = f"the files no longer have `{key[1]}`, and its `{key[2]}` would be lost"
+        hint = f"if it was renamed, rename it in the spec too; {_FORCE}"
+        return MERGE_CONFLICT.at(self._places.position(key), message, hint, self._files_side(key))
+
+    def cannot_take(self, key: Key, reason: str) -> Finding:
+        message = f"the spec cannot take the change to {subject(key)}: {reason}"
+        hint = "make this change in the spec yourself, and update again"
+        return CANNOT_UPDATE.at(self._places.position(key), message, hint, self._files_side(key))
+
+    def broken(self, error: Finding, new: bytes) -> Finding:
+        """For an error in the merged spec. Its likely cause is a change to a port or an attr that it names."""
+        taken, named = self._merge.taken, re.findall(r"`(\w+)`", error.message)
+        causes = [key for key in taken if key[0] in NAMED and key[1:] and key[1] in named] or list(taken)
+        message = f"with the files' changes, {error.message} [{error.rule}]"
+        hint = "change this in the spec, or comment it out for now, and update again"
+        position = _position_before(error.position, self._data, new)
+        return CANNOT_UPDATE.at(position, message, hint, self._files_side(causes[0]) if causes else [])
+
+    def changes(self) -> list[str]:
+        """What was taken, without what merely comes or goes with its port, attr or SoC."""
+        taken, sides = self._merge.taken, (self._ours["def"], self._merge.facts)
+
+        def is_news(key: Key) -> bool:
+            if key[0] == "socs":
+                return len(key) <= 2 or key[:2] not in taken
+            return len(key) < 3 or key[0] not in NAMED or all(key[1] in facts[key[:1]] for facts in sides)
+
+        return list(dict.fromkeys(map(subject, filter(is_news, taken))))

@@ -1,0 +1,107 @@
+"""Writes merged rows into a spec. An entry of `rows` that still stands for a run of them stays as it is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from opgen.adopt.importing.result import checked
+from opgen.adopt.updating.documents import as_list, got, put, rewrite_per_soc
+from opgen.adopt.updating.facts import OWN_PORTS, SIDES, SLOT_KEYS, Columns
+from opgen.adopt.updating.variables import variables_by_slot
+from opgen.diagnostics import Position
+from opgen.spec.model import Operator, Row
+from opgen.spec.parse import parse
+from opgen.spec.read.rows import RowReader
+from opgen.spec.report import Report
+from opgen.spec.write import Document, dump_spec
+from opgen.spec.write.rows import compress_rows
+
+OWN_TABLE = "opdef"
+"""Stands among the SoCs for the rows of the def's own ports."""
+
+
+def _bare_ports(holder: Document | None) -> Document:
+    sides = {side: (holder or {}).get(side) or {} for side in SIDES}
+    return {
+        side: {
+            name: {key: value for key, value in (entry or {}).items() if key in (*SLOT_KEYS, "kind")}
+            for name, entry in ports.items()
+        }
+        for side, ports in sides.items()
+        if ports
+    }
+
+
+def _any_row(document: Document) -> Document:
+    lists = {**(document.get("types") or {}), **(document.get("formats") or {})}
+    for name, entry in {**document.get("outputs", {}), **document.get("inputs", {})}.items():
+        inline = {name: entry.get("dtype"), f"{name}.format": entry.get("format")}
+        lists |= {variable: words for variable, words in inline.items() if isinstance(words, list)}
+    return {name: as_list(words)[0] for name, words in lists.items()}
+
+
+def outline(document: Document, tables: Mapping[str, Columns], origin: Position) -> Operator:
+    """The document's variables, ports and attrs, with the rows of `tables`. Raises CannotImport.
+
+    It is read without the rest of the document, which may not fit them yet.
+    """
+    bare = {key: value for key, value in document.items() if key in ("op", "types", "formats", *SIDES)}
+    attrs = {name: {"type": entry["type"]} for name, entry in (document.get("attrs") or {}).items()}
+    socs = {soc: _bare_ports(settings) for soc, settings in (document.get("socs") or {}).items()}
+    bare |= {**_bare_ports(document), "attrs": attrs, **({"socs": socs} if socs else {})}
+    # The whole product may be past the limit on rows.
+    op = checked(bare | {"rows": [_any_row(bare)]}, origin)
+    names = {slot: variable.name for slot, variable in variables_by_slot(op).items()}
+
+    def rows_of(table: Columns) -> tuple[Row, ...]:
+        columns = {names[slot]: column for slot, column in table.items() if slot in names}
+        order = [variable.name for variable in op.variables]
+        every = dict.fromkeys(zip(*(columns[name] for name in order), strict=True))
+        return tuple(dict(zip(order, row, strict=True)) for row in every)
+
+    resolved = tuple(replace(soc, rows=rows_of(tables[soc.name])) for soc in op.socs)
+    opdef = replace(op.opdef, own_ports=rows_of(tables[OWN_TABLE]) if OWN_TABLE in tables else None)
+    return replace(op, socs=resolved, rows=rows_of(tables[""]) if "" in tables else (), opdef=opdef)
+
+
+def _expanded(op: Operator, entry: Document) -> list[Row]:
+    report = Report("", "", frozenset())
+    root = parse(dump_spec({"entry": entry}), report)
+    return list(RowReader(op.variables, op.ports, set(), report).expand(root["entry"], 0)) if root else []
+
+
+def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
+    declared = {variable.name: variable.values for variable in op.variables}
+    entries = [{name: words for name, words in entry.items() if name in declared} for entry in as_list(present)]
+    runs = [(entry, run) for entry in entries if (run := _expanded(op, entry))]
+    written: list[Any] = []
+    start = place = 0
+
+    def compressed(run: Sequence[Row]) -> list[Any]:
+        return (compress_rows(run, declared) or [{}]) if run else []
+
+    while place < len(rows):
+        fits = (
+            each for each in runs if each[1][0] == rows[place] and each[1] == list(rows[place : place + len(each[1])])
+        )
+        if found := next(fits, None):
+            written += [*compressed(rows[start:place]), found[0]]
+            start = place + len(found[1])
+        place = max(start, place + (not found))
+    written += compressed(rows[start:])
+    if written == as_list(present):
+        return present
+    # Entries that were as few as can be stay so. Any others are laid out as their author wants them.
+    was_short = len(runs) <= len(compressed([row for _, run in runs for row in run]))
+    afresh = compressed(rows)
+    return afresh if was_short and len(afresh) < len(written) else written
+
+
+def write_rows(document: Document, op: Operator) -> None:
+    """`op` is the document's outline."""
+    if isinstance(own_rows := op.opdef.own_ports, tuple):
+        present = got(document, OWN_PORTS)
+        put(document, OWN_PORTS, _entries(op, own_rows, present if isinstance(present, list) else []))
+    rewrite_per_soc(
+        document, "rows", [{}], lambda soc, present: _entries(op, op.soc(soc).rows if soc else op.rows, present)
+    )

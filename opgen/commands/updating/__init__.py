@@ -1,0 +1,1 @@
+"""`import --update`: merges what changed in operators' files into their specs. It writes specs and their records."""
