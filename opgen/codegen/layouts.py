@@ -44,6 +44,10 @@ USUAL_PATHS = {
     "op_plugin": "op_plugin/{name}_plugin.cpp",
     "tf_plugin": "framework/{name}_tf_plugin.cpp",
     "onnx_plugin": "framework/{name}_onnx_plugin.cpp",
+    # ops-cv takes `fusion_pass/*_pass.cpp`, and ops-math and ops-nn every source below `op_graph`.
+    "passes": "op_graph/fusion_pass/{name}_pass.cpp",
+    "passes_python": "op_graph/fusion_pass/{name}_pass.py",
+    "passes_cmake": "op_graph/fusion_pass/CMakeLists.txt",
     # The project's own, which the plugin includes.
     "launch_header": "../_common/aclnn_common.h",
     # No build takes `.asc` files by a pattern, so this one may lie in any folder.
@@ -129,6 +133,8 @@ class Layout:
     """Whether inference may then call opbase's helpers too."""
     arch_folders: bool = True
     """Whether tiling and kernels live in a folder for each arch. Otherwise `{arch}` and `{_arch}` are empty."""
+    builds_passes: bool = True
+    """Whether the build takes GE passes, and links GE's compiler. Otherwise they are a project of their own."""
     cmake_module: str = "cmake"
     """The module that writes the CMake starter."""
     project_files: str = ""
@@ -177,6 +183,7 @@ LAYOUTS = {
             is_repo=False,
             has_opbase=False,
             arch_folders=False,
+            builds_passes=False,
             cmake_module="cmake_self_registering",
             torch_package="cann_bench",
         ),
@@ -192,6 +199,7 @@ LAYOUTS = {
             harness="ops-transformer",
             links_opbase=False,
             arch_folders=False,
+            builds_passes=False,
             cmake_module="cmake_transformer",
             category="moe",
             moved={
@@ -211,6 +219,7 @@ LAYOUTS = {
             is_repo=False,
             has_opbase=False,
             arch_folders=False,
+            builds_passes=False,
             project_files="msopgen",
             moved=_MSOPGEN_PATHS,
         ),

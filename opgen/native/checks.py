@@ -28,7 +28,7 @@ Check = Callable[[Toolchain], list[Outcome]]
 _Step = Callable[[Toolchain], Iterable[Outcome]]
 
 _DECLARATIONS = "declarations.cpp"
-_NOT_COMPILED = ("op_api", "op_plugin", "tf_plugin", "onnx_plugin")
+_NOT_COMPILED = ("op_api", "op_plugin", "tf_plugin", "onnx_plugin", "passes")
 _CODE_FOLDERS = ("op_", "host_cpu/")
 
 

@@ -53,6 +53,10 @@ class Scope:
         """The lets that some rule names, even if a call of an operator then had no use for them."""
         return self._names.mentioned
 
+    def is_result(self, let: str) -> bool:
+        """Whether the let is a call of an operator, so that its tree is the callee's."""
+        return let in self._names.results
+
     def define(self, name: str, text: str) -> Rule:
         """Adds a let. If it raises RuleError the name stays defined, and its users report nothing more about it."""
         rule = None

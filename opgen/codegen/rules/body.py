@@ -13,7 +13,7 @@ from opgen.codegen.rules.layout import INDENT, Code, call, statement, text_liter
 from opgen.codegen.rules.readers import Reader, rule_type
 from opgen.rules import Rule, build, tree
 from opgen.rules.types import DTYPE
-from opgen.spec.model import Operator, Port
+from opgen.spec.model import Check, Operator, Port
 
 _MARGIN = " " * INDENT
 _RESERVED = ("call", *LOWER_CASE_MACROS)
@@ -95,8 +95,8 @@ class RuleBody:
         names = text_literal(", ".join(subject.name for subject in subjects))
         self.call(f"call.Check{aspect}", holds, text_literal(message), names, *map(self.named, subjects))
 
-    def spec_checks(self) -> None:
-        """What every call must meet: the choices of attrs, then the spec's checks."""
+    def spec_checks(self, checks: Iterable[Check] | None = None) -> None:
+        """What every call must meet: the choices of attrs, then the spec's checks or the given ones of them."""
         for attr in self._op.attrs:
             if attr.choices:
                 choices = ", ".join(map(str, attr.choices))
@@ -104,7 +104,7 @@ class RuleBody:
                     build.within_choices(tree.AttrRef(rule_type(attr), attr.name), attr.choices),
                     f"{attr.name} must be among: {choices}",
                 )
-        for check in self._op.checks:
+        for check in self._op.checks if checks is None else checks:
             self.check(check.rule, check.failure)
 
     def declare(self, cpp_type: str, name: str, code: Code) -> str:

@@ -52,18 +52,21 @@ def first_soc(op: Operator) -> str | None:
     return current_name(op.socs[0].name) if op.socs else None
 
 
-def function_source(op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False) -> PythonFunction:
+def function_source(
+    op: Operator, name: str, results: Sequence[Node | str], any_numpy: bool = False, with_call: bool = False
+) -> PythonFunction:
     """A function that returns the results as a list. A result is a tree, or Python text.
 
-    With `any_numpy`, it gives on NumPy 1.26 what it gives on later releases.
+    With `any_numpy`, it gives on NumPy 1.26 what it gives on later releases. With `with_call`, it takes the SoC and the
+    outputs whether it reads them or not.
     """
     roots = [result for result in results if isinstance(result, Node)]
     used = {node.name: node.tree for root in roots for node in tree.walk(root) if isinstance(node, tree.Let)}
     lazy = used.keys() - _eager_lets(roots)
     printer = Printer(op, lazy, any_numpy)
     parameters = [printer.name(port.name) for port in op.inputs] + [printer.name(attr.name) for attr in op.attrs]
-    parameters += [SOC] if outputs_read_soc(op) else []
-    parameters += [OUTPUTS] if reads_outputs(results) else []
+    parameters += [SOC] if with_call or outputs_read_soc(op) else []
+    parameters += [OUTPUTS] if with_call or reads_outputs(results) else []
     parameters += [INVOKE] if name == VALUES and op.composition.references else []
     lines = [
         textwrap.fill(

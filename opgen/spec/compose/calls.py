@@ -59,11 +59,6 @@ class Composer:
         self._lets: dict[Node, tree.Let] = {}
         self.let_names: set[str] = set()
 
-    def place(self, position: Callable[[int, int], Position]) -> None:
-        """Gives a position to the calls of the rule that has just been read."""
-        for site in self.sites:
-            site.position = site.position or position(*site.span)
-
     def named(self, name: str, rule: Node) -> Node:
         """A let for the rule, unless it is as short as a name."""
         plain = tree.Let | tree.Data | tree.Field | tree.AttrRef | tree.IsAbsent | Lacking

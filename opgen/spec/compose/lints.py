@@ -28,3 +28,10 @@ CALLEE_WITHOUT_ROW = LintRule(
     "In some row of a composed operator, an operator that it calls gets dtypes or formats that its prototype accepts "
     "but none of its rows has. The composition computes them all the same, but the separate operators could not.",
 )
+PASS_NOT_GENERATED = LintRule(
+    "pass-not-generated",
+    "warning",
+    "The spec asks for `passes`, but its values are not a graph that a GE pass can match or build, so none is written. "
+    "Every output must be the result of a call, and every argument an input, such a result, a constant or an attr. "
+    "GE's patterns allow no dynamic ports.",
+)

@@ -23,10 +23,15 @@ class _Fact(NamedTuple):
     value: str
 
 
-def row_scope(op: Operator, row: Row, soc: str | None = None) -> Evaluator:
-    """Evaluates what a row alone decides, with every input present. Reading an attr is an EvaluationError."""
-    inputs, outputs = ({port.name: _described(port, row) for port in ports} for ports in (op.inputs, op.outputs))
-    return Evaluator(inputs, {}, outputs, soc=soc)
+def row_scopes(op: Operator) -> list[tuple[str | None, Row, Evaluator]]:
+    """Each SoC's rows, with an evaluator for a call that has every input, but no shapes and no attrs."""
+
+    def scope(row: Row, soc: str | None) -> Evaluator:
+        inputs, outputs = ({port.name: _described(port, row) for port in ports} for ports in (op.inputs, op.outputs))
+        return Evaluator(inputs, {}, outputs, soc=soc)
+
+    tables = {current_name(soc.name): soc.rows for soc in op.socs}
+    return [(soc, row, scope(row, soc)) for soc, rows in tables.items() or [(None, op.rows)] for row in rows]
 
 
 def _described(port: Port, row: Row) -> TensorInfo | list[TensorInfo]:
@@ -34,11 +39,13 @@ def _described(port: Port, row: Row) -> TensorInfo | list[TensorInfo]:
     return [info] if port.kind == "dynamic" else info
 
 
-def _known(scope: Evaluator, rule: Node) -> object:
+def known_in(scope: Evaluator, rule: Node) -> str | bool | None:
+    """A dtype, a format or a condition. None where the row does not decide it."""
     try:
-        return scope.evaluate(rule, {})
+        result = scope.evaluate(rule, {})
     except EvaluationError:
         return None
+    return result if isinstance(result, str | bool) else None
 
 
 def _facts(call: OperatorCall, scope: Evaluator) -> Iterator[_Fact]:
@@ -48,7 +55,7 @@ def _facts(call: OperatorCall, scope: Evaluator) -> Iterator[_Fact]:
             # A constant can be made in whatever format its port needs.
             formats = [] if isinstance(each.source, FromNumbers) else [(port, port.format, each.format)]
             rules[:0] = [(port, port.dtype, each.dtype), *formats]
-    return (_Fact(port, each, value) for port, each, rule in rules if isinstance(value := _known(scope, rule), str))
+    return (_Fact(port, each, value) for port, each, rule in rules if isinstance(value := known_in(scope, rule), str))
 
 
 def _fault(callee: Operator, facts: Sequence[_Fact], soc: str | None) -> tuple[LintRule, str] | None:
@@ -72,13 +79,12 @@ def _fault(callee: Operator, facts: Sequence[_Fact], soc: str | None) -> tuple[L
 
 def check_rows(op: Operator, report: Report) -> None:
     """One finding for each call, which names the first row at fault and counts the others."""
-    tables = [(current_name(soc.name), soc.rows) for soc in op.socs] or [(None, op.rows)]  # type: ignore[list-item]
-    scopes = [(soc, row, row_scope(op, row, soc)) for soc, rows in tables for row in rows]
+    scopes = row_scopes(op)
     for call in op.composition.calls:
         verdicts: dict[object, tuple[LintRule, str] | None] = {}
         faults: dict[LintRule, dict[str, str]] = {}
         for soc, row, scope in scopes:
-            if call.guard is not None and _known(scope, call.guard) is False:
+            if call.guard is not None and known_in(scope, call.guard) is False:
                 continue
             facts = list(_facts(call, scope))
             if (key := (soc, *((each.port.name, each.value) for each in facts))) not in verdicts:

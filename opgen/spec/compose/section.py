@@ -17,7 +17,7 @@ from opgen.spec.nodes import YamlNode
 from opgen.spec.report import Report
 
 
-def with_composition(op: Operator, root: YamlNode, composer: Composer, report: Report) -> Operator:
+def with_composition(op: Operator, root: YamlNode, composer: Composer, checks: int, report: Report) -> Operator:
     if report.failed or not composer.uses.entries:
         return op
     for op_type, entry in composer.uses.entries.items():
@@ -35,7 +35,15 @@ def with_composition(op: Operator, root: YamlNode, composer: Composer, report: R
         )
         guard = None if site.guard == TRUE else site.guard
         assert site.position is not None
-        return OperatorCall(call.op, tuple(inputs), dict(call.given.attrs), tuple(call.dtypes), guard, site.position)
+        return OperatorCall(
+            call.op,
+            tuple(inputs),
+            dict(call.given.attrs),
+            tuple(call.dtypes),
+            tuple(call.formats),
+            guard,
+            site.position,
+        )
 
     calls = tuple(call_of(composer.sites[number]) for number in made)
     sources = tuple(
@@ -49,7 +57,7 @@ def with_composition(op: Operator, root: YamlNode, composer: Composer, report: R
     )
     references = {name: reached[name] for port in outputs for name in _invoked(port)}
     lets = _all_lets(op)
-    composition = Composition(reached, calls, sources, frozenset(lets.keys() - op.lets.keys()), references)
+    composition = Composition(reached, calls, sources, frozenset(lets.keys() - op.lets.keys()), references, checks)
     op = replace(op, outputs=outputs, lets=lets, composition=composition, socs=tuple(_with_outputs(op, outputs)))
     check_rows(op, report)
     return op

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from opgen.rules.tree import Node
     from opgen.spec.model.operator import Operator
 
+PASSES = ("fuse", "decompose")
+
 
 class Used(NamedTuple):
     op: "Operator"
@@ -64,6 +66,7 @@ class OperatorCall:
     attrs: Mapping[str, "Node"]
     """A rule for every attr of the callee. One that the call leaves out has its default."""
     output_dtypes: tuple["Node", ...]
+    output_formats: tuple["Node", ...]
     guard: "Node | None"
     """The condition under which the call is made, if it is not always made."""
     position: Position = field(compare=False, repr=False)
@@ -81,3 +84,7 @@ class Composition:
     """Those of `Operator.lets` that the calls brought in."""
     references: Mapping[str, Used] = field(default_factory=dict)
     """By op type: the operators whose Python reference the values run."""
+    checks: int = 0
+    """How many of `Operator.checks` the calls brought in. They come last."""
+    passes: tuple[str, ...] = ()
+    """Of `PASSES`. None where passes cannot express the graph."""

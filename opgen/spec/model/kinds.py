@@ -16,6 +16,7 @@ KINDS = (
     "op_plugin",
     "tf_plugin",
     "onnx_plugin",
+    "passes",
     "example",
     "ut",
     "golden",

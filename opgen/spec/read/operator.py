@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from opgen.spec import lints
+from opgen.spec.compose.passes import with_passes
 from opgen.spec.compose.section import with_composition
 from opgen.spec.compose.uses import LoadUsed, read_uses
 from opgen.spec.model import Operator, Port, Variable
@@ -68,7 +69,7 @@ def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operat
     rules = RuleReader(root, inputs + outputs, attrs, list(nodes), uses, report)
     checks = rules.checks()
     outputs = tuple(rules.with_rules(port, inputs) for port in outputs)
-    checks += rules.checks_of_calls(outputs)
+    checks += (of_calls := rules.checks_of_calls(outputs))
     outputs = tuple(with_tolerance(port, root["outputs"][port.name]["tolerance"], report) for port in outputs)
     tiling = read_tiling(root["tiling"], rules, report, [port.name for port in inputs + outputs])
     inputs = _with_data_dependence(inputs, rules)
@@ -111,7 +112,8 @@ def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operat
         host_cpu=read_host_cpu(root["host_cpu"]),
         position=(root["op"] or root).position,
     )
-    op = with_composition(op, root, rules.composer, report)
+    op = with_composition(op, root, rules.composer, len(of_calls), report)
+    op = with_passes(op, root["passes"], report)
     op = with_frameworks(op, root, report)
     check_asked_kinds(root, report)
     check_pitfalls(op, report)

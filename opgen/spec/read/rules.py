@@ -7,7 +7,7 @@ from dataclasses import replace
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule, RuleError, Scope, Want, build, tree
 from opgen.spec import lints
-from opgen.spec.compose.calls import Composer
+from opgen.spec.compose.calls import Composer, arguments_of
 from opgen.spec.compose.checks import checks_of_calls
 from opgen.spec.compose.lints import INVALID_CALL
 from opgen.spec.compose.outputs import left_to_callee
@@ -80,8 +80,8 @@ class RuleReader:
         for name, node in root["let"].items():
             if node and name not in declared and (rule := self._attempt(node, self._scope.define, name, node.text)):
                 self.lets[name] = rule
-                self._report_pitfalls(node, dead_comparisons(rule.tree, attrs, dtypes, socs))
-                self._report_pitfalls(node, ambiguous_extremes(rule.tree))
+                if not self._scope.is_result(name):
+                    self._check_written(node, rule.tree)
         for attr, message, hint in dtype_list_choices(attrs):
             report.add(lints.UNREADABLE_ATTR, attr.position, message, hint)
 
@@ -90,8 +90,7 @@ class RuleReader:
         rule = self._attempt(node, self._scope.compile, node.text, want) if node else None
         if rule is not None:
             self.compiled.append(rule)
-            self._report_pitfalls(node, dead_comparisons(rule.tree, self._attrs, self._dtypes, self._socs))
-            self._report_pitfalls(node, ambiguous_extremes(rule.tree))
+            self._check_written(node, rule.tree)
             self._report_pitfalls(node, unguarded_reads(rule.tree, self._maybe_absent))
             if want in (Want.SHAPE, Want.SHAPES):
                 self._report_pitfalls(node, negative_dims(rule.tree))
@@ -153,6 +152,11 @@ class RuleReader:
                 label = self._root["let"][name].label
                 self._report.add(lints.UNUSED_NAME, label, f"no rule uses `{name}`", "use it or remove it")
 
+    def _check_written(self, node: YamlNode, written: tree.Node) -> None:
+        """For what the spec's author wrote, which the rules of a callee are not."""
+        self._report_pitfalls(node, dead_comparisons(written, self._attrs, self._dtypes, self._socs))
+        self._report_pitfalls(node, ambiguous_extremes(written))
+
     def _report_pitfalls(self, node: YamlNode, pitfalls: Iterable[Pitfall]) -> None:
         for pitfall in pitfalls:
             # A part that is written twice, or in a let, has no one place in this rule.
@@ -175,7 +179,11 @@ class RuleReader:
                     self._report.add(_LINT_RULES[problem.kind], position, problem.message, problem.hint)
             return None
         finally:
-            self.composer.place(lambda start, end: self._report.within(node, start, end))
+            for site in self.composer.sites:
+                if site.position is None:
+                    site.position = self._report.within(node, *site.span)
+                    for argument in arguments_of(site.inlined.given):
+                        self._check_written(node, argument)
 
 
 def _demanded_inputs(check: tree.Node) -> set[str]:

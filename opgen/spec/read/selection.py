@@ -43,6 +43,7 @@ def check_asked_kinds(root: YamlNode, report: Report) -> None:
     """Only a spec's `also` is a request for a file. The settings and `only` merely allow a kind."""
     made_from = {
         "host_cpu": (root, "host_cpu", "host_cpu: true"),
+        "passes": (root, "passes", "passes: [fuse]"),
         "tf_plugin": (root["frameworks"], "tensorflow", "frameworks: {tensorflow: ...}"),
         "onnx_plugin": (root["frameworks"], "onnx", "frameworks: {onnx: ...}"),
     }

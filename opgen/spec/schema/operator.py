@@ -2,6 +2,7 @@
 
 from opgen.cann.flags import FLAGS
 from opgen.cann.socs import CURRENT_SOCS
+from opgen.spec.model.composition import PASSES
 from opgen.spec.schema import ports
 from opgen.spec.schema.binary import BINARY
 from opgen.spec.schema.cases import CASES
@@ -125,6 +126,10 @@ SPEC_SCHEMA = document(
             "binary": BINARY,
             "tiling": TILING,
             **KERNEL_KEYS,
+            "passes": one_or_more(
+                "GE passes that replace the graph of calls by this operator, or this operator by that graph.",
+                word("A pass.", *PASSES),
+            ),
             "frameworks": FRAMEWORKS,
             "proto": _PROTO,
             "opdef": _OPDEF,
