@@ -156,7 +156,7 @@ def composed_spec(graph: Graph, pattern: Pattern, folder: Path) -> Document:
             for name in group.outputs
         },
         "socs": _socs(graph, ops.values()),
-        # PASSES
+        "passes": ["fuse"],
         "cases": {"from_model": case},
     }
     return {key: value for key, value in document.items() if value}

@@ -74,7 +74,7 @@ class _Substitution:
         """The loop's variable, and the replacements in its body."""
         variable, item = loop.variable, loop.source.type.item
         bound = tree.ItemRef(item, variable)
-        inner = {old: new for old, new in replacements.items() if bound not in tree.walk(old)}
+        inner = {old: new for old, new in replacements.items() if bound not in tree.own_nodes(old)}
         brought_in = set().union(*map(free_names, inner.values()))
         if variable in brought_in:
             taken = brought_in.union(*map(free_names, loop.children()))

@@ -33,7 +33,7 @@ def earlier_specs(project: Project, against: str, is_only_project: bool) -> list
         raise CannotRun("--against is empty", "give it a git ref or a folder; is a variable unset?")
     places = [*project.folders, *(spec.path.parent for spec in project.specs)]
     start = places[0] if places else project.settings.root
-    tree = _git(start, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{against}^{{tree}}")
+    tree = git(start, "rev-parse", "--verify", "--quiet", "--end-of-options", f"{against}^{{tree}}")
     if tree:
         return list(_from_git(project, start, tree.decode().strip(), against))
     if Path(against).is_dir():
@@ -41,13 +41,13 @@ def earlier_specs(project: Project, against: str, is_only_project: bool) -> list
             raise CannotRun("a folder can be compared with only one project", "run the command once for each")
         searched = bool(project.folders)
         return [Earlier(str(old.path), old.read(), searched) for old in find_specs([Path(against)])]
-    if _git(start, "rev-parse", "--git-dir") is None:
+    if git(start, "rev-parse", "--git-dir") is None:
         hint = "check that git is installed and can read the checkout, or compare with a folder of earlier specs"
         raise CannotRun(f"`{against}` is not a folder, and git finds no repository at {start.resolve()}", hint)
     raise CannotRun(f"`{against}` is neither a git ref nor a folder", "in a shallow clone, fetch the ref first")
 
 
-def _git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
+def git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
     """None where git fails or is missing."""
     # A commit hook inherits these, and they would make git take `folder` for the top of the checkout.
     environment = {name: value for name, value in os.environ.items() if name not in ("GIT_DIR", "GIT_INDEX_FILE")}
@@ -59,7 +59,7 @@ def _git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes | None:
 
 
 def _must_git(folder: Path, *arguments: str, feed: bytes = b"") -> bytes:
-    output = _git(folder, *arguments, feed=feed)
+    output = git(folder, *arguments, feed=feed)
     if output is None:
         raise CannotRun(f"`git {' '.join(arguments)}` failed in {folder}")
     return output

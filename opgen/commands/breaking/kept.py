@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opgen.adopt.folders import find_folders
 from opgen.commands.breaking import lints
-from opgen.commands.breaking.history import _git as git
+from opgen.commands.breaking.history import git
 from opgen.diagnostics import Finding, Position
 from opgen.workspace.analysis import Analysis, settings_key
 from opgen.workspace.discovery import Project

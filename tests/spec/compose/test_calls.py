@@ -8,8 +8,9 @@ import opgen
 from opgen import CallError, TensorDesc
 from opgen.cann.floats import to_narrow_float
 from opgen.kernels.plan import kernels_of
+from opgen.runtime.api import Op
 from opgen.spec.model.composition import FromCall, FromInput, FromNumbers
-from tests.support.composed import composed, operator_in, write_callees
+from tests.support.composed import CALLEES, composed, loaded_in, operator_in, write_callees
 
 X = np.random.default_rng(0).uniform(-2, 2, (4, 6)).astype(np.float32)
 W = np.linspace(-1, 1, 6, dtype=np.float32)
@@ -169,6 +170,25 @@ def test_callees_may_be_composed_and_lie_in_other_folders(tmp_path, monkeypatch)
 def test_names_of_the_caller_do_not_clash_with_those_of_a_callee(compose):
     op = compose("Concat([t, add1, Add(t, a)], axis=0)", "t a", "let: {add1: t * 2}")
     np.testing.assert_array_equal(op.run({"t": X, "a": W})["y"], np.concatenate([X, X * 2, X + W]))
+
+
+def test_a_let_is_rewritten_inside_a_generator_whose_variable_it_also_has(tmp_path):
+    lets = "let: {more: 'tuple(i + k for i in x.shape)'}\nattrs: {k: {type: int, default: 2}}"
+    output = "{dtype: float32, shape: 'tuple(more[i] for i in range(x.rank))'}"
+    (tmp_path / "grow.yaml").write_text(
+        f"op: Grow\ninputs: {{x: {{dtype: float32}}}}\noutputs: {{y: {output}}}\n{lets}"
+    )
+    text = composed("Grow(a)", "a", dtypes="float32").replace("uses: []", "uses: grow.yaml")
+    assert Op(operator_in(tmp_path, text), tmp_path).infer({"a": TensorDesc((1, 5), "float32")})["y"].shape == (3, 7)
+
+
+def test_what_a_callee_tests_in_vain_is_no_finding_of_the_caller(callees):
+    (callees / "half.yaml").write_text(CALLEES["Relu"].replace("relu(x)", "x // 2 if x.dtype == int32 else x / 2"))
+    text = composed("r", more="let: {r: Relu(x)}").replace("relu.yaml", "half.yaml")
+    assert not loaded_in(callees, text).findings
+    assert [each.rule for each in loaded_in(callees, text.replace("(x)", "(x * (x.dtype == int32))")).findings] == [
+        "dead-comparison"
+    ]
 
 
 def test_a_result_that_is_used_twice_is_computed_once(callees):
