@@ -7,7 +7,8 @@
 
 #include "opgen_v1_pass_call.h"
 
-namespace opgen_v1::passes {
+namespace opgen_v1 {
+namespace passes {
 namespace {
 // Beside a fusion, a decomposition keeps to the calls that the fusion would not make, or each would undo the other.
 enum Where { ON_EVERY_SOC, UNLESS_THE_SOC_HAS_A_KERNEL };
@@ -74,7 +75,8 @@ private:
         }
         for (const ConstantEntry& constant : graph_.constants) {
             const ge::DataType dtype = row.constants[instance.constants.size()];
-            instance.constants.push_back(builder.AddConstant(TensorOf(NumbersOf(constant, attrs), format(constant.format), dtype)));
+            instance.constants.push_back(
+                builder.AddConstant(TensorOf(NumbersOf(constant, attrs), format(constant.format), dtype)));
         }
         auto dtype = row.results.begin();
         for (const Step& step : graph_.steps) {
@@ -97,6 +99,7 @@ private:
     std::unique_ptr<ge::Graph> replacement_;
 };
 } // namespace
-} // namespace opgen_v1::passes
+} // namespace passes
+} // namespace opgen_v1
 
 #endif // OPGEN_V1_DECOMPOSE_H

@@ -12,7 +12,8 @@
 
 #include "opgen_v1_pass_call.h"
 
-namespace opgen_v1::passes {
+namespace opgen_v1 {
+namespace passes {
 namespace {
 // What some nodes, one for each step, would be as a call of the operator.
 class Match {
@@ -146,14 +147,16 @@ private:
     bool FitsInside(const Row& row) const
     {
         for (size_t number = 0; number < constants_.size(); ++number) {
-            const auto wanted = TensorOf(NumbersOf(graph_.constants[number], attrs_), ge::FORMAT_ND, row.constants[number]);
+            const auto wanted =
+                TensorOf(NumbersOf(graph_.constants[number], attrs_), ge::FORMAT_ND, row.constants[number]);
             if (!wanted || !(NumbersOf(*wanted) == constants_[number])) {
                 return false;
             }
         }
         auto dtype = row.results.begin();
         for (size_t number = 0; number < graph_.steps.size(); ++number) {
-            for (int32_t output = 0; output < static_cast<int32_t>(graph_.steps[number].formats.size()); ++output, ++dtype) {
+            for (int32_t output = 0; output < static_cast<int32_t>(graph_.steps[number].formats.size());
+                 ++output, ++dtype) {
                 const Place result{found_.steps[number], output};
                 const bool isUsed = !result.node.GetOutDataNodesAndPortIndexs(output).empty();
                 if (isUsed && *dtype != ge::DT_UNDEFINED && result.Desc().GetDataType() != *dtype) {
@@ -235,8 +238,11 @@ private:
         auto pattern = std::make_unique<ge::fusion::Pattern>(std::move(*built));
         for (size_t number = 0; number < instance.steps.size(); ++number) {
             // GE captures only a tensor that the pattern uses.
-            const auto isOfStep = [&](const Edge& edge) { return edge.kind == Edge::Kind::RESULT && edge.number == number; };
-            pattern->CaptureTensor({instance.steps[number], std::find_if(edges.begin(), edges.end(), isOfStep)->output});
+            const auto isOfStep = [&](const Edge& edge) {
+                return edge.kind == Edge::Kind::RESULT && edge.number == number;
+            };
+            pattern->CaptureTensor(
+                {instance.steps[number], std::find_if(edges.begin(), edges.end(), isOfStep)->output});
         }
         return pattern;
     }
@@ -245,6 +251,7 @@ private:
     std::unique_ptr<ge::Graph> replacement_;
 };
 } // namespace
-} // namespace opgen_v1::passes
+} // namespace passes
+} // namespace opgen_v1
 
 #endif // OPGEN_V1_FUSE_H

@@ -6,7 +6,8 @@
 #include "opgen_v1_pass_graphs.h"
 #include "opgen_v1_soc.h"
 
-namespace opgen_v1::passes {
+namespace opgen_v1 {
+namespace passes {
 namespace {
 inline Int AsRule(int64_t value) { return value; }
 inline Int AsRule(ge::DataType value) { return static_cast<int64_t>(value); }
@@ -77,7 +78,8 @@ public:
             if (ports_[index]) {
                 const ge::Format format = OriginFormat(*ports_[index]);
                 const bool standsIn = row.formats[index] == ge::FORMAT_ND && IsPlainFormat(format);
-                if (ports_[index]->Desc().GetDataType() != row.dtypes[index] || !(standsIn || format == row.formats[index])) {
+                if (ports_[index]->Desc().GetDataType() != row.dtypes[index] ||
+                    !(standsIn || format == row.formats[index])) {
                     return false;
                 }
             }
@@ -105,6 +107,7 @@ private:
     const std::vector<AttrData>& attrs_;
 };
 } // namespace
-} // namespace opgen_v1::passes
+} // namespace passes
+} // namespace opgen_v1
 
 #endif // OPGEN_V1_PASS_CALL_H

@@ -9,7 +9,8 @@
 #include "opgen_v1_host_elements.h"
 #include "opgen_v1_pass_tables.h"
 
-namespace opgen_v1::passes {
+namespace opgen_v1 {
+namespace passes {
 namespace {
 struct Numbers {
     std::vector<int64_t> shape;
@@ -137,6 +138,7 @@ inline void Approach(const Numbers& numbers, AttrData& attr)
     std::visit(write, attr);
 }
 } // namespace
-} // namespace opgen_v1::passes
+} // namespace passes
+} // namespace opgen_v1
 
 #endif // OPGEN_V1_PASS_CONSTANTS_H

@@ -10,7 +10,8 @@
 
 #include "opgen_v1_pass_constants.h"
 
-namespace opgen_v1::passes {
+namespace opgen_v1 {
+namespace passes {
 namespace {
 inline std::string NameOf(const ge::GNode& node)
 {
@@ -59,7 +60,8 @@ inline std::optional<ge::Tensor> ConstantAt(const Place& place)
     ge::AscendString type;
     ge::Tensor tensor;
     const bool isConstant = place.node.GetType(type) == ge::GRAPH_SUCCESS && (type == "Const" || type == "Constant");
-    return isConstant && place.node.GetAttr("value", tensor) == ge::GRAPH_SUCCESS ? std::optional(tensor) : std::nullopt;
+    return isConstant && place.node.GetAttr("value", tensor) == ge::GRAPH_SUCCESS ? std::optional(tensor)
+                                                                                  : std::nullopt;
 }
 
 // Nothing where the node lacks a required attr, or has it with another type.
@@ -101,7 +103,8 @@ public:
     {
         isSound_ = isSound_ && ge::OperatorFactory::IsExistOp(type);
         const std::string name = type + std::to_string(nodes_++);
-        ge::GNode node = isSound_ ? graph_->AddNodeByOp(ge::OperatorFactory::CreateOperator(name.c_str(), type)) : ge::GNode();
+        ge::GNode node =
+            isSound_ ? graph_->AddNodeByOp(ge::OperatorFactory::CreateOperator(name.c_str(), type)) : ge::GNode();
         for (size_t index = 0; index < inputs.size() && isSound_; ++index) {
             if (std::optional<Place> source = inputs[index]) {
                 const auto input = static_cast<int32_t>(index);
@@ -114,7 +117,8 @@ public:
 
     void SetAttr(const ge::GNode& node, const char* name, AttrData value)
     {
-        isSound_ = isSound_ && std::visit([&](auto& each) { return node.SetAttr(name, each) == ge::GRAPH_SUCCESS; }, value);
+        isSound_ =
+            isSound_ && std::visit([&](auto& each) { return node.SetAttr(name, each) == ge::GRAPH_SUCCESS; }, value);
     }
 
     void Describe(ge::GNode& node, size_t output, const ge::TensorDesc& desc)
@@ -164,6 +168,7 @@ struct Instance {
     }
 };
 } // namespace
-} // namespace opgen_v1::passes
+} // namespace passes
+} // namespace opgen_v1
 
 #endif // OPGEN_V1_PASS_GRAPHS_H

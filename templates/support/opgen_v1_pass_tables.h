@@ -10,7 +10,8 @@
 #include "graph/ascend_string.h"
 #include "graph/types.h"
 
-namespace opgen_v1::passes {
+namespace opgen_v1 {
+namespace passes {
 namespace {
 using AttrData = std::variant<int64_t, float, bool, ge::AscendString, ge::DataType, std::vector<int64_t>,
                               std::vector<float>, std::vector<bool>, std::vector<ge::AscendString>,
@@ -97,6 +98,7 @@ struct Composition {
     std::vector<Row> rows;
 };
 } // namespace
-} // namespace opgen_v1::passes
+} // namespace passes
+} // namespace opgen_v1
 
 #endif // OPGEN_V1_PASS_TABLES_H

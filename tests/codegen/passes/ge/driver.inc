@@ -86,7 +86,11 @@ static void PrintAttr(const ge::GNode& node, const std::string& name, const std:
         std::cout << "'" << get(ge::AscendString()).GetString() << "',";
     } else {
         std::cout << std::setprecision(17)
-                  << (type == "int" ? get(int64_t{}) : type == "bool" ? get(false) : type == "dtype" ? get(ge::DT_FLOAT) : double{get(0.0f)}) << ",";
+                  << (type == "int"     ? get(int64_t{})
+                      : type == "bool"  ? get(false)
+                      : type == "dtype" ? get(ge::DT_FLOAT)
+                                        : double{get(0.0f)})
+                  << ",";
     }
 }
 
@@ -107,7 +111,8 @@ int main()
         std::vector<ge::GNode> nodes;
         for (int64_t count = Next(); count > 0; --count) {
             const std::string name = Next<std::string>();
-            ge::GNode node = graph->AddNodeByOp(ge::OperatorFactory::CreateOperator(name.c_str(), Next<std::string>().c_str()));
+            ge::GNode node =
+                graph->AddNodeByOp(ge::OperatorFactory::CreateOperator(name.c_str(), Next<std::string>().c_str()));
             const std::vector<int64_t> edges = NextList();
             for (size_t at = 0; at < edges.size(); at += 3) {
                 ge::TensorDesc desc;
@@ -139,9 +144,12 @@ int main()
             node.GetType(type);
             std::cout << "('" << name.GetString() << "','" << type.GetString() << "',[";
             const bool isLast = type == "NetOutput";
-            for (int64_t input = 0; input < (isLast ? int64_t(outputs.size()) : prototypes[type.GetString()].first); ++input) {
+            for (int64_t input = 0; input < (isLast ? int64_t(outputs.size()) : prototypes[type.GetString()].first);
+                 ++input) {
                 const auto [producer, output] = node.GetInDataNodesAndPortIndexs(input);
-                producer && producer->GetName(name) == 0 ? std::cout << "('" << name.GetString() << "'," << output << ")," : std::cout << "None,";
+                producer && producer->GetName(name) == 0
+                    ? std::cout << "('" << name.GetString() << "'," << output << "),"
+                    : std::cout << "None,";
             }
             std::cout << "],[";
             for (size_t output = 0; !isLast && output < node.GetOutputsSize(); ++output) {

@@ -96,7 +96,10 @@ struct GNode {
 
     graphStatus GetName(AscendString& name) const { return name = node->name.c_str(), 0; }
     graphStatus GetType(AscendString& type) const { return type = node->type.c_str(), 0; }
-    size_t GetInputsSize() const { return node->inputs.size() - std::count(node->inputs.begin(), node->inputs.end(), Source()); }
+    size_t GetInputsSize() const
+    {
+        return node->inputs.size() - std::count(node->inputs.begin(), node->inputs.end(), Source());
+    }
     size_t GetOutputsSize() const { return node->outputs.size(); }
     graphStatus GetInputDesc(int32_t index, TensorDesc&) const { return node->inputs.at(index).first == nullptr; }
     graphStatus UpdateInputDesc(int32_t, const TensorDesc&) { return 0; }
@@ -175,7 +178,8 @@ inline std::vector<std::pair<GNode::Ptr, int32_t>> GNode::GetOutDataNodesAndPort
 {
     std::vector<std::pair<Ptr, int32_t>> consumers;
     for (Node* other : node->graph->nodes) {
-        consumers.resize(consumers.size() + std::count(other->inputs.begin(), other->inputs.end(), Source(node, index)), {Of(other), 0});
+        consumers.resize(consumers.size() + std::count(other->inputs.begin(), other->inputs.end(), Source(node, index)),
+                         {Of(other), 0});
     }
     return consumers;
 }
@@ -223,7 +227,8 @@ struct MatchResult {
             inputs->erase(std::remove(inputs->begin(), inputs->end(), Source()), inputs->end());
         }
         return wanted.first->type == found.first->type && wanted.second == found.second &&
-               std::equal(mine.begin(), mine.end(), theirs.begin(), theirs.end(), [&](Source a, Source b) { return Pair(a, b); });
+               std::equal(mine.begin(), mine.end(), theirs.begin(), theirs.end(),
+                          [&](Source a, Source b) { return Pair(a, b); });
     }
     const Pattern* pattern;
     std::map<Source, Source> pairs;
@@ -233,7 +238,8 @@ struct FusionBasePass {
     virtual ~FusionBasePass() = default;
     virtual void Run(Graph& graph) = 0;
 
-    static void Replace(Graph& graph, std::vector<Node*> old, const std::vector<Source>& inputs, const std::vector<Source>& outputs, Graph& by)
+    static void Replace(Graph& graph, std::vector<Node*> old, const std::vector<Source>& inputs,
+                        const std::vector<Source>& outputs, Graph& by)
     {
         static int count = 0;
         size_t seen = 0;
@@ -342,7 +348,8 @@ struct Registration {
 } // namespace ge
 
 #define REG_FUSION_PASS(Pass) [[maybe_unused]] static int registered##Pass = ::ge::fusion::Registration{new Pass()}
-#define REG_DECOMPOSE_PASS(Pass, types) [[maybe_unused]] static int registered##Pass = ::ge::fusion::Registration{new Pass(types)}
+#define REG_DECOMPOSE_PASS(Pass, types) \
+    [[maybe_unused]] static int registered##Pass = ::ge::fusion::Registration { new Pass(types) }
 
 inline void Register(const std::string& type, size_t inputs, size_t outputs)
 {
