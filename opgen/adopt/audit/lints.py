@@ -69,10 +69,10 @@ ATTR_TYPE_MISMATCH = LintRule(
 ATTR_DEFAULT_MISMATCH = LintRule(
     "attr-default-mismatch",
     "error",
-    "An optional attr has another default in the def than in the prototype. A graph that leaves it out computes with "
-    "the prototype's. The def's goes to the kernel compiler, and to a derived aclnn API for a string or list that is "
-    "null. It is a warning where the def states no default, and so holds the type's zero, or where two floats differ "
-    "only by rounding.",
+    "An optional attr has another default in the def than in the prototype, so one of them is wrong. A graph that "
+    "leaves the attr out computes with the prototype's. A derived aclnn API takes the def's for a string or list that "
+    "is null. It is a warning for a number or bool whose default the prototype's comment confirms, where the def "
+    "states no default, and where two floats differ only by rounding.",
 )
 DTYPE_NOT_IN_PROTOTYPE = LintRule(
     "dtype-not-in-prototype",

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 
 from opgen.adopt.audit import lints
@@ -13,6 +14,8 @@ from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.floats import to_float32
 from opgen.diagnostics import Finding, Related, listing
+
+_STATED_DEFAULT = re.compile(r"default\w*(?:\s+(?:value|to|is))*[\s:=\"']*(-?\w+(?:\.\d+)?(?:e?-\d+)?)", re.IGNORECASE)
 
 
 def check_proto(opdef: Def, proto: Proto) -> Iterator[Finding]:
@@ -109,7 +112,24 @@ def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
         ours = _shown(as_dtype.name if as_dtype else attr.default)
         message = differs(f"defaults to {_shown(declared.default)}", f"to {ours}")
         finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", in_def(ours))
-        yield finding.error_if(attr.default_written and not _is_rounding(declared.default, attr.default))
+        # A derived aclnn API takes a number from every caller, so only the prototype's default decides any result.
+        is_settled = not isinstance(attr.default, str | tuple) and _documents_its_default(declared)
+        is_alike = not attr.default_written or _is_rounding(declared.default, attr.default)
+        yield finding.error_if(not is_settled and not is_alike).among(
+            f"attrs have another default in the prototype than in {label}:",
+            f"`{declared.name}` ({_shown(declared.default)} and {ours})",
+        )
+
+
+def _documents_its_default(attr: ProtoAttr) -> bool:
+    stated = _STATED_DEFAULT.search(attr.doc)
+    word = stated[1].lower().removeprefix("dt_") if stated else ""
+    if isinstance(attr.default, bool | str):
+        return word == str(attr.default).lower()
+    try:
+        return isinstance(attr.default, int | float) and _is_rounding(float(word), float(attr.default))
+    except ValueError:
+        return False
 
 
 def _is_rounding(one: object, other: object) -> bool:
