@@ -38,7 +38,11 @@ def _load(document: Document) -> Loaded:
     return load_spec(dump_spec(document).encode(), "")
 
 
-def _text(rule: Node) -> str:
+def _text(rule: Node, document: Document) -> str:
+    own = {name for section in ("inputs", "outputs", "attrs") for name in document.get(section, ())}
+    for node in tree.walk(rule):
+        if isinstance(node, tree.ItemRef | tree.Const) and (name := rule_text(node)) in own:
+            raise NotUnderstood(f"in a rule, `{name}` would mean the port or attr of that name")
     if len(text := rule_text(rule)) > LONGEST_RULE:
         raise NotUnderstood(f"a rule would have more than {LONGEST_RULE} characters")
     return text
@@ -49,10 +53,10 @@ def _with(document: Document, key: str, recovered: _Recovered) -> Document:
     for name, rule in recovered.rules.items():
         entry = dict(outputs[name])
         doc = {"doc": entry.pop("doc")} if "doc" in entry else {}
-        outputs[name] = entry | {key: _text(rule)} | doc
+        outputs[name] = entry | {key: _text(rule, document)} | doc
     checks = list(document.get("checks", ()))
     for rule, message in recovered.checks:
-        written = _text(rule)
+        written = _text(rule, document)
         if all(written != (each["rule"] if isinstance(each, dict) else each) for each in checks):
             checks.append({"rule": written, "message": message} if message else written)
     ruled: Document = {}

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 from opgen.adopt.readers.cpp.values import NotUnderstood
 from opgen.adopt.readers.inference.read import Check, Inference
+from opgen.adopt.readers.source import excerpt
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import tree
 from opgen.rules.errors import EvaluationError
 from opgen.rules.evaluate import Evaluator, TensorInfo
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node
-from opgen.spec.model import Attr, Operator, Port
+from opgen.spec.model import Attr, Operator, Port, Variable
 
 MOST_TRIALS = 20_000
 
@@ -110,13 +111,18 @@ def kept_dtypes(op: Operator, inference: Inference) -> KeptDtypes:
     if refused := next((dtypes for dtypes, results in trials.results.items() if not results), None):
         return KeptDtypes({}, [], [f"it refuses the call{trials.described(refused)}, which the declaration allows"])
     rules: dict[str, Node] = {}
-    problems, ruled = [], {}
+    problems: list[str] = []
+    ruled: dict[Variable, Node] = {}
     for port in (port for port in op.outputs if port.name in inference.rules):
         rule = inference.rules[port.name]
         if narrowing := _narrowing(op, port, trials):
-            problems.append(f"it gives `{rule_text(rule)}`, but {narrowing}")
+            problems.append(f"it gives `{excerpt(rule_text(rule))}`, but {narrowing}")
         elif _is_open(op, port) and (port.kind == "dynamic" or port.dtype not in ruled):
             rules[port.name] = ruled[port.dtype] = rule
+        elif ruled.get(port.dtype, rule) != rule:
+            problems.append(
+                f"it gives `{excerpt(rule_text(rule))}`, but `{port.name}` shares its dtype with an earlier output"
+            )
     reading_attrs = (
         each for each in inference.checks if any(isinstance(n, tree.AttrRef) for n in tree.walk(each.rule))
     )

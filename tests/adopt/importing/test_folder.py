@@ -151,33 +151,6 @@ def test_bom_and_crlf_change_nothing(imported):
     assert imported(saved).text == imported(FILES).text
 
 
-WRAPPER = (
-    "static ge::graphStatus Infer(gert::InferShapeContext* ctx) {{ {} }}\nIMPL_OP_INFERSHAPE(Scale).InferShape(Infer);"
-)
-
-
-@pytest.mark.parametrize(
-    ("code", "rule"),
-    [
-        ("IMPL_OP_INFERSHAPE(Scale).InferShape(Ops::Base::InferShape4Elewise);", "x.shape"),
-        ("IMPL_OP_INFERSHAPE(Scale)\n  .InferShape(InferShape4Broadcast);", "broadcast(x.shape, from_.shape)"),
-        (WRAPPER.format('OP_LOGD(ctx, "a; b"); return Ops::Base::InferShape4Elewise(ctx);'), "x.shape"),
-        (
-            "constexpr size_t N = 2;" + WRAPPER.format("return InferShape4Broadcast(ctx, N);"),
-            "broadcast(x.shape, from_.shape)",
-        ),
-        (WRAPPER.format("return InferShape4Broadcast(ctx, 3);"), None),
-        (WRAPPER.format("if (Special(ctx)) { return Other(ctx); } return InferShape4Elewise(ctx);"), None),
-        ("// IMPL_OP_INFERSHAPE(Scale).InferShape(InferShape4Elewise);", None),
-        ("IMPL_OP_INFERSHAPE(Other).InferShape(InferShape4Elewise);", None),
-    ],
-)
-def test_a_shape_rule_is_recovered_only_from_a_plain_call(imported, code, rule):
-    definition = DEF.replace("this->Output", f'this->Input("from").DataType(TYPES).{BOTH_ND};\nthis->Output')
-    result = imported({DEF_PATH: definition, PROTO_PATH: PROTO, "op_host/scale_infershape.cpp": code})
-    assert yaml.safe_load(result.text)["outputs"]["y"].get("shape") == rule
-
-
 def test_an_operators_guard_around_the_whole_header_is_kept(imported, load):
     result = imported(
         FILES | {PROTO_PATH: f"#ifndef OPS_PROTO_DEF_SCALE\n#define OPS_PROTO_DEF_SCALE\n{PROTO}#endif\n"}

@@ -185,6 +185,8 @@ class Preprocessor:
                 pieces.append(token)
             elif before == "#":
                 pieces.append('"' + given[token].replace("\\", "\\\\").replace('"', '\\"') + '"')
+            elif (before, token, given[token]) == ("##", "__VA_ARGS__", "") and pieces[-1:] == [","]:
+                pieces.pop()
             elif "##" in (before, after):
                 pieces.append(given[token])
             else:

@@ -98,7 +98,9 @@ class Context(Native):
         if self._tensors:
             if not self._tensors.writes:
                 return {}
-            self._tensors.resize(self._tensors.writes[-1].stop)
+            self._tensors.resize(count := self._tensors.writes[-1].stop)
+            if terms.mentions(count, build.port("output", outputs[0].name, is_dynamic=True)):
+                raise NotUnderstood(f"the number of tensors in `{outputs[0].name}` is taken from the caller")
             return {outputs[0].name: self._tensors.rule(self._state.facts)}
         shapes = {at: shape.rule() for at, shape in enumerate(self._shapes) if not shape.is_untouched}
         return {outputs[at].name: node for at, node in (shapes | self._dtypes).items()}

@@ -77,8 +77,6 @@ class InferenceExpressions(CppEvaluator):
     def _evaluate(self, node: Node, frame: Frame) -> Any:
         if node.type == "char_literal":
             return Text()
-        if node.type == "concatenated_string" and any(child.type == "identifier" for child in children(node)):
-            return Text()
         if node.type != "unary_expression":
             return super()._evaluate(node, frame)
         symbol = text_of(part(node, "operator"))

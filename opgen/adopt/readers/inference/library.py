@@ -25,6 +25,8 @@ MACROS = """
 #define likely(condition) (condition)
 #define __builtin_expect(condition, expected) (condition)
 #define static_assert(...)
+#define PRId64 "ld"
+#define PRIu64 "lu"
 """
 LOGGING = re.compile(r"(D_)?OP_LOG[DIWE](_WITH\w+|_FOR_\w+)?|REPORT_INNER_ERR_MSG|printf")
 TO_TEXT = {"ToString", "to_string", "Shape2String", "ConcatString", "DataTypeToSerialString", "FormatToSerialString"}

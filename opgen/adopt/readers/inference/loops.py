@@ -34,6 +34,9 @@ class _End:
 
 
 class InferenceEvaluator(InferenceExpressions):
+    treats_unknowns_otherwise = False
+    """Whether a turn does something special for an unknown dim, other than to pass it on."""
+
     def _execute_statement(self, node: Syntax, frame: Frame) -> _Jump | None:
         if node.type == "if_statement" and part(node, "condition").child_by_field_name("initializer"):
             raise NotUnderstood("an `if` with a declaration is not understood")
@@ -103,6 +106,7 @@ class InferenceEvaluator(InferenceExpressions):
             )
             if is_special and state.is_unknown(terms.over(route.unknowns[0], start, stop)[1]):
                 return route.end.returned
+        self.treats_unknowns_otherwise |= not all(_is_usual(route, known) for route in routes if route.unknowns)
         leaving = [route for route in known if route.end.returned]
         if leaving and self._leaves(known, leaving, start, stop):
             complaints = {route.end.complaint for route in leaving}
@@ -145,6 +149,15 @@ class InferenceEvaluator(InferenceExpressions):
                 self.state.put_all(filled, terms.plus(start, offset), count, element)
             elif self.state.decide(terms.comparison("greater_equal", count, ZERO)):
                 self.state.put_all(filled, None, count, element)
+
+
+def _is_usual(route: Route[_End], known: list[Route[_End]]) -> bool:
+    """For a turn with unknowns. One that returns something of its own is judged with the path that follows."""
+    if route.end.returned:
+        alike = [each for each in known if _returns_alike(route, each)]
+        return not alike or any(route.forks and route.forks[-1:] == each.forks[-1:] for each in alike)
+    usual = [effect[2] for each in known for effect in each.end.turn.effects]
+    return all(effect[2] in usual or terms.number(effect[2]) == -1 for effect in route.end.turn.effects)
 
 
 def _returns_alike(first: Route[_End], second: Route[_End]) -> bool:

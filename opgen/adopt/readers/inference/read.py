@@ -171,8 +171,9 @@ def _treats_unknowns_otherwise(routes: list[Route[_End]], rules: dict[str, Node]
     return False
 
 
-def _routes(registration: Registration, sources: Sources, op: Operator, infers_shapes: bool) -> list[Route[_End]]:
-    evaluator = InferenceEvaluator(registration.program, sources)
+def _routes(
+    registration: Registration, evaluator: InferenceEvaluator, op: Operator, infers_shapes: bool
+) -> list[Route[_End]]:
     state = evaluator.state
 
     def one_call() -> _End:
@@ -192,8 +193,9 @@ def read_inference(registration: Registration, sources: Sources, op: Operator, i
     """Raises NotUnderstood unless every path through the function is understood."""
     if registration.doubt:
         raise registration.doubt
+    evaluator = InferenceEvaluator(registration.program, sources)
     try:
-        routes = _routes(registration, sources, op, infers_shapes)
+        routes = _routes(registration, evaluator, op, infers_shapes)
     except (RecursionError, *ILL_FORMED):
         raise NotUnderstood("the function is not understood") from None
     known = [route for route in routes if not route.unknowns]
@@ -209,4 +211,4 @@ def read_inference(registration: Registration, sources: Sources, op: Operator, i
     checks = _checks(known, rules, op)
     if any(map(_tests_fit, (*rules.values(), *(check.rule for check in checks)))):
         raise NotUnderstood("the function goes on where shapes cannot be broadcast")
-    return Inference(rules, checks, _treats_unknowns_otherwise(routes, rules))
+    return Inference(rules, checks, evaluator.treats_unknowns_otherwise or _treats_unknowns_otherwise(routes, rules))
