@@ -137,6 +137,10 @@ def test_common_ways_to_set_a_shape_give_the_plain_rule_and_nothing_else(recover
             [({"x": (3,), "from": (2, 1)}, {}, (3,)), ({"x": (3,), "from": (2,)}, {}, None)],
         ),
         (
+            "if (InferShape4Broadcast(context) != GRAPH_SUCCESS) return GRAPH_FAILED; y->SetScalar();",
+            [({"x": (3,), "from": (1,)}, {}, ()), ({"x": (3,), "from": (2,)}, {}, None)],
+        ),
+        (
             """const std::set<int64_t> allowed = {1, 4}; *y = *x;
             if (allowed.count(x->GetDimNum()) == 0) return GRAPH_FAILED;""",
             [({"x": (3,)}, {}, (3,)), ({"x": (3, 3)}, {}, None)],
@@ -175,6 +179,7 @@ def test_a_refusal_keeps_the_first_message_that_it_logs(recovered):
         (f"{EACH_DIM} if (x->GetDim(i) == -1) {{ Mystery(); }} *y = *x;", "`Mystery` is not a function"),
         ("y->SetDimNum(2); y->SetDim(0, 1);", "not every dim"),
         ("y->AppendDim(1);", "before it is set"),
+        ("y->SetDimNum(x->GetShapeSize());", "a number of elements"),
         ("if (x->GetDimNum() == 1) { *y = *x; }", "for some calls only"),
         ("y->SetDimNum(1); y->SetDim(0, -1);", "leaves a dim of `y` unknown"),
         ("", "gives `y` no shape"),
@@ -286,7 +291,8 @@ def test_a_list_of_tensors_is_copied(recovered):
 
 
 def test_a_prototype_in_another_order_leaves_the_indices_in_doubt(recovered):
-    proto = """REG_OP(Scale).INPUT(from, TensorType({DT_FLOAT, DT_FLOAT16})).INPUT(x, TensorType({DT_FLOAT, DT_FLOAT16}))
+    proto = """REG_OP(Scale).INPUT(from, TensorType({DT_FLOAT, DT_FLOAT16}))
+    .INPUT(x, TensorType({DT_FLOAT, DT_FLOAT16}))
     .OUTPUT(y, TensorType({DT_FLOAT, DT_FLOAT16})).OP_END_FACTORY_REG(Scale)"""
     text = recovered(code("*y = *x;"), **{"op_graph/scale_proto.h": proto})
     assert shape_rule(text) is None

@@ -133,7 +133,7 @@ class Helpers:
             raise NotUnderstood("`BroadcastShape` overwrites its second shape before it reads it")
         whole = self._broadcast(shapes[0] if len(shapes) == 1 else shapes)
         _shape(result).assign(whole)
-        return Term(terms.fits(whole.rule()), self._state, "int")
+        return value_of(terms.fits(whole.rule()), self._state)
 
     def _infer_broadcast(self, pointer: Pointer, count: int = 2) -> int:
         context = pointer.target.get()
@@ -143,8 +143,7 @@ class Helpers:
         output = context.output_shape(0)
         if not (shapes and all(shapes) and output):
             return FAILED
-        _shape(output).assign(self._broadcast(shapes))
-        return SUCCESS
+        return SUCCESS if self._broadcast_shape(shapes, output) else FAILED
 
 
 def _are_plain(values: tuple[Any, ...]) -> bool:

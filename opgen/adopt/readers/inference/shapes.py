@@ -136,7 +136,10 @@ class Shape(Native):
                 return value_of(size, state)
             case ("SetDimNum", [_]) | ("SetScalar", []):
                 state.change(self._dims)
-                self._dims.resize(node_of(arguments[0]) if arguments else terms.ZERO)
+                rank = node_of(arguments[0]) if arguments else terms.ZERO
+                if isinstance(rank, tree.Field) and rank.name == "size":
+                    raise NotUnderstood("a number of elements is used as a rank")
+                self._dims.resize(rank)
                 return None
             case "SetDim", [index, value]:
                 self[index] = value

@@ -162,8 +162,11 @@ def over(element: Node, start: Node, stop: Node) -> tuple[str, Node, Node]:
     return PLACE.name, places(start, stop), element
 
 
-def span(element: Node, start: Node, stop: Node) -> Node:
-    """The tuple of `element` at each place from `start` up to `stop`: a slice, where it is one."""
+def span(element: Node, start: Node, stop: Node, most: Node | None = None) -> Node:
+    """The tuple of `element` at each place from `start` up to `stop`: a slice, where it is one.
+
+    `most` is known to be at least `stop`, which is then known to be at least `start`.
+    """
     if minus(stop, start) == ONE:
         return tuple_node([at_place(element, start)])
     if (pair := operands(element, "index")) and not mentions(offset := minus(pair[1], PLACE), PLACE):
@@ -173,6 +176,8 @@ def span(element: Node, start: Node, stop: Node) -> Node:
             if last:
                 return build.sliced(source, first, last)
             return source if first == ZERO else build.sliced(source, first)
+        if not mentions(source, PLACE) and offset == ZERO and most == size:
+            return build.sliced(source, start, stop)
     variable, source, body = over(element, start, stop)
     return tree.Generator(tuple_of(element.type), variable, source, None, body)
 
@@ -192,8 +197,8 @@ def joined(tuples: Sequence[Node]) -> Node:
 
 
 def fits(broadcast: Node) -> Node:
-    """Whether shapes can be broadcast. As a check it is right, since a rule refuses the call where they cannot."""
-    return tree.Operation(BOOL, "fits", (broadcast,))
+    """Whether shapes can be broadcast. Rules have no such function, so it must end as a check or not at all."""
+    return tree.Operation(BOOL, "fits", (broadcast,)) if operands(broadcast, "broadcast") else TRUE
 
 
 def either(condition: Node, then: Node, otherwise: Node) -> Node:

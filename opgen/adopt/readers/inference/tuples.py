@@ -121,4 +121,4 @@ class Filled:
                 return None
             is_continued = visible and visible[-1].element == write.element
             visible.append(Write(visible.pop().start if is_continued else start, stop, write.element))
-        return [terms.span(element, start, stop) for start, stop, element in visible]
+        return [terms.span(element, start, stop, size) for start, stop, element in visible]
