@@ -103,6 +103,7 @@ class _Places:
 
     def __init__(self, document: Document, statements: Sequence[Sequence[Token]]) -> None:
         self._document = document
+        self._known: dict[int, tuple[KeyPath, str, bool]] = {}
         self._uses: dict[str, set[KeyPath]] = {}
         for code in statements:
             if place := self._declared(code):
@@ -121,30 +122,37 @@ class _Places:
     def _first_of(self, *keys: str) -> KeyPath:
         return next(((key,) for key in keys if key in self._document), ())
 
+    def _of_statement(self, code: Sequence[Token]) -> tuple[KeyPath, str, bool]:
+        """Its place; what else a reader must know to find it there; and whether the call is worth naming too."""
+        variable = _variable(code)
+        users = sorted(self._uses.get(variable, ())) if variable != "this" and code[-1].text == ";" else []
+        socs = [name for section, name in users if section == "socs"]
+        if place := self._declared(code):
+            is_override = place[0] != "socs" and variable not in _DECLARING
+            return place, ", ".join(socs) if is_override else "", True
+        if _OTHER_SETTINGS.intersection(token.text for token in code):
+            return self._first_of("opdef"), "", True
+        if socs:
+            settings = self._document["socs"]
+            is_shared = not (isinstance(settings, Mapping) and "config" in settings[socs[0]])
+            return (is_shared and self._first_of("config")) or ("socs", socs[0]), "", True
+        if len(users) == 1:
+            return users[0], variable, False
+        if users and all(section != "attrs" for section, _ in users):
+            return self._first_of("rows", "types", "inputs"), variable, False
+        return (), variable if users else "", False
+
     def of(self, comment: Comment) -> tuple[KeyPath, str]:
         """Its place, and what it spoke of where the place does not say that."""
-        code, call = comment.statement, [token.text for token in comment.call]
+        call = [token.text for token in comment.call]
         called = call[0] if call else ""
         if called.isupper() and len(call) > 2 and (place := self._named(called, call[2])):
             return place, ""
-        variable = _variable(code)
-        subject = called if called not in _DECLARING else ""
-        if place := self._declared(code):
-            is_override = place[0] != "socs" and variable in self._uses and variable not in ("this", *_DECLARING)
-            socs = [soc for section, soc in sorted(self._uses[variable]) if section == "socs"] if is_override else []
-            return place, " ".join(filter(None, (", ".join(socs), subject)))
-        if _OTHER_SETTINGS.intersection(token.text for token in code):
-            return self._first_of("opdef"), subject
-        users = sorted(self._uses.get(variable, ())) if variable != "this" and code[-1].text == ";" else []
-        if users and all(section == "socs" for section, _ in users):
-            socs = self._document["socs"]
-            is_shared = not (isinstance(socs, Mapping) and "config" in socs[users[0][1]])
-            return (is_shared and self._first_of("config")) or users[0], subject
-        if len(users) == 1:
-            return users[0], variable
-        if users and all(section != "attrs" for section, _ in users):
-            return self._first_of("rows", "types", "inputs"), variable
-        return (), variable if users else ""
+        start = comment.statement[0].start
+        if start not in self._known:
+            self._known[start] = self._of_statement(comment.statement)
+        place, subject, names_call = self._known[start]
+        return place, f"{subject} {called if names_call and called not in _DECLARING else ''}".strip()
 
 
 def _labelled(comment: Comment, subject: str) -> list[str]:

@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from opgen.adopt.readers.cpp import tokens
 from opgen.adopt.readers.proto.scan import Token, scan
 
 _COMMENT = re.compile(rf"(?P<comment>{tokens.COMMENT})|{tokens.STRING}", tokens.FLAGS)
-_MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|\*+(?!/))? ?|[ \t]*\*+/\s*$", re.MULTILINE)
+_MARGIN = re.compile(r"^[ \t]*(?:/\*+!?|//+!?|\*+(?!/))? ?", re.MULTILINE)
 _OPENS_BLOCK = frozenset({"namespace", "class", "struct", "extern"})
 _CLOSES = re.compile(r"\s*(?:[};\s]+|#\s*endif\s*)")
 
@@ -19,9 +19,9 @@ class Comment:
     text: str
     """As written. Line comments that follow each other are one."""
     start: int
-    statement: tuple[Token, ...] = ()
+    statement: Sequence[Token] = ()
     """The statement that it is in, or ends the line of, or else stands above."""
-    call: tuple[Token, ...] = ()
+    call: Sequence[Token] = ()
     """The outermost call of that statement that it belongs to in the same way, from its name on."""
     item: int | None = None
     """Its place in a list in braces."""
@@ -31,7 +31,8 @@ class Comment:
     @property
     def lines(self) -> list[str]:
         """Without the comment's marks, and without empty lines at either end."""
-        return [line.rstrip() for line in _MARGIN.sub("", self.text).strip().splitlines()]
+        text = self.text[:-1].rstrip("*") if self.text.startswith("/*") and self.text.endswith("*/") else self.text
+        return [line.rstrip() for line in _MARGIN.sub("", text).strip().splitlines()] if text != "/" else []
 
 
 @dataclass
@@ -96,10 +97,10 @@ class Commented:
     def __init__(self, text: str) -> None:
         scanned = scan(text)
         self._text = text
-        self._statements = list(_statements([each for each in scanned if each.kind not in ("comment", "directive")]))
-        self._places = [(each, index) for each in self._statements for index in range(len(each.tokens))]
+        statements = list(_statements([each for each in scanned if each.kind not in ("comment", "directive")]))
+        self._places = [(each, index) for each in statements for index in range(len(each.tokens))]
         self._starts = [each.tokens[index].start for each, index in self._places]
-        self.statements = [tuple(each.tokens) for each in self._statements]
+        self.statements = [each.tokens for each in statements]
         self.code_start = self._starts[0] if self._starts else len(text)
         self.head_end = next((each.start for each in scanned if each.kind != "comment"), len(text))
         """Where the first directive or code is."""
@@ -120,7 +121,7 @@ class Commented:
         # The first call of the line counts. If the line has none, the one that is still open does.
         called = bisect_right(statement.calls, index + (code[index].text == ".")) - 1
         called = min(called, bisect_left(statement.calls, line_start))
-        call = code[statement.calls[called] :][:4] if called >= 0 else []
-        listed = statement.items[line_start : index + 1]
+        call = code[statement.calls[called] : statement.calls[called] + 4] if called >= 0 else []
+        listed = (statement.items[each] for each in range(line_start, index + 1))
         item = next((each for each in listed if each is not None), None) if statement.items[index] is not None else None
-        return Comment(text, start, tuple(code), tuple(call), item, closes)
+        return Comment(text, start, code, call, item, closes)

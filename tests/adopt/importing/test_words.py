@@ -42,6 +42,12 @@ def with_lines_after(text):
         ("OP_ADD(Scale);\n}", "OP_ADD(Scale); // 注册\n} // namespace ops\n// Last.", {"op": ["注册", "Last."]}),
         (ADD_CONFIG, f"{ADD_CONFIG} // others later", {"socs": ["others later"]}),
         (ADD_CONFIG, CONFIG.format("", " // ND only\n"), {"config": ["DynamicFormatFlag: ND only"]}),
+        (
+            ADD_CONFIG,
+            CONFIG.format('// Narrower.\nconfig.Input("x").DataType(TYPES).Format({FORMAT_ND, FORMAT_ND});\n', ""),
+            {"x": ["ascend950: Narrower."]},
+        ),
+        (INPUT, f"/**/ /***/ {INPUT}", {}),
         ('registry.h"', 'registry.h" // for OpDef', {"op": ["for OpDef"]}),
         (INPUT, f'const char* url = "http://x /* y */";\n{INPUT}', {}),
         (INPUT, f"// a\u2028op: B\x07 c\x85d: e\n{INPUT}", {"x": ["a", "op: B  c", "d: e"]}),
