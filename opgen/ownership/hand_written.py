@@ -60,5 +60,5 @@ def _stale_def(path: str, op: Operator) -> Iterator[Finding]:
     for said in (each for new in files if new.kind == "def" for each in read_def(Path(), new.text).defs):
         if change := interface_difference(kept, said):
             message = f"this def is yours, and disagrees with the spec: {change}"
-            hint = "make the same change in both: CANN reads the def, and opgen's other files follow the spec"
+            hint = "CANN reads the def: make the spec's change there, or take the def's with `opgen import --update`"
             yield STALE_DEF.at(kept.position, message, hint, [Related(op.position, "the spec")])
