@@ -153,6 +153,12 @@ def test_a_build_that_opgen_cannot_edit_must_know_the_new_source(imported, path,
     tree.succeeds(*ADOPT)
 
 
+def test_an_emptied_file_stays_while_a_build_names_it(imported):
+    tree = imported({FLAT: def_of("Bend"), "Makefile": f"SOURCES = {FLAT} {HOST}/bend_def.cpp\n"})
+    tree.succeeds(*ADOPT)
+    assert tree.read(FLAT).startswith("// The def is now in bend_def.cpp.")
+
+
 def test_a_pattern_that_would_miss_the_new_source(imported):
     tree = imported({f"{HOST}/bend.cc": flat("Bend"), f"{HOST}/CMakeLists.txt": "file(GLOB sources *.cc)\n"})
     assert "would not take bend_def.cpp" in refusal(tree)

@@ -45,32 +45,34 @@ class BuildFiles:
         self._namesakes = [path for path in files if path.name == old.name]
         self._cmakes = [path for path in files if _CMAKE.fullmatch(path.name)]
         self._others = [path for path in files if _OTHER_BUILD.fullmatch(path.name)]
+        self.still_needs_old = False
+        """After `edits`: whether a name that may mean the old source is left as it is."""
 
     def edits(self, keeps_old: bool) -> dict[Path, bytes]:
         """The new contents of the files that must change. Raises CannotSplit."""
         edits = {}
-        for source in self._naming_only_old(self._cmakes):
+        for source in self._naming_old(self._cmakes):
             text = source.text
             for word in reversed(list(self._mentions(source))):
                 text = self._with_new(text, word, keeps_old)
             if text != source.text:
                 edits[Path(source.path)] = text.encode(errors="surrogateescape")
-        for source in self._naming_only_old(self._others):
+        for source in self._naming_old(self._others):
             if name := re.search(rf"(?<![\w.-])(?<!op_kernel/){re.escape(self._old.name)}\b", source.text):
-                raise self._unclear(Word(name[0], source.position(name.start(), len(name[0]))))
+                self._leave(source, Word(name[0], source.position(name.start(), len(name[0]))))
         if not edits:
             self._check_patterns()
         return edits
 
-    def _naming_only_old(self, paths: list[Path]) -> Iterator[Source]:
-        old, new = (re.compile(rf"(?<![\w.-]){re.escape(path.name)}\b") for path in (self._old, self._new))
-        for path in paths:
-            if old.search(text := _text_of(path)) and (path in self._cmakes or not new.search(text)):
-                yield Source(str(path), text)
+    def _naming_old(self, paths: list[Path]) -> Iterator[Source]:
+        return (Source(str(path), text) for path in paths if self._old.name in (text := _text_of(path)))
 
-    def _unclear(self, word: Word) -> CannotSplit:
-        hint = f"add {self._new.name} beside it; if it is another file, mention {self._new.name} in a comment here"
-        return CannotSplit(word.position, f"the build may take the def's file by the name `{word.text}`", hint)
+    def _leave(self, source: Source, word: Word) -> None:
+        """For a name that opgen cannot edit. Raises CannotSplit unless the user has seen to the new source there."""
+        if self._new.name not in source.text:
+            hint = f"add {self._new.name} beside it; if it is another file, mention {self._new.name} in a comment here"
+            raise CannotSplit(word.position, f"the build may take the def's file by the name `{word.text}`", hint)
+        self.still_needs_old = True
 
     def _mentions(self, source: Source) -> Iterator[Word]:
         """The words that mean the old source, in the commands that lack the new one."""
@@ -84,14 +86,16 @@ class BuildFiles:
                 # A second value may be another branch's.
                 variables[values[0]] = "${?}" if values[0] in variables else values[1]
             for word, value in zip(words, values, strict=True):
-                if Path(value).name != self._old.name or value.replace(self._old.name, self._new.name) in values:
+                if Path(value).name != self._old.name:
                     continue
                 meant = self._meant(value, folder if is_list else None)
                 is_simple = command not in _TAKE_ONE_FILE or values[0].startswith("GLOB")
-                if meant == self._old and is_simple and word.position.length - len(word.text) in (0, 2):
+                # A longer word is a quoted list.
+                is_simple = is_simple and word.position.length - len(word.text) in (0, 2)
+                if meant == self._old and is_simple and value.replace(self._old.name, self._new.name) not in values:
                     yield word
-                elif meant in (None, self._old) and self._new.name not in source.text:
-                    raise self._unclear(word)
+                elif meant in (None, self._old):
+                    self._leave(source, word)
 
     def _meant(self, value: str, folder: Path | None) -> Path | None:
         """None where it cannot be told. A file that is not there may be a copy that the build makes."""

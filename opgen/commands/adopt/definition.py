@@ -124,6 +124,19 @@ class _Handover:
     def _relative(self, path: Path) -> str:
         return Path(os.path.relpath(path, absolute(self._request.folder))).as_posix()
 
+    def _with_build(self, rest: bytes | None) -> dict[Path, bytes | None]:
+        """What is left of the old file, and the build files that must name the new one."""
+        if os.path.lexists(self._new):
+            message = f"the generated def would replace {shown(self._new)}"
+            raise CannotSplit(self._definition.position, message, "rename that file")
+        out = absolute(self._request.spec.settings.out)
+        top = next((above for above in (out, *out.parents) if (above / ".git").exists()), out)
+        build = BuildFiles(top, self._old, self._new)
+        edits = build.edits(keeps_old=rest is not None)
+        if rest is None and build.still_needs_old:
+            rest = f"// The def is now in {self._new.name}. Delete this file once no build names it.\n".encode()
+        return {self._old: rest, **edits}
+
     def proposal(self) -> Proposal:
         data, op = self._old.read_bytes(), self._definition.op
         encoding = json.detect_encoding(data)
@@ -146,14 +159,7 @@ class _Handover:
             licence, comments = words.opening, list(words.moved)
             remark = f"{shown(self._old)} holds nothing but the def of `{op}`"
         self._check_agrees(taken)
-        written: dict[Path, bytes | None] = {}
-        if self._old != self._new:
-            if os.path.lexists(self._new):
-                message = f"the generated def would replace {shown(self._new)}"
-                raise CannotSplit(self._definition.position, message, "rename that file")
-            out = absolute(self._request.spec.settings.out)
-            top = next((above for above in (out, *out.parents) if (above / ".git").exists()), out)
-            written = {self._old: rest, **BuildFiles(top, self._old, self._new).edits(keeps_old=rest is not None)}
+        written = self._with_build(rest) if self._old != self._new else {}
         moved = list(self._moved(comments))
         return Proposal(
             kinds=[_KIND],
