@@ -328,6 +328,34 @@ def test_a_file_that_a_spec_cannot_say_is_given_back_only_if_it_is_hand_written(
     assert file.read_text("utf-8") == PROTO + extra
 
 
+def test_rows_in_another_order_are_a_change(tmp_path):
+    def definition(x, y):
+        x, y = (", ".join(f"ge::DT_INT{bits}" for bits in column) for column in (x, y))
+        text = DEF.replace("TYPES)", f"{{{x}}})", 1).replace("TYPES)", f"{{{y}}})", 1)
+        return text.replace("ND})", "ND, ge::FORMAT_ND, ge::FORMAT_ND})")
+
+    repo = Repo(tmp_path, {DEF_PATH: definition([8, 16, 8, 16], [32, 32, 64, 64])})
+    repo.take(definition([8, 8, 16, 16], [32, 64, 32, 64]))
+
+
+def test_a_recovered_rule_follows_a_renamed_port_unless_it_was_edited(tmp_path):
+    inference = "IMPL_OP_INFERSHAPE(Scale).InferShape(Ops::Base::InferShape4Elewise);\n"
+    repo = Repo(tmp_path, {DEF_PATH: DEF, "op_host/scale_infershape.cpp": inference})
+    repo.take(DEF.replace('"y"', '"out"'))
+    assert "  out: {dtype: T, shape: x.shape}" in repo.text
+    change(repo.spec, "shape: x.shape", "shape: 'x.shape[1:]'")
+    write_folder(repo.folder, {DEF_PATH: DEF})
+    assert "no longer have `out`, and its `shape` would be lost" in repo.refusal()
+    change(repo.spec, "out:", "y:")
+    repo.take(DEF)
+    assert "x.shape[1:]" in repo.text
+
+
+def test_nothing_is_taken_from_a_def_that_was_half_read(repo):
+    write_folder(repo.folder, {DEF_PATH: DEF.replace(SOC, "AddConfigs(this);")})
+    assert "error[cannot-update]: this file has changed, and a spec cannot regenerate it" in repo.refusal()
+
+
 def test_an_operator_without_a_def(tmp_path):
     repo = Repo(tmp_path, {PROTO_PATH: PROTO})
     theirs = PROTO.replace("0.1", "2").replace(

@@ -7,6 +7,8 @@ from opgen.adopt.updating.facts import Key, is_same
 from opgen.spec.schema import SPEC_SCHEMA
 from opgen.spec.write import Document
 
+_FIRST_KEYS = ("type", "default", "dtype", "format", "kind")
+
 
 class Unsayable(Exception):
     """The spec cannot take the change to a fact. The text says why."""
@@ -34,13 +36,15 @@ def rearrange(entries: Document, order: Sequence[str]) -> None:
 
 
 def _add(entries: Document, key: str) -> None:
-    """A section goes where the schema has it, and a port's prose stays last."""
+    """A section goes where the schema has it, and the keys of a port or an attr where `import` puts them."""
     keys, sections = list(entries), list(SPEC_SCHEMA["properties"])
     if "op" in entries and key in sections:
         before = (place + 1 for place, each in enumerate(keys) if each in sections[: sections.index(key)])
         keys.insert(max(before, default=0), key)
+    elif key in _FIRST_KEYS:
+        keys.insert(sum(each in _FIRST_KEYS[: _FIRST_KEYS.index(key)] for each in keys), key)
     else:
-        keys.insert(0 if key == "dtype" else len(keys) - (keys[-1:] == ["doc"]), key)
+        keys.insert(len(keys) - (keys[-1:] == ["doc"]), key)
     rearrange(entries, keys)
 
 

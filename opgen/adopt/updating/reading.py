@@ -12,6 +12,7 @@ from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile
 from opgen.adopt.updating.facts import PLUGINS, Facts, Key, facts_of, fingerprint
+from opgen.adopt.updating.recovered import rules_in
 from opgen.diagnostics import Position
 from opgen.spec.edit import SpecText
 from opgen.spec.loader import load_spec
@@ -77,9 +78,9 @@ class Reading:
         return read_binary(path) if path else BinaryFile()
 
     def base(self) -> dict[str, str]:
-        """By kind. The def's also stands for the comments, so that one which the user deletes does not come back."""
-        lines = self.text.comments() if "#" in self.imported.text else ()
-        facts = self.facts | {"def": self.facts["def"] | dict.fromkeys(map(comment_key, lines), True)}
+        """By kind. The def's also tells which comments and rules came from the files, and so which are the user's."""
+        comments = dict.fromkeys(map(comment_key, self.text.comments()), True)
+        facts = self.facts | {"def": self.facts["def"] | comments | rules_in(self.text.document())}
         return {kind: fingerprint(each) for kind, each in facts.items()}
 
     def position(self, kind: str, key: Key) -> Position:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from opgen.adopt.importing.result import Verdict
+from opgen.adopt.importing.result import Fate, Verdict
 from opgen.adopt.updating.facts import NAMED, Key, facts_of
 from opgen.adopt.updating.lints import CANNOT_UPDATE, GIVEN_BACK, MERGE_CONFLICT
 from opgen.adopt.updating.merging import Merge
@@ -44,6 +44,8 @@ class Reporter:
     def refusal(self, verdict: Verdict) -> Finding:
         message = f"this file has changed, and a spec cannot regenerate it: {verdict.reason}"
         hint = f"correct the file, or keep it by leaving `{verdict.kind}` out of the spec's `generate`"
+        if (verdict.kind, verdict.fate) == ("def", Fate.UNREAD):
+            hint = "simplify the def, or make its change in the spec yourself"
         position = Position(str(self._files.folder / verdict.path))
         return CANNOT_UPDATE.at(position, message, hint, [Related(self._op.position, "its spec")])
 

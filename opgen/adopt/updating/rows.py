@@ -6,7 +6,7 @@ from typing import Any
 
 from opgen.adopt.importing.result import checked
 from opgen.adopt.updating.documents import as_list, got, put, rewrite_per_soc
-from opgen.adopt.updating.facts import OWN_PORTS, SIDES, SLOT_KEYS, Columns
+from opgen.adopt.updating.facts import OWN_PORTS, SIDES, SLOT_KEYS, Columns, is_same
 from opgen.adopt.updating.variables import variables_by_slot
 from opgen.diagnostics import Position
 from opgen.spec.model import Operator, Row
@@ -89,7 +89,7 @@ def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
             start = place + len(found[1])
         place = max(start, place + (not found))
     written += compressed(rows[start:])
-    if written == as_list(present):
+    if is_same(written, as_list(present)):
         return present
     # Entries that were as few as can be stay so. Any others are laid out as their author wants them.
     was_short = len(runs) <= len(compressed([row for _, run in runs for row in run]))

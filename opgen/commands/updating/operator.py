@@ -1,6 +1,6 @@
 """Works out the update of one operator's spec. It writes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,6 +14,7 @@ from opgen.adopt.updating.echo import Echo, echo_of
 from opgen.adopt.updating.facts import PLUGINS, Base, facts_of, fingerprint
 from opgen.adopt.updating.merging import Merge, Sides
 from opgen.adopt.updating.reading import Reading, comment_key, without_added_prose
+from opgen.adopt.updating.recovered import follow_inference
 from opgen.adopt.updating.reporting import Reporter
 from opgen.codegen.build.entry import with_entry_names
 from opgen.commands.updating.history import History
@@ -60,7 +61,7 @@ class Updater:
         if not self._changed:
             return Update(self._spec.path, self._data, self._data)
         refused = [each for each in self._changed if each.is_refusal and self._owns(each)]
-        _stop_at(map(self._report.refusal, filter(self._blocks, refused)))
+        _stop_at(map(self._report.refusal, (each for each in refused if not self._history.is_hand_written(each.kind))))
         kinds = self._merged_kinds()
         present = [kind for kind in ("def", "proto", *PLUGINS) if self._files.paths(kind)]
         echo = echo_of(with_entry_names(self._job), [*present, "binary"]) if kinds else Echo()
@@ -68,25 +69,38 @@ class Updater:
             self._add(kind, echo)
         self._merge.finish()
         document = self._text.document()
-        lost = () if self._merge.prefers_files else lost_rules(document, self._merge)
-        _stop_at([*self._report.conflicts(), *map(self._report.lost_rule, lost)])
+        last_import = self._last_import(kinds)
+        _stop_at(self._obstacles(document, last_import))
         self._apply(document, echo)
+        has_new_rules = last_import and follow_inference(document, self._files.text.document(), last_import)
         self._select(document, refused)
         comments = self._comments(document)
         new = self._text.holding(document, comments)
         adopted = self._adopted(self._checked(new), kinds)
-        changes = self._report.changes() + (["comments"] if comments else [])
+        changes = self._report.changes()
+        changes += [what for what, is_new in (("recovered rules", has_new_rules), ("comments", comments)) if is_new]
         return Update(self._spec.path, self._data, new, adopted, changes, list(map(self._report.given_back, refused)))
+
+    def _last_import(self, kinds: list[str]) -> Base | None:
+        """The base of recovered rules, if they are to follow the inference. Once opgen generates that, they lead."""
+        base = self._history.adopted.base.get("def")
+        return Base(base) if base and "def" in kinds and not self._job.wants("infershape") else None
+
+    def _obstacles(self, document: Document, last_import: Base | None) -> Iterator[Finding]:
+        yield from self._report.conflicts()
+        for key in () if self._merge.prefers_files else lost_rules(document, self._merge):
+            if not (last_import and last_import.has(key, got(document, key))):
+                yield self._report.lost_rule(key)
+        if "def" in self._merge.taken.values():
+            # What seems to be gone from a def that was half read may be in the other half.
+            unread = (each for each in self._changed if (each.kind, each.fate) == ("def", Fate.UNREAD))
+            yield from map(self._report.refusal, unread)
 
     def _owns(self, verdict: Verdict) -> bool:
         """Whether `generate` would write the file."""
         entry = self._history.record.files.get(self._files.imported.recorded(verdict))
         is_elsewhere = entry is None and verdict.fate is Fate.MISNAMED
         return self._job.wants(verdict.kind) and not is_elsewhere and not (entry and entry.ejected)
-
-    def _blocks(self, verdict: Verdict) -> bool:
-        """A hand-written file can be given back, but a spec must not take facts from a def that was half read."""
-        return not self._history.is_hand_written(verdict.kind) or (verdict.kind, verdict.fate) == ("def", Fate.UNREAD)
 
     def _is_new(self, kind: str) -> bool:
         """Whether the file came with this change."""
