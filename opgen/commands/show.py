@@ -180,6 +180,9 @@ def _description(spec: SpecFile, op: Operator, files: Sequence[File]) -> Iterato
     variables = [(each.name, ", ".join(each.written)) for each in op.variables if not each.fixed]
     yield from _table("Prototype", ("variable", "accepts"), variables)
     yield from _table("Attrs", ("name", "type", "default", "choices"), list(map(_attr_cells, op.attrs)))
+    yield from _table(
+        "Uses", ("op", "spec"), [(name, each.op.position.path) for name, each in op.composition.uses.items()]
+    )
     yield from _table("Frameworks", ("", "op", "versions", "attrs"), list(_origin_cells(op)))
     for socs, rows in _shared_tables(op, _rows_cells):
         yield from _table(f"{socs}: {counted(len(rows), 'row')}", [port.name for port in op.ports], rows)

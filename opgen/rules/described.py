@@ -10,7 +10,7 @@ from dataclasses import replace
 from opgen.rules import build, tree
 from opgen.rules.fold import FALSE, TRUE, Lacking, fold
 from opgen.rules.printer import rule_text
-from opgen.rules.substitute import substitute
+from opgen.rules.substitute import free_names, substitute
 from opgen.rules.tree import Node, resolved
 from opgen.rules.types import DTYPE, FORMAT, INT, INTS, SHAPES, TENSOR, Type, tuple_of
 from opgen.rules.value_functions import VALUE_FUNCTIONS
@@ -202,7 +202,7 @@ def stated_dtype(value: Node) -> Node | None:
             return fold(tree.If(DTYPE, choice.condition, then, other)) if then.type == DTYPE else None
         case tree.Operation(function="index", args=(tensors, place)):
             if (result := tree.as_result(tensors)) is not None:
-                return fold(build.index(result.dtype, place))
+                return _item_of(result.dtype, place)
             match resolved(tensors), resolved(place):
                 case tree.ValueCall(function="topk"), tree.Const(value=1 | -1):
                     return tree.Const(DTYPE, "int64")
@@ -212,6 +212,13 @@ def stated_dtype(value: Node) -> Node | None:
                 return tree.Const(DTYPE, "bool")
             return tree.Const(DTYPE, "int64") if call.function in _GIVING_PLACES else _given(call).get("dtype")
     return None
+
+
+def _item_of(dtypes: Node, place: Node) -> Node:
+    """Where all have one dtype, this does not ask how many there are, which no row could tell."""
+    if isinstance(dtypes, tree.Generator) and dtypes.variable not in free_names(dtypes.element):
+        return dtypes.element
+    return fold(build.index(dtypes, place))
 
 
 def first_dtype(value: Node) -> Node | None:
@@ -238,7 +245,7 @@ def _first_facts(value: Node, fact: Callable[[Node], Node | None], wanted: Type)
             continue
         seen.add(id(node))
         if found := fact(node):
-            yield build.index(found, 0) if found.type == tuple_of(wanted) else found
+            yield _item_of(found, build.constant(0)) if found.type == tuple_of(wanted) else found
         elif isinstance(node, tree.Generator) and not node.source.type.holds_tensor:
             first: dict[Node, Node] = {tree.ItemRef(node.source.type.item, node.variable): build.index(node.source, 0)}
             waiting.append(substitute(node.element, first))

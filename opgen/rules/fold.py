@@ -120,6 +120,8 @@ def _on_tuples(node: tree.Operation) -> Node:
             return tree.TupleOf(node.type, items[slice(*map(literal_value, bounds))])
         case "concat", tree.TupleOf(items=items), [tree.TupleOf(items=more)]:
             return tree.TupleOf(node.type, items + more)
+        case "repeat", tree.TupleOf(items=items), [tree.Const(value=int(count))] if len(items) * count <= _MOST_ITEMS:
+            return tree.TupleOf(node.type, items * count)
         case "broadcast", tree.TupleOf(), _:
             return _broadcast(_terms(node))
     return node

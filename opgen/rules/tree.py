@@ -226,6 +226,9 @@ def sure_operands(node: Node) -> Iterable[Node]:
         return (node.condition,)
     if isinstance(node, Logic):
         return node.operands[:1]
+    if isinstance(node, Invocation):
+        open_inputs = [data for _, absent, data in node.inputs if not isinstance(absent, Const)]
+        return [child for child in node.children() if child not in open_inputs]
     return (node.source,) if isinstance(node, Generator | Quantifier) else node.children()
 
 

@@ -58,7 +58,7 @@ def test_a_callee_with_a_reference_leaves_a_starter_for_the_kernel(project):
     assert "`Smooth` has a Python reference" in project.succeeds("generate").out
     assert any(b"Started by opgen" in text for text in project.contents("generated/fused/op_kernel").values())
     project.succeeds("test")
-    assert "Smooth" in project.succeeds("show", "specs/fused.yaml").out
+    assert "Smooth  plain/smooth.yaml" in project.succeeds("show", "specs/fused.yaml").out
 
 
 @pytest.mark.parametrize(

@@ -38,7 +38,9 @@ def _names(names: Iterable[str], words: Words) -> str:
 
 def definitions(op: Operator, rules: Sequence[Rule], words: Words) -> list[str]:
     """The names in those rules that are no parameters: lets, private attrs and `soc`."""
-    used = frozenset[str]().union(*(rule.lets | rule.attrs for rule in rules))
+    # A value is shown as it was written, with its calls, and so names none of the lets that those brought in.
+    lets = (rule.lets - op.composition.lets if rule.type.holds_tensor else rule.lets for rule in rules)
+    used = frozenset[str]().union(*lets, *(rule.attrs for rule in rules))
     lines = [markdown.code(f"{name} = {rule.one_line}") for name, rule in op.lets.items() if name in used]
     for attr in (attr for attr in op.attrs if attr.private and attr.name in used):
         default = markdown.inline(json.dumps(attr.default, ensure_ascii=False))

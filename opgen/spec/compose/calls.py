@@ -18,13 +18,13 @@ from opgen.rules.fold import Lacking, fold, is_literal
 from opgen.rules.substitute import free_names
 from opgen.rules.syntax import RuleText
 from opgen.rules.tree import Node
-from opgen.rules.types import PORT, TENSORS, tuple_of
+from opgen.rules.types import PORT, TENSORS
 from opgen.spec.compose.arguments import Given, given_arguments, refuse
 from opgen.spec.compose.demands import Demand, demands_of
 from opgen.spec.compose.inline import Inlined
 from opgen.spec.compose.operands import Binder
 from opgen.spec.compose.uses import Uses
-from opgen.spec.model import Operator, Port
+from opgen.spec.model import Operator
 
 MAX_CALLS = 256
 MAX_LETS = 1024
@@ -91,9 +91,10 @@ class Composer:
             self._known[op.op, given] = self._site(op, given, context, syntax)
             self.sites.append(self._known[op.op, given])
         results = self._known[op.op, given].results
-        if len(results) == 1:
+        if len(op.outputs) == len(results) == 1 and (op.outputs[0].kind != "dynamic" or results[0].type == TENSORS):
             return results[0]
-        return fold(build.concat(*(each if each.type == TENSORS else build.items_of(each) for each in results)))
+        tuples = (each if each.type == TENSORS else build.items_of(each) for each in results)
+        return fold(build.concat(tree.TupleOf(TENSORS, ()), *tuples))
 
     def _check_limits(self, context: Context, syntax: ast.Call) -> None:
         for count, limit, what in ((len(self.sites), MAX_CALLS, "calls"), (len(self.let_names), MAX_LETS, "lets")):
@@ -102,7 +103,7 @@ class Composer:
                 raise context.source.refuse(syntax, "limit", message, "split the operator in two")
 
     def _site(self, op: Operator, given: Given, context: Context, syntax: ast.Call) -> Site:
-        own_name = context.naming if len(op.outputs) == 1 else None
+        own_name = context.naming if [port.kind == "dynamic" for port in op.outputs] == [False] else None
         number = sum(site.inlined.op is op for site in self.sites) + 1
         stem = own_name or f"{snake_case(op.op)}{number}"
 
@@ -115,19 +116,13 @@ class Composer:
         text = context.source.text_of(syntax)
         results = []
         for port in op.outputs:
-            name = own_name or self._fresh(stem if len(op.outputs) == 1 else f"{stem}_{port.name}")
-            results.append(self._result(inlined, port, name, text))
-            self._measure(context.source, results[-1])
+            for value, shape, dtype in inlined.results(port, text):
+                name = own_name or self._fresh(stem if len(op.outputs) == 1 else f"{stem}_{port.name}")
+                facts = shape, dtype, inlined.formats[port.index]
+                results.append(tree.Result(value.type, name, value, len(self.sites), port.index, *facts))
+                self._measure(context.source, results[-1])
         self._check_limits(context, syntax)
         return Site(inlined, results, list(demands_of(inlined)), context.source.span(syntax))
-
-    def _result(self, inlined: Inlined, port: Port, name: str, text: str) -> tree.Result:
-        value, shape, dtype = inlined.value(port, text), inlined.shapes[port.index], inlined.dtypes[port.index]
-        if port.kind == "dynamic" and not dtype.type.element:
-            dtype = tree.Operation(tuple_of(dtype.type), "repeat", (build.items_of(dtype), build.length(shape)))
-        return tree.Result(
-            value.type, name, value, len(self.sites), port.index, shape, dtype, inlined.formats[port.index]
-        )
 
 
 def arguments_of(given: Given) -> list[Node]:

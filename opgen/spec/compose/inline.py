@@ -50,15 +50,25 @@ class Inlined:
         leaves = (node for node in tree.own_nodes(root) if next(node.children(), None) is None)
         return fold(substitute(root, {node: self._replacements[node] for node in leaves if node in self._replacements}))
 
-    def value(self, port: Port, text: str) -> Node:
-        """Rounded to the output's dtype, as the separate operator stores it."""
-        dtype = self.dtypes[port.index]
+    def results(self, port: Port, text: str) -> list[tuple[Node, Node, Node]]:
+        """The value, shape and dtype of each of the output's tensors, or of all at once if only a call tells how many.
+
+        A value is rounded to its dtype, as the separate operator stores it.
+        """
+        dtype, shape = self.dtypes[port.index], self.shapes[port.index]
         value = self.rule(port.value) if port.value else self._by_reference(port)
         if port.kind != "dynamic":
-            return rounded(value, dtype, text)
+            return [(rounded(value, dtype, text), shape, dtype)]
         value = self._named(port.name, value)
-        places = build.axes_of(self.shapes[port.index])
-        return build.generator("place_", places, lambda at: rounded(build.index(value, at), _item(dtype, at), text))
+
+        def tensor(place: Node) -> Node:
+            return fold(rounded(build.index(value, place), _item(dtype, place), text))
+
+        if isinstance(listed := tree.resolved(shape), tree.TupleOf):
+            places = map(build.constant, range(len(listed.items)))
+            return [(tensor(at), self._named("shape", fold(_item(shape, at))), fold(_item(dtype, at))) for at in places]
+        dtypes = build.generator("place_", build.axes_of(shape), lambda place: _item(dtype, place))
+        return [(build.generator("place_", build.axes_of(shape), tensor), shape, dtypes)]
 
     def _by_reference(self, port: Port) -> Node:
         if self._invocation is None:
@@ -148,8 +158,9 @@ class Inlined:
             self._replacements[build.port("output", port.name, port.kind == "dynamic")] = shown
 
 
-def _item(dtypes: Node, place: Node) -> Node:
-    return build.index(dtypes, place) if dtypes.type.element else dtypes
+def _item(rule: Node, place: Node) -> Node:
+    """A dynamic output may have one dtype for all its tensors."""
+    return build.index(rule, place) if rule.type.element else rule
 
 
 def _data(bound: Bound) -> Node | None:

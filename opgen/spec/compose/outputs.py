@@ -24,8 +24,10 @@ def left_to_callee(port: Port, node: YamlNode, composer: Composer, report: Repor
     result = tree.as_result(value)
     call = composer.sites[result.call].inlined if result else None
     theirs = call.op.outputs[result.output] if call and result else None
+    # One tensor of a dynamic output does not have the bound of them all.
+    is_whole = theirs is not None and (theirs.kind == "dynamic") == (port.kind == "dynamic")
     if port.shape is None and "shape" not in node and (shape := _usable(composer.describer.shape(value))):
-        bound = _usable(call.rule(theirs.max_shape)) if call and theirs and theirs.max_shape else None
+        bound = _usable(call.rule(theirs.max_shape)) if call and theirs and theirs.max_shape and is_whole else None
         port = replace(port, shape=shape, max_shape=bound if shape.uses_unknown else None)
     if call and result and theirs and "dtype_from" not in node and call.op.dtype_rule(theirs):
         dtype = _usable(result.dtype)

@@ -31,6 +31,9 @@ VALUES = {
     "Add(Split(x, count=2)[1], w)": lambda x, w: x[2:] + w,
     "Concat(Split(x * w, count=2), axis=1)": lambda x, w: np.concatenate(np.split(x * w, 2), 1),
     "Concat(Split(x * w, count=x.shape[0])[::-1], axis=-1)": lambda x, w: (x * w)[::-1].reshape(1, 24),
+    "Mul(*Split(x * w, count=2))": lambda x, w: (x * w)[:2] * (x * w)[2:],
+    "Concat(Split(x * w, count=1), axis=0)": lambda x, w: x * w,
+    "Add(Split(x, count=x.rank)[-1], w)": lambda x, w: x[2:] + w,
     "Relu(Extremes(x * w)[0])": lambda x, w: np.maximum((x * w).max(-1), 0),
     "take(w, Extremes(x)[-1])": lambda x, w: w[x.argmax(-1)],
     "Sub(*(x, Relu(w)))": lambda x, w: x - np.maximum(w, 0),
@@ -111,6 +114,18 @@ def test_optional_and_dynamic_inputs_are_passed_on(compose):
     op = compose("Affine(Concat(xs, axis=0), None, b)", "xs* b?")
     np.testing.assert_array_equal(op.run({"xs": [X, X]})["y"], np.concatenate([X, X]))
     np.testing.assert_array_equal(op.run({"xs": [X], "b": W})["y"], X + W)
+
+
+def test_an_optional_input_is_passed_on_to_a_python_reference(compose):
+    op = compose("Smooth(x, b, width=1)", "x b?")
+    np.testing.assert_array_equal(op.run({"x": W})["y"], W)
+    np.testing.assert_array_equal(op.run({"x": W, "b": np.float32(2)})["y"], W + 2)
+
+
+@pytest.mark.parametrize("count", ["2", "x.rank"])
+def test_a_dynamic_output_takes_the_tensors_of_a_callee(compose, count):
+    op = compose(f"Split(Relu(x), count={count})", output="dtype: T\n    kind: dynamic")
+    np.testing.assert_array_equal(op.run({"x": X})["y"], np.split(np.maximum(X, 0), 2))
 
 
 def test_an_input_whose_integers_a_callee_reads_is_value_dependent(callees):

@@ -105,7 +105,8 @@ def test_specs_use_each_other_only_so_deep(tmp_path):
     assert "deeper than the limit" in _only(_tower(tmp_path, MAX_USES_DEPTH + 1, "Below(x)").findings).message
 
 
-def test_a_composition_that_doubles_at_each_level_is_refused(tmp_path):
+def test_a_composition_that_doubles_at_each_level_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr("opgen.spec.compose.calls.MAX_LETS", 64)
     assert "limit" in _only(_tower(tmp_path, 15, "Below(x + 1) * Below(x + 2)").findings).message
 
 

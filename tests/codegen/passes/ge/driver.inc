@@ -1,4 +1,5 @@
 // Reads graphs as words, runs the passes on each, and prints it as a line of Python. It uses only GE's public classes.
+#include <functional>
 #include <iomanip>
 #include <iostream>
 #include <map>
@@ -54,43 +55,65 @@ static void PrintDesc(const ge::TensorDesc& desc)
     std::cout << "),";
 }
 
+// Calls `use` with a value of the attr type.
+template <typename Use>
+static void WithType(const std::string& type, const Use& use)
+{
+    const std::map<std::string, std::function<void()>> uses = {
+        {"int", [&] { use(int64_t{}); }},
+        {"float", [&] { use(0.0f); }},
+        {"bool", [&] { use(false); }},
+        {"dtype", [&] { use(ge::DT_FLOAT); }},
+        {"string", [&] { use(ge::AscendString()); }},
+        {"list_int", [&] { use(std::vector<int64_t>()); }},
+        {"tensor", [&] { use(ge::Tensor()); }},
+    };
+    uses.at(type)();
+}
+
+template <typename T>
+static void Read(T& number)
+{
+    number = static_cast<T>(Next<double>());
+}
+
+static void Read(ge::AscendString& text) { text = Next<std::string>().c_str(); }
+static void Read(std::vector<int64_t>& items) { items = NextList(); }
+
+static void Read(ge::Tensor& tensor)
+{
+    const ge::TensorDesc desc = NextDesc();
+    const std::vector<int64_t> bytes = NextList();
+    tensor = ge::Tensor(desc, std::vector<uint8_t>(bytes.begin(), bytes.end()));
+}
+
 static void ReadAttr(const ge::GNode& node)
 {
     const std::string name = Next<std::string>();
-    const std::string type = Next<std::string>();
-    const auto set = [&](auto value) { node.SetAttr(name.c_str(), value); };
-    if (type == "tensor") {
-        const ge::TensorDesc desc = NextDesc();
-        const std::vector<int64_t> bytes = NextList();
-        set(ge::Tensor(desc, std::vector<uint8_t>(bytes.begin(), bytes.end())));
-    } else {
-        type == "int" ? set(Next()) : type == "float" ? set(Next<float>()) : type == "bool" ? set(Next() != 0) :
-        type == "dtype" ? set(static_cast<ge::DataType>(Next())) : type == "list_int" ? set(NextList()) :
-        set(ge::AscendString(Next<std::string>().c_str()));
-    }
+    WithType(Next<std::string>(), [&](auto value) {
+        Read(value);
+        node.SetAttr(name.c_str(), value);
+    });
 }
 
-static void PrintAttr(const ge::GNode& node, const std::string& name, const std::string& type)
+static void Print(double number) { std::cout << std::setprecision(17) << number << ","; }
+static void Print(const ge::AscendString& text) { std::cout << "'" << text.GetString() << "',"; }
+static void Print(const std::vector<int64_t>& items) { PrintList(items); }
+
+static void Print(const ge::Tensor& tensor)
 {
-    const auto get = [&](auto value) { return node.GetAttr(name.c_str(), value) == 0 ? value : throw name; };
-    std::cout << "'" << name << "':";
-    if (type == "tensor") {
-        const ge::Tensor tensor = get(ge::Tensor());
-        std::cout << "(";
-        PrintDesc(tensor.GetTensorDesc());
-        PrintList(std::vector<uint8_t>(tensor.GetData(), tensor.GetData() + tensor.GetSize()));
-        std::cout << "),";
-    } else if (type == "list_int") {
-        PrintList(get(std::vector<int64_t>()));
-    } else if (type == "string") {
-        std::cout << "'" << get(ge::AscendString()).GetString() << "',";
-    } else {
-        std::cout << std::setprecision(17)
-                  << (type == "int"     ? get(int64_t{})
-                      : type == "bool"  ? get(false)
-                      : type == "dtype" ? get(ge::DT_FLOAT)
-                                        : double{get(0.0f)})
-                  << ",";
+    std::cout << "(";
+    PrintDesc(tensor.GetTensorDesc());
+    PrintList(std::vector<uint8_t>(tensor.GetData(), tensor.GetData() + tensor.GetSize()));
+    std::cout << "),";
+}
+
+template <typename T>
+static void PrintAttr(const ge::GNode& node, const std::string& name, T value)
+{
+    if (node.GetAttr(name.c_str(), value) == 0) {
+        std::cout << "'" << name << "':";
+        Print(value);
     }
 }
 
@@ -158,8 +181,8 @@ int main()
                 PrintDesc(desc);
             }
             std::cout << "],{";
-            for (const auto& [attr, attrType] : prototypes[type.GetString()].second) {
-                node.HasAttr(attr.c_str()) ? PrintAttr(node, attr, attrType) : void();
+            for (const auto& attr : prototypes[type.GetString()].second) {
+                WithType(attr.second, [&](auto value) { PrintAttr(node, attr.first, value); });
             }
             std::cout << "}),";
         }
