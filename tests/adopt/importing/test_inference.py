@@ -268,6 +268,11 @@ def test_a_family_shares_a_file_and_helpers_keep_their_own_constants(tmp_path):
     assert shape_rule(import_folder(folder, "math/scale").text) == "from_.shape"
 
 
+def test_a_header_in_the_projects_include_folder_is_found(recovered):
+    files = {"CMakeLists.txt": "", "include/kit/copy.h": "#define COPY(from, to) *to = *from;"}
+    assert shape_rule(recovered('#include "kit/copy.h"\n' + code("COPY(w, y)"), **files)) == "from_.shape"
+
+
 def test_an_in_place_output_needs_no_rule(recovered):
     text = recovered(code("*y = *x;"), PORTS.replace('Output("y")', 'Output("x")'))
     assert "shape" not in yaml.safe_load(text)["outputs"]["x"]

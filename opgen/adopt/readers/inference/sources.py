@@ -85,6 +85,9 @@ class Sources:
         if path not in self._parsed:
             source, program = open_source(path), CppProgram()
             folders = [self._repo / each for each in _INCLUDED_FROM] if self._repo else []
+            # Other projects include from a folder of their build, or from its `include`.
+            above = (each for each in path.absolute().parents if (each / "CMakeLists.txt").is_file())
+            folders += (each / name for each in above for name in ("", "include"))
             folders += [path.parent.parent, path.parent.parent.parent]
             reader = _RepoPreprocessor(
                 source, Budget(), lambda text: evaluate_constant(text, Library({})), folders=folders
