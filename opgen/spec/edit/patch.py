@@ -6,10 +6,10 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from opgen.spec.edit.spans import MERGE_KEY, Entry, Span, Spans, merged_in
+from opgen.spec.write import KeyPath
 from opgen.spec.write.scalars import scalar
-from opgen.spec.write.text import WIDTH, _entry, _flow, dump_spec
+from opgen.spec.write.text import WIDTH, dump_spec, entry_lines, in_brackets
 
-KeyPath = tuple[str, ...]
 _STEP = "  "
 
 
@@ -22,11 +22,11 @@ class _Wanted(NamedTuple):
 
 def _same(one: Any, other: Any) -> bool:
     """Unlike `==`, it minds the order of keys, and tells 1 from true."""
-    return _flow(one) == _flow(other)
+    return in_brackets(one) == in_brackets(other)
 
 
 def _aligned(entries: Sequence[Entry], items: Sequence[Any]) -> Iterator[_Wanted]:
-    old, new = [_flow(entry.value.data) for entry in entries], list(map(_flow, items))
+    old, new = [in_brackets(entry.value.data) for entry in entries], list(map(in_brackets, items))
     for _, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
         for item, entry in zip_longest(items[first:last], entries[start:end][: last - first]):
             yield _Wanted(None, item, entry)
@@ -100,7 +100,7 @@ class Patch:
         text = self._text[span.start]
         for place, each in enumerate(self._wanted(span, data)):
             head = "" if each.key is None else f"{scalar(each.key, True)}: "
-            item = self._kept(each, (*path, each.key or "")) or head + _flow(each.data)
+            item = self._kept(each, (*path, each.key or "")) or head + in_brackets(each.data)
             if not place:
                 text += gaps[first] if first else ""
             elif each.entry and each.entry.start != first:
@@ -161,4 +161,4 @@ class Patch:
             return lines
         if len(path) == 1 and each.data and not (isinstance(each.data, Mapping) and None in each.data.values()):
             return [margin + line if line else "" for line in dump_spec({path[0]: each.data}).splitlines()]
-        return _entry(head, each.data, margin + _STEP, as_block=each.key == "rows" and len(each.data) > 1)
+        return entry_lines(head, each.data, margin + _STEP, as_block=each.key == "rows" and len(each.data) > 1)

@@ -8,10 +8,10 @@ from difflib import SequenceMatcher
 from typing import Any
 
 from opgen.diagnostics.source import decode
-from opgen.spec.edit.patch import KeyPath, Patch
+from opgen.spec.edit.patch import Patch
 from opgen.spec.edit.spans import Span, Spans
 from opgen.spec.schema import SPEC_SCHEMA
-from opgen.spec.write import Document
+from opgen.spec.write import Document, KeyPath
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 

@@ -22,11 +22,11 @@ _PROSE = ("summary", "description")
 _BREAK = re.compile(r"(?<=[^\s\\]) (?=[^\s#])")
 
 
-def _flow(value: object) -> str:
+def in_brackets(value: object) -> str:
     if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{scalar(key, True)}: {_flow(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{scalar(key, True)}: {in_brackets(item)}" for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(_flow, value)) + "]"
+        return "[" + ", ".join(map(in_brackets, value)) + "]"
     return scalar(value, True)
 
 
@@ -43,7 +43,7 @@ def _fill(opening: str, words: Iterable[str], margin: str) -> list[str]:
 
 def _flow_words(value: object) -> list[str]:
     """The flow form in pieces between which a line may break: between a map's entries, and within a long list."""
-    text = _flow(value)
+    text = in_brackets(value)
     if len(text) <= WIDTH - 20 or not isinstance(value, Mapping | list | tuple):
         return [text]
     words: list[str] = []
@@ -85,11 +85,11 @@ def _holds_maps(value: object) -> bool:
     return isinstance(value, list | tuple) and any(isinstance(item, Mapping) for item in value)
 
 
-def _entry(head: str, value: object, margin: str, as_block: bool = False) -> list[str]:
+def entry_lines(head: str, value: object, margin: str, as_block: bool = False) -> list[str]:
     """`head` is an indented `key:` or `-`; what continues it is indented to `margin`."""
     if not isinstance(value, Mapping | list | tuple):
         return [f"{head} {scalar(value, False)}"]
-    one_line = f"{head} {_flow(value)}"
+    one_line = f"{head} {in_brackets(value)}"
     if not value or (len(one_line) <= WIDTH and not as_block):
         return [one_line]
     if not as_block and isinstance(value, Mapping) and "doc" in value and len(value) > 1:
@@ -100,7 +100,7 @@ def _entry(head: str, value: object, margin: str, as_block: bool = False) -> lis
         children = [(f"{margin}{scalar(key, False)}:", item) for key, item in value.items()]
     else:
         children = [(f"{margin}-", item) for item in value]
-    return [head, *(line for child, item in children for line in _entry(child, item, margin + _STEP))]
+    return [head, *(line for child, item in children for line in entry_lines(child, item, margin + _STEP))]
 
 
 class _Comments:
@@ -132,24 +132,24 @@ def _has_lines(key: str, value: object) -> bool:
 
 def _soc_lines(socs: Mapping[str, Mapping[str, Any]], comments: _Comments) -> list[str]:
     """The settings of each SoC. Long ones that an earlier SoC has too are written once, and then as an alias."""
-    texts = [(key, _flow(value)) for settings in socs.values() for key, value in settings.items()]
+    texts = [(key, in_brackets(value)) for settings in socs.values() for key, value in settings.items()]
     anchors: dict[tuple[str, str], str] = {}
     lines = ["socs:"]
     for soc, settings in socs.items():
         lines += comments.above("socs", soc)
-        if len(_flow(settings)) <= _LONGEST_REPEATED:
-            lines.append(f"{_STEP}{scalar(soc, False)}: {_flow(settings)}")
+        if len(in_brackets(settings)) <= _LONGEST_REPEATED:
+            lines.append(f"{_STEP}{scalar(soc, False)}: {in_brackets(settings)}")
             continue
         lines.append(f"{_STEP}{scalar(soc, False)}:")
         for key, value in settings.items():
-            head, text = f"{_STEP * 2}{key}:", (key, _flow(value))
+            head, text = f"{_STEP * 2}{key}:", (key, in_brackets(value))
             if text in anchors:
                 lines.append(f"{head} *{anchors[text]}")
                 continue
             if texts.count(text) > 1 and len(text[1]) > _LONGEST_REPEATED:
                 anchors[text] = f"{key}{len(anchors) + 1}"
                 head += f" &{anchors[text]}"
-            lines += _entry(head, value, _STEP * 3, as_block=key == "rows" and len(value) > 1)
+            lines += entry_lines(head, value, _STEP * 3, as_block=key == "rows" and len(value) > 1)
     return lines
 
 
@@ -173,9 +173,9 @@ def dump_spec(
         elif _has_lines(key, value):
             lines.append(f"{key}:")
             for name, item in value.items():
-                lines += placed.above(key, name) + _entry(f"{_STEP}{scalar(name, False)}:", item, _STEP * 2)
+                lines += placed.above(key, name) + entry_lines(f"{_STEP}{scalar(name, False)}:", item, _STEP * 2)
         else:
-            lines += _entry(f"{key}:", value, _STEP, as_block=key in _ONE_ENTRY_A_LINE)
+            lines += entry_lines(f"{key}:", value, _STEP, as_block=key in _ONE_ENTRY_A_LINE)
     for comment in closing_comments:
         lines += _fill("#", _printable(comment).split(), "#   ")
     return "\n".join(lines) + "\n"
