@@ -1,13 +1,13 @@
 """The tables of a Markdown file, written with pipes or in HTML, with the place of each cell."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import lru_cache
 from html.parser import HTMLParser
 from itertools import accumulate
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
-from markdown_it.token import Token
 
 MOST_COLUMNS = 50
 MOST_CHARACTERS = 5_000
@@ -26,15 +26,18 @@ class Cell(NamedTuple):
     @property
     def shown(self) -> str:
         """The text that a reader sees, without superscripts, which are marks of footnotes."""
-        pieces, is_mark = [], False
-        for token in self._inline():
-            if token.type == "html_inline":
-                is_mark = token.content.lower().startswith("<sup") or (is_mark and "sup" not in token.content.lower())
-            pieces.append(token.content if token.type in ("text", "code_inline") and not is_mark else " ")
-        return "".join(pieces)
+        return _shown(self.written[:MOST_CHARACTERS])
 
-    def _inline(self) -> Sequence[Token]:
-        return _INLINE.parseInline(self.written[:MOST_CHARACTERS])[0].children or ()
+
+@lru_cache(maxsize=2048)
+def _shown(written: str) -> str:
+    """Most cells of a repo's tables repeat a few texts."""
+    pieces, is_mark = [], False
+    for token in _INLINE.parseInline(written)[0].children or ():
+        if token.type == "html_inline":
+            is_mark = token.content.lower().startswith("<sup") or (is_mark and "sup" not in token.content.lower())
+        pieces.append(token.content if token.type in ("text", "code_inline") and not is_mark else " ")
+    return "".join(pieces)
 
 
 Table = list[list[Cell]]
