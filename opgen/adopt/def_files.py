@@ -12,6 +12,7 @@ SOURCES = (".cpp", ".cc", ".cxx")
 _HEADERS = (".h", ".hpp")
 _USUAL_NAME = re.compile(r".*_def(_.*)?\.cpp")
 _OP_ADD = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
+_OWN_NAME = re.compile(r'\bOpDef\s*[({]\s*"')
 _WITHOUT_DEFS = ("config", "tests", "op_api")
 
 
@@ -27,9 +28,9 @@ def _code_with_op_add(path: Path) -> CodeFile | None:
 
 
 def written_op_types(path: Path) -> list[str]:
-    """Those that the file hands to `OP_ADD`, under any `#if`. Empty where only expanding its macros can tell."""
+    """Those that the file hands to `OP_ADD`, under any `#if`. Empty where only reading the def can tell."""
     file = _code_with_op_add(path)
-    if file is None or any(_OP_ADD.search(line[2]) for line in file.directives):
+    if file is None or _OWN_NAME.search(file.code) or any(_OP_ADD.search(line[2]) for line in file.directives):
         return []
     return list(dict.fromkeys(_OP_ADD.findall(file.code)))
 

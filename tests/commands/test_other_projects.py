@@ -57,6 +57,12 @@ def test_a_header_may_do_the_registering(project):
     assert specs(tree) == {"a/kit/one", "a/kit/two"}
 
 
+def test_a_class_may_state_another_op_type_than_its_name(project):
+    tree = project({"k/bend/op_host/bend_def.cpp": def_of("BendDef").replace("OpDef(name)", 'OpDef("Bend")')})
+    tree.succeeds("import", ".")
+    assert "op: Bend\n" in tree.read("specs/k/bend.yaml")
+
+
 def test_each_def_gets_a_spec(project):
     tree = project(
         {
