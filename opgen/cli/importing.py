@@ -61,6 +61,8 @@ def _update(paths: list[Path], out: Path | None, socs: list[str], force: bool) -
     result = update_specs(paths, out, force)
     for each in result.updates:
         print(f"{shown(each.spec)}: took {', '.join(each.changes) or 'nothing: it says what the files do'}")
+        for remark in each.remarks:
+            print(remark)
     lines = [f"Passed over {counted(result.without_spec, 'operator')} with no spec."] if result.without_spec else []
     lines += ["Run `opgen generate` to bring all files up to date."] if result.updates else []
     lines.append(f"Updated {counted(len(result.updates), 'spec')}, {result.unchanged} unchanged")

@@ -356,6 +356,12 @@ def test_nothing_is_taken_from_a_def_that_was_half_read(repo):
     assert "error[cannot-update]: this file has changed, and a spec cannot regenerate it" in repo.refusal()
 
 
+def test_what_regenerating_corrects_is_said(repo):
+    write_folder(repo.folder, {DEF_PATH: WITH_BF16.replace("DT_BF16", "DT_FLOAT")})
+    assert "scale_def.cpp: adopted: " in repo.update()
+    assert repo.definition.inputs[0].dtypes == ("float16", "float32")
+
+
 def test_an_operator_without_a_def(tmp_path):
     repo = Repo(tmp_path, {PROTO_PATH: PROTO})
     theirs = PROTO.replace("0.1", "2").replace(

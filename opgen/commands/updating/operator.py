@@ -1,11 +1,12 @@
 """Works out the update of one operator's spec. It writes nothing."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from opgen.adopt.importing.lints import CannotImport
 from opgen.adopt.importing.result import Fate, Verdict
+from opgen.adopt.importing.summary import remarks
 from opgen.adopt.readers.records import BinaryFile
 from opgen.adopt.updating import selecting
 from opgen.adopt.updating.applying import Applier, lost_rules, unmet
@@ -37,6 +38,8 @@ class Update:
     """The new list of adopted files, where it differs."""
     changes: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    """On what regenerating the changed files will correct."""
 
 
 def _stop_at(findings: Iterable[Finding]) -> None:
@@ -79,7 +82,10 @@ class Updater:
         adopted = self._adopted(self._checked(new), kinds)
         changes = self._report.changes()
         changes += [what for what, is_new in (("recovered rules", has_new_rules), ("comments", comments)) if is_new]
-        return Update(self._spec.path, self._data, new, adopted, changes, list(map(self._report.given_back, refused)))
+        warnings = list(map(self._report.given_back, refused))
+        taken_over = tuple(each for each in self._changed if not each.is_refusal and self._job.wants(each.kind))
+        corrections = list(remarks([replace(self._files.imported, verdicts=taken_over)]))
+        return Update(self._spec.path, self._data, new, adopted, changes, warnings, corrections)
 
     def _last_import(self, kinds: list[str]) -> Base | None:
         """The base of recovered rules, if they are to follow the inference. Once opgen generates that, they lead."""
