@@ -111,8 +111,10 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side)
                 "use one kind in both",
                 [Related(port.position, f"{port.kind} in the def")],
             )
-            has_own_key = bool(binary.entries[number].simplified_key)
-            yield finding.error_if(not has_own_key or "dynamic" in (kind, port.kind)).among(
+            # The compiler tells a dynamic port by its list, and reads `paramType` only to leave optional ports out.
+            is_list_wrong = bool(tensor and tensor.nested) != (port.kind == "dynamic")
+            is_key_wrong = (kind in ("optional", "absent")) != (port.kind == "optional")
+            yield finding.error_if(is_list_wrong or (is_key_wrong and not binary.entries[number].simplified_key)).among(
                 f"ports are {kind} in {_LABEL} and {port.kind} in the def:", f"`{names[other]}`"
             )
 

@@ -97,14 +97,14 @@ class _Audit:
         proto: Proto | None = next((proto for proto in self.protos if proto.op == opdef.op), None)
         defined = {other.op for other in self.defs + self.aicpu_defs}
         if proto:
-            yield from check_proto(opdef, proto)
+            yield from check_proto(opdef, proto, self.folder.path)
         elif (
             len(self.folder.protos) == len(self.protos) == 1 and self.has_every_def and self.protos[0].op not in defined
         ):
             yield _other_op("the prototype", self.protos[0].op, self.protos[0].position, opdef)
         elif not self.folder.protos:
             for path in self.folder.shared_protos():
-                yield from _against_shared_proto(opdef, path)
+                yield from _against_shared_proto(opdef, path, self.folder.path)
 
     def _against_binary(self, soc: str, binary: BinaryFile) -> Iterator[Finding]:
         opdef = next((opdef for opdef in self.defs if opdef.op == binary.op), None)
@@ -145,13 +145,13 @@ def _with_owner(finding: Finding, file: FileRecord) -> Finding:
     return finding.within(listing(f"`{name}`" for name in dict.fromkeys(holders or names)))
 
 
-def _against_shared_proto(opdef: Def, path: Path) -> Iterator[Finding]:
+def _against_shared_proto(opdef: Def, path: Path, folder: Path) -> Iterator[Finding]:
     """The findings stand in the def, so that they belong to the operator's folder and to its part of a baseline."""
     if f"REG_OP({opdef.op})" not in open_source(path).text:
         return
     header = read_proto(path)
     protos = [proto for proto in header.protos if proto.op == opdef.op and not header.unread]
-    for finding in (finding for proto in protos for finding in check_proto(opdef, proto)):
+    for finding in (finding for proto in protos for finding in check_proto(opdef, proto, folder)):
         prototype = Related(finding.position, "the prototype, in the repo's shared header")
         yield replace(finding, position=finding.related[0].position, related=(prototype,))
 

@@ -34,16 +34,17 @@ PORT_KIND_MISMATCH = LintRule(
     "A port is required, optional or dynamic in the def, and something else in the prototype or a binary.json. A "
     "graph may then leave out what the kernel needs, and a binary's lookup key, which holds no optional port, differs "
     "from the call's. It is a warning where the prototype requires what the def leaves optional, where the binaries "
-    "have a `simplified_key` of their own, and for an AI CPU def. `REG_OP` has no optional output, so that difference "
-    "is not reported.",
+    "have a `simplified_key` of their own, where only the `paramType` of a single tensor says dynamic, and for an AI "
+    "CPU def. `REG_OP` has no optional output, so that difference is not reported.",
 )
 ATTR_MISMATCH = LintRule(
     "attr-mismatch",
     "error",
     "The def has other attrs than the prototype or a binary.json, or has them in another order. Tiling and inference "
     "read attrs by position: the prototype's in a graph, and the def's in an aclnn call. It is a warning where the "
-    "def only lacks optional attrs at the end. The kernel compiler orders a binary.json's attrs by name and fills in "
-    "the optional ones, so there it is an error only for a missing required attr, or for more attrs than the def has.",
+    "def only lacks optional attrs at the end, and where the prototype does and no inference or tiling reads them. "
+    "The kernel compiler orders a binary.json's attrs by name and fills in the optional ones, so there it is an error "
+    "only for a missing required attr, or for more attrs than the def has.",
 )
 ATTR_NAME_MISMATCH = LintRule(
     "attr-name-mismatch",
@@ -122,9 +123,9 @@ SOC_MISMATCH = LintRule(
     "soc-mismatch",
     "error",
     "The def, the folders under `op_host/config` and CMakeLists.txt name different SoCs. The build leaves out the "
-    "tiling in the `arch` folder for a SoC that CMakeLists.txt lacks. It ignores a config folder that is misnamed, "
-    "and derives other binaries from the def. The rest are warnings, such as a folder left over from a SoC that the "
-    "def no longer adds.",
+    "tiling in the `arch` folder for a SoC that CMakeLists.txt lacks. It builds nothing for a config folder whose SoC "
+    "the def misnames. The rest are warnings, such as a folder that is left over or has an old name: the build then "
+    "derives the binaries from the def.",
 )
 INI_SECTION_MISMATCH = LintRule(
     "ini-section-mismatch",

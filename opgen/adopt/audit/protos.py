@@ -4,10 +4,14 @@ import json
 import math
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from opgen.adopt.audit import lints
+from opgen.adopt.audit.code.reads import reads_of
+from opgen.adopt.audit.code.subject import Subject
 from opgen.adopt.audit.common import SIDES, Side, listing_of, variants_of
 from opgen.adopt.audit.pairing import pair_up
+from opgen.adopt.readers.code.folder import CodeFolder
 from opgen.adopt.readers.names import dtype_meant
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort, Value
 from opgen.cann.attrs import ATTR_TYPES
@@ -15,15 +19,16 @@ from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.floats import to_float32
 from opgen.diagnostics import Finding, Related, listing
 
+_ATTR_GETTER = re.compile(r"Get(?:AttrPointer\s*<[^;()]*>|Int|Float|Bool|Str|List\w+)\s*\(")
 _STATED_DEFAULT = re.compile(r"default\w*(?:\s+(?:value|to|is))*[\s:=\"']*(-?\w+(?:\.\d+)?(?:e?-\d+)?)", re.IGNORECASE)
 
 
-def check_proto(opdef: Def, proto: Proto) -> Iterator[Finding]:
+def check_proto(opdef: Def, proto: Proto, folder: Path) -> Iterator[Finding]:
     is_aicpu = bool(opdef.aicpu and not opdef.socs)
     label = "the AI CPU def" if is_aicpu else "the def"
     findings = [finding for side in SIDES for finding in _ports(label, side, opdef, proto)]
     # AI CPU kernels read ports and attrs from the node, so their defs need not declare all, and only dtypes count.
-    findings += _attrs(label, opdef, proto) if opdef.attrs or not is_aicpu else ()
+    findings += _attrs(label, opdef, proto, folder) if opdef.attrs or not is_aicpu else ()
     for finding in findings:
         yield finding.error_if(False) if is_aicpu and finding.rule != lints.DTYPE_NOT_IN_PROTOTYPE.name else finding
 
@@ -43,17 +48,29 @@ def _ports(label: str, side: Side, opdef: Def, proto: Proto) -> Iterator[Finding
         yield from _dtypes(label, variants, declared[other], proto)
 
 
-def _attrs(label: str, opdef: Def, proto: Proto) -> Iterator[Finding]:
+def _attrs(label: str, opdef: Def, proto: Proto, folder: Path) -> Iterator[Finding]:
     pairing = pair_up(
         "attr", listing_of(label, opdef.attrs, opdef.position), listing_of("the prototype", proto.attrs, proto.position)
     )
-    count = len(opdef.attrs)
+    count = min(len(opdef.attrs), len(proto.attrs))
     keeps_positions = pairing.pairs == [(index, index) for index in range(count)]
-    only_lacks_optional = keeps_positions and not any(attr.required for attr in proto.attrs[count:])
-    yield from (finding.error_if(not only_lacks_optional) for finding in pairing.mismatches)
+    last: list[DefAttr | ProtoAttr] = [*opdef.attrs[count:], *proto.attrs[count:]]
+    for finding in pairing.mismatches:
+        is_harmless = keeps_positions and not any(attr.required for attr in last)
+        if is_harmless and len(opdef.attrs) > count:
+            is_harmless = _reads_only_first(count, Subject(CodeFolder(folder), opdef.op, opdef, proto))
+        yield finding.error_if(not is_harmless)
     yield from pairing.renames
     for mine, other in pairing.pairs:
         yield from _attr(label, opdef.attrs[mine], proto.attrs[other])
+
+
+def _reads_only_first(count: int, subject: Subject) -> bool:
+    """Whether the operator has tiling, and every read of an attr in its code is known to be of the first `count`."""
+    reads = [read for read in reads_of(subject) if read.noun == "attr"]
+    calls = list(subject.host_calls(_ATTR_GETTER, "GetAttrs"))
+    has_tiling = any(each.given("Tiling") for each in subject.registrations)
+    return has_tiling and len(reads) >= len(calls) and all(read.index < count for read in reads)
 
 
 def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort) -> Iterator[Finding]:

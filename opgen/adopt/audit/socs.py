@@ -6,7 +6,7 @@ from pathlib import Path
 from opgen.adopt.audit import lints
 from opgen.adopt.readers.records import Def, IniFile
 from opgen.adopt.readers.repo import Repo
-from opgen.cann.socs import RENAMED, SOCS, arch_of, current_name
+from opgen.cann.socs import CURRENT_SOCS, RENAMED, SOCS, arch_of
 from opgen.diagnostics import Finding, Position, Related, did_you_mean, listing
 from opgen.spec.lints import RENAMED_SOC, UNKNOWN_SOC
 
@@ -36,11 +36,12 @@ def check_config_folders(added: Named, folders: Named) -> Iterator[Finding]:
         if soc not in added:
             message = f"`config/{soc}` is never built: the def adds only {listing(sorted(added))}"
             hint = f'add `AddConfig("{soc}")` to the def, or rename or remove the folder'
-            is_misnamed = any(
-                current_name(other) == current_name(soc) or not {soc, other} <= SOCS.keys() for other in unconfigured
+            # Where the folder's name is the wrong one, the build derives a binary for every row of the def.
+            is_def_wrong = soc in CURRENT_SOCS and (
+                len(unconfigured) == len(added) or any(other not in CURRENT_SOCS for other in unconfigured)
             )
             finding = lints.SOC_MISMATCH.at(position, message, hint, _the_def_has(added))
-            yield finding.error_if(is_misnamed or len(unconfigured) == len(added)).among(
+            yield finding.error_if(is_def_wrong).among(
                 f"the def adds only {listing(sorted(added))}, so these are never built:", f"`config/{soc}`"
             )
 

@@ -27,6 +27,12 @@ def binaries(*entries):
     return ("binary", binary(*entries))
 
 
+def tiling(read):
+    body = f"auto attrs = context->GetAttrs(); auto value = attrs->{read}; return *value;"
+    text = f"int Tile(gert::TilingContext* context) {{ {body} }}\nIMPL_OP_OPTILING(Blend).Tiling(Tile);"
+    return ("op_host/blend_tiling.cpp", text)
+
+
 @pytest.fixture
 def audit(tmp_path):
     return lambda *edits: audit_folder(find_folders([write_operator(tmp_path, *edits)])[0])
@@ -48,6 +54,12 @@ FAULTS = [
     ("error attr-mismatch", "before", ("proto", ".ATTR(mode, Int, 1)", ""),
      ("proto", PROTO_Y, PROTO_Y + ".ATTR(mode, Int, 1)")),
     ("error attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", "")),
+    ("warning attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetFloat(0)")),
+    ("error attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetInt(1)")),
+    ("error attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetInt(Next())")),
+    ("warning port-kind-mismatch", "`x` is dynamic",
+     binaries(*(entry(dtype) | {"inputs": [tensor("x", 0, dtype, "dynamic"), None]}
+                for dtype in ("float32", "float16")))),
     ("warning attr-mismatch", "def lacks attr `mode`", ("def", MODE, ""), NO_BINARY),
     ("warning attr-mismatch", "`alpha`, `mode`", binaries(entry("float32"), entry("float16") | {"attrs": []})),
     ("error attr-mismatch", "`alpha`, `mode`", binaries(entry("float32"), entry("float16") | {"attrs": []}), NO_PROTO,
@@ -91,7 +103,7 @@ FAULTS = [
     ("error wrong-index", "`y`",
      binaries(entry("float32"), entry("float16") | {"outputs": [tensor("y", 1, "float16")]})),
     ("warning soc-mismatch", "config/mc62", ("op_host/config/mc62/blend_binary.json", BINARY)),
-    ("error soc-mismatch", "config/ascend910_95", NO_BINARY, ("ini", None),
+    ("warning soc-mismatch", "config/ascend910_95", NO_BINARY, ("ini", None),
      ("op_host/config/ascend910_95/blend_binary.json", BINARY)),
     ("error ragged-unknown-shape-format", "`x`",
      ("def", 'Input("x")', 'Input("x").UnknownShapeFormat({ge::FORMAT_ND})')),
