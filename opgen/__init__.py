@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from opgen.infer.calls import CallError, TensorDesc
     from opgen.runtime.api import Op, SpecError, load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["CallError", "Op", "SpecError", "TensorDesc", "load"]
 
 if not TYPE_CHECKING:
