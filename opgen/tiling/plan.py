@@ -77,6 +77,12 @@ class TilingPlan:
     def reads_soc(self) -> bool:
         return any(rule.reads_soc for rule in self.rules)
 
+    @cached_property
+    def ignores_dtypes(self) -> bool:
+        """Whether no rule reads or gives a dtype or a format."""
+        gives_dtype = any(map(self.op.dtype_rule, self.op.outputs))
+        return not (gives_dtype or any(rule.reads_dtype_or_format for rule in self.rules))
+
     @property
     def gives_key(self) -> bool:
         return not any(map(is_left_to_starter, key_arguments(self.op)))

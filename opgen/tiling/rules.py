@@ -6,12 +6,13 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.diagnostics import Position
 from opgen.infer.attr_values import read_attrs
-from opgen.infer.calls import Call, CallError, Descs
+from opgen.infer.calls import Call, CallError, Descs, tensors_of
 from opgen.infer.shapes import rule_view
 from opgen.kernels.dividers import DividerField, divider
 from opgen.rules import EvaluationError, Rule
 from opgen.rules.evaluate import Evaluator, Ports
 from opgen.rules.operations import UNKNOWN
+from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Check, Operator, TilingField
 from opgen.spec.model.tiling import KeyValue
 from opgen.tiling.checks import check_outputs
@@ -95,8 +96,25 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
     return tuple(_held(field, item) for item in value) + (0,) * (field.length - len(value))
 
 
+@once_per_operator
+def _ruled_by_shapes(_: Operator) -> dict[str, Ruled]:
+    return {}
+
+
 def apply_rules(plan: TilingPlan, soc: str, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
-    """Raises CallError."""
+    """Raises CallError. The calls that test the rows mostly differ only in dtypes, and then share their result."""
+    if not plan.ignores_dtypes:
+        return _applied(plan, soc, call, outputs, is_empty)
+    ports = (*call.inputs.items(), *outputs.items())
+    shapes = [(name, [(desc.shape, desc.value) for desc in tensors_of(entry)]) for name, entry in ports]
+    # As text, in which 0.0 does not equal -0.0.
+    known, key = _ruled_by_shapes(plan.op), repr((soc, read_attrs(plan.op, call.attrs), shapes))
+    if key not in known:
+        known[key] = _applied(plan, soc, call, outputs, is_empty)
+    return known[key]
+
+
+def _applied(plan: TilingPlan, soc: str, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
     op = plan.op
     rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs), soc=call.soc)
     _run_checks(op.checks, rules)

@@ -135,3 +135,25 @@ def test_a_shape_that_the_kernel_decides_is_not_checked_and_the_inputs_are_split
         socs: [ascend950]
     """)
     assert tile(op, "ascend950", Call({"x": TensorDesc((5, 3), "int32")})).split.total == 15
+
+
+WORKSPACE_BY = """
+op: Copy
+inputs: {x: {dtype: [float16, float32]}}
+attrs: {copies: {type: int, default: 1}}
+outputs: {y: {dtype: float32, shape: x.shape}}
+socs: [ascend950]
+tiling: {workspace: "RULE"}
+"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "expected"),
+    [("x.size * copies", [6, 6, 12, 8]), ("x.size * copies * (2 if x.dtype == float16 else 4)", [12, 24, 48, 32])],
+)
+def test_a_call_gets_its_own_result_whatever_was_tiled_before(load, rule, expected):
+    op = load(WORKSPACE_BY.replace("RULE", rule))
+    calls = [((6,), "float16", 1), ((6,), "float32", 1), ((6,), "float32", 2), ((4,), "float32", 2)]
+    tiled = [tile(op, "ascend950", Call({"x": TensorDesc(shape, dtype)}, {"copies": n})) for shape, dtype, n in calls]
+    assert [each.workspace - each.platform.system_workspace for each in tiled] == expected
+    assert [each.row for each in tiled] == [0, 1, 1, 1]
