@@ -208,6 +208,7 @@ class LoopsPlan(DevicePlan):
     def __init__(self, program: LoopValues, socs: tuple[SocSpec, ...], member: str) -> None:
         super().__init__(program, socs)
         self.member = member
+        self._costs: dict[tuple[str, ...], tuple[LoopCost, ...]] = {}
 
     @property
     def may_meet(self) -> bool:
@@ -242,8 +243,10 @@ class LoopsPlan(DevicePlan):
         is_alike = isinstance(other, LoopsPlan) and other.gathers_by_threads == self.gathers_by_threads
         return is_alike and super().absorb(other)
 
-    def costs(self, row: Row) -> list[LoopCost]:
-        return list(map(LoopCost.of, self.program.loops, self.schedules(row)))
+    def costs(self, row: Row) -> tuple[LoopCost, ...]:
+        if (dtypes := self.op.dtypes_in(row)) not in self._costs:
+            self._costs[dtypes] = tuple(map(LoopCost.of, self.program.loops, self.schedules(row)))
+        return self._costs[dtypes]
 
     def layout(self, row: Row) -> str:
         """In words, what a kernel that was generated for this plan relies on."""

@@ -48,6 +48,7 @@ class LoweredValues:
         )
         self._parameters = parameters = parameters or Parameters(op)
         self._derived: dict[str, str] = {}
+        self._broadcasts: dict[object, tuple[str, str] | None] = {}
         self.table_sizes: dict[Node, None] = {}
         """The rules for those of the tables of `take`. Every place is in one of these, or below the outputs' size."""
 
@@ -69,6 +70,24 @@ class LoweredValues:
         if (name := stem + suffix) not in self._derived:
             self._derived[name] = self._parameters.claim(name)
         return self._derived[name]
+
+    def broadcast_dims(self, name: str, shape: Shape, frame: "_Frame") -> tuple[str, str] | None:
+        """The parameters with the frame's dims and the operand's, or None where the two shapes are the same.
+
+        No dtype has a say in them, so all rows share them.
+        """
+        key = (name, shape, frame.name, frame.shape, frame.guards)
+        if key not in self._broadcasts:
+            self._broadcasts[key] = None if same(shape, frame.shape) else self._add_dims(name, shape, frame)
+        return self._broadcasts[key]
+
+    def _add_dims(self, name: str, shape: Shape, frame: "_Frame") -> tuple[str, str]:
+        is_output = same(frame.shape, self.shape)
+        # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
+        always_fits = is_output and set(shape) <= set(frame.shape)
+        whole = dims_of(self.shape) if is_output else frame.guarded(dims_of(frame.shape))
+        operand = dims_of(shape) if always_fits else frame.guarded(dims_of(shape))
+        return self._parameters.add(frame.name, whole), self._parameters.add(name, operand)
 
     def inputs_read(self, rows: Iterable[Row]) -> list[Port]:
         names = {expr.value for row in rows for expr in walk(self.results(row)) if expr.op == "load"}
@@ -135,22 +154,14 @@ class _RowLowering(ElementLowering[_Frame]):
         place = self._place(name, shape, frame)
         return self._build.make("load", port.dtype_in(self._row), place, value=port.name)
 
-    def _dims(self, name: str, rule: Node) -> Expr:
-        return self._build.index("dims", value=self._parameters.add(name, rule))
-
     def _size(self, name: str, rule: Node, frame: _Frame) -> Expr:
         return self._build.index("parameter", value=self._parameters.add(name, frame.guarded(rule)))
 
     def _place(self, name: str, shape: Shape, frame: _Frame) -> Expr:
         """The place in an operand that is broadcast to the frame's shape."""
-        if same(shape, frame.shape):
+        if (parameters := self._program.broadcast_dims(name, shape, frame)) is None:
             return frame.place
-        is_output = same(frame.shape, self._program.shape)
-        # A shape that the outputs' own is made of fits it in every call, so all branches can share its parameter.
-        always_fits = is_output and set(shape) <= set(frame.shape)
-        whole = dims_of(self._program.shape) if is_output else frame.guarded(dims_of(frame.shape))
-        result = self._dims(frame.name, whole)
-        operand = self._dims(name, dims_of(shape) if always_fits else frame.guarded(dims_of(shape)))
+        result, operand = (self._build.index("dims", value=each) for each in parameters)
         return self._build.index("offset", frame.place, result, self._build.index("strides", operand))
 
     def _take(self, call: tree.ValueCall, frame: _Frame) -> Expr:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.cann.ascendc import Instructions
@@ -126,7 +127,7 @@ class _Passes:
         self._scheduler.level = "rows"
         self._store("rows")
         schedule = self._scheduler.schedule()
-        return schedule._replace(steps=_prepared_late(schedule.steps)) if has_rows and self._outputs else schedule
+        return replace(schedule, steps=_prepared_late(schedule.steps)) if has_rows and self._outputs else schedule
 
     def _add(self, call: str, buffers: Sequence[Buffer]) -> None:
         if buffers:

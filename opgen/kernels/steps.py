@@ -1,6 +1,8 @@
 """A vector kernel's steps, and the buffers in UB that they work on."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from opgen.cann.ascendc import BYTE_FLOATS, WORK_BYTES
@@ -78,15 +80,16 @@ class Step(NamedTuple):
         return [each for each in (*self.operands, self.result) if isinstance(each, Buffer)]
 
 
-class Schedule(NamedTuple):
+@dataclass(frozen=True)
+class Schedule:
     steps: tuple[Step, ...]
     slow: tuple[str, ...]
     """What the scalar unit computes for every element of a tile, and why."""
     constants: Mapping[Buffer, Expr]
 
-    @property
-    def buffers(self) -> list[Buffer]:
-        return list(dict.fromkeys(buffer for step in self.steps for buffer in step.buffers))
+    @cached_property
+    def buffers(self) -> tuple[Buffer, ...]:
+        return tuple(dict.fromkeys(buffer for step in self.steps for buffer in step.buffers))
 
     def bytes_per_lane(self, level: Level, roles: Collection[str]) -> int:
         """An input or an output counts once, however many buffers it gets."""
