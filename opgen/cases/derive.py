@@ -135,7 +135,9 @@ def _expected_outputs(op: Operator, call: Call, written: Case) -> Descs | None:
     if written.expect is None:
         return _attempt(op, call) if _may_fail_on_data(op, call, written) else None
     try:
-        inferred, unrefined = infer_call(op, call), infer_call(op, call, refines=False).outputs
+        inferred = infer_call(op, call)
+        is_concrete = all(desc.is_concrete for _, desc in labelled(call.inputs))
+        unrefined = (inferred if is_concrete else infer_call(op, call, refines=False)).outputs
     except CallError:
         inferred, unrefined = None, {}
     outputs = dict(inferred.outputs if inferred else _concrete_outputs(op, call, None))

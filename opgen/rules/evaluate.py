@@ -103,15 +103,20 @@ class Evaluator:
         return OPERATIONS[node.function].apply(self._domain, *operands)
 
     def _value(self, node: tree.Node, variables: Variables) -> Value:
+        # The commonest nodes come first.
         match node:
+            case tree.Operation():
+                return self._call(node, variables)
+            case tree.Field():
+                return self._counted(_field(self.evaluate(node.port, variables), node.name, self._domain))
+            case tree.PortRef():
+                return self._port(node)
             case tree.Const():
                 return node.value
             case tree.Unknown():
                 return UNKNOWN
             case tree.ItemRef():
                 return variables[node.name]
-            case tree.PortRef():
-                return self._port(node)
             case tree.IsAbsent():
                 return self._ports["input"].get(node.name) is None
             case tree.Soc():
@@ -120,12 +125,8 @@ class Evaluator:
                 return self._attr(node)
             case tree.Let():
                 return self._let(node)
-            case tree.Field():
-                return self._counted(_field(self.evaluate(node.port, variables), node.name, self._domain))
             case tree.TupleOf():
                 return tuple(self._each(node.items, variables))
-            case tree.Operation():
-                return self._call(node, variables)
             case tree.Logic():
                 return self._logic(node.operator, [(operand, variables) for operand in node.operands])
             case tree.If():
@@ -279,7 +280,7 @@ def _field(port: Value, name: tree.FieldName, domain: type[Dim]) -> Value:
 def _decode_shape(dims: Sequence[int | Dim]) -> Value:
     if tuple(dims) == UNKNOWN_RANK:
         return UNKNOWN
-    if any((dim < UNKNOWN_DIM) is True for dim in dims):
+    if any(isinstance(dim, int) and dim < UNKNOWN_DIM for dim in dims):
         raise EvaluationError(f"{list(dims)} is not a shape: only -1 and [-2] may be negative")
     return tuple(UNKNOWN if dim == UNKNOWN_DIM else dim for dim in dims)
 

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from enum import Enum
+from functools import cached_property
 
 from opgen.rules import tree
 from opgen.rules.printer import rule_text
@@ -72,7 +73,7 @@ class Rule:
     def type(self) -> Type:
         return self.tree.type
 
-    @property
+    @cached_property
     def one_line(self) -> str:
         """The text as messages and comments quote it. On one line, a comment in it would hide the rest."""
         code = _STRING_OR_COMMENT.sub(lambda found: found["string"] or "", self.text)
