@@ -17,7 +17,9 @@ def _octal(char: str) -> str:
 
 
 def string_literal(text: str) -> str:
-    escaped = "".join(char if char.isprintable() else _octal(char) for char in text.translate(_ESCAPES))
+    escaped = text.translate(_ESCAPES)
+    if not escaped.isprintable():
+        escaped = "".join(char if char.isprintable() else _octal(char) for char in escaped)
     return '"' + escaped.replace("??", "?\\?").replace("??", "?\\?") + '"'
 
 

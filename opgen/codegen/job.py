@@ -85,7 +85,7 @@ class Job:
         The template sees `support_includes`, the lines that include the support headers in `uses`, and `library`,
         their namespace. Its `path_to(role)` is how this file names another of the operator's.
         """
-        folder = self.support_folder(posixpath.dirname(path))
+        folder = self.support_folder(posixpath.dirname(path)) if uses else ""
         includes = "\n".join(f'#include "{folder}/{support.file_name(header)}"' for header in uses)
         values["path_to"] = lambda role: relative(self.path(role), path)
         text = self.text(template, support_includes=includes, library=support.NAMESPACE, **values)

@@ -15,8 +15,6 @@ from opgen.cann.formats import FORMATS, PLAIN_FORMATS
 from opgen.cann.socs import INSTRUCTIONS, RENAMED, SOCS
 from opgen.codegen.layouts import Layout
 from opgen.codegen.templates import BUILT_IN, environment
-from opgen.rules import limits
-from opgen.spec.onnx.operators import DTYPE_BY_NUMBER
 
 VERSION = 1
 """Rises when files that an earlier release generated would no longer compile with the headers, or mean the same."""
@@ -57,6 +55,10 @@ def header_text(header: str) -> str:
     path = BUILT_IN / "support" / file_name(header)
     if path.exists():
         return path.read_text("utf-8")
+    # A run that finds the library in its cache does without these.
+    from opgen.rules import limits
+    from opgen.spec.onnx.operators import DTYPE_BY_NUMBER
+
     template = environment(None).get_template(f"support/{path.name}.j2")
     flushing = sorted({each.npu_arch for each in INSTRUCTIONS.values() if each.flushes_subnormals})
     return template.render(

@@ -110,7 +110,7 @@ class FolderPlanner:
         recorded = {path: entry for path, entry in self._record.files.items() if entry.kind == support.KIND}
         known = {prefix + name: header for name, header in library.items()}
         fresh = {
-            path: RecordEntry(support.KIND, digest(header.data), uses=tuple(prefix + use for use in header.uses))
+            path: RecordEntry(support.KIND, header.sha256, uses=tuple(prefix + use for use in header.uses))
             for path, header in known.items()
         }
         needed = with_includes(used, recorded | fresh)

@@ -10,7 +10,7 @@ from opgen.codegen import support
 from opgen.codegen.render import support_file
 from opgen.workspace.cache import Slot, built_in_templates
 from opgen.workspace.files import read_file
-from opgen.workspace.record import RecordEntry
+from opgen.workspace.record import RecordEntry, digest
 from opgen.workspace.registrations import SOURCE_SUFFIXES
 
 _INCLUDE = re.compile(rb'#\s*include\s*"([^"\n\0]+)"')
@@ -18,6 +18,7 @@ _INCLUDE = re.compile(rb'#\s*include\s*"([^"\n\0]+)"')
 
 class Header(NamedTuple):
     data: bytes
+    sha256: str
     uses: tuple[str, ...]
     """The file names of the headers that it includes."""
 
@@ -28,13 +29,15 @@ def library(license_header: str, use_cache: bool) -> Mapping[str, Header]:
     slot = Slot("libraries", license_header, (built_in_templates(),), enabled=use_cache)
     if isinstance(known := slot.read(), dict):
         return known
-    files = {support.file_name(name): support_file(name, ".", license_header) for name in support.all_headers()}
-    headers = {
-        name: Header(file.text.encode(errors="backslashreplace"), tuple(map(support.file_name, file.support)))
-        for name, file in files.items()
-    }
+    headers = {support.file_name(name): _header(name, license_header) for name in support.all_headers()}
     slot.write(headers)
     return headers
+
+
+def _header(name: str, license_header: str) -> Header:
+    file = support_file(name, ".", license_header)
+    data = file.text.encode(errors="backslashreplace")
+    return Header(data, digest(data), tuple(map(support.file_name, file.support)))
 
 
 def with_includes(paths: Iterable[str], entries: Mapping[str, RecordEntry]) -> set[str]:

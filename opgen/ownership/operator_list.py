@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from opgen.codegen.readme.operator_list import OPERATOR_LIST, ListEntry, operator_list
+from opgen.codegen.operator_list import OPERATOR_LIST, ListEntry, operator_list
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.sealed import plan_sealed
 from opgen.spec.model.settings import Settings

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from opgen.cann.socs import SOCS
 from opgen.codegen import support
 from opgen.codegen.kept import Kept
-from opgen.codegen.readme.operator_list import ListEntry, list_entry
+from opgen.codegen.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
 from opgen.spec.model import KINDS
@@ -117,6 +117,7 @@ class Renderer:
         op = self.analysis.loaded.op
         assert op
         job = self.analysis.spec.job(op, self.kept)
+        headers = job.support_folder()
         files = tuple(
             Output(
                 file.path,
@@ -125,7 +126,7 @@ class Renderer:
                 digest(self.contents[file.path]),
                 tuple(registrations_in(file.path, file.text)),
                 next(kernel_entries_in(file.path, file.text), None) if file.starter and file.kind == "kernel" else None,
-                tuple(f"{job.support_folder()}/{support.file_name(header)}" for header in file.support),
+                tuple(f"{headers}/{support.file_name(header)}" for header in file.support),
             )
             for file in self._rendered.files
         )

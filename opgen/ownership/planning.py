@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from opgen.codegen.readme.operator_list import ListEntry
+from opgen.codegen.operator_list import ListEntry
 from opgen.ownership.basis import Basis
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.folder import FolderPlanner

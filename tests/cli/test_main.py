@@ -105,6 +105,15 @@ def test_a_command_imports_only_what_it_needs(tree, command, spared):
     assert not imported & spared
 
 
+def test_a_check_of_unchanged_specs_imports_nothing_that_reads_or_renders_them(tree):
+    for arguments in (["generate"], ["generate", "--check"]):
+        program(tree, *arguments, check=True)
+    log = program(tree, "generate", "--check", python=["-X", "importtime"], check=True).stderr.decode()
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "opgen.ownership.planning" in imported
+    assert not imported & {"yaml", "jsonschema", "jinja2", "opgen.rules", "opgen.infer", "opgen.kernels"}
+
+
 @pytest.mark.parametrize(("arguments", "document"), [([], SPEC), (["--settings"], "layout: ops-nn")])
 def test_the_schemas_check_documents(arguments, document):
     schema = json.loads(opgen("schema", *arguments).out)

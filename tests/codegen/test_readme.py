@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 from markdown_it import MarkdownIt
 
-from opgen.codegen.readme.operator_list import ListEntry, operator_list
+from opgen.codegen.operator_list import ListEntry, operator_list
 from opgen.spec.model.settings import Settings
 from tests.support.checkout import SPECS
 from tests.support.cli import opgen

@@ -17,22 +17,25 @@ SOURCES = (
     *("runtime/values/support.py", "runtime/values/indexing.py", "runtime/values/any_numpy.py"),
 )
 
-_WITHOUT_DIMS = {
-    "Dim": 'class Dim:\n    """An integer that is not known exactly. Only inference meets one."""',
-    "UNKNOWN": "UNKNOWN = Dim()",
-}
+_WITHOUT_DIMS = '''
+class Dim:
+    """An integer that is not known exactly. Only inference meets one."""
+UNKNOWN = Dim()
+'''
 
 
 class _Definition(NamedTuple):
     text: str
-    needs: frozenset[str] = frozenset()
+    statement: ast.stmt | None = None
     origin: str | None = None
     """The module that it is imported from, which is empty for a module itself."""
 
 
-def _globals_read(statement: ast.stmt) -> frozenset[str]:
-    names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
-    own = {node.arg for node in ast.walk(statement) if isinstance(node, ast.arg)}
+@cache
+def _globals_read(statement: ast.stmt | None) -> frozenset[str]:
+    nodes = list(ast.walk(statement)) if statement else []
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
     own |= {name.id for name in names if isinstance(name.ctx, ast.Store)}
     return frozenset(name.id for name in names) - own
 
@@ -43,7 +46,7 @@ def _defined(source: str) -> Iterable[tuple[str, _Definition]]:
         match statement:
             case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Assign(targets=[ast.Name(id=name)]):
                 text = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
-                yield name, _Definition(text, _globals_read(statement))
+                yield name, _Definition(text, statement)
             case ast.Import(names=[alias]) if not alias.asname:
                 yield alias.name, _Definition("", origin="")
             case ast.ImportFrom(module=str(module)) if not module.startswith("opgen"):
@@ -60,7 +63,7 @@ def _definitions() -> dict[str, _Definition]:
     for name, table in (*TABLES.items(), ("RENAMED", RENAMED)):
         items = (f"{literal(key)}: {literal(item)}" for key, item in table.items())
         found[name] = _Definition(fill(f"{name} = {{", items, "}", indent=4))
-    return found | {name: _Definition(text, frozenset({"Dim"})) for name, text in _WITHOUT_DIMS.items()}
+    return found | dict(_defined(_WITHOUT_DIMS))
 
 
 def support_for(names: Iterable[str]) -> tuple[list[str], list[str]]:
@@ -68,7 +71,7 @@ def support_for(names: Iterable[str]) -> tuple[list[str], list[str]]:
     needed = list(names)
     definitions = {name: _Definition("", origin="") for name in needed} | _definitions()
     for name in needed:
-        needed += definitions[name].needs.intersection(definitions).difference(needed)
+        needed += (_globals_read(definitions[name].statement) & definitions.keys()).difference(needed)
     origins = {name: origin for name in sorted(needed) if (origin := definitions[name].origin) is not None}
     imports = [f"import {name}" for name, origin in origins.items() if not origin]
     for module in sorted(set(origins.values()) - {""}):

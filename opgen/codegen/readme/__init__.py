@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator
 
 from opgen.cann.socs import CURRENT_SOCS, current_name
+from opgen.codegen import markdown
 from opgen.codegen.job import File, Job
 from opgen.codegen.kernel import unwritten_socs
-from opgen.codegen.readme import constraints, markdown
-from opgen.codegen.readme.words import Words
+from opgen.codegen.readme import constraints
+from opgen.codegen.words import Words
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 

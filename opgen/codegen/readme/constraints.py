@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from opgen.cann.socs import current_name
 from opgen.cases.emptiness import Emptiness, emptiness
+from opgen.codegen import markdown
 from opgen.codegen.job import Job
-from opgen.codegen.readme import markdown
-from opgen.codegen.readme.words import Words
+from opgen.codegen.words import Words
 from opgen.rules import Rule
 from opgen.spec.model import Operator, Row, Variable
 

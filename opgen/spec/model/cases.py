@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from opgen.diagnostics import Position
-from opgen.spec.dims import Range, Shape
+
+if TYPE_CHECKING:
+    from opgen.spec.dims import Range, Shape
 from opgen.spec.model.attrs import AttrValue
 
 Number = bool | int | float | complex
@@ -14,13 +17,13 @@ Number = bool | int | float | complex
 class CaseTensor:
     """An input always has its shape, dtype and format. In an expectation, None means that it is not compared."""
 
-    shape: Shape | None = None
+    shape: "Shape | None" = None
     """An input's dim may be a name, and an expected one an expression over the inputs' names."""
     dtype: str | None = None
     format: str | None = None
     data: tuple[Number, ...] | None = None
     """Flat, in row-major order."""
-    ranges: tuple[Range, ...] | None = None
+    ranges: "tuple[Range, ...] | None" = None
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The fixed words of a README, in each language. The Chinese headings are those of CANN's repos."""
+"""The fixed words of READMEs and the operator list, in each language. Chinese headings are as in CANN's repos."""
 
 from dataclasses import dataclass
 

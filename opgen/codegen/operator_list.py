@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
+from opgen.codegen import markdown
 from opgen.codegen.job import Job
 from opgen.codegen.python_package import Function
-from opgen.codegen.readme import markdown
-from opgen.codegen.readme.words import Words
+from opgen.codegen.words import Words
 from opgen.spec.model.settings import Settings
 
 OPERATOR_LIST = "OPERATORS.md"
