@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.binary_rows import check_rows
 from opgen.adopt.audit.common import SIDES, Side, listing_of
 from opgen.adopt.audit.pairing import Listing, pair_up
+from opgen.adopt.readers.cmake import derives_api
 from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor, Def, DefPort, DefSoc, JsonPath
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.diagnostics import Finding, Related
@@ -63,7 +65,7 @@ def _path(number: int, side: Side, index: int, tensor: BinaryTensor | None, key:
     return ("op_list", number, side, index, *([0] if tensor and tensor.nested else []), key)
 
 
-def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile) -> Iterator[Finding]:
+def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile, folder: Path) -> Iterator[Finding]:
     """Entries are written by copying, so each disagreement is reported at the first entry that has it."""
     findings: dict[str, Finding] = {}
     fits: dict[object, bool] = {}
@@ -72,7 +74,7 @@ def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile) -> Iterator[Findin
         tensors = [(tensor.name, tensor.kind) if tensor else None for tensor in entry.inputs + entry.outputs]
         signature = (len(entry.inputs), *tensors, *((attr.name, attr.type) for attr in entry.attrs))
         if signature not in fits:
-            ports = [finding for side in SIDES for finding in _ports(opdef, soc, binary, number, side)]
+            ports = [finding for side in SIDES for finding in _ports(opdef, soc, binary, number, side, folder)]
             fits[signature] = all(finding.rule != lints.PORT_MISMATCH.name for finding in ports)
             for finding in (*ports, *_attrs(opdef, binary, number)):
                 findings.setdefault(finding.message, finding)
@@ -84,7 +86,7 @@ def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile) -> Iterator[Findin
         yield from check_rows(soc, binary, aligned)
 
 
-def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side) -> Iterator[Finding]:
+def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side, folder: Path) -> Iterator[Finding]:
     ports: Sequence[DefPort] = getattr(soc, side)
     tensors: Sequence[BinaryTensor | None] = getattr(binary.entries[number], side)
     names = [
@@ -114,6 +116,9 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side)
             # The compiler tells a dynamic port by its list, and reads `paramType` only to leave optional ports out.
             is_list_wrong = bool(tensor and tensor.nested) != (port.kind == "dynamic")
             is_key_wrong = (kind in ("optional", "absent")) != (port.kind == "optional")
+            if kind == "optional" and not derives_api(folder):
+                # A hand-written API takes the kinds from the binaries.
+                is_key_wrong = False
             yield finding.error_if(is_list_wrong or (is_key_wrong and not binary.entries[number].simplified_key)).among(
                 f"ports are {kind} in {_LABEL} and {port.kind} in the def:", f"`{names[other]}`"
             )

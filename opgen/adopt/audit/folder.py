@@ -111,7 +111,7 @@ class _Audit:
         if opdef is None and self.defs and self.has_every_def:
             yield _other_op("binary.json", binary.op, binary.locate(("op_type",)), self.defs[0])
         elif opdef and soc in opdef.socs:
-            yield from check_binary(opdef, opdef.socs[soc], binary)
+            yield from check_binary(opdef, opdef.socs[soc], binary, self.folder.path)
 
     def _socs(self) -> Iterator[Finding]:
         added = {name: soc.position for opdef in self.defs for name, soc in opdef.socs.items()}

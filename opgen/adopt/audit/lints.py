@@ -34,8 +34,9 @@ PORT_KIND_MISMATCH = LintRule(
     "A port is required, optional or dynamic in the def, and something else in the prototype or a binary.json. A "
     "graph may then leave out what the kernel needs, and a binary's lookup key, which holds no optional port, differs "
     "from the call's. It is a warning where the prototype requires what the def leaves optional, where the binaries "
-    "have a `simplified_key` of their own, where only the `paramType` of a single tensor says dynamic, and for an AI "
-    "CPU def. `REG_OP` has no optional output, so that difference is not reported.",
+    "have a `simplified_key` of their own, where only the `paramType` of a single tensor says dynamic, where a binary "
+    "is the laxer one and no aclnn API is derived from the def, and for an AI CPU def. `REG_OP` has no optional "
+    "output, so that difference is not reported.",
 )
 ATTR_MISMATCH = LintRule(
     "attr-mismatch",
@@ -72,8 +73,8 @@ ATTR_DEFAULT_MISMATCH = LintRule(
     "error",
     "An optional attr has another default in the def than in the prototype, so one of them is wrong. A graph that "
     "leaves the attr out computes with the prototype's. A derived aclnn API takes the def's for a string or list that "
-    "is null. It is a warning for a number or bool whose default the prototype's comment confirms, where the def "
-    "states no default, and where two floats differ only by rounding.",
+    "is null. It is a warning where no such API takes the def's and the prototype's comment confirms its own, where "
+    "the def states no default, and where two floats differ only by rounding.",
 )
 DTYPE_NOT_IN_PROTOTYPE = LintRule(
     "dtype-not-in-prototype",

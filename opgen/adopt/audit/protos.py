@@ -11,6 +11,7 @@ from opgen.adopt.audit.code.reads import reads_of
 from opgen.adopt.audit.code.subject import Subject
 from opgen.adopt.audit.common import SIDES, Side, listing_of, variants_of
 from opgen.adopt.audit.pairing import pair_up
+from opgen.adopt.readers.cmake import derives_api
 from opgen.adopt.readers.code.folder import CodeFolder
 from opgen.adopt.readers.names import dtype_meant
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort, Value
@@ -62,7 +63,7 @@ def _attrs(label: str, opdef: Def, proto: Proto, folder: Path) -> Iterator[Findi
         yield finding.error_if(not is_harmless)
     yield from pairing.renames
     for mine, other in pairing.pairs:
-        yield from _attr(label, opdef.attrs[mine], proto.attrs[other])
+        yield from _attr(label, opdef.attrs[mine], proto.attrs[other], folder)
 
 
 def _reads_only_first(count: int, subject: Subject) -> bool:
@@ -108,7 +109,7 @@ def _dtypes(label: str, variants: list[DefPort], declared: ProtoPort, proto: Pro
         yield finding.error_if(symbol is not None).among(summary, f"`{declared.name}`")
 
 
-def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
+def _attr(label: str, attr: DefAttr, declared: ProtoAttr, folder: Path) -> Iterator[Finding]:
     def differs(theirs: str, ours: str) -> str:
         return f"attr `{declared.name}` {theirs} in the prototype and {ours} in {label}"
 
@@ -130,7 +131,8 @@ def _attr(label: str, attr: DefAttr, declared: ProtoAttr) -> Iterator[Finding]:
         message = differs(f"defaults to {_shown(declared.default)}", f"to {ours}")
         finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", in_def(ours))
         # A derived aclnn API takes a number from every caller, so only the prototype's default decides any result.
-        is_settled = not isinstance(attr.default, str | tuple) and _documents_its_default(declared)
+        reaches_calls = isinstance(attr.default, str | tuple) and derives_api(folder)
+        is_settled = not reaches_calls and _documents_its_default(declared)
         is_alike = not attr.default_written or _is_rounding(declared.default, attr.default)
         yield finding.error_if(not is_settled and not is_alike).among(
             f"attrs have another default in the prototype than in {label}:",

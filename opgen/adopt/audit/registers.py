@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from opgen.adopt.audit import lints
-from opgen.adopt.readers.cmake import commands_in
+from opgen.adopt.readers.cmake import words_in
 from opgen.adopt.readers.repo import KernelOptions, Repo
 from opgen.diagnostics import Finding, Position, Related
 
@@ -40,7 +40,7 @@ def _kernel_options(
     if not is_official and set(listed).isdisjoint(socs):
         return
     lacking = [soc for soc in socs if soc not in listed and not repo.lacks(soc)]
-    for soc in lacking if lacking and not _has_own_options(folder) else ():
+    for soc in lacking if lacking and "add_kernel_sources" not in words_in(folder) else ():
         options = [(entry.fields or {}).get("compile_options") for entry in entries]
         has_options = any(isinstance(by_soc, dict) and by_soc.get(soc) for by_soc in options)
         lost = "its `compile_options`" if has_options else "its settings"
@@ -52,12 +52,6 @@ def _kernel_options(
             message = f"the entry in {_FILE} lists {soc}, which the def does not add"
             finding = lints.ASCENDC_CONFIG_MISMATCH.at(at, message, "list the same SoCs in both", related)
             yield finding.among(f"the entry in {_FILE} lists SoCs that the def does not add:", soc)
-
-
-def _has_own_options(folder: Path) -> bool:
-    """`add_kernel_sources` takes the place of the entry."""
-    paths = (folder / part / "CMakeLists.txt" for part in ("", "op_host", "op_kernel"))
-    return any("add_kernel_sources" in commands_in(path) for path in paths if path.is_file())
 
 
 def _operator_list(repo: Repo, name: str, at: Position) -> Iterator[Finding]:

@@ -38,9 +38,16 @@ def read_cmake(path: Path, text: str | None = None) -> CmakeFile:
     return CmakeFile(socs=tuple(socs) if socs and not unknown else None, **source.notes())
 
 
-def commands_in(path: Path) -> set[str]:
-    """The names of the commands that the file calls, in lower case."""
-    return {command for command, _ in commands_of(open_source(path))}
+def words_in(folder: Path) -> set[str]:
+    """The commands, in lower case, and the arguments of all CMakeLists.txt of an operator."""
+    sources = (open_source(folder / part / "CMakeLists.txt") for part in ("", "op_host", "op_kernel"))
+    calls = (call for source in sources for call in commands_of(source))
+    return {word for command, arguments in calls for word in (command, *(each.text for each in arguments))}
+
+
+def derives_api(folder: Path) -> bool:
+    """Whether the build writes the operator's aclnn API from its def."""
+    return "aclnn_exclude" not in words_in(folder)
 
 
 def commands_of(source: Source) -> Iterator[tuple[str, list[Word]]]:

@@ -9,6 +9,14 @@ ADD = 'this->AICore().AddConfig("ascend950");'
 MODE = 'this->Attr("mode").AttrType(OPTIONAL).Int(1);'
 PROTO_Y = ".OUTPUT(y, TensorType({DT_FLOAT, DT_FLOAT16}))"
 AICPU_DEF = DEF.replace(ADD, "this->AICPU();").replace(MODE, "")
+OWN_API = ("cmake", "ACLNNTYPE aclnn", "ACLNNTYPE aclnn_exclude")
+REQUIRED_BIAS = [("def", "ParamType(OPTIONAL)", "ParamType(REQUIRED)"), NO_PROTO]
+STRING_DEFAULTS = [
+    ("def", "Float(0.5f)", 'String("a")'),
+    ("proto", "Float, 0.5", 'String, "b"'),
+    ("proto", "The weight.", 'Defaults to "b".'),
+    NO_BINARY,
+]
 
 
 def with_tensors(dtype, **keys):
@@ -77,6 +85,10 @@ FAULTS = [
     ("warning attr-default-mismatch", "1e-07", ("proto", "0.5", "0.0000001"),
      ("proto", "The weight.", 'The weight. Defaults to "1e-7".')),
     ("error attr-default-mismatch", "0.1", ("proto", "0.5", "0.1"), ("proto", "The weight.", "Default: 0.5.")),
+    ("error attr-default-mismatch", '"b"', *STRING_DEFAULTS),
+    ("warning attr-default-mismatch", '"b"', *STRING_DEFAULTS, OWN_API),
+    ("error port-kind-mismatch", "`bias` is optional", *REQUIRED_BIAS),
+    ("warning port-kind-mismatch", "`bias` is optional", *REQUIRED_BIAS, OWN_API),
     ("warning attr-default-mismatch", "to 0 in the def", ("def", "Int(1)", "Int()")),
     ("warning attr-default-mismatch", "0.500000119", ("proto", "0.5", "0.5000001")),
     ("warning dtype-not-in-prototype", "float16 for `y`", ("proto", PROTO_Y, ".OUTPUT(y, TensorType({DT_FLOAT}))")),
