@@ -29,8 +29,8 @@ CHANGED_UNKNOWNS = LintRule(
     "changed-unknowns",
     "error",
     "Hand-written inference and the spec differ on a call with unknown dims, an unknown rank or ranges. Often the "
-    "hand-written code takes -1 or [-2] for a size, or gives up on dims that are known. Only dynamic graphs meet such "
-    "calls, but the operator's own tests may expect the old result. Pass `--accept changed-unknowns` to `opgen adopt` "
-    "if the spec's result is right.",
+    "hand-written code takes -1 or [-2] for a size, or gives up on dims that are known. It is only a warning where the "
+    "spec knows more dims or one side refuses, unless the operator's own tests use such calls and may expect the old "
+    "result. Pass `--accept changed-unknowns` to `opgen adopt` if the spec's result is right.",
     fatal=True,
 )

@@ -127,7 +127,10 @@ class TestAgreeingCode:
 def test_differences_are_shown_and_can_be_accepted(repo):
     repo.replace(SOURCE_PATH, "x.GetDimNum() != 2", "x.GetDimNum() < 2 || x[1] == 1234")
     repo.replace(SOURCE_PATH, "y.AppendDim(1)", "y.AppendDim(x[0] == 0 ? 1 / x[0] : 2)")
+    repo.replace(SOURCE_PATH, "isOpen ? -1 : x[0]", "isOpen || x[1] == -1 ? -1 : x[0]")
+    repo.write(f"{FOLDER}/tests/ut/test_row_sum_infershape.cpp", "// {-2}\nconst Dims open = {8, -1};\n")
     out = refusal(repo)
+    assert "test_row_sum_infershape.cpp:2:23: a test with unknown dims" in out
     lines = {line.split("error[")[1].split("]")[0]: line for line in out.splitlines() if "error[" in line}
     assert "keep=True) the hand-written code gives y=[" in lines["changed-result"]
     assert ", 2], and the spec gives y=[" in lines["changed-result"]

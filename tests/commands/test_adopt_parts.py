@@ -40,19 +40,34 @@ def test_the_spec_comes_to_generate_the_kind(tmp_path, before, after):
         ((2, 3), True, REFUSES, [2, 3], "lost-check", "only the hand-written code refuses"),
         ((2, -1), False, [-1, -1], [2, -1], "changed-unknowns", "the spec knows more dims"),
         ((-1,), False, [-1], [-2], "changed-unknowns", "the spec knows fewer dims"),
-        ((-2,), False, REFUSES, [-2], "changed-unknowns", "they treat unknown dims differently"),
+        ((-2,), False, REFUSES, [-2], "changed-unknowns", "only the hand-written code refuses while"),
+        ((-1, 3), False, [-1, 3], REFUSES, "changed-unknowns", "the spec refuses a faulty call before"),
+        ((-1, 3), False, [0, 3], [3, -1], "changed-unknowns", "the results for unknown dims differ"),
         ((2, 3), True, [2, 3], REFUSES, None, "the spec treats a faulty call differently"),
         ((2, 3), False, CRASHES, REFUSES, None, "the hand-written code gives no usable result"),
         ((-2,), False, [-2, 1], [-2], None, "the hand-written code gives no usable result"),
     ],
 )
 def test_sorts_of_difference(shape, is_faulty, old, new, rule, heading):
+    said = difference(shape, is_faulty, old, new, {})
+    assert getattr(said, "rule", None) == rule
+    assert getattr(said, "message", said).startswith(heading)
+
+
+@pytest.mark.parametrize(
+    ("new", "tested", "severity"),
+    [([2, -1], (), "warning"), ([2, -1], (-2,), "warning"), ([2, -1], (-1,), "error"), ([-2], (), "error")],
+)
+def test_knowing_more_matters_only_to_a_test(new, tested, severity):
+    assert difference((2, -1), False, [-1, -1], new, dict.fromkeys(tested, Position("test.cpp"))).severity == severity
+
+
+def difference(shape, is_faulty, old, new, tested):
     desc = TensorDesc(shape, "float32")
     answers = (Answer(each, [], "") if isinstance(each, str) else Answer("accepts", [each], "") for each in (old, new))
     trial = Trial("shapes", Probe(Call({"x": desc}), {"y": desc}, is_faulty), *answers)
-    [said] = differences(load_spec(SPEC.encode(), "scale.yaml").op, [trial], Position("scale.cpp"), ())
-    assert getattr(said, "rule", None) == rule
-    assert getattr(said, "message", said).startswith(heading)
+    [said] = differences(load_spec(SPEC.encode(), "scale.yaml").op, [trial], Position("scale.cpp"), (), tested)
+    return said
 
 
 def test_calls_reach_beyond_what_the_spec_accepts():

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -27,6 +27,8 @@ class _Sort(NamedTuple):
     """None where nobody can rely on the old behaviour, so that it is only mentioned."""
     heading: str
     advice: str = ""
+    is_harmless: bool = False
+    """GE infers again once all dims are known, and those calls are compared by themselves. Only a test can object."""
 
 
 _FAULTY = _Sort(None, "the spec treats a faulty call differently")
@@ -34,9 +36,11 @@ _BROKEN = _Sort(None, "the hand-written code gives no usable result")
 _RESULT = _Sort(CHANGED_RESULT, "the results differ", "correct the spec's rule")
 _STRICTER = _Sort(NEW_REFUSAL, "only the spec refuses", "loosen the spec")
 _LAXER = _Sort(LOST_CHECK, "only the hand-written code refuses", "add the condition to the spec's `checks`")
-_SHARPER = _Sort(CHANGED_UNKNOWNS, "the spec knows more dims", "that is harmless unless a test expects otherwise")
+_SHARPER = _Sort(CHANGED_UNKNOWNS, "the spec knows more dims", is_harmless=True)
+_OPENER = _Sort(CHANGED_UNKNOWNS, "only the hand-written code refuses while dims are unknown", is_harmless=True)
+_EARLIER = _Sort(CHANGED_UNKNOWNS, "the spec refuses a faulty call before all dims are known", is_harmless=True)
 _VAGUER = _Sort(CHANGED_UNKNOWNS, "the spec knows fewer dims", "state the known dims in the spec's rule or `checks`")
-_UNKNOWNS = _Sort(CHANGED_UNKNOWNS, "they treat unknown dims differently", "see which of the two is right")
+_UNKNOWNS = _Sort(CHANGED_UNKNOWNS, "the results for unknown dims differ", "see which of the two is right")
 
 
 class Trial(NamedTuple):
@@ -57,13 +61,19 @@ class Trial(NamedTuple):
             return _FAULTY
         if self.stage == "dtypes" or self.probe.is_known:
             return _STRICTER if new.verdict != "accepts" else _LAXER if old.verdict != "accepts" else _RESULT
-        if self.stage == "shapes" and old.verdict == new.verdict:
-            pairs = [(tuple(a), tuple(b)) for a, b in zip(old.results, new.results, strict=True)]
-            if all(_refines(b, a) for a, b in pairs):
-                return _SHARPER
-            if all(_refines(a, b) for a, b in pairs):
-                return _VAGUER
-        return _UNKNOWNS
+        if self.stage == "ranges" or new.verdict in ("crashes", "hangs"):
+            return _UNKNOWNS
+        if old.verdict != new.verdict:
+            return _OPENER if new.verdict == "accepts" else _EARLIER
+        pairs = [(tuple(was), tuple(now)) for was, now in zip(old.results, new.results, strict=True)]
+        if all(_refines(now, was) for was, now in pairs):
+            return _SHARPER
+        return _VAGUER if all(_refines(was, now) for was, now in pairs) else _UNKNOWNS
+
+    @property
+    def unknowns(self) -> set[int]:
+        """Which of -1 and -2 its inputs' shapes hold."""
+        return {dim for _, desc in labelled(self.probe.call.inputs) for dim in desc.unnamed_shape if dim < 0}
 
 
 def _refines(shape: tuple[int, ...], other: tuple[int, ...]) -> bool:
@@ -132,19 +142,34 @@ def _place_in_spec(op: Operator, trial: Trial) -> Related:
 
 
 def differences(
-    op: Operator, trials: Iterable[Trial], position: Position, accepted: Collection[str]
+    op: Operator,
+    trials: Iterable[Trial],
+    position: Position,
+    accepted: Collection[str],
+    tested: Mapping[int, Position],
 ) -> Iterator[Finding | str]:
-    """For the trials of one stage: a finding for each sort that matters, and a remark for each that does not."""
+    """For the trials of one stage: a finding for each sort that matters, and a remark for each that does not.
+
+    `tested` says where the operator's own tests use an unknown dim, -1, and an unknown rank, -2.
+    """
     by_sort = defaultdict(list)
     for trial in trials:
         if sort := trial.sort:
             by_sort[sort].append(trial)
     for sort, alike in by_sort.items():
-        message, trial = _message(op, sort, alike)
+        like_tests = [trial for trial in alike if sort.is_harmless and trial.unknowns <= tested.keys()]
+        message, trial = _message(op, sort, like_tests or alike)
         if sort.rule is None:
             yield message
             continue
-        hint = f"{sort.advice}; to adopt the spec as it is, pass `--accept {sort.rule.name}`"
-        finding = sort.rule.at(position, message, hint, [_place_in_spec(op, trial)])
-        is_accepted = sort.rule.name in accepted
-        yield replace(finding, severity="warning", hint="accepted with --accept") if is_accepted else finding
+        related, advice = [_place_in_spec(op, trial)], sort.advice
+        if like_tests:
+            related.append(Related(tested[min(trial.unknowns)], "a test with unknown dims"))
+            advice = "no graph that runs today is harmed, but see whether a test expects the old result"
+        hint = f"{advice}; to adopt the spec as it is, pass `--accept {sort.rule.name}`"
+        finding = sort.rule.at(position, message, hint, related)
+        if sort.is_harmless and not like_tests:
+            finding = replace(finding, severity="warning", hint="no graph that runs today is harmed")
+        elif sort.rule.name in accepted:
+            finding = replace(finding, severity="warning", hint="accepted with --accept")
+        yield finding

@@ -21,6 +21,7 @@ from opgen.commands.adopt.inference_files import (
     HandWritten,
     hand_written,
     out_of_reach,
+    unknowns_in_tests,
     used_elsewhere,
     would_be_lost,
 )
@@ -130,7 +131,7 @@ def _compared(
     op = request.op
     positions = {method: position for file in files for method, position in file.positions.items()}
     anywhere = min(positions.values())
-    calls = probes(op, _literals(files))
+    calls, tested = probes(op, _literals(files)), unknowns_in_tests(request)
     if not calls:
         message = "found no call that the spec accepts, so nothing can be compared"
         raise BadInput([CANNOT_ADOPT.at(op.position, message, "add a small valid call to its `cases`")])
@@ -143,7 +144,7 @@ def _compared(
             if Registered(op.op, method, "") in before & after or (stage == "ranges" and method in positions):
                 trials = list(_trials(op, stage, calls, old, new, _socs(op, files)))
                 yield f"compared the {stage} of {counted(len(trials), 'call')}"
-                yield from differences(op, trials, positions.get(method, anywhere), request.accepted)
+                yield from differences(op, trials, positions.get(method, anywhere), request.accepted, tested)
     except BuildError as error:
         cause = (explain_lack(error) or "").partition("\n")[0] or first_error(error) or str(error)
         hint = "opgen adopts only code that it has run; docs/handing-over.md says how to go on by hand"

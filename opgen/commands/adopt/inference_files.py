@@ -26,6 +26,8 @@ KIND_OF = {
 _COMPARED = (*KIND_OF, "InputsDataDependency", "OutputShapeDependOnCompute", "PrivateAttr")
 _MOVE_IT = "move that to a file of its own, and adopt again"
 _NOT_HOST_CODE = ("op_kernel", "op_kernel_aicpu", "op_api", "examples", "config", "docs", "build", "third_party")
+# As a shape is written, or a constant for one. An axis may look the same, which errs towards asking the user.
+_UNKNOWN = re.compile(r"[{,=]\s*(-[12])[lL]*\s*[,};]|\b(UNKNOWN_(?:RANK|DIM_NUM|DIM|SHAPE))\b")
 _BEFORE_A_CALL = ("return", "else", "do")
 
 
@@ -93,6 +95,19 @@ def would_be_lost(file: HandWritten, op_type: str) -> Iterator[Finding]:
             position = code.source.position(line.start(), len(line[0]))
             message = "the file has conditional code, of which only one branch could be compared"
             yield CANNOT_ADOPT.at(position, message, "remove the condition, or move its code to another file")
+
+
+def unknowns_in_tests(request: Request) -> dict[int, Position]:
+    """Where the operator's hand-written tests of inference first use an unknown dim, -1, and an unknown rank, -2."""
+    record, found = read_record(request.folder / RECORD_NAME), {}
+    for path in sorted(request.folder.glob("tests/**/*infer*.cpp"), reverse=True):
+        if (entry := record.files.get(path.relative_to(request.folder).as_posix())) is None or entry.yours:
+            test = open_code(Path(shown(path)), (read_file(path) or b"").decode(errors="replace"))
+            for match in reversed(list(_UNKNOWN.finditer(test.code))):
+                word = match[1] or match[2]
+                dim = -2 if word in ("-2", "UNKNOWN_RANK", "UNKNOWN_DIM_NUM") else -1
+                found[dim] = test.source.position(match.start(match.lastindex or 0), len(word))
+    return found
 
 
 def _exported(code: CodeFile) -> dict[str, Definition]:
