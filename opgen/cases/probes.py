@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.dtypes import DTYPES
 from opgen.cases import edge_shapes
-from opgen.cases.candidates import retyped, rules_of
+from opgen.cases.candidates import inputs_read_by_rules, retyped, rules_of
 from opgen.cases.derive import all_cases
+from opgen.cases.samples import inputs_without_values
 from opgen.infer.binding import bind, complete_variables
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, map_tensors, tensors_of
 from opgen.infer.inference import infer
@@ -42,11 +43,8 @@ class Probe(NamedTuple):
     """Only their number, dtypes and formats count."""
     is_faulty: bool
     """Whether it is wrong by the declared dtypes and formats, by its size, or because a case of the spec says so."""
-
-    @property
-    def is_known(self) -> bool:
-        """Whether all its dims are known."""
-        return all(desc.is_concrete for _, desc in labelled(self.call.inputs))
+    is_known: bool
+    """Whether all its dims are known, and the integers of the inputs that rules read."""
 
 
 class _Changes:
@@ -222,7 +220,9 @@ class _Collection:
             outputs: Descs | None = {name: entry or like[name] for name, entry in infer(self._op, call).items()}
         except CallError:
             outputs = None
-        self.probes[key] = probe = Probe(call, outputs or like, is_faulty)
+        unread = inputs_read_by_rules(self._op).intersection(inputs_without_values(self._op, call))
+        is_known = not unread and all(desc.is_concrete for desc in descs)
+        self.probes[key] = probe = Probe(call, outputs or like, is_faulty, is_known)
         if outputs and probe.is_known and not is_faulty:
             self.valid.append(probe)
 

@@ -42,6 +42,11 @@ class Answer(NamedTuple):
     """For each output tensor: its dtype's number, its shape, or its least and its greatest shape."""
     log: str
 
+    @property
+    def reads_past_rank(self) -> bool:
+        """Whether the code read a dim that a shape does not have."""
+        return self.log.endswith("@opgen reads past a rank")
+
 
 class Prober:
     def __init__(self, op: Operator, program: Program, toolchain: Toolchain) -> None:

@@ -44,6 +44,7 @@ def test_the_spec_comes_to_generate_the_kind(tmp_path, before, after):
         ((-1, 3), False, [-1, 3], REFUSES, "changed-unknowns", "the spec refuses a faulty call before"),
         ((-1, 3), False, [0, 3], [3, -1], "changed-unknowns", "the results for unknown dims differ"),
         ((2, 3), True, [2, 3], REFUSES, None, "the spec treats a faulty call differently"),
+        ((2, 3), False, [2, -1], REFUSES, None, "the spec treats a faulty call differently"),
         ((2, 3), False, CRASHES, REFUSES, None, "the hand-written code gives no usable result"),
         ((-2,), False, [-2, 1], [-2], None, "the hand-written code gives no usable result"),
     ],
@@ -65,7 +66,7 @@ def test_knowing_more_matters_only_to_a_test(new, tested, severity):
 def difference(shape, is_faulty, old, new, tested):
     desc = TensorDesc(shape, "float32")
     answers = (Answer(each, [], "") if isinstance(each, str) else Answer("accepts", [each], "") for each in (old, new))
-    trial = Trial("shapes", Probe(Call({"x": desc}), {"y": desc}, is_faulty), *answers)
+    trial = Trial("shapes", Probe(Call({"x": desc}), {"y": desc}, is_faulty, desc.is_concrete), *answers)
     [said] = differences(load_spec(SPEC.encode(), "scale.yaml").op, [trial], Position("scale.cpp"), (), tested)
     return said
 

@@ -39,7 +39,7 @@ _LAXER = _Sort(LOST_CHECK, "only the hand-written code refuses", "add the condit
 _SHARPER = _Sort(CHANGED_UNKNOWNS, "the spec knows more dims", is_harmless=True)
 _OPENER = _Sort(CHANGED_UNKNOWNS, "only the hand-written code refuses while dims are unknown", is_harmless=True)
 _EARLIER = _Sort(CHANGED_UNKNOWNS, "the spec refuses a faulty call before all dims are known", is_harmless=True)
-_VAGUER = _Sort(CHANGED_UNKNOWNS, "the spec knows fewer dims", "state the known dims in the spec's rule or `checks`")
+_VAGUER = _Sort(CHANGED_UNKNOWNS, "the spec knows fewer dims", "if those dims are certain, let the spec's rule say so")
 _UNKNOWNS = _Sort(CHANGED_UNKNOWNS, "the results for unknown dims differ", "see which of the two is right")
 
 
@@ -49,15 +49,14 @@ class Trial(NamedTuple):
     old: Answer
     new: Answer
 
-    @property
-    def sort(self) -> _Sort | None:
+    def sort(self, op: Operator) -> _Sort | None:
         """None where the two agree."""
         old, new = self.old, self.new
         if (old.verdict, old.results) == (new.verdict, new.results):
             return None
         if old.verdict in ("crashes", "hangs") or (self.stage == "shapes" and not all(map(_is_shape, old.results))):
             return _BROKEN
-        if self.probe.is_faulty and old.verdict == "accepts":
+        if old.verdict == "accepts" and (self.probe.is_faulty or self._shows_fault(op)):
             return _FAULTY
         if self.stage == "dtypes" or self.probe.is_known:
             return _STRICTER if new.verdict != "accepts" else _LAXER if old.verdict != "accepts" else _RESULT
@@ -70,10 +69,24 @@ class Trial(NamedTuple):
             return _SHARPER
         return _VAGUER if all(_refines(was, now) for was, now in pairs) else _UNKNOWNS
 
+    def _shows_fault(self, op: Operator) -> bool:
+        """Whether what the hand-written code makes of the call shows that it was not meant for it."""
+        ports = [port_named(op, op.outputs, label.partition("[")[0]) for label, _ in labelled(self.probe.outputs)]
+        pairs = list(zip(ports, self.old.results, strict=True))
+        if self.stage == "dtypes":
+            is_by_attr = any(self.probe.call.attrs.get(each.name) not in (None, each.when_absent) for each in op.attrs)
+            return is_by_attr and not all(port.dtype.accepts(_DTYPE_NAMES.get(dtype, "")) for port, dtype in pairs)
+        if self.stage == "ranges" or not self.probe.is_known or self.new.verdict != "refuses":
+            return False
+        return self.old.reads_past_rank or any(
+            UNKNOWN_DIM in dims and not port.depends_on_compute for port, dims in pairs
+        )
+
     @property
     def unknowns(self) -> set[int]:
-        """Which of -1 and -2 its inputs' shapes hold."""
-        return {dim for _, desc in labelled(self.probe.call.inputs) for dim in desc.unnamed_shape if dim < 0}
+        """Which of -1 and -2 its inputs' shapes hold. An input whose integers are unknown counts as a -1."""
+        dims = {dim for _, desc in labelled(self.probe.call.inputs) for dim in desc.unnamed_shape if dim < 0}
+        return dims or {UNKNOWN_DIM}
 
 
 def _refines(shape: tuple[int, ...], other: tuple[int, ...]) -> bool:
@@ -154,7 +167,7 @@ def differences(
     """
     by_sort = defaultdict(list)
     for trial in trials:
-        if sort := trial.sort:
+        if sort := trial.sort(op):
             by_sort[sort].append(trial)
     for sort, alike in by_sort.items():
         like_tests = [trial for trial in alike if sort.is_harmless and trial.unknowns <= tested.keys()]

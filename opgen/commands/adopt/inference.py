@@ -140,11 +140,13 @@ def _compared(
         new = Prober(op, replace(generated_program(job, generated), linked=shared), toolchain)
         before, after = old.registered(), new.registered()
         yield from _changed_registrations(op, before, after, anywhere)
-        for stage, method in _STAGES.items():
-            if Registered(op.op, method, "") in before & after or (stage == "ranges" and method in positions):
-                trials = list(_trials(op, stage, calls, old, new, _socs(op, files)))
-                yield f"compared the {stage} of {counted(len(trials), 'call')}"
-                yield from differences(op, trials, positions.get(method, anywhere), request.accepted, tested)
+        methods = {each.method for each in before if each.op == op.op}
+        stages = [stage for stage, method in _STAGES.items() if method in methods]
+        trials = [trial for soc in _socs(op, files) for trial in _trials(stages, calls, old, new, soc)]
+        for stage in stages:
+            own = [trial for trial in trials if trial.stage == stage]
+            yield f"compared the {stage} of {counted(len(own), 'call')}"
+            yield from differences(op, own, positions.get(_STAGES[stage], anywhere), request.accepted, tested)
     except BuildError as error:
         cause = (explain_lack(error) or "").partition("\n")[0] or first_error(error) or str(error)
         hint = "opgen adopts only code that it has run; docs/handing-over.md says how to go on by hand"
@@ -166,22 +168,28 @@ def _socs(op: Operator, files: Sequence[HandWritten]) -> list[str | None]:
 
 
 def _trials(
-    op: Operator, stage: Stage, calls: Sequence[Probe], old: Prober, new: Prober, socs: Sequence[str | None]
+    stages: Sequence[Stage], calls: Sequence[Probe], old: Prober, new: Prober, soc: str | None
 ) -> Iterator[Trial]:
-    def has_ranges(probe: Probe) -> bool:
-        return any(desc.ranges for _, desc in labelled(probe.call.inputs))
+    """In GE's order. A call that the hand-written dtype inference refuses never got any further, so it is faulty."""
+    refused = set()
+    for stage in stages:
+        chosen = {
+            _without_shapes(probe) if stage == "dtypes" else str(number): probe
+            for number, probe in reversed(list(enumerate(calls)))
+            if any(desc.ranges for _, desc in labelled(probe.call.inputs)) == (stage == "ranges")
+        }
+        asked = list(chosen.values())
+        for probe, was, now in zip(asked, old.answers(stage, asked, soc), new.answers(stage, asked, soc), strict=True):
+            is_faulty = probe.is_faulty or (stage != "dtypes" and _without_shapes(probe) in refused)
+            yield Trial(stage, probe._replace(call=replace(probe.call, soc=soc), is_faulty=is_faulty), was, now)
+            if stage == "dtypes" and was.verdict == "refuses":
+                refused.add(_without_shapes(probe))
 
-    def without_shapes(probe: Probe) -> str:
-        tensors = [(label, desc.dtype, desc.format) for label, desc in labelled(probe.call.inputs)]
-        return repr((tensors, probe.call.attrs, probe.call.output_dtypes))
 
-    chosen = [probe for probe in calls if has_ranges(probe) == (stage == "ranges")]
-    if stage == "dtypes":
-        chosen = list({without_shapes(probe): probe for probe in reversed(chosen)}.values())
-    for soc in socs:
-        answers = zip(chosen, old.answers(stage, chosen, soc), new.answers(stage, chosen, soc), strict=True)
-        for probe, was, now in answers:
-            yield Trial(stage, probe._replace(call=replace(probe.call, soc=soc)), was, now)
+def _without_shapes(probe: Probe) -> str:
+    """All that dtype inference sees of a call."""
+    tensors = [(label, desc.dtype, desc.format) for label, desc in labelled(probe.call.inputs)]
+    return repr((tensors, probe.call.attrs, probe.call.output_dtypes))
 
 
 def _changed_registrations(

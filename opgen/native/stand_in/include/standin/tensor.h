@@ -6,6 +6,11 @@
 
 #include "standin/types.h"
 
+namespace standin {
+// Set when code reads a dim that a shape does not have. CANN lets it, and gives whatever lies there.
+inline bool hasReadPastRank = false;
+} // namespace standin
+
 namespace gert {
 class Shape {
 public:

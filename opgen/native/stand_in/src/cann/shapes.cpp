@@ -14,7 +14,13 @@ bool Shape::operator==(const Shape& other) const
     return std::equal(dims_, dims_ + rank_, other.dims_, other.dims_ + other.rank_);
 }
 
-const int64_t& Shape::operator[](size_t axis) const { return const_cast<Shape&>(*this)[axis]; }
+const int64_t& Shape::operator[](size_t axis) const
+{
+    if (axis >= rank_) {
+        standin::hasReadPastRank = true;
+    }
+    return const_cast<Shape&>(*this)[axis];
+}
 
 int64_t& Shape::operator[](size_t axis)
 {
@@ -39,7 +45,7 @@ void Shape::SetDimNum(size_t rank)
     rank_ = rank;
 }
 
-int64_t Shape::GetDim(size_t axis) const { return axis < kMaxDimNum ? dims_[axis] : kInvalidDimValue; }
+int64_t Shape::GetDim(size_t axis) const { return axis < kMaxDimNum ? (*this)[axis] : kInvalidDimValue; }
 
 void Shape::SetDim(size_t axis, int64_t dim)
 {
@@ -82,7 +88,7 @@ bool IsUnknownRank(const gert::Shape& shape) { return shape == gert::Shape{ge::U
 
 bool IsUnknownShape(const gert::Shape& shape)
 {
-    return std::count(&shape[0], &shape[0] + shape.GetDimNum(), ge::UNKNOWN_DIM) != 0;
+    return !shape.IsScalar() && std::count(&shape[0], &shape[0] + shape.GetDimNum(), ge::UNKNOWN_DIM) != 0;
 }
 
 void SetUnknownRank(gert::Shape& shape) { shape = {ge::UNKNOWN_DIM_NUM}; }

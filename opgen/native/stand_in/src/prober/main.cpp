@@ -105,6 +105,7 @@ bool Ranges(const Functions& functions, Node& least, Node& most, Items& items)
 void Probe(const Functions& functions, const std::string& stage, const Nodes& nodes, size_t index)
 {
     Items items;
+    standin::hasReadPastRank = false;
     const bool isAccepted = stage == "ranges"   ? Ranges(functions, *nodes[2 * index], *nodes[2 * index + 1], items)
                             : stage == "dtypes" ? Dtypes(functions, *nodes[index], items)
                                                 : Shapes(functions, *nodes[index], items);
@@ -112,6 +113,7 @@ void Probe(const Functions& functions, const std::string& stage, const Nodes& no
     for (const std::string& item : items) {
         list += (list.empty() ? "" : ", ") + item;
     }
+    std::printf("%s", standin::hasReadPastRank ? "\n@opgen reads past a rank" : "");
     std::printf("\n@opgen %s [%s]\n", isAccepted ? "accepts" : "refuses", isAccepted ? list.c_str() : "");
 }
 
