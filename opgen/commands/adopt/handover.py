@@ -36,8 +36,10 @@ MODULES = {
 
 
 class Handover(NamedTuple):
-    proposal: Proposal
+    findings: Sequence[Finding]
+    """Those of `generate`."""
     changes: Sequence[Change] = ()
+    """Empty where it refused."""
 
 
 def kind_named(spelling: str) -> str:
@@ -57,8 +59,8 @@ def difference_named(spelling: str) -> str:
     return name
 
 
-def adopt(specs: Iterable[SpecFile], kind: str, accepted: Collection[str], write: bool) -> Iterator[Handover]:
-    """One for each spec, as soon as it is done. A refusal leaves the others going."""
+def proposals(specs: Iterable[SpecFile], kind: str, accepted: Collection[str]) -> Iterator[Proposal]:
+    """One for each spec, made only when it is asked for, so that it sees what the last one changed."""
     module = import_module(f"{__package__}.{MODULES[kind]}")
     with ExitStack() as stack:
 
@@ -76,13 +78,11 @@ def adopt(specs: Iterable[SpecFile], kind: str, accepted: Collection[str], write
                 proposal = module.propose(Request(spec, loaded.op, kind, accepted, toolchain))
             except BadInput as error:
                 proposal = Proposal(error.findings)
-            yield carry_out(spec, proposal) if write else Handover(proposal)
+            yield proposal
 
 
 def carry_out(spec: SpecFile, proposal: Proposal) -> Handover:
     """Edits the spec and runs `generate` on it. If that refuses, every file is put back."""
-    if proposal.is_refused or not proposal.kinds:
-        return Handover(proposal)
     before: dict[str, bytes | None] = {}
     findings: Sequence[Finding] = ()
     is_done = False
@@ -97,11 +97,10 @@ def carry_out(spec: SpecFile, proposal: Proposal) -> Handover:
     finally:
         if not is_done:
             _write(before)
-    proposal = replace(proposal, findings=(*proposal.findings, *findings))
     if not is_done:
-        return Handover(proposal)
+        return Handover(findings)
     own = [Change(path, None if old is None else digest(old), edits[path]) for path, old in before.items()]
-    return Handover(proposal, net_changes([ChangePlan("", "", [*own, *result.changes])]))
+    return Handover(findings, net_changes([ChangePlan("", "", [*own, *result.changes])]))
 
 
 def _write(files: dict[str, bytes | None]) -> None:
