@@ -112,7 +112,7 @@ def _on_tuples(node: tree.Operation) -> Node:
     match node.function, first, others:
         case "len", tree.TupleOf(items=items), _:
             return build.constant(len(items))
-        case "len", _, _ if first.type.item == PORT and any(isinstance(each, Operand) for each in tree.walk(first)):
+        case "len", _, _ if first.type.item == PORT and _is_spelt_out(first):
             return build.length(_read(first, "rank"))
         case "index", tree.TupleOf(items=items), [tree.Const(value=int(place))] if -len(items) <= place < len(items):
             return items[place]
@@ -150,9 +150,15 @@ def _broadcast(terms: list[Node]) -> Node:
     return build.broadcast(*kept) if kept[1:] else next(iter(kept), build.items_of())
 
 
+def _is_spelt_out(ports: Node) -> bool:
+    """Whether the ports come from operands or a list, and not only from a dynamic port."""
+    listed = (each for each in tree.own_nodes(ports) if each.type.innermost == PORT)
+    return any(isinstance(each, Operand | tree.TupleOf) for each in listed)
+
+
 def _over_ports(loop: tree.Generator | tree.Quantifier, source: Node) -> Node:
     """No variable can hold an operand, so the loop is unrolled, or else runs over the operands' places."""
-    if not any(isinstance(each, Operand) for each in tree.walk(source)) and not isinstance(source, tree.TupleOf):
+    if not _is_spelt_out(source):
         return _with_folded_operands(loop)
     variable = tree.ItemRef(source.type.item, loop.variable)
     if isinstance(source, tree.TupleOf):
@@ -184,9 +190,9 @@ def _read(port: Node, name: str) -> Node:
             return found
         case tree.TupleOf():
             return tree.TupleOf(wanted, tuple(_read(item, name) for item in port.items))
-        case tree.Generator() if any(isinstance(each, Operand) for each in tree.walk(port)):
+        case tree.Generator() if _is_spelt_out(port):
             return replace(port, type=wanted, element=_read(port.element, name))
-        case tree.Operation() if any(isinstance(each, Operand) for each in tree.walk(port)):
+        case tree.Operation() if _is_spelt_out(port):
             args = tuple(_read(arg, name) if arg.type.innermost == PORT else arg for arg in port.args)
             return tree.Operation(wanted, port.function, args)
     if port.type.element:

@@ -93,6 +93,8 @@ def _input(context: Context, op: Operator, port: Port, syntax: ast.expr, node: N
     if node.type == TENSORS:
         message = f"{context.source.quote(syntax)} is several tensors, but `{port.name}` of `{op.op}` is one"
         raise refuse(context, syntax, message, "pick one, as in `[0]`, or pass them all with `*`")
+    if node.type.nesting == 2 and is_literal(rows := fold(node)) and len(set(map(len, literal_value(rows)))) != 1:
+        raise refuse(context, syntax, f"the rows of {context.source.quote(syntax)} differ in length", "even them out")
     return context.expect(syntax, node, TENSOR)
 
 

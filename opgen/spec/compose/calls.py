@@ -91,6 +91,8 @@ class Composer:
             self._known[op.op, given] = self._site(op, given, context, syntax)
             self.sites.append(self._known[op.op, given])
         results = self._known[op.op, given].results
+        if not results:
+            raise refuse(context, syntax, f"this call of `{op.op}` gives no tensors", "change its arguments")
         if len(op.outputs) == len(results) == 1 and (op.outputs[0].kind != "dynamic" or results[0].type == TENSORS):
             return results[0]
         tuples = (each if each.type == TENSORS else build.items_of(each) for each in results)

@@ -39,6 +39,9 @@ def checks_of_calls(composer: Composer, outputs: Sequence[Port], report: Report)
             condition = fold(tree.Logic(BOOL, "or", (build.negated(site.guard), demand.condition)))
             if fault := fault_of(condition):
                 report.add(lints.INVALID_CALL, site.position, fault.reason, fault.hint)
+            elif outputs_read := Rule.of(condition).output_shapes:
+                message = f"a check of `{site.inlined.op.op}` would read the shape of the output `{min(outputs_read)}`"
+                report.add(lints.INVALID_CALL, site.position, message, "name that shape under `let`, and pass the let")
             elif demand.condition == FALSE:
                 report.add(
                     lints.INVALID_CALL, site.position, demand.message, "no call could pass: change its arguments"

@@ -36,5 +36,9 @@ def left_to_callee(port: Port, node: YamlNode, composer: Composer, report: Repor
     return port
 
 
-def _usable(rule: Node) -> Rule | None:
-    return None if any(isinstance(node, Lacking) for node in tree.walk(rule)) else Rule.of(resolved(rule))
+def _usable(node: Node) -> Rule | None:
+    """Inference cannot read the shape of an output."""
+    if any(isinstance(each, Lacking) for each in tree.walk(node)):
+        return None
+    rule = Rule.of(resolved(node))
+    return None if rule.output_shapes else rule

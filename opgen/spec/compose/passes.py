@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opgen.diagnostics import Position
 from opgen.rules import tree
-from opgen.rules.fold import is_literal, literal_value
+from opgen.rules.fold import is_literal
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node
 from opgen.spec.compose.lints import PASS_NOT_GENERATED
@@ -111,7 +111,7 @@ def _of_call(call: OperatorCall) -> Iterator[_Obstacle]:
                 yield obstacle(f"`{port.name}` of `{callee.op}` is a formula", _AS_CALL)
             elif isinstance(source, FromNumbers) and not _is_constant(source.rule):
                 reason = f"`{port.name}` of `{callee.op}` is `{rule_text(source.rule)}`, and not a constant"
-                yield obstacle(reason, "write numbers in rows of one length, or the name of an attr")
+                yield obstacle(reason, "write numbers, or the name of an attr")
     for attr in callee.attrs:
         rule = call.attrs.get(attr.name)
         if rule is None:
@@ -125,9 +125,7 @@ def _of_call(call: OperatorCall) -> Iterator[_Obstacle]:
 
 
 def _is_constant(rule: Node) -> bool:
-    if rule.type.nesting < 2:
-        return is_literal(rule) or bool(passed_attr(rule))
-    return is_literal(rule) and len(set(map(len, literal_value(rule)))) == 1
+    return is_literal(rule) or (rule.type.nesting < 2 and bool(passed_attr(rule)))
 
 
 def _of_dtypes(op: Operator) -> Iterator[_Obstacle]:

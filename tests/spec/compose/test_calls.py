@@ -7,10 +7,15 @@ import pytest
 import opgen
 from opgen import CallError, TensorDesc
 from opgen.cann.floats import to_narrow_float
+from opgen.kernels.expr import walk
 from opgen.kernels.plan import kernels_of
 from opgen.runtime.api import Op
+from opgen.spec.loader import load_spec
 from opgen.spec.model.composition import FromCall, FromInput, FromNumbers
+from tests.support.checkout import ROOT
 from tests.support.composed import CALLEES, composed, loaded_in, operator_in, write_callees
+
+NORM = ROOT / "examples/composed/specs/fused_rms_norm.yaml"
 
 X = np.random.default_rng(0).uniform(-2, 2, (4, 6)).astype(np.float32)
 W = np.linspace(-1, 1, 6, dtype=np.float32)
@@ -34,6 +39,7 @@ VALUES = {
     "Mul(*Split(x * w, count=2))": lambda x, w: (x * w)[:2] * (x * w)[2:],
     "Concat(Split(x * w, count=1), axis=0)": lambda x, w: x * w,
     "Add(Split(x, count=x.rank)[-1], w)": lambda x, w: x[2:] + w,
+    "Mean(reshape(pad(x * w, 1), (6, 8)), [0])": lambda x, w: np.pad(x * w, 1).mean(0),
     "Relu(Extremes(x * w)[0])": lambda x, w: np.maximum((x * w).max(-1), 0),
     "take(w, Extremes(x)[-1])": lambda x, w: w[x.argmax(-1)],
     "Sub(*(x, Relu(w)))": lambda x, w: x - np.maximum(w, 0),
@@ -128,6 +134,11 @@ def test_a_dynamic_output_takes_the_tensors_of_a_callee(compose, count):
     np.testing.assert_array_equal(op.run({"x": X})["y"], np.split(np.maximum(X, 0), 2))
 
 
+def test_an_empty_list_is_refused_by_the_rules_that_index_it(compose):
+    with pytest.raises(CallError, match="index -1 is out of range"):
+        compose("x + Concat([], axis=0)").infer({"x": TensorDesc((2,), "float32")})
+
+
 def test_an_input_whose_integers_a_callee_reads_is_value_dependent(callees):
     text = composed("Mean(x, axes)").replace("inputs: {", "inputs: {axes: {dtype: int64}, ")
     assert operator_in(callees, text).input("axes").value_depend == "optional"
@@ -211,6 +222,14 @@ def test_a_result_that_is_used_twice_is_computed_once(callees):
     op = operator_in(callees, composed("v12", more=f"let:\n  v0: Relu(x)\n{lets}socs: [ascend910b]"))
     assert len(op.composition.calls) == 25
     assert "ascend910b" in kernels_of(op).plans
+
+
+def test_the_shipped_norm_is_one_loop_that_squares_by_a_product():
+    op = load_spec(NORM.read_bytes(), str(NORM)).op
+    loops = kernels_of(op).by_loops
+    assert "ascend910b" in kernels_of(op).plans
+    assert len(loops.loops) == 1
+    assert not any(expr.op == "power" for row in op.rows for expr in walk(loops.results(row)))
 
 
 def test_the_model_keeps_the_graph_of_calls(callees):
