@@ -270,10 +270,11 @@ def test_a_project_of_msopgen_keeps_every_file(theirs):
     assert (theirs / "op_host/bump_def.cpp").is_file()
 
 
-@pytest.mark.parametrize("kind", ["def", "tiling"])
-def test_what_their_file_registers_is_not_registered_again(theirs, kind):
+@pytest.mark.parametrize(("kind", "more"), [("def", []), ("tiling", ["stale-def"])])
+def test_what_their_file_registers_is_not_registered_again(theirs, kind, more):
+    """Where the def stays theirs, it is also compared with the spec, which has another SoC."""
     add_spec(theirs, "Theirs", more=f"generate: {{only: [{kind}]}}\n")
-    assert rules(theirs, "generate", "--force") == ["second-registration"]
+    assert rules(theirs, "generate", "--force") == ["second-registration", *more]
 
 
 def test_a_soc_that_their_presets_lack_is_named(theirs):
