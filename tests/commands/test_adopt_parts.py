@@ -1,10 +1,14 @@
 """What `opgen adopt` decides without a compiler: the edit of `generate`, the calls, and the sort of a difference."""
 
+from pathlib import Path
+
 import pytest
 
+from opgen.adopt.readers.code.file import open_code
 from opgen.cases.probes import Probe, probes
 from opgen.commands.adopt.differences import Trial, differences
 from opgen.commands.adopt.handover import edited_spec
+from opgen.commands.adopt.inference_split import without_shapes
 from opgen.commands.adopt.proposal import Proposal
 from opgen.diagnostics import Position
 from opgen.infer.calls import Call, TensorDesc
@@ -86,3 +90,15 @@ def test_calls_reach_beyond_what_the_spec_accepts():
     assert any(call.inputs["x"].ranges for call in calls)
     assert {probe.is_faulty for probe in found if probe.call.inputs["x"].dtype == "bool"} == {True}
     assert found == probes(op, ["nearest", 4096])
+
+
+def test_only_what_shapes_alone_use_is_cut_out():
+    shared = "constexpr int X = 0; // both\nstatic int Both() { return X; }\n"
+    own = "constexpr int Y = 1; // shapes\n// Helps.\nstatic int Helper() { return Y + Both(); }\n"
+    own += "int Shapes(C* c)\n{\n    return Helper();\n}\n"
+    dtypes = "int Dtypes(D* d) { return Both(); }\n"
+    chain = (
+        "IMPL_OP_INFERSHAPE(A)\n    .InferShape(Shapes)\n    .InferDataType(Dtypes)\n    .InputsDataDependency({Y});\n"
+    )
+    rest = without_shapes(open_code(Path("a.cpp"), f"namespace ops {{\n{shared}{own}{dtypes}{chain}}}\n"))
+    assert rest == f"namespace ops {{\n{shared}{dtypes}IMPL_OP(A)\n    .InferDataType(Dtypes);\n}}\n"

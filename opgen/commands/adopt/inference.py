@@ -1,14 +1,18 @@
 """The kinds `infershape` and `graph_infer`.
 
 The hand-written files and those that would replace them are both compiled on the stand-in for CANN. They must register
-the same, and give the same answers to the same calls. A file that registers both kinds hands over both.
+the same, and give the same answers to the same calls. Where one file registers both kinds, `infershape` cuts
+its own part out, and `graph_infer` hands over both.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from json import detect_encoding
+from pathlib import Path
 
 from opgen.adopt.importing.words import words_of
+from opgen.adopt.readers.comments import Commented
 from opgen.adopt.readers.records import FileRecord
 from opgen.cases.probes import Probe, probes
 from opgen.cases.samples import inference_reads_soc
@@ -25,7 +29,8 @@ from opgen.commands.adopt.inference_files import (
     used_elsewhere,
     would_be_lost,
 )
-from opgen.commands.adopt.inference_programs import generated_program, hand_written_prober
+from opgen.commands.adopt.inference_programs import generated_program, hand_written_prober, rests_program
+from opgen.commands.adopt.inference_split import without_shapes
 from opgen.commands.adopt.proposal import Proposal, Request
 from opgen.diagnostics import Finding, Position, Related
 from opgen.diagnostics.wording import counted
@@ -33,10 +38,11 @@ from opgen.infer.calls import labelled
 from opgen.infer.shapes import shape_rules
 from opgen.native.messages import explain_lack, first_error
 from opgen.native.probing import CannotProbe, Prober, Registered, Stage
-from opgen.native.toolchain import BuildError, Toolchain
+from opgen.native.toolchain import BuildError, Program, Toolchain
 from opgen.spec.model import Operator
 from opgen.spec.write import KeyPath
 from opgen.workspace.errors import BadInput
+from opgen.workspace.files import joined, read_file, shown
 from opgen.workspace.lints import CANNOT_ADOPT
 from opgen.workspace.record import adopted_entry
 from opgen.workspace.rendering import render_job
@@ -51,32 +57,40 @@ def propose(request: Request) -> Proposal:
         remark = f"nothing to adopt: no hand-written file in its folder registers what `{request.kind}` does"
         return Proposal(list(out_of_reach(request)), remarks=[remark])
     proposal, job = _handover(request, files)
+    # Generated dtype inference refuses more, so it takes over only when it is asked to.
+    splits = {file.path: without_shapes(file.code) for file in files if file.kinds - set(proposal.kinds)}
+    rests = {_path_of_rest(job, path): split for path, split in splits.items()}
     findings = [*_lacking_rules(request.op, proposal.kinds), *_registered_twice(files)]
     findings += [finding for file in files for finding in would_be_lost(file, request.op.op)]
-    findings += used_elsewhere(request, files, [job.path(kind) for kind in proposal.kinds])
+    findings += used_elsewhere(request, files, [*(job.path(kind) for kind in proposal.kinds), *rests])
+    for path in (joined(request.folder, path) for path in rests if path not in splits):
+        if read_file(path) is not None:
+            message = "the hand-written dtype inference would move to this file, which exists"
+            findings.append(CANNOT_ADOPT.at(Position(shown(path)), message, "rename it"))
     if findings:
         return Proposal(findings)
     rendered = with_support(job, render_job(job))
     if errors := [finding for finding in rendered.findings if finding.severity == "error"]:
         return Proposal(errors)
     with request.toolchain().borrowed() as toolchain:
-        said = list(_compared(request, files, job, rendered.files, toolchain))
-    proposal = _with_words(proposal, request, files, rendered.files)
+        said = list(_compared(request, files, rests, generated_program(job, rendered.files), toolchain))
+    proposal = _with_files(proposal, files, splits, job, rendered.files)
     remarks = [*(each for each in said if isinstance(each, str)), *proposal.remarks]
     return replace(proposal, findings=[each for each in said if isinstance(each, Finding)], remarks=remarks)
 
 
 def _files_to_replace(found: Sequence[HandWritten], kind: str) -> list[HandWritten]:
-    kinds = {kind}.union(*(file.kinds for file in found if kind in file.kinds))
-    return [file for file in found if file.kinds & kinds]
+    chosen = [file for file in found if kind in file.kinds]
+    has_shapes = any("infershape" in file.kinds for file in chosen)
+    return [file for file in found if file in chosen or (has_shapes and "infershape" in file.kinds)]
 
 
 def _handover(request: Request, files: Sequence[HandWritten]) -> tuple[Proposal, Job]:
     """What the spec must say, and the job that renders only the files which take over. Raises BadInput."""
-    kinds = sorted({kind for file in files for kind in file.kinds})
+    kinds = sorted({kind for file in files for kind in file.kinds}) if request.kind == "graph_infer" else [request.kind]
     # The repos build op_graph into another library, if at all, and their tests of op_host do not link it.
     is_in_host = any("graph_infer" in file.kinds and "op_graph/" not in file.path for file in files)
-    stays = is_in_host and "op_graph/" in request.spec.job(request.op).path("graph_infer")
+    stays = "graph_infer" in kinds and is_in_host and "op_graph/" in request.spec.job(request.op).path("graph_infer")
     proposal = Proposal(kinds=kinds, generate_keys={"graph_infer_in": "op_host"} if stays else {})
     op = request.spec.load(edited_spec(request.spec, proposal)).op
     assert op
@@ -99,34 +113,49 @@ def _registered_twice(files: Sequence[HandWritten]) -> Iterator[Finding]:
             yield CANNOT_ADOPT.at(position, message, "remove the one that the build does not use", related)
 
 
-def _with_words(
-    proposal: Proposal, request: Request, files: Sequence[HandWritten], generated: Sequence[File]
+def _with_files(
+    proposal: Proposal, files: Sequence[HandWritten], splits: Mapping[str, str], job: Job, generated: Sequence[File]
 ) -> Proposal:
-    """What opens a file stays in its successor. The other comments go to the spec."""
-    replaced, lines, remarks = {}, [], []
+    """What opens a file stays in its successors. The other comments that go with the code go to the spec."""
+    lines, remarks, written = [], [], {}
     regenerated = "".join(file.text for file in generated if file.kind in proposal.kinds)
     openings: dict[str, list[str]] = {}
+    replaced: dict[str, tuple[str, bytes]] = {}
     for file in files:
+        name, data, split = file.code.path.name, file.code.path.read_bytes(), splits.get(file.path)
         words = words_of(FileRecord(**file.code.source.notes()), regenerated)
-        kind = "infershape" if "infershape" in file.kinds else "graph_infer"
-        replaced[file.path] = kind, file.code.path.read_bytes()
-        for each in file.kinds:
+        for each in file.kinds.intersection(proposal.kinds):
             openings.setdefault(each, []).append(words.opening)
-        if moved := [comment for comment in words.moved if comment.lines]:
-            lines += [f"From {file.code.path.name}:", *(f"  {line}" for each in moved for line in each.lines)]
-            remarks.append(f"the spec gets {counted(len(moved), 'comment')} of {file.code.path.name}, above `outputs`")
+        if split:
+            rest = _path_of_rest(job, file.path)
+            text = re.sub(rf"(?<=file ){re.escape(name)}", Path(rest).name, split, count=1)
+            written[rest] = (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode(detect_encoding(data))
+            remarks.append(
+                f"dtype inference stays yours, in {Path(rest).name}; `opgen adopt graph_infer` hands it over"
+            )
+        if file.path not in written:
+            replaced[file.path] = "infershape" if "infershape" in file.kinds else "graph_infer", data
+        kept = {each.text for each in Commented(split).comments} if split else set()
+        if moved := [each for each in words.moved if each.lines and each.text not in kept]:
+            lines += [f"From {name}:", *(f"  {line}" for each in moved for line in each.lines)]
+            remarks.append(f"the spec gets {counted(len(moved), 'comment')} of {name}, above `outputs`")
+    for new in generated:
+        # A file without a predecessor is listed too, for the licence that it is to open with.
+        if new.kind in openings and all(kind != new.kind for kind, _ in replaced.values()):
+            replaced.setdefault(new.path, (new.kind, new.text.encode()))
     licences = {kind: "\n\n".join(dict.fromkeys(filter(None, texts))) for kind, texts in openings.items()}
     entries = {path: adopted_entry(kind, data, licences[kind]) for path, (kind, data) in replaced.items()}
-    for new in generated:
-        # A file that is split off keeps the licence too.
-        if new.kind in licences and all(entry.kind != new.kind for entry in entries.values()):
-            entries.setdefault(new.path, adopted_entry(new.kind, new.text.encode(), licences[new.kind]))
-    comments: dict[KeyPath, list[str]] = {("outputs",): lines} if lines and request.op.outputs else {}
-    return replace(proposal, replaced=entries, spec_comments=comments, remarks=remarks)
+    comments: dict[KeyPath, list[str]] = {("outputs",): lines} if lines and job.op.outputs else {}
+    return replace(proposal, replaced=entries, written=written, spec_comments=comments, remarks=remarks)
+
+
+def _path_of_rest(job: Job, path: str) -> str:
+    """Where a file's dtype inference stays, once its shape inference is generated."""
+    return job.path("graph_infer_in_host") if path == job.path("infershape") else path
 
 
 def _compared(
-    request: Request, files: Sequence[HandWritten], job: Job, generated: Sequence[File], toolchain: Toolchain
+    request: Request, files: Sequence[HandWritten], rests: Mapping[str, str], generated: Program, toolchain: Toolchain
 ) -> Iterator[Finding | str]:
     op = request.op
     positions = {method: position for file in files for method, position in file.positions.items()}
@@ -137,7 +166,7 @@ def _compared(
         raise BadInput([CANNOT_ADOPT.at(op.position, message, "add a small valid call to its `cases`")])
     try:
         old, shared = hand_written_prober(request, files, toolchain)
-        new = Prober(op, replace(generated_program(job, generated), linked=shared), toolchain)
+        new = Prober(op, replace(generated, linked=[*shared, rests_program(request, rests)]), toolchain)
         before, after = old.registered(), new.registered()
         yield from _changed_registrations(op, before, after, anywhere)
         methods = {each.method for each in before if each.op == op.op}
