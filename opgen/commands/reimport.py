@@ -19,7 +19,7 @@ _WORD = re.compile(r"\w+|//|/\*")
 
 
 def with_base(imported: Imported) -> Imported:
-    return replace(imported, base=Reading(imported).base())
+    return replace(imported, base=Reading(imported, with_repeats=False).base())
 
 
 def _is_as_generated(imported: Imported, verdict: Verdict, record: Record) -> bool:

@@ -21,7 +21,7 @@ class Ignores(NamedTuple):
 
 def _ignore_comments(lines: list[str]) -> Iterator[tuple[int, str]]:
     for number, line in enumerate(lines, 1):
-        if "#" in line and (match := _IGNORE_COMMENT.search(line)):
+        for match in _IGNORE_COMMENT.finditer(line) if "#" in line else ():
             yield from ((number, name.strip().lower()) for name in match[1].split(","))
 
 

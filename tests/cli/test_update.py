@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -56,6 +57,10 @@ class Repo:
         self.generate()
         assert "Updated 0 specs, 1 unchanged" in opgen("import", "--update", ".", cwd=self.top).err
         return result.out
+
+    def update_from(self, files):
+        write_folder(self.folder, files)
+        return self.update()
 
     def refusal(self):
         before = {path: path.read_bytes() for path in self.top.rglob("*") if path.is_file()}
@@ -338,17 +343,91 @@ def test_rows_in_another_order_are_a_change(tmp_path):
     repo.take(definition([8, 8, 16, 16], [32, 64, 32, 64]))
 
 
-def test_a_recovered_rule_follows_a_renamed_port_unless_it_was_edited(tmp_path):
+def test_a_rule_follows_a_renamed_port_unless_its_kind_changes(tmp_path):
     inference = "IMPL_OP_INFERSHAPE(Scale).InferShape(Ops::Base::InferShape4Elewise);\n"
     repo = Repo(tmp_path, {DEF_PATH: DEF, "op_host/scale_infershape.cpp": inference})
     repo.take(DEF.replace('"y"', '"out"'))
     assert "  out: {dtype: T, shape: x.shape}" in repo.text
     change(repo.spec, "shape: x.shape", "shape: 'x.shape[1:]'")
-    write_folder(repo.folder, {DEF_PATH: DEF})
-    assert "no longer have `out`, and its `shape` would be lost" in repo.refusal()
-    change(repo.spec, "out:", "y:")
     repo.take(DEF)
-    assert "x.shape[1:]" in repo.text
+    assert "  y: {dtype: T, shape: 'x.shape[1:]'}" in repo.text
+    write_folder(repo.folder, {DEF_PATH: DEF.replace('"y")', '"ys").ParamType(DYNAMIC)')})
+    assert "no longer have `y`, and its `shape` would be lost" in repo.refusal()
+
+
+def renamed(text, names):
+    return re.sub(rf"\b({'|'.join(names)})\b", lambda word: names[word[0]], text)
+
+
+NAMES = {"x": "self", "y": "out", "factor": "alpha", "dst_type": "to"}
+
+
+def test_rules_cases_and_comments_follow_new_names(repo):
+    change(repo.spec, "  x: {dtype: T", "  # about the input\n  x: {dtype: T")
+    change(repo.spec, "default: 0.1}", "default: 0.5}   # ours")
+    change(repo.spec, "y: {dtype: T", "y: {value: x * factor, shape: x.shape, dtype: T")
+    repo.generate()
+    before = repo.text
+    out = repo.update_from({path: renamed(text, NAMES) for path, text in (FILES | {DEF_PATH: WITH_BF16}).items()})
+    assert "took the name `self` for the input `x`, the name `out` for the output `y`, the name `alpha`" in out
+    assert repo.text.replace(", bfloat16]", "]").splitlines()[:20] == renamed(before, NAMES).splitlines()[:20]
+    assert renamed(RULES, NAMES) in repo.text
+    assert (repo.definition.attrs[0].default, len(repo.definition.inputs[0].dtypes)) == (0.5, 3)
+
+
+def test_names_changed_in_the_generated_def_alone_reach_all_files(repo):
+    before = repo.text
+    repo.update_from({DEF_PATH: renamed((repo.folder / DEF_PATH).read_text(), NAMES)})
+    assert repo.text == renamed(before, NAMES)
+    assert [attr.name for attr in read_proto(repo.folder / PROTO_PATH).protos[0].attrs] == ["alpha", "to"]
+
+
+def test_a_name_that_both_sides_changed_is_a_conflict(repo):
+    change(repo.spec, "  y:", "  ours:")
+    write_folder(repo.folder, {DEF_PATH: renamed(DEF, {"y": "theirs"})})
+    assert "both changed the outputs: the spec has [ours], and the file [theirs]" in repo.refusal()
+
+
+def test_a_conflict_is_found_under_the_new_name(repo):
+    change(repo.spec, "default: 0.1", "default: 0.5")
+    write_folder(repo.folder, {DEF_PATH: renamed(DEF, NAMES).replace("0.1", "0.25")})
+    out = repo.refusal()
+    assert f"scale.yaml:{line_of(repo.text, '0.5')}:" in out
+    assert "both changed `default` of the attr `alpha`" in out
+
+
+def test_an_attr_of_another_type_in_the_same_place_is_no_rename(repo):
+    change(repo.spec, "x.rank >= 1", "factor > 0")
+    write_folder(repo.folder, {DEF_PATH: DEF.replace("factor", "count").replace("Float(0.1)", "Int(1)")})
+    assert "`factor` is not a port, attr or let" in repo.refusal()
+
+
+def test_an_unknown_soc_comes_from_upstream_with_a_warning(repo):
+    newer = DEF.replace(SOC, SOC + SOC.replace("950", "999"))
+    file = repo.folder / DEF_PATH
+    file.write_text(re.sub(r".*AddConfig.*\n", lambda line: line[0] + line[0].replace("950", "999"), file.read_text()))
+    assert "`ascend999` is not a SoC" in repo.refusal()
+    assert "warning[unknown-soc]: `ascend999` is not a SoC that opgen knows" in repo.take(newer)
+    repo.take(newer.replace("0.1", "0.5"))
+    assert repo.text.count("# opgen: ignore[unknown-soc]") == 1
+
+
+def test_an_unknown_soc_is_imported(tmp_path):
+    repo = Repo(tmp_path, {DEF_PATH: DEF.replace("950", "999")})
+    assert "socs: [ascend999]  # opgen: ignore[unknown-soc]\n" in repo.text
+    assert list(repo.definition.socs) == ["ascend999"]
+
+
+def test_a_repeated_row_stays_until_either_side_drops_it(repo):
+    repeating = WITH_BF16.replace("DT_BF16", "DT_FLOAT16")
+    assert "will be dropped" not in repo.take(repeating)
+    assert len(repo.binaries()) == 2
+    repo.take(repeating.replace("this->Attr", 'this->Attr("n").AttrType(OPTIONAL).Int(0);\nthis->Attr', 1))
+    repo.take(DEF)
+    repo.take(repeating)
+    repo.spec.write_text(re.sub(r"(?m)^rows:.*\n(  .*\n)*", "", repo.text), "utf-8")
+    repo.update_from({DEF_PATH: repeating.replace("0.1", "0.5")})
+    assert repo.definition.inputs[0].dtypes == ("float16", "float32")
 
 
 def test_nothing_is_taken_from_a_def_that_was_half_read(repo):
@@ -357,9 +436,8 @@ def test_nothing_is_taken_from_a_def_that_was_half_read(repo):
 
 
 def test_what_regenerating_corrects_is_said(repo):
-    write_folder(repo.folder, {DEF_PATH: WITH_BF16.replace("DT_BF16", "DT_FLOAT")})
-    assert "scale_def.cpp: adopted: " in repo.update()
-    assert repo.definition.inputs[0].dtypes == ("float16", "float32")
+    out = repo.update_from({BINARY_PATH: BINARY.replace('"x"', '"x0"')})
+    assert "scale_binary.json: adopted: input `x0` will be named `x`" in out
 
 
 def test_an_operator_without_a_def(tmp_path):

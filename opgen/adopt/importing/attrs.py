@@ -38,8 +38,19 @@ def _typed(attr: DefAttr, twin: ProtoAttr | None) -> "tuple[str, Value | None]":
     return attr.type, default
 
 
+def _twins(attrs: tuple[DefAttr, ...], declared: tuple[ProtoAttr, ...]) -> dict[str, ProtoAttr]:
+    """The prototype's attr of the same name, or else the one in the same place, if it is of the same type."""
+    names = {attr.name for attr in attrs}
+    by_place = {
+        attr.name: twin
+        for attr, twin in zip(attrs, declared, strict=False)
+        if twin.name not in names and twin.type in ATTR_TYPES and ATTR_TYPES[twin.type].op_info == attr.type
+    }
+    return by_place | {twin.name: twin for twin in declared if twin.type in ATTR_TYPES}
+
+
 def attrs_section(attrs: tuple[DefAttr, ...], proto: Proto | None) -> Document:
-    twins = {attr.name: attr for attr in proto.attrs if attr.type in ATTR_TYPES} if proto else {}
+    twins = _twins(attrs, proto.attrs) if proto else {}
     section: Document = {}
     for attr in attrs:
         twin = twins.get(attr.name)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from opgen.adopt.importing.proof import grepped_socs
 from opgen.adopt.importing.spelling import misspelt_dtypes
-from opgen.adopt.importing.table import regular_ports
+from opgen.adopt.importing.table import rows_of
 from opgen.adopt.readers.lints import MALFORMED_DTYPE_LIST
+from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.records import BinaryFile, BinaryTensor, DefFile, FileRecord, ProtoFile
 from opgen.adopt.readers.source import open_source
 from opgen.cann.dtypes import DTYPES
@@ -29,10 +30,12 @@ def _in_prototype(file: ProtoFile) -> Iterator[str]:
 def _in_def(file: DefFile, regenerated: str) -> Iterator[str]:
     if found := grepped_socs(regenerated) - grepped_socs(open_source(Path(file.path)).text):
         yield f"the build's search for `AddConfig` will find {listing(sorted(found))} too"
-    tables = {soc: entry.ports for soc, entry in file.defs[0].socs.items()}
+    tables = {soc: rows_of(entry.ports) for soc, entry in file.defs[0].socs.items()}
+    has_repeats = any(len(set(rows)) < len(rows) for rows in tables.values())
     socs_by_count: dict[int, list[str]] = {}
-    for soc, ports in tables.items():
-        if ports and (count := len(ports[0].dtypes) - len(regular_ports(ports)[0].dtypes)):
+    for soc, entry in read_def(Path(file.path), regenerated).defs[0].socs.items() if has_repeats else ():
+        before, after = (len(rows) - len(set(rows)) for rows in (tables.get(soc, []), rows_of(entry.ports)))
+        if (count := before - after) > 0:
             socs_by_count.setdefault(count, []).append(soc)
     for count, socs in socs_by_count.items():
         yield f"{counted(count, 'repeated row')} of {listing(socs)} will be dropped"

@@ -22,6 +22,7 @@ from opgen.adopt.importing.prototypes import SHARED_DTYPES, as_def, own_prototyp
 from opgen.adopt.importing.result import Fate, Imported, Verdict, checked
 from opgen.adopt.importing.spelling import respelt
 from opgen.adopt.importing.table import NO_SOC, tabulate
+from opgen.adopt.importing.unknown_socs import allowing_unknown_socs, unknown_socs
 from opgen.adopt.importing.words import Words, spec_comments
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.ini import read_ini
@@ -206,11 +207,14 @@ class _Import:
         document, on_rules = with_recovered_rules(self._draft.document(), self._folder, self._definition)
         comments = spec_comments(((verdict.kind, verdict.words) for verdict in verdicts), document)
         text = dump_spec(document, remarks + self._remarks + on_rules, comments)
+        if unknown := tuple(unknown_socs(self._definition)):
+            text = allowing_unknown_socs(text)
         # The spec has the moved comments now, and the result may travel between processes.
         verdicts = [replace(verdict, words=Words(verdict.words.opening)) for verdict in verdicts]
         is_shared = self._folder.is_project or bool(self._folder.host_folder)
         imported = Imported(self._origin, name, text, tuple(verdicts), self._folder.path, is_shared)
-        return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks), warnings=self._warnings)
+        warnings = (*self._warnings, *unknown)
+        return replace(imported, op=self._op_type, has_frameworks=bool(self._draft.frameworks), warnings=warnings)
 
 
 def import_without_def(folder: OperatorFolder, name: str) -> Imported | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.recovered_dtypes import kept_dtypes
+from opgen.adopt.importing.result import loaded
 from opgen.adopt.readers.cpp.values import NotUnderstood
 from opgen.adopt.readers.inference import terms
 from opgen.adopt.readers.inference.read import Check, Inference, read_inference
@@ -19,9 +20,8 @@ from opgen.diagnostics import Position
 from opgen.rules import build, tree
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node
-from opgen.spec.loader import Loaded, load_spec
 from opgen.spec.model import Operator
-from opgen.spec.write import Document, dump_spec
+from opgen.spec.write import Document
 
 LONGEST_RULE = 400
 """In characters. A longer one is better written by hand, with `let`."""
@@ -32,10 +32,6 @@ class _Recovered:
     rules: Mapping[str, Node]
     checks: list[Check]
     remarks: list[str] = field(default_factory=list)
-
-
-def _load(document: Document) -> Loaded:
-    return load_spec(dump_spec(document).encode(), "")
 
 
 def _text(rule: Node, document: Document) -> str:
@@ -126,9 +122,9 @@ def with_recovered_rules(document: Document, folder: OperatorFolder, definition:
     """The spec with the rules that the folder's inference amounts to, and remarks for its closing comments."""
     sources = Sources(folder, definition.op)
     registered = {method: found for method, found in sources.registrations().items() if found}
-    if not registered or not definition.outputs or (op := (loaded := _load(document)).op) is None:
+    if not registered or not definition.outputs or (op := (plain := loaded(document)).op) is None:
         return document, []
-    usual = {(finding.rule, finding.message) for finding in loaded.findings}
+    usual = {(finding.rule, finding.message) for finding in plain.findings}
 
     def place(position: Position) -> str:
         return f"{os.path.relpath(position.path, folder.path).replace(os.sep, '/')}:{position.line}"
@@ -141,7 +137,7 @@ def with_recovered_rules(document: Document, folder: OperatorFolder, definition:
             inference = _read(found, sources, op, infers_shapes=key == "shape")
             recovered = choose(op, inference)
             ruled = _with(document, key, recovered)
-            for finding in _load(ruled).findings if ruled != document else ():
+            for finding in loaded(ruled).findings if ruled != document else ():
                 if (finding.rule, finding.message) not in usual:
                     raise NotUnderstood(f"in a spec, {finding.message}")
         except NotUnderstood as error:

@@ -9,7 +9,8 @@ from opgen.adopt.importing.lints import CANNOT_IMPORT, CannotImport
 from opgen.adopt.importing.words import Words
 from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Finding, Position
-from opgen.spec.loader import load_spec
+from opgen.spec.lints import UNKNOWN_SOC
+from opgen.spec.loader import Loaded, load_spec
 from opgen.spec.model import Operator
 from opgen.spec.write import Document, dump_spec
 
@@ -77,12 +78,17 @@ class Imported:
         return PROJECT + verdict.path if self.is_in_project else verdict.path
 
 
+def loaded(document: Document, path: str = "") -> Loaded:
+    """A def may be for a chip that is newer than opgen."""
+    return load_spec(dump_spec(document).encode(), path, frozenset([UNKNOWN_SOC.name]))
+
+
 def checked(document: Document, origin: Position) -> Operator:
     """What the document's text loads as. Raises CannotImport with the spec's errors, placed at `origin`."""
-    loaded = load_spec(dump_spec(document).encode(), origin.path)
-    if loaded.op is None:
-        errors = (finding for finding in loaded.findings if finding.severity == "error")
+    spec = loaded(document, origin.path)
+    if spec.op is None:
+        errors = (finding for finding in spec.findings if finding.severity == "error")
         raise CannotImport(
             *(CANNOT_IMPORT.at(origin, f"{error.message} [{error.rule}]", error.hint) for error in errors)
         )
-    return loaded.op
+    return spec.op

@@ -65,10 +65,15 @@ def regular_ports(ports: Sequence[DefPort]) -> tuple[DefPort, ...]:
     return _without_repeats([_regular(port) for port in ports]) if _has_rows(ports) else tuple(ports)
 
 
+def rows_of(ports: Sequence[DefPort]) -> list[tuple[str, ...]]:
+    """As the def lists them, with any repeats."""
+    columns = [column for port in map(_regular, ports) for field in _COLUMNS if (column := getattr(port, field))]
+    return list(zip(*columns, strict=True)) if _has_rows(ports) else []
+
+
 def _without_repeats(ports: Sequence[DefPort]) -> tuple[DefPort, ...]:
-    columns = [column for port in ports for field in _COLUMNS if (column := getattr(port, field))]
     first_places: dict[tuple[str, ...], int] = {}
-    for place, row in enumerate(zip(*columns, strict=True)):
+    for place, row in enumerate(rows_of(ports)):
         first_places.setdefault(row, place)
 
     def thinned(port: DefPort) -> DefPort:

@@ -5,11 +5,10 @@ from copy import deepcopy
 
 from opgen.adopt.updating.binaries import BinaryPair, write_binaries
 from opgen.adopt.updating.documents import as_list, got, put, rearrange, rewrite_per_soc
-from opgen.adopt.updating.facts import FIRST_SOC, NAMED, OWN_PORTS, SIDES, Columns, Key, facts_of, is_same
+from opgen.adopt.updating.facts import FIRST_SOC, NAMED, OWN_PORTS, REPEATS, SIDES, Columns, Key, facts_of, is_same
 from opgen.adopt.updating.merging import Merge
 from opgen.adopt.updating.rows import OWN_TABLE, outline, write_rows
 from opgen.adopt.updating.variables import Variables
-from opgen.cann.socs import find_soc
 from opgen.spec.model import Operator
 from opgen.spec.scalars import to_bool
 from opgen.spec.write import Document
@@ -40,6 +39,8 @@ def unmet(merge: Merge, merged: Operator) -> Iterator[Key]:
             # The rows may be those of a side that has other ports.
             is_met = all(wanted[slot] == actual[slot] for slot in wanted.keys() & actual.keys())
             is_met |= not merged.socs and key not in merge.taken
+        elif key[0] == "socs" and key[2:] == (REPEATS,):
+            is_met = True
         else:
             is_met = is_same(wanted, actual) or is_about_variables(key) or key[2:4] == ("binary", "files")
         if not is_met:
@@ -69,13 +70,13 @@ class Applier:
             variables = Variables(document, self._facts, self._spec, self._files)
             if tables := variables.fit(self._tables(has_def), not has_proto and self._accepts_only_its_rows()):
                 op = outline(document, tables, self._spec.position)
-                write_rows(document, op)
+                write_rows(document, op, {soc: self._facts.get(("socs", soc, REPEATS)) for soc in self._socs})
                 write_binaries(document, self._spec, op, self._merge, pairs)
         self._close_socs(spellings, was_list)
 
     def _reshapes(self, key: Key) -> bool:
         """Whether variables, rows or binaries may have to follow the change."""
-        is_about_rows = key[-1] == "rows" or key == OWN_PORTS or is_about_variables(key)
+        is_about_rows = key[-1] in ("rows", REPEATS) or key == OWN_PORTS or is_about_variables(key)
         return is_about_rows or key[-1] in NAMED or self._merge.taken[key].startswith("binary/")
 
     def _tables(self, has_def: bool) -> dict[str, Columns]:
@@ -96,7 +97,7 @@ class Applier:
         """Makes `socs` a map from the usual names of the merged SoCs. Returns what restores its form."""
         present = self._document.get("socs")
         entries = present if isinstance(present, dict) else {word: {} for word in as_list(present)}
-        spellings = {find_soc(word) or word: word for word in entries}
+        spellings = {str(word).strip().lower(): word for word in entries}
         names = [name for name in dict.fromkeys((*spellings, *self._socs)) if name in self._socs]
         if FIRST_SOC in self._merge.taken:
             names.sort(key=lambda name: name != self._facts.get(FIRST_SOC))

@@ -5,7 +5,7 @@ the path and the value that they would have in a spec. One that has its default 
 """
 
 import hashlib
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
@@ -24,6 +24,8 @@ FIRST_SOC = ("socs",)
 """The def's own ports have the rows of this SoC."""
 OWN_PORTS = ("opdef", "own_ports")
 """Where they do not. It is a word, or rows."""
+REPEATS = "repeats"
+"""Beside a SoC's rows: which of them are listed more than once, and where."""
 PORT_DEFAULTS = {"kind": "required", "value_depend_scope": "all", "unknown_shape_format": "same"}
 SLOT_KEYS = ("dtype", "format", "unknown_shape_format", "bin_query_dtype", "bin_query_format")
 BINARY_MODES = ("optional_input_mode", "optional_output_mode", "simplified_key_mode")
@@ -51,7 +53,16 @@ def slots_of(ports: Sequence[Port]) -> dict[Slot, Variable]:
     }
 
 
+def repeats_in(rows: Iterable[Hashable]) -> tuple[int, ...] | None:
+    """Where some are repeated, the number of each among the distinct ones."""
+    numbers: dict[Hashable, int] = {}
+    order = tuple(numbers.setdefault(row, len(numbers)) for row in rows)
+    return order if len(order) > len(numbers) else None
+
+
 def _columns(ports: Sequence[Port], rows: Sequence[Row]) -> Columns:
+    """With each row once."""
+    rows = list({tuple(row.values()): row for row in rows}.values())
     columns = {slot: tuple(row[variable.name] for row in rows) for slot, variable in sorted(slots_of(ports).items())}
     return {
         slot: column
@@ -99,6 +110,7 @@ def _attr_facts(attr: Attr) -> Iterator[tuple[str, object]]:
 def _soc_facts(op: Operator, soc: SocSpec) -> Iterator[tuple[Key, object]]:
     yield (), True
     yield ("rows",), _columns(soc.ports, soc.rows)
+    yield (REPEATS,), repeats_in(tuple(row.values()) for row in soc.rows)
     for name, flag in FLAGS.items():
         if (value := soc.config.flags.get(name, "unset")) != flag.default:
             yield ("config", name), value
@@ -196,3 +208,14 @@ class Base:
     def has(self, key: Key, value: object) -> bool:
         """None stands for a fact that is left out."""
         return self._values.get(_hashed(key)) == (None if value is None else _hashed(value))
+
+    def translated(self, sides: Iterable[tuple[Facts, Facts]]) -> "Base":
+        """With other names for ports and attrs. A side has the same facts twice: under the old names, and the new."""
+        base = Base("")
+        base._values = dict(self._values)
+        for before, after in sides:
+            for (key, value), (new_key, new_value) in zip(before.items(), after.items(), strict=True):
+                if digest := self._values.get(_hashed(key)):
+                    other = base._values.get(_hashed(new_key), digest)
+                    base._values[_hashed(new_key)] = _hashed(new_value) if digest == _hashed(value) else other
+        return base

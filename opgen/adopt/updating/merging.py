@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from opgen.adopt.updating.facts import NAMED, Base, Facts, Key, is_same
+from opgen.adopt.updating.facts import NAMED, REPEATS, Base, Facts, Key, is_same
 
 
 class Sides(NamedTuple):
@@ -42,7 +42,13 @@ class Merge:
                 continue
             # For each base: whether the spec still has its value, and whether the files do.
             stayed = {(base.has(key, ours), base.has(key, theirs)) for base in sides.bases}
-            if stayed == {(False, True)}:
+            if key[0] == "socs" and key[2:] == (REPEATS,):
+                # They mean something only beside the same rows, and are not worth a conflict.
+                rows = (*key[:2], "rows")
+                is_news = rows in self.taken or not all(theirs_stayed for _, theirs_stayed in stayed)
+                if is_news and is_same(self.facts.get(rows), sides.files.get(rows)):
+                    self._take(kind, key, theirs)
+            elif stayed == {(False, True)}:
                 self._own[key] = kind
             elif stayed == {(True, False)} or self.prefers_files:
                 self._take(kind, key, theirs)

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from opgen.adopt.importing.result import Fate, Imported
+from opgen.adopt.importing.table import rows_of
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile
-from opgen.adopt.updating.facts import PLUGINS, Facts, Key, facts_of, fingerprint
+from opgen.adopt.updating.facts import PLUGINS, REPEATS, Facts, Key, facts_of, fingerprint, repeats_in
 from opgen.adopt.updating.recovered import rules_in
 from opgen.diagnostics import Position
 from opgen.spec.edit import SpecText
@@ -43,7 +44,8 @@ def without_added_prose(facts: Facts, echo: Facts) -> Facts:
 
 
 class Reading:
-    def __init__(self, imported: Imported) -> None:
+    def __init__(self, imported: Imported, with_repeats: bool = True) -> None:
+        """`import` drops a repeated row. An update keeps it, so that the def goes on resolving as the file does."""
         self.imported = imported
         op = load_spec(imported.text.encode(), imported.origin.path).op
         assert op and imported.source_folder
@@ -52,6 +54,13 @@ class Reading:
         every = facts_of(op)
         self.facts = {kind: every[kind] for kind in self._kinds(every)}
         """Of the kinds that were read."""
+        self.facts["def"].update(self._repeats() if with_repeats else ())
+
+    def _repeats(self) -> Iterator[tuple[Key, object]]:
+        defs = (each for path in self.paths("def")[:1] for each in read_def(path).defs if each.op == self.op.op)
+        for soc, entry in (pair for each in defs for pair in each.socs.items()):
+            if ("socs", soc) in self.facts["def"] and (order := repeats_in(rows_of(entry.ports))):
+                yield ("socs", soc, REPEATS), order
 
     def _kinds(self, every: dict[str, Facts]) -> Iterator[str]:
         """Without a def, the prototype states the ports and attrs."""

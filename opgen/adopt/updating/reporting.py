@@ -1,7 +1,7 @@
 """The findings of an update. Each points at the spec as it stands, and at the file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -14,6 +14,7 @@ from opgen.adopt.updating.reading import Reading
 from opgen.adopt.updating.wording import SpecPlaces, contrast, subject
 from opgen.diagnostics import Finding, Position, Related
 from opgen.diagnostics.source import decode
+from opgen.spec.lints import UNKNOWN_SOC
 from opgen.spec.model import Operator
 
 _FORCE = "or take the file's side with --force"
@@ -32,11 +33,24 @@ def _position_before(position: Position, old: bytes, new: bytes) -> Position:
     return Position(position.path)
 
 
+def breakage(error: Finding, old: bytes, new: bytes, causes: Sequence[Related] = ()) -> Finding:
+    """For an error in the spec's new text."""
+    message = f"with the files' changes, {error.message} [{error.rule}]"
+    hint = "change this in the spec, or comment it out for now, and update again"
+    if error.rule == UNKNOWN_SOC.name:
+        hint = f"correct the file; for a new chip, add it to the spec with `# opgen: ignore[{error.rule}]`"
+    return CANNOT_UPDATE.at(_position_before(error.position, old, new), message, hint, causes)
+
+
 class Reporter:
-    def __init__(self, data: bytes, op: Operator, files: Reading, merge: Merge) -> None:
-        self._data, self._op, self._files, self._merge = data, op, files, merge
+    def __init__(self, data: bytes, renamed: bytes, op: Operator, files: Reading, merge: Merge) -> None:
+        """`renamed` is the spec with the files' names for its ports and attrs, and `op` what that loads as."""
+        self._data, self._renamed, self._op, self._files, self._merge = data, renamed, op, files, merge
         self._ours = facts_of(op)
-        self._places = SpecPlaces(data, op)
+        self._places = SpecPlaces(renamed, op)
+
+    def _position(self, key: Key) -> Position:
+        return _position_before(self._places.position(key), self._data, self._renamed)
 
     def _files_side(self, key: Key, kind: str = "") -> list[Related]:
         return [Related(self._files.position(kind or self._merge.taken.get(key, "def"), key), "the file's side")]
@@ -62,26 +76,23 @@ class Reporter:
             values = contrast(key, self._ours.get(kind, {}).get(key), self._files.facts[kind].get(key))
             related = self._files_side(key, kind)
             message = f"the spec and {Path(related[0].position.path).name} {how} {about}{values}"
-            yield MERGE_CONFLICT.at(self._places.position(key), message, f"make the two agree, {_FORCE}", related)
+            yield MERGE_CONFLICT.at(self._position(key), message, f"make the two agree, {_FORCE}", related)
 
     def lost_rule(self, key: Key) -> Finding:
         message = f"the files no longer have `{key[1]}`, and its `{key[2]}` would be lost"
         hint = f"if it was renamed, rename it in the spec too; {_FORCE}"
-        return MERGE_CONFLICT.at(self._places.position(key), message, hint, self._files_side(key))
+        return MERGE_CONFLICT.at(self._position(key), message, hint, self._files_side(key))
 
     def cannot_take(self, key: Key, reason: str) -> Finding:
         message = f"the spec cannot take the change to {subject(key)}: {reason}"
         hint = "make this change in the spec yourself, and update again"
-        return CANNOT_UPDATE.at(self._places.position(key), message, hint, self._files_side(key))
+        return CANNOT_UPDATE.at(self._position(key), message, hint, self._files_side(key))
 
     def broken(self, error: Finding, new: bytes) -> Finding:
         """For an error in the merged spec. Its likely cause is a change to a port or an attr that it names."""
         taken, named = self._merge.taken, re.findall(r"`(\w+)`", error.message)
         causes = [key for key in taken if key[0] in NAMED and key[1:] and key[1] in named] or list(taken)
-        message = f"with the files' changes, {error.message} [{error.rule}]"
-        hint = "change this in the spec, or comment it out for now, and update again"
-        position = _position_before(error.position, self._data, new)
-        return CANNOT_UPDATE.at(position, message, hint, self._files_side(causes[0]) if causes else [])
+        return breakage(error, self._data, new, self._files_side(causes[0]) if causes else [])
 
     def changes(self) -> list[str]:
         """What was taken, without what merely comes or goes with its port, attr or SoC."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from opgen.adopt.importing.result import checked
 from opgen.adopt.updating.documents import as_list, got, put, rewrite_per_soc
-from opgen.adopt.updating.facts import OWN_PORTS, SIDES, SLOT_KEYS, Columns, is_same
+from opgen.adopt.updating.facts import OWN_PORTS, SIDES, SLOT_KEYS, Columns, is_same, repeats_in
 from opgen.adopt.updating.variables import variables_by_slot
 from opgen.diagnostics import Position
 from opgen.spec.model import Operator, Row
@@ -76,9 +76,12 @@ def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
     runs = [(entry, run) for entry in entries if (run := _expanded(op, entry))]
     written: list[Any] = []
     start = place = 0
+    has_repeats = repeats_in(tuple(row.values()) for row in rows) is not None
 
     def compressed(run: Sequence[Row]) -> list[Any]:
-        return (compress_rows(run, declared) or [{}]) if run else []
+        """No entry gives a row twice."""
+        end = next((place for place, row in enumerate(run) if has_repeats and row in run[:place]), len(run))
+        return [*(compress_rows(run[:end], declared) or [{}]), *compressed(run[end:])] if run else []
 
     while place < len(rows):
         fits = (
@@ -97,11 +100,14 @@ def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
     return afresh if was_short and len(afresh) < len(written) else written
 
 
-def write_rows(document: Document, op: Operator) -> None:
-    """`op` is the document's outline."""
+def write_rows(document: Document, op: Operator, repeats: Mapping[str, Sequence[int] | None]) -> None:
+    """`op` is the document's outline. `repeats` has that fact of each SoC."""
+
+    def rows_of(soc: str) -> Sequence[Row]:
+        rows, order = op.soc(soc).rows if soc else op.rows, repeats.get(soc)
+        return [rows[number] for number in order] if order and max(order) + 1 == len(rows) else rows
+
     if isinstance(own_rows := op.opdef.own_ports, tuple):
         present = got(document, OWN_PORTS)
         put(document, OWN_PORTS, _entries(op, own_rows, present if isinstance(present, list) else []))
-    rewrite_per_soc(
-        document, "rows", [{}], lambda soc, present: _entries(op, op.soc(soc).rows if soc else op.rows, present)
-    )
+    rewrite_per_soc(document, "rows", [{}], lambda soc, present: _entries(op, rows_of(soc), present))

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from opgen.adopt.updating.facts import FIRST_SOC, Key
-from opgen.cann.socs import find_soc
 from opgen.diagnostics import Position, listing
 from opgen.spec.document import read_document
 from opgen.spec.model import Operator
@@ -20,6 +19,8 @@ def subject(key: Key) -> str:
             return f"the SoC {soc}"
         case ("socs", soc, "rows"):
             return f"the rows of {soc}"
+        case ("socs", soc, "repeats"):
+            return f"the repeated rows of {soc}"
         case ("socs", soc, "binary", *rest) if len(rest) != 1:
             return f"the binaries of {soc}"
         case ("socs", soc, *rest):
@@ -65,7 +66,7 @@ class SpecPlaces:
         root = self._root
         if key[0] == "socs" and len(key) > 1:
             socs = [node for _, node in root["socs"].items()] or root["socs"].each()
-            own = next((node for node in socs if find_soc(node.label.text) == key[1]), root["socs"])
+            own = next((node for node in socs if node.label.text.strip().lower() == key[1]), root["socs"])
             holders = [each for each in (own, root) if key[2:] and each[key[2]]]
             if holders:
                 return _nearest(holders[0], key[2:])

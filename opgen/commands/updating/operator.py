@@ -4,9 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from opgen.adopt.importing.adoption import files_of
+from opgen.adopt.importing.corrections import corrections
 from opgen.adopt.importing.lints import CannotImport
 from opgen.adopt.importing.result import Fate, Verdict
 from opgen.adopt.importing.summary import remarks
+from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.records import BinaryFile
 from opgen.adopt.updating import selecting
 from opgen.adopt.updating.applying import Applier, lost_rules, unmet
@@ -19,12 +22,15 @@ from opgen.adopt.updating.recovered import follow_inference
 from opgen.adopt.updating.reporting import Reporter
 from opgen.codegen.build.entry import with_entry_names
 from opgen.commands.updating.history import History
+from opgen.commands.updating.naming import Naming
 from opgen.diagnostics import Finding
 from opgen.spec.edit import SpecText
-from opgen.spec.model import Operator
+from opgen.spec.lints import DUPLICATE_ROW, UNKNOWN_SOC
+from opgen.spec.model import Operator, Selection
 from opgen.spec.write import Document, KeyPath
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
+from opgen.workspace.files import shown
 from opgen.workspace.record import Record, adopted_entry
 from opgen.workspace.rendering import render_job
 
@@ -39,7 +45,7 @@ class Update:
     changes: list[str] = field(default_factory=list)
     findings: list[Finding] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
-    """On what regenerating the changed files will correct."""
+    """On what regenerating the changed files will correct, and on what is left to the user."""
 
 
 def _stop_at(findings: Iterable[Finding]) -> None:
@@ -50,14 +56,21 @@ def _stop_at(findings: Iterable[Finding]) -> None:
 class Updater:
     def __init__(self, spec: SpecFile, data: bytes, op: Operator, files: Reading, force: bool) -> None:
         """Raises BadInput."""
-        self._spec, self._data, self._op, self._files = spec, data, op, files
+        self._spec, self._data, self._files = spec, data, files
         self._history = History(spec, op, files)
-        self._job = spec.job(op, self._history.kept)
         self._changed = list(self._history.changed())
         self._kinds = {verdict.kind for verdict in self._changed}
+        self._naming = Naming(spec, data, op)
+        if self._has_def_changed():
+            self._naming.follow(files, self._history.bases("def", True), force)
+        self._op = op = self._naming.op
+        self._job = spec.job(op, self._history.kept)
         self._ours = facts_of(op)
         self._merge = Merge({key: value for facts in self._ours.values() for key, value in facts.items()}, force)
-        self._text, self._report = SpecText(data), Reporter(data, op, files, self._merge)
+        self._text, self._report = (
+            SpecText(self._naming.data),
+            Reporter(data, self._naming.data, op, files, self._merge),
+        )
 
     def update(self) -> Update:
         """Raises BadInput."""
@@ -78,19 +91,45 @@ class Updater:
         has_new_rules = last_import and follow_inference(document, self._files.text.document(), last_import)
         self._select(document, refused)
         comments = self._comments(document)
-        new = self._text.holding(document, comments)
-        adopted = self._adopted(self._checked(new), kinds)
-        changes = self._report.changes()
+        new = self._allowing(self._text.holding(document, comments))
+        merged = self._checked(new)
+        adopted = self._adopted(merged, kinds)
+        changes = [*self._naming.changes, *self._report.changes()]
         changes += [what for what, is_new in (("recovered rules", has_new_rules), ("comments", comments)) if is_new]
-        warnings = list(map(self._report.given_back, refused))
-        taken_over = tuple(each for each in self._changed if not each.is_refusal and self._job.wants(each.kind))
-        corrections = list(remarks([replace(self._files.imported, verdicts=taken_over)]))
-        return Update(self._spec.path, self._data, new, adopted, changes, warnings, corrections)
+        warnings = [*map(self._report.given_back, refused), *(self._files.imported.warnings if "def" in kinds else ())]
+        notes = self._corrections(merged)
+        if self._naming.changes and merged.reference:
+            notes.append(f"{shown(self._spec.path)}: its `reference` takes arguments by name, so rename them there too")
+        return Update(self._spec.path, self._data, new, adopted, changes, warnings, notes)
+
+    def _has_def_changed(self) -> bool:
+        """Without a def, the prototype states the ports and attrs."""
+        return "def" in self._kinds or ("proto" in self._kinds and not self._files.paths("def"))
+
+    def _allowing(self, new: bytes) -> bytes:
+        """Switches off what a spec would refuse of the def. In an edited file, an unknown SoC is likelier a typo."""
+        is_upstreams = self._has_def_changed() and self._history.is_hand_written("def")
+        rules = [DUPLICATE_ROW.name, *([UNKNOWN_SOC.name] if is_upstreams else ())]
+        found = [each for each in self._spec.load(new).findings if each.rule in rules]
+        return SpecText(new).ignoring(found) if found else new
+
+    def _corrections(self, merged: Operator) -> list[str]:
+        """What regenerating the changed files will mend. The def keeps repeated rows, which `import` would drop."""
+
+        def current(verdict: Verdict) -> Verdict:
+            if verdict.kind != "def" or not verdict.reason:
+                return verdict
+            [file] = files_of(replace(merged, generate=Selection(only=("def",))), "spec")
+            return replace(verdict, reason=corrections(read_def(self._files.folder / verdict.path), file.text))
+
+        taken_over = (each for each in self._changed if not each.is_refusal and self._job.wants(each.kind))
+        return list(remarks([replace(self._files.imported, verdicts=tuple(map(current, taken_over)))]))
 
     def _last_import(self, kinds: list[str]) -> Base | None:
         """The base of recovered rules, if they are to follow the inference. Once opgen generates that, they lead."""
         base = self._history.adopted.base.get("def")
-        return Base(base) if base and "def" in kinds and not self._job.wants("infershape") else None
+        is_following = "def" in kinds and not self._job.wants("infershape")
+        return self._naming.translated(Base(base)) if base and is_following else None
 
     def _obstacles(self, document: Document, last_import: Base | None) -> Iterator[Finding]:
         yield from self._report.conflicts()
@@ -115,7 +154,7 @@ class Updater:
 
     def _merged_kinds(self) -> list[str]:
         """A def or a prototype that is the user's still says what the operator is. Such a binary.json does not."""
-        kinds = self._kinds | ({"def"} if "proto" in self._kinds and not self._files.paths("def") else set())
+        kinds = self._kinds | ({"def"} if self._has_def_changed() else set())
         if "proto" in kinds and self._history.bases("def", False):
             # Only the prototype tells an attr that is a dtype from an integer.
             kinds.add("def")
@@ -138,7 +177,7 @@ class Updater:
             implied = {key: value for key, value in ours.items() if key[0] == "socs" or key[-1] == "dtype"}
             bases = [Base(fingerprint(implied))]
         else:
-            bases = self._history.bases(kind, "def" in self._kinds)
+            bases = list(map(self._naming.translated, self._history.bases(kind, "def" in self._kinds)))
         self._merge.add(kind, Sides(ours, theirs, echo, bases))
 
     def _apply(self, document: Document, echo: Echo) -> None:

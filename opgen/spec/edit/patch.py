@@ -33,8 +33,9 @@ def _aligned(entries: Sequence[Entry], items: Sequence[Any]) -> Iterator[_Wanted
 
 
 class Patch:
-    def __init__(self, spans: Spans, above: Mapping[KeyPath, Sequence[str]]) -> None:
-        """`above` has the comment lines to add above entries."""
+    def __init__(self, spans: Spans, above: Mapping[KeyPath, Sequence[str]], renames: Mapping[str, str]) -> None:
+        """`above` has the comment lines to add above entries. With `renames`, an entry lives on under a new key."""
+        self._renames = renames
         self._spans = spans
         self._text = spans.text
         self._above = above
@@ -66,7 +67,8 @@ class Patch:
     def _wanted(self, span: Span, data: Any) -> list[_Wanted]:
         if isinstance(span.data, list):
             return list(_aligned(span.entries, data))
-        entries = {entry.key: entry for entry in span.entries}
+        entries = {self._renames.get(entry.key or ""): entry for entry in span.entries if entry.key not in data}
+        entries |= {entry.key: entry for entry in span.entries}
         wanted = [_Wanted(key, item, entries.get(key)) for key, item in data.items()]
         if merge := entries.get(MERGE_KEY):
             sources = self._now(merge.value)
@@ -88,7 +90,10 @@ class Patch:
         if each.entry is None or (value := self._value(each.entry.value, each.data, path)) is None:
             return None
         entry = each.entry
-        return self._text[entry.start : entry.value.start] + value + self._text[entry.value.end : entry.end]
+        head = self._text[entry.start : entry.value.start]
+        if each.key != entry.key:
+            head = scalar(each.key, True) + self._text[entry.key_end : entry.value.start]
+        return head + value + self._text[entry.value.end : entry.end]
 
     def _flow(self, span: Span, data: Any, path: KeyPath) -> str | None:
         if any(len(other) > len(path) and other[: len(path)] == path for other in self._above) and path:

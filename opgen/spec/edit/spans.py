@@ -37,6 +37,7 @@ class Entry:
     value: Span
     end: int
     """In a block, that of its last line, past any comment."""
+    key_end: int = 0
 
 
 def _scalar_data(event: Any) -> Any:
@@ -126,7 +127,7 @@ class Spans:
         if (folded := key.strip().lower().replace("-", "_")) in known and others is False:
             key = folded
         value = self._span(next(self._events), label.end, known.get(key, others or {}))
-        return Entry(key, label.start, value, value.end)
+        return Entry(key, label.start, value, value.end, label.end)
 
     def _item(self, event: Any, items: Span, schema: Schema) -> Entry:
         blank = _BLANK.match(self.text, items.end)

@@ -3,13 +3,16 @@
 import codecs
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
+from opgen.diagnostics import Finding
 from opgen.diagnostics.source import decode
 from opgen.spec.edit.patch import Patch
+from opgen.spec.edit.renaming import Renames, renamed, with_formats
 from opgen.spec.edit.spans import Span, Spans
+from opgen.spec.model import Operator
 from opgen.spec.schema import SPEC_SCHEMA
 from opgen.spec.write import Document, KeyPath
 
@@ -24,7 +27,7 @@ def _copied(data: Any) -> Any:
 
 
 class SpecText:
-    """Of a spec that loads without an error."""
+    """Of a spec whose YAML and whose keys the loader accepts."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
@@ -62,7 +65,19 @@ class SpecText:
 
         Lines that need no change keep their bytes. An alias stays for as long as its anchor holds what is wanted.
         """
-        return self._encoded(Patch(self._spans, comments or {}).whole(document).removeprefix("\n"))
+        return self._encoded(Patch(self._spans, comments or {}, {}).whole(document).removeprefix("\n"))
+
+    def renaming(self, op: Operator, renames: Renames) -> bytes:
+        """The spec, which loads as `op`, with other names for those ports and attrs."""
+        patch = Patch(self._spans, {}, with_formats(renames))
+        return self._encoded(patch.whole(renamed(self.document(), op, renames)).removeprefix("\n"))
+
+    def ignoring(self, findings: Iterable[Finding]) -> bytes:
+        """The spec with a comment on the line of each finding that switches its rule off there."""
+        lines = self._spans.text.split("\n")
+        for number, rule in sorted({(finding.line, finding.rule) for finding in findings}):
+            lines[number] += f"  # opgen: ignore[{rule}]"
+        return self._encoded("\n".join(lines[1:]))
 
     def _encoded(self, text: str) -> bytes:
         encoding = json.detect_encoding(self._data)
