@@ -6,9 +6,11 @@
 // GE compiles a graph for hints: the sizes that it has seen for its symbols. A guard is a condition on symbols that the
 // compiled graph relies on, and a call that breaks one is compiled anew. So each needless guard costs compilations.
 //
-// Rules compute both branches of a conditional, so they ask far more than their result depends on. All is first
-// answered by the hints. Each answer is then taken back in turn. A question without an answer is a failure, and like
-// any failure it reaches the result only from where it counts.
+// Rules compute both branches of a conditional, so they make far more comparisons, called questions here, than their
+// result depends on. The rules first run with every question answered by the hints. Each answer is then withdrawn in
+// turn, and stays withdrawn if the result is the same without it. The answers that are left become guards.
+//
+// A question without an answer gives a failure. Like any failure, that reaches the result only if the result uses it.
 #ifndef OPGEN_V1_GUARDS_H
 #define OPGEN_V1_GUARDS_H
 
@@ -36,7 +38,7 @@ inline Int ConstantOf(const ge::Expression& expression)
     return fits && expression.GetConstValue(number) ? Int(number) : Int(UNKNOWN);
 }
 
-// What the coefficients of a sum have in common. It is positive for any other expression too.
+// The greatest common divisor of a sum's coefficients. It is positive for any other expression too.
 inline int64_t CommonFactor(ge::Expression sum)
 {
     int64_t common = 0;
@@ -54,7 +56,8 @@ enum class Relation { EQUAL, LESS };
 
 class Questions {
 public:
-    // Operators have no argument that could lead to the call. GE keeps its own symbols for each thread too.
+    // The questions of the call that this thread is inferring. It is global because `==` and `<` on symbols have no
+    // argument through which to reach it. GE keeps its own symbols for each thread too.
     static Questions*& Current()
     {
         static thread_local Questions* current = nullptr;
@@ -131,7 +134,8 @@ private:
 
         Bool Answer() const { return answer.Known() ? answer : Bool(Status{reason}); }
 
-        // GE loses a sign where it cancels a factor: it stores `4 * n < 2 * m` as `-2 * n < m`. So none is left to it.
+        // Registers the guard with GE, and gives its answer. GE loses a sign where it cancels a factor: it stores `4 *
+        // n < 2 * m` as `-2 * n < m`. So the common factor is cancelled here first.
         bool Expect() const
         {
             const ge::Expression difference = (a - b).Simplify();

@@ -24,7 +24,8 @@ struct BFloat16 {
     uint16_t bits;
 };
 
-// Apart from the functions of rules, some of which have the same names and refuse where these wrap.
+// Arithmetic on elements has its own namespace. Some functions of rules have the same names, and fail on an overflow
+// where these wrap around.
 namespace element {
 template <typename To, typename From>
 To BitCast(From value)
@@ -52,7 +53,8 @@ float Widen(T value)
     }
 }
 
-inline uint32_t RoundAway(uint32_t bits, uint32_t count)
+// Drops the lowest `count` bits, rounding to nearest with ties to even.
+inline uint32_t DropBits(uint32_t bits, uint32_t count)
 {
     return (bits + (1U << (count - 1)) - 1 + ((bits >> count) & 1U)) >> count;
 }
@@ -62,7 +64,7 @@ T Narrow(float value)
 {
     if constexpr (std::is_same_v<T, BFloat16>) {
         const uint32_t bits = BitCast<uint32_t>(value);
-        return {static_cast<uint16_t>(std::isnan(value) ? (bits >> 16) | 0x40U : RoundAway(bits, 16))};
+        return {static_cast<uint16_t>(std::isnan(value) ? (bits >> 16) | 0x40U : DropBits(bits, 16))};
     } else if constexpr (std::is_same_v<T, Float16>) {
         const float magnitude = std::fabs(value);
         uint32_t bits = std::isnan(value) ? 0x7E00U : 0x7C00U;
@@ -70,7 +72,7 @@ T Narrow(float value)
             // Next to 0.5, a float's last place is that of a subnormal float16, so this addition does the rounding.
             bits = BitCast<uint32_t>(magnitude + 0.5f) - BitCast<uint32_t>(0.5f);
         } else if (magnitude < 65520.0f) {
-            bits = RoundAway(BitCast<uint32_t>(magnitude) - (112U << 23), 13);
+            bits = DropBits(BitCast<uint32_t>(magnitude) - (112U << 23), 13);
         }
         return {static_cast<uint16_t>(std::signbit(value) ? bits | 0x8000U : bits)};
     } else {

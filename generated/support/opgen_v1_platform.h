@@ -48,7 +48,7 @@ struct SocOf {
     bool isSimt;        // its kernel runs threads
 };
 
-// It is also the operator's compile info.
+// What tiling knows of the chip. It is also the operator's compile info, which TilingParse fills in once.
 template <typename Row>
 struct PlatformOf {
     const SocOf<Row>* soc = nullptr;
@@ -58,7 +58,8 @@ struct PlatformOf {
     int64_t cubeCoreNum = 0; // the most blocks that a kernel with a matmul can use at once
 };
 
-// Gives the reason why it cannot, or nothing. A table of one entry serves whichever SoC the build is for.
+// Fills in `platform` from CANN's description of the chip. Gives the reason why it cannot, or an empty string. A table
+// of one entry serves whichever SoC the build is for.
 template <typename Row, size_t SOC_COUNT>
 std::string ReadPlatform(fe::PlatFormInfos* info, const SocOf<Row> (&socs)[SOC_COUNT], PlatformOf<Row>& platform)
 {
@@ -106,8 +107,9 @@ ge::graphStatus ParseCompileInfo(gert::TilingParseContext* context, const SocOf<
     return problem.empty() ? ge::GRAPH_SUCCESS : Fail(context->GetNodeName(), problem);
 }
 
-// Asking the platform takes locks and allocates, so the compile info comes first. CANN parses one for each limit on the
-// number of cores. One that was never parsed names none of the operator's SoCs.
+// Fills in `platform` for a call, or refuses the call. Asking the platform takes locks and allocates, so the compile
+// info comes first. CANN parses one for each limit on the number of cores. One that was never parsed is recognised by
+// pointing at no entry of `socs`.
 template <typename Row, size_t SOC_COUNT>
 inline bool FindPlatform(Call& call, const gert::TilingContext* context, const SocOf<Row> (&socs)[SOC_COUNT],
                          PlatformOf<Row>& platform)

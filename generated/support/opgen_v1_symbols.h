@@ -3,8 +3,9 @@
 
 // The domain of GE's symbolic expressions: an integer is a number, or an expression over the graph's symbols.
 //
-// Nothing in it is merely unknown. `If` may skip a failure behind an unknown condition, and here that failure could be
-// an open question. So what GE does not tell is the failure NO_SYMBOLS.
+// An integer that GE has no symbol for is the failure NO_SYMBOLS, and never UNKNOWN. Behind an unknown condition, `If`
+// may skip a branch that fails. Here that failure could be a question without an answer (see opgen_v1_guards.h), which
+// must not get lost.
 #ifndef OPGEN_V1_SYMBOLS_H
 #define OPGEN_V1_SYMBOLS_H
 
@@ -23,7 +24,8 @@ struct Term {
     Int least; // a bound, if one is known. It settles tests such as `dim >= 0` without a guard.
 };
 
-// It does not derive from Integer, which would let it pass for an Index unnoticed.
+// An integer of this domain. It does not derive from Integer, because an expression would then silently convert to an
+// Index.
 struct Symbolic {
     Symbolic(int64_t number) : value(number), status(KNOWN) {}
     Symbolic(Status missing) : value(0), status(missing.Failed() ? missing : NO_SYMBOLS) {}

@@ -134,7 +134,7 @@ private:
     std::list<std::vector<int64_t>> buffers_;
 };
 
-// An attr of a table as the harnesses take it.
+// Converts an attr from its type in a table of cases to the type that the harnesses take.
 template <typename T>
 T Passed(T value)
 {

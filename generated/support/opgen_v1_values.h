@@ -7,8 +7,8 @@
 // through every operation, so the order of evaluation does not matter, and both branches of a conditional can be
 // computed before it picks one.
 //
-// These headers keep to C++11, as which the toolkit compiles a standalone project's host code. All that they define
-// has internal linkage: operators that were generated at different times link into one library.
+// These headers keep to C++11, because the toolkit compiles a standalone project's host code as that. All that they
+// define has internal linkage: operators that were generated at different times link into one library.
 #ifndef OPGEN_V1_VALUES_H
 #define OPGEN_V1_VALUES_H
 
@@ -47,7 +47,7 @@ inline Status Spread(const T& first, const Others&... others)
     return first.status.Known() || (!first.status.Failed() && rest.Failed()) ? rest : first.status;
 }
 
-// `value` means nothing unless the scalar is known.
+// One value with its status. `value` means nothing unless the scalar is known.
 template <typename T>
 struct Scalar {
     Scalar(T given, Status state = KNOWN) : value(given), status(state) {}

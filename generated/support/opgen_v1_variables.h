@@ -109,8 +109,8 @@ inline void BindGiven(Variable& variable, const Tensor<Int>& output)
     }
 }
 
-// Gives the unbound variables their values in the first row that matches the bound ones. A preset comes first, unless
-// some rows match and none of them has it.
+// Gives the unbound variables their values in the first row that matches the bound ones. A variable with a preset takes
+// that instead, unless some rows match and none of them has it.
 inline void BindRow(std::initializer_list<Variable*> variables,
                     std::initializer_list<std::initializer_list<int64_t>> rows)
 {

@@ -84,8 +84,9 @@ public:
         }
     }
 
-    // Follows Infer, and finds the row that runs the call. A row's SoCs count only on those that are `toldApart`. On
-    // any other, tiling refuses the rows that it lacks.
+    // Finds the row that runs the call, or refuses it. Call it after Infer. On a SoC that is listed in `toldApart`,
+    // only the rows that name that SoC count. On any other SoC all rows do, and tiling refuses those that its kernel
+    // lacks.
     void Match(std::initializer_list<AclnnRow> rows, SocVersions toldApart = {})
     {
         const bool takesAnyRow = !HasThisSoc(toldApart);
@@ -125,7 +126,8 @@ public:
         return Accepted(function);
     }
 
-    // Only the kernel can settle a shape that may shrink, even one without elements.
+    // Whether no output has elements, so that no kernel need run. It is false if a shape may shrink: only the kernel
+    // can settle such a shape, even one without elements.
     bool AreOutputsEmpty() const
     {
         for (const InferredOutput& output : inferred_) {
@@ -138,7 +140,7 @@ public:
         return true;
     }
 
-    // What the row has for a port. Outputs are counted after the inputs.
+    // The dtype and the format that the matched row has for a port. Outputs are counted after the inputs.
     op::DataType Dtype(size_t port) const { return dtypes_[port]; }
     op::Format Format(size_t port) const { return formats_.empty() ? ge::FORMAT_ND : formats_[port]; }
 

@@ -26,7 +26,7 @@ inline void StoreAsViewed(const aclTensor* output)
     output->SetOriginalShape(output->GetViewShape());
 }
 
-// Each shape takes nine integers: its rank, and room for eight dims.
+// The tensor in which the kernel reports `count` shapes. Each takes nine integers: its rank, and room for eight dims.
 inline aclTensor* AllocateShapes(int64_t count, aclOpExecutor* executor)
 {
     op::Shape shape;

@@ -21,7 +21,7 @@ constexpr Status OVERFLOWS{"a result overflows a 64-bit integer"};
 // A position in a tuple, or a count. A Dim of any domain converts to it.
 using Index = Scalar<int64_t>;
 
-// All that follows from what a domain supplies.
+// The base of every domain. It derives the other comparisons, and negation, from what the domain supplies.
 template <typename Dim>
 struct Integer : Index {
     using Index::Index;
@@ -33,7 +33,7 @@ struct Integer : Index {
     friend Dim operator-(const Dim& a) { return Dim(0) - a; }
 };
 
-// So do these, but a domain that knows better may overload them.
+// These functions also follow from what a domain supplies. A domain that can be more precise may overload them.
 template <typename Dim>
 inline Dim Abs(const Dim& a)
 {
@@ -52,7 +52,7 @@ inline Dim Larger(const Dim& a, const Like<Dim>& b)
     return If(a < b, b, a);
 }
 
-// What holds for two integers where they are equal.
+// Merges what is known of two integers, given that they are equal.
 template <typename Dim>
 inline Dim Meet(const Dim& a, const Like<Dim>& b)
 {
@@ -104,7 +104,7 @@ inline Int operator*(const Int& a, const Int& b)
     return Checked(product, overflows, Spread(a, b));
 }
 
-// Known where C++ can divide a by b. The lowest integer divided by -1 traps.
+// The status of a / b: KNOWN only where C++ can safely divide. The lowest integer divided by -1 traps.
 inline Status Divisible(const Int& a, const Int& b)
 {
     if (b.Is(0)) {
@@ -181,7 +181,7 @@ inline Int Power(const Int& base, const Int& exponent)
     if (!operands.Known() || exponent.value < 0) {
         return operands.Known() ? Status{"an integer is raised to a negative power"} : operands;
     }
-    // Only 0, 1 and -1 have powers above the 64th, and those repeat.
+    // Any base but 0, 1 and -1 overflows within 64 factors, and for those three only odd or even matters.
     const int64_t factors = exponent.value > 64 ? 64 + exponent.value % 2 : exponent.value;
     Int power = 1;
     for (int64_t i = 0; i < factors; ++i) {

@@ -1,4 +1,6 @@
-// The order between a core's pipes, where no queue keeps it.
+// Events that order a core's pipes, where no queue does it. A pipe is a unit that works through its own instructions:
+// MTE2 copies into UB, V computes vectors, S computes scalars, and MTE3 copies out. An event such as MTE2_V makes its
+// second pipe wait for its first.
 #ifndef OPGEN_V1_EVENTS_H
 #define OPGEN_V1_EVENTS_H
 
@@ -28,8 +30,8 @@ public:
         }
     }
 
-    // Comes before buffers are filled. It waits for the reads that were given before the last such call, or with a
-    // depth of 1 for all.
+    // Call it before filling buffers. With a depth of 2, the second pipe waits for the reads that were issued before
+    // the previous call. With a depth of 1 there is no other buffer, so it waits for all reads.
     __aicore__ inline void Advance(int32_t depth)
     {
         AscendC::SetFlag<EVENT>(ids_[1 - latest_]);

@@ -8,6 +8,7 @@
 #include "acl/acl.h"
 #include "base/context_builder/op_tiling_context_builder.h"
 
+#include "opgen_v1_compute_call.h"
 #include "opgen_v1_example_operands.h"
 #include "opgen_v1_tiling.h"
 
@@ -54,25 +55,11 @@ struct Launch {
 };
 
 // A call as the Host CPU form of a value sees it.
-class HostCall : public ContextCall<Int, const gert::TilingContext> {
+class HostCall : public ComputeCall<const gert::TilingContext> {
 public:
     HostCall(const gert::TilingContext* context, Operands& inputs, Operands& outputs)
-        : ContextCall(context), inputs_(inputs), outputs_(outputs)
+        : ComputeCall(context), inputs_(inputs), outputs_(outputs)
     {}
-
-    template <typename T>
-    void Store(T& parameter, const char* name, const Scalar<T>& result)
-    {
-        parameter = Concrete(result, "the parameter", name);
-    }
-
-    void Store(Dims& parameter, const char* name, const Tuple<Int>& result)
-    {
-        Concrete(Len<Int>(result), "the parameter", name);
-        for (const Int& item : result) {
-            parameter.push_back(Concrete(item, "the parameter", name));
-        }
-    }
 
     template <typename T>
     const T* InputData(size_t index) const
@@ -143,6 +130,7 @@ public:
 
     void Use(const Steps& steps) { steps_ = steps; }
 
+    // Makes one call: tiles it, computes on the host what to expect, launches the kernel and compares.
     void Check(Operands inputs, Operands outputs)
     {
         const auto data = gert::TilingData::CreateCap(steps_.tilingBytes);

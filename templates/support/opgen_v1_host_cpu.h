@@ -8,6 +8,7 @@
 
 #include "graph/custom_op.h"
 
+#include "opgen_v1_compute_call.h"
 #include "opgen_v1_infer_dtype.h"
 #include "opgen_v1_infershape.h"
 
@@ -41,19 +42,20 @@ inline Tensor<Int> OutputOf(ge::DataType dtype)
 
 class HostCall;
 
-// The dtypes of the inputs and then of the outputs, and what computes on them. That gives false for an index that is
-// out of range, and is null where a starter computes.
+// One row: the dtypes of the inputs and then of the outputs, and the function that computes on them. `compute` gives
+// false for an index that is out of range. It is null where a starter computes.
 template <size_t PORT_COUNT, typename Parameters = int>
 struct HostRow {
     ge::DataType dtypes[PORT_COUNT];
     bool (*compute)(const HostCall&, const Parameters&);
 };
 
-class HostCall : public ContextCall<Int, HostContext> {
+class HostCall : public ComputeCall<HostContext> {
 public:
-    using ContextCall::ContextCall;
+    using ComputeCall::ComputeCall;
 
-    // The dtype of an input that can be computed on; any other refuses the call. It is unknown where there is none.
+    // Gives an input's dtype, or unknown if it is absent. Refuses the call if a required input is absent, or if the
+    // input lacks data or a concrete shape.
     Int Admit(size_t irIndex, const char* name, bool isRequired)
     {
         const gert::Tensor* input = context_->GetDynamicInputTensor(irIndex, 0);
@@ -84,7 +86,7 @@ public:
         return Refused() ? nullptr : row;
     }
 
-    // Outputs are made in order, and not once the call is refused.
+    // Allocates the next output, so call it for each output in order. It does nothing once the call is refused.
     void Allocate(const char* name, const Tuple<Int>& dims, ge::DataType dtype)
     {
         gert::StorageShape shape;
@@ -108,21 +110,6 @@ public:
         }
     }
 
-    // Puts the result of a rule into a parameter of the computation.
-    template <typename T>
-    void Store(T& parameter, const char* name, const Scalar<T>& result)
-    {
-        parameter = Concrete(result, "the parameter", name);
-    }
-
-    void Store(std::vector<int64_t>& parameter, const char* name, const Tuple<Int>& result)
-    {
-        Concrete(Len<Int>(result), "the parameter", name);
-        for (const Int& item : result) {
-            parameter.push_back(Concrete(item, "the parameter", name));
-        }
-    }
-
     // For a computation that takes the size of its outputs, and has nothing to do without elements.
     template <typename Row, typename Parameters>
     void Compute(const Row& row, const Parameters& parameters)
@@ -132,7 +119,7 @@ public:
         }
     }
 
-    // For one whose outputs may differ in size.
+    // For a computation that is made of loops, whose outputs may differ in size.
     template <typename Row, typename Parameters>
     void ComputeLoops(const Row& row, const Parameters& parameters)
     {

@@ -86,11 +86,13 @@ private:
     int64_t step_ = 0;
 };
 
-// Has no rows until it is planned. In a loop that reduces nothing, each row is one element.
+// One loop of a value, as rows of elements. A row is what a reduction combines, or one element where the loop reduces
+// nothing. The loop has no rows until Plan succeeds.
 template <size_t VIEWS>
 class Loop {
 public:
-    // `kept` is the frame with 1 for each dim that is reduced.
+    // `frame` is the shape that the loop runs over, and `kept` is that shape with 1 for each dim that is reduced.
+    // `runs` is false for a loop that this call does not need.
     void Plan(Call& call, const Tuple<Int>& frame, const Tuple<Int>& kept, const Strided (&views)[VIEWS],
               const Bool& runs = true)
     {

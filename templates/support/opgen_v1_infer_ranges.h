@@ -146,8 +146,9 @@ ge::graphStatus InferShapeRangeBy(gert::InferShapeRangeContext* context)
 
 inline Int AsInt(const Interval& dim) { return Minimum(dim) == Maximum(dim) ? Int(Maximum(dim)) : Int(UNKNOWN); }
 
-// While dims are unknown, GE's graphs may hold placeholders in attrs, with which no concrete call would pass. The
-// shapes then stay as they are.
+// Replaces the outputs' shapes by more precise ones, where inference on ranges finds any. If that refuses the call, the
+// shapes stay as they are: while dims are unknown, GE's graphs may hold placeholders in attrs, with which no concrete
+// call would pass.
 [[gnu::cold, gnu::noinline]] inline void RefineShapes(RangeRules rules, gert::InferShapeContext* context)
 {
     RangeNode ranges(context);

@@ -43,7 +43,8 @@ inline Interval Between(Bound low, Bound high, const Interval& a, const Interval
 
 // The least and the greatest of some results.
 struct Hull {
-    // For a function that rises or falls with each of its operands.
+    // Adds the results at the bounds of `a`, each with `from` and `to`. For a function that only rises or only falls
+    // with each of its operands, the extremes are among these.
     void AddCorners(const Interval& a, Bound from, Bound to, Bound (*function)(Bound, Bound))
     {
         for (const Bound each : {a.low, a.high}) {
@@ -151,7 +152,8 @@ inline Interval Abs(const Interval& a)
     return Between(std::max({a.low, -a.high, Bound(0)}), std::max(-a.low, a.high), a, a);
 }
 
-// As GE holds a dim's range. No call that succeeds has a negative dim, and -1 is no maximum.
+// A dim's range in GE's encoding, where a maximum of -1 means that there is none. No call that succeeds has a negative
+// dim.
 inline int64_t Minimum(const Interval& dim) { return static_cast<int64_t>(std::max<Bound>(dim.low, 0)); }
 inline int64_t Maximum(const Interval& dim) { return std::isinf(dim.high) ? -1 : static_cast<int64_t>(dim.high); }
 

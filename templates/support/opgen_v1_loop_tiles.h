@@ -36,7 +36,8 @@ public:
     {
         shape_.align = cost_.align;
         steady_ = isSteady ? cost_.small : 0;
-        // To read a row once is worth more than to copy one tile while another is computed.
+        // With several passes, first try to hold whole rows, even at the cost of second buffers: reading a row only
+        // once saves more than copying one tile while another is computed.
         if (!(cost_.passes > 1 && (HoldsRows(2, cost_.storeDepth) || HoldsRows(2, 1) || HoldsRows(1, 1)))) {
             isSteady = false;
             steady_ = 0;
@@ -52,7 +53,7 @@ public:
     }
 
 private:
-    // A call of Brcb takes no more rows, and a copy not many more.
+    // One call of Brcb, which broadcasts a value for each line, takes at most this many. A copy takes not many more.
     static constexpr int64_t MOST_LINES = 2040;
     // Fewer lanes are not worth another core, and shorter lines are slow to copy.
     static constexpr int64_t FEWEST_LANES = 1024;
@@ -156,7 +157,8 @@ private:
         }
     }
 
-    // Where the rows lie side by side. Lines are wide, unless narrow ones save reading the rows again.
+    // For a loop whose lines are not reduced, so that a line crosses many rows. Lines are made wide, unless narrow ones
+    // let a tile hold whole rows. Tells whether the tile is whole along STEP.
     bool ChooseSteps()
     {
         if (cost_.passes > 1 && Grow(STEP)) {

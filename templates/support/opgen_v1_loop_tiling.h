@@ -24,7 +24,7 @@ inline Access Indices(Level level, const Strided& view) { return {level, true, v
 template <typename Plan, typename Loops>
 class LoopPlanner {
 public:
-    // `costs` has one for each loop of the call's row. Without it, there is nothing to plan.
+    // `costs` has an entry for each loop, for the dtypes of this call. If it is null, the planner does nothing.
     LoopPlanner(TilingCall& call, Plan& plan, Loops& loops, const LoopCost* costs)
         : call_(call), plan_(plan), loops_(loops), costs_(costs)
     {
@@ -115,9 +115,9 @@ private:
         return true;
     }
 
-    // Whether lines along the axis can be copied: each view's elements lie side by side there, or are all the same.
-    // A line of a tile is also one of the rows' values, unless it is reduced, where those stand still.
-    // Threads gather a table's elements wherever they lie.
+    // Whether lines along the axis can be copied: in each view, the elements lie side by side there, or are all the
+    // same. With TILE this asks of all views, and with ROWS only of those that have one value for each row. On a SoC
+    // with SIMT, tables and their indices do not count, as threads gather those elements wherever they lie.
     bool Follows(int32_t axis, Level level, std::initializer_list<Access> accesses, const ViewPlan* plans) const
     {
         for (const Access& access : accesses) {
@@ -133,7 +133,8 @@ private:
         return true;
     }
 
-    // Each is the innermost axis that suits, or else the one of length 1.
+    // Chooses which of the loop's axes are the tile's LINE, OUTER and STEP. Each is the innermost axis that suits, or
+    // else the spare one of length 1.
     static void ChooseAxes(LoopShape& shape, bool reduces, bool hasLines)
     {
         const auto first = [&shape](int32_t axis, uint32_t reduced) {

@@ -114,14 +114,14 @@ private:
         if (*at != '\\' || at[1] == '\0') {
             return *at++;
         }
-        const bool is_hex = *++at == 'u';
-        if (is_hex || (*at >= '0' && *at <= '7')) {
-            at += is_hex ? 1 : 0;
+        const bool isHex = *++at == 'u';
+        if (isHex || (*at >= '0' && *at <= '7')) {
+            at += isHex ? 1 : 0;
             std::string digits;
-            while (*at != '\0' && digits.size() < (is_hex ? 4U : 3U)) {
+            while (*at != '\0' && digits.size() < (isHex ? 4U : 3U)) {
                 digits += *at++;
             }
-            return static_cast<char>(std::strtol(digits.c_str(), nullptr, is_hex ? 16 : 8));
+            return static_cast<char>(std::strtol(digits.c_str(), nullptr, isHex ? 16 : 8));
         }
         const size_t letter = std::string("bfnrt").find(*at++);
         return letter == std::string::npos ? at[-1] : "\b\f\n\r\t"[letter];

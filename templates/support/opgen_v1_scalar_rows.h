@@ -1,4 +1,5 @@
-// The reductions whose results the scalar unit keeps: of dtypes without vector calls, and those with a place.
+// The reductions whose results the scalar unit keeps: those of dtypes without vector calls, and those that find or
+// choose a place in a row, such as argmax.
 #ifndef OPGEN_V1_SCALAR_ROWS_H
 #define OPGEN_V1_SCALAR_ROWS_H
 

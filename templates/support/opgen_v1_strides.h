@@ -50,7 +50,8 @@ inline Strided Whole(const Tuple<Int>& shape)
     });
 }
 
-// It fails for shapes that do not broadcast, so that no access relies on the rules to stay in bounds.
+// Broadcasts a view. It fails for shapes that do not broadcast, so that no access relies on the rules to stay in
+// bounds.
 inline Strided Stretched(const Strided& view, const Tuple<Int>& shape)
 {
     bool fits = view.axes.Size() <= shape.items.Size();
@@ -62,7 +63,8 @@ inline Strided Stretched(const Strided& view, const Tuple<Int>& shape)
     return stretched;
 }
 
-// To a shape that differs only in dims of 1. Any other reshape is of a whole tensor, and gives a whole one.
+// Reshapes a view to a shape that differs only in dims of 1. Any other reshape is of a whole tensor, and gives a whole
+// one.
 inline Strided Realigned(const Strided& view, const Tuple<Int>& shape)
 {
     size_t next = 0;
@@ -79,6 +81,7 @@ inline size_t FromInnermost(const Strided& view, const Int& axis)
     return (axis.value < 0 ? 0 : view.axes.Size()) - 1 - static_cast<size_t>(axis.value);
 }
 
+// Slices a view along one axis.
 inline Strided Cut(const Strided& view, const Tuple<Int>& shape, const Int& axis, const Int& start, const Int& step)
 {
     const size_t cut = FromInnermost(view, axis);
@@ -95,7 +98,8 @@ inline Strided Cut(const Strided& view, const Tuple<Int>& shape, const Int& axis
     return part;
 }
 
-// The axis gives way to those of the indices, along which the view stands still until an index is added.
+// The view of a `take` from a table. The axes of the indices replace `axis`, and have a stride of 0: whoever reads the
+// view adds each index times `tableStride`.
 inline Strided Taken(const Strided& table, const Tuple<Int>& shape, const Int& axis)
 {
     const size_t first = FromInnermost(table, axis);

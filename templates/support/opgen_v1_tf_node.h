@@ -27,7 +27,8 @@ public:
         refused_ = domi::AutoMappingByOpFnDynamic(source, target, counts) != domi::SUCCESS;
     }
 
-    // Without such an attr on the node, ours keeps its default.
+    // Sets the operator's attr `ours` from the node's attr `theirs`, and tells whether the node has it. If not, ours
+    // keeps its default.
     template <typename T>
     bool Take(const char* ours, const char* theirs)
     {

@@ -64,7 +64,8 @@ public:
         return found->type;
     }
 
-    // Makes every size a number. TorchInference does not.
+    // Reads tensors with plain numbers for sizes, which fixes a size that torch.compile keeps open.
+    // TorchInference::Read keeps it open.
     PortTensors ReadTensors(at::TensorList list, int64_t format = ND_FORMAT) const
     {
         PortTensors tensors;
@@ -97,7 +98,7 @@ public:
         return tensors;
     }
 
-    // aclnn hands any address to the kernel.
+    // Refuses tensors on another device, since aclnn would hand any address to the kernel.
     void CheckDevices(at::Device device, std::initializer_list<at::TensorList> ports) const
     {
         for (const at::TensorList& tensors : ports) {

@@ -91,7 +91,8 @@ public:
         }
     }
 
-    // At its least, the output has 0 for each dim that the kernel decides.
+    // For an output whose shape the kernel decides. It gets the shape `bound` or, when the least shape is asked for, 0
+    // for each dim that the kernel decides.
     void SetMaxShape(size_t output, const Tuple<SymDim>& bound, const Tuple<SymDim>& shape)
     {
         if (shape.Known() && bound.Known() && shape.Size() != bound.Size()) {
@@ -242,8 +243,9 @@ public:
 private:
     bool HasOnlyNumbers() const { return sizes_.empty() && !isLeast_; }
 
-    // Where one answer would refuse the call, PyTorch is told to expect the other, as by torch._check. No valid call
-    // breaks that. Any other question costs a guard, which only a shape is worth.
+    // Deals with one question. Where one answer would refuse the call, PyTorch is told to expect the other, as by
+    // torch._check: no valid call breaks that. Any other question needs a guard, so it is answered only if a shape
+    // depends on it. A check that depends on it passes.
     template <typename Rerun>
     static void Settle(SizeQuestion& question, bool needsAnswer, Rerun run)
     {

@@ -1,4 +1,4 @@
-// Moves a core's share of same-shape tensors through UB, one tile at a time.
+// Moves a core's share of same-shape tensors from global memory through its unified buffer (UB), one tile at a time.
 #ifndef OPGEN_V1_VECTOR_H
 #define OPGEN_V1_VECTOR_H
 

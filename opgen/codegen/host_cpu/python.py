@@ -42,12 +42,24 @@ def render_python(job: Job) -> Iterator[File | Finding]:
         parameters += ["*", *(f"{attr.name}: {_annotation(attr.type)}" for attr in op.public_attrs)]
     signature = fill("    def execute(", parameters, ") -> None:", 8)
     path = job.path("host_cpu_python")
+    has_optional = any(port.kind == "optional" for port in op.inputs)
     if reason := _obstacle(op):
         comment = wrap(f"opgen could not write this method: {reason}.", WIDTH - 10)
-        template = "host_cpu/starter.py.j2"
-        yield job.file("host_cpu", path, template, starter=True, signature=signature, comment=comment, where=path)
+        attr_types = {ATTR_TYPES[attr.type].element or attr.type for attr in op.public_attrs}
+        yield job.file(
+            "host_cpu",
+            path,
+            "host_cpu/starter.py.j2",
+            starter=True,
+            signature=signature,
+            comment=comment,
+            where=path,
+            needs_optional=has_optional,
+            needs_data_type="dtype" in attr_types,
+            needs_tensor=bool(inputs) or "tensor" in attr_types,
+        )
         return
-    needs = {*_ALWAYS_NEEDED, *(["Optional"] if "Optional[Tensor]" in inputs.values() else [])}
+    needs = {*_ALWAYS_NEEDED, *(["Optional"] if has_optional else [])}
     body = _body(job, signature, list(inputs), needs)
     imports, support = support_for(needs)
     yield job.file("host_cpu", path, "host_cpu/op.py.j2", imports=imports, body=body.rstrip("\n"), support=support)

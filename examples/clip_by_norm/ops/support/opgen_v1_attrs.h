@@ -14,6 +14,14 @@ namespace opgen_v1 {
 namespace {
 constexpr Status NO_ATTR{"a required attr is missing"};
 
+// The attr at that position as GE stores it, or null where the node leaves it out.
+template <typename Stored>
+inline const Stored* FindAttr(const gert::ExtendedKernelContext* node, size_t index)
+{
+    const gert::RuntimeAttrs* attrs = node->GetAttrs();
+    return attrs == nullptr || index >= attrs->GetAttrNum() ? nullptr : attrs->GetAttrPointer<Stored>(index);
+}
+
 // Reads attrs by position. The second argument is the value of one that the node leaves out.
 template <typename Dim>
 class AttrReader {
@@ -28,7 +36,7 @@ public:
 
     String StringAttr(size_t index, const String& fallback = NO_ATTR) const
     {
-        const char* attr = Find<char>(index);
+        const char* attr = FindAttr<char>(node_, index);
         return attr == nullptr ? fallback : String(attr);
     }
 
@@ -55,7 +63,7 @@ public:
     // GE stores the strings one after the other, each with its terminator.
     Tuple<String> ListStringAttr(size_t index, const Tuple<String>& fallback = NO_ATTR) const
     {
-        const auto* attr = Find<gert::ContinuousVector>(index);
+        const auto* attr = FindAttr<gert::ContinuousVector>(node_, index);
         if (attr == nullptr) {
             return fallback;
         }
@@ -69,7 +77,7 @@ public:
 
     Tuple<Tuple<Dim>> ListListIntAttr(size_t index, const Tuple<Tuple<Dim>>& fallback = NO_ATTR) const
     {
-        const auto* attr = Find<gert::ContinuousVectorVector>(index);
+        const auto* attr = FindAttr<gert::ContinuousVectorVector>(node_, index);
         if (attr == nullptr) {
             return fallback;
         }
@@ -81,24 +89,17 @@ public:
     }
 
 private:
-    template <typename Stored>
-    const Stored* Find(size_t index) const
-    {
-        const gert::RuntimeAttrs* attrs = node_->GetAttrs();
-        return attrs == nullptr || index >= attrs->GetAttrNum() ? nullptr : attrs->GetAttrPointer<Stored>(index);
-    }
-
     template <typename Stored, typename T>
     T One(size_t index, const T& fallback) const
     {
-        const Stored* attr = Find<Stored>(index);
+        const Stored* attr = FindAttr<Stored>(node_, index);
         return attr == nullptr ? fallback : T(*attr);
     }
 
     template <typename Stored, typename T>
     Tuple<T> List(size_t index, const Tuple<T>& fallback) const
     {
-        const auto* attr = Find<gert::ContinuousVector>(index);
+        const auto* attr = FindAttr<gert::ContinuousVector>(node_, index);
         if (attr == nullptr) {
             return fallback;
         }

@@ -25,7 +25,7 @@ struct Refusal {
 
 class Call {
 public:
-    // `usual` is what a rule that fails is put down to.
+    // `usual` is the blame for a refusal that comes from a rule that cannot be computed, and not from a check.
     explicit Call(Blame usual = Blame::SHAPES) : usual_(usual) {}
 
     bool Refused() const { return refusal_ != nullptr; }
@@ -60,7 +60,9 @@ public:
         return result.value;
     }
 
-    // A check that cannot be decided yet passes. `names` lists the subjects: the ports or attrs that it reads.
+    // Each of these four refuses the call if `holds` is false or has failed. A check that cannot be decided yet passes.
+    // The subjects are the ports or attrs that the check reads, and `names` lists them. The function's name says what
+    // the message shows of them.
     template <typename... Subjects>
     void CheckShapes(const Bool& holds, const char* message, const char* names, const Subjects&... subjects)
     {

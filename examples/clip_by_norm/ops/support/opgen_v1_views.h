@@ -15,7 +15,8 @@
 
 namespace opgen_v1 {
 namespace {
-// As in a rule, a negative index counts from the end. One that is out of range gives an empty item, such as 0.
+// The base of the views that are sequences. As in a rule, a negative index counts from the end. One that is out of
+// range gives an empty item, such as 0.
 template <typename View, typename Item>
 class Indexed {
 public:
@@ -248,18 +249,11 @@ private:
     static void Set(TensorsView& view, const TensorsView& tensors) { view = tensors; }
     static void Set(TensorView& view, const TensorsView& tensors) { view = tensors[0]; }
 
-    template <typename Stored>
-    const Stored* Find(size_t index) const
-    {
-        const gert::RuntimeAttrs* attrs = context_->GetAttrs();
-        return attrs == nullptr || index >= attrs->GetAttrNum() ? nullptr : attrs->GetAttrPointer<Stored>(index);
-    }
-
     // A dtype has 32 bits in a graph and 64 from aclnn. Its first 32 hold the value in both.
     template <typename T>
     void ReadAttr(size_t index, T& attr) const
     {
-        const T* given = Find<T>(index);
+        const T* given = FindAttr<T>(context_, index);
         attr = given == nullptr ? attr : *given;
     }
 
@@ -267,20 +261,20 @@ private:
 
     void ReadAttr(size_t index, TextView& attr) const
     {
-        const char* given = Find<char>(index);
+        const char* given = FindAttr<char>(context_, index);
         attr = given == nullptr ? attr : TextView(given);
     }
 
     template <typename T>
     void ReadAttr(size_t index, ListView<T>& attr) const
     {
-        const auto* given = Find<gert::ContinuousVector>(index);
+        const auto* given = FindAttr<gert::ContinuousVector>(context_, index);
         attr = given == nullptr ? attr : ListView<T>(*given);
     }
 
     void ReadAttr(size_t index, ListsView& attr) const
     {
-        const auto* given = Find<gert::ContinuousVectorVector>(index);
+        const auto* given = FindAttr<gert::ContinuousVectorVector>(context_, index);
         attr = given == nullptr ? attr : ListsView(*given);
     }
 

@@ -1,7 +1,9 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// What every SIMT kernel may need: its share of the work, narrow floats, and places in its inputs.
+// What every SIMT kernel may need: its share of the work, narrow floats, and places in its inputs. In such a kernel
+// (single instruction, multiple threads) each thread computes one element at a time. A *place* is an element's index in
+// its flattened tensor.
 #ifndef OPGEN_V1_SIMT_H
 #define OPGEN_V1_SIMT_H
 
@@ -58,9 +60,9 @@ __simt_callee__ __aicore__ inline T Narrow(float value)
     }
 }
 
-// `place` divided by the number for which tiling has made the divider: a fraction and a shift, where 1 / divisor is
-// (1 + fraction) / 2^shift. Cut to the bits of a place and rounded up, the fraction is so little too large that the
-// result is exact wherever the divisor is a `Place` too, and `place` is not negative.
+// Divides `place` by the number for which tiling has made the divider: a fraction and a shift, where 1 / divisor is (1
+// + fraction) / 2^shift. The fraction is cut to the bits of a place and rounded up. Its error is then small enough for
+// the result to be exact, provided that the divisor fits a `Place` and `place` is not negative.
 template <typename Place>
 __simt_callee__ __aicore__ inline Place Quotient(Place place, __tiling_data_ptr__ int64_t* divider)
 {

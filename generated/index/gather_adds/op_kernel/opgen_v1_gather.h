@@ -12,7 +12,7 @@
 
 namespace opgen_v1 {
 namespace threads {
-// The most that leave each one 64 registers, which 64-bit places need.
+// The most threads that leave each one 64 registers, which 64-bit places need.
 constexpr int32_t MOST = 512;
 
 struct Strides {
@@ -104,7 +104,8 @@ public:
     }
 
 private:
-    // A copy costs the scalar unit a read of its index and a call, which a shorter line is not taken to be worth.
+    // For each line that it copies, the scalar unit reads an index and makes a call. Shorter lines than this are
+    // assumed to be faster by threads.
     static constexpr int32_t SHORTEST_COPY = 512 / sizeof(T);
 
     __aicore__ inline static threads::Strides StridesOf(const Place& place)

@@ -3,8 +3,13 @@
 
 // What tiling tells a kernel that is made of loops. Host and device both include this file.
 //
-// A loop runs over the elements of one shape, and may reduce some of its axes. A *row* is the elements that a reduction
-// combines. Each tensor that the loop reads or writes is a *view*: a first element, and a stride for each axis.
+// A loop runs over the elements of one shape, its *frame*, and may reduce some of its axes. A *row* is the elements
+// that a reduction combines. Each tensor that the loop reads or writes is a *view*: a first element, and a stride for
+// each axis.
+//
+// A *tile* is the part of the frame that a core holds at one time in its unified buffer (UB), and a *lane* is one
+// element's place in a buffer there. The rows that lie in the same tiles are a *group*. A *team* of cores takes one
+// group at a time. A team has several cores only where they share the tiles of long rows.
 #ifndef OPGEN_V1_LOOP_PLAN_H
 #define OPGEN_V1_LOOP_PLAN_H
 

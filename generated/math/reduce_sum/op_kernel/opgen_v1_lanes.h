@@ -1,7 +1,8 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// Ascend C's vector calls on a number of lanes. Each ends with a barrier, so that the next may read its result.
+// Ascend C's vector calls on a given number of lanes, where a lane is one element's place in a buffer. Each call ends
+// with a barrier, so that the next may read its result.
 #ifndef OPGEN_V1_LANES_H
 #define OPGEN_V1_LANES_H
 

@@ -1,7 +1,7 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// From a tile to the values of its rows, and back.
+// Reduces a tile to one value for each of its rows, and broadcasts such values back over a tile.
 #ifndef OPGEN_V1_ROWS_H
 #define OPGEN_V1_ROWS_H
 
@@ -35,7 +35,7 @@ __aicore__ inline void SpreadRows(const Loop& loop, const Local<T>& to, const Lo
     WithRows<op::Copy>(loop, As<int32_t>(to), As<int32_t>(to), As<int32_t>(rows));
 }
 
-// Op is Add, Max or Min.
+// Reduces floats with vector calls. Op is Add, Max or Min.
 template <typename Op>
 struct Reducer {
     __aicore__ inline static float Identity()
@@ -55,7 +55,8 @@ struct Reducer {
         }
     }
 
-    // The tile stays as it is. Its elements are combined in pairs, level by level, which keeps a sum accurate.
+    // Reduces each row of one tile into `to`, and leaves the tile as it is. Elements are combined in pairs, level by
+    // level, which keeps a sum accurate.
     __aicore__ inline static void Tile(const Loop& loop, const Local<float>& to, Local<float> tile)
     {
         const Box box = loop.BoxOf(TILE);
@@ -79,7 +80,8 @@ private:
     // Ascend C's checks want the results of WholeReduceMax and WholeReduceMin to start at an even lane.
     static constexpr int32_t START_ALIGN = std::is_same_v<Op, op::Add> ? 1 : 2;
 
-    // Each level leaves one lane of every vector. Lanes that are skipped hold the identity.
+    // Reduces each line to one value. One round reduces each vector of a line to one lane, and rounds repeat until a
+    // line is at most one vector long. Lanes that a round skips hold the identity.
     __aicore__ inline static void EachLine(const Local<float>& to, Local<float> from, Box box, Local<float> work)
     {
         while (box.length > VECTOR_LANES) {
@@ -153,7 +155,7 @@ public:
 
     __aicore__ inline int32_t Count() const { return loop_.hasRows ? loop_.plan.parts : 0; }
 
-    // They must be asked for in order, as several are fetched at a time.
+    // The partial results of one core of the team. Ask for the parts in order, as several are fetched at a time.
     __aicore__ inline Local<T> Of(int32_t part) const
     {
         const int32_t pitch = RoundUpTo<int32_t>(loop_.rows.count, BLOCK_BYTES / sizeof(T));

@@ -1,7 +1,8 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// The reductions whose results the scalar unit keeps: of dtypes without vector calls, and those with a place.
+// The reductions whose results the scalar unit keeps: those of dtypes without vector calls, and those that find or
+// choose a place in a row, such as argmax.
 #ifndef OPGEN_V1_SCALAR_ROWS_H
 #define OPGEN_V1_SCALAR_ROWS_H
 

@@ -14,7 +14,7 @@ constexpr int32_t VECTOR_LANES = BLOCK_LANES * VECTOR_BLOCKS;
 // The most repeats of one call, and the longest stride between two.
 constexpr int32_t MOST_REPEATS = 255;
 
-// Lengths count blocks.
+// Some lines in a buffer. Their length, and the pitch from one to the next, count blocks of 32 bytes.
 struct Lines {
     int32_t count;
     int32_t length;
@@ -27,7 +27,7 @@ struct Spacing {
     int32_t block;
 };
 
-// Each has its call in the form with a mask and strides.
+// The operations that a sweep can apply. Each wraps the form of its Ascend C call that takes a mask and strides.
 namespace op {
 #define OPGEN_REPEATED(call)                                                                                    \
     __aicore__ inline static void Repeated(const Local<float>& to, const Local<float>& a, const Local<float>& b, \
@@ -43,7 +43,7 @@ struct Min { OPGEN_REPEATED(AscendC::Min) };
 struct Div { OPGEN_REPEATED((OPGEN_PRECISE(Div, true, ))) };
 #undef OPGEN_REPEATED
 
-// Of the second operand.
+// Copies the second operand, and ignores the first.
 struct Copy {
     __aicore__ inline static void Repeated(const Local<int32_t>& to, const Local<int32_t>&, const Local<int32_t>& b,
                                            uint64_t mask, uint8_t repeats, const AscendC::BinaryRepeatParams& by)
@@ -53,7 +53,8 @@ struct Copy {
 };
 } // namespace op
 
-// `to` and `a` lie as the lines do. A call repeats across the lines or along one, whichever takes fewer calls.
+// Computes `to = Op(a, b)`. `lines` describes `to` and `a`, and `spacing` describes `b`. Each vector call repeats
+// either across the lines or along one, whichever takes fewer calls.
 template <typename Op, typename T>
 __aicore__ inline void Sweep(const Local<T>& to, const Local<T>& a, const Local<T>& b, Lines lines, Spacing spacing)
 {

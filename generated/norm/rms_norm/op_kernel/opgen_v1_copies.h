@@ -1,7 +1,8 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// Moves the tiles of views between GM and UB. Each view is also the tensor in UB that holds its current tile.
+// Moves the tiles of views between global memory (GM) and a core's own unified buffer (UB). An Input or Output is also
+// the tensor in UB that holds its view's current tile. opgen_v1_loop_plan.h explains views and tiles.
 #ifndef OPGEN_V1_COPIES_H
 #define OPGEN_V1_COPIES_H
 
@@ -60,6 +61,7 @@ __aicore__ inline AscendC::GlobalTensor<T> InGm(GM_ADDR address)
     return tensor;
 }
 
+// A view with `depth` buffers in UB. With two, one is copied while the other is computed on, and Flip swaps them.
 template <typename T>
 class Buffered : public Local<T> {
 public:
@@ -80,7 +82,8 @@ protected:
     __aicore__ inline Local<T>& Current() { return *this; }
     __aicore__ inline bool IsUsed() const { return view_.offset >= 0 && loop_.hasRows; }
 
-    // `copied` is the first part of a box with that plane. One call takes its steps or its lines, whichever are more.
+    // Copies the box `copied`, whose steps lie `plane` lanes apart in UB. Each copy call takes all its steps or all its
+    // lines, whichever are more, and a loop takes the others.
     template <bool IS_STORE>
     __aicore__ inline void CopyBox(const Local<T>& local, const Box& copied, int32_t plane, const Place& place)
     {
@@ -100,9 +103,9 @@ protected:
     Local<T> spare_;
 };
 
-// What a tile has several times is read from GM once, and a tile that is still in UB is not read again.
-// With an `Index`, the view is a table, and the view after it has the indices that choose its lines. An index that is
-// out of range gives zeros.
+// A view that a loop reads. An element that broadcasting repeats is read from GM once, and a tile that is still in UB
+// is not read again. With an `Index`, the view is a table, and the view after it has the indices that choose its lines.
+// An index that is out of range gives zeros.
 template <typename T, typename Index = void>
 class Input : public Buffered<T> {
 public:
@@ -115,6 +118,7 @@ public:
 
     __aicore__ inline bool OverwritesLatest() const { return isNew_ && this->view_.isSteady; }
 
+    // Moves to the loop's current tile, and tells whether that must be fetched.
     __aicore__ inline bool Seek()
     {
         const Box box = this->loop_.BoxOf(this->level_);
@@ -170,6 +174,7 @@ protected:
     static constexpr bool HAS_INDEX = !std::is_void_v<Index>;
     static constexpr int32_t PER_BLOCK = BLOCK_BYTES / sizeof(T);
 
+    // The part of the box that is read from GM: it has length 1 along each axis to which the view is broadcast.
     __aicore__ inline Box Distinct() const
     {
         return {place_.stepStride == 0 && index_.stepStride == 0 ? 1 : box_.steps,
@@ -177,6 +182,7 @@ protected:
                 place_.laneStride == 0 && index_.laneStride == 0 ? 1 : box_.length, box_.pitch};
     }
 
+    // Fetches the lines of a table that the indices choose.
     __aicore__ inline void FetchChosen(const Box& got)
     {
         const AscendC::GlobalTensor<Index> indices = InGm<Index>(indices_);
@@ -205,6 +211,7 @@ protected:
     bool isNew_ = false;
 };
 
+// A view that a loop writes.
 template <typename T>
 class Output : public Buffered<T> {
 public:
@@ -237,6 +244,7 @@ private:
     bool isSent_ = false;
 };
 
+// Brings the inputs' current tiles into UB, ready for vector calls.
 template <typename... Inputs>
 __aicore__ inline void Load(Loop& loop, Inputs&... inputs)
 {

@@ -1,7 +1,8 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// One core's walk through its share of a loop: group by group of rows, and in each pass over them tile by tile.
+// One core's walk through its share of a loop. The core takes a group of rows at a time, and makes one or more passes
+// over the group's tiles. opgen_v1_loop_plan.h explains these words.
 #ifndef OPGEN_V1_LOOP_H
 #define OPGEN_V1_LOOP_H
 
@@ -69,7 +70,7 @@ public:
         work = Carve<uint8_t>(plan.workBytes);
     }
 
-    // Each call gives a further buffer, as long as that many of the level's.
+    // Each call gives a further buffer, which is `times` as long as an ordinary one of that level.
     template <typename T>
     __aicore__ inline Local<T> Scratch(Level level, int32_t times = 1) { return Carve<T>(plan.lanes[level] * times); }
 
@@ -85,6 +86,7 @@ public:
         return buffer;
     }
 
+    // Moves to this core's next group of rows. After the last one, it waits for all copies and gives false.
     __aicore__ inline bool NextRows()
     {
         if (rounds_-- == 0) {
@@ -103,7 +105,7 @@ public:
         return true;
     }
 
-    // After the last tile of a pass, the next call starts another pass.
+    // Moves to the next tile of the group, and gives false after the last. The call after that starts another pass.
     __aicore__ inline bool NextTile()
     {
         if (nextTile_ == endTile_) {
@@ -125,7 +127,8 @@ public:
     __aicore__ inline bool IsLineReduced() const { return IsReduced(plan.tileAxes[LINE]); }
     __aicore__ inline int64_t Start(TileAxis axis) const { return starts_[plan.tileAxes[axis]]; }
 
-    // Where lines are reduced, the rows' values are one line.
+    // The part of a buffer at that level that the current tile fills. Where lines are reduced, each line gives one
+    // row's value, and those values form a single line.
     __aicore__ inline Box BoxOf(Level level) const
     {
         const bool isTurned = level == ROWS && IsLineReduced();
@@ -155,7 +158,7 @@ public:
     Local<uint8_t> work; // for use within one step
 
 private:
-    // Where a share starts, of as equal ones as can be.
+    // Divides `total` into shares that differ by at most 1, and gives the start of the share with that number.
     __aicore__ inline static int64_t Share(int64_t total, int64_t shares, int64_t number)
     {
         return total / shares * number + Least(number, total % shares);
@@ -178,7 +181,7 @@ private:
         }
     }
 
-    // A loop that this call does not run has no lanes, and gets no buffers.
+    // Takes the next `count` elements of UB. A loop that this call does not run has no lanes, and gets no buffers.
     template <typename T>
     __aicore__ inline Local<T> Carve(uint32_t count)
     {

@@ -16,6 +16,7 @@
 
 namespace opgen_v1 {
 namespace {
+// Whether the list is there, and none of its tensors is null.
 inline bool IsWhole(const aclTensorList* list)
 {
     return list != nullptr && std::count(list->GetData(), list->GetData() + list->Size(), nullptr) == 0;
@@ -50,7 +51,7 @@ inline const aclTensor* Relabel(aclTensor* view, op::Format format)
     return view;
 }
 
-// A contiguous tensor under another name for its axes. It is a view, as the tensor itself must keep its format.
+// A view of a contiguous tensor that has the same data and another format. The tensor itself must keep its format.
 inline const aclTensor* WithFormat(const aclTensor* tensor, op::Format format, aclOpExecutor* executor)
 {
     if (tensor->GetStorageFormat() == format) {
@@ -64,7 +65,8 @@ inline const aclTensorList* WithFormat(const aclTensorList* list, op::Format for
     return MakeList(list->Size(), executor, [&](size_t i) { return WithFormat((*list)[i], format, executor); });
 }
 
-// Only through such a view does tiling see the shape and the strides that the caller gave.
+// A view for a kernel that takes strides. Only through it does tiling see the shape and the strides that the caller
+// gave.
 inline const aclTensor* WithStrides(const aclTensor* tensor, op::Format format, aclOpExecutor* executor)
 {
     aclTensor* view = executor->CreateView(

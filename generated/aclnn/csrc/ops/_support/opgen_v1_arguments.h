@@ -96,7 +96,7 @@ public:
         return std::get<T>(attrs_[attr]);
     }
 
-    // Unknown until it is set.
+    // The value of `soc` in rules. It is unknown until SetSoc is called.
     String Soc() const { return soc_; }
     void SetSoc(const String& soc) { soc_ = soc; }
 

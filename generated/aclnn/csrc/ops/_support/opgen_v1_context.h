@@ -71,9 +71,10 @@ inline void ReadData(const gert::Tensor* source, Tensor<Dim>& tensor)
 struct WithData {};
 constexpr WithData WITH_DATA{};
 
-// A context that is none of GE's overloads this, and has a GetInputTensor.
+// The node behind a context. A context that is not one of GE's must overload this, and have a GetInputTensor.
 inline const gert::ExtendedKernelContext* NodeOf(const gert::ExtendedKernelContext* context) { return context; }
 
+// Reads the ports and attrs of a call from a context, as tensors and values over the domain `Dim`.
 template <typename Dim, typename Context>
 class ContextCall : public Call, public AttrReader<Dim> {
 public:
@@ -84,23 +85,13 @@ public:
     template <typename... Data>
     Tensor<Dim> Input(size_t irIndex, Data... data) const
     {
-        Tensor<Dim> tensor;
-        const Slots slots = InputSlots(irIndex);
-        if (slots.count == 0 || !Read(slots.first, tensor, data...)) {
-            tensor.SetMissing(false);
-        }
-        return tensor;
+        return SingleInput(irIndex, false, data...);
     }
 
     template <typename... Data>
     Tensor<Dim> OptionalInput(size_t irIndex, Data... data) const
     {
-        Tensor<Dim> tensor;
-        const Slots slots = InputSlots(irIndex);
-        if (slots.count == 0 || !Read(slots.first, tensor, data...)) {
-            tensor.SetMissing(true);
-        }
-        return tensor;
+        return SingleInput(irIndex, true, data...);
     }
 
     template <typename... Data>
@@ -137,8 +128,8 @@ public:
     Slots InputSlots(size_t irIndex) const { return SlotsOf(Node()->GetIrInputInstanceInfo(irIndex)); }
     Slots OutputSlots(size_t irIndex) const { return SlotsOf(Node()->GetIrOutputInstanceInfo(irIndex)); }
 
-    // Where one output is dynamic, counting finds the slots. That needs no record of output instances, which the
-    // contexts that test harnesses build often lack.
+    // The slots of the only dynamic output, which has `before` plain outputs in front of it and `after` behind.
+    // Counting needs no record of output instances, which the contexts that test harnesses build often lack.
     Slots SlotsBetween(size_t before, size_t after) const
     {
         return {before, std::max(Node()->GetComputeNodeOutputNum(), before + after) - before - after};
@@ -169,6 +160,17 @@ private:
             ReadData(context_->GetInputTensor(index), tensor);
         }
         return isThere;
+    }
+
+    template <typename... Data>
+    Tensor<Dim> SingleInput(size_t irIndex, bool isOptional, Data... data) const
+    {
+        Tensor<Dim> tensor;
+        const Slots slots = InputSlots(irIndex);
+        if (slots.count == 0 || !Read(slots.first, tensor, data...)) {
+            tensor.SetMissing(isOptional);
+        }
+        return tensor;
     }
 
     // A refusal that names no port shows all inputs.

@@ -16,7 +16,8 @@ namespace opgen_v1 {
 namespace {
 using Ranges = Tuple<Interval>;
 
-// The least number for which a test holds that stays true once it is, or else `high`. It is mostly near `low`.
+// The least number from `low` to `high` for which a test holds, or else `high`. The test must also hold for every
+// number above one for which it does. The answer is mostly near `low`, so the search doubles its step from there.
 template <typename Test>
 Bound FirstWhere(Bound low, Bound high, Test holds)
 {

@@ -67,7 +67,8 @@ public:
         return found->type;
     }
 
-    // Makes every size a number. TorchInference does not.
+    // Reads tensors with plain numbers for sizes, which fixes a size that torch.compile keeps open.
+    // TorchInference::Read keeps it open.
     PortTensors ReadTensors(at::TensorList list, int64_t format = ND_FORMAT) const
     {
         PortTensors tensors;
@@ -100,7 +101,7 @@ public:
         return tensors;
     }
 
-    // aclnn hands any address to the kernel.
+    // Refuses tensors on another device, since aclnn would hand any address to the kernel.
     void CheckDevices(at::Device device, std::initializer_list<at::TensorList> ports) const
     {
         for (const at::TensorList& tensors : ports) {

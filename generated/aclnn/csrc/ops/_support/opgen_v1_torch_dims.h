@@ -3,9 +3,9 @@
 
 // The domain of PyTorch's sizes: an integer is a number, or an expression over the sizes that torch.compile keeps open.
 //
-// To decide a comparison of expressions is to add a guard, and a call that breaks a guard is compiled anew. Rules
-// compute both branches of a conditional, so they compare far more than their result depends on. So a comparison is
-// only a question. Until it is answered it is a failure, which reaches a result only from where it counts.
+// Deciding a comparison of expressions adds a guard, and a call that breaks a guard is compiled anew. Rules compute
+// both branches of a conditional, so they compare far more than their result depends on. So a comparison is only
+// recorded, as a question. Until it is answered it gives a failure, which reaches a result only if the result uses it.
 #ifndef OPGEN_V1_TORCH_DIMS_H
 #define OPGEN_V1_TORCH_DIMS_H
 
@@ -36,7 +36,8 @@ struct SizeQuestion {
     }
 };
 
-// Those of one call. Operators have no argument that could lead to it.
+// The questions of one call. The current ones are global because `==` and `<` on sizes have no argument through which
+// to reach them.
 class SizeQuestions {
 public:
     SizeQuestions() : outer_(std::exchange(current_, this)) {}
@@ -77,7 +78,8 @@ private:
     std::map<std::string, SizeQuestion> byText_;
 };
 
-// It does not derive from Integer, which would let it pass for an Index unnoticed.
+// An integer of this domain. It does not derive from Integer, because an expression would then silently convert to an
+// Index.
 struct SymDim {
     SymDim(int64_t number) : value(number), status(KNOWN) {}
     SymDim(Status missing) : value(0), status(missing) {}

@@ -1,7 +1,7 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// Moves a core's share of same-shape tensors through UB, one tile at a time.
+// Moves a core's share of same-shape tensors from global memory through its unified buffer (UB), one tile at a time.
 #ifndef OPGEN_V1_VECTOR_H
 #define OPGEN_V1_VECTOR_H
 
