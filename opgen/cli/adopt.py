@@ -11,7 +11,7 @@ from opgen.workspace.files import shown
 
 
 def command(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="A kind of file, such as infershape.")],
+    kind: Annotated[str, typer.Argument(metavar="KIND", help="A kind of file: def, infershape or graph_infer.")],
     paths: SpecPaths = None,
     out: OutOption = None,
     layout: LayoutOption = None,

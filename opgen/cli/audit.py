@@ -31,8 +31,8 @@ def command(
 ) -> None:
     """Find disagreements among hand-written operator files.
 
-    Compares each def with its prototype, binary.json, ini, CMakeLists.txt, README and code, and with what the repo
-    lists of it. Needs no spec and no compiler.
+    Compares each def with its prototype, binary.json, ini, CMakeLists.txt, README and code, and with the repo's
+    lists of operators. Needs no spec and no compiler.
     """
     from opgen.commands.audit import audit
     from opgen.commands.baseline import BaselineChoice

@@ -24,13 +24,15 @@ def command(
     ] = None,
     run: Annotated[bool, typer.Option("--run", help="Execute the model.")] = False,
     native: Annotated[
-        bool, typer.Option("--native", help="Execute it by the Host CPU code and kernels that exist, on the stand-in.")
+        bool, typer.Option("--native", help="Execute it with the operators' own C++, compiled for this machine.")
     ] = False,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random inputs.")] = 0,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Execute it, and save the outputs and inputs as .npy files.")
     ] = None,
-    fuse: Annotated[Path | None, typer.Option(metavar="DIR", help="Write a spec for each distinct group.")] = None,
+    fuse: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a spec for each distinct group of nodes.")
+    ] = None,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the model folded, fused and with its shapes.")
     ] = None,
@@ -41,10 +43,10 @@ def command(
     strict: StrictOption = False,
     config: ConfigOption = None,
 ) -> None:
-    """Check an ONNX model against the project's specs, and show what GE would make of it.
+    """Check an ONNX model against the project's specs.
 
-    Each node is checked and inferred. The table says whether GE folds it into a constant, keeps it on the host or
-    leaves it on the device, and which nodes one operator could replace.
+    Each node is checked and inferred. A table says what GE, CANN's graph engine, would do with it: fold it into a
+    constant, keep it on the host or leave it on the device. Nodes that one operator could replace form a group.
 
     \b
       opgen graph model.onnx --soc ascend910b

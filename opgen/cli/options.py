@@ -8,7 +8,7 @@ import typer
 
 from opgen.codegen.layouts import LAYOUTS
 
-LAYOUT_CHOICE = f"One of {', '.join(LAYOUTS)}."
+LAYOUT_CHOICE = f"The kind of repo that the files go into: {', '.join(LAYOUTS)}."
 
 
 class Format(str, Enum):
@@ -35,7 +35,7 @@ FormatOption = Annotated[Format, typer.Option("--format", case_sensitive=False, 
 StrictOption = Annotated[bool, typer.Option("--strict", help="Fail on warnings too.")]
 BaselineOption = Annotated[
     Path | None,
-    typer.Option(metavar="FILE", help="Findings to pass over. Default: the nearest opgen-baseline.json."),
+    typer.Option(metavar="FILE", help="A file of accepted findings. Default: the nearest opgen-baseline.json."),
 ]
 UpdateBaselineOption = Annotated[
     bool, typer.Option("--update-baseline", help="Accept what this run finds: write it to the baseline.")

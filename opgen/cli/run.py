@@ -28,7 +28,7 @@ def command(
     infer: Annotated[bool, typer.Option("--infer", help="Only infer shapes and dtypes, without data.")] = False,
     soc: Annotated[str | None, typer.Option("--soc", metavar="SOC", help="Also show the tiling on this SoC.")] = None,
     native: Annotated[
-        bool, typer.Option("--native", help="Run the SoC's tiling and kernel on the stand-in, and judge the result.")
+        bool, typer.Option("--native", help="Run the SoC's tiling and kernel on the CPU, and judge the result.")
     ] = False,
     cores: Annotated[
         int | None, typer.Option(min=1, max=1024, metavar="N", help="With --native, the chip's number of vector cores.")

@@ -17,5 +17,6 @@ def command(
     """
     from opgen.codegen.layouts import LAYOUTS
     from opgen.spec.schema import SPEC_SCHEMA, settings_schema
+    from opgen.spec.schema.editors import for_editors
 
-    print(json.dumps(settings_schema(LAYOUTS) if settings else SPEC_SCHEMA, indent=2))
+    print(json.dumps(for_editors(settings_schema(LAYOUTS) if settings else SPEC_SCHEMA), indent=2))

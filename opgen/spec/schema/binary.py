@@ -12,8 +12,8 @@ _ATTRS = named("The attr values to build for. An attr that is left out matches a
 
 _OWN = {
     "attrs": _ATTRS,
-    "absent": one_or_more("The optional inputs that it is built without.", text("An optional input.")),
-    "simplified_key": text("The `simplified_key` by which the runtime finds it."),
+    "absent": one_or_more("The optional inputs that the binary is built without.", text("An optional input.")),
+    "simplified_key": text("The `simplified_key` by which the runtime finds the binary."),
 }
 _FILE = named("Values for enough variables to single out one row.", text("A dtype or a format."), most=None) | {
     "properties": {"with": record("Settings for this binary alone.", _OWN)}
@@ -34,7 +34,11 @@ BINARY = record(
             _FILE,
             most=None,
         ),
-        "variants": named("Gives each row a binary for each of these, with this name as its suffix.", _VARIANT, 32),
+        "variants": named(
+            "Several binaries for each row: one for each variant, whose name becomes the suffix of the binary's.",
+            _VARIANT,
+            most=32,
+        ),
         "only_listed": flag("Build `files` alone, even if that leaves rows without a binary."),
         "optional_input_mode": word("Whether an absent input keeps its place in the kernel.", *OPTIONAL_PORT_MODES),
         "optional_output_mode": word("Whether an absent output keeps its place in the kernel.", *OPTIONAL_PORT_MODES),

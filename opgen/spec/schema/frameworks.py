@@ -6,7 +6,7 @@ MAX_OPSET = 1000
 
 _TF_OP = text("An op type of TensorFlow.")
 _DEFAULTS = named(
-    "For an attr of ours, its value where the node does not give it. With `null`, such a node is refused.",
+    "For an attr of this operator, its value where a node does not give it. With `null`, such a node is refused.",
     either("A value of the attr, or `null`.", attr_value(""), {"type": "null"}),
 )
 _TENSORFLOW = either(
@@ -18,8 +18,9 @@ _TENSORFLOW = either(
         {
             "op": one_or_more("The op type in TensorFlow, or several.", _TF_OP),
             "attrs": named(
-                "Ours, and its name in TensorFlow where that differs. For a dynamic port, the attr that counts its "
-                "tensors, if that is not `N`. With `null` an attr keeps its default.",
+                "For an attr of this operator, its name in TensorFlow where that differs. With `null` it is not read "
+                "from the node, and keeps its default. For a dynamic port, TensorFlow's attr that counts its tensors, "
+                "if that is not `N`.",
                 {"description": "An attr of the TensorFlow operator, or `null`.", "type": ["string", "null"]},
             ),
             "defaults": _DEFAULTS,
@@ -36,7 +37,8 @@ _ONNX_ORIGIN = record(
         "opsets": list_of("The first and the last opset, as in `[6, 22]`.", integer("An opset.", 1, MAX_OPSET)),
         "domain": text("The operator's domain. Default: `ai.onnx`."),
         "attrs": named(
-            "Ours, and its name in ONNX where that differs. With `null` it keeps its default.",
+            "For an attr of this operator, its name in ONNX where that differs. With `null` it is not read from the "
+            "node, and keeps its default.",
             {"description": "An attr of the ONNX operator, or `null`.", "type": ["string", "null"]},
         ),
         "defaults": _DEFAULTS,

@@ -4,7 +4,8 @@ from opgen.spec.schema.parts import Schema, either, flag, one_or_more, record, w
 
 KERNEL_KEYS: dict[str, Schema] = {
     "kernel": word(
-        "The style of kernel that `value` compiles to, on the SoCs that have both. Default: vector where it can.",
+        "The style of kernel that `value` compiles to, on the SoCs that have both: vector calls on tiles, or `simt` "
+        "with a thread for each element. Default: vector where it can.",
         "vector",
         "simt",
     ),

@@ -50,8 +50,8 @@ _SOCS = either(
 
 _CHECK = either(
     "A rule, or a rule and a message.",
-    text(""),
-    record("", {"rule": text("The condition."), "message": any_text("What a refused caller is told.")}, ("rule",)),
+    any_text(""),
+    record("", {"rule": any_text("The condition."), "message": any_text("What a refused caller is told.")}, ("rule",)),
 )
 
 _VARIABLES = list_of("The dtype variables.", text("A dtype variable."))
@@ -83,8 +83,9 @@ _OPDEF = record(
         "fallback": flag("Generate the graph mode's fallback to the aclnn API (`EnableFallBack`)."),
         "launch_when_empty": flag("Launch the kernel even if every output is empty."),
         "own_ports": either(
-            "What the def declares outside its SoCs' configs, in place of the first SoC's rows: rows of its own, "
-            "`placeholders` for dtypes and formats (`DT_MAX`), or `none`.",
+            "The ports that the def declares outside its SoCs' configs, which by default have the first SoC's rows. "
+            "A list gives them rows of their own, `placeholders` gives them `DT_MAX` and `FORMAT_END`, and `none` "
+            "declares ports only in the configs.",
             text("", ["none", "placeholders"]),
             ports.ROWS,
         ),
@@ -108,7 +109,10 @@ SPEC_SCHEMA = document(
             "op": text("The op type, such as `AddV2`."),
             "name": text("The operator's folder and the stem of its files. Default: the snake case of `op`."),
             "category": text("The folder that holds the operator's folder, such as `math`."),
-            "host_folder": text("`op_host` or a folder below it, if the operator shares that of `category`."),
+            "host_folder": text(
+                "For an operator that shares the folder `category` with others: where its host code lies in that "
+                "folder. It is `op_host` or a folder below it."
+            ),
             "summary": any_text("One sentence on what the operator does."),
             "description": any_text("More on what the operator does."),
             "uses": one_or_more("The specs whose operators a `value` calls.", text("A path from this spec's folder.")),
@@ -127,7 +131,8 @@ SPEC_SCHEMA = document(
             "tiling": TILING,
             **KERNEL_KEYS,
             "passes": one_or_more(
-                "GE passes that replace the graph of calls by this operator, or this operator by that graph.",
+                "For an operator whose `value` calls others: the passes to write for GE, CANN's graph engine. `fuse` "
+                "replaces those calls in a graph by this operator, and `decompose` does the reverse.",
                 word("A pass.", *PASSES),
             ),
             "frameworks": FRAMEWORKS,

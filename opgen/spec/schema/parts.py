@@ -87,7 +87,7 @@ def document(title: str, schema: Schema) -> Schema:
 
 
 def _kinds(description: str) -> Schema:
-    kind = text("A kind of file, or `binary/<soc>`.", KINDS)
+    kind = text("A kind of file, or `binary/<soc>` for the binary.json of one SoC.", KINDS)
     return either(description, kind, list_of(description, kind, may_be_empty=True))
 
 
@@ -97,6 +97,9 @@ SELECTION = record(
         "only": _kinds("Write just these kinds."),
         "except": _kinds("Leave these kinds out."),
         "also": _kinds("Add kinds that the layout writes only on request, such as `op_api`."),
-        "graph_infer_in": word("`op_host` puts dtype inference beside shape inference.", "op_graph", "op_host"),
+        "graph_infer_in": word(
+            "The folder for dtype inference. `op_host` puts it beside shape inference. Default: the layout's.",
+            *("op_graph", "op_host"),
+        ),
     },
 )

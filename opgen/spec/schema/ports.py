@@ -135,7 +135,10 @@ ATTRS = named(
             "default": attr_value("The value of a call that leaves it out. Without one, the attr is required."),
             "choices": list_of("The values allowed; for a list, those allowed for each item.", any_text("A value.")),
             "required": flag("Only for a required attr with a default, or an optional one without."),
-            "private": flag("In no prototype, def or API (`PrivateAttr`). It needs a default, and comes last."),
+            "private": flag(
+                "Leave the attr out of the prototype, the def and the APIs, and register it with `PrivateAttr`. It "
+                "needs a default, and comes after the other attrs."
+            ),
             "doc": any_text("What the attr means."),
             "since": _SINCE,
         },

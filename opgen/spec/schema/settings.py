@@ -11,7 +11,10 @@ def settings_schema(layouts: Iterable[str]) -> Schema:
         {
             "specs": one_or_more("The folders that hold specs. Default: `specs`.", text("A folder.")),
             "out": text("The folder that operator folders are written into. Default: `generated`."),
-            "support": text("The folder, inside `out`, of one copy of the support headers. Default: one per operator."),
+            "support": text(
+                "A folder inside `out` for one shared copy of the C++ headers that generated files include. Without "
+                "it, each operator's folder has its own copy."
+            ),
             "layout": word("The convention of the repo that the files go into. Default: ops-math.", *layouts),
             "license_header": text("Text that opens each generated file, without comment marks."),
             "templates": text("A folder of templates that replace the built-in ones of the same name."),

@@ -18,5 +18,8 @@ def _figure(description: str) -> Schema:
 
 TOLERANCE = record(
     "How far an element may be from the reference, in place of the dtype's tolerance.",
-    {"rtol": _figure("As a share of the expected element."), "atol": _figure("As an absolute difference.")},
+    {
+        "rtol": _figure("The error allowed, as a share of the expected element."),
+        "atol": _figure("The absolute error allowed, on top of that."),
+    },
 )

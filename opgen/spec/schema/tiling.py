@@ -50,7 +50,8 @@ TILING = record(
             "custom",
         ),
         "ub_scratch": integer(
-            "Bytes of UB that each element of a tile needs beyond the buffers that opgen counts.", maximum=4096
+            "Bytes of a core's unified buffer (UB) that each element of a tile needs, beyond those that opgen counts.",
+            maximum=4096,
         ),
         "schedule": word(
             "`batch` starts all blocks together, which a kernel that calls `SyncAll` needs. Default: normal.",
