@@ -60,16 +60,30 @@ def _constant(graph: Graph, name: str) -> onnx.TensorProto:
     return graph.model.initializers[name]
 
 
+def _assumed(graph: Graph) -> set[str]:
+    """The tensors whose named dims rest on an assumption that a valid run may break, as where a dim is broadcast.
+
+    Runtimes trust a model's names: onnxruntime shares memory among tensors that have the same.
+    """
+    names: set[str] = set()
+    for step in graph.steps:
+        symbols = step.verdict.inferred.symbols if step.verdict.inferred else None
+        if (symbols and symbols.has_exceptions) or not names.isdisjoint(step.node.reads):
+            names.update(step.node.results)
+    return names
+
+
 def saved_model(graph: Graph, patterns: Sequence[Pattern]) -> onnx.ModelProto:
     """Raises InvalidModel."""
     original = graph.model.proto
     written = {identifier: name for name, identifier in graph.model.dim_names.items()}
+    assumed = _assumed(graph)
 
     def name_of(dim: Dim) -> str | None:
         return written.get(dim, dim) if isinstance(dim, str) else None
 
     def described(name: str, stated: onnx.ValueInfoProto | None = None) -> onnx.ValueInfoProto:
-        tensor = graph.tensors[name]
+        tensor = graph.tensors[name].without_names() if name in assumed else graph.tensors[name]
         if stated is not None and (tensor.shape is None or tensor.dtype is None):
             return stated
         return helper.make_value_info(name, tensor.as_onnx(name_of), stated.doc_string if stated else "")

@@ -32,6 +32,8 @@ class Symbols(NamedTuple):
     guards: tuple[str, ...]
     facts: Facts
     """What the guards say of the names."""
+    has_exceptions: bool
+    """Whether a call outside the guards may be valid too, with other shapes."""
 
     def is_value_of(self, dim: int | str, written: int | str) -> bool:
         """Whether an inferred dim equals one that a case writes, on seeded sizes that meet the guards."""
@@ -144,4 +146,4 @@ def infer_symbols(rules: CallRules) -> tuple[Extents, Symbols]:
         for name, each in shapes.items()
     }
     named = (guard for guard in scope.guards if not any(_is_nameless(each.subject) for each in relations_in(guard)))
-    return extents, Symbols(tuple(dict.fromkeys(map(str, named))), scope.facts)
+    return extents, Symbols(tuple(dict.fromkeys(map(str, named))), scope.facts, scope.has_exceptions)

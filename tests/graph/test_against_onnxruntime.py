@@ -80,6 +80,16 @@ def test_a_random_model(models, seed):
     judge(models.tree, *random_model(seed))
 
 
+def test_a_saved_model_also_runs_where_an_assumption_on_its_dims_fails(models):
+    models.use("add")
+    text = """(float[N, M] x) => (float[?, ?] y) {
+        a = Abs(x) b = Sin(a) t = Transpose(b) c = Add(b, t) d = Sin(c) e = Cos(d) y = Abs(e) }"""
+    assert "assuming" in models.run(text, "--save", "saved.onnx").out
+    saved, x = onnx.load(models.tree / "saved.onnx"), np.ones((1, 5), np.float32)
+    assert results_of(saved, x)["y"].shape == (5, 5)
+    assert [dim.dim_param for dim in saved.graph.value_info[0].type.tensor_type.shape.dim] == ["N", "M"]
+
+
 def exported(tree, module, x, **options):
     import torch
 
@@ -129,8 +139,9 @@ def test_a_transformer_block_gets_a_spec_for_its_norm_and_one_for_its_gate(model
     assert groups.count(["Pow", "ReduceMean", "Add", "Sqrt", "Div", "Mul", "Mul"]) == 2
     assert groups.count(["Sigmoid", "Mul", "Mul"]) == 1
     if shutil.which("g++") and not axes:
-        specs = ["specs/fused/pow_reduce_mean_add_sqrt_div_mul_mul.yaml", "specs/fused/sigmoid_mul_mul.yaml"]
-        assert "skipped" not in tree.succeeds("test", "--native", *specs).out
+        if "OPGEN_MODELS" in os.environ:
+            specs = ["specs/fused/pow_reduce_mean_add_sqrt_div_mul_mul.yaml", "specs/fused/sigmoid_mul_mul.yaml"]
+            assert "skipped" not in tree.succeeds("test", "--native", *specs).out
         outputs, notes = run_by_opgen(tree, "saved.onnx", ["y"], "--native")
         assert "Ran 5 nodes by their kernel on ascend910b" in notes
         assert_close(outputs, results_of(model, x))

@@ -62,6 +62,8 @@ class SymbolicEvaluator(Evaluator):
         self._on: Callable[[Path], Evaluator] = lambda path: _OnOnePath(inputs(path), attrs, outputs, Symbolic, soc)
         self.facts = facts
         self.guards: list[Guard] = []
+        self.has_exceptions = False
+        """Whether the guards leave out calls that may be valid too, with other results."""
 
     def _outcomes(self, step: Callable[[Evaluator], Value]) -> tuple[list[_Outcome], bool]:
         """Those with the fewest special cases come first. The flag says whether these are all."""
@@ -92,6 +94,7 @@ class SymbolicEvaluator(Evaluator):
         # Where there are too many ways, the guard allows only the first, and so asks more than the rule does.
         allowed = accepted if are_all else accepted[:1]
         agreeing = [each.path.assumed for each in allowed if _are_same(result, each.result, each.path)]
+        self.has_exceptions |= len(agreeing) < len(accepted) or not are_all
         for guard in guards_for(agreeing) if agreeing else ():
             self.guards.append(guard)
             if isinstance(guard, Relation) and are_all:
