@@ -32,7 +32,7 @@ def _report_refusal(graph: Graph, step: Step) -> None:
     node, (match, refusal) = step.node, (step.verdict.match, step.verdict.refusal)
     if refusal:
         hint = "correct the model, or widen the spec" if match else "correct the model, or the shapes given to it"
-        if match and not match.op.frameworks.onnx and standard.has_schema(node.domain, node.op, match.opset):
+        if match and match.is_namesake:
             hint += f"; it is used because its op type is `{node.op}`, so rename it if it is another operator"
         graph.report(lints.REFUSED_NODE, node, refusal.message, hint, refusal.position)
 
@@ -40,7 +40,10 @@ def _report_refusal(graph: Graph, step: Step) -> None:
 def _report_gaps(graph: Graph, step: Step, is_sound: bool) -> None:
     """`is_sound` is false after a refused node, which explains every dtype that is missing from there on."""
     model, node, rule = graph.model, step.node, lints.NODE_NOT_CHECKED
-    if step.op is None and standard.has_inner_nodes(model, node):
+    if misfit := step.verdict.misfit:
+        message = f"it is left to ONNX, as the spec with its op type is another operator: {misfit.message}"
+        graph.report(rule, node, message, "if it is the same, map the attrs under `frameworks`", misfit.position)
+    elif step.op is None and standard.has_inner_nodes(model, node):
         what = "function" if (node.domain, node.op) in model.functions else "subgraphs"
         hint = "inline it with onnx.inliner" if what == "function" else "save a subgraph as a model to check it"
         graph.report(rule, node, f"the nodes in its {what} are not checked, placed or fused", hint)

@@ -115,16 +115,21 @@ def _case_input(graph: Graph, name: str) -> object:
 
 
 def _shape_checks(graph: Graph, pattern: Pattern, ports: Sequence[str]) -> Iterator[str]:
-    """How the inputs' shapes end in that of the largest, in all groups. A kernel then need not allow any broadcast."""
+    """How the inputs' shapes end in that of the largest, in all groups. A kernel then need not allow any broadcast.
+
+    To a pass, a named dim is unknown. A check on one would stay open, and so keep the pass from this very model.
+    """
     calls = [[graph.tensors[name] for name in group.inputs] for group in pattern.groups]
-    if any(tensor.is_open for tensors in calls for tensor in tensors) or has_cube(pattern.groups[0].steps):
+    if any(tensor.shape is None for tensors in calls for tensor in tensors) or has_cube(pattern.groups[0].steps):
         return
     main = max(range(len(ports)), key=lambda place: sum(dim != 1 for dim in calls[0][place].dims))
     for place, port in enumerate(ports):
         pairs, rank = [(tensors[place].dims, tensors[main].dims) for tensors in calls], len(calls[0][place].dims)
-        if place != main and all(own == whole for own, whole in pairs):
+        if place == main or any(tensors[place].sizes is None for tensors in calls):
+            continue
+        if all(own == whole for own, whole in pairs):
             yield f"{port}.shape == {ports[main]}.shape"
-        elif place != main and rank and all(own == whole[-rank:] and len(own) == rank for own, whole in pairs):
+        elif rank and all(own == whole[-rank:] and len(own) == rank for own, whole in pairs):
             yield f"{port}.shape == {ports[main]}.shape[-{rank}:]"
 
 

@@ -53,10 +53,12 @@ def has_cube(steps: Iterable[Step]) -> bool:
 def _obstacle(graph: Graph, step: Step) -> str:
     """What keeps a node out of every group, as the rest of a sentence about it."""
     use = step.verdict.use
+    if step.place == "host":
+        return "runs on the host"
     if use is None:
         return "is refused" if step.verdict.refusal else "is not checked" if step.op else "has no spec"
     if step.place != "device":
-        return "runs on the host" if step.place == "host" else "may not run on the device"
+        return "may not run on the device"
     if _kind(step) == "other":
         return "is neither element-wise nor row-wise"
     if not use.op.is_executable:
@@ -113,7 +115,7 @@ class _Grouping:
         for name in self._graph.outputs.intersection(step.node.results):
             return f"`{name}` is an output of the model"
         for reader in (reader for reader in readers if reader not in self._groups):
-            obstacle = self._obstacles.get(reader, "is folded") or "is a convolution or matmul, which takes only a tail"
+            obstacle = self._obstacles[reader] or "is a convolution or matmul, which takes only a tail"
             return f"`{reader.node.name}` {obstacle}"
         for reader in (reader for reader in readers if self._groups[reader] is not self._groups[readers[0]]):
             return f"both `{readers[0].node.name}` and `{reader.node.name}` need its result"

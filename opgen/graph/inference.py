@@ -7,7 +7,7 @@ from opgen.graph import standard
 from opgen.graph.items import items_after, shape_from_items
 from opgen.graph.matching import Match, Use
 from opgen.graph.model import Model, Node
-from opgen.graph.tensors import Tensor, from_desc, refined
+from opgen.graph.tensors import Tensor, contradicts, from_desc, refined
 from opgen.infer.calls import Call, CallError, CannotCompute, TensorDesc
 from opgen.infer.inference import Inferred, infer_call, row_of
 
@@ -25,6 +25,8 @@ class Verdict:
     refusal: CallError | None = None
     rows: Mapping[str | None, bool] = field(default_factory=dict)
     """Whether each SoC of the spec has a row for the node. None stands for all rows of the operator."""
+    misfit: CallError | None = None
+    """Why a spec with the op type of one of ONNX's operators does not stand for the node."""
 
 
 class Inference:
@@ -44,11 +46,28 @@ class Inference:
             tuple(name and declared.get(name, Tensor()).dtype for name in node.outputs),
         )
         if key not in self._verdicts:
-            self._verdicts[key] = self._with_items(node, reads, self._inferred(node, reads))
+            match = self._matches.get((node.domain, node.op))
+            verdict = self._inferred(node, reads, match)
+            if match and match.is_namesake:
+                verdict = self._unless_other_operator(node, reads, match, verdict)
+            self._verdicts[key] = self._with_items(node, reads, verdict)
         return self._verdicts[key]
 
-    def _inferred(self, node: Node, reads: Mapping[str, Tensor]) -> Verdict:
-        match = self._matches.get((node.domain, node.op))
+    def _unless_other_operator(self, node: Node, reads: Mapping[str, Tensor], match: Match, ours: Verdict) -> Verdict:
+        """CANN's Cast or Transpose is not ONNX's. A toolkit's plugin converts such a node, so it is no fault."""
+        theirs = self._inferred(node, reads, None)
+        if theirs.refusal:
+            return ours
+        try:
+            Use.of(node, match)
+        except CallError as error:
+            return replace(theirs, misfit=error)
+        for own, other in zip(ours.results, theirs.results, strict=True):
+            if contradicts(own, other):
+                return replace(theirs, misfit=CallError(f"the spec gives {own}, and ONNX {other}", match.op.position))
+        return ours
+
+    def _inferred(self, node: Node, reads: Mapping[str, Tensor], match: Match | None) -> Verdict:
         verdict = Verdict((Tensor(),) * len(node.results), match)
         if not all(tensor.dtype or tensor.foreign for tensor in reads.values()):
             return verdict

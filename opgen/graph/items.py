@@ -7,22 +7,31 @@ The nodes that do so are ONNX's own, so they are known here by their names in ON
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import repeat, starmap
 from typing import Any
 
 import numpy as np
 import sympy
 
+from opgen.cann.dtypes import DTYPES
 from opgen.graph import standard
 from opgen.graph.model import Model, Node
 from opgen.graph.tensors import Dim, Item, Tensor, has_items
 from opgen.infer.calls import CannotCompute, Expression
+from opgen.rules.dims import larger, smaller
 from opgen.rules.intervals import between, bounds_of
-from opgen.rules.symbols.algebra import FloorDiv, source, symbol
+from opgen.rules.symbols.algebra import FloorDiv, Max, Min, source, symbol
+from opgen.rules.symbols.facts import Facts
 from opgen.spec.dims import ANY_SIZE, UNBOUNDED
 
 _MOVES = ("Gather", "Slice", "Split", "Concat", "Squeeze", "Unsqueeze", "Reshape", "Flatten", "Expand", "Identity")
-_ARITHMETIC = {"Add": operator.add, "Sub": operator.sub, "Mul": operator.mul, "Div": operator.floordiv}
+_IN_ALGEBRA = {operator.floordiv: FloorDiv, smaller: Min, larger: Max}
 _WIDE_INTEGERS = ("int32", "int64")
+_LONGEST_EXPRESSION = 500
+"""In characters. A chain of products can double one at each node."""
+_FAR_END = 2**31 - 1
+"""Exporters write at least this as the end of a slice that has none."""
 
 
 def _algebra(item: Any) -> Any:
@@ -44,7 +53,10 @@ def _on_ranges(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
 
 
 def _may_be_negative(item: Item) -> bool:
-    return "-" in item if isinstance(item, str) else isinstance(item, int) and item < 0
+    if not isinstance(item, Expression):
+        return isinstance(item, int) and item < 0
+    sizes = dict.fromkeys(item.algebra.free_symbols, _interval(ANY_SIZE))
+    return "-" in item and bool(bounds_of(Facts(tuple(sizes), sizes).range_of(item.algebra))[0] < 0)
 
 
 def computed(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
@@ -54,12 +66,44 @@ def computed(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
         return None
     if isinstance(a, tuple) or isinstance(b, tuple):
         return None if is_signed else _on_ranges(function, a, b)
-    result = (FloorDiv if is_quotient else function)(sympy.sympify(_algebra(a)), _algebra(b))
+    result = _IN_ALGEBRA.get(function, function)(sympy.sympify(_algebra(a)), _algebra(b))
     if result.is_Integer:
         return int(result)
     text = Expression(source(result))
     text.algebra = result
-    return text
+    return text if len(text) <= _LONGEST_EXPRESSION else None
+
+
+def _fitting(item: Item, dtype: str) -> Item:
+    """A number that wraps around is left to be computed in its dtype."""
+    low, high = DTYPES[dtype].limits
+    return None if isinstance(item, int) and not low <= item <= high else item
+
+
+def _equal(a: Item, b: Item) -> Item:
+    """PyTorch's `expand` compares each dim with -1."""
+    if a is None or b is None:
+        return None
+    if isinstance(a, int) and isinstance(b, int):
+        return a == b
+    for number, dim in ((a, b), (b, a)):
+        if isinstance(number, int) and number < 0 and not _may_be_negative(dim):
+            return False
+    return True if a == b and isinstance(a, str) else None
+
+
+def _chosen(condition: Item, a: Item, b: Item) -> Item:
+    return None if condition is None else a if condition else b
+
+
+_ELEMENTWISE: dict[str, Callable[..., Item]] = {
+    "Add": partial(computed, operator.add),
+    "Sub": partial(computed, operator.sub),
+    "Mul": partial(computed, operator.mul),
+    "Div": partial(computed, operator.floordiv),
+    "Equal": _equal,
+    "Where": _chosen,
+}
 
 
 def _product(items: Sequence[Item]) -> Item:
@@ -98,27 +142,30 @@ def items_after(
     model: Model, node: Node, reads: Mapping[str, Tensor], results: Sequence[Tensor]
 ) -> list[Sequence[Item]] | None:
     """Those of each result, for a node that could not simply be computed."""
-    if not (node.reads and all(tensor.dtype in _WIDE_INTEGERS and has_items(tensor) for tensor in results)):
-        return None
     inputs = [reads[name] for name in node.reads]
+    if not (inputs and all(tensor.dtype in (*_WIDE_INTEGERS, "bool") and has_items(tensor) for tensor in results)):
+        return None
     first = inputs[0]
     if node.is_onnx("Shape") and first.shape is not None:
         return [first.shape[_int_attr(node, "start") : _int_attr(node, "end")]]
     if node.is_onnx("Size") and first.shape is not None:
-        return [[_product(first.shape)]]
-    if not all(tensor.dtype in _WIDE_INTEGERS and has_items(tensor) for tensor in inputs):
+        return [[_fitting(_product(first.shape), "int64")]]
+    if not all(tensor.dtype in (*_WIDE_INTEGERS, "bool") and has_items(tensor) for tensor in inputs):
         return None
     if node.is_onnx(*_MOVES) and any(tensor.items for tensor in inputs):
         return _moved(model, node, reads)
     if any(tensor.items is None for tensor in inputs):
         return None
-    if node.is_onnx("Cast"):
-        return [first.items or ()]
-    if node.is_onnx("ReduceProd") and results[0].size == 1 != first.size:
-        return [[_product(first.items or ())]]
-    if node.is_onnx(*_ARITHMETIC):
-        return [[computed(_ARITHMETIC[node.op], a, b) for a, b in np.broadcast(*map(_grid, inputs))]]
-    return None
+    dtype = str(results[0].dtype)
+    if node.is_onnx("Cast") and {first.dtype, dtype} <= {*_WIDE_INTEGERS}:
+        items = first.items or ()
+    elif node.is_onnx("ReduceProd") and results[0].size == 1 != first.size:
+        items = (_product(first.items or ()),)
+    elif node.is_onnx(*_ELEMENTWISE):
+        items = tuple(starmap(_ELEMENTWISE[node.op], np.broadcast(*map(_grid, inputs))))
+    else:
+        return None
+    return [[_fitting(item, dtype) for item in items]]
 
 
 def _dim(item: Item) -> Dim:
@@ -143,11 +190,43 @@ def _stretched(a: Item, b: Item) -> Item:
     return a if b == 1 or isinstance(a, int) else None
 
 
+def _count(start: Item, end: Item) -> Item:
+    """How many numbers lie from `start` up to `end`."""
+    if start == 0 and not _may_be_negative(end):
+        return end
+    count = computed(operator.sub, end, start)
+    return computed(larger, count, 0) if _may_be_negative(count) else count
+
+
+def _slice_size(dim: Item, start: Item, end: Item) -> Item:
+    def place(index: Item) -> Item:
+        if isinstance(index, int) and index < 0:
+            return _count(-index, dim)
+        return None if _may_be_negative(index) else index
+
+    stop = dim if isinstance(end, int) and end >= _FAR_END else place(end)
+    return _count(place(start), stop if _may_be_negative(end) else computed(smaller, stop, dim))
+
+
+def _sliced(node: Node, reads: Mapping[str, Tensor]) -> list[Item] | None:
+    """Only steps of 1 give a size. A slice whose bounds are attrs, as before opset 10, is left to ONNX."""
+    tensor = reads[node.inputs[0]]
+    starts, ends, axes, steps = (reads[name].items if name else () for name in (*node.inputs, *[""] * 4)[1:5])
+    if tensor.shape is None or not starts or not ends or axes is None or steps is None:
+        return None
+    dims: list[Item] = list(tensor.shape)
+    for axis, start, end, step in zip(axes or range(len(starts)), starts, ends, steps or repeat(1), strict=False):
+        if not isinstance(axis, int) or not -len(dims) <= axis < len(dims):
+            return None
+        dims[axis] = _slice_size(dims[axis], start, end) if step == 1 else None
+    return dims
+
+
 def shape_from_items(node: Node, reads: Mapping[str, Tensor]) -> tuple[Dim, ...] | None:
     """That of the first result, for a node that takes its shape from a small tensor."""
     inputs = [reads[name] for name in node.reads]
     given = inputs[-1].items if inputs else None
-    if given is None:
+    if given is None or inputs[-1].dtype not in _WIDE_INTEGERS:
         return None
     if node.is_onnx("ConstantOfShape"):
         return tuple(map(_dim, given))
@@ -156,6 +235,10 @@ def shape_from_items(node: Node, reads: Mapping[str, Tensor]) -> tuple[Dim, ...]
     if node.is_onnx("Expand") and (shape := inputs[0].shape) is not None:
         padded = ((1,) * (len(other) - len(dims)) + dims for dims, other in ((shape, given), (given, shape)))
         return tuple(map(_dim, map(_stretched, *padded)))
-    if node.is_onnx("Range") and given == (1,) and inputs[0].items == (0,) and inputs[1].items:
-        return (_dim(inputs[1].items[0]),)
+    if node.is_onnx("Tile") and len(inputs[0].dims) == len(given):
+        return tuple(map(_dim, map(_ELEMENTWISE["Mul"], inputs[0].dims, given)))
+    if node.is_onnx("Slice") and (dims := _sliced(node, reads)) is not None:
+        return tuple(map(_dim, dims))
+    if node.is_onnx("Range") and given == (1,) and inputs[0].items and inputs[1].items:
+        return (_dim(_count(inputs[0].items[0], inputs[1].items[0])),)
     return None

@@ -56,7 +56,8 @@ NODE_NOT_CHECKED = LintRule(
     """Part of a model is not checked.
 
     opgen does not look into subgraphs and functions, and can infer nothing of an operator that neither a spec nor ONNX
-    defines. A node whose input then has no dtype is not checked either.""",
+    defines. A node whose input then has no dtype is not checked either. Nor is one of ONNX's operators against a spec
+    that only shares its op type, and has other attrs or results.""",
 )
 NOT_FOLDED = LintRule(
     "constant-not-computed",

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from opgen.diagnostics import Finding, Related
 from opgen.graph.lints import OPSET_WITHOUT_PLUGIN, TWO_SPECS
 from opgen.graph.model import Model, Node
+from opgen.graph.standard import has_schema
 from opgen.graph.tensors import Tensor
 from opgen.infer.binding import complete_variables
 from opgen.infer.calls import Call, CallError, TensorDesc, map_tensors, tensors_of
@@ -34,6 +35,12 @@ class Match:
     @property
     def path(self) -> Path:
         return Path(self.op.position.path)
+
+    @property
+    def is_namesake(self) -> bool:
+        """Whether the spec only shares its op type with one of ONNX's operators, and so may be another one."""
+        origin = self.origin
+        return origin not in self.op.frameworks.onnx and has_schema(origin.domain, origin.op, self.opset)
 
 
 def _candidates(specs: Sequence[Operator], domain: str, op_type: str, opset: int) -> Iterator[Match]:

@@ -77,6 +77,10 @@ class _Placing:
                 return Answer.NO, f"`{name}` is on the device"
             if tensor.size is None or tensor.size > HOST_ELEMENTS:
                 return Answer.NO, _too_large(name, tensor)
+        # GE asks for the size of each of the prototype's inputs, and an absent one has none.
+        if use := step.verdict.use:
+            for port in (port for port in use.op.inputs if port.name not in use.inputs):
+                return Answer.NO, f"its input `{port.name}` is absent, and GE moves no such node to the host"
         for name in node.results:
             if not _is_small_output(graph.tensors[name]):
                 return Answer.NO, _too_large(name, graph.tensors[name])

@@ -73,7 +73,13 @@ def infer(model: Model, node: Node, reads: Mapping[str, Tensor]) -> list[Tensor]
         inferred = onnx.shape_inference.infer_shapes(_alone(model, node, inputs, constants), True, True)
     except (onnx.shape_inference.InferenceError, onnx.checker.ValidationError, ValueError) as error:
         raise CallError(f"ONNX refuses it: {str(error).rpartition('Error]')[2].rpartition('):')[2].strip()}") from None
-    return [from_onnx(each.type, lambda name: dims.get(name, ANY_SIZE)) for each in inferred.graph.output]
+    results = [from_onnx(each.type, lambda name: dims.get(name, ANY_SIZE)) for each in inferred.graph.output]
+    # ONNX does not count the elements, and an exporter writes the sizes that it traced into such a shape.
+    if node.is_onnx("Reshape") and results:
+        before, after = reads[node.reads[0]], results[0]
+        if None not in (before.size, after.size) and before.size != after.size:
+            raise CallError(f"{before} cannot be reshaped to {after}")
+    return results
 
 
 def execute(model: Model, node: Node, reads: Mapping[str, Any]) -> list[Any]:

@@ -65,8 +65,9 @@ class Graph:
 
     @cached_property
     def readers(self) -> dict[str, list[Step]]:
+        """Once folding is done. A Shape that is folded needs its input no more."""
         readers: dict[str, list[Step]] = {name: [] for name in self.tensors}
-        for step in self.steps:
+        for step in (step for step in self.steps if step.place != "folded"):
             for name in dict.fromkeys(step.node.reads):
                 readers[name].append(step)
         return readers

@@ -18,6 +18,10 @@ def _plain(value: Any) -> Any:
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
+def _is_plain(value: Any) -> bool:
+    return all(isinstance(item, int | float | str) for item in (value if isinstance(value, tuple) else (value,)))
+
+
 def attrs_of(node: Any, how: Conversion) -> dict[str, AttrValue]:
     """Raises Outside."""
     from onnx.helper import get_attribute_value
@@ -29,6 +33,8 @@ def attrs_of(node: Any, how: Conversion) -> dict[str, AttrValue]:
             raise Outside(f"the node sets `{name}`, which the spec has no attr for")
     attrs = {}
     for attr, source, required, default in how.taken:
+        if source in given and not _is_plain(given[source]):
+            raise Outside(f"`{source}` is a tensor or a graph, which no attr of a spec can be")
         value = converted(attr.type, given[source]) if source in given else default
         if value is not None:
             attrs[attr.name] = value

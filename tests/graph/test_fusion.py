@@ -133,3 +133,22 @@ def test_fusing_again_changes_nothing_and_never_replaces_an_edit(project):
     assert [rule for rule, _ in project.findings(text, "--fuse", "specs/fused")] == ["group-not-written"]
     assert list(project.tree.contents("specs/fused")) == ["sigmoid_mul.yaml"]
     assert project.tree.read(path).endswith("# Tuned.\n")
+
+
+def test_a_shape_that_is_folded_needs_no_result(project):
+    text = "(float[{}] x) => (float[?] y, int64[1] s) {{ a = Relu(x) s = Shape(a) y = Sigmoid(a) }}"
+    assert project.column("group", text.format(2), "--save", "saved.onnx", "--strict") == {"a": 1, "s": None, "y": 1}
+    assert project.column("reason", text.format("N"))["a"].endswith("as `s` runs on the host")
+
+
+def test_a_fused_spec_that_gets_no_kernel_is_named(project):
+    result = project.run("(double[2] x) => (double[2] y) { a = Sigmoid(x) y = Mul(a, x) }", "--fuse", "fused")
+    assert "Wrote fused/sigmoid_mul.yaml, whose kernel is a starter: " in result.err
+
+
+@pytest.mark.parametrize(("rows", "checks"), [(2, ["x2.shape == x.shape"]), ("N", [])])
+def test_a_fused_spec_checks_only_dims_that_its_pass_can_see(project, rows, checks):
+    tensor = f"float[{rows}, 3]"
+    text = f"({tensor} x, {tensor} w, float[3] b) => ({tensor} y) {{ a = Mul(x, w) y = Add(a, b) }}"
+    project.run(text, "--fuse", "fused")
+    assert yaml.safe_load(project.tree.read("fused/mul_add.yaml"))["checks"] == [*checks, "x3.shape == x.shape[-1:]"]

@@ -1,5 +1,7 @@
 """Nodes are checked against their specs, and shapes are inferred through a model."""
 
+import itertools
+
 import pytest
 
 from tests.support.models import HEADER
@@ -33,6 +35,7 @@ def scaled(tensor, call="custom.Scale(x)"):
         (scaled("float[2]"), [], "refused-node", "x must be a matrix (x is float32[2])"),
         (scaled("float[2, 3]", "custom.Scale<size = 2>(x)"), [], "refused-node", "sets `size`"),
         (scaled("float[2, 3]", 'custom.Scale<factor = "a">(x)'), [], "refused-node", "must be a float"),
+        (scaled("float[2, 3]", "custom.Scale<factor = float {1}>(x)"), [], "refused-node", "is a tensor or a graph"),
         (scaled("float[2, 3]", "custom.Scale(x, x, x)"), [], "refused-node", "has 3 inputs, and the spec 2"),
         (scaled("float[2, 3]", 'custom.Scale("", x)'), [], "refused-node", "`x` is required"),
         (scaled("int32[2, 3]"), [], "node-without-row", "its spec has no row with x: int32, y: int32"),
@@ -173,3 +176,60 @@ def test_a_dims_name_may_be_any_text(models):
     text = '(float["batch size", "批", "in", "2d"] x) => (float[?, ?, ?, ?] y) { y = Abs(x) }'
     assert models.shapes(text, "--save", "saved.onnxtxt")["y"] == ["batch_size", "批", "in_", "dim_3"]
     assert models.tree.read("saved.onnxtxt").count('"batch size"') == 2
+
+
+def test_pytorchs_expand_and_repeat_keep_their_names(models):
+    text = """(float[N, 1, L] x) => (float[?, ?, ?] y, float[?, ?, ?] tiled, int64[?] steps)
+        <int64[2] tail = {4, -1}, int64[3] ones = {1, 1, 1}, int64 kept = {-1}, int64 i0 = {0}, int64 i1 = {1}> {
+        s = Shape(x) n = Shape<end = 1>(x) wanted = Concat<axis = 0>(n, tail) is_kept = Equal(wanted, kept)
+        shape = Where(is_kept, ones, wanted) y = Expand(x, shape) tiled = Tile(x, shape)
+        first = Gather(s, i0) steps = Range(i1, first, i1) }"""
+    shapes = models.shapes(text)
+    assert [shapes[name] for name in ("y", "tiled", "steps")] == [["N", 4, "L"], ["N * N", 4, "L"], ["max(N - 1, 0)"]]
+
+
+def test_a_slice_has_the_size_that_python_gives_it(models):
+    bounds = {"m": "M", "zero": 0, "two": 2, "back": -2, "last": 2**63 - 1}
+    constants = ", ".join(f"int64[1] {name} = {{{value}}}" for name, value in bounds.items() if name != "m")
+    nodes = " ".join(f"{start}_{end} = Slice(x, {start}, {end})" for start in bounds for end in bounds)
+    shapes = models.shapes(f"(float[N] x, float[M] w) => (float[?] m_m) <{constants}> {{ m = Shape(w) {nodes} }}")
+    assert (shapes["zero_m"], shapes["zero_back"], shapes["zero_last"]) == (["min(M, N)"], ["max(N - 2, 0)"], ["N"])
+    for start, end, n, m in itertools.product(bounds, bounds, range(5), range(5)):
+        first, last, size = (
+            eval(str(each), {"N": n, "M": m}) for each in (bounds[start], bounds[end], *shapes[f"{start}_{end}"])
+        )
+        assert size == len(range(n)[first:last]), (start, end)
+
+
+def test_an_integer_that_overflows_wraps_around(models):
+    text = """() => (int64[1] y, int32[1] z) <int64[1] most = {9223372036854775807}> {
+        y = Add(most, most) c = Cast<to = 6>(most) z = Abs(c) }"""
+    table = models.run(text).out
+    assert all(cell in table for cell in ("int64[1] = [-2]", "int32[1] = [-1]", "int32[1] = [1]"))
+
+
+def test_an_expression_that_doubles_at_each_node_is_given_up(models):
+    chain = " ".join(f"u{i} = Add(t{i}, m) t{i + 1} = Mul(u{i}, t{i})" for i in range(40))
+    text = f"(float[N] x, float[M] w) => (float[?] y) {{ t0 = Shape(x) m = Shape(w) {chain} y = ConstantOfShape(t40) }}"
+    assert models.shapes(text)["y"] == [-1]
+
+
+def test_a_reshape_without_a_spec_must_keep_its_elements(models):
+    text = "(float[N, 3] x) => (float[?] y) <int64[1] traced = {6}> { y = Reshape(x, traced) }"
+    assert models.findings(text, "-i", "x=2x3") == []
+    [(rule, message)] = models.findings(text, "-i", "x=4x3")
+    assert (rule, "float32[4, 3] cannot be reshaped to float32[6]" in message) == ("refused-node", True)
+
+
+@pytest.mark.parametrize(
+    ("op", "call", "words", "result"),
+    [
+        ("LeakyRelu", "LeakyRelu<alpha = 3.0>(x)", "the node sets `alpha`", "[[-3.,  2.]]"),
+        ("ReduceMax", "ReduceMax(x)", "the spec gives float32[1, 2], and ONNX float32[1, 1]", "[[2.]]"),
+    ],
+)
+def test_a_spec_that_only_shares_the_name_of_onnxs_operator_is_passed_over(models, op, call, words, result):
+    models.spec("scale", SCALE.replace("Scale", op))
+    ran = models.run(f"(float[1, 2] x) => (float[?, ?] y) {{ y = {call} }}", "-d", "x=[[-1,2]]", "--run")
+    assert ran.status == 0
+    assert all(each in ran.out for each in ("warning[node-not-checked]", words, result))

@@ -1,4 +1,4 @@
-"""Folding and host scheduling. The first tests of each class have the graphs of GE's own tests, and GE's decisions."""
+"""Folding and host scheduling. A test that names some of GE's own tests has their graph and GE's decision."""
 
 import numpy as np
 import onnx
@@ -47,48 +47,58 @@ def saved(models, text, *options):
 
 class TestFolding:
     def test_constants_are_folded_and_a_node_without_host_code_stays(self, project):
+        """GE: folding_addn, test_folding_free_attrs, ConstantFoldingAddNSuccess, ConstantFoldingNotchanged."""
         text = f"() => (float[2] y) {CONSTANTS} {{ s = custom.AddYes(one, two) y = custom.CopyNo(s) }}"
         assert saved(project, text) == ({"s": "folded", "y": "device"}, {"s": [11, 22]}, ["CopyNo"])
 
     def test_a_constant_that_another_node_reads_is_kept(self, project):
+        """GE: folding_without_one_const."""
         body = "s = custom.AddYes(one, two) y = custom.CopyNo(s) z = custom.CopyNo(two)"
         _, constants, ops = saved(project, f"() => (float[2] y, float[2] z) {CONSTANTS} {{ {body} }}")
         assert (constants, ops) == ({"s": [11, 22], "two": [10, 20]}, ["CopyNo", "CopyNo"])
 
     def test_folding_goes_on(self, project):
+        """GE: continues_fold."""
         body = "s = custom.SumYes(one, two, four) t = custom.AddYes(s, three) y = custom.CopyNo(t)"
         assert saved(project, f"() => (float[2] y) {CONSTANTS} {{ {body} }}")[1:] == ({"t": [19, 32]}, ["CopyNo"])
 
     def test_each_output_becomes_a_constant(self, project):
+        """GE: multiple_output."""
         body = "p, q = custom.LossYes(one, two, three) y = custom.CopyNo(p) z = custom.CopyNo(q)"
         _, constants, _ = saved(project, f"() => (float[2] y, float[2] z) {CONSTANTS} {{ {body} }}")
         assert constants == {"p": [-9, -18], "q": [9, 16]}
 
     def test_nothing_is_folded_without_host_code(self, project):
+        """GE: not_change1."""
         nodes = project.nodes(f"() => (float[2] y) {CONSTANTS} {{ s = custom.AddNo(one, two) y = custom.CopyNo(s) }}")
         assert [node["place"] for node in nodes.values()] == ["device", "device"]
         assert "its inputs are constants, but its spec has no `host_cpu`" in nodes["s"]["reason"]
 
     @pytest.mark.parametrize("first", ["one", "w"])
     def test_an_input_that_is_no_constant_stops_it(self, project, first):
+        """GE: not_change2, not_constant_input_ignore_pass, test_folding_with_data_input_no_output."""
         text = f"(float[2] x, float[2] w) => (float[2] y) {CONSTANTS} {{ y = custom.AddYes({first}, x) }}"
         assert project.column("place", text) == {"y": "device"}
 
     def test_known_shapes_count_as_constants(self, project):
+        """GE: test_run_mark_potential_const."""
         text = (
             "(float[1, 2, 3] x, float[4, 5, 6] w) => (int64[3] y) { a = Shape(x) b = Shape(w) y = custom.AddYes(a, b) }"
         )
         assert saved(project, text) == (dict.fromkeys("aby", "folded"), {"y": [5, 7, 9]}, [])
 
     def test_known_shapes_do_not_fold_a_node_without_host_code(self, project):
+        """GE: test_run_unmark_potential_const."""
         text = "(float[1, 2, 3] x) => (int64[3] y) { a = Shape(x) y = custom.AddNo(a, a) }"
         assert project.column("place", text) == {"a": "folded", "y": "device"}
 
     def test_folding_finds_a_shape_that_inference_cannot(self, project):
+        """GE: test_kernel_computed_shape_changed_on_potential."""
         text = "(float[1, 2, 3] x) => (int64[?] y) { a = Shape(x) p = custom.PickYes(a) y = custom.CopyNo(p) }"
         assert project.shapes(text) == {"a": [3], "p": [2], "y": [2]}
 
     def test_empty_outputs_are_not_folded(self, project):
+        """GE: test_need_ignore_pass_empty_output."""
         nodes = project.nodes("() => (float[0] y) <float[0] none = {}> { y = custom.AddYes(none, none) }")
         assert (nodes["y"]["place"], "empty outputs" in nodes["y"]["reason"]) == ("device", True)
 
@@ -97,6 +107,7 @@ class TestFolding:
         assert project.column("place", "() => (float[2] y) { y = custom.Zero() }") == {"y": "device"}
 
     def test_an_operator_that_nothing_defines_is_left_as_it_is(self, project):
+        """GE: unlikely1."""
         text = f"() => (float[2] y) {CONSTANTS} {{ y = custom.Other(one) }}"
         assert saved(project, text) == ({"y": "unknown"}, {"one": [1, 2]}, ["Other"])
 
@@ -146,6 +157,7 @@ SHAPE_THEN_GATHER = "(float[N, 4] x) => (int64 g) <int64 first = {0}> { s = Shap
 
 class TestScheduling:
     def test_a_shape_is_computed_on_the_host_up_to_a_node_without_host_code(self, project):
+        """GE: TestSucc."""
         with_host_code(project, "gather", "concat")
         project.spec("non_zero", spec("NonZeroNo", "a[a != 0]", "a", host="", shape="(unknown,)"))
         text = """(float[N, M] x) => (float[?, ?] y) <int64 i = {0}, int64 j = {1}, int64[1] axes = {0}> {
@@ -156,35 +168,49 @@ class TestScheduling:
         assert project.column("place", text) == on_host | {"n": "device", "y": "device"}
 
     def test_a_node_whose_host_code_takes_it_moves(self, project):
+        """GE: HostCpuSupportCheckSucceedsWithKernelStore."""
         with_host_code(project, "gather")
         assert project.column("place", SHAPE_THEN_GATHER, "--host-input", "x") == {"s": "host", "g": "host"}
 
     def test_a_node_whose_host_code_has_no_row_for_it_stays(self, project):
+        """GE: HostCpuSupportCheckFailsWithKernelStore."""
         project.spec("add_yes", spec("AddYes", "a + b") + "rows: [{T: float32}]")
         result = project.run("(float[N] x) => (int64[1] y) { s = Shape(x) y = custom.AddYes(s, s) }")
         assert "device         its inputs are small and on the host, but its Host CPU form has no row" in result.out
 
     def test_a_host_input_starts_it_and_constants_count_as_on_the_host(self, project):
+        """GE: IsExecOnHost, IsExecOnHost_ConstOp."""
         text = f"(float[2] x, float[N] other) => (float[2] y) {CONSTANTS} {{ y = custom.AddYes(x, one) }}"
         assert project.column("place", text, "--host-input", "x") == {"y": "host"}
         assert project.column("place", text) == {"y": "device"}
 
     def test_a_host_input_that_nothing_reads_moves_nothing(self, project):
+        """GE: HostInputWithoutConsumerNotMarkedAsModelInput."""
         text = "(float[2] x, float[2] w, float[N] other) => (float[2] y) { y = custom.AddYes(w, w) }"
         assert project.column("place", text, "--host-input", "x") == {"y": "device"}
 
     def test_a_static_graph_is_left_alone(self, project):
+        """GE: Run_WithStaticGraph."""
         nodes = project.nodes("(float[2] x) => (float[2] y) { y = custom.AddYes(x, x) }", "--host-input", "x")
         assert (nodes["y"]["place"], nodes["y"]["reason"]) == ("device", "the graph is static")
 
     @pytest.mark.parametrize(("shape", "place"), [("8", "host"), ("9", "device"), ("1~4", "device"), ("N", "device")])
     def test_an_input_must_be_known_to_be_small(self, project, shape, place):
+        """GE: CheckInputForHostExec_NotSmallEnough."""
         text = "(float[N] x) => (float[?] y) { y = custom.AddYes(x, x) }"
         assert project.column("place", text, "--host-input", "x", "-i", f"x={shape}") == {"y": place}
 
     def test_every_input_must_be_on_the_host(self, project):
+        """GE: CheckInputForHostExec_PeerNotHost."""
         text = "(float[2] x, float[2] w, float[N] other) => (float[2] y) { y = custom.AddYes(x, w) }"
         assert project.column("reason", text, "--host-input", "x") == {"y": "`w` is on the device"}
+
+    def test_an_absent_input_keeps_a_node_on_the_device(self, project):
+        """GE: CheckInputForHostExec_NullInputDesc."""
+        text = spec("AddYes", "a if b is None else a + b", shape="a.shape")
+        project.spec("add_yes", text.replace("b: {dtype: T", "b: {kind: optional, dtype: T"))
+        text = "(float[N] x) => (int64[1] y, int64[1] z) { s = Shape(x) y = custom.AddYes(s) z = custom.AddYes(s, s) }"
+        assert project.column("place", text) == {"s": "host", "y": "device", "z": "host"}
 
     def test_an_output_must_be_small_or_have_one_unknown_dim(self, project):
         text = """(float[3, 1] x, float[3] w, float[N] other) => (float[3, 3] y, float[?] q) {

@@ -17,7 +17,7 @@ from opgen.graph.tensors import Tensor, from_array
 from opgen.runtime.summary import summary
 
 _ITEMS_SHOWN = 8
-_WIDEST_COLUMN = 44
+_WIDEST_COLUMN = 64
 """A longer cell pushes the rest of its own line to the right, and no other."""
 
 

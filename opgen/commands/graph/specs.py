@@ -11,6 +11,7 @@ from opgen.graph.lints import GROUP_NOT_WRITTEN
 from opgen.graph.model import Model
 from opgen.graph.patterns import Pattern
 from opgen.graph.steps import Graph
+from opgen.kernels.plan import kernels_of
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Operator
 from opgen.spec.write import dump_spec
@@ -52,8 +53,14 @@ class ProjectSpecs:
         return {op for path, ops in self._op_types.items() for op in ops if path.parent != folder}
 
 
-def write_fused(graph: Graph, patterns: Sequence[Pattern], folder: Path) -> Iterator[Path | Finding]:
-    """Each spec's path, or why it was not written. A file that is there already is never replaced."""
+def _starter_clause(op: Operator) -> str:
+    kernels = kernels_of(op)
+    reasons = (error.reason for soc, error in kernels.obstacles.items() if soc not in kernels.plans)
+    return next((f", whose kernel is a starter: {reason}" for reason in reasons), "")
+
+
+def write_fused(graph: Graph, patterns: Sequence[Pattern], folder: Path) -> Iterator[str | Finding]:
+    """A note for each spec, or why it was not written. A file that is there already is never replaced."""
     for pattern in patterns:
         # The paths under `uses` lead through it.
         folder.mkdir(parents=True, exist_ok=True)
@@ -71,4 +78,4 @@ def write_fused(graph: Graph, patterns: Sequence[Pattern], folder: Path) -> Iter
         else:
             if existing is None:
                 write_atomically(path, data)
-            yield path
+            yield f"{'Wrote' if existing is None else 'Kept'} {path}{_starter_clause(loaded.op)}."

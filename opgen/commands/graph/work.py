@@ -96,7 +96,7 @@ class ModelWork:
     def write_specs(self, folder: Path) -> None:
         outcomes = list(write_fused(self.graph, self.patterns, folder))
         self._findings += (each for each in outcomes if isinstance(each, Finding))
-        self.notes += (f"Wrote {each}." for each in outcomes if isinstance(each, Path))
+        self.notes += (each for each in outcomes if isinstance(each, str))
         self.notes += [] if outcomes else ["No nodes fuse, so no spec was written."]
 
     def save_model(self, path: Path) -> None:
