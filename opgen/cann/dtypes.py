@@ -43,7 +43,10 @@ class Dtype(NamedTuple):
     """The module that has its NumPy form, and the name there."""
     torch: Torch | None
     tolerance: tuple[float, float]
-    """Relative and absolute. For a narrow float it is one step, which a float32 result across a tie costs."""
+    """The relative and the absolute tolerance.
+
+    For a narrow float it is one step of that float: a tiny error in float32 can make a result round the other way.
+    """
     largest: float | None
     """The largest finite number of a float, or of the parts of a complex dtype."""
 
@@ -78,7 +81,7 @@ class Dtype(NamedTuple):
 
     def holds(self, value: complex) -> bool:
         """Whether a number can be stored without wrapping or losing a part. Floats may round."""
-        if self.is_integer or self.family == "bool":
+        if self.is_discrete:
             lowest, highest = self.limits
             return value.imag == 0 and value.real % 1 == 0 and lowest <= value.real < highest + 1
         return (self.family == "complex" or value.imag == 0) and not (isinstance(value, int) and abs(value) >= 2**1023)

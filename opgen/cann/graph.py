@@ -19,6 +19,9 @@ MATMULS = frozenset({"Gemm", "MatMul", "MatMulV2", "MatMulV3", "BatchMatMul", "B
 
 
 def folds_by_itself(op_type: str, dtype: str | None) -> bool:
-    """Whether GE's own code computes the node. It has more, but a toolkit's plugins decide which nodes reach that."""
+    """Whether GE's own code folds such a node into a constant.
+
+    GE has such code for more op types, but a toolkit's plugins decide which nodes reach it.
+    """
     # GE has such code for FlattenV2, but not for Flatten.
     return op_type in RELABELLERS - {"Flatten"} or (op_type in _ARITHMETIC and dtype in _ARITHMETIC_DTYPES)

@@ -20,7 +20,7 @@ class Chip:
     cores: int
     """The cores that run vector code."""
     cube_cores: int
-    """Those that run matrix code. Where the figures differ the two are separate cores, and else the same."""
+    """The cores that run matrix code. Where this equals `cores`, the same cores run both kinds."""
     ub_size: int
     """In bytes, as the platform's description states it."""
     kept_back: int
@@ -45,13 +45,16 @@ class Soc(NamedTuple):
     arch: str
     """The folder that holds this SoC's tiling and kernels, in layouts that have such folders."""
     chip: Chip | str
-    """Where CANN publishes no description, the name of the SoC whose figures are assumed."""
+    """The chip's figures. Where CANN publishes none, the name of the SoC whose figures are assumed."""
     aclnn_enum: str | None
     """Its enumerator in `op::SocVersion`."""
     tiling_enum: str | None
     """What `PlatformAscendC::GetSocVersion` answers."""
     instructions: Instructions | None
-    """A SoC without gets a starter for a kernel: older ones lack DataCopyPad, and the reference leaves out the rest."""
+    """The calls that generated kernels may use. With None, the SoC gets a starter for a kernel.
+
+    Older SoCs lack DataCopyPad, and CANN's API reference leaves out the others.
+    """
     product: Product | None
 
 
@@ -155,7 +158,7 @@ _TABLE = (
 # fmt: on
 
 RENAMED = {"ascend910_95": "ascend950", "mc62cm12a": "mc62"}
-"""Earlier names that specs may still use, and the name of now."""
+"""Earlier names that specs may still use, each with the present name."""
 
 _FOR_UNKNOWN = "ascend950"
 

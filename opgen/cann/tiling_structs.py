@@ -55,7 +55,7 @@ TILING_STRUCTS = {
 }
 
 LEADING_STRUCTS = ("Mc2InitTiling", "Mc2CcTiling")
-"""Those of HCCL, which needs its own to open the tiling data. There, opgen has the fields of its split."""
+"""The structs of HCCL. They must come first in the tiling data, where opgen has the fields of its split."""
 
 
 def find_tiling_struct(spelling: str) -> str | None:

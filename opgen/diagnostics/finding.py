@@ -27,7 +27,7 @@ class Related:
 
 
 class Cause(NamedTuple):
-    """Findings with one `summary` are reported as one, whose message is that summary and then all their items."""
+    """Lets findings be grouped. Those with the same `summary` become one, which says it and then lists their items."""
 
     summary: str
     item: str
@@ -46,6 +46,7 @@ class Finding:
     """What baselines hold in place of the message. Set it when you reword a message that has been released."""
 
     def among(self, summary: str, item: str) -> "Finding":
+        """Marks the finding as one of several with a common cause, which `grouped` joins."""
         return replace(self, cause=Cause(summary, item))
 
     def within(self, owner: str) -> "Finding":

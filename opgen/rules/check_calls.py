@@ -190,6 +190,7 @@ def _value_call(call: _Call, function: ValueFunction) -> Node:
 
 
 def _looks_built_in(call: _Call) -> bool:
+    """Whether it is written like Python's `min(a, b)` or `max(a, b)`."""
     syntax = call.syntax
     if not (isinstance(syntax.func, ast.Name) and syntax.func.id in ("min", "max")) or syntax.keywords:
         return False
@@ -198,7 +199,7 @@ def _looks_built_in(call: _Call) -> bool:
 
 
 def _one_sided_clip(call: _Call, clip: ValueFunction) -> Node | None:
-    """NumPy lets one bound of `clip` be None, which back ends then need not know about."""
+    """Turns a `clip` with only one bound into `maximum` or `minimum`, so that no back end meets a bound of None."""
     tensor, *bounds = clip.parameters
     nodes = _accept_all(call, [tensor, *(Parameter(bound.name, default="None") for bound in bounds)])
     if len(nodes) != 2:

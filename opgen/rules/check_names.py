@@ -13,16 +13,8 @@ from opgen.rules.context import Context
 from opgen.rules.errors import RuleError
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.rules.tree import Node
-from opgen.rules.types import BOOL, DTYPE, FLOAT, FORMAT, INT, INTS, PORT, STRING, TENSOR, Type, type_of_attr
+from opgen.rules.types import BOOL, DTYPE, FLOAT, FORMAT, INT, PORT, STRING, TENSOR, Type, type_of_attr
 
-_FIELDS: dict[tree.FieldName, Type] = {
-    "shape": INTS,
-    "rank": INT,
-    "size": INT,
-    "dtype": DTYPE,
-    "format": FORMAT,
-    "value": INTS,
-}
 _FIELD_HABITS = {"ndim": "rank", "dim": "rank", "dims": "shape", "numel": "size", "data": "value", "type": "dtype"}
 
 
@@ -113,13 +105,13 @@ def check_field(context: Context, syntax: ast.Attribute) -> Node:
         elif port.type == TENSOR:
             hint = "a computed tensor has no fields: use those of a port"
         raise context.ill_typed(syntax, f"{owner} is {port.type}, which has no `.{syntax.attr}`", hint)
-    name = next((name for name in _FIELDS if name == syntax.attr), None)
+    name = next((name for name in tree.FIELD_TYPES if name == syntax.attr), None)
     if name is None:
-        hint = did_you_mean(_FIELD_HABITS.get(syntax.attr, syntax.attr), _FIELDS)
+        hint = did_you_mean(_FIELD_HABITS.get(syntax.attr, syntax.attr), tree.FIELD_TYPES)
         raise context.source.refuse(syntax, "unknown-name", f"a tensor has no `.{syntax.attr}`", hint)
     if name == "value":
         _check_readable(context, syntax, port.type)
-    return tree.Field(_FIELDS[name], port, name)
+    return tree.Field(tree.FIELD_TYPES[name], port, name)
 
 
 def _check_readable(context: Context, syntax: ast.Attribute, port: Type) -> None:

@@ -1,4 +1,4 @@
-"""Type-checks operators. On numbers and tuples they become a `Call`; with a tensor, the NumPy function of that name."""
+"""Type-checks operators. On numbers and tuples they become an `Operation`, and on a tensor a `ValueCall`."""
 
 import ast
 from functools import partial

@@ -15,8 +15,6 @@ from opgen.rules.tree import Node
 from opgen.rules.types import BOOL, DTYPE, INT, INTS, TENSOR, Type, tuple_of
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 
-_TESTS = ("all", "any", "isnan", "isinf", "isfinite")
-
 
 def _tuple_type(context: Context, syntax: ast.expr, item: Type) -> Type:
     if item.nesting >= MAX_TUPLE_DEPTH:
@@ -32,7 +30,10 @@ def expect_tuple(context: Context, syntax: ast.expr, node: Node) -> Node:
 
 
 def without_data(context: Context, syntax: ast.expr, node: Node) -> Node:
-    """Refuses to count or test computed tensors, since whatever is not data must be known before any kernel runs."""
+    """Refuses a tuple of computed tensors where a rule would count or test them.
+
+    Anything that is not tensor data must be known before a kernel runs.
+    """
     if node.type.holds_tensor:
         message = f"{context.source.quote(syntax)} holds computed tensors, from which only tensors can be derived"
         raise context.ill_typed(syntax, message, "use the shapes of ports, or attrs")
@@ -122,7 +123,7 @@ def check_subscript(context: Context, syntax: ast.Subscript) -> Node:
 
 
 def _output_of_call(context: Context, syntax: ast.Subscript, owner: Node, index: Node) -> Node | None:
-    """One of the results of an operator's call is that result itself, so that the others need not be computed."""
+    """Resolves `Op(...)[i]` to that one result of the call, so that the other results need not be computed."""
     match tree.resolved(owner), tree.resolved(index):
         case tree.TupleOf(items=(tree.Result(), *_) as items), tree.Const(value=int(place)):
             if not -len(items) <= place < len(items):
@@ -133,7 +134,7 @@ def _output_of_call(context: Context, syntax: ast.Subscript, owner: Node, index:
 
 
 def _as_take(context: Context, subscript: tree.Subscript) -> Node | None:
-    """`x[i]`, `x[:, i]` and `x[..., i]` are a `take`, which kernels compute, where `i` is sure to be no mask."""
+    """Turns `x[i]`, `x[:, i]` and `x[..., i]` into a `take`, which kernels can compute. None if `i` may be a mask."""
     *before, index = subscript.indices or (None,)
     if not (isinstance(index, Node) and index.type == TENSOR) or _may_hold_bools(context, index):
         return None
@@ -150,8 +151,7 @@ def _may_hold_bools(context: Context, tensor: Node) -> bool:
             if any("bool" in (context.names.input_dtypes.get(name) or ["bool"]) for _, name in node.port.type.ports):
                 return True
         elif isinstance(node, tree.ValueCall):
-            element = VALUE_FUNCTIONS[node.function].element
-            if node.function in _TESTS or (element and element.promotion in ("comparison", "logic")):
+            if VALUE_FUNCTIONS[node.function].gives_bools:
                 return True
         elif node.type == BOOL or (node.type == DTYPE and (not isinstance(node, tree.Const) or node.value == "bool")):
             return True

@@ -59,13 +59,13 @@ class Context:
         self.source = source
         self.names = names
         self.variables: list[tuple[str, Type | None]] = []
-        """Of the enclosing generators, innermost last. The type is None where the source has an error."""
+        """The variables of the enclosing generators, innermost last. The type is None where the source has an error."""
         self._check = check
         self._depth = 0
 
     @property
     def naming(self) -> str | None:
-        """The let whose whole rule is the expression that is being checked."""
+        """The name of the let that is being defined, while its outermost expression is checked. Else None."""
         return self._let if self._depth == 1 else None
 
     def check(self, syntax: ast.expr) -> Node:
@@ -81,7 +81,7 @@ class Context:
         return gather(*(self.later(part, wanted) for part in parts))
 
     def later(self, syntax: ast.expr, wanted: Type | None = None) -> Callable[[], Node]:
-        """A step for `gather`."""
+        """Puts off the check of an expression, as a step for `gather`."""
         if wanted is None:
             return lambda: self.check(syntax)
         return lambda: self.expect(syntax, self.check(syntax), wanted)

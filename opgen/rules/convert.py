@@ -72,6 +72,7 @@ def unify(nodes: Sequence[Node]) -> tuple[Type, tuple[Node, ...]] | None:
 
 
 def may_hold_enum(node: Node) -> bool:
+    """Whether it is an int attr or an item of one, which may be GE's number for a dtype or a format."""
     if isinstance(node, tree.Let):
         return may_hold_enum(node.tree)
     if isinstance(node, tree.Operation) and node.function == "index":

@@ -17,7 +17,6 @@ from opgen.rules.value_functions import VALUE_FUNCTIONS
 
 _REDUCTIONS = ("sum", "prod", "mean", "var", "std", "max", "min", "all", "any", "argmax", "argmin")
 _SHAPE_KEEPING = ("flip", "roll", "tril", "triu", "sort", "argsort", "scatter", "softmax", "log_softmax")
-_GIVING_BOOLS = ("all", "any", "isnan", "isinf", "isfinite")
 _GIVING_PLACES = ("argmax", "argmin", "argsort", "nonzero", "arange")
 _ONE, _OPEN = build.constant(1), build.constant(-1)
 
@@ -47,7 +46,11 @@ def _spliced(shape: Node, place: Node, dims: Node, dropped: int) -> Node:
 
 
 class Describer:
-    """`named` turns a rule into a let, so that a formula which uses a let many times has a small rule."""
+    """Derives the rule for the shape of a value.
+
+    `named` turns a rule into a let. The shape of each let in a value becomes such a let, so that a formula which uses
+    one many times still gets a small rule.
+    """
 
     def __init__(self, named: Callable[[str, Node], Node]) -> None:
         self._named = named
@@ -142,7 +145,11 @@ class Describer:
         return None
 
     def _reshaped(self, operand: Node, dims: Node) -> Node:
-        """Without a -1 the operand's shape is not read, so `reshape` can state one that no rule gives."""
+        """The shape of `reshape(operand, dims)`.
+
+        Where no rule gives the operand's shape and `dims` has no -1, it is `dims` alone. So `reshape` can state a shape
+        that opgen cannot derive.
+        """
         shape = self.shape(operand)
         if _OPEN not in tree.walk(dims) and any(isinstance(each, Lacking) for each in tree.walk(shape)):
             return dims
@@ -185,7 +192,7 @@ def _cut(size: Node, start: Node | None, stop: Node | None, step: Node | None) -
 
 
 def _of_product(a: Node, b: Node) -> Node:
-    """NumPy's matmul, which drops the axis that it gives to a vector."""
+    """The shape of NumPy's matmul. An operand of rank 1 adds no axis to the result."""
     batch = build.broadcast(build.sliced(a, stop=-2), build.sliced(b, stop=-2))
     columns = build.conditional(build.equal(build.length(b), _ONE), build.items_of(), build.sliced(b, -1))
     return build.concat(batch, build.sliced(a, -2, -1), columns)
@@ -207,22 +214,25 @@ def stated_dtype(value: Node) -> Node | None:
                 case tree.ValueCall(function="topk"), tree.Const(value=1 | -1):
                     return tree.Const(DTYPE, "int64")
         case tree.ValueCall() as call:
-            element = VALUE_FUNCTIONS[call.function].element
-            if call.function in _GIVING_BOOLS or (element and element.promotion in ("comparison", "logic")):
+            if VALUE_FUNCTIONS[call.function].gives_bools:
                 return tree.Const(DTYPE, "bool")
             return tree.Const(DTYPE, "int64") if call.function in _GIVING_PLACES else _given(call).get("dtype")
     return None
 
 
 def _item_of(dtypes: Node, place: Node) -> Node:
-    """Where all have one dtype, this does not ask how many there are, which no row could tell."""
+    """One item of a tuple of dtypes.
+
+    Where all items are the same, the result does not read the tuple's length. Rows are evaluated without a call, and so
+    without that length.
+    """
     if isinstance(dtypes, tree.Generator) and dtypes.variable not in free_names(dtypes.element):
         return dtypes.element
     return fold(build.index(dtypes, place))
 
 
 def first_dtype(value: Node) -> Node | None:
-    """That of the first tensor that it computes from. A mask counts only where there is no other."""
+    """The dtype of the first tensor that the value is computed from. A bool tensor counts only if there is no other."""
     found = list(_first_facts(value, stated_dtype, DTYPE))
     return next((each for each in found if each != tree.Const(DTYPE, "bool")), next(iter(found), None))
 
@@ -237,7 +247,10 @@ def first_format(value: Node) -> Node:
 
 
 def _first_facts(value: Node, fact: Callable[[Node], Node | None], wanted: Type) -> Iterator[Node]:
-    """Of the tensors that it computes from, left to right, but for the condition of a `where`."""
+    """The dtype or format, as `fact` gives it, of each tensor that the value is computed from.
+
+    They come from left to right. The condition of a `where` is left out.
+    """
     waiting, seen = [value], set()
     while waiting:
         node = waiting.pop()

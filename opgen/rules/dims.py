@@ -9,6 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
+from opgen.rules.errors import EvaluationError
+
 Value = Any
 """An int, float, bool or str, a Dim, a tuple of values, or UNKNOWN. Trees are typed, so each operation knows which."""
 
@@ -62,12 +64,12 @@ class Dim(ABC):
 
     @abstractmethod
     def join(self, other: Value) -> Value:
-        """What holds for either of the two."""
+        """The integer that covers both operands, for a result that may be either."""
 
     # These follow from the rest, but a domain may know better.
 
     def meet(self, other: Value) -> Value:
-        """What holds where the two are equal."""
+        """What is known of both operands together, given that they are equal."""
         return self
 
     def smaller(self, other: Value) -> Value:
@@ -142,7 +144,7 @@ def join(a: Value, b: Value, domain: type[Dim] | None = None) -> Value:
 
 
 def meet(a: Value, b: Value) -> Value:
-    """What holds for two integers where they are equal, which they may be."""
+    """Merges what is known of two integers, given that they are equal. The caller has checked that they can be."""
     if not isinstance(a, Dim) or b is UNKNOWN:
         return a
     return a.meet(b) if isinstance(b, Dim) and a is not UNKNOWN else b
@@ -164,3 +166,12 @@ def choose(condition: Value, then: Value, otherwise: Value, domain: type[Dim] | 
     if condition is UNKNOWN:
         return join(then, otherwise, domain)
     return then if condition else otherwise
+
+
+def _wrap(axis: Value, rank: Value) -> Value:
+    """An axis as a place from the front. Generated Python gets a copy of this, hence the underscore."""
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
+    if not -rank <= axis < rank:
+        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
+    return axis + rank if axis < 0 else axis

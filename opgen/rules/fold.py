@@ -4,19 +4,18 @@ A let's tree is taken to be folded already. The result means the same in every c
 """
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 from opgen.rules import build, tree
 from opgen.rules.errors import EvaluationError
 from opgen.rules.evaluate import Evaluator
 from opgen.rules.substitute import free_names, mapped, substitute
 from opgen.rules.tree import Node, resolved
-from opgen.rules.types import BOOL, DTYPE, FORMAT, INT, INTS, PORT, TENSOR, Type, tuple_of
+from opgen.rules.types import BOOL, INT, PORT, TENSOR, Type, tuple_of
 
 _MOST_ITEMS = 64
 """A longer tuple is left to the rule that computes it."""
 
-_FIELD_TYPES = {"shape": INTS, "rank": INT, "size": INT, "dtype": DTYPE, "format": FORMAT, "value": INTS}
 TRUE, FALSE = tree.Const(BOOL, True), tree.Const(BOOL, False)
 
 
@@ -30,7 +29,11 @@ class Lacking(Node):
 
 @dataclass(frozen=True)
 class Operand(Node):
-    """Stands where a port did, with a tree for each thing that a rule can read of one. Folding leaves only those."""
+    """An argument of a call, put in the place of the callee's port.
+
+    It has a tree for each thing that a rule can read of a port. Folding replaces each read by that tree, so no operand
+    is left.
+    """
 
     data: Node
     shape: Node
@@ -44,7 +47,7 @@ def is_literal(node: Node) -> bool:
 
 
 def literal_value(node: Node) -> Any:
-    """Of a node for which `is_literal` holds."""
+    """The Python value of a node for which `is_literal` holds."""
     return Evaluator({}, {}).evaluate(node, {})
 
 
@@ -128,7 +131,7 @@ def _on_tuples(node: tree.Operation) -> Node:
 
 
 def _terms(shape: Node) -> list[Node]:
-    """The shapes that it is the broadcast of."""
+    """The shapes whose broadcast this shape is, with nested broadcasts flattened. Any other shape is its one term."""
     match resolved(shape):
         case tree.Operation(function="broadcast", args=(tree.TupleOf(items=items),)):
             return list(dict.fromkeys(term for item in items for term in _terms(item)))
@@ -138,7 +141,10 @@ def _terms(shape: Node) -> list[Node]:
 
 
 def _broadcast(terms: list[Node]) -> Node:
-    """A shape that was reduced with its dims kept adds nothing to the shape that it came from."""
+    """The broadcast of some shapes, without those that cannot change it.
+
+    Such a one is a reduction, with its dims kept, of a shape that is among the others.
+    """
 
     def adds_nothing(term: Node) -> bool:
         match resolved(term):
@@ -157,7 +163,11 @@ def _is_spelt_out(ports: Node) -> bool:
 
 
 def _over_ports(loop: tree.Generator | tree.Quantifier, source: Node) -> Node:
-    """No variable can hold an operand, so the loop is unrolled, or else runs over the operands' places."""
+    """Folds a generator, `all` or `any` that runs over ports.
+
+    A loop's variable cannot stand for an `Operand`. So a loop over operands is unrolled or, failing that, runs over
+    their indices.
+    """
     if not _is_spelt_out(source):
         return _with_folded_operands(loop)
     variable = tree.ItemRef(source.type.item, loop.variable)
@@ -176,9 +186,9 @@ def _over_ports(loop: tree.Generator | tree.Quantifier, source: Node) -> Node:
     return fold(type(loop)(**{**body, "source": build.axes_of(_read(source, "rank")), "text": ""}))
 
 
-def _read(port: Node, name: str) -> Node:
+def _read(port: Node, name: tree.FieldName | Literal["data"]) -> Node:
     """A field or the data of a port, or a tuple of those for a tuple of ports."""
-    wanted = _in_place_of_ports(port.type, _FIELD_TYPES.get(name, TENSOR))
+    wanted = _in_place_of_ports(port.type, TENSOR if name == "data" else tree.FIELD_TYPES[name])
     match port:
         case Operand() if name in ("rank", "size"):
             shape = resolved(port.shape)
@@ -197,7 +207,7 @@ def _read(port: Node, name: str) -> Node:
             return tree.Operation(wanted, port.function, args)
     if port.type.element:
         return build.generator("each", port, lambda each: _read(each, name))
-    return tree.Data(TENSOR, port) if name == "data" else tree.Field(wanted, port, name)  # type: ignore[arg-type]
+    return tree.Data(TENSOR, port) if name == "data" else tree.Field(wanted, port, name)
 
 
 def _in_place_of_ports(ports: Type, item: Type) -> Type:

@@ -10,7 +10,7 @@ from typing import Any
 
 from opgen.rules import tree
 from opgen.rules.tree import Node
-from opgen.rules.types import BOOL, FLOAT, INT, TENSOR
+from opgen.rules.types import TENSOR
 
 Formula = Callable[..., Any]
 
@@ -37,7 +37,9 @@ def gelu_tanh(apply: Formula, a: Any) -> Any:
 
 
 def log1p(apply: Formula, a: Any) -> Any:
-    """`1 + a` loses the last digits of a small number. The ratio of `a` to what is left of it puts them back."""
+    """Computes log(1 + a). Rounding `1 + a` loses digits of a small `a`, and the factor a / ((1 + a) - 1) corrects
+    that.
+    """
     whole = apply("add", a, 1)
     left = apply("subtract", whole, 1)
     logarithm = apply("log", whole)
@@ -46,7 +48,7 @@ def log1p(apply: Formula, a: Any) -> Any:
 
 
 def expm1(apply: Formula, a: Any) -> Any:
-    """Near zero, the ratio of `a` to the logarithm of the rounded `exp(a)` puts back what that rounding lost."""
+    """Computes exp(a) - 1. Near zero, the factor a / log(exp(a)) corrects the rounding of `exp(a)`."""
     power = apply("exp", a)
     left = apply("subtract", power, 1)
     mended = apply("multiply", left, apply("divide", a, apply("log", power)))
@@ -54,7 +56,10 @@ def expm1(apply: Formula, a: Any) -> Any:
 
 
 def _shifted(apply: Formula, a: Any, axis: Any) -> Any:
-    """At most 0, so that `exp` cannot overflow. The factor turns integers into floats, whose difference cannot wrap."""
+    """`a` minus its maximum, so that `exp` of it cannot overflow.
+
+    The factor 1.0 turns integers into floats, whose difference cannot wrap around.
+    """
     return apply("subtract", a, apply("multiply", apply("max", a, axis=axis, keepdims=True), 1.0))
 
 
@@ -80,6 +85,4 @@ def _call(function: str, *args: Node | float, **keywords: Node | float) -> Node:
 
 
 def _node(operand: Node | float) -> Node:
-    if isinstance(operand, Node):
-        return operand
-    return tree.Const({bool: BOOL, int: INT, float: FLOAT}[type(operand)], operand)
+    return operand if isinstance(operand, Node) else tree.number(operand)

@@ -16,7 +16,7 @@ Bound = int | float
 
 
 def between(low: Bound, high: Bound) -> Value:
-    """A bound that no 64-bit integer holds is given up."""
+    """The integer that lies between two bounds. A bound beyond 64 bits becomes an infinity."""
     if low == high:
         return int(low)
     return Interval(
@@ -58,7 +58,7 @@ class Interval(Dim):
         return itertools.starmap(function, itertools.product((self.low, self.high), (other.low, other.high)))
 
     def _quotients(self, divisor: "Interval") -> tuple[Bound, Bound]:
-        """A call that succeeds divides by a number on either side of zero."""
+        """The least and the greatest quotient. The divisor's range is split at zero, by which no valid call divides."""
         sides = (Interval(divisor.low, min(divisor.high, -1)), Interval(max(divisor.low, 1), divisor.high))
         quotients = [each for side in sides if side.low <= side.high for each in self._at_corners(side, _floored)]
         return min(quotients), max(quotients)

@@ -13,11 +13,11 @@ MAX_LENGTH = 4096
 MAX_STEPS = 4_000_000
 """Work in one call: ten steps for an operation, one for a tuple's item. Python counts it, so that no command hangs."""
 MAX_TRIED_TENSORS = 8192
-"""Trials of a call's rules that refine its inputs, times the number of those inputs."""
+"""Bounds the work of refining a call's ranges: the number of trials of its rules, times the number of its inputs."""
 MAX_PATHS = 256
-"""Ways through one rule that are tried where it compares named dims."""
+"""Paths that are tried through a rule that compares named dims. A path takes each such comparison one way."""
 MAX_ASSUMPTIONS = 256
-"""Comparisons of named dims that are open on one such way."""
+"""Comparisons of named dims whose outcome one path may assume."""
 MAX_RANK = 25
 """What a `gert::Shape` holds."""
 

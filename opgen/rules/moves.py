@@ -5,18 +5,12 @@ No rule can call these by name. Tiling uses them, where every dim is known. Befo
 
 import math
 
-from opgen.rules.dims import UNKNOWN, Dim, Value
+from opgen.rules.dims import UNKNOWN, Dim, Value, _wrap
 from opgen.rules.errors import EvaluationError
 
 
-def _place(axis: int, rank: int) -> int:
-    if not -rank <= axis < rank:
-        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
-    return axis % rank
-
-
 def _with_dim(shape: Value, axis: int, dim: Value) -> Value:
-    place = _place(axis, len(shape))
+    place = _wrap(axis, len(shape))
     return (*shape[:place], dim, *shape[place + 1 :])
 
 
@@ -27,7 +21,7 @@ def _any_unknown(*items: Value) -> bool:
 def cut(shape: Value, axis: Value, start: Value, stop: Value, step: Value) -> Value:
     if _any_unknown(shape, axis):
         return UNKNOWN
-    size = shape[_place(axis, len(shape))]
+    size = shape[_wrap(axis, len(shape))]
     return _with_dim(shape, axis, UNKNOWN if _any_unknown(size, start, stop) else len(range(size)[start:stop:step]))
 
 
@@ -45,7 +39,7 @@ def expanded(shape: Value, axes: Value) -> Value:
     if _any_unknown(*axes):
         return UNKNOWN
     rank = len(shape) + len(axes)
-    added, dims = {_place(axis, rank) for axis in axes}, iter(shape)
+    added, dims = {_wrap(axis, rank) for axis in axes}, iter(shape)
     if len(added) < len(axes):
         raise EvaluationError(f"the axes {list(axes)} repeat one")
     return tuple(1 if axis in added else next(dims) for axis in range(rank))
@@ -56,7 +50,7 @@ def joined(shapes: Value, axis: int) -> Value:
         return UNKNOWN
     if _any_unknown(*(dim for shape in shapes for dim in shape)):
         return _with_dim(shapes[0], axis, UNKNOWN)
-    length = sum(shape[_place(axis, len(shape))] for shape in shapes)
+    length = sum(shape[_wrap(axis, len(shape))] for shape in shapes)
     if len({_with_dim(shape, axis, length) for shape in shapes}) != 1:
         raise EvaluationError(f"the shapes {[list(shape) for shape in shapes]} cannot be concatenated")
     return _with_dim(shapes[0], axis, length)

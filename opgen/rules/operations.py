@@ -17,7 +17,7 @@ from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
 from opgen.cann.formats import FORMATS
 from opgen.rules import moves
-from opgen.rules.dims import UNKNOWN, Dim, Value, are_equal, choose, join, larger, meet, negated, smaller
+from opgen.rules.dims import UNKNOWN, Dim, Value, _wrap, are_equal, choose, join, larger, meet, negated, smaller
 from opgen.rules.errors import EvaluationError
 from opgen.rules.limits import INT_MAX, INT_MIN, MAX_LENGTH
 from opgen.rules.types import INT, INTS, Type
@@ -44,11 +44,16 @@ class RuleFunction(NamedTuple):
     cpp: str
     """An operator, or a function of the support library. Empty where the operand already is the result."""
     python: str | None = None
-    """Python's own operator or built-in, where that computes and refuses the same. Else `evaluate` itself is called."""
+    """Python's own operator or built-in, if that gives the same results and errors. None prints a call of `evaluate`.
+    """
     signature: tuple[tuple[Parameter, ...], Type] | None = None
-    """The parameters and result of one that is called by its name. The type checker has a case for each other one."""
+    """The parameters and the result type, for a function that the type checker needs no case of its own for."""
     takes_unknowns: bool = False
-    """Whether an operand may be UNKNOWN or another Dim. Otherwise the result is then UNKNOWN. Items always may."""
+    """Whether `evaluate` takes operands that are UNKNOWN or another Dim. If not, such an operand makes the result
+    UNKNOWN.
+
+    The items of a tuple may always be unknown.
+    """
     takes_domain: bool = False
     """Whether it joins numbers, and so has the keyword `domain`."""
     cpp_defaults: tuple[int, ...] = ()
@@ -209,14 +214,6 @@ def _format_number(name: str) -> int:
     return _FORMAT_NUMBERS[name]
 
 
-def _wrap(axis: Value, rank: Value) -> Value:
-    if isinstance(axis, Dim) or isinstance(rank, Dim):
-        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
-    if not -rank <= axis < rank:
-        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
-    return axis + rank if axis < 0 else axis
-
-
 def _window(size: Value, kernel: Value, stride: Value, dilation: Value, pad_before: Value, pad_after: Value) -> Value:
     if (stride <= 0) is True:
         raise EvaluationError(f"the stride of a window must be positive, not {stride}")
@@ -316,26 +313,26 @@ def _of_ints(*names: str) -> tuple[tuple[Parameter, ...], Type]:
     return tuple(Parameter(name, "int") for name in names), INT
 
 
-_open = partial(RuleFunction, takes_unknowns=True)
+_on_unknowns = partial(RuleFunction, takes_unknowns=True)
 _REDUCED = (Parameter("shape", "ints"), Parameter("axes", "int or ints"), Parameter("keep_dims", "bool"))
 
 _OF_RULES = {
-    "add": _open(_add, "+"),
-    "subtract": _open(_subtract, "-"),
-    "multiply": _open(_multiply, "*"),
-    "divide": _open(_divide, "/"),
-    "floor_divide": _open(_floor_divide, "FloorDiv"),
-    "remainder": _open(_remainder, "Mod"),
-    "negative": _open(_negative, "-"),
-    "abs": _open(_abs, "Abs"),
-    "equal": _open(_equal, "==", "=="),
-    "not_equal": _open(lambda a, b: negated(_equal(a, b)), "!=", "!="),
+    "add": _on_unknowns(_add, "+"),
+    "subtract": _on_unknowns(_subtract, "-"),
+    "multiply": _on_unknowns(_multiply, "*"),
+    "divide": _on_unknowns(_divide, "/"),
+    "floor_divide": _on_unknowns(_floor_divide, "FloorDiv"),
+    "remainder": _on_unknowns(_remainder, "Mod"),
+    "negative": _on_unknowns(_negative, "-"),
+    "abs": _on_unknowns(_abs, "Abs"),
+    "equal": _on_unknowns(_equal, "==", "=="),
+    "not_equal": _on_unknowns(lambda a, b: negated(_equal(a, b)), "!=", "!="),
     "less": _ordering(operator.lt, "<"),
     "less_equal": _ordering(operator.le, "<="),
     "greater": _ordering(operator.gt, ">"),
     "greater_equal": _ordering(operator.ge, ">="),
     "not": RuleFunction(operator.not_, "!", "not"),
-    "in": _open(_contains, "In", "in"),
+    "in": _on_unknowns(_contains, "In", "in"),
     "concat": RuleFunction(_concat, "+"),
     "repeat": RuleFunction(_repeat, "Repeat"),
     "index": RuleFunction(_index, "At", "[]"),
@@ -347,18 +344,18 @@ _OF_RULES = {
     "prod": RuleFunction(_prod, "Prod"),
     "range": RuleFunction(_range, "Range<Int>", cpp_defaults=(1,)),
     "broadcast": RuleFunction(_broadcast, "Broadcast"),
-    "reduce": _open(_reduce, "Reduce", signature=(_REDUCED, INTS), takes_domain=True),
-    "cut": _open(moves.cut, "CutShape"),
+    "reduce": _on_unknowns(_reduce, "Reduce", signature=(_REDUCED, INTS), takes_domain=True),
+    "cut": _on_unknowns(moves.cut, "CutShape"),
     "reshaped": RuleFunction(moves.reshaped, "ReshapedShape"),
     "expanded": RuleFunction(moves.expanded, "ExpandedShape"),
     "joined": RuleFunction(moves.joined, "JoinedShape"),
-    "bounded": _open(_bounded, "Bounded", takes_domain=True),
-    "wrap": _open(_wrap, "Wrap<Int>", signature=_of_ints("axis", "rank")),
-    "ceil_div": _open(_ceil_div, "CeilDiv", signature=_of_ints("a", "b")),
-    "window": _open(
+    "bounded": _on_unknowns(_bounded, "Bounded", takes_domain=True),
+    "wrap": _on_unknowns(_wrap, "Wrap<Int>", signature=_of_ints("axis", "rank")),
+    "ceil_div": _on_unknowns(_ceil_div, "CeilDiv", signature=_of_ints("a", "b")),
+    "window": _on_unknowns(
         _window, "Window<Int>", signature=_of_ints("size", "kernel", "stride", "dilation", "pad_before", "pad_after")
     ),
-    "bool_to_int": _open(lambda a, domain: choose(a, 1, 0, domain), "ToInt<Int>", "int", takes_domain=True),
+    "bool_to_int": _on_unknowns(lambda a, domain: choose(a, 1, 0, domain), "ToInt<Int>", "int", takes_domain=True),
     "int_to_float": RuleFunction(float, "ToFloat", "float"),
     "int_to_dtype": RuleFunction(_to_dtype, "ToDtype"),
     "dtype_to_int": RuleFunction(_dtype_number, ""),

@@ -22,7 +22,7 @@ _OPERATORS = {
 _CONVERSIONS = ("bool_to_int", "int_to_float", "int_to_dtype", "dtype_to_int", "format_to_int")
 
 _Printed = tuple[str, int]
-"""With its precedence."""
+"""Rule text, and the precedence of its outermost operator."""
 
 
 def rule_text(node: Node) -> str:

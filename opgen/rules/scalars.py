@@ -47,7 +47,11 @@ def _as_scalar(node: Node) -> Node:
 
 
 def _never_has_result(node: Node) -> bool:
-    """As `2 ** -3`. Lowering then says why there is no kernel, where tiling would refuse every call."""
+    """Whether an operation on literals always fails, as `2 ** -3` does.
+
+    Such a part stays a tensor, so that lowering reports why there is no kernel. As a number, it would make tiling
+    refuse every call.
+    """
     if isinstance(node, tree.Operation) and node.type == INT:
         literals = [arg.value for arg in node.args if isinstance(arg, tree.Const)]
         try:
@@ -59,9 +63,9 @@ def _never_has_result(node: Node) -> bool:
 
 
 def _number(operand: Node | float | None) -> Node | None:
-    """None for a tensor. A choice between an int and a float is a float."""
+    """The operand as a tree of a plain number, or None for a tensor. A choice between an int and a float is a float."""
     if isinstance(operand, int | float):
-        return tree.Const({bool: BOOL, int: INT, float: FLOAT}[type(operand)], operand)
+        return tree.number(operand)
     if operand and operand.type == TENSOR and isinstance(choice := tree.resolved(operand), tree.If):
         return _apply("where", choice.condition, choice.then, choice.otherwise)
     return operand if operand and operand.type in NUMBERS else None

@@ -22,7 +22,7 @@ def substitute(root: Node, replacements: Mapping[Node, Node]) -> Node:
 
 
 def free_names(node: Node) -> set[str]:
-    """Those that the node's text uses, and does not bind itself."""
+    """The names that the node uses, apart from the variables of its own generators."""
     match node:
         case tree.PortRef() | tree.AttrRef() | tree.Let() | tree.ItemRef() | tree.IsAbsent():
             return {node.name}
@@ -83,7 +83,7 @@ class _Substitution:
         return variable, inner
 
     def _retyped(self, old: Type) -> Type:
-        """A port's type says which ports it may stand for."""
+        """The type of a port lists the ports that it may stand for. This updates that list for the replaced ports."""
         if self._ports.keys().isdisjoint(old.innermost.ports):
             return old
         if old.element:

@@ -8,9 +8,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from opgen.rules.types import Type
+from opgen.rules.types import BOOL, DTYPE, FLOAT, FORMAT, INT, INTS, Type
 
 FieldName = Literal["shape", "rank", "size", "dtype", "format", "value"]
+
+FIELD_TYPES: dict[FieldName, Type] = {
+    "shape": INTS,
+    "rank": INT,
+    "size": INT,
+    "dtype": DTYPE,
+    "format": FORMAT,
+    "value": INTS,
+}
 
 
 @dataclass(frozen=True)
@@ -176,7 +185,7 @@ class Invocation(Node):
 
     op: str
     inputs: tuple[tuple[str, Node, Node | None], ...]
-    """The name of each, whether it is absent, and its data."""
+    """For each input: its name, a rule for whether it is absent, and its data."""
     attrs: tuple[tuple[str, Node], ...]
     formats: tuple[Node, ...]
     """Of the inputs."""
@@ -193,6 +202,11 @@ class Subscript(Node):
 
     tensor: Node
     indices: tuple[Node | Span | Literal["..."] | None, ...]
+
+
+def number(value: float) -> Const:
+    """The literal for one of Python's bools, ints or floats."""
+    return Const({bool: BOOL, int: INT, float: FLOAT}[type(value)], value)
 
 
 def walk(tree: Node) -> Iterator[Node]:
@@ -219,7 +233,7 @@ def own_nodes(node: Node) -> Iterator[Node]:
 
 
 def sure_operands(node: Node) -> Iterable[Node]:
-    """Those that are evaluated whenever the node is. A let's is its tree."""
+    """The operands that are evaluated whenever the node is, unlike the branches of an `If`. For a let, its tree."""
     if isinstance(node, Let):
         return (node.tree,)
     if isinstance(node, If):

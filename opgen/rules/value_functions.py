@@ -62,7 +62,7 @@ class Element(NamedTuple):
     """The function for complex numbers in SIMT, which holds them as float2."""
     vector: VectorCall | None = None
     vector_formula: formulas.Formula | None = None
-    """For a float32, where Ascend C has no call: a formula like the one below."""
+    """How a vector kernel computes it on float32 where Ascend C has no call. It has the same form as `formula`."""
     formula: Callable[..., Any] | None = None
     """In place of spellings: the result, from a function that applies a value function by name, and the operands."""
     is_structural: bool = False
@@ -99,6 +99,11 @@ class ValueFunction(NamedTuple):
     def elementwise(self) -> bool:
         """Each element of the result depends only on the same element of the broadcast operands."""
         return self.element is not None
+
+    @property
+    def gives_bools(self) -> bool:
+        is_test = self.name in ("all", "any", "isnan", "isinf", "isfinite")
+        return is_test or (self.element is not None and self.element.promotion in ("comparison", "logic"))
 
 
 _A = Parameter("a")

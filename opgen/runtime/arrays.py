@@ -41,7 +41,7 @@ def dtype_of(array: Array) -> str | None:
 
 
 def converted(data: Any, dtype: str) -> Array:
-    """As `value` converts a result to its output's dtype."""
+    """Converts data to a dtype, in the way in which a `value` converts its result to the dtype of its output."""
     target = numpy_dtype(dtype)
     if isinstance(data, np.ndarray) and data.dtype == target:
         return data
@@ -51,7 +51,7 @@ def converted(data: Any, dtype: str) -> Array:
 
 
 def widened(array: Array) -> Array:
-    """In the dtype that `value` computes it in, which all of NumPy's functions take."""
+    """The array in the dtype that `value` computes it in, such as float32 for bfloat16. All of NumPy takes that one."""
     with np.errstate(all="ignore"):
         wide: Array = support._wide(array)
     return wide

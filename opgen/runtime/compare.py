@@ -26,7 +26,7 @@ class Tolerance:
 
 
 def tolerance_for(dtype: str, output: Port | None = None) -> Tolerance:
-    """The dtype's, but for what the output's `tolerance` states."""
+    """The dtype's tolerance, with the figures that the output's `tolerance` states in place of its own."""
     figures = DTYPES[dtype].tolerance if dtype in DTYPES else (0.0, 0.0)
     return Tolerance(*(output.tolerance.over(*figures) if output and output.tolerance else figures))
 

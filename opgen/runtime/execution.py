@@ -169,14 +169,14 @@ def _results(port: Port, entry: Any, inferred: Inferred, source: str) -> list[Ar
 
 
 def _is_within(shape: tuple[int, ...], bound: tuple[int, ...]) -> bool:
-    """What the call leaves unknown bounds nothing."""
+    """Whether a shape fits a bound. An unknown dim or rank in the bound allows any."""
     if bound == UNKNOWN_RANK:
         return True
     return len(shape) == len(bound) and all(most < 0 or dim <= most for dim, most in zip(shape, bound, strict=True))
 
 
 def beyond_max_shape(inferred: Inferred, output: Port, shapes: Sequence[tuple[int, ...]]) -> str | None:
-    """Which of an output's tensors would not fit the memory that CANN allocates for it, if any."""
+    """Describes the first tensor of an output that exceeds its `max_shape`, which is what CANN allocates. Else None."""
     bounds = inferred.max_shapes(output)
     if bounds and len(bounds) != len(shapes):
         return f"`{output.name}` {len(shapes)} tensors, but its `max_shape` bounds {len(bounds)}"

@@ -52,7 +52,9 @@ def _collected(op_type: str) -> Sequence[Any]:
 
 
 def _cases_of(origin: OnnxOrigin) -> list[Any]:
-    """Not those in which it only stands for another operator's definition."""
+    """ONNX's cases that are a single node of this operator. An `_expanded` case tests another operator, and is left
+    out.
+    """
     if not signatures(origin):
         return []
     cases = (case for case in _collected(origin.op) if "_expanded" not in case.name)
@@ -80,7 +82,7 @@ def _by_port(ports: Sequence[Port], names: Sequence[str], given: Sequence[Any], 
 
 
 def _caller_dtypes(op: Operator, expected: Arrays) -> dict[str, str]:
-    """Of the outputs whose dtype the spec leaves to the caller."""
+    """The dtypes that ONNX expects of the outputs whose dtype the spec leaves to the caller."""
     dtypes = {}
     for port in op.outputs:
         if port.dtype.fixed or any(op.binders(port.dtype)):
@@ -94,7 +96,7 @@ def _caller_dtypes(op: Operator, expected: Arrays) -> dict[str, str]:
 
 
 def _tolerance(case: Any, port: Port, dtype: str) -> Tolerance:
-    """The wider of ONNX's and the spec's. ONNX's atol alone allows no other order of summation."""
+    """The wider of ONNX's tolerance and the spec's. ONNX's alone is too tight for a sum in another order."""
     own = tolerance_for(dtype, port)
     if DTYPES[dtype].family not in ("float", "complex"):
         return own
@@ -120,7 +122,7 @@ def _differences(op: Operator, case: Any, found: Any, expected: Arrays) -> Itera
 
 
 def _call(op: Operator, origin: OnnxOrigin, case: Any, data: Any) -> tuple[Call, Arrays, Arrays]:
-    """With the inputs, and the outputs that ONNX expects. Raises Outside."""
+    """One data set of a case as a call, its inputs, and the outputs that ONNX expects. Raises Outside."""
     [node] = case.model.graph.node
     opset = next(each.version for each in case.model.opset_import if not each.domain)
     if signature(origin, opset) not in signatures(origin):

@@ -23,7 +23,7 @@ def _is_plain(value: Any) -> bool:
 
 
 def attrs_of(node: Any, how: Conversion) -> dict[str, AttrValue]:
-    """Raises Outside."""
+    """The operator's attrs for a node. Raises Outside."""
     from onnx.helper import get_attribute_value
 
     given = {attr.name: _plain(get_attribute_value(attr)) for attr in node.attribute}

@@ -39,7 +39,11 @@ def _floats(shape: tuple[int, ...], dtype: str, draw: Draw, generator: np.random
 
 
 def _distinct_floats(desc: TensorDesc, draw: Draw, generator: np.random.Generator) -> Array | None:
-    """A narrow float may have to give all its values in the range, also those that chance hardly ever draws."""
+    """Random floats that all differ, or None where the range has too few.
+
+    For a float of 16 bits or fewer, every value in the range is a candidate, since chance would hardly draw the last
+    ones.
+    """
     pool = widened(_floats((_POOL * desc.size + 64,), desc.dtype, draw, generator))
     bits = DTYPES[desc.dtype].bits or 64
     if bits <= 16:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from opgen.runtime.arrays import Arrays
 
 _MOST_ELEMENTS = 1 << 22
-"""In the tensors of a case that is run although it expects no data."""
+"""A case that expects no data is still executed if its tensors have at most this many elements."""
 
 
 class _Verdict(Exception):
@@ -68,7 +68,10 @@ def _is_one_of(concrete: TensorDesc, inferred: TensorDesc) -> bool:
 
 
 def _check_soundness(case: ResolvedCase) -> None:
-    """What is inferred with less knowledge must hold for the call from which it was hidden."""
+    """Checks a case that was made from a concrete call by hiding some of its dims.
+
+    What is inferred without them must still hold for that call.
+    """
     assert case.origin is not None
     if case.outputs is None:
         raise _Verdict("failed", f"refused, although it stands for the valid {_descs_text(case.origin.call.inputs)}")
@@ -212,7 +215,10 @@ class _Runner:
 
 
 def _rows_without_calls(op: Operator, cases: list[ResolvedCase]) -> Iterator[Outcome]:
-    """Where other rows have a valid call, the rules most likely exclude this one, and its kernel is unreachable."""
+    """An outcome for each row for which no valid call was found.
+
+    It fails where other rows have one: the rules then most likely exclude this row, so that its kernel is unreachable.
+    """
     status: Status = "failed" if any(case.row for case in cases) else "skipped"
     for row in rows_without_calls(op):
         yield Outcome(row.name, status, f"{row.problem}\n{row.hint}", position=row.position)

@@ -36,7 +36,7 @@ def _indices(op: Operator, call: Call, drawn: list[str]) -> Iterator[str]:
 
 
 def _not_finite(op: Operator, call: Call, given: Arrays, outputs: Arrays) -> Iterator[str]:
-    """An output of a few elements says little, so its `value` is computed for more seeds."""
+    """Warns of outputs that are largely NaN or infinite. One of few elements is computed for more seeds."""
     results: dict[str, list[Array]] = {label: [array] for label, array in labelled(outputs)}
     floats = [label for label, (array,) in results.items() if array.size and widened(array).dtype.kind in "fc"]
     fewest = min((results[label][0].size for label in floats), default=_ENOUGH_ELEMENTS)

@@ -25,7 +25,7 @@ def range_text(bounds: Range) -> str:
 
 
 def checked_range(low: int, high: int) -> Range:
-    """Raises ValueError, as the functions below do."""
+    """The range, if its bounds are valid. Raises ValueError, as the functions below do."""
     if not (0 <= low <= INT_MAX and UNBOUNDED <= high <= INT_MAX):
         raise ValueError(f"the range {low}~{high} needs bounds from 0 to 2**63 - 1, or -1 for no maximum")
     if low > high != UNBOUNDED:
@@ -61,12 +61,12 @@ def read_dim(text: str) -> int | Range | str:
 
 
 def range_of(dim: int | str) -> Range:
-    """That of a dim for which none is given."""
+    """The range of a dim for which no range is given: its one size, or any size if it is unknown or named."""
     return (dim, dim) if isinstance(dim, int) and dim >= 0 else ANY_SIZE
 
 
 def shape_and_ranges(dims: Sequence[int | Range | str]) -> tuple[Shape, tuple[Range, ...] | None]:
-    """As GE holds them: a dim with a range is -1, and every dim has a range if one has."""
+    """A shape and its ranges as GE holds them: a dim with a range is -1, and if one dim has a range, all have one."""
     shape = tuple((dim[0] if dim[0] == dim[1] else -1) if isinstance(dim, tuple) else dim for dim in dims)
     if not any(isinstance(dim, tuple) for dim in dims):
         return shape, None

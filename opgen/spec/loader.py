@@ -57,7 +57,7 @@ class _Loader:
         self.used: dict[Path, bytes] = {}
 
     def load(self, data: bytes, path: str, folder: Path) -> Loaded:
-        """`folder` is the spec's, from that of the first."""
+        """`folder` is the folder of this spec, relative to that of the first spec."""
         root, report = read_document(data, path, SPEC_SCHEMA, self._ignore)
         self._open.append(path)
         op = read_operator(root, report, lambda written: self._use(folder / written)) if root else None

@@ -48,7 +48,10 @@ class Report:
         hint: str,
         first: YamlNode | Position | None = None,
     ) -> bool:
-        """Reports, unless the rule is switched off there; says which. `first` is the other side of a clash."""
+        """Adds a finding unless its rule is switched off there, and returns whether it did.
+
+        `first` is the other side of a clash.
+        """
         position = _position(where)
         if self.ignores.covers(rule.name, position.line):
             if not rule.fatal:

@@ -166,7 +166,10 @@ def unguarded_reads(rule: tree.Node, optional: Collection[str]) -> Iterator[Pitf
 
 
 def dtype_list_reads(rule: tree.Node, attrs: Sequence[Attr]) -> Iterator[Pitfall]:
-    """For a rule that runs in shape inference or tiling, which are not told who stored the attrs."""
+    """Finds reads of a `list_dtype` attr's items in a rule of shape inference or tiling.
+
+    Neither is told whether a graph or aclnn stored the attr, and the two give its items different widths.
+    """
     names = {attr.name for attr in attrs if attr.type == "list_dtype"}
     nodes = list(tree.walk(rule))
     counted = {id(node.args[0]) for node in nodes if isinstance(node, tree.Operation) and node.function == "len"}

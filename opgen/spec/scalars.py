@@ -8,6 +8,11 @@ _SPECIAL_FLOAT = re.compile(r"([+-]?)\.(inf|nan)", re.IGNORECASE)
 NULLS = ("", "~", "null", "Null", "NULL")
 
 
+def to_word(text: str) -> str:
+    """A key or one of opgen's own words, in its usual spelling: `Op-API` is `op_api`."""
+    return text.strip().lower().replace("-", "_")
+
+
 def to_bool(text: str) -> bool | None:
     return _BOOLS.get(text.strip().lower())
 

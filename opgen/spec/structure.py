@@ -31,10 +31,6 @@ _TYPE_NAMES = {
 _ANYTHING: Schema = {}
 
 
-def _folded(text: str) -> str:
-    return text.strip().lower().replace("-", "_")
-
-
 def _typed_scalar(node: YamlNode, schema: Schema) -> object:
     types = types_of(schema)
     if not node.style and node.text in scalars.NULLS:
@@ -48,7 +44,7 @@ def _typed_scalar(node: YamlNode, schema: Schema) -> object:
         if name in _READERS and (value := _READERS[name](node.text)) is not None:
             return value
     words = (word for word in schema.get("then", schema).get("enum", ()) if isinstance(word, str))
-    return next((word for word in words if _folded(word) == _folded(node.text)), node.text)
+    return next((word for word in words if scalars.to_word(word) == scalars.to_word(node.text)), node.text)
 
 
 def _is_cut_at_comma(previous: YamlNode | None, value: YamlNode) -> bool:
@@ -61,8 +57,8 @@ def _is_cut_at_comma(previous: YamlNode | None, value: YamlNode) -> bool:
 def _key_hint(name: str, known: dict[str, Schema]) -> str:
     if ":" in name:
         return "put a space after the `:`"
-    owners = [key for key, schema in known.items() if _folded(name) in schema.get("enum", ())]
-    return f"write `{owners[0]}: {_folded(name)}`" if owners else did_you_mean(name, known)
+    owners = [key for key, schema in known.items() if scalars.to_word(name) in schema.get("enum", ())]
+    return f"write `{owners[0]}: {scalars.to_word(name)}`" if owners else did_you_mean(name, known)
 
 
 def _meant_key(name: str, value: YamlNode, parent: YamlNode, schema: Schema, report: Report) -> str | None:
@@ -79,7 +75,7 @@ def _typed_map(node: YamlNode, schema: Schema, report: Report) -> dict[str, Yaml
     entries: dict[str, YamlNode] = {}
     previous = None
     for name, value in node.items():
-        key = _folded(name) if others is False else name
+        key = scalars.to_word(name) if others is False else name
         if key not in known and others is False:
             if "patternProperties" in schema and name.startswith("x-"):
                 continue

@@ -23,14 +23,14 @@ def _is_whole(quotient: Expr) -> bool:
 
 
 def _multiples_of(divisor: Expr, dividend: Expr) -> Expr:
-    """A quotient such that what it leaves of the dividend is plainer."""
+    """The part of dividend / divisor that is exact: the sum of the terms that divide without a remainder."""
     terms = sympy.Add.make_args(sympy.expand(dividend))
     wholes = (term // divisor if term.is_Integer and divisor.is_Integer else term / divisor for term in terms)
     return sympy.Add(*filter(_is_whole, wholes))
 
 
 def _floor_divided(dividend: Expr, divisor: Expr) -> Expr | None:
-    """None where it has no plainer form."""
+    """A simpler form of `dividend // divisor`, or None where there is none."""
     if divisor == 0:
         return None
     if dividend.is_Integer and divisor.is_Integer:
@@ -90,7 +90,7 @@ _COMPUTED: dict[Any, Callable[[Value, Value], Value]] = {
 
 
 def _operands(expr: Expr) -> tuple[Any, list[Expr]]:
-    """A power is a product."""
+    """An expression's operation and its operands. A power is given as a product of equal factors."""
     return (sympy.Mul, [expr.base] * int(expr.exp)) if expr.is_Pow else (expr.func, list(expr.args))
 
 
@@ -110,7 +110,7 @@ def _place_in_sum(term: Expr) -> tuple[bool, bool]:
 
 
 def source(expr: Expr) -> str:
-    """As Python, which is also a rule."""
+    """The expression as Python source, which is also valid as a rule."""
     if expr.is_Atom:
         return str(expr)
     number, rest = expr.as_coeff_Add()

@@ -17,7 +17,11 @@ class Inexpressible(Exception):
 
 
 class Path:
-    """One way through a rule. It assumes what is `planned`, and after that what holds for large dims that differ."""
+    """One way through a rule: the outcomes that it assumes for the comparisons that the facts leave open.
+
+    The first outcomes are those `planned`. After them it assumes the usual case, in which dims are large and differ
+    from each other.
+    """
 
     def __init__(self, facts: Facts, planned: Sequence[Relation] = ()) -> None:
         self.facts = facts

@@ -89,7 +89,7 @@ class Facts:
         return answer if answer is UNKNOWN or wanted.sign in ("<", "==") else not answer
 
     def _solved(self, equality: Relation) -> dict[Expr, Expr]:
-        """The latest symbol, where the equality gives it a number or another symbol."""
+        """Solves an equality for its latest symbol. Empty unless that gives a number or another symbol."""
         last = max(equality.subject.free_symbols, key=self.names.index)
         for factor in (1, -1):
             other = last - factor * (equality.subject - equality.number)
@@ -98,7 +98,7 @@ class Facts:
         return {}
 
     def assuming(self, fact: Relation) -> "Facts":
-        """The fact must be possible."""
+        """These facts and one more, which must not contradict them."""
         low, high = bounds_of(self.range_of(fact.subject))
         if fact.sign == "!=":
             low, high = low + (low == fact.number), high - (high == fact.number)

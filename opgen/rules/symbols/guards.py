@@ -35,7 +35,11 @@ def _any_of(*choices: tuple[Guard, ...]) -> AnyOf:
 
 
 def guards_for(paths: Sequence[Sequence[Relation]]) -> tuple[Guard, ...]:
-    """The paths are of one rule, so they assume the same up to a relation that they decide in opposite ways."""
+    """The guards that hold exactly where a call takes one of these paths.
+
+    They are paths through one rule, so any two make the same assumptions until one relation that they decide in
+    opposite ways.
+    """
     if len(paths) == 1:
         return tuple(paths[0])
     fork = next(step for step, first in enumerate(paths[0]) if any(path[step] != first for path in paths))

@@ -48,7 +48,7 @@ def outputs_read_soc(op: Operator) -> bool:
 
 
 def first_soc(op: Operator) -> str | None:
-    """Where a call is computed that names no SoC."""
+    """The SoC for which a call is computed if it names none."""
     return current_name(op.socs[0].name) if op.socs else None
 
 

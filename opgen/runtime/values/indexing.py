@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from opgen.rules.operations import _wrap
+from opgen.rules.dims import _wrap
 from opgen.runtime.values.support import _alike, _promoted, _wide
 
 

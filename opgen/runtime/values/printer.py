@@ -85,7 +85,7 @@ def literal(value: object) -> str:
 
 
 def modules_of(value: object) -> set[str]:
-    """Those that its literal needs."""
+    """The modules that the value's literal needs."""
     if isinstance(value, tuple):
         return set().union(*map(modules_of, value))
     return {"math"} if isinstance(value, float) and not math.isfinite(value) else set()

@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 
 from opgen.cann.socs import RENAMED
-from opgen.rules.operations import _EXTRA_DTYPES, _wrap
+from opgen.rules.dims import _wrap
+from opgen.rules.operations import _EXTRA_DTYPES
 
 
 def _dtype_name(dtype: Any) -> str:

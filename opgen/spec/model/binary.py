@@ -61,12 +61,15 @@ class Binary:
 
     @property
     def keys_optional_ports(self) -> bool:
-        """Where an absent port keeps its place among the kernel's parameters, the key leaves optional ports out."""
+        """Whether optional ports are part of the key by which a binary is found.
+
+        They are not where an absent port keeps its place among the kernel's parameters.
+        """
         return self.has_own_keys or (self.simplified_key_mode != 0 and self.optional_input_mode != "gen_placeholder")
 
 
 def as_keyed(ports: Sequence[Port], settings: Sequence[BinaryPort], keys_optional_ports: bool) -> list[BinaryPort]:
-    """The settings for `lookup_key`, in which a port that the key leaves out counts as absent."""
+    """The ports' settings as `lookup_key` needs them: an optional port that the key leaves out is marked absent."""
     return [
         replace(setting, absent=True) if port.may_be_absent and not keys_optional_ports else setting
         for port, setting in zip(ports, settings, strict=True)
@@ -86,7 +89,10 @@ def lookup_key(row: Row, ports: Sequence[Port], settings: Sequence[BinaryPort]) 
 
 
 def lookup_keys(binary: BinaryRow, ports: Sequence[Port], settings: Sequence[BinaryPort]) -> set[tuple[object, ...]]:
-    """Those of its own row and of the rows that it also serves. A match mode overrides what those rows say."""
+    """The keys under which a binary is found: that of its own row, and those of the rows that it also serves.
+
+    For a port with a match mode, the binary's own row decides.
+    """
     fixed = {port.dtype.name for port, setting in zip(ports, settings, strict=True) if setting.dtype_match}
     fixed |= {port.format.name for port, setting in zip(ports, settings, strict=True) if setting.format_match}
     kept = {name: binary.row[name] for name in fixed}
@@ -106,7 +112,7 @@ def exact_key(row: Row, ports: Sequence[Port]) -> tuple[object, ...]:
 
 
 def default_filename(op_type: str, row: Row, variables: Sequence[Variable]) -> str:
-    """It depends on the row's values, and not on its place among the rows."""
+    """The name of a row's binary. It depends on the row's values, and not on its place among the rows."""
     suffix = "".join(f"_{row[variable.name]}" for variable in variables if not variable.fixed)
     if len(suffix) > _LONGEST_READABLE_SUFFIX:
         suffix = f"_{hashlib.sha256(suffix.encode()).hexdigest()[:32]}"

@@ -17,7 +17,7 @@ PASSES = ("fuse", "decompose")
 class Used(NamedTuple):
     op: "Operator"
     folder: Path
-    """Its spec's, as an absolute path."""
+    """The folder of its spec, as an absolute path."""
 
 
 @dataclass(frozen=True)
@@ -87,4 +87,4 @@ class Composition:
     checks: int = 0
     """How many of `Operator.checks` the calls brought in. They come last."""
     passes: tuple[str, ...] = ()
-    """Of `PASSES`. None where passes cannot express the graph."""
+    """Those of `PASSES` that are written. It is empty where passes cannot express the graph."""

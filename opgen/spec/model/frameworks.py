@@ -40,12 +40,12 @@ class TensorFlowOrigins:
         return self.attrs.get(port.name) or _USUAL_COUNT
 
     def sources(self, attrs: Iterable[Attr], ports: Iterable[Port]) -> dict[str, str]:
-        """`attrs`, with the entries that go without saying."""
+        """TensorFlow's name for each attr that is read, and for the count of each dynamic port, defaults included."""
         counts = {port.name: self.count_of(port) for port in ports if port.kind == "dynamic"}
         return {attr.name: source for attr in attrs if (source := self.attrs.get(attr.name, attr.name))} | counts
 
     def taken(self, attrs: Iterable[Attr]) -> Iterator[Taken]:
-        """The attrs for which it is not enough that GE copies the node's."""
+        """The attrs that a plugin must set itself. GE copies the others from the node, under their own names."""
         for attr in attrs:
             source = self.attrs.get(attr.name, attr.name)
             if source is None:

@@ -50,7 +50,7 @@ class SocSpec:
     binary: Binary
     position: Position = field(compare=False, repr=False)
     kept_split: Literal["elementwise", "plain"] | None = None
-    """Never from the spec: set where the user has a kernel of their own, to the split that it was written for."""
+    """The split that the user's own kernel was written for, if there is such a kernel. No key of a spec sets it."""
 
     @property
     def ports(self) -> tuple[Port, ...]:
@@ -126,7 +126,7 @@ class Operator:
     position: Position = field(compare=False, repr=False)
     """Of the op type. Its path is the spec's."""
     host_folder: str = ""
-    """`op_host` or a folder below it, where the operator shares that of `category` with others."""
+    """For an operator that shares the folder `category` with others: `op_host` or a folder below it. Else empty."""
     frameworks: Frameworks = field(default_factory=Frameworks)
     composition: Composition = field(default_factory=Composition)
     derived: dict[object, object] = field(default_factory=dict, init=False, compare=False, repr=False)
@@ -164,7 +164,7 @@ class Operator:
         return (port for port in self.inputs if variable in (port.dtype, port.format))
 
     def dtype_rule(self, output: Port) -> "Rule | None":
-        """Its `dtype_from`, where that decides its dtype: a fixed dtype or an input's comes first."""
+        """The output's `dtype_from`, or None if a fixed dtype or an input decides the dtype."""
         if output.dtype.fixed or any(self.binders(output.dtype)):
             return None
         return output.dtype_from

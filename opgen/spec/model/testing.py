@@ -37,7 +37,7 @@ def range_held(dtype: str, low: float, high: float) -> tuple[float, float] | Non
 
 
 def most_distinct(dtype: str, low: float, high: float) -> float:
-    """No more elements than this can differ, in a range that the dtype holds."""
+    """An upper bound on the number of different elements in a range that the dtype holds."""
     if DTYPES[dtype].is_discrete or low == high:
         return int(high - low) + 1
     return 1 << (DTYPES[dtype].bits or 64)
@@ -51,5 +51,5 @@ class OutputTolerance:
     atol: float | None = None
 
     def over(self, relative: float, absolute: float) -> tuple[float, float]:
-        """Those figures, but for the ones stated here."""
+        """The given relative and absolute tolerance, each replaced by this one's where it states one."""
         return relative if self.rtol is None else self.rtol, absolute if self.atol is None else self.atol

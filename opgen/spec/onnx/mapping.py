@@ -41,7 +41,7 @@ def converted(attr_type: str, value: AttrValue) -> "AttrValue | None":
 
 
 def as_stored(value: "AttrValue | None") -> "AttrValue | None":
-    """Floats have 32 bits, in ONNX and in CANN."""
+    """The value with its floats rounded to 32 bits, as both ONNX and CANN store them."""
     if isinstance(value, tuple):
         return tuple(to_float32(item) if isinstance(item, float) else item for item in value)
     return to_float32(value) if isinstance(value, float) else value
@@ -80,6 +80,6 @@ def conversion(op: Operator, origin: OnnxOrigin, opset: int) -> Conversion:
 
 
 def conversions(op: Operator, origin: OnnxOrigin) -> list[tuple[list[int], Conversion]]:
-    """The span, cut where the conversion changes."""
+    """The origin's opsets in runs that share one conversion, each with that conversion."""
     runs = groupby(origin.opsets, lambda opset: conversion(op, origin, opset))
     return [(list(opsets), shared) for shared, opsets in runs]

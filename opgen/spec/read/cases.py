@@ -64,7 +64,7 @@ def _read_soc(node: YamlNode, report: Report) -> str | None:
 
 
 def _first_fit(rows: Sequence[Row], *attempts: Sequence[tuple[Variable, str, YamlNode]]) -> Row:
-    """The first row that fits the first list of bindings that any row fits."""
+    """The first row that fits a list of bindings. The lists are tried in order, until some row fits one."""
     for bindings in attempts:
         for row in rows:
             if all(variable.fits(given, row.get(variable.name, "")) for variable, given, _ in bindings):

@@ -153,7 +153,9 @@ class RuleReader:
                 self._report.add(lints.UNUSED_NAME, label, f"no rule uses `{name}`", "use it or remove it")
 
     def _check_written(self, node: YamlNode, written: tree.Node) -> None:
-        """For what the spec's author wrote, which the rules of a callee are not."""
+        """Reports the pitfalls that count only in what the spec's author wrote, and not in the inlined rules of a
+        callee.
+        """
         self._report_pitfalls(node, dead_comparisons(written, self._attrs, self._dtypes, self._socs))
         self._report_pitfalls(node, ambiguous_extremes(written))
 
@@ -187,7 +189,7 @@ class RuleReader:
 
 
 def _demanded_inputs(check: tree.Node) -> set[str]:
-    """The inputs of `a is not None and b is not None`."""
+    """The inputs that a check demands to be present, as in `a is not None and b is not None`."""
     if isinstance(check, tree.Let):
         return _demanded_inputs(check.tree)
     if isinstance(check, tree.Logic) and check.operator == "and":

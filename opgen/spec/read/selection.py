@@ -2,19 +2,15 @@
 
 from collections.abc import Collection
 
-from opgen.spec import lints
+from opgen.spec import lints, scalars
 from opgen.spec.model import KINDS, Selection
 from opgen.spec.nodes import YamlNode
 from opgen.spec.read.names import read_soc, report_unknown
 from opgen.spec.report import Report
 
 
-def _kind_of(node: YamlNode) -> str:
-    return node.text.strip().lower().replace("-", "_")
-
-
 def _read_kind(node: YamlNode, socs: Collection[str] | None, report: Report) -> str:
-    kind = _kind_of(node)
+    kind = scalars.to_word(node.text)
     family, _, soc = kind.partition("/")
     if family != "binary" or not soc:
         if kind not in KINDS:
@@ -40,7 +36,10 @@ def read_selection(node: YamlNode, socs: Collection[str] | None, report: Report)
 
 
 def check_asked_kinds(root: YamlNode, report: Report) -> None:
-    """Only a spec's `also` is a request for a file. The settings and `only` merely allow a kind."""
+    """Warns where `generate.also` asks for a kind that needs a key which the spec lacks.
+
+    Only a spec's `also` is a request for a file. The settings and `only` merely allow a kind.
+    """
     made_from = {
         "host_cpu": (root, "host_cpu", "host_cpu: true"),
         "passes": (root, "passes", "passes: [fuse]"),
@@ -48,7 +47,7 @@ def check_asked_kinds(root: YamlNode, report: Report) -> None:
         "onnx_plugin": (root["frameworks"], "onnx", "frameworks: {onnx: ...}"),
     }
     for item in root["generate"]["also"].each():
-        if (kind := _kind_of(item)) in made_from:
+        if (kind := scalars.to_word(item.text)) in made_from:
             parent, key, example = made_from[kind]
             if key not in parent or parent[key].value is False:
                 message = f"the kind `{kind}` yields no file for this spec"

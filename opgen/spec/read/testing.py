@@ -21,7 +21,7 @@ _Problem = tuple[str, str]
 
 
 def _exact(bound: Rule) -> Rule:
-    """An int stays one, since a float would round the largest."""
+    """The bound without the conversion of an int to a float, which would round the largest ints."""
     root = bound.tree
     is_converted = isinstance(root, tree.Operation) and root.function == "int_to_float"
     return replace(bound, tree=next(root.children())) if is_converted else bound
@@ -60,7 +60,10 @@ def _reads_itself(op: Operator, port: Port) -> bool:
 
 
 def _most_drawn(port: Port, dtype: str, cases: Sequence[Case]) -> tuple[int, str]:
-    """The size of the largest such tensor that a case leaves to be drawn, and words for it. Any tensor may have 2."""
+    """The most random elements of this dtype that a case needs for the port, and a phrase that names the case.
+
+    It is at least 2, since any tensor may have two elements.
+    """
     sizes = [(2, "")]
     for case in cases:
         entry = case.inputs.get(port.name, ())

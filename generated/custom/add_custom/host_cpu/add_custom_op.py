@@ -129,7 +129,7 @@ def join(a: Value, b: Value, domain: type[Dim] | None = None) -> Value:
 
 
 def meet(a: Value, b: Value) -> Value:
-    """What holds for two integers where they are equal, which they may be."""
+    """Merges what is known of two integers, given that they are equal. The caller has checked that they can be."""
     if not isinstance(a, Dim) or b is UNKNOWN:
         return a
     return a.meet(b) if isinstance(b, Dim) and a is not UNKNOWN else b

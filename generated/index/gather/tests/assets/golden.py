@@ -69,20 +69,21 @@ class Dim:
 UNKNOWN = Dim()
 
 
+def _wrap(axis: Value, rank: Value) -> Value:
+    """An axis as a place from the front. Generated Python gets a copy of this, hence the underscore."""
+    if isinstance(axis, Dim) or isinstance(rank, Dim):
+        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
+    if not -rank <= axis < rank:
+        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
+    return axis + rank if axis < 0 else axis
+
+
 _EXTRA_DTYPES = {"bfloat16": "ml_dtypes.bfloat16", "int4": "ml_dtypes.int4", "uint1": "ml_dtypes.uint1",
     "int2": "ml_dtypes.int2", "uint2": "ml_dtypes.uint2", "complex32": "ml_dtypes.complex32",
     "hifloat8": "en_dtypes.hifloat8", "float8_e5m2": "ml_dtypes.float8_e5m2",
     "float8_e4m3fn": "ml_dtypes.float8_e4m3fn", "float8_e8m0": "ml_dtypes.float8_e8m0fnu",
     "float6_e3m2": "ml_dtypes.float6_e3m2fn", "float6_e2m3": "ml_dtypes.float6_e2m3fn",
     "float4_e2m1": "ml_dtypes.float4_e2m1fn", "float4_e1m2": "en_dtypes.float4_e1m2"}
-
-
-def _wrap(axis: Value, rank: Value) -> Value:
-    if isinstance(axis, Dim) or isinstance(rank, Dim):
-        return axis if isinstance(axis, int) and axis >= 0 else UNKNOWN
-    if not -rank <= axis < rank:
-        raise EvaluationError(f"axis {axis} is out of range for rank {rank}")
-    return axis + rank if axis < 0 else axis
 
 
 def _dtype_name(dtype: Any) -> str:

@@ -1,4 +1,4 @@
-// The dtypes and formats as a tiling key's header names them, for the host and for the device.
+// The constants that a tiling key's header may name, for the host and for the device.
 #ifndef STANDIN_C_TYPES_H
 #define STANDIN_C_TYPES_H
 
@@ -9,5 +9,13 @@
 
 enum C_DataType { STANDIN_DTYPES(STANDIN_C_DTYPE) };
 enum C_Format { STANDIN_FORMATS(STANDIN_C_FORMAT) };
+
+#define ASCENDC_TPL_UI_RANGE 0
+#define ASCENDC_TPL_UI_LIST 1
+#define ASCENDC_TPL_UI_MIX 2
+#define ASCENDC_TPL_1_BW 1
+#define ASCENDC_TPL_2_BW 2
+#define ASCENDC_TPL_4_BW 4
+#define ASCENDC_TPL_8_BW 8
 
 #endif

@@ -31,13 +31,6 @@ uint64_t KeyOf(KeyArguments declared, std::initializer_list<KeyArguments> select
 }
 } // namespace standin
 
-#define ASCENDC_TPL_UI_RANGE 0
-#define ASCENDC_TPL_UI_LIST 1
-#define ASCENDC_TPL_UI_MIX 2
-#define ASCENDC_TPL_1_BW 1
-#define ASCENDC_TPL_2_BW 2
-#define ASCENDC_TPL_4_BW 4
-#define ASCENDC_TPL_8_BW 8
 // Only the kernel's compiler reads these. No dtype has such a number.
 #define ASCENDC_TPL_INPUT(index) (0x10000 + (index))
 #define ASCENDC_TPL_OUTPUT(index) (0x20000 + (index))

@@ -3,14 +3,6 @@
 
 #include "standin/c_types.h"
 
-#define ASCENDC_TPL_UI_RANGE 0
-#define ASCENDC_TPL_UI_LIST 1
-#define ASCENDC_TPL_UI_MIX 2
-#define ASCENDC_TPL_1_BW 1
-#define ASCENDC_TPL_2_BW 2
-#define ASCENDC_TPL_4_BW 4
-#define ASCENDC_TPL_8_BW 8
-
 #ifdef STANDIN_READ_DECLARATIONS
 #define ASCENDC_TPL_INPUT(index)
 #define ASCENDC_TPL_OUTPUT(index)
