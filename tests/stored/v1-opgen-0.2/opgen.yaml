@@ -1,0 +1,5 @@
+version: 1
+specs: specs
+out: ops
+support: support
+generate: {only: [def]}
