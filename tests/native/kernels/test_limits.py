@@ -32,6 +32,7 @@ BROKEN = {
     "DataCopyPad(Take(), gm, {1, 6u, 0, 0, 0}, {});": "blockLen is not a whole number of elements",
     "DataCopyPad(Take(), gm, {1, 2097152u, 0, 0, 0}, {});": "blockLen is over 2097151",
     "Trap();": "it called Trap",
+    "SetAtomicAdd<uint32_t>();": "an atomic mode does not take this dtype",
     "pipe.InitBuffer(other, 7, 32); Take(); other.AllocTensor<float>();": "only 8 event IDs",
     "auto t = a.ReinterpretCast<int64_t>(); Add(t, t, t, 8);": "Add does not take int64_t on this SoC",
     "auto t = a.ReinterpretCast<uint32_t>(); Not(t, t, 8);": "Not does not take uint32_t on this SoC",
@@ -45,6 +46,7 @@ BROKEN_ON_950 = {
     "pipe.InitBuffer(other, 9, 32); for (int i = 0; i < 9; ++i) other.AllocTensor<float>();": "more than 8 tensors",
     "for (int i = 0; i < 61; ++i) pipe.InitBuffer(more, 32);": "it has more than 63 buffers",
     "Mul(mask, mask, mask, 8);": "Mul does not take uint8_t on this SoC",
+    "queue.EnQue(Take()); SetFlag<HardEvent::MTE2_V>(0);": "nothing waits for this MTE2_V event",
 }
 AT_THE_LIMIT = {
     2201: "pipe.InitBuffer(other, 6, 32); pipe.InitBuffer(out, 8, 32);",

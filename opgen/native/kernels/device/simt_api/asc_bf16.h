@@ -1,3 +1,4 @@
+// SIMT's conversions between float and bfloat16.
 #pragma once
 
 #include "standin/device_types.h"
@@ -9,5 +10,5 @@ inline float __bfloat162float(bfloat16_t value)
 
 inline bfloat16_t __float2bfloat16_rn(float value)
 {
-    return bfloat16_t::From(value, nearbyint);
+    return bfloat16_t(value);
 }

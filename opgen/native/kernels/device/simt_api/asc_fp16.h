@@ -1,3 +1,4 @@
+// SIMT's conversions between float and half.
 #pragma once
 
 #include "standin/device_types.h"
@@ -9,5 +10,5 @@ inline float __half2float(half value)
 
 inline half __float2half_rn(float value)
 {
-    return half::From(value, nearbyint);
+    return half(value);
 }

@@ -1,5 +1,7 @@
-// SIMT: a call of a vector function runs its threads one after another. Its math functions are C's, but
-// those that Ascend C documents as such take a subnormal number for zero. So does the chip's `/`, which stays C's here.
+// SIMT (single instruction, multiple threads). Here a vector function runs its threads one after another.
+//
+// The math functions are C's, except that some take a subnormal number for zero, as Ascend C documents. The chip's `/`
+// does so too, which the stand-in cannot copy.
 #pragma once
 
 #include <math.h>

@@ -97,7 +97,7 @@ public:
     const Pipe pipe;
 };
 
-// Names the kernel's line for the faults that follow, where a call is no instruction.
+// Sets the call and the line that the next faults are reported at. A `Call` does this by itself.
 void Enter(const char* name, Site site);
 
 // PipeBarrier<PIPE_V>, for a call that is made of several instructions.

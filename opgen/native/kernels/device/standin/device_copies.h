@@ -24,7 +24,7 @@ struct Padding {
     const void* value;
 };
 
-// DataCopy's count, which it rounds down to whole blocks.
+// The one run of a DataCopy with a count, which it rounds down to whole blocks.
 Runs WholeBlocks(size_t elementBytes, size_t bytes, Site site);
 
 void CopyIn(View target, const void* source, const Runs& runs, const Padding& padding, Site site);
@@ -34,27 +34,13 @@ void FillGlobal(const char* call, void* target, size_t count, const void* value,
 void SetPadBytes(const void* value, size_t bytes);
 
 enum class Atomic { NONE, ADD, MAX, MIN };
-enum class AtomicType { INT8, INT16, INT32, HALF, BFLOAT16, FLOAT };
 
-void SetAtomic(Atomic mode);
-void SetAtomic(AtomicType type);
-
-template <typename T>
-constexpr AtomicType AtomicTypeOf()
-{
-    constexpr bool matches[] = {std::is_same_v<T, int8_t>, std::is_same_v<T, int16_t>,    std::is_same_v<T, int32_t>,
-                                std::is_same_v<T, half>,   std::is_same_v<T, bfloat16_t>, std::is_same_v<T, float>};
-    for (int i = 0; i <= static_cast<int>(AtomicType::FLOAT); ++i) {
-        if (matches[i]) {
-            return static_cast<AtomicType>(i);
-        }
-    }
-    Fail(Fault::LIMIT, "an atomic mode does not take this dtype");
-}
+void SetAtomicMode(Atomic mode);
+void SetAtomicDtype(Dtype dtype);
 } // namespace standin
 
 namespace AscendC {
-// For DataCopy, lengths and gaps count blocks. For DataCopyPad they count bytes, but for the gap in UB.
+// For DataCopy, lengths and gaps count blocks. For DataCopyPad they count bytes, except the gap in UB.
 struct DataCopyParams {
     DataCopyParams() = default;
     DataCopyParams(uint16_t count, uint16_t length, uint16_t sourceGap, uint16_t targetGap)
@@ -233,15 +219,15 @@ template <typename T>
 void SetAtomicType(STANDIN_SITE)
 {
     standin::Enter("SetAtomicType", site);
-    standin::SetAtomic(standin::AtomicTypeOf<T>());
+    standin::SetAtomicDtype(standin::DTYPE<T>);
 }
 
-#define STANDIN_ATOMIC(Name, MODE)                 \
-    template <typename T>                          \
-    void Name(STANDIN_SITE)                        \
-    {                                              \
-        SetAtomicType<T>(site);                    \
-        standin::SetAtomic(standin::Atomic::MODE); \
+#define STANDIN_ATOMIC(Name, MODE)                     \
+    template <typename T>                              \
+    void Name(STANDIN_SITE)                            \
+    {                                                  \
+        SetAtomicType<T>(site);                        \
+        standin::SetAtomicMode(standin::Atomic::MODE); \
     }
 
 STANDIN_ATOMIC(SetAtomicAdd, ADD)
@@ -249,6 +235,6 @@ STANDIN_ATOMIC(SetAtomicMax, MAX)
 STANDIN_ATOMIC(SetAtomicMin, MIN)
 #undef STANDIN_ATOMIC
 
-inline void SetAtomicNone() { standin::SetAtomic(standin::Atomic::NONE); }
+inline void SetAtomicNone() { standin::SetAtomicMode(standin::Atomic::NONE); }
 inline void DisableDmaAtomic() { SetAtomicNone(); }
 } // namespace AscendC

@@ -34,7 +34,7 @@ inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return 1; }
 constexpr int16_t GetDataBlockSizeInBytes() { return standin::BLOCK_BYTES; }
 
-// It only ever grows, as a clock does, but it is no measure of time.
+// Counts instructions. It only grows, as the chip's clock does, but it is no measure of time.
 inline int64_t GetSystemCycle() { return standin::CallsMade(); }
 
 // As on the chip, the launch decides where the workspace is, whatever these are given.

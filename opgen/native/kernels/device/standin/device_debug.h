@@ -5,7 +5,7 @@
 
 #include "standin/device_calls.h"
 
-// A build for the chip drops these three unread, so they may name what does not exist.
+// A build for the chip drops the arguments of these three, so kernels get away with names there that do not exist.
 #define ASSERT(...)
 #define ASCENDC_ASSERT(...)
 #define KERNEL_LOG(...)

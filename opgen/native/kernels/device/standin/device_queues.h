@@ -103,12 +103,12 @@ struct TQueBind {
     standin::Queue queue{standin::QueueEvent(FROM, TO), DEPTH};
 };
 
-// One at VECCALC orders no vector call: Ascend C gives it the events of a queue from VECIN to VECOUT.
+// A queue at VECCALC orders no vector call, since Ascend C gives it the events of a queue from VECIN to VECOUT.
 template <TPosition POSITION, int32_t DEPTH, auto MASK = 0>
 struct TQue : TQueBind<POSITION == TPosition::VECIN ? TPosition::GM : POSITION,
                        POSITION == TPosition::VECOUT ? TPosition::GM : POSITION, DEPTH, MASK> {};
 
-// It takes a queue's calls too, but they order nothing.
+// A plain buffer. It also has a queue's methods, but they set no events.
 template <TPosition POSITION = TPosition::LCM>
 struct TBuf {
     template <typename T>

@@ -43,16 +43,6 @@ struct NarrowFloat {
         return __builtin_bit_cast(NarrowFloat, bits);
     }
 
-    // `round` takes a number to a whole one.
-    static NarrowFloat From(float value, double (*round)(double))
-    {
-        if (!std::isfinite(value) || value == 0) {
-            return value;
-        }
-        const int exponent = std::ilogb(value) < 1 - BIAS ? 1 - BIAS : std::ilogb(value);
-        return std::ldexp(round(std::ldexp(double{value}, FRACTION - exponent)), exponent - FRACTION);
-    }
-
     constexpr float Value() const
     {
         const uint32_t sign = uint32_t{bits & 0x8000u} << 16;
@@ -93,7 +83,7 @@ private:
     }
 };
 
-// A dtype that generated kernels only copy.
+// A dtype that generated kernels only copy. KIND makes distinct types of dtypes that have the same parts.
 template <typename Part, int PARTS, int KIND = 0>
 struct Opaque {
     Part parts[PARTS];
@@ -117,10 +107,8 @@ constexpr int64_t BITS = std::is_same_v<T, AscendC::int4b_t> ? 4 : 8 * sizeof(T)
 } // namespace standin
 
 #if STANDIN_IS_REGBASE
-#if STANDIN_IS_REGBASE
 using complex32 = standin::Opaque<half, 2>;
 using complex64 = standin::Opaque<float, 2>;
-#endif
 #define STANDIN_BYTE_FLOAT(T, value) using T = standin::Opaque<uint8_t, 1, value>;
 STANDIN_BYTE_FLOATS(STANDIN_BYTE_FLOAT)
 #endif

@@ -1,4 +1,6 @@
-// ACL's runtime for one chip, which the file `chip` describes: NAME HAS_THREADS [SECTION KEY VALUE]...
+// The runtime of ACL, CANN's API for host programs. It has one chip, which the file `chip` describes:
+//
+//     NAME HAS_THREADS [SECTION KEY VALUE]...
 //
 // The device's memory is a file for each allocation, and its addresses cannot be read. A launch hands those files to the
 // device's stand-in, in a process of its own, which leaves its `report`.

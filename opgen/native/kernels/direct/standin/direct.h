@@ -18,7 +18,8 @@
 #undef GET_TILING_DATA_PTR_WITH_STRUCT
 #undef __tiling_data_ptr__
 
-// These stand before a kernel's return type, so each can be a declaration. They hold for the program's one kernel.
+// These attributes stand before a kernel's return type, so each can expand to a declaration that sets a flag. One flag
+// is enough, as a program has one kernel.
 #define __schedmode__(mode) const bool standinSetsBatch = standin::isBatch = (mode) == 1;
 #define __mix__(cubes, vectors) const bool standinSetsMixed = standin::isMixed = true;
 
@@ -27,6 +28,7 @@ inline bool isBatch = false;
 inline bool isMixed = false;
 inline std::atomic<bool> hasWorkspace{false};
 
+// `mayMeet` says that the blocks start together, so that they can meet at SyncAll.
 // The last two addresses are the workspace and the tiling data. `run` is the `Main` of the kernel's own unit.
 void LaunchDirectly(uint32_t blocks, uint32_t ubBytes, aclrtStream stream, bool mayMeet,
                     const std::vector<uint8_t*>& addresses, int (*run)(int, char**, const Entry*), Entry entry);

@@ -25,26 +25,39 @@ void CombineAs(uint8_t* target, const uint8_t* source, size_t bytes)
     auto* elements = reinterpret_cast<T*>(target);
     std::transform(elements, elements + bytes / sizeof(T), reinterpret_cast<const T*>(source), elements, Combined<T>);
 }
+
+// Null for a dtype that the atomic modes do not take.
+decltype(&Combine) CombinerOf(Dtype dtype)
+{
+    switch (dtype) {
+        case Dtype::INT8: return CombineAs<int8_t>;
+        case Dtype::INT16: return CombineAs<int16_t>;
+        case Dtype::INT32: return CombineAs<int32_t>;
+        case Dtype::HALF: return CombineAs<half>;
+        case Dtype::BFLOAT16: return CombineAs<bfloat16_t>;
+        case Dtype::FLOAT: return CombineAs<float>;
+        default: return nullptr;
+    }
+}
 } // namespace
 
-void SetAtomic(Atomic mode)
+void SetAtomicMode(Atomic mode)
 {
     core->atomic = mode;
 }
 
-void SetAtomic(AtomicType type)
+void SetAtomicDtype(Dtype dtype)
 {
-    core->atomicType = type;
+    Require(CombinerOf(dtype) != nullptr, "an atomic mode does not take this dtype");
+    core->atomicDtype = dtype;
 }
 
 void Combine(uint8_t* target, const uint8_t* source, size_t bytes)
 {
-    constexpr decltype(&Combine) byType[] = {CombineAs<int8_t>, CombineAs<int16_t>,    CombineAs<int32_t>,
-                                             CombineAs<half>,   CombineAs<bfloat16_t>, CombineAs<float>};
     if (core->atomic == Atomic::NONE) {
         std::copy_n(source, bytes, target);
     } else {
-        byType[static_cast<int>(core->atomicType)](target, source, bytes);
+        CombinerOf(core->atomicDtype)(target, source, bytes);
     }
 }
 } // namespace standin

@@ -1,4 +1,4 @@
-// The copies, run by run.
+// Carries out DataCopy and DataCopyPad, one run of adjacent bytes at a time.
 #include <algorithm>
 
 #include "src/core/state.h"
@@ -8,7 +8,7 @@ namespace {
 constexpr size_t MOST_RUNS = 4095;
 constexpr size_t LONGEST_EXACT_RUN = 2097151;
 
-// Whether it moves anything.
+// Fails on a copy that breaks a limit. Gives whether it moves anything.
 bool CheckRuns(const Runs& runs, const void* global)
 {
     Require(runs.count <= MOST_RUNS, "%s's blockCount of %zu is over %zu", runs.call, runs.count, MOST_RUNS);

@@ -9,7 +9,8 @@ namespace {
 constexpr const char* PIPE_NAMES[] = {"S", "V", "MTE2", "MTE3"};
 constexpr int SCALAR = Index(Pipe::S);
 
-// The scalar pipe issues every instruction, so what it has waited for has ended for all. Its own writes may not have.
+// The scalar pipe issues every instruction, so whatever it has waited for has ended for the other pipes too. Only its
+// own writes may still be under way.
 void CatchUp(int pipe)
 {
     Clock waited = core->ended[SCALAR];
@@ -53,7 +54,7 @@ std::string Remedy(Pipe earlier, Pipe later)
     if (earlier == later) {
         return std::string("PipeBarrier<PIPE_") + PIPE_NAMES[Index(later)] + ">";
     }
-    return "queue or " + NameOf(static_cast<HardEvent>(Index(earlier) * PIPES + Index(later))) + " event";
+    return "queue or " + NameOf(Event(static_cast<pipe_t>(earlier), static_cast<pipe_t>(later))) + " event";
 }
 
 void Issue(Pipe pipe)
@@ -115,8 +116,9 @@ void WaitEvent(HardEvent event, int id, Site site)
 
 void CheckFlagsAreClear()
 {
+    // A queue's own events are no fault of the kernel's. With mutexes in their place, it has set none.
     for (const Buffer& buffer : core->buffers) {
-        if (buffer.pendingId >= 0) {
+        if (buffer.pendingId >= 0 && !STANDIN_IS_REGBASE) {
             FlagOf(buffer.pending, buffer.pendingId).isSet = false;
         }
     }

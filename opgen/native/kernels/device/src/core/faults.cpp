@@ -77,7 +77,7 @@ void Require(bool holds, const char* format, ...)
     }
 }
 
-// A byte that holds anything else was written through a raw pointer, unseen.
+// A byte that holds no rubbish is left alone: the kernel has written it through a raw pointer, which no check sees.
 void Refill(uint8_t& byte, Fault fault)
 {
     if (trial.suspect != nullptr && (byte == trial.rubbish || byte == trial.otherRubbish)) {

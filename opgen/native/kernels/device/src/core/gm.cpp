@@ -7,11 +7,12 @@ namespace standin {
 namespace {
 constexpr size_t CACHE_LINE_BYTES = 64;
 
+// The bytes of a tensor that one access covers.
 struct Place {
     Tensor& tensor;
     size_t start;
     size_t end; // within the tensor
-    size_t excess;
+    size_t excess; // how many more bytes lie past the tensor's end
 };
 
 // Tensors lie far apart, so an address that misses one is still nearest to it.
@@ -55,6 +56,7 @@ Place Locate(const Call& call, const char* verb, const uint8_t* address, size_t 
     return {*tensor, first, last, bytes - (last - first)};
 }
 
+// Whether another core made the write, with no SyncAll between it and what this core does now.
 bool IsConcurrent(const GmWrite& write)
 {
     return write.block != core->block && write.phase >= core->phase;
@@ -68,6 +70,7 @@ void CheckOwnWrite(const Call& call, const char* verb, const Tensor& tensor, con
     }
 }
 
+// A read of bytes that lie between the recorded writes.
 void ReadGap(const Call& call, Tensor& tensor, size_t start, size_t end)
 {
     if (start < end && tensor.startsUnwritten) {
@@ -111,6 +114,7 @@ void CheckRead(const Call& call, const Place& place)
     });
 }
 
+// Records a write in place of the parts of earlier ones that it covers.
 void Remember(const Place& place, GmWrite write)
 {
     auto& writes = place.tensor.writes;

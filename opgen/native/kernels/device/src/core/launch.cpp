@@ -26,7 +26,8 @@ std::vector<std::string> Split(const std::string& text, char separator)
     return parts;
 }
 
-// A raw pointer that strays from the tensor meets a sanitizer's mark in its last page, and no memory beyond that.
+// A raw pointer that strays from the tensor must crash. So the rest of its last page is poisoned for the sanitizer, and
+// no memory is mapped on either side.
 Tensor& NewTensor(const std::string& file, size_t size)
 {
     const size_t page = sysconf(_SC_PAGESIZE), mapped = (size / page + 1) * page;

@@ -13,8 +13,7 @@ using State = Buffer::State;
 
 HardEvent Reversed(HardEvent event)
 {
-    const int number = static_cast<int>(event);
-    return static_cast<HardEvent>(number % PIPES * PIPES + number / PIPES);
+    return Event(static_cast<pipe_t>(TargetOf(event)), static_cast<pipe_t>(SourceOf(event)));
 }
 
 template <typename Test>
@@ -23,6 +22,7 @@ size_t CountBuffers(Test test)
     return std::count_if(core->buffers.begin(), core->buffers.end(), test);
 }
 
+// Sets the event, or takes the mutex, that the buffer's next user awaits.
 void Signal(Buffer& buffer, HardEvent event, Site site)
 {
     buffer.pending = event;
@@ -54,7 +54,8 @@ void Retire(Buffer& buffer, Site site)
     buffer.isInUse = false;
 }
 
-// A free buffer holds an ID until its next turn, so sooner or later all that are in use hold one at once.
+// Checks that there are event IDs for this queue too. A freed buffer holds an ID until it is allocated again, so sooner
+// or later every buffer in use holds one at the same time.
 void StartUsing(const Queue& queue)
 {
     std::for_each(queue.buffers, queue.buffers + queue.count, [](Buffer* each) { each->isInUse = true; });

@@ -1,4 +1,6 @@
 // The state of a launch, which the files of this folder share.
+//
+// As in Ascend C, "block" has two meanings: 32 bytes of memory, and the share of a launch that one core runs.
 #pragma once
 
 #include <array>
@@ -14,13 +16,14 @@
 
 namespace standin {
 constexpr int EVENT_IDS = 8; // for each direction between two pipes
-constexpr int KEPT_IDS = 64; // a kernel whose queues have been reported for needing more goes on with these
+// Once a kernel has been reported for needing more IDs, it gets this many, so that its other faults still show.
+constexpr int KEPT_IDS = 64;
 constexpr size_t TENSOR_SPACING = 64 << 20; // unmapped bytes on either side of each tensor in GM
 
 // Each pipe numbers its instructions from 1. A clock holds, for each pipe, the last one that is sure to have ended.
 using Clock = std::array<uint32_t, PIPES>;
 
-// An instruction, as a later one that meets its bytes remembers it.
+// The call and the line that issued an instruction, for messages about a later one that uses the same bytes.
 struct Origin {
     const char* call = "";
     Site site;
@@ -49,9 +52,9 @@ struct Buffer {
     enum class State { FREE, HELD, QUEUED };
 
     View view;
-    HardEvent filled;
+    HardEvent filled; // its queue's event from producer to consumer
     Site site;       // of its InitBuffer
-    Buffer* earlier; // in its pool
+    Buffer* earlier; // the one before it in its pool
     State state = State::FREE;
     bool isInUse = false; // its queue has been used, and has not given up its events
     HardEvent pending{};  // the event that is set for it, where `pendingId` is not negative
@@ -76,11 +79,11 @@ struct Core {
 
     Pool* pipe = nullptr;
     Site firstTooLarge;   // the InitBuffer that went past the end of UB
-    size_t placedEnd = 0; // of the tensors at addresses that the kernel chose
+    size_t placedEnd = 0; // the end of the highest tensor whose address the kernel chose
     std::deque<Buffer> buffers;
 
     Atomic atomic = Atomic::NONE;
-    AtomicType atomicType = AtomicType::FLOAT;
+    Dtype atomicDtype = Dtype::FLOAT;
     std::vector<uint8_t> padValue;
 };
 
@@ -170,8 +173,9 @@ inline Core* core; // the one that is running
 
 // faults.cpp. A suspect lets the kernel go on, and trials.cpp decides whether it is a fault.
 void Suspect(Fault fault, const char* format, ...) STANDIN_PRINTF(2);
-// Where the latest call reads a byte that nothing wrote, this gives it the rubbish that this trial has for that call.
+// Sets a byte that nothing wrote, and that the latest call reads, to the rubbish that this trial has for that call.
 void Refill(uint8_t& byte, Fault fault);
+// Origins are kept by number, as each block of UB remembers several.
 uint32_t LatestOrigin();
 const Origin& OriginAt(uint32_t index);
 std::string Describe(uint32_t origin);
@@ -187,9 +191,10 @@ Clock ClockOnceIdle(Pipe idle);
 void Issue(Pipe pipe);
 // Whether an instruction of pipe `earlier` is sure to end before the latest one of pipe `later` starts.
 bool IsOrdered(Pipe earlier, uint32_t instruction, Pipe later);
-void Order(Pipe earlier, Pipe later);
+// The barrier or event that would order the two pipes, in words.
 std::string Remedy(Pipe earlier, Pipe later);
 std::string NameOf(HardEvent event);
+// Reports each event that a block has set and not waited for.
 void CheckFlagsAreClear();
 
 // gm.cpp

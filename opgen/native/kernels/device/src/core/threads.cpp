@@ -13,7 +13,7 @@ bool IsWritten(size_t at)
     return (core->ubBlocks[at / BLOCK_BYTES].written >> at % BLOCK_BYTES & 1) != 0;
 }
 
-// A kernel may well write the usual rubbish, but hardly a whole word of this.
+// What an unwritten byte holds while threads run. They may well write the usual rubbish, but hardly a word of these.
 uint8_t Marker(size_t at)
 {
     return static_cast<uint8_t>((at + 1) * 0x9E3779B97F4A7C15 >> 56);
@@ -36,7 +36,7 @@ void RunThreads(void (*run)(const void*), const void* context, Site site)
             std::memcpy(ub + word, &before[word], WORD_BYTES);
             continue;
         }
-        // One byte equals its marker too often, so where nothing wrote before, its neighbours speak for it.
+        // A single byte equals its marker too often by chance. So in a word that changed, all marked bytes count.
         for (size_t at = word; at < word + WORD_BYTES; ++at) {
             if (ub[at] != marked[at] || !IsWritten(at)) {
                 call.Write({static_cast<int64_t>(at), static_cast<int64_t>(size)}, 1, 1);

@@ -43,7 +43,7 @@ bool MayBeUnwritten(Tensor& tensor)
     return std::count(tensor.data + at, tensor.data + tensor.size, trial.rubbish) > 0;
 }
 
-// It names the write that stopped short of the first such byte, or else the one after it.
+// The fault gets the line of the write that stopped short of the first unwritten byte, or else of the next write.
 void ReportUnwritten(Tensor& tensor, size_t start, size_t count)
 {
     auto near = WriteFrom(tensor, start);
@@ -65,7 +65,7 @@ void CompareWithFirst(Tensor& tensor)
             continue;
         }
         const GmWrite* write = WriteAt(tensor, at);
-        const bool isRubbish = before[at] == FIRST_RUBBISH && tensor.data[at] != before[at] &&
+        const bool isRubbish = before[at] == FIRST_RUBBISH &&
                                tensor.data[at] == (trial.suspect == nullptr ? trial.rubbish : trial.otherRubbish);
         // The order of an atomic sum of floats shows in its last bits.
         const bool isReordered = trial.isReversed && write != nullptr && write->isAtomic;
@@ -126,7 +126,7 @@ int Run(const Trial& settings)
     return status;
 }
 
-// What a trial changes, in words, or nothing.
+// Runs a trial, and says in words how its result differs from the first one's. Empty if it does not.
 std::string Effect(const Trial& settings)
 {
     Run(settings);

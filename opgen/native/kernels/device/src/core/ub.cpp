@@ -16,7 +16,8 @@ const char* Verb(Use use)
     return use == Use::READ ? "reads" : "writes";
 }
 
-// Gives how many of the bytes are taken from UB. Once a kernel has written past a buffer, it may read there too.
+// Checks the bounds and alignment of an access, and gives how many of its bytes come from UB. Those past the buffer do
+// not, unless the kernel has written past a buffer before and may be reading that back.
 size_t CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, Use use)
 {
     if (view.end < 0) {
@@ -35,8 +36,8 @@ size_t CheckPlace(const Call& call, View view, size_t bytes, size_t alignment, U
     if (isInUb && bytes <= view.Size()) {
         return bytes;
     }
-    // Sound kernels round a count up to whole repeats, and drop what comes of the bytes past their buffer. The scalar
-    // pipe's element is not only read, as `tensor(i) = value` shows.
+    // Sound kernels round a count up to whole repeats, and drop what comes of the bytes past their buffer. A read by the
+    // scalar pipe gets no such benefit of the doubt, as `tensor(i) = value` is seen as a read.
     const bool isSuspect = isInUb && use == Use::READ && call.pipe != Pipe::S;
     (isSuspect ? Suspect : isInUb ? Report : Fail)(
         Fault::OUT_OF_BOUNDS, "%s %s %zu bytes of a tensor in UB that has %zu", call.name, Verb(use), bytes,

@@ -1,3 +1,4 @@
+// Computes the instructions of standin/vector/arithmetic.h, from one table of operations by name.
 #include "standin/vector/arithmetic.h"
 
 #include <string_view>
@@ -5,9 +6,6 @@
 
 #include "sweep.h"
 
-// `a` and `b` are the sources, and `old` is what the destination held.
-#define ON_FLOATS(result) [](double a, [[maybe_unused]] double b, [[maybe_unused]] double old) -> double { return result; }
-#define ON_INTEGERS(result) [](Whole a, [[maybe_unused]] Whole b, Whole) -> Whole { return result; }
 #define ON_BOTH(result) ON_FLOATS(result), ON_INTEGERS(result)
 
 namespace standin {

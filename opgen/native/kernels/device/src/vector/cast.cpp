@@ -1,3 +1,4 @@
+// Computes Cast, in each of its rounding modes.
 #include "standin/vector/cast.h"
 
 #include <optional>
@@ -38,7 +39,7 @@ Whole Saturated(Dtype to, Number whole)
     return whole >= static_cast<Number>(end) ? end - 1 : whole <= static_cast<Number>(least) ? least : static_cast<Whole>(whole);
 }
 
-// The bits that a double lacks leave a trace in its last one, so that a later rounding to float sees them.
+// An integer as a double. If low bits are lost, the lowest kept bit is set, so that a later rounding to float is right.
 double Sticky(Whole value)
 {
     constexpr int LOST = 12;

@@ -1,3 +1,4 @@
+// Computes Compare, CompareScalar and Select.
 #include "standin/vector/compare.h"
 
 #include "sweep.h"
@@ -84,8 +85,10 @@ void SelectEach(Site site, const Lanes& lanes, const Operand& dst, View bits, co
     while (!sweep.Chosen(lastRepeat)[lastLanes - 1]) {
         --lastLanes;
     }
-    const uint8_t* read = call.Read(bits, (lastRepeat * sweep.width + lastLanes + 7) / 8);
-    const std::string chosen(read, read + (lastRepeat * sweep.width + lastLanes + 7) / 8);
+    // They are copied, as the destination may overlap them.
+    const size_t bytes = (lastRepeat * sweep.width + lastLanes + 7) / 8;
+    const uint8_t* read = call.Read(bits, bytes);
+    const std::string chosen(read, read + bytes);
     size_t index = 0;
     sweep.Map<Whole>(AsBits(dst), AsBits(ifSet), AsBits(ifClear), false, [&](Whole a, Whole b, Whole) {
         const size_t bit = reusesBits ? index++ % sweep.width : index++;

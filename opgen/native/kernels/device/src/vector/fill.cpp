@@ -1,3 +1,4 @@
+// Computes Duplicate, Copy, the progressions, Brcb and Broadcast.
 #include "standin/vector/fill.h"
 
 #include "sweep.h"
@@ -7,7 +8,7 @@ namespace {
 void AssignLanes(const Sweep& sweep, const Operand& dst, const Operand& src)
 {
     sweep.RequireOrderFree(dst, src);
-    sweep.Map<Whole>(AsBits(dst), AsBits(src), {}, false, [](Whole a, Whole, Whole) { return a; });
+    sweep.Map<Whole>(AsBits(dst), AsBits(src), {}, false, ON_INTEGERS(a));
 }
 
 // One repeat of an operand, as a row that may be longer than 256 bytes.

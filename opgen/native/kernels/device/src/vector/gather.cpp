@@ -1,3 +1,4 @@
+// Computes Gather and GatherMask.
 #include "standin/vector/gather.h"
 
 #include <vector>

@@ -1,11 +1,10 @@
+// Computes the functions of standin/vector/math.h, and checks their temporary buffers.
 #include "standin/vector/math.h"
 
 #include <string_view>
 #include <unordered_map>
 
 #include "sweep.h"
-
-#define OF_FLOATS(result) [](double a, [[maybe_unused]] double b, double) -> double { return result; }
 
 namespace standin {
 namespace {
@@ -15,8 +14,8 @@ struct Function {
     // The least temporary buffer, in repeats of 256 bytes.
     size_t workForHalf;
     size_t workForFloat;
-    // The reference forbids it for most. YES is where it allows it, or where Ascend C is done with the source before it
-    // writes the destination.
+    // Whether the destination may be a source. It is YES where the reference allows that, and where Ascend C is done
+    // with the source before it writes the destination.
     InPlace inPlace;
     double (*onFloats)(double, double, double);
     Whole (*onIntegers)(Whole, Whole, Whole) = nullptr;
@@ -41,44 +40,44 @@ Whole IntegerPower(Whole base, Whole exponent, Whole)
     return result;
 }
 
-// But for Tanh, these are the exact functions, which the chip's polynomials only come close to.
+// Except for Tanh, these are the exact functions, which the chip's polynomials only come close to.
 const Function& FunctionNamed(std::string_view name)
 {
     static const std::unordered_map<std::string_view, Function> functions = {
-        {"Tanh", {4, 1, InPlace::YES, OF_FLOATS(TanhByExp(a))}},
-        {"Erf", {8, 3, InPlace::NO, OF_FLOATS(std::erf(a))}},
-        {"Erfc", {16, 7, InPlace::NO, OF_FLOATS(std::erfc(a))}},
-        {"Sigmoid", {1, 1, InPlace::YES, OF_FLOATS(1 / (1 + std::exp(-a)))}},
-        {"Silu", {0, 0, InPlace::NO, OF_FLOATS(a / (1 + std::exp(-a)))}},
-        {"Swish", {0, 0, InPlace::NO, OF_FLOATS(a / (1 + std::exp(-a * b)))}},
-        {"Gelu", {1, 1, InPlace::YES, OF_FLOATS(a / (1 + std::exp(-std::sqrt(8 / M_PI) * (a + 0.044715 * a * a * a))))}},
-        {"Sin", {8, 2, InPlace::NO, OF_FLOATS(std::sin(a))}},
-        {"Cos", {8, 2, InPlace::NO, OF_FLOATS(std::cos(a))}},
-        {"Tan", {10, 4, InPlace::NO, OF_FLOATS(std::tan(a))}},
-        {"Asin", {6, 2, InPlace::NO, OF_FLOATS(std::asin(a))}},
-        {"Acos", {6, 2, InPlace::NO, OF_FLOATS(std::acos(a))}},
-        {"Atan", {12, 5, InPlace::NO, OF_FLOATS(std::atan(a))}},
-        {"Sinh", {4, 1, InPlace::NO, OF_FLOATS(std::sinh(a))}},
-        {"Cosh", {6, 2, InPlace::NO, OF_FLOATS(std::cosh(a))}},
-        {"Asinh", {3, 3, InPlace::NO, OF_FLOATS(std::asinh(a))}},
-        {"Acosh", {2, 1, InPlace::NO, OF_FLOATS(std::acosh(a))}},
-        {"Atanh", {4, 1, InPlace::NO, OF_FLOATS(std::atanh(a))}},
-        {"Exp", {0, 0, InPlace::YES, OF_FLOATS(std::exp(a))}},
-        {"Log", {0, 0, InPlace::YES, OF_FLOATS(std::log(a))}},
-        {"Log2", {1, 0, InPlace::YES, OF_FLOATS(std::log2(a))}},
-        {"Log10", {0, 0, InPlace::YES, OF_FLOATS(std::log10(a))}},
+        {"Tanh", {4, 1, InPlace::YES, ON_FLOATS(TanhByExp(a))}},
+        {"Erf", {8, 3, InPlace::NO, ON_FLOATS(std::erf(a))}},
+        {"Erfc", {16, 7, InPlace::NO, ON_FLOATS(std::erfc(a))}},
+        {"Sigmoid", {1, 1, InPlace::YES, ON_FLOATS(1 / (1 + std::exp(-a)))}},
+        {"Silu", {0, 0, InPlace::NO, ON_FLOATS(a / (1 + std::exp(-a)))}},
+        {"Swish", {0, 0, InPlace::NO, ON_FLOATS(a / (1 + std::exp(-a * b)))}},
+        {"Gelu", {1, 1, InPlace::YES, ON_FLOATS(a / (1 + std::exp(-std::sqrt(8 / M_PI) * (a + 0.044715 * a * a * a))))}},
+        {"Sin", {8, 2, InPlace::NO, ON_FLOATS(std::sin(a))}},
+        {"Cos", {8, 2, InPlace::NO, ON_FLOATS(std::cos(a))}},
+        {"Tan", {10, 4, InPlace::NO, ON_FLOATS(std::tan(a))}},
+        {"Asin", {6, 2, InPlace::NO, ON_FLOATS(std::asin(a))}},
+        {"Acos", {6, 2, InPlace::NO, ON_FLOATS(std::acos(a))}},
+        {"Atan", {12, 5, InPlace::NO, ON_FLOATS(std::atan(a))}},
+        {"Sinh", {4, 1, InPlace::NO, ON_FLOATS(std::sinh(a))}},
+        {"Cosh", {6, 2, InPlace::NO, ON_FLOATS(std::cosh(a))}},
+        {"Asinh", {3, 3, InPlace::NO, ON_FLOATS(std::asinh(a))}},
+        {"Acosh", {2, 1, InPlace::NO, ON_FLOATS(std::acosh(a))}},
+        {"Atanh", {4, 1, InPlace::NO, ON_FLOATS(std::atanh(a))}},
+        {"Exp", {0, 0, InPlace::YES, ON_FLOATS(std::exp(a))}},
+        {"Log", {0, 0, InPlace::YES, ON_FLOATS(std::log(a))}},
+        {"Log2", {1, 0, InPlace::YES, ON_FLOATS(std::log2(a))}},
+        {"Log10", {0, 0, InPlace::YES, ON_FLOATS(std::log10(a))}},
         // These four are Cast from float to float, which never gives -0.
-        {"Floor", {2, 0, InPlace::YES, OF_FLOATS(std::floor(a) + 0.0)}},
-        {"Ceil", {2, 0, InPlace::YES, OF_FLOATS(std::ceil(a) + 0.0)}},
-        {"Round", {1, 0, InPlace::YES, OF_FLOATS(std::nearbyint(a) + 0.0)}},
-        {"Trunc", {2, 0, InPlace::YES, OF_FLOATS(std::trunc(a) + 0.0)}},
-        {"Frac", {4, 0, InPlace::NO, OF_FLOATS(a - std::trunc(a))}},
-        {"Sign", {3, 3, InPlace::NO, OF_FLOATS((a > 0) - (a < 0))}},
-        {"Fmod", {6, 0, InPlace::NO, OF_FLOATS(std::fmod(a, b))}},
-        {"Power", {1, 1, InPlace::NO, OF_FLOATS(std::pow(a, b)), IntegerPower}},
-        {"Xor", {1, 1, InPlace::NO, nullptr, [](Whole a, Whole b, Whole) { return a ^ b; }}},
-        {"ClampMax", {0, 0, InPlace::YES, OF_FLOATS(Smaller(a, b))}},
-        {"ClampMin", {0, 0, InPlace::YES, OF_FLOATS(Larger(a, b))}},
+        {"Floor", {2, 0, InPlace::YES, ON_FLOATS(std::floor(a) + 0.0)}},
+        {"Ceil", {2, 0, InPlace::YES, ON_FLOATS(std::ceil(a) + 0.0)}},
+        {"Round", {1, 0, InPlace::YES, ON_FLOATS(std::nearbyint(a) + 0.0)}},
+        {"Trunc", {2, 0, InPlace::YES, ON_FLOATS(std::trunc(a) + 0.0)}},
+        {"Frac", {4, 0, InPlace::NO, ON_FLOATS(a - std::trunc(a))}},
+        {"Sign", {3, 3, InPlace::NO, ON_FLOATS((a > 0) - (a < 0))}},
+        {"Fmod", {6, 0, InPlace::NO, ON_FLOATS(std::fmod(a, b))}},
+        {"Power", {1, 1, InPlace::NO, ON_FLOATS(std::pow(a, b)), IntegerPower}},
+        {"Xor", {1, 1, InPlace::NO, nullptr, ON_INTEGERS(a ^ b)}},
+        {"ClampMax", {0, 0, InPlace::YES, ON_FLOATS(Smaller(a, b))}},
+        {"ClampMin", {0, 0, InPlace::YES, ON_FLOATS(Larger(a, b))}},
     };
     return functions.at(name);
 }

@@ -1,3 +1,4 @@
+// Computes the reductions. The order in which a sum adds its elements decides how it rounds.
 #include "standin/vector/reduce.h"
 
 #include <numeric>
@@ -14,14 +15,14 @@ struct Reduced {
     Whole index;
 };
 
-// What a lane holds that the mask leaves out.
+// The value for a lane that the mask leaves out, which changes no result.
 double Neutral(ReduceType type)
 {
     return type == ReduceType::SUM ? -0.0 : type == ReduceType::MAX ? -INFINITY : INFINITY;
 }
 
-// A sum adds neighbours, level by level, and rounds each step; that uses the values up. An extreme comes with its first
-// index.
+// A sum adds neighbours, level by level, rounds each step, and overwrites `values`. A maximum or minimum comes with the
+// first index that has it.
 Reduced Reduce(ReduceType type, Dtype dtype, double* values, size_t count)
 {
     if (type == ReduceType::SUM) {

@@ -1,3 +1,4 @@
+// Computes Sort32, Sort, MrgSort and Extract.
 #include "standin/vector/sort.h"
 
 #include <vector>

@@ -191,11 +191,15 @@ void Sweep::RequireOrderFree(const Operand& dst, const Operand& src) const
             if (Chosen(repeat)[lane]) {
                 Require(written.count(src.view.address + Offset(src, repeat, lane)) == 0,
                         "%s's destination overlaps a source", call_.name);
-                startTogether ? void() : note(repeat, lane);
+                if (!startTogether) {
+                    note(repeat, lane);
+                }
             }
         }
         for (size_t lane = 0; startTogether && lane < width; ++lane) {
-            Chosen(repeat)[lane] ? note(repeat, lane) : void();
+            if (Chosen(repeat)[lane]) {
+                note(repeat, lane);
+            }
         }
     }
 }

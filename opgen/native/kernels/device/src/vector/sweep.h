@@ -1,4 +1,5 @@
-// What the families share: the lanes that a call sweeps over, and their elements as numbers.
+// What all vector calls share: the walk over their lanes, and elements as numbers. A lane is the place of one element
+// within a repeat, which is the 256 bytes that an instruction takes in one step.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +8,10 @@
 #include <string>
 
 #include "standin/vector/operands.h"
+
+// What a call computes for one lane. `a` and `b` are the sources, and `old` is what the destination held.
+#define ON_FLOATS(result) [](double a, [[maybe_unused]] double b, [[maybe_unused]] double old) -> double { return result; }
+#define ON_INTEGERS(result) [](Whole a, [[maybe_unused]] Whole b, Whole) -> Whole { return result; }
 
 namespace standin {
 constexpr size_t MOST_LANES = 128;
@@ -48,7 +53,7 @@ double RoundedTo(Dtype dtype, double value);
 double Larger(double a, double b);
 double Smaller(double a, double b);
 
-// An operand whose memory a call has declared.
+// An operand whose use has been checked, with the address of its bytes.
 struct Placed : Operand {
     uint8_t* bytes;
 };

@@ -1,3 +1,4 @@
+// Computes Transpose and TransDataTo5HD.
 #include "standin/vector/transpose.h"
 
 #include "sweep.h"

@@ -4,7 +4,8 @@
 #include "standin/vector/operands.h"
 
 namespace standin {
-// NPU architecture 3510 takes subnormal numbers for zero in some calls, unless it is told to keep them.
+// FLUSHING takes subnormal numbers for zero, as NPU architecture 3510 does in some calls unless it is told to keep them.
+// ROUNDING is a right shift that rounds to the nearest.
 enum class Variant { PLAIN, FLUSHING, ROUNDING };
 
 void Arithmetic(const char* name, Site site, const Lanes& lanes, const Operand& dst, const Operand& left,

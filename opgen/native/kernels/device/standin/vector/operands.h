@@ -8,7 +8,7 @@
 #include "standin/device_tensors.h"
 
 namespace standin {
-// The type of a scalar parameter, which a call takes from its tensors.
+// T in a form that is not deduced, so that a scalar argument converts to the dtype of the call's tensors.
 template <typename T>
 using Scalar = typename std::enable_if<true, T>::type;
 
@@ -48,6 +48,7 @@ struct Mask {
     bool isBits;
 };
 
+// The lanes that a call works on: a mask and a number of repeats or, with `isCount`, a number of elements in `mask`.
 // Without `setsMask`, the call goes by what SetVectorMask has set.
 struct Lanes {
     Mask mask;

@@ -1,4 +1,5 @@
-// CANN's own builder has the methods of the test harnesses' one, but theirs do not chain in the same way.
+// CANN's builder of tiling contexts. The test harnesses' builder has the same methods, so it serves for both, although
+// the real ones do not chain in the same way.
 #pragma once
 
 #include "standin/builders.h"
