@@ -4,14 +4,15 @@ import json
 from pathlib import Path
 
 from opgen.cann.socs import find_soc
-from opgen.commands.native import native_toolchain, sources_of
+from opgen.commands.native import native_toolchain
+from opgen.commands.native_sources import sources_of
 from opgen.commands.run import Run
 from opgen.diagnostics import did_you_mean
 from opgen.diagnostics.wording import counted
 from opgen.infer.calls import CallError
 from opgen.native.kernels.device import DeviceKernel, Launched
-from opgen.native.kernels.programs import KernelFailure, NotRunnable
-from opgen.native.messages import explain_build, explain_lack, with_real_paths
+from opgen.native.kernels.errors import KernelFailure, NotRunnable
+from opgen.native.messages import explain_absence, explain_build, with_real_paths
 from opgen.native.toolchain import BuildError
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import write_atomically
@@ -40,8 +41,8 @@ def launch(run: Run, soc: str, cores: int | None) -> Launched:
     except NotRunnable as error:
         raise CannotRun(with_real_paths(str(error), sources.on_disk)) from error
     except BuildError as error:
-        if lack := explain_lack(error):
-            raise CannotRun(with_real_paths(lack, sources.on_disk)) from error
+        if absence := explain_absence(error, sources):
+            raise CannotRun(with_real_paths(absence, sources.on_disk)) from error
         raise CallError(with_real_paths(explain_build(error), sources.on_disk)) from error
     except KernelFailure as error:
         raise CallError(f"the launch fails\n{with_real_paths(str(error), sources.on_disk)}") from error

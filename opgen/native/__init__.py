@@ -1,1 +1,1 @@
-"""Compiles and runs generated C++ without a CANN install."""
+"""Compiles and runs an operator's C++, generated or hand-written, without a CANN install."""

@@ -16,13 +16,12 @@ from opgen.native.gtest import run_gtest
 from opgen.native.kernels.check_device import check_device
 from opgen.native.kernels.check_example import check_example
 from opgen.native.kernels.check_host import check_host
-from opgen.native.kernels.judging import gap, unbuilt
 from opgen.native.messages import explain_crash, with_real_paths
+from opgen.native.outcomes import failed, gap, unbuilt
 from opgen.native.sources import Sources
 from opgen.native.symbols import symbols_outcome, with_symbols
 from opgen.native.toolchain import BuildError, Program, Toolchain
 from opgen.runtime.outcomes import Outcome
-from opgen.spec.model import SocSpec
 
 Check = Callable[[Toolchain], list[Outcome]]
 _Step = Callable[[Toolchain], Iterable[Outcome]]
@@ -33,12 +32,17 @@ _CODE_FOLDERS = ("op_", "host_cpu/")
 
 
 def checks_of(job: Job, sources: Sources, command: Sequence[str]) -> list[Check]:
-    """`command` is how `opgen run` is started on this spec."""
-    operator = _Operator(job, sources, command)
-    kernels = (partial(operator.kernel, soc) for soc in job.op.socs)
-    tilings = (partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", ".cpp"))
-    steps: list[_Step] = [operator.declarations, operator.inference, *tilings, *kernels, operator.host_cpu]
-    steps += [operator.example, lambda _: operator.left_out()]
+    """Every check of the operator, ready to run. `command` starts `opgen run` on its spec, to repeat a failure."""
+    operator = _Operator(job, sources)
+    steps: list[_Step] = [
+        operator.declarations,
+        operator.inference,
+        *(partial(operator.tiling, target) for target in targets(job) if sources.paths("tiling", ".cpp")),
+        *(partial(check_device, job, soc, sources, command) for soc in job.op.socs),
+        partial(check_host, job, sources),
+        partial(check_example, job, sources),
+        lambda _: operator.left_out(),
+    ]
     return [partial(operator.finish, step) for step in steps]
 
 
@@ -46,26 +50,17 @@ def checks_of(job: Job, sources: Sources, command: Sequence[str]) -> list[Check]
 class _Operator:
     job: Job
     sources: Sources
-    command: Sequence[str]
 
     def finish(self, step: _Step, toolchain: Toolchain) -> list[Outcome]:
+        """Runs one step in a folder of its own, and gives its outcomes their full names and the paths on disk."""
         with toolchain.borrowed() as borrowed:
             return [
                 replace(each, name=f"native/{each.name}", message=with_real_paths(each.message, self.sources.on_disk))
                 for each in step(borrowed)
             ]
 
-    def kernel(self, soc: SocSpec, toolchain: Toolchain) -> Iterator[Outcome]:
-        return check_device(self.job, soc, self.sources, self.command, toolchain)
-
-    def host_cpu(self, toolchain: Toolchain) -> Iterator[Outcome]:
-        return check_host(self.job, self.sources, toolchain)
-
-    def example(self, toolchain: Toolchain) -> Iterator[Outcome]:
-        return check_example(self.job, self.sources, toolchain)
-
     def left_out(self) -> Iterator[Outcome]:
-        """A person's sources that no check compiles, as for an imported operator whose inference is still its own."""
+        """Lists the hand-written sources that no check compiles, such as the inference of an imported operator."""
         job, sources = self.job, self.sources
         units = [file.path for file in sources.files if file.kind and file.kind not in _NOT_COMPILED]
         units += self._shape_units()
@@ -84,19 +79,20 @@ class _Operator:
         shapes = self._shape_units()
         dtypes = self.sources.paths("graph_infer", ".cpp")
         tests = self.sources.paths("ut", self.job.path("ut_infershape"))
-        # The test includes the dtype inference.
         symbolic = self.sources.paths("symbolic", ".cpp")
+        # The gtest file includes the source of dtype inference, which must not be compiled a second time.
         units = [*(path for path in dict.fromkeys(shapes + symbolic) if path not in dtypes), *(tests or dtypes)]
         program = self.sources.program(units, dtypes, "harness")
         yield from self._tested("inference", with_symbols(program) if symbolic else program, bool(tests), toolchain)
 
     def tiling(self, target: Target, toolchain: Toolchain) -> Iterator[Outcome]:
-        """Each arch folder registers the operator, so each is a program of its own."""
+        """Tests the tiling of one arch folder. Each registers the operator, so no two can share a program."""
         code = self.sources.tiling_units(self.job, target)
         tests = self.sources.paths("ut", target.test)
         yield from self._tested("tiling", self.sources.program([*code, *tests], [], "harness"), bool(tests), toolchain)
 
     def declarations(self, toolchain: Toolchain) -> Iterator[Outcome]:
+        """Compiles the prototype and the def, and compares what they declare with the spec."""
         found = {"proto": self.sources.paths("proto", ".h"), "def": self.sources.paths("def", ".cpp")}
         paths = [*found["proto"], *found["def"]]
         if not paths:
@@ -114,13 +110,14 @@ class _Operator:
             return
         if not finished.ok:
             message = f"the program {finished.ending}\n{explain_crash(toolchain.without_scratch(finished.output))}"
-            yield self._failed("declarations", message + self._edits(program))
+            yield failed("declarations", self.job.op, message + self._edits(program))
             return
-        for kind in (kind for kind in found if found[kind]):
+        for kind in [kind for kind, files in found.items() if files]:
             problem = disagreement(self.job.op, kind, finished.output)
-            yield self._failed(kind, problem + self._edits(program)) if problem else Outcome(kind, "passed")
+            yield failed(kind, self.job.op, problem + self._edits(program)) if problem else Outcome(kind, "passed")
 
     def _tested(self, stage: str, program: Program, has_tests: bool, toolchain: Toolchain) -> Iterator[Outcome]:
+        """Builds a gtest program and runs it, with one outcome for each case."""
         if not program.units:
             return
         try:
@@ -149,12 +146,10 @@ class _Operator:
         return positions
 
     def _unbuilt(self, stage: str, program: Program, error: BuildError) -> Outcome:
-        outcome = unbuilt(stage, self.job.op, error, has_own_code=program.home is not None)
+        outcome = unbuilt(stage, self.job.op, error, self.sources, is_hand_written=program.home is not None)
         return replace(outcome, message=outcome.message + self._edits(program))
 
     def _edits(self, program: Program) -> str:
+        """A note on the program's generated files that were edited by hand, or an empty text."""
         edited = self.sources.edited(program)
         return f"\nnote: edited by hand, and tested as on disk: {listing(edited)}" if edited else ""
-
-    def _failed(self, name: str, message: str) -> Outcome:
-        return Outcome(name, "failed", message, position=self.job.op.position)

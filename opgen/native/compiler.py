@@ -9,7 +9,7 @@ from pathlib import Path
 from opgen.native.processes import Finished, run_process
 from opgen.native.store import Store, key_of
 
-CANDIDATES = ("c++", "g++", "clang++")
+_CANDIDATES = ("c++", "g++", "clang++")
 STANDARD = "-std=c++17"
 
 RUN_ENVIRONMENT = {
@@ -36,7 +36,7 @@ class NoCompiler(Exception):
 class Compiler:
     command: tuple[str, ...]
     identity: str
-    """Changes whenever the compiler's output might."""
+    """A hash of the command, its version and its environment, for the keys of cached results."""
     sanitizers: str
     """As `-fsanitize=` takes them; empty where none works."""
 
@@ -57,7 +57,7 @@ def sanitizer_flags(sanitizers: str) -> list[str]:
 
 
 def find_compiler(store: Store, scratch: Path) -> Compiler:
-    """The one that CXX names, else the first of CANDIDATES that works. Raises NoCompiler."""
+    """The compiler that CXX names, or else the first usual one that works. Raises NoCompiler."""
     failures = []
     for command in _commands():
         try:
@@ -68,13 +68,13 @@ def find_compiler(store: Store, scratch: Path) -> Compiler:
             failures.append(NoCompiler(f"`{command[0]}` cannot be started: {error.strerror}", _INSTALL_HINT))
     if failures:
         raise failures[0]
-    raise NoCompiler(f"none of {', '.join(CANDIDATES)} is on PATH", _INSTALL_HINT)
+    raise NoCompiler(f"none of {', '.join(_CANDIDATES)} is on PATH", _INSTALL_HINT)
 
 
 def _commands() -> list[tuple[str, ...]]:
     chosen = os.environ.get("CXX", "").strip()
     if not chosen:
-        return [(str(Path(path).absolute()),) for name in CANDIDATES if (path := shutil.which(name))]
+        return [(str(Path(path).absolute()),) for name in _CANDIDATES if (path := shutil.which(name))]
     hint = "set CXX to a C++17 compiler, such as g++ or clang++, or unset it"
     try:
         program, *arguments = [chosen] if shutil.which(chosen) else shlex.split(chosen)
@@ -86,6 +86,7 @@ def _commands() -> list[tuple[str, ...]]:
 
 
 def _examined(command: tuple[str, ...], store: Store, scratch: Path) -> Compiler:
+    """Tries the compiler out, to learn its sanitizers. Raises NoCompiler where it cannot build a program."""
     version = run_process([*command, "--version"], scratch, _PROBE_SECONDS, {}).output
     identity = key_of(command, version, [os.environ.get(name) for name in _VARIABLES])
     key = key_of("sanitizers", identity)
@@ -105,7 +106,7 @@ def _examined(command: tuple[str, ...], store: Store, scratch: Path) -> Compiler
 
 
 def _probe(compiler: Compiler, sanitizers: str, scratch: Path) -> Finished:
-    """It also runs the program: a sanitizer can link and still fail to start."""
+    """Builds a tiny program and runs it, as a sanitizer can link and still fail to start."""
     (scratch / "probe.cpp").write_text(_PROBE)
     built = compiler.run([STANDARD, *sanitizer_flags(sanitizers), "probe.cpp", "-o", "probe"], scratch, _PROBE_SECONDS)
     return run_process([scratch / "probe"], scratch, _PROBE_SECONDS, RUN_ENVIRONMENT) if built.ok else built

@@ -18,7 +18,7 @@ def _dtypes(variable: Variable) -> str:
 
 
 def _proto_kind(port: Port) -> str:
-    """REG_OP knows no virtual port, and no optional output."""
+    """The port's kind as REG_OP states it. REG_OP has no virtual ports and no optional outputs."""
     if not port.may_be_absent:
         return port.kind
     return "required" if port.is_output else "optional"

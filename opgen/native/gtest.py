@@ -25,6 +25,7 @@ _REASON = "@opgen reason "
 
 
 def run_gtest(toolchain: Toolchain, executable: Path) -> Iterator[Outcome]:
+    """One outcome for each test. After a crash, the program is started again at the next test."""
     done = crashes = hangs = 0
     while True:
         finished = toolchain.run(executable, [str(done), str(CASE_SECONDS)], seconds=RUN_SECONDS)

@@ -6,6 +6,8 @@ from posixpath import normpath
 
 from opgen.codegen.layouts import PROJECT, PROJECT_PARTS
 from opgen.native.lacks import lack_in
+from opgen.native.missing_headers import missing_repo_header
+from opgen.native.sources import Sources
 from opgen.native.toolchain import BuildError
 
 KERNEL_UNIT = "standin.kernel.cpp"
@@ -26,6 +28,7 @@ def _in_project(place: str) -> str:
 
 
 def shortened(lines: list[str]) -> str:
+    """The lines as one text, cut to a length and width that a reader can take in."""
     kept = [line if len(line) <= _MOST_COLUMNS else f"{line[:_MOST_COLUMNS]} ..." for line in lines[:_MOST_LINES]]
     rest = [f"... and {len(lines) - _MOST_LINES} more lines"] if len(lines) > _MOST_LINES else []
     return "\n".join([*kept, *rest])
@@ -48,10 +51,20 @@ def first_error(error: BuildError) -> str:
 
 
 def explain_lack(error: BuildError) -> str | None:
-    """None unless the code fails for want of something that CANN has."""
+    """Names the part of CANN that the code needs and the stand-in lacks. None if the error has another cause."""
     first, code, *_ = *_from_first_error(error), "", ""
     lack = lack_in(first, code, is_kernel=error.unit == KERNEL_UNIT)
     return lack and f"the code needs {lack}, which opgen's stand-in for CANN does not have\n{shortened([first])}"
+
+
+def explain_absence(error: BuildError, sources: Sources) -> str | None:
+    """Says what the build needs that is not here: a part of CANN, or of the repo. None where the code is at fault."""
+    if lack := explain_lack(error):
+        return lack
+    first = first_error(error)
+    if header := missing_repo_header(first, sources):
+        return f"the code needs the header `{header}`, from a part of its repo that was not found\n{shortened([first])}"
+    return None
 
 
 def explain_build(error: BuildError) -> str:

@@ -19,21 +19,21 @@ CPP_SUFFIXES = (".cpp", ".asc", *HEADER_SUFFIXES)
 class Sources:
     files: Sequence[File]
     on_disk: Mapping[str, str] = field(default_factory=dict)
-    """The files whose text is a person's, each with the path that messages name it by."""
+    """The files that are hand-written or edited, each with the path that messages name it by."""
     home: Path | None = None
     """The operator's folder, absolute."""
     changed: frozenset[str] = frozenset()
     """Those of `on_disk` that are not as opgen wrote them."""
     place: str = ""
-    """The operator's folder in a project that holds some of its files elsewhere."""
+    """The operator's folder within its project, where some of its files lie above that folder. Else empty."""
 
     def paths(self, kind: str, suffix: str) -> list[str]:
         return [file.path for file in self.files if file.kind == kind and file.path.endswith(suffix)]
 
     def globbed(self, kind: str, paths: Sequence[str]) -> list[str]:
-        """The sources of a kind at these paths, and those beside them that the repos' builds would take for such.
+        """The sources of a kind at these paths, and those beside them that the repos' builds glob as `*_<kind>*.cpp`.
 
-        A starter that the user has renamed is not among them twice.
+        Where the user has such a file, a starter that is not on disk is left out: it has probably been renamed.
         """
         own = set(paths).intersection(self.paths(kind, ".cpp"))
         folders, pattern = [PurePosixPath(path).parent for path in paths], f"*_{kind}*.cpp"
@@ -53,7 +53,10 @@ class Sources:
     def program(
         self, units: Sequence[str], included: Sequence[str], library: stand_in.Library, extra: Mapping[str, str] = {}
     ) -> Program:
-        """`included` names the .cpp files that a unit includes. `extra` holds units that are not among the files."""
+        """A program that compiles `units`.
+
+        `included` names the .cpp files that a unit includes. `extra` holds units that are not among the files.
+        """
         listed = {*units, *included}
         files = {
             file.path: file.text for file in self.files if file.path in listed or file.path.endswith(HEADER_SUFFIXES)

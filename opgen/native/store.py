@@ -14,7 +14,7 @@ _MOST_BYTES = 512 * 2**20
 
 
 def key_of(*parts: object) -> str:
-    """Each part needs a complete and stable `repr`."""
+    """A hash of the parts, each of which needs a `repr` that is complete and the same in every run."""
     return hashlib.sha256(ascii(parts).encode()).hexdigest()
 
 
@@ -31,7 +31,7 @@ class Store:
     most_bytes: int = _MOST_BYTES
 
     def read(self, key: str) -> bytes | None:
-        """None unless the entry is intact and the files that it was made from are unchanged."""
+        """The stored bytes. None if they are missing, damaged, or made from files that have changed since."""
         path = self.folder / key
         try:
             stored = path.read_bytes()

@@ -22,11 +22,12 @@ from opgen.native.compiler import RUN_ENVIRONMENT, STANDARD, Compiler, find_comp
 from opgen.native.processes import Finished, run_process
 from opgen.native.store import Store, digest_of, key_of
 
-COMPILE_SECONDS = 300
 RUN_SECONDS = 120
+FOLDERS_ABOVE = 3
+"""How many of the folders above an operator's are searched for headers."""
 
+_COMPILE_SECONDS = 300
 _MOST_JOBS = 8
-_FOLDERS_ABOVE = 3
 # Precompiling costs about what it saves on this many files.
 _WORTH_PRECOMPILING = 6
 # A path as make reads it.
@@ -56,13 +57,13 @@ class Program:
     sanitize: bool = True
     libraries: Sequence[stand_in.Library] = ("cann",)
     prelude: Sequence[str] = ()
-    """The units that get the stand-in's headers first, precompiled. That hides an #include which they lack."""
+    """The units that may start with the stand-in's precompiled headers. That is fast, but hides a missing #include."""
     place: str = ""
-    """The names of the folders around `files`, where a file that lies above them includes one of them."""
+    """The folders to put around `files`, so that a file above the tree can include one in it by its real path."""
     home: Path | None = None
     """The absolute folder that the tree stands for, so that a relative #include can reach out of it."""
     linked: Sequence["Program"] = ()
-    """Their objects are linked in too. Each has its own flags."""
+    """Further programs, each compiled with its own flags, whose objects are linked into this one."""
     include_after: Sequence[Path] = ()
     """Absolute folders of headers, searched after the stand-in's."""
 
@@ -109,14 +110,14 @@ class Toolchain:
 
     @contextmanager
     def borrowed(self) -> Iterator["Toolchain"]:
-        """The same toolchain, but what it builds goes when the block ends, so a long run does not fill the disk."""
+        """A toolchain with the same jobs and cache, whose files go when the block ends, to spare the disk."""
         with tempfile.TemporaryDirectory(dir=self._work) as name:
             twin = copy.copy(self)
             twin._work = Path(name)
             yield twin
 
     def stop(self) -> None:
-        """Waits for the jobs that are running. Every other raises in the thread that asked for it."""
+        """Waits for the running jobs and cancels the rest, which raises in the threads that asked for them."""
         self._jobs.shutdown(cancel_futures=True)
 
     def build(self, program: Program) -> Path:
@@ -163,7 +164,7 @@ class Toolchain:
         return target
 
     def _library(self, library: stand_in.Library, sanitize: bool) -> Path:
-        """It takes none of a program's flags, so that every program shares it."""
+        """The object file of one of the stand-in's libraries. It takes no program's flags, so all can share it."""
         unit = f"standin_{library}.cpp"
         kept = self._scratch / f"{library}-{sanitize}.o"
         with self._library_locks[library]:
@@ -173,7 +174,7 @@ class Toolchain:
         return kept
 
     def _compile_unit(self, program: Program, unit: str, tree: Mapping[str, str], target: Path) -> list[str]:
-        """Gives the headers that it read from outside the tree and the stand-in."""
+        """Compiles a unit into `target`, and returns the headers on disk that it read, for the cache to watch."""
         # Deep enough to hold the files that lie above the top of the tree.
         folder = self.folder().joinpath(*["_"] * max(path.count("../") for path in tree), program.place)
         _write_tree(folder, tree)
@@ -183,7 +184,7 @@ class Toolchain:
         if program.home:
             arguments += ["-iquote", str(program.home / PurePosixPath(unit).parent)]
             # The repos' builds also find a header by its path from the category's folder, or from the repo's.
-            arguments += [f"-idirafter{above}" for above in program.home.parents[:_FOLDERS_ABOVE]]
+            arguments += [f"-idirafter{above}" for above in program.home.parents[:FOLDERS_ABOVE]]
         if unit in program.prelude:
             arguments += ["-include", str(self._prelude(flags))]
         record = target.with_suffix(".d")
@@ -193,7 +194,10 @@ class Toolchain:
         return [path for path in read if Path(path).is_absolute() and not Path(path).is_relative_to(self._scratch)]
 
     def _prelude(self, flags: list[str]) -> Path:
-        """The compiler takes `<header>.gch` for the header once it is there. It is too large to be worth caching."""
+        """The header to include first, which is precompiled once enough units have asked for it.
+
+        The compiler uses `<header>.gch` by itself as soon as that exists. It is too large to be worth caching.
+        """
         key = key_of("prelude", flags)
         header = self._scratch / f"{key}.h"
         with self._guard:
@@ -203,7 +207,7 @@ class Toolchain:
                 header.write_text(stand_in.PRELUDE)
         if uses == _WORTH_PRECOMPILING:
             arguments = [*flags, f"-I{self._headers}", "-x", "c++-header", str(header), "-o", f"{key}.part"]
-            if self.compiler.run(arguments, self._scratch, COMPILE_SECONDS).ok:
+            if self.compiler.run(arguments, self._scratch, _COMPILE_SECONDS).ok:
                 header.with_suffix(".part").replace(header.with_suffix(".h.gch"))
         return header
 
@@ -220,7 +224,7 @@ class Toolchain:
         return target
 
     def _must_run(self, arguments: list[str], folder: Path, unit: str | None) -> None:
-        finished = self.compiler.run(arguments, folder, COMPILE_SECONDS)
+        finished = self.compiler.run(arguments, folder, _COMPILE_SECONDS)
         if not finished.ok:
             said = self.without_scratch(finished.output).strip()
             raise BuildError(said if said and finished.status else f"the compiler {finished.ending}", unit)

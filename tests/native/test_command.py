@@ -274,6 +274,15 @@ def test_code_that_needs_more_of_cann_is_skipped_with_its_name(generated, before
     assert "FAILED native/tiling " in generated.run("test", "--native", "--strict").out
 
 
+def test_code_that_needs_an_absent_part_of_its_repo_is_skipped_with_the_header(generated):
+    header = "math/other/op_host/other_limits.h"
+    fill_in(generated, ";", f'#include "{header}"\n')
+    out = generated.succeeds("test", "--native").out
+    assert f"the header `{header}`, from a part of its repo that was not found\n    {TILING}:1:" in out
+    generated.write("generated/math/other/op_host/other_limit.h", "")
+    assert f"it does not compile\n    {TILING}:1:" in failure(generated)
+
+
 def test_such_code_can_be_fenced_off(generated):
     fill_in(generated, "\n#ifndef OPGEN_STAND_IN\ncontext->GetInputStride(0);\n#endif")
     generated.succeeds("test", "--native")

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 
 from opgen.cann.socs import current_name
-from opgen.commands.native import sources_of
+from opgen.commands.native_sources import sources_of
 from opgen.graph.lints import NATIVE_DIFFERS
 from opgen.graph.steps import Graph, Step
 from opgen.infer.calls import Call, CallError, tensors_of
 from opgen.native.kernels.device import DeviceKernel
+from opgen.native.kernels.errors import KernelFailure, NotRunnable
 from opgen.native.kernels.host import HostKernel
-from opgen.native.kernels.programs import KernelFailure, NotRunnable
 from opgen.native.messages import explain_build, explain_lack
 from opgen.native.toolchain import BuildError, Toolchain
 from opgen.runtime.arrays import Arrays, dtype_of

@@ -17,12 +17,12 @@ Files = tuple[tuple[str, bytes], ...]
 
 
 def call_files(op: Operator, call: Call, outputs: Descs, arrays: Arrays) -> Files:
-    """The file `call`, and one for each tensor of `arrays`. The other inputs show no data."""
+    """The name and bytes of the file `call`, and of a file for each tensor of `arrays`. Other inputs get no data."""
     return files_of_calls(op, [(call, outputs, arrays)])
 
 
 def files_of_calls(op: Operator, calls: Iterable[tuple[Call, Descs, Arrays]]) -> Files:
-    """The same for several calls, which `ReadCalls` reads. Equal data share a file."""
+    """As `call_files`, for several calls in one file, which `ReadCalls` reads. Equal tensors share a file."""
     names: dict[bytes, str] = {}
     text = "\n".join(" ".join(map(str, _words(op, *each, names))) for each in calls)
     return (("call", text.encode()), *((name, data) for data, name in names.items()))
@@ -39,6 +39,7 @@ def constants_of(call: Call) -> Arrays:
 
 
 def _words(op: Operator, call: Call, outputs: Descs, arrays: Arrays, names: dict[bytes, str]) -> list[object]:
+    """The words of one call. `names` maps data to its file's name, and gains an entry for each new tensor."""
     words: list[object] = [*_listed(tuple(op.op.encode()))]
     for ports, descs, data in ((op.inputs, call.inputs, arrays), (op.outputs, outputs, {})):
         words.append(len(ports))
@@ -77,4 +78,4 @@ def _attr_words(value: AttrValue, attr_type: str) -> Iterator[float]:
     elif isinstance(value, str):
         yield from _listed(tuple(value.encode())) if attr_type == "string" else (DTYPES[value].value,)
     else:
-        yield value + 0
+        yield int(value) if isinstance(value, bool) else value

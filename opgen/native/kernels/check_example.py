@@ -11,10 +11,10 @@ from opgen.codegen.example import launched_call
 from opgen.codegen.job import Job
 from opgen.kernels.expr import Unsupported
 from opgen.native import stand_in
-from opgen.native.kernels.judging import gap, unbuilt
 from opgen.native.kernels.programs import device_program
-from opgen.native.kernels.tiling import description
+from opgen.native.kernels.tiling import platform_words
 from opgen.native.messages import explain_crash
+from opgen.native.outcomes import gap, unbuilt
 from opgen.native.processes import Finished
 from opgen.native.sources import Sources
 from opgen.native.toolchain import BuildError, Program, Toolchain
@@ -42,7 +42,7 @@ def check_example(job: Job, sources: Sources, toolchain: Toolchain) -> Iterator[
         try:
             finished = run_example(job, sources, soc.name, platform_of(soc.name), toolchain)
         except BuildError as error:
-            yield unbuilt(name, op, error, has_own_code=bool(sources.on_disk))
+            yield unbuilt(name, op, error, sources, is_hand_written=bool(sources.on_disk))
             continue
         said = toolchain.without_scratch(finished.output).strip()
         said = explain_crash(said) if "Sanitizer" in said else said
@@ -51,10 +51,10 @@ def check_example(job: Job, sources: Sources, toolchain: Toolchain) -> Iterator[
 
 
 def run_example(job: Job, sources: Sources, soc: str, chip: Platform, toolchain: Toolchain) -> Finished:
-    """Builds it for the SoC, and runs it on a chip that need not be the SoC's usual one. Raises BuildError."""
+    """Builds the example for the SoC and runs it on `chip`, which need not be the usual one. Raises BuildError."""
     executable = toolchain.build(_program(job, sources, platform_of(soc).npu_arch))
     folder, has_threads = toolchain.folder(), plan_tiling(job.op).socs[soc].has_threads
-    (folder / "chip").write_text(" ".join([chip.short_name, str(int(has_threads)), *description(chip)]))
+    (folder / "chip").write_text(" ".join([chip.short_name, str(int(has_threads)), *platform_words(chip)]))
     return toolchain.run(executable, [], folder)
 
 

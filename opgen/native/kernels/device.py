@@ -17,7 +17,8 @@ from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled
 from opgen.infer.inference import infer_call, row_of
 from opgen.kernels.plan import device_plan
 from opgen.native.kernels.entry import Declarations, Variant, main_unit, reading_unit, row_macros, used_macros
-from opgen.native.kernels.programs import KernelFailure, NotRunnable, device_program
+from opgen.native.kernels.errors import KernelFailure, NotRunnable
+from opgen.native.kernels.programs import device_program
 from opgen.native.kernels.report import read_report
 from opgen.native.kernels.tensors import LaunchTensors, allocated_outputs, parameter_count
 from opgen.native.kernels.tiling import HostTiling, Tiling
@@ -50,12 +51,12 @@ class _Planned(NamedTuple):
 
 
 def cpu_seconds(tensors: Iterable[TensorDesc]) -> int:
-    """After so long, a launch counts as hung. A sound kernel needs far less, however large the call."""
+    """The CPU time after which a launch on these tensors counts as hung. A sound kernel needs far less."""
     return _CPU_SECONDS * (1 + max((desc.size for desc in tensors), default=0) // _ELEMENTS_IN_THAT_TIME)
 
 
 def _entry_to_run(job: Job, soc: SocSpec, sources: Sources) -> Entry:
-    """Raises NotRunnable."""
+    """The entry function of the SoC's kernel. Raises NotRunnable where it is missing or a mere starter."""
     entry = next(entry for entry in entries(job) if soc in entry.socs)
     files = {file.path: file for file in sources.files}
     if entry.file not in files or not entry.is_valid:
@@ -70,7 +71,7 @@ def _entry_to_run(job: Job, soc: SocSpec, sources: Sources) -> Entry:
 
 
 def _without_launches(text: str) -> str:
-    """A kernel's file may hold a host function that launches it with `<<<blocks, ...>>>`, which is not C++."""
+    """Removes each `<<<blocks, ...>>>`, with which a host function launches a kernel. It is not C++."""
     return _LAUNCH.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 
@@ -94,7 +95,7 @@ class DeviceKernel:
         self._tiling = HostTiling(job.op, sources.program(units, [], "tiler"), toolchain)
 
     def prepare(self, calls: Iterable[tuple[Call, int | None]]) -> None:
-        """Builds what these calls need, each with its number of cores, and so faster than one after another."""
+        """Builds ahead and in parallel what these calls will need. Each call comes with its number of cores."""
         variants: dict[Variant, None] = {}
         for call, cores in calls:
             with suppress(CallError, KernelFailure, NotRunnable):
@@ -102,20 +103,18 @@ class DeviceKernel:
         self._build(list(variants))
 
     def launch(self, call: Call, arrays: Arrays, expected: Arrays | None = None, cores: int | None = None) -> Launched:
-        """`expected` gives the shapes that the spec has no rule for, and `cores` what tiling is told the chip has.
+        """Runs the tiling and then the kernel on one call.
 
-        Raises CallError where tiling refuses the call, BuildError, NotRunnable, and KernelFailure for a fault.
+        `expected` gives the shapes that the spec has no rule for, and `cores` is how many tiling is told that the chip
+        has. Raises CallError where tiling refuses the call, KernelFailure for a fault, BuildError and NotRunnable.
         """
         row, outputs, tiling, variant = self._plan(call, arrays, expected, cores)
         self._build([variant])
         built = self._built[variant]
         if isinstance(built, BuildError):
             raise built
+        executable, entry_number = built
         platform = self._platform
-        has_simt = _ARCHS[platform.npu_arch].has_simt
-        # What is kept back of UB serves only kernels that work with the cube, so it is no fault to use it.
-        ub_size = platform.ub_size if self.is_hand_written else platform.usable_ub
-        ub_size = min(ub_size, tiling.local_memory) if has_simt else ub_size
         options = [f"--key={tiling.key}", f"--cores={max(platform.cores, cores or 0)}"]
         seconds = cpu_seconds(desc for descs in (call.inputs, outputs) for _, desc in labelled(descs))
         options += [f"--seconds={seconds}"] + ["--batch"] * tiling.is_batch + ["--auto-sync"] * self._has_auto_sync()
@@ -124,9 +123,9 @@ class DeviceKernel:
             tensors = LaunchTensors(self._op, outputs, row, folder)
             (folder / "tiling").write_bytes(tiling.data)
             workspace = f"workspace:{tiling.workspace}:{min(tiling.workspace, platform.system_workspace)}"
-            launch = [str(built[1]), str(tiling.blocks), str(ub_size)]
+            launch = [str(entry_number), str(tiling.blocks), str(self._ub_size(tiling))]
             arguments = [*options, *launch, *tensors.arguments(arrays), workspace, "tiling"]
-            finished = toolchain.run(built[0], arguments, folder, RUN_SECONDS * seconds / _CPU_SECONDS)
+            finished = toolchain.run(executable, arguments, folder, RUN_SECONDS * seconds / _CPU_SECONDS)
             try:
                 costs = read_report(folder, toolchain, finished)
             except KernelFailure as failure:
@@ -135,7 +134,15 @@ class DeviceKernel:
                 raise
             return Launched(tensors.results(), costs, tiling)
 
+    def _ub_size(self, tiling: Tiling) -> int:
+        """The bytes of UB that the kernel may use."""
+        platform = self._platform
+        # What is kept back of UB serves only kernels that work with the cube, so it is no fault to use it.
+        size = platform.ub_size if self.is_hand_written else platform.usable_ub
+        return min(size, tiling.local_memory) if _ARCHS[platform.npu_arch].has_simt else size
+
     def _plan(self, call: Call, arrays: Arrays, expected: Arrays | None, cores: int | None) -> _Planned:
+        """Finds the call's row and tiles it, which decides the variant of the kernel that it needs."""
         inferred = infer_call(self._op, replace(call, soc=current_name(self._soc.name)))
         row = row_of(self._soc, inferred)
         if row is None:
@@ -149,17 +156,16 @@ class DeviceKernel:
         return _Planned(self._soc.rows.index(row), outputs, tiling, variant)
 
     def _build(self, variants: Sequence[Variant]) -> None:
-        """A person's code may use a row's macros anywhere, so only opgen's own kernels share a program."""
+        """Generated variants share a program. Hand-written code may use a row's macros in any header, so it cannot."""
         new = [variant for variant in variants if variant not in self._built]
         if new:
             with ThreadPoolExecutor(core_count()) as threads:
                 list(threads.map(self._build_together, [[each] for each in new] if self.is_hand_written else [new]))
 
     def _build_together(self, variants: Sequence[Variant]) -> None:
+        program = self._program(main_unit(self._entry, variants, parameter_count(self._op)))
         try:
-            executable = self._toolchain.build(
-                self._program(main_unit(self._entry, variants, parameter_count(self._op)))
-            )
+            executable = self._toolchain.build(program)
         except BuildError as error:
             self._built |= dict.fromkeys(variants, error)
         else:
@@ -168,13 +174,16 @@ class DeviceKernel:
     def _program(self, main: str) -> Program:
         home = self._sources.home if self.is_hand_written else None
         folder = PurePosixPath(self._entry.file).parent
-        # The second is for an #include that leaves the operator's folder.
+        # With the folder on disk searched last, an #include can reach a file outside the operator's folder.
         flags = [f"-I{folder}", *([f"-idirafter{home / folder}"] if home else [])]
         program = device_program({**self._files, KERNEL_UNIT: main}, [KERNEL_UNIT], self._platform.npu_arch, flags)
         return replace(program, home=home)
 
     def _has_auto_sync(self) -> bool:
-        """The device compiler adds some syncs unless a build turns that off. Generated kernels must do without."""
+        """Whether the kernel may rely on the events and barriers that the device compiler adds by itself.
+
+        A build can turn those off in its CMakeLists.txt. Generated kernels must always do without them.
+        """
         home = self._sources.home
         builds = [home / "CMakeLists.txt", *home.glob("op_*/CMakeLists.txt")] if home else []
         texts = (path.read_text(errors="replace") for path in builds if path.is_file())

@@ -1,7 +1,7 @@
 """What CANN's kernel build puts around an entry function: a row's macros, the tiling key, and the tiling struct.
 
-Like that build, it learns the key's arguments from the preprocessor. With `READING` defined, the stand-in's macros
-expand to notes of the form `@what value, value...@`.
+Like that build, it learns the key's arguments from the preprocessor. With `STANDIN_READ_DECLARATIONS` defined, the
+stand-in's macros expand to notes of the form `@standin_what value, value...@`.
 """
 
 import re
@@ -13,18 +13,19 @@ from opgen.cann.ascendc import DEVICE_TYPES
 from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.codegen.kernel import Entry, dtype_macro
-from opgen.native.kernels.programs import KernelFailure
+from opgen.native.kernels.errors import KernelFailure
 from opgen.native.kernels.tiling import Tiling
 from opgen.spec.model import Operator, Row, SocSpec
 
-READING = "STANDIN_READ_DECLARATIONS"
+_READING = "STANDIN_READ_DECLARATIONS"
 
 Macros = tuple[tuple[str, str], ...]
 
 _NOTE = re.compile(r"@standin_(\w+)([^@]*)@")
 _LIST = 1
+"""The value of `ASCENDC_TPL_UI_LIST`."""
 _TYPES = {**DEVICE_TYPES, "int4": "int4b_t"}
-"""Only hand-written kernels take int4."""
+"""The C++ type of each dtype. int4 is added for hand-written kernels, as generated ones never take it."""
 _NAMED_NUMBERS = {
     "false": 0,
     "true": 1,
@@ -34,7 +35,7 @@ _NAMED_NUMBERS = {
 
 
 class Variant(NamedTuple):
-    """One kernel binary of CANN's build."""
+    """What CANN's build would make one kernel binary of: the entry function for one row and one tiling key."""
 
     macros: Macros
     template_arguments: str
@@ -55,6 +56,7 @@ class _Selection:
 
 
 def row_macros(soc: SocSpec, row: Row) -> Macros:
+    """The macros through which a kernel learns the dtype and format of each port."""
     macros = {}
     for port in soc.ports:
         name, dtype = dtype_macro(port).removeprefix("DTYPE_"), port.dtype_in(row)
@@ -65,7 +67,10 @@ def row_macros(soc: SocSpec, row: Row) -> Macros:
 
 
 def used_macros(macros: Macros, code: str) -> Macros:
-    """Rows that differ only in the others share a program. Pasted names, and other folders' headers, may use any."""
+    """The macros that the code names, so that rows which differ only in the others can share a program.
+
+    All are kept where the code pastes such names together, or includes headers that `code` does not hold.
+    """
     if re.search(r'(?:DTYPE|FORMAT)_\s*##|#\s*include\s*"\.\./\.\./', code):
         return macros
     return tuple(macro for macro in macros if macro[0] in code)
@@ -82,7 +87,11 @@ def _number(text: str) -> int:
 
 
 def _values(kind: str, words: Sequence[str]) -> list[int]:
-    """A uint starts with its form. Unless that is a list, the number of ranges follows, and the two ends of each."""
+    """The values that an argument of the tiling key is declared or selected with.
+
+    For a uint, the first word says how they are written: as a list, or as the number of ranges, the two ends of each
+    range, and then any single values.
+    """
     numbers = list(map(_number, words))
     if kind != "uint" or not numbers:
         return numbers
@@ -123,13 +132,14 @@ class Declarations:
             self._structs_by_test.append((words[0].strip('"'), ", ".join(words[1:])))
 
     def variant(self, macros: Macros, tiling: Tiling) -> Variant:
-        """Raises KernelFailure for a key that no kernel is built for."""
+        """The variant that serves a row's macros and a tiling. Raises KernelFailure if no kernel has its key."""
         values = self._decoded(tiling.key)
         spelt = ", ".join(_spelt(argument, values[argument.name]) for argument in self._arguments)
         macros += (("TILING_KEY_VAR", f"{tiling.key}ULL"), ("STANDIN_TILING_STRUCT", self._struct(values, tiling)))
         return Variant(macros, f"<{spelt}>" if spelt else "", tiling.structs)
 
     def _decoded(self, key: int) -> dict[str, int]:
+        """The value of each argument in a tiling key. A uint's bits hold the place of its value in its list."""
         values, rest = {}, key
         for argument in self._arguments:
             rest, code = divmod(rest, 1 << argument.bits)
@@ -164,11 +174,16 @@ def _defined(macros: Macros) -> Iterator[str]:
 
 
 def reading_unit(entry: Entry, macros: Macros) -> str:
-    return "\n".join([f"#define {READING}", *_defined(macros), f'#include "{entry.file}"', ""])
+    """A source whose preprocessed text `Declarations` reads."""
+    return "\n".join([f"#define {_READING}", *_defined(macros), f'#include "{entry.file}"', ""])
 
 
 def main_unit(entry: Entry, variants: Sequence[Variant], parameters: int) -> str:
-    """A program whose entries are these variants. With several, only the entry's own file may use their macros."""
+    """The source of a program that can launch each of the variants, by its number.
+
+    The entry's file is included once for each variant, but its headers only once. So with several variants, the headers
+    must not use the row's macros.
+    """
     lines = ['#include "kernel_operator.h"', '#include "standin/device_main.h"', variants[0].structs]
     include = f'#include "{entry.file}"'
     arguments = ", ".join(f"arguments[{index}]" for index in range(parameters))

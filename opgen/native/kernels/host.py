@@ -5,17 +5,18 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
+
 from opgen.cann.dtypes import DTYPE_BY_VALUE
 from opgen.codegen.job import Job
 from opgen.infer.calls import Call, CallError, TensorDesc, shape_fits, tensors_of
 from opgen.infer.inference import infer
 from opgen.native.kernels.call_file import call_files, write_files
-from opgen.native.kernels.programs import crash, read_tensor, stand_in_folders
+from opgen.native.kernels.errors import REFUSED, crash
+from opgen.native.kernels.programs import stand_in_folders
 from opgen.native.toolchain import Program, Toolchain
-from opgen.runtime.arrays import Arrays
+from opgen.runtime.arrays import Array, Arrays, numpy_dtype
 from opgen.runtime.values.functions import first_soc
-
-_REFUSED = 3
 
 
 class HostKernel:
@@ -42,7 +43,7 @@ class HostKernel:
         given = {name: TensorDesc((), call.output_dtypes.get(name, "undefined")) for name in counts}
         write_files(folder, call_files(op, call, {name: (given[name],) * counts[name] for name in counts}, arrays))
         finished = self._toolchain.run(self._executable, [call.soc or first_soc(op) or ""], folder)
-        if finished.status == _REFUSED:
+        if finished.status == REFUSED:
             raise CallError(finished.output.strip().removeprefix(f"[{op.op}] "))
         if not finished.ok:
             raise crash("the kernel", self._toolchain, finished)
@@ -55,8 +56,15 @@ class HostKernel:
         for made, stated in zip(executed, inferred, strict=False):
             if made.dtype != stated.dtype or not shape_fits(made.shape, stated.shape):
                 raise CallError(f"Execute gives {made}, but the class infers {stated}")
-        tensors = (read_tensor(folder / f"out{number}", desc) for number, desc in enumerate(executed))
+        tensors = (_taken_tensor(folder / f"out{number}", desc) for number, desc in enumerate(executed))
         return {
             port.name: list(islice(tensors, counts[port.name])) if port.kind == "dynamic" else next(tensors)
             for port in self._op.outputs
         }
+
+
+def _taken_tensor(path: Path, desc: TensorDesc) -> Array:
+    """Reads a tensor and removes its file, which may be large."""
+    array = np.frombuffer(path.read_bytes(), numpy_dtype(desc.dtype)).reshape(desc.shape)
+    path.unlink()
+    return array

@@ -13,10 +13,9 @@ from opgen.cases.integers import integer_ranges
 from opgen.cases.samples import Sampler
 from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, TensorDesc, labelled
 from opgen.infer.inference import infer, infer_call, row_of
-from opgen.native.kernels.programs import KernelFailure, NotRunnable
+from opgen.native.kernels.errors import KernelFailure, NotRunnable
 from opgen.native.kernels.runs import Indices, KernelRun, row_runs
-from opgen.native.messages import explain_build, explain_lack
-from opgen.native.toolchain import BuildError
+from opgen.native.outcomes import gap
 from opgen.runtime.arrays import Array, Arrays, converted, from_numbers, numpy_dtype, widened
 from opgen.runtime.compare import compare_outputs
 from opgen.runtime.execution import execute
@@ -25,21 +24,13 @@ from opgen.runtime.random_inputs import case_arrays, random_inputs
 from opgen.spec.model import Operator, Row, SocSpec
 
 Kernel = Callable[[KernelRun, Arrays, Arrays | None], Arrays]
-"""It takes the inputs and, where there are any, the expected outputs."""
-
-
-def gap(name: str, op: Operator, reason: str) -> Outcome:
-    return Outcome(name, "skipped", reason, position=op.position, is_gap=True)
-
-
-def unbuilt(name: str, op: Operator, error: BuildError, has_own_code: bool) -> Outcome:
-    lack = explain_lack(error) if has_own_code else None
-    return gap(name, op, lack) if lack else Outcome(name, "failed", explain_build(error), position=op.position)
+"""Runs a kernel on a call's inputs. It also gets the expected outputs, if any, for shapes that no rule gives."""
 
 
 def runs_of_rows(
     op: Operator, rows: Iterable[tuple[str, Row]], prefix: str, soc: str | None = None
 ) -> Iterator[KernelRun | Outcome]:
+    """The runs for each named row, or a gap where no valid call with that row is found."""
     sampler = Sampler(op)
     for number, (name, row) in enumerate(rows):
         sample = sampler.for_row(row, soc)
@@ -57,15 +48,19 @@ def has_row(op: Operator, call: Call, soc: SocSpec | None = None) -> bool:
 
 
 def given_inputs(op: Operator, run: KernelRun) -> Arrays:
-    """The inputs that `opgen run` would not draw the same."""
+    """The run's inputs whose data `opgen run` would not draw by itself, so that a command must spell it out."""
     if run.case:
         return {}
     drawn = random_inputs(op, run.call)
-    pairs = ((name, entry, drawn[name]) for name, entry in _inputs(op, run).items())
-    return {name: a for name, a, b in pairs if isinstance(a, np.ndarray) and a.tobytes() != np.asarray(b).tobytes()}
+    return {
+        name: array
+        for name, array in _inputs(op, run).items()
+        if isinstance(array, np.ndarray) and array.tobytes() != np.asarray(drawn[name]).tobytes()
+    }
 
 
 def _inputs(op: Operator, run: KernelRun) -> Arrays:
+    """The data of a run: its case's own, else random. A call that the spec refuses gets zeros."""
     given = case_arrays(run.case) if run.case else {}
     try:
         outputs = infer(op, run.call)
@@ -86,6 +81,7 @@ def _inputs(op: Operator, run: KernelRun) -> Arrays:
 
 
 def _as_indices(valid: Array, indices: Indices, last: int) -> Array:
+    """Replaces valid indices, of which `last` is the greatest possible, by the unusual ones that a run asks for."""
     limits = np.iinfo(valid.dtype)
     if indices == "negative_index":
         return np.asarray(-1 - valid) if limits.min else valid
@@ -99,11 +95,16 @@ def _zeros(entry: TensorDesc | tuple[TensorDesc, ...]) -> Array | list[Array]:
     return from_numbers(entry.value or (0,) * entry.size, entry.shape, entry.dtype)
 
 
-def judged(name: str, op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> Outcome:
+def judged(name: str, op: Operator, run: KernelRun, kernel: Kernel, must_refuse: bool) -> Outcome:
+    """Runs the kernel on one call, and compares its outputs with the reference's.
+
+    With `must_refuse`, as for Host CPU code, it must refuse each call that the reference refuses. A device kernel
+    cannot refuse, so on such a call it only has to stay within its tensors.
+    """
     started = time.perf_counter()
     position = run.case.position if run.case else op.position
     try:
-        problem = _problem(op, run, kernel, refuses)
+        problem = _problem(op, run, kernel, must_refuse)
     except NotRunnable as error:
         return gap(name, op, str(error))
     except CannotCompute as error:
@@ -113,8 +114,8 @@ def judged(name: str, op: Operator, run: KernelRun, kernel: Kernel, refuses: boo
     return Outcome(name, "failed" if problem else "passed", problem, time.perf_counter() - started, position)
 
 
-def _problem(op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> str:
-    """A kernel that `refuses` must do so where the reference does. Any other must only stay within its tensors."""
+def _problem(op: Operator, run: KernelRun, kernel: Kernel, must_refuse: bool) -> str:
+    """What is wrong with the kernel's answer to the call, or an empty text."""
     arrays = _inputs(op, run)
     expected = refusal = None
     try:
@@ -126,18 +127,17 @@ def _problem(op: Operator, run: KernelRun, kernel: Kernel, refuses: bool) -> str
             raise CannotCompute(f"the reference has no result for random data: {error.message}") from None
         refusal = error.message
     except CallError as error:
-        if not (refuses or run.case):
+        if not (must_refuse or run.case):
             raise NotRunnable(f"the reference fails, so nothing can be compared: {error.message}") from None
         refusal = error.message
     try:
         actual = kernel(run, arrays, expected)
     except CallError as error:
-        return (
-            "" if refusal else f"{'it' if refuses else 'tiling'} refuses a call that the spec accepts: {error.message}"
-        )
+        refuser = "it" if must_refuse else "tiling"
+        return "" if refusal else f"{refuser} refuses a call that the spec accepts: {error.message}"
     if not op.is_executable:
         raise NotRunnable("it runs without a fault, but the spec has no `value` or `reference` to compare with")
     if expected is None:
-        return f"it accepts a call that the reference refuses: {refusal}" if refuses else ""
+        return f"it accepts a call that the reference refuses: {refusal}" if must_refuse else ""
     comparisons = compare_outputs(op, actual, expected)
     return "\n".join(f"`{label}` {comparison.describe()}" for label, comparison in comparisons if not comparison.passed)

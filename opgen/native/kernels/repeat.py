@@ -11,7 +11,7 @@ _MOST_NUMBERS = 256
 
 
 def run_arguments(run: KernelRun, given: Arrays) -> Iterator[str]:
-    """`given` has the inputs that are not random. One that is too long to write out is left to chance."""
+    """`given` has the inputs that are not random. One that is too long to write out becomes random after all."""
     if run.case:
         yield from ("--case", run.case.name)
         return

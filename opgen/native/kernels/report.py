@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from opgen.native.kernels.programs import KernelFailure, NotRunnable, crash
+from opgen.native.kernels.errors import KernelFailure, NotRunnable, crash
 from opgen.native.messages import explain_crash
 from opgen.native.processes import Finished
 from opgen.native.toolchain import Toolchain
 
 _ABRUPT = ("crash", "limit")
-"""After these, what the kernel or a sanitizer printed may tell more than the fault does."""
+"""The kinds of fault after which the program's own output may tell more than the report does."""
 
 
 class _Fault(NamedTuple):
@@ -28,7 +28,10 @@ class _Fault(NamedTuple):
 
 
 def read_report(folder: Path, toolchain: Toolchain, finished: Finished) -> dict[str, int]:
-    """The counts. Raises KernelFailure for faults, and NotRunnable where the stand-in lacks a form of a call."""
+    """The counts of a launch without faults.
+
+    Raises KernelFailure for faults, and NotRunnable where the stand-in lacks a form of a call.
+    """
     path = folder / "report"
     text = toolchain.without_scratch(path.read_text(errors="replace")) if path.exists() else ""
     lines = [line.split("\t") for line in text.splitlines()]

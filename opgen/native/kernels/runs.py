@@ -13,12 +13,13 @@ from opgen.rules import tree
 from opgen.spec.model import Case, Operator
 
 _LARGE = 30_011
-"""Several tiles on each of a few cores, with a tail that is no multiple of anything."""
+"""A number of elements that gives each of a few cores several tiles. It is prime, so there is always a tail."""
 _FEW_CORES = 2
 _MOST_ELEMENTS = 1 << 24
 _SPREADS = (("tail", 1_003, None), ("one_core", 100_003, 1), ("all_cores", 400_009, None))
-"""Further sizes for a device, each with the number of cores that tiling is told of."""
+"""Further sizes for a device: a name, the elements, and the cores that tiling is told of (None for all)."""
 _ROWS = (("short_rows", 1_009, 3), ("long_rows", 3, 40_009), ("uneven_rows", 67, 301))
+"""Further shapes for kernels that work along the last axis: a name, the number of rows and their length."""
 _BROADCAST_SHAPES = ((4, 1, 37), (3, 1), (37,), ())
 
 Indices = Literal["negative_index", "index_past_end", "bad_index"]
@@ -30,14 +31,14 @@ class KernelRun:
     name: str
     call: Call
     case: Case | None = None
-    """Where it has data, that data is used."""
+    """The spec's case that the run comes from, whose data is used where it has any."""
     indices: Indices | None = None
     cores: int | None = None
-    """How many tiling is told that the chip has, where not all."""
+    """How many cores tiling is told that the chip has. None for the real number."""
 
 
 def case_runs(op: Operator) -> Iterator[KernelRun]:
-    """Those that data can be made for."""
+    """A run for each of the spec's cases that has known shapes and is not too large for real data."""
     for case in op.cases:
         with suppress(CallError):
             call = call_of(op, case)
@@ -48,7 +49,7 @@ def case_runs(op: Operator) -> Iterator[KernelRun]:
 
 
 def row_runs(op: Operator, call: Call, name: str, is_first: bool) -> Iterator[KernelRun]:
-    """`call` is the row's sample. What does not depend on dtypes is tried on the first row only."""
+    """The runs of one row, made from its sample `call`. What does not depend on dtypes is tried on the first only."""
     yield KernelRun(name, call)
     if large := resized(op, call, _LARGE):
         yield KernelRun(f"{name}_large", large, cores=_FEW_CORES)

@@ -8,7 +8,7 @@ import numpy as np
 from opgen.codegen.kernel import entry_ports
 from opgen.infer.calls import Descs, TensorDesc, labelled, tensors_of
 from opgen.infer.inference import Inferred
-from opgen.native.kernels.programs import KernelFailure, NotRunnable
+from opgen.native.kernels.errors import KernelFailure, NotRunnable
 from opgen.runtime.arrays import Array, Arrays, from_numbers, numpy_dtype
 from opgen.runtime.tensor_files import from_bin, to_bin
 from opgen.spec.model import Operator, Port
@@ -22,7 +22,7 @@ _NOT_REPORTED = 2**64 - 1
 
 
 def allocated_outputs(inferred: Inferred, expected: Arrays | None) -> Descs:
-    """What tiling and the kernel are given. Raises NotRunnable where nothing says how large an output is."""
+    """The outputs in the sizes that CANN would allocate. Raises NotRunnable where nothing gives a size."""
     outputs = {}
     for port in inferred.bound.op.outputs:
         descs = tensors_of(inferred.outputs[port.name])
@@ -42,12 +42,12 @@ def allocated_outputs(inferred: Inferred, expected: Arrays | None) -> Descs:
 
 
 def parameter_count(op: Operator) -> int:
-    """Those of the entry function: the ports, where the kernel reports shapes, the workspace and the tiling data."""
+    """How many the entry function has: the ports, any tensor for reported shapes, workspace and tiling data."""
     return len(entry_ports(op)) + any(port.depends_on_compute for port in op.outputs) + 2
 
 
 class LaunchTensors:
-    """`row` is the number of the call's row, for an `init_value` that has one entry for each."""
+    """The files of one launch's tensors. `row` is the number of the call's row, which may pick an `init_value`."""
 
     def __init__(self, op: Operator, outputs: Descs, row: int, folder: Path) -> None:
         self._op, self._outputs, self._row, self._folder = op, outputs, row, folder
@@ -73,7 +73,7 @@ class LaunchTensors:
             yield _SHAPES
 
     def results(self) -> Arrays:
-        """Raises KernelFailure where the kernel reports a shape that cannot be."""
+        """The outputs after the launch. Raises KernelFailure where the kernel reports an impossible shape."""
         results: Arrays = {}
         for port in self._op.outputs:
             descs = tensors_of(self._outputs[port.name])
@@ -88,7 +88,7 @@ class LaunchTensors:
         return results
 
     def _files(self, port: Port, count: int) -> list[str]:
-        """The start of a name tells the launcher whether the kernel must write all of the tensor."""
+        """The names of a port's files. By their start, the launcher knows whether the kernel must write every byte."""
         output = next((each for each in self._op.outputs if each.in_place and each.name == port.name), port)
         keeps = output.in_place or output.init_value is not None or output.depends_on_compute
         role = "inout" if keeps else "out" if port.is_output else "in"
@@ -98,7 +98,7 @@ class LaunchTensors:
         return [f"{role}{output.index}.{label}" for label in labels]
 
     def _initial(self, port: Port, desc: TensorDesc) -> Array:
-        """Without `init_value`, it is nothing that a kernel could have meant."""
+        """What an output holds before the launch: its `init_value`, or else bytes that stand out as unwritten."""
         dtype = numpy_dtype(desc.dtype)
         start = (
             port.init_value[self._row % len(port.init_value)] if isinstance(port.init_value, tuple) else port.init_value
@@ -109,7 +109,7 @@ class LaunchTensors:
 
 
 def _as_reported(label: str, whole: Array, report: list[int]) -> Array:
-    """The elements lie packed at the start of what was allocated."""
+    """Cuts an output down to the shape that the kernel reports. Its elements lie at the start of `whole`."""
     rank = report[0] & _RANK_BITS
     if report[0] == _NOT_REPORTED or _NOT_REPORTED in report[1 : 1 + rank]:
         raise KernelFailure(f"the kernel does not report the shape of `{label}`: its rank, then each dim, as uint64")

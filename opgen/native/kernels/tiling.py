@@ -4,16 +4,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from opgen.cann.platforms import Platform
-from opgen.infer.calls import Call, CallError, Descs, labelled
+from opgen.infer.calls import Call, CallError, Descs, tensors_of
 from opgen.native.gtest import CASE_SECONDS
 from opgen.native.kernels.call_file import Files, call_files, constants_of, write_files
-from opgen.native.kernels.programs import KernelFailure, crash
+from opgen.native.kernels.errors import REFUSED, KernelFailure, crash
 from opgen.native.messages import shortened
 from opgen.native.toolchain import Program, Toolchain
 from opgen.runtime.arrays import Arrays
 from opgen.spec.model import Operator
 
-_REFUSED = 3
 _NOT_SET = 2**64 - 1
 
 
@@ -51,18 +50,18 @@ class HostTiling:
         constants = constants_of(call)
         for port in self._op.inputs:
             if port.value_depend and port.name in arrays and port.name not in constants:
-                constants[port.name] = [array for _, array in labelled({port.name: arrays[port.name]})]
+                constants[port.name] = list(tensors_of(arrays[port.name]))
         return constants
 
     def _run(self, files: Files, platform: Platform) -> Tiling:
         folder = self._toolchain.folder()
         write_files(folder, files)
-        depended = sum(
-            1 << port.index for port in self._op.inputs[:64] if port.value_depend in ("optional", "required")
-        )
-        arguments = [self._op.op, str(depended), *description(platform)]
+        # One bit of a 64-bit word for each input whose data the def's `ValueDepend` shows to tiling.
+        inputs = self._op.inputs[:64]
+        depended = sum(1 << port.index for port in inputs if port.value_depend in ("optional", "required"))
+        arguments = [self._op.op, str(depended), *platform_words(platform)]
         finished = self._toolchain.run(self._executable, arguments, folder, CASE_SECONDS)
-        if finished.status == _REFUSED:
+        if finished.status == REFUSED:
             raise CallError(shortened(finished.output.splitlines()) or "tiling fails, and logs nothing")
         if not finished.ok:
             raise crash("tiling", self._toolchain, finished)
@@ -82,8 +81,11 @@ class HostTiling:
         )
 
 
-def description(platform: Platform) -> Iterator[str]:
-    """In the words of CANN's platform files. The memories that only the cube uses have ascend910b's sizes."""
+def platform_words(platform: Platform) -> Iterator[str]:
+    """A chip as section, key and value, by the names in CANN's platform files.
+
+    opgen records no sizes for the memories that only the cube unit uses, so those are ascend910b's.
+    """
     sections: dict[str, dict[str, object]] = {
         "version": {"Short_SoC_version": platform.short_name, "NpuArch": platform.npu_arch},
         "SoCInfo": {
