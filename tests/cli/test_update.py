@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+import yaml
 
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.opdef import read_def
@@ -380,6 +381,35 @@ def test_names_changed_in_the_generated_def_alone_reach_all_files(repo):
     repo.update_from({DEF_PATH: renamed((repo.folder / DEF_PATH).read_text(), NAMES)})
     assert repo.text == renamed(before, NAMES)
     assert [attr.name for attr in read_proto(repo.folder / PROTO_PATH).protos[0].attrs] == ["alpha", "to"]
+
+
+def test_a_port_may_take_the_name_that_another_gives_up(tmp_path):
+    def definition(first, second, output):
+        return renamed(WITH_BIAS, {"x": first, "bias": second, "y": output})
+
+    repo = Repo(tmp_path, {DEF_PATH: definition("x", "y", "z")})
+    change(repo.spec, "z: {dtype: T", "z: {shape: x.shape, value: x if y is None else x + y, dtype: T")
+    change(repo.spec, "{x: [2]}}", "{x: [2], y: [2]}, expect: {z: [2]}}")
+    before = repo.text
+    repo.take(definition("x1", "x2", "y"))
+    assert repo.text == renamed(before, {"x": "x1", "y": "x2", "z": "y"})
+
+
+@pytest.mark.parametrize(("input_name", "output_name"), [("x", "x"), ("y", "y"), ("ref", "ref")])
+def test_rules_and_cases_follow_a_port_into_place_and_out_again(repo, input_name, output_name):
+    change(repo.spec, "  y: {dtype: T", "  # the result\n  y: {shape: x.shape, value: x * factor, doc: Mine., dtype: T")
+    change(repo.spec, "{x: [2]}}", "{x: [2]}, expect: {y: [2]}}")
+    repo.generate()
+    before = yaml.safe_load(repo.text)
+    names = {"x": input_name, "y": output_name}
+    repo.take(renamed(DEF, names))
+    wanted = "# the result\n  y: {shape: x.shape, value: x * factor, doc: Mine.}"
+    assert renamed(wanted, names) in repo.text
+    assert renamed("{inputs: {x: [2]}, expect: {y: [2]}}", names) in repo.text
+    assert renamed("x.rank >= 1", names) in repo.text
+    assert repo.binaries() == {"Scale_a": "float16", "Scale_b": "float32"}
+    repo.take(DEF)
+    assert yaml.safe_load(repo.text) == before
 
 
 def test_a_name_that_both_sides_changed_is_a_conflict(repo):

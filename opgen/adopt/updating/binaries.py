@@ -3,21 +3,26 @@
 from collections.abc import Mapping
 from copy import deepcopy
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from opgen.adopt.importing.binary import Disagreement, binary_section
 from opgen.adopt.readers.records import BinaryFile
 from opgen.adopt.updating.documents import Unsayable, as_list, got, in_order_of, put, rewrite_per_soc
-from opgen.adopt.updating.facts import BINARY_MODES, slots_of
+from opgen.adopt.updating.facts import BINARY_MODES, Slot, slots_of
 from opgen.adopt.updating.merging import Merge
-from opgen.spec.model import Operator, Row, SocSpec
+from opgen.spec.model import Operator, Row, SocSpec, Variable
 from opgen.spec.write import Document
 
-BinaryPair = tuple[BinaryFile, BinaryFile]
-"""One SoC's binary.json as the spec yields it, and as it is on disk."""
+
+class BinaryPair(NamedTuple):
+    """One SoC's binary.json."""
+
+    from_spec: BinaryFile
+    on_disk: BinaryFile
 
 
 def _merged(op: Operator, soc: SocSpec, merge: Merge, pair: BinaryPair) -> Document:
+    """The section that `import` would make of a binary.json with each entry from the side that won it."""
     section = ("socs", soc.name, "binary")
     ours, theirs = ({entry.bin_filename or "": entry for entry in file.entries} for file in pair)
     entries = tuple(
@@ -27,7 +32,10 @@ def _merged(op: Operator, soc: SocSpec, merge: Merge, pair: BinaryPair) -> Docum
     )
     input_mode, output_mode, key_mode = (merge.facts.get((*section, mode)) for mode in BINARY_MODES)
     file = replace(
-        pair[1], entries=tuple(filter(None, entries)), optional_input_mode=input_mode, optional_output_mode=output_mode
+        pair.on_disk,
+        entries=tuple(filter(None, entries)),
+        optional_input_mode=input_mode,
+        optional_output_mode=output_mode,
     )
     try:
         return binary_section(file, op, soc, key_mode or 0)
@@ -36,7 +44,7 @@ def _merged(op: Operator, soc: SocSpec, merge: Merge, pair: BinaryPair) -> Docum
 
 
 def _drop_names(holder: Any, op: Operator) -> None:
-    """Those of ports and attrs that are gone."""
+    """Removes from a `binary` section, a variant or a `with` what it says of ports and attrs that are gone."""
     known = {"ports": [port.name for port in op.ports], "attrs": [attr.name for attr in op.attrs]}
     for key, names in known.items():
         for name in set(got(holder, (key,)) or ()).difference(names):
@@ -48,7 +56,7 @@ def _drop_names(holder: Any, op: Operator) -> None:
 
 
 def _selection(entry: Document, row: Row, old_row: Row, soc: SocSpec) -> Document:
-    """The entry of a file, with enough variables to single out `row`."""
+    """An entry of `files` that stood for `old_row`, with enough variables to single out `row`."""
     selection = {name: word for name, word in entry.items() if name in row and row[name] == old_row.get(name)}
     absent = as_list(got(entry, ("with", "absent")))
     present = slots_of([port for port in soc.ports if port.is_output or port.name not in absent])
@@ -58,8 +66,11 @@ def _selection(entry: Document, row: Row, old_row: Row, soc: SocSpec) -> Documen
     return selection | ({"with": entry["with"]} if entry.get("with") else {})
 
 
-def _fitted(old: Operator, op: Operator, soc: SocSpec, present: Document) -> Document:
-    """A listed binary follows its row, and goes with it. A new row gets its binary by default."""
+def _fitted(old: Operator, before: Mapping[Slot, Variable], op: Operator, soc: SocSpec, present: Document) -> Document:
+    """The `present` section, fitted to the new rows.
+
+    A listed binary stays with its row, and is dropped if that is gone. A new row gets its binary by default.
+    """
     section = deepcopy(present)
     files = section.get("files") or {}
     for holder in (
@@ -70,11 +81,10 @@ def _fitted(old: Operator, op: Operator, soc: SocSpec, present: Document) -> Doc
         _drop_names(holder, op)
     nearest_last = sorted(old.socs, key=lambda each: each.name == soc.name)
     old_rows = {binary.filename: binary.row for each in nearest_last for binary in each.binary.rows}
-    before = slots_of(old.ports)
     common = [(before[slot].name, variable.name) for slot, variable in slots_of(op.ports).items() if slot in before]
     for name, entry in list(files.items()):
         was = old_rows.get(name)
-        rows = (row for row in soc.rows if was and all(was[then] == row[now] for then, now in common))
+        rows = (row for row in soc.rows if was and common and all(was[then] == row[now] for then, now in common))
         if was and (row := next(rows, None)):
             if (selection := _selection(entry or {}, row, was, soc)) != (entry or {}):
                 files[name] = selection
@@ -86,15 +96,24 @@ def _fitted(old: Operator, op: Operator, soc: SocSpec, present: Document) -> Doc
 
 
 def write_binaries(
-    document: Document, old: Operator, op: Operator, merge: Merge, pairs: Mapping[str, BinaryPair]
+    document: Document,
+    old: Operator,
+    before: Mapping[Slot, Variable],
+    op: Operator,
+    merge: Merge,
+    pairs: Mapping[str, BinaryPair],
 ) -> None:
-    """`op` is the document's outline, and `old` the spec before the merge. Raises Unsayable."""
+    """`op` is the document's outline, and `old` the spec before the merge. Raises Unsayable.
+
+    `before` has the variables of `old`, by the ports' new names. `pairs` has the SoCs from whose binary.json
+    the merge took something.
+    """
 
     def rewritten(soc: str, present: Document) -> Document:
-        if f"binary/{soc}" in merge.taken.values():
+        if soc in pairs:
             fresh: Document = in_order_of(present, _merged(op, op.soc(soc), merge, pairs[soc]))
             return fresh
-        return _fitted(old, op, op.soc(soc), present)
+        return _fitted(old, before, op, op.soc(soc), present)
 
     if op.socs:
         rewrite_per_soc(document, "binary", {}, rewritten)

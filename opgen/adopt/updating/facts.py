@@ -179,6 +179,14 @@ def facts_of(op: Operator) -> dict[str, Facts]:
     return {kind: {key: value for key, value in facts if value is not None} for kind, facts in kinds.items()}
 
 
+def all_facts_of(op: Operator) -> Facts:
+    return {key: value for facts in facts_of(op).values() for key, value in facts.items()}
+
+
+def socs_in(facts: Facts) -> list[str]:
+    return [key[1] for key in facts if key[0] == "socs" and len(key) == 2]
+
+
 def is_same(one: object, other: object) -> bool:
     """Unlike `==`, it tells 0 from false, and takes one NaN for another."""
     return repr(one) == repr(other)

@@ -12,6 +12,7 @@ from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile
+from opgen.adopt.updating.comments import comment_key
 from opgen.adopt.updating.facts import PLUGINS, REPEATS, Facts, Key, facts_of, fingerprint, repeats_in
 from opgen.adopt.updating.recovered import rules_in
 from opgen.diagnostics import Position
@@ -30,10 +31,6 @@ def _bare(doc: str) -> str:
     while found := _ADDED_BY_OPGEN.search(doc):
         doc = doc[: found.start()].rstrip()
     return doc
-
-
-def comment_key(line: str) -> Key:
-    return "#", "".join(line.strip("# ").split())
 
 
 def without_added_prose(facts: Facts, echo: Facts) -> Facts:
@@ -82,6 +79,10 @@ class Reading:
         ordered = sorted(own, key=lambda each: each.is_refusal)
         return [self.folder / each.path for each in ordered if each.fate is not Fate.FOREIGN]
 
+    def source_of(self, kind: str) -> str:
+        """The kind of file that states those facts. Without a def, the prototype states the ports and attrs."""
+        return "proto" if kind == "def" and not self.paths(kind) else kind
+
     def binary(self, soc: str) -> BinaryFile:
         path = next((path for path in self.paths(f"binary/{soc}") if path.suffix == ".json"), None)
         return read_binary(path) if path else BinaryFile()
@@ -94,7 +95,7 @@ class Reading:
 
     def position(self, kind: str, key: Key) -> Position:
         """As near as the file has a place for the fact."""
-        kind = "proto" if kind == "def" and not self.paths(kind) else kind
+        kind = self.source_of(kind)
         path = next(iter(self.paths(kind)), None)
         if path is None or kind in PLUGINS:
             return Position(str(path)) if path else self.imported.origin

@@ -55,18 +55,21 @@ def _inline_name(slot: Slot) -> str:
 
 
 class Variables:
-    def __init__(self, document: Document, facts: Facts, spec: Operator, files: Operator) -> None:
-        """`document` has the merged ports already."""
+    def __init__(self, document: Document, facts: Facts, old: Mapping[Slot, Variable], files: Operator) -> None:
+        """`document` has the merged ports already, and `old` the variables that its ports had before the merge."""
         self._document = document
         self._facts = facts
-        self._old, self._theirs = variables_by_slot(spec), variables_by_slot(files)
+        self._old, self._theirs = old, variables_by_slot(files)
 
-    def fit(self, tables: Mapping[str, Columns], narrows: bool) -> dict[str, Columns]:
-        """Returns the tables with a column for every slot. With `narrows`, no prototype says what a port accepts."""
+    def fit(self, tables: Mapping[str, Columns], follows_rows: bool) -> dict[str, Columns]:
+        """Writes the variables for the rows in `tables`, and returns those with a column for every slot.
+
+        With `follows_rows`, a port accepts just the dtypes of its rows, as no prototype says otherwise.
+        """
         slots = list(self._slots(tables))
         filled = {soc: {slot: self._column(soc, table, slot) for slot in slots} for soc, table in tables.items()}
         columns = {slot: tuple(chain.from_iterable(table[slot] for table in filled.values())) for slot in slots}
-        groups = self._groups({slot: self._needs(slot, columns, narrows) for slot in slots})
+        groups = self._groups({slot: self._needs(slot, columns, follows_rows) for slot in slots})
         self._drop_unused(slots, groups)
         for group in groups:
             self._write(group)
@@ -96,14 +99,14 @@ class Variables:
         key = ("socs", soc, "rows") if soc else ("rows",)
         raise Unsayable(key, f"they do not say which {slot.key} `{slot.port}` has in each")
 
-    def _needs(self, slot: Slot, columns: Columns, narrows: bool) -> _Needs:
+    def _needs(self, slot: Slot, columns: Columns, follows_rows: bool) -> _Needs:
         column, sort = columns[slot], _sort(slot)
         if slot not in self._old and tuple(slot) not in self._facts and len(set(column)) > 1:
             # The prototype has not heard of this port, so it accepts what a port with the same rows does.
             twin = next((other for other in self._old if columns.get(other) == column), None)
             if twin:
-                return self._needs(twin, columns, narrows)
-        accepted = self._facts.get(tuple(slot), ()) if slot.key == "dtype" and not narrows else ()
+                return self._needs(twin, columns, follows_rows)
+        accepted = self._facts.get(tuple(slot), ()) if slot.key == "dtype" and not follows_rows else ()
         known = self._old.get(slot) or self._theirs[slot]
         symbol = self._facts.get((slot.side, slot.port, "symbol")) if slot.key == "dtype" else None
         return _Needs(sort, column, frozenset((*accepted, *column) or known.values), symbol)

@@ -12,7 +12,7 @@ from opgen.adopt.readers.source import open_source
 from opgen.adopt.updating.lints import CANNOT_UPDATE
 from opgen.adopt.updating.reading import Reading
 from opgen.commands.importing import Item, import_item, operator_items, spec_name
-from opgen.commands.updating.operator import Update, Updater
+from opgen.commands.updating.operator import Update, update_of
 from opgen.diagnostics import Finding, Related
 from opgen.workspace.discovery import SpecFile, find_projects
 from opgen.workspace.errors import BadInput, CannotRun
@@ -85,7 +85,7 @@ def _update(task: _Task) -> Update | list[Finding]:
             return [CANNOT_UPDATE.at(loaded.op.position, message, hint, related)]
         if task.item[0].is_project and not loaded.op.host_folder:
             spec = replace(spec, settings=replace(spec.settings, layout="msopgen"))
-        return Updater(spec, data, loaded.op, Reading(imported), task.force).update()
+        return update_of(spec, data, loaded.op, Reading(imported), task.force)
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
 

@@ -1,7 +1,8 @@
 """Gives ports and attrs other names, wherever a spec's data mentions them. Prose stays as it is."""
 
 import ast
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
 from opgen.rules.syntax import RuleText, spelt_in_rules
@@ -15,6 +16,7 @@ Renames = Mapping[str, str]
 # In a path, `*` is any key. A list stands for each of its items.
 _BINARIES = ("binary", "socs/*/binary")
 _VARIANTS = [f"{binary}/{each}" for binary in _BINARIES for each in ("variants/*", "files/*/with")]
+_ABSENT = [f"{variant}/absent" for variant in _VARIANTS]
 _ROWS = ("rows", "socs/*/rows", "opdef/own_ports")
 _PORTS = ("inputs", "outputs", "socs/*/inputs", "socs/*/outputs")
 _IN_KEYS = (
@@ -31,12 +33,13 @@ _NAMING_SETTINGS = ("dtype", "format", "unknown_shape_format", "bin_query_dtype"
 _IN_VALUES = (
     *(f"{ports}/*/{key}" for ports in _PORTS for key in (*_NAMING_SETTINGS, "follow", "follow/port")),
     *(f"{rows}/*" for rows in _ROWS),
-    *(f"{variant}/absent" for variant in _VARIANTS),
+    *_ABSENT,
     "proto/symbols",
     "proto/promote/*",
     "opdef/hccl_groups",
 )
 _KEY_PATTERNS = [f"{binary}/variants/*/simplified_key" for binary in _BINARIES]
+_PLACEHOLDER = re.compile(r"(?<=\{)[\w.]+(?=\})")
 _RULES = (
     *(f"outputs/*/{key}" for key in ("shape", "max_shape", "dtype_from", "value")),
     "inputs/*/sample/range",
@@ -51,11 +54,12 @@ _RULES = (
 
 
 def with_formats(renames: Renames) -> dict[str, str]:
-    """A port's list of formats is a variable that is named after it."""
+    """Adds `<port>.format`, the variable that a port's own list of formats declares."""
     return {old + ending: new + ending for old, new in renames.items() for ending in ("", ".format")}
 
 
 def _changed(data: Any, path: list[str], change: Callable[[Any], Any]) -> Any:
+    """The data with `change` applied to all that the path matches."""
     if isinstance(data, list):
         return [_changed(item, path, change) for item in data]
     if not path:
@@ -66,7 +70,7 @@ def _changed(data: Any, path: list[str], change: Callable[[Any], Any]) -> Any:
 
 
 def _free_names(node: ast.AST, bound: frozenset[str]) -> Iterator[tuple[ast.Name, frozenset[str]]]:
-    """Those that are no function and no generator's variable, each with the variables that are in force there."""
+    """The names in a rule that may be ports or attrs, each with the generators' variables that are in force there."""
     children = list(ast.iter_child_nodes(node))
     if isinstance(node, ast.Name) and node.id not in bound:
         yield node, bound
@@ -97,7 +101,10 @@ def _renamed_rule(text: str, renames: Renames) -> str:
 
 
 def _with_sources(frameworks: Document, op: Operator, renames: Renames) -> Document:
-    """A node's attrs are matched by name, so a renamed attr must say which it reads. `frameworks` has the new names."""
+    """Keeps each renamed attr reading the same attr of a framework's node, which by default it finds by its own name.
+
+    `frameworks` has the new names already, and `op` the old ones.
+    """
 
     def kept(origin: Any, read: Mapping[str, str]) -> Any:
         named = origin.get("attrs") or {} if isinstance(origin, dict) else {}
@@ -119,29 +126,45 @@ def _with_sources(frameworks: Document, op: Operator, renames: Renames) -> Docum
     return result
 
 
-def renamed(document: Document, op: Operator, renames: Renames) -> Document:
-    """`op` is what the document loads as. No new name may be in use, and no old one may mean two things."""
-    names = with_formats(renames)
-
+def _with_new_keys(document: Document, paths: Iterable[str], names: Renames) -> Document:
     def keys(data: Any) -> Any:
         return {names.get(key, key): item for key, item in data.items()} if isinstance(data, dict) else data
 
+    for path in paths:
+        document = _changed(document, path.split("/"), keys)
+    return document
+
+
+def _with_new_texts(document: Document, paths: Iterable[str], change: Callable[[str], str]) -> Document:
+    for path in paths:
+        document = _changed(document, path.split("/"), lambda data: change(data) if isinstance(data, str) else data)
+    return document
+
+
+def renamed(document: Document, op: Operator, renames: Renames) -> Document:
+    """`op` is what the document loads as. Each old name must mean one thing, and so must each new one afterwards."""
+    names = with_formats(renames)
+
     def pattern(text: str) -> str:
-        for old, new in names.items():
-            text = text.replace(f"{{{old}}}", f"{{{new}}}")
-        return text
+        return _PLACEHOLDER.sub(lambda name: names.get(name[0], name[0]), text)
 
-    def for_text(change: Callable[[str], str]) -> Callable[[Any], Any]:
-        return lambda data: change(data) if isinstance(data, str) else data
-
-    for paths, change in (
-        (_IN_KEYS, keys),
-        (_IN_VALUES, for_text(lambda word: names.get(word, word))),
-        (_KEY_PATTERNS, for_text(pattern)),
-        (_RULES, for_text(lambda rule: _renamed_rule(rule, renames))),
-    ):
-        for path in paths:
-            document = _changed(document, path.split("/"), change)
+    document = _with_new_keys(document, _IN_KEYS, names)
+    document = _with_new_texts(document, _IN_VALUES, lambda word: names.get(word, word))
+    document = _with_new_texts(document, _KEY_PATTERNS, pattern)
+    document = _with_new_texts(document, _RULES, lambda rule: _renamed_rule(rule, renames))
     if document.get("frameworks"):
         document["frameworks"] = _with_sources(document["frameworks"], op, renames)
     return document
+
+
+def renamed_by_side(document: Document, inputs: Renames, outputs: Renames) -> Document:
+    """Renames inputs and outputs apart, since an in-place output has the name of an input.
+
+    It changes the ports' keys, the rules and the cases. Variables, rows and settings are left to the caller.
+    """
+    # In a rule, an in-place output's name means the input.
+    in_rules = {old: new for old, new in outputs.items() if old not in (document.get("inputs") or ())} | dict(inputs)
+    document = _with_new_keys(document, ("inputs", "cases/*/inputs"), inputs)
+    document = _with_new_keys(document, ("outputs", "cases/*/output_dtypes", "cases/*/expect"), outputs)
+    document = _with_new_texts(document, _ABSENT, lambda word: inputs.get(word, word))
+    return _with_new_texts(document, _RULES, lambda rule: _renamed_rule(rule, in_rules))

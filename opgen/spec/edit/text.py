@@ -60,17 +60,24 @@ class SpecText:
         collect(self._spans.root, ())
         return found
 
-    def holding(self, document: Document, comments: Mapping[KeyPath, Sequence[str]] | None = None) -> bytes:
-        """The spec with that data. `comments` are lines, each with its `#`, to add above the entries of maps.
+    def holding(
+        self,
+        document: Document,
+        comments: Mapping[KeyPath, Sequence[str]] | None = None,
+        renames: Renames | None = None,
+    ) -> bytes:
+        """The spec with that data. Lines that need no change keep their bytes, and no comment is dropped.
 
-        Lines that need no change keep their bytes. An alias stays for as long as its anchor holds what is wanted.
+        `comments` are lines, each with its `#`, to add above the entries of maps. An entry whose key is among the
+        `renames` keeps its place and its comments under the new key. An alias stays for as long as its anchor holds
+        what is wanted.
         """
-        return self._encoded(Patch(self._spans, comments or {}, {}).whole(document).removeprefix("\n"))
+        patch = Patch(self._spans, comments or {}, with_formats(renames or {}))
+        return self._encoded(patch.whole(document).removeprefix("\n"))
 
     def renaming(self, op: Operator, renames: Renames) -> bytes:
         """The spec, which loads as `op`, with other names for those ports and attrs."""
-        patch = Patch(self._spans, {}, with_formats(renames))
-        return self._encoded(patch.whole(renamed(self.document(), op, renames)).removeprefix("\n"))
+        return self.holding(renamed(self.document(), op, renames), renames=renames)
 
     def ignoring(self, findings: Iterable[Finding]) -> bytes:
         """The spec with a comment on the line of each finding that switches its rule off there."""
