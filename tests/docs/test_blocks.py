@@ -1,4 +1,4 @@
-"""Everything that the README and the manual show is run."""
+"""Every command and spec that the manual shows is run. The tutorial's depend on each other, and have their own test."""
 
 import re
 import shlex
@@ -9,17 +9,12 @@ import yaml
 
 from tests.support.checkout import ROOT
 from tests.support.cli import opgen
+from tests.support.manual import PAGES, README, TUTORIAL, blocks
 from tests.support.projects import Tree, git
-
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
 
 
 def each_block(language, wanted=lambda block: True):
-    found = [(page, block) for page in PAGES for block in blocks(page, language) if wanted(block)]
+    found = [(page, block) for page in PAGES if page != TUTORIAL for block in blocks(page, language) if wanted(block)]
     return pytest.mark.parametrize("block", [block for _, block in found], ids=[page.stem for page, _ in found])
 
 
@@ -97,8 +92,8 @@ def test_the_ci_job_passes_on_a_new_project(tmp_path):
 
 
 def test_the_readme_shows_what_its_spec_yields_and_a_real_finding(tmp_path):
-    readme, spec = ROOT / "README.md", tmp_path / "specs/swish.yaml"
-    (text,), (excerpt,), (_, paths, finding) = (blocks(readme, language) for language in ("yaml", "cpp", "text"))
+    spec = tmp_path / "specs/swish.yaml"
+    (text,), (excerpt,), (_, paths, finding) = (blocks(README, language) for language in ("yaml", "cpp", "text"))
     spec.parent.mkdir()
     spec.write_text(text, "utf-8")
     succeeds("generate", cwd=tmp_path)
@@ -108,17 +103,3 @@ def test_the_readme_shows_what_its_spec_yields_and_a_real_finding(tmp_path):
     assert not any("Started by opgen" in file for file in files)
     spec.write_text(text.replace(" float16", " flaot16"), "utf-8")
     assert opgen("lint", cwd=tmp_path).out.strip() == finding.strip()
-
-
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", page.read_text("utf-8")):
-        linked = page.parent / target if target else page
-        assert linked.exists(), target
-        if anchor:
-            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
-
-
-def test_the_readme_links_every_page():
-    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text("utf-8")] == []

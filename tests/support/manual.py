@@ -1,0 +1,13 @@
+"""The pages of the manual, and the blocks of code on them."""
+
+import re
+
+from tests.support.checkout import ROOT
+
+README, TUTORIAL = ROOT / "README.md", ROOT / "docs/tutorial.md"
+PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+FENCE = re.compile(r"^(?P<indent> *)```(?P<language>\w*)\n(?P<code>.*?)^(?P=indent)```$", re.DOTALL | re.MULTILINE)
+
+
+def blocks(page, language):
+    return [block["code"] for block in FENCE.finditer(page.read_text("utf-8")) if block["language"] == language]
