@@ -18,7 +18,7 @@ from opgen.codegen.render import render
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.sources import Sources
 from opgen.native.toolchain import Toolchain, open_toolchain
-from opgen.runtime.execution import describe_call
+from opgen.runtime.describing import describe_call
 from opgen.spec.loader import load_spec
 from opgen.spec.model.settings import Settings
 

@@ -13,7 +13,7 @@ DATA_CACHE_RESERVE = 32 * 1024
 """The least that a kernel with SIMT threads must leave of UB for their data cache."""
 
 SELECT_RESERVE = 8 * 1024
-"""Bytes of UB that Select uses on its own account on NPU architecture 2201."""
+"""The bytes of UB that a kernel must leave free for Select's own use, on NPU architecture 2201."""
 
 SUBNORMAL_ALGORITHMS = {
     "Div": "PRECISION_0ULP_FTZ_FALSE",

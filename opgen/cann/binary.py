@@ -8,5 +8,5 @@ OPTIONAL_PORT_MODES = ("gen_placeholder", "no_placeholder")
 
 
 def width_class(dtype: str) -> str:
-    """What `DtypeByte` puts in a binary's key. Other dtypes, such as qint8 and int4, match only themselves."""
+    """What `DtypeByte` puts in a binary's key: the dtype's width, or its name where it matches only itself."""
     return f"{DTYPES[dtype].bits} bits" if DTYPES[dtype].by_width else dtype

@@ -9,6 +9,7 @@ from opgen.cann.dtypes import DTYPES
 
 _PYTHON_WORDS = frozenset((*keyword.kwlist, "__debug__"))
 
+# The attr names that the scripts check for and refuse.
 _REFUSED_ATTRS = """
     __attrs__ __inputs__ __outputs__ _build_args arg ascendc_src_dir ascendc_src_dir_ex ascendc_src_file attr bisheng
     bisheng_path code_channel compile_op custom_all_compile_options custom_all_compile_options_soc
@@ -16,9 +17,11 @@ _REFUSED_ATTRS = """
     get_kernel_source impl_mode isinstance op_info op_type options origin_func_name os result shutil soc_short
     soc_version src tikcpp_path
 """
+# Globals of the module that an attr or the function would hide.
 _GLOBALS_CALLED = """
     OpInfo PYF_PATH check_op_cap generalize_op_params get_shortsoc_compile_option get_soc_spec list print tuple
 """
+# Further globals, which the function's name would replace.
 _OTHER_GLOBALS = """
     DTYPE_MAP _build_args add_dtype_fmt_option_single check_supported compile_op enumerate get_code_channel
     get_current_build_config get_dtype_fmt_options get_kernel_source get_op_specific_info get_op_support_info isinstance
@@ -26,9 +29,10 @@ _OTHER_GLOBALS = """
 """
 
 TAKEN_ATTR_NAMES = _PYTHON_WORDS.union(_REFUSED_ATTRS.split(), _GLOBALS_CALLED.split(), ["kernel_name"])
-"""The scripts refuse most of these. The others would hide a name that the module needs."""
+"""The names that an attr cannot have. The scripts refuse most, and the others would hide a name that they need."""
 
 TAKEN_FUNCTION_NAMES = _PYTHON_WORDS.union(_GLOBALS_CALLED.split(), _OTHER_GLOBALS.split())
+"""The names that a kernel's function cannot have."""
 
 CHECKED_FLAGS = ("heavyOp", "enableVectorCore")
 """Op-info entries, besides the flags of `OpAICoreConfig`, that must have a `flag` of true or false."""
@@ -48,7 +52,7 @@ UNKNOWN_TO_OP_INFO = {
             "int2",
         )
     ),
-    # It runs the toolkit's check, and vllm-ascend one of its own. Both refuse these.
+    # ops-transformer runs the toolkit's check, and vllm-ascend has one of its own. Both refuse these.
     "ops-transformer": frozenset((*_UNKNOWN_DTYPES, *_UNKNOWN_FORMATS)),
 }
 """The dtypes and formats at which each repo's check of the op-info file stops the build."""
@@ -72,3 +76,4 @@ KERNEL_FILE_SUFFIXES = {**dict.fromkeys(UNKNOWN_TO_OP_INFO, ("_apt",)), "ops-nn"
 """What each repo takes off an `opFile` to find the operator's folder."""
 
 LONGEST_BINARY_NAME = 200 - len("_high_performance")
+"""The build allows 200 characters, of which it needs some for a suffix."""

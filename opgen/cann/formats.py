@@ -1,64 +1,15 @@
 """GE's tensor formats. Everywhere else a format is its canonical name: the enumerator without `FORMAT_`."""
 
-_IN_ENUM_ORDER = (
-    "NCHW",
-    "NHWC",
-    "ND",
-    "NC1HWC0",
-    "FRACTAL_Z",
-    "NC1C0HWPAD",
-    "NHWC1C0",
-    "FSR_NCHW",
-    "FRACTAL_DECONV",
-    "C1HWNC0",
-    "FRACTAL_DECONV_TRANSPOSE",
-    "FRACTAL_DECONV_SP_STRIDE_TRANS",
-    "NC1HWC0_C04",
-    "FRACTAL_Z_C04",
-    "CHWN",
-    "FRACTAL_DECONV_SP_STRIDE8_TRANS",
-    "HWCN",
-    "NC1KHKWHWC0",
-    "BN_WEIGHT",
-    "FILTER_HWCK",
-    "HASHTABLE_LOOKUP_LOOKUPS",
-    "HASHTABLE_LOOKUP_KEYS",
-    "HASHTABLE_LOOKUP_VALUE",
-    "HASHTABLE_LOOKUP_OUTPUT",
-    "HASHTABLE_LOOKUP_HITS",
-    "C1HWNCoC0",
-    "MD",
-    "NDHWC",
-    "FRACTAL_ZZ",
-    "FRACTAL_NZ",
-    "NCDHW",
-    "DHWCN",
-    "NDC1HWC0",
-    "FRACTAL_Z_3D",
-    "CN",
-    "NC",
-    "DHWNC",
-    "FRACTAL_Z_3D_TRANSPOSE",
-    "FRACTAL_ZN_LSTM",
-    "FRACTAL_Z_G",
-    "RESERVED",
-    "ALL",
-    "NULL",
-    "ND_RNN_BIAS",
-    "FRACTAL_ZN_RNN",
-    "NYUV",
-    "NYUV_A",
-    "NCL",
-    "FRACTAL_Z_WINO",
-    "C1HWC0",
-    "FRACTAL_NZ_C0_16",
-    "FRACTAL_NZ_C0_32",
-    "FRACTAL_NZ_C0_2",
-    "FRACTAL_NZ_C0_4",
-    "FRACTAL_NZ_C0_8",
-)
+_IN_ENUM_ORDER = """
+    NCHW NHWC ND NC1HWC0 FRACTAL_Z NC1C0HWPAD NHWC1C0 FSR_NCHW FRACTAL_DECONV C1HWNC0 FRACTAL_DECONV_TRANSPOSE
+    FRACTAL_DECONV_SP_STRIDE_TRANS NC1HWC0_C04 FRACTAL_Z_C04 CHWN FRACTAL_DECONV_SP_STRIDE8_TRANS HWCN NC1KHKWHWC0
+    BN_WEIGHT FILTER_HWCK HASHTABLE_LOOKUP_LOOKUPS HASHTABLE_LOOKUP_KEYS HASHTABLE_LOOKUP_VALUE HASHTABLE_LOOKUP_OUTPUT
+    HASHTABLE_LOOKUP_HITS C1HWNCoC0 MD NDHWC FRACTAL_ZZ FRACTAL_NZ NCDHW DHWCN NDC1HWC0 FRACTAL_Z_3D CN NC DHWNC
+    FRACTAL_Z_3D_TRANSPOSE FRACTAL_ZN_LSTM FRACTAL_Z_G RESERVED ALL NULL ND_RNN_BIAS FRACTAL_ZN_RNN NYUV NYUV_A NCL
+    FRACTAL_Z_WINO C1HWC0 FRACTAL_NZ_C0_16 FRACTAL_NZ_C0_32 FRACTAL_NZ_C0_2 FRACTAL_NZ_C0_4 FRACTAL_NZ_C0_8
+"""
 
-FORMATS = {name: value for value, name in enumerate(_IN_ENUM_ORDER)}
+FORMATS = {name: value for value, name in enumerate(_IN_ENUM_ORDER.split())}
 """Each format's value in `ge::Format`."""
 
 MISSPELT_BY_OP_BUILD = frozenset(
@@ -71,7 +22,7 @@ MISSPELT_BY_OP_BUILD = frozenset(
         *(name for name in FORMATS if name.startswith("HASHTABLE_")),
     )
 )
-"""In an op-info file these get a shorter name or `UNKNOWN`, which no repo's scripts know."""
+"""The formats that `op_build` writes under a shorter name or as `UNKNOWN`, which no repo's scripts know."""
 
 _SPELLINGS = {name.lower(): name for name in FORMATS} | {"nz": "FRACTAL_NZ"}
 

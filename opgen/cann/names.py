@@ -16,7 +16,7 @@ CPP_KEYWORDS = frozenset(
 MACROS = frozenset(("NULL", "EOF", "NAN", "INFINITY", "errno", "assert", "linux", "unix", "GM_ADDR"))
 
 LOWER_CASE_MACROS = ("errno", "linux", "unix", "i386", "stdin", "stdout", "stderr")
-"""Those of the compiler and libc that a local in lower camel case could clash with."""
+"""The macros of the compiler and of libc that a local in lower camel case could clash with."""
 
 GENERATED_PARAMETERS = {
     "workspace": "the kernel's entry",
@@ -49,6 +49,6 @@ def pascal_case(name: str) -> str:
 
 
 def camel_case(name: str) -> str:
-    """A name that would not start with a letter becomes `value`."""
+    """`keep_dims` as `keepDims`. A name that would not start with a letter becomes `value`."""
     first, _, rest = name.strip("_").partition("_")
     return first + pascal_case(rest) if first[:1].isalpha() else "value"

@@ -30,7 +30,7 @@ class Chip:
 
 
 class Product(NamedTuple):
-    """What READMEs call a SoC."""
+    """The name under which the repos' READMEs list a SoC."""
 
     en: str
     zh: str
@@ -176,7 +176,7 @@ def find_soc(spelling: str) -> str | None:
 
 
 def soc_named(name: str) -> Soc:
-    """A SoC that is newer than this table is taken to be like a recent one, and to be known to no back end."""
+    """The SoC's record. An unknown one is assumed to have a recent chip's figures, and no support in any back end."""
     if name in SOCS:
         return SOCS[name]
     return Soc(name, name.capitalize(), SOCS[_FOR_UNKNOWN].arch, _FOR_UNKNOWN, None, None, None, None)

@@ -14,7 +14,7 @@ class TilingStruct(NamedTuple):
     length: int
     """Its size, in such words."""
     members: tuple[str, ...] = ()
-    """Only where authors read or set them. Each is one word."""
+    """The names of its members, each of one word. They are listed only where authors read or set them."""
 
 
 def _of_members(word: str, names: str) -> TilingStruct:
@@ -55,7 +55,10 @@ TILING_STRUCTS = {
 }
 
 LEADING_STRUCTS = ("Mc2InitTiling", "Mc2CcTiling")
-"""The structs of HCCL. They must come first in the tiling data, where opgen has the fields of its split."""
+"""The structs of HCCL, CANN's library for communication between chips.
+
+They must come first in the tiling data, but that is where opgen puts the fields of its split.
+"""
 
 
 def find_tiling_struct(spelling: str) -> str | None:

@@ -55,8 +55,8 @@ def command(
       opgen run specs/add_v2.yaml -i x1=a.npy -i x2=1x4:float32 --out results
       opgen run specs/reduce_sum.yaml -i x=8x16 -d axes=[1] -a keep_dims=true
     """
-    from opgen.commands import run
-    from opgen.commands.run_call import CallArguments
+    from opgen.commands.run import comparing, execution, saving
+    from opgen.commands.run.call import CallArguments
     from opgen.infer.calls import CallError, CannotCompute
 
     if infer and (out or compare):
@@ -77,31 +77,31 @@ def command(
     arguments = CallArguments(inputs or (), data or (), attrs or (), output_dtypes or (), case, soc)
     passed = True
     try:
-        result = run.run_call(spec, config, arguments, seed, infer, needs_result=not native)
-        files = run.files_to_save(result, out, raw, inputs or (), compare or ()) if out else {}
-        print(run.describe(result))
+        result = execution.run_call(spec, config, arguments, seed, infer, needs_result=not native)
+        files = saving.files_to_save(result, out, raw, inputs or (), compare or ()) if out else {}
+        print(execution.describe(result))
         for warning in result.warnings:
             note(f"warning: {warning}")
-        judged = list(run.comparisons(result, compare or (), rtol, atol))
+        judged = list(comparing.file_comparisons(result, compare or (), rtol, atol))
         if native and soc:
-            from opgen.commands import run_native
+            from opgen.commands.run.native import describe_launch, launch, save_costs
 
-            launched = run_native.launch(result, soc, cores)
-            print(run_native.describe_launch(launched))
-            judged += run.kernel_comparisons(result, launched.outputs, rtol, atol)
+            launched = launch(result, soc, cores)
+            print(describe_launch(launched))
+            judged += comparing.kernel_comparisons(result, launched.outputs, rtol, atol)
             if out:
-                files = run.files_to_save(
+                files = saving.files_to_save(
                     replace(result, outputs=launched.outputs), out, raw, inputs or (), compare or ()
                 )
-                run_native.save_costs(launched, out)
+                save_costs(launched, out)
         for subject, comparison in judged:
             print(f"{subject} {comparison.describe()}")
             passed &= comparison.passed
         if out:
-            run.save(files)
+            saving.save(files)
             note(f"Saved {counted(len(files) + native, 'file')} in {out}.")
         if soc and not native:
-            print(run.describe_tiling(result, soc))
+            print(execution.describe_tiling(result, soc))
     except CannotCompute as error:
         raise CannotRun(error.message, "--infer gives shapes, dtypes and tiling without data") from error
     except CallError as error:

@@ -22,7 +22,7 @@ def kind_named(spelling: str) -> str:
 
 
 def eject(spec: SpecFile, kind: str) -> ChangePlan:
-    """Returns what it did. Raises BadInput."""
+    """Ejects the kind, and returns the changes that it made. Raises BadInput."""
     with locked([spec.settings.out], exclusive=True):
         plan = eject_plan(spec, kind)
         if findings := plan.findings or apply(plan):

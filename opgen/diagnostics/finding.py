@@ -20,14 +20,14 @@ class Position:
 
 @dataclass(frozen=True, order=True)
 class Related:
-    """The other side of a disagreement."""
+    """A second place that a finding points to, such as the other side of a disagreement."""
 
     position: Position
     message: str
 
 
 class Cause(NamedTuple):
-    """Lets findings be grouped. Those with the same `summary` become one, which says it and then lists their items."""
+    """What several findings have in common. Those with one `summary` become one finding, which lists each `item`."""
 
     summary: str
     item: str

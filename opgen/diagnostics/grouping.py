@@ -11,7 +11,10 @@ _LONG_ITEM = 40
 
 
 def grouped(findings: Iterable[Finding]) -> list[Finding]:
-    """`findings` are those of one operator. Without a stated cause, only copies in files of one name are joined."""
+    """Joins the findings of one operator that have the same `cause`.
+
+    Findings without one are joined only where they have the same message, in different files of the same name.
+    """
     groups: dict[tuple[object, ...], list[Finding]] = {}
     for finding in sorted(findings):
         # Each SoC has its own copy of a config file.

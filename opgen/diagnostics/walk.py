@@ -32,7 +32,7 @@ def walk(top: Path, enters: Callable[[Path], bool]) -> Iterator[Listing]:
 
 
 def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
-    """By name. Empty where no folder is there."""
+    """A folder's entries, sorted by name. Empty where there is no such folder."""
     try:
         return sorted(os.scandir(folder), key=lambda entry: entry.name)
     except (FileNotFoundError, NotADirectoryError):
@@ -40,7 +40,7 @@ def entries_of(folder: Path | str) -> list[os.DirEntry[str]]:
 
 
 def is_folder(entry: os.DirEntry[str]) -> bool:
-    """`DirEntry.is_dir` raises for a link that leads to itself."""
+    """As `DirEntry.is_dir`, but false for a link that leads to itself, on which that raises."""
     return Path(entry).is_dir() if entry.is_symlink() else entry.is_dir()
 
 

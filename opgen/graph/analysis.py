@@ -16,20 +16,21 @@ from opgen.graph.matching import match_operators
 from opgen.graph.model import Model
 from opgen.graph.placing import place
 from opgen.graph.steps import Answer, Graph, Step
-from opgen.graph.tensors import Tensor, contradicts, from_array, from_onnx, has_items, refined
+from opgen.graph.tensors import Tensor, can_have_items, contradicts, from_array, from_onnx, refined
 from opgen.infer.calls import labelled
 from opgen.spec.dims import ANY_SIZE
 from opgen.spec.model import Operator
 
 
 def _constant(model: Model, stored: onnx.TensorProto) -> Tensor:
+    """What is known of an initializer. Only a small one's data is read."""
     declared = onnx.helper.make_tensor_type_proto(stored.data_type, list(stored.dims))
     tensor = from_onnx(declared, lambda _: ANY_SIZE)
-    return from_array(model.array(stored)) if has_items(tensor) else tensor
+    return from_array(model.array(stored)) if can_have_items(tensor) else tensor
 
 
 def _report_refusal(graph: Graph, step: Step) -> None:
-    node, (match, refusal) = step.node, (step.verdict.match, step.verdict.refusal)
+    node, match, refusal = step.node, step.verdict.match, step.verdict.refusal
     if refusal:
         hint = "correct the model, or widen the spec" if match else "correct the model, or the shapes given to it"
         if match and match.is_namesake:
@@ -38,7 +39,7 @@ def _report_refusal(graph: Graph, step: Step) -> None:
 
 
 def _report_gaps(graph: Graph, step: Step, is_sound: bool) -> None:
-    """`is_sound` is false after a refused node, which explains every dtype that is missing from there on."""
+    """Says why a node was not checked. After a refused node `is_sound` is false, and missing dtypes are no news."""
     model, node, rule = graph.model, step.node, lints.NODE_NOT_CHECKED
     if misfit := step.verdict.misfit:
         message = f"it is left to ONNX, as the spec with its op type is another operator: {misfit.message}"
@@ -55,6 +56,7 @@ def _report_gaps(graph: Graph, step: Step, is_sound: bool) -> None:
 
 
 def _take_results(graph: Graph, step: Step, trusts_shapes: bool) -> None:
+    """Records the node's results, and fills in what they leave open from what the model states of them."""
     for name, tensor in zip(step.node.results, step.verdict.results, strict=True):
         stated = graph.model.declared.get(name)
         if stated and not trusts_shapes:
@@ -66,6 +68,7 @@ def _take_results(graph: Graph, step: Step, trusts_shapes: bool) -> None:
 
 
 def _check_rows(graph: Graph, step: Step) -> None:
+    """Reports a node that is left on the device, but that its spec has no kernel or no row for."""
     op, verdict = step.op, step.verdict
     if not (op and verdict.call and verdict.inferred) or op.op in RELABELLERS | SHAPE_READERS:
         return
@@ -89,9 +92,9 @@ def _check_rows(graph: Graph, step: Step) -> None:
 def analyse(
     model: Model, specs: Sequence[Operator], inputs: Mapping[str, Tensor], host_inputs: Collection[str], soc: str | None
 ) -> tuple[Graph, list[Finding]]:
-    """`inputs` has each input that is no constant. The findings are those that are not the graph's own.
+    """The graph, and the findings on how specs match the model. Those on nodes are in `Graph.findings`.
 
-    Raises InvalidModel.
+    `inputs` has each input that is no constant. Raises InvalidModel.
     """
     graph = Graph(model, soc, dict(inputs), dict(inputs))
     for name, stored in model.initializers.items():

@@ -16,23 +16,23 @@ from opgen.graph.patterns import Group, Member, Pattern
 from opgen.graph.steps import Graph
 from opgen.graph.tensors import Tensor
 from opgen.rules.syntax import spelt_in_rules
+from opgen.runtime.values.printer import tuple_text
 from opgen.spec.model import Operator
 from opgen.spec.onnx.mapping import as_stored
 from opgen.spec.write import Document
 
 _USUAL_SOC = "ascend910b"
 _MOST_IN_CASE = 16
-"""The integers of a constant that the case writes out. They may be indices or bits, for which chance will not do."""
+"""The most integers of a constant that the case writes out. As indices or bits, they must not be random."""
 _LONGEST_INLINE = 50
 """A longer call gets a name under `let`."""
 
 
 def _literal(value: object, type_name: str) -> str:
-    """`type_name` is an attr's type, or a tensor's dtype."""
+    """A value as a rule writes it. `type_name` is an attr's type, or a tensor's dtype."""
     if isinstance(value, tuple | list):
         element = ATTR_TYPES[type_name].element if type_name in ATTR_TYPES else None
-        items = [_literal(item, element or type_name) for item in value]
-        return f"({', '.join(items)}{',' * (len(items) == 1)})"
+        return tuple_text(_literal(item, element or type_name) for item in value)
     if isinstance(value, float) and type_name != "double":
         # The shortest text that gives the same 32 bits.
         return repr(float(str(np.float32(value))))
@@ -46,6 +46,8 @@ def _fresh(wanted: str, taken: Iterable[str]) -> str:
 
 
 class _Composition:
+    """Names a group's tensors as ports, and writes its nodes as nested calls of their operators."""
+
     def __init__(self, graph: Graph, group: Group) -> None:
         self._graph, self._group = graph, group
         self.ports: dict[str, str] = {}
@@ -62,7 +64,7 @@ class _Composition:
             self._add(member, sum(reads[name] for name in member.step.node.results))
 
     def _wanted_name(self, tensor: str) -> str:
-        """That of the port that reads it, where that says more than `a` or `x`."""
+        """An input is named after the port that reads it, unless that has a single letter, as `a` or `x1` has."""
         port = next(port for each in self._group.members for port, name in each.arguments.items() if name == tensor)
         is_telling = len(port.rstrip("0123456789")) > 1
         return port if is_telling else "weight" if self._graph.has_data(tensor) else "x"
@@ -97,7 +99,7 @@ class _Composition:
 
 
 def _socs(graph: Graph, ops: Iterable[Operator]) -> list[str]:
-    """The one that was asked for, or else those that all the operators have."""
+    """The SoC of `--soc`, or else those that all the operators have."""
     listed = [[current_name(soc.name) for soc in op.socs] for op in ops if op.socs]
     shared = [soc for soc in (listed[0] if listed else [_USUAL_SOC]) if all(soc in each for each in listed)]
     return [graph.soc] if graph.soc else shared
@@ -115,9 +117,10 @@ def _case_input(graph: Graph, name: str) -> object:
 
 
 def _shape_checks(graph: Graph, pattern: Pattern, ports: Sequence[str]) -> Iterator[str]:
-    """How the inputs' shapes end in that of the largest, in all groups. A kernel then need not allow any broadcast.
+    """Checks that an input's shape equals that of the largest input, or its last dims, where all groups agree.
 
-    To a pass, a named dim is unknown. A check on one would stay open, and so keep the pass from this very model.
+    With them, the kernel need not allow for every broadcast. An input with a named dim gets none: a pass could not
+    decide that check, and so would not fuse the very model that the spec was made from.
     """
     calls = [[graph.tensors[name] for name in group.inputs] for group in pattern.groups]
     if any(tensor.shape is None for tensors in calls for tensor in tensors) or has_cube(pattern.groups[0].steps):
@@ -134,7 +137,7 @@ def _shape_checks(graph: Graph, pattern: Pattern, ports: Sequence[str]) -> Itera
 
 
 def composed_spec(graph: Graph, pattern: Pattern, folder: Path) -> Document:
-    """For a file in `folder`. Its case has the shapes of the first group."""
+    """The spec of a pattern, for a file in `folder`. Its one case has the shapes of the first group."""
     group = pattern.groups[0]
     composition = _Composition(graph, group)
     names, tensors = composition.ports, graph.tensors

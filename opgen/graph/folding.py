@@ -11,12 +11,12 @@ from opgen.graph import standard
 from opgen.graph.execution import execute_step
 from opgen.graph.lints import NOT_FOLDED, REFUSED_NODE
 from opgen.graph.steps import Answer, Graph, Step
-from opgen.graph.tensors import Tensor, from_array, has_items
+from opgen.graph.tensors import Tensor, can_have_items, from_array
 from opgen.infer.calls import CallError, CannotCompute
 from opgen.runtime.arrays import Array, numpy_dtype
 
 MOST_BYTES = 64 * 2**20
-"""Of one node's folded results."""
+"""The most that opgen computes of one node's folded results."""
 MOST_BYTES_IN_ALL = 2**30
 
 
@@ -42,13 +42,13 @@ class Folding:
         self._bytes = 0
 
     def decide(self, step: Step) -> None:
-        """Sets the place of a node that is, or may be, folded. For another with constant inputs, it sets the reason."""
+        """Folds the node where GE would. Where GE would not although the inputs are constants, it notes the reason."""
         graph, node = self._graph, step.node
         folds, step.reason = self._folds(step)
         results = [graph.tensors[name] for name in node.results]
         if folds is Answer.YES and not self._compute(step):
             folds, step.reason = Answer.MAYBE, "GE would fold it, but opgen has not computed it"
-        elif folds is not Answer.YES and not step.verdict.refusal and all(map(has_items, results)):
+        elif folds is not Answer.YES and not step.verdict.refusal and all(map(can_have_items, results)):
             self._carry(step)
         if folds:
             step.place = "folded" if folds is Answer.YES else "unknown"
@@ -74,6 +74,7 @@ class Folding:
         return min(constant, kernel), f"{inputs}, {'and' if kernel is Answer.YES else 'but'} {clause}"
 
     def _compute(self, step: Step) -> bool:
+        """Computes and stores a folded node's results. Where it cannot, it reports why and returns false."""
         graph, node = self._graph, step.node
         size = sum(_bytes(graph.tensors[name]) for name in node.results) if node.reads else 0
         if size > MOST_BYTES or self._bytes + size > MOST_BYTES_IN_ALL:
@@ -102,7 +103,7 @@ class Folding:
         return execute_step(graph, step, {name: self._input(name) for name in node.reads})
 
     def _input(self, name: str) -> Array:
-        """A node that reads only its shape gets zeros that take no memory."""
+        """An input's data. Where only its shape is known, and so read, it is zeros that take no memory."""
         tensor = self._graph.tensors[name]
         if self._graph.has_data(name):
             return self._graph.data(name)
@@ -111,7 +112,7 @@ class Folding:
         return np.broadcast_to(np.zeros((), numpy_dtype(tensor.dtype or "bool")), tensor.sizes or ())
 
     def _carry(self, step: Step) -> None:
-        """Later shapes may depend on a small result, whether or not GE knows it early."""
+        """Computes the items of a small result that GE does not fold, as later shapes may still depend on them."""
         graph, node = self._graph, step.node
         is_known = all(graph.tensors[name].has_all_items for name in node.reads)
         is_news = not all(graph.tensors[name].has_all_items for name in node.results)

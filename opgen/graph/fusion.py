@@ -1,7 +1,8 @@
 """Groups the nodes that one operator could replace, and says why their neighbours stay out.
 
 A node joins the group that reads all its results, so a group ends in one node and nothing else needs an inner result.
-As in GE's autofuse, vector nodes are grouped first, and a convolution or matmul then takes a purely element-wise group.
+As in GE's autofuse, vector nodes are grouped first. A convolution or matmul then takes the group that follows it, its
+tail, if that is purely element-wise.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,6 +11,7 @@ from typing import Literal
 
 from opgen.cann.graph import CONVOLUTIONS, MATMULS
 from opgen.graph.steps import Graph, Step
+from opgen.infer.calls import tensors_of
 from opgen.kernels.forms import REDUCTIONS
 from opgen.rules import tree
 from opgen.rules.value_functions import VALUE_FUNCTIONS
@@ -20,7 +22,7 @@ Kind = Literal["element-wise", "row-wise", "cube", "other"]
 """The cube is the unit of an NPU that multiplies matrices."""
 
 LARGEST_GROUP = 24
-"""Not counting a convolution or matmul. A longer chain of calls may nest more deeply than a rule can."""
+"""The most nodes in a group, besides a convolution or matmul. More might nest more deeply than a rule can."""
 _ALIGNING = {"reshape", "expand_dims"}
 """What a row-wise operator uses to line its weights up with an axis."""
 
@@ -65,11 +67,10 @@ def _obstacle(graph: Graph, step: Step) -> str:
         return "has a spec with no `value` or `reference`"
     if any(port.kind == "dynamic" or port.in_place for port in use.op.ports):
         return "has a dynamic or in-place port, which GE's patterns cannot hold"
-    for port, name in use.by_input(step.node, {name: name for name in step.node.reads}).items():
-        if use.op.input(port).value_depend and not (
-            graph.has_data(str(name)) and graph.tensors[str(name)].has_all_items
-        ):
-            return f"needs the data of `{name}`, which is no small constant"
+    for port, places in use.inputs.items():
+        for name in (step.node.inputs[place] for place in tensors_of(places)):
+            if use.op.input(port).value_depend and not (graph.has_data(name) and graph.tensors[name].has_all_items):
+                return f"needs the data of `{name}`, which is no small constant"
     return ""
 
 
@@ -110,15 +111,19 @@ class _Grouping:
             self._cubes.setdefault(group, []).append(step)
 
     def _apart_from(self, step: Step, readers: list[Step]) -> str:
+        """Why the node cannot join the group of its readers, or an empty text."""
         if not readers:
             return ""
-        for name in self._graph.outputs.intersection(step.node.results):
-            return f"`{name}` is an output of the model"
-        for reader in (reader for reader in readers if reader not in self._groups):
-            obstacle = self._obstacles[reader] or "is a convolution or matmul, which takes only a tail"
-            return f"`{reader.node.name}` {obstacle}"
-        for reader in (reader for reader in readers if self._groups[reader] is not self._groups[readers[0]]):
-            return f"both `{readers[0].node.name}` and `{reader.node.name}` need its result"
+        for name in step.node.results:
+            if name in self._graph.outputs:
+                return f"`{name}` is an output of the model"
+        for reader in readers:
+            if reader not in self._groups:
+                obstacle = self._obstacles[reader] or "is a convolution or matmul, which takes only a tail"
+                return f"`{reader.node.name}` {obstacle}"
+        for reader in readers:
+            if self._groups[reader] is not self._groups[readers[0]]:
+                return f"both `{readers[0].node.name}` and `{reader.node.name}` need its result"
         if len(self._groups[readers[0]].steps) >= LARGEST_GROUP and _kind(step) != "cube":
             return f"a group has at most {LARGEST_GROUP} nodes"
         return ""
@@ -136,6 +141,7 @@ class _Grouping:
             cube.apart = f"`{other.node.name}` has the same tail, which can join only one"
 
     def _apart_from_tail(self, cube: Step, tail: _Group) -> str:
+        """Why a convolution or matmul cannot join its tail, or an empty text."""
         graph, node = self._graph, cube.node
         result = graph.tensors[node.outputs[0]] if node.outputs[0] else None
         if not tail.is_elementwise:
@@ -160,7 +166,7 @@ class _Grouping:
 
 
 def form_groups(graph: Graph) -> None:
-    """Numbers them from 1, in the order of their last nodes."""
+    """Sets each step's `group`. Groups are numbered from 1, in the order of their last nodes."""
     for number, group in enumerate(reversed(list(_Grouping(graph).groups())), 1):
         for step in group.steps:
             step.group = number

@@ -19,12 +19,12 @@ class Verdict:
     results: tuple[Tensor, ...]
     match: Match | None = None
     use: Use | None = None
-    """Set where the spec has accepted the node, as are `call` and `inferred`."""
+    """Set only where the spec has accepted the node. So are `call` and `inferred`."""
     call: Call | None = None
     inferred: Inferred | None = None
     refusal: CallError | None = None
     rows: Mapping[str | None, bool] = field(default_factory=dict)
-    """Whether each SoC of the spec has a row for the node. None stands for all rows of the operator."""
+    """For each SoC of the spec, whether it has a row for the node. Under None, whether any row fits."""
     misfit: CallError | None = None
     """Why a spec with the op type of one of ONNX's operators does not stand for the node."""
 
@@ -54,7 +54,11 @@ class Inference:
         return self._verdicts[key]
 
     def _unless_other_operator(self, node: Node, reads: Mapping[str, Tensor], match: Match, ours: Verdict) -> Verdict:
-        """CANN's Cast or Transpose is not ONNX's. A toolkit's plugin converts such a node, so it is no fault."""
+        """The spec's verdict, or ONNX's where the spec turns out to be another operator with the same name.
+
+        CANN's Cast and Transpose are not ONNX's, for example. A toolkit's plugin converts such a node, so it is no
+        fault.
+        """
         theirs = self._inferred(node, reads, None)
         if theirs.refusal:
             return ours
@@ -84,8 +88,9 @@ class Inference:
         return verdict
 
     def _by_spec(self, node: Node, reads: Mapping[str, Tensor], match: Match) -> Verdict:
-        for name in (name for name, tensor in reads.items() if tensor.dtype is None):
-            raise CallError(f"`{name}` is no tensor, or has a dtype that CANN lacks", match.op.position)
+        for name, tensor in reads.items():
+            if tensor.dtype is None:
+                raise CallError(f"`{name}` is no tensor, or has a dtype that CANN lacks", match.op.position)
         use = Use.of(node, match)
         call = use.call(node, reads, self._model.declared, self._soc)
         try:
@@ -100,6 +105,7 @@ class Inference:
         return Verdict(results, match, use, call, inferred, rows=rows)
 
     def _with_items(self, node: Node, reads: Mapping[str, Tensor], verdict: Verdict) -> Verdict:
+        """Adds what follows from the items of small tensors: the results' own items, or a shape that they give."""
         results = list(verdict.results)
         if verdict.refusal or not results:
             return verdict

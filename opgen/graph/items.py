@@ -1,4 +1,4 @@
-"""Carries the elements of small tensors of integers through a model, also where they are dims that are no numbers.
+"""Follows the elements of small integer tensors, their items, through a model. An item may be a dim that is no number.
 
 Exporters compute a shape as such a tensor: they take it from another tensor, pick and join its dims, and reshape by it.
 The nodes that do so are ONNX's own, so they are known here by their names in ONNX.
@@ -7,7 +7,7 @@ The nodes that do so are ONNX's own, so they are known here by their names in ON
 import math
 import operator
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import partial, reduce
 from itertools import repeat, starmap
 from typing import Any
 
@@ -17,7 +17,7 @@ import sympy
 from opgen.cann.dtypes import DTYPES
 from opgen.graph import standard
 from opgen.graph.model import Model, Node
-from opgen.graph.tensors import Dim, Item, Tensor, has_items
+from opgen.graph.tensors import Dim, Item, Tensor, can_have_items
 from opgen.infer.calls import CannotCompute, Expression
 from opgen.rules.dims import larger, smaller
 from opgen.rules.intervals import between, bounds_of
@@ -29,7 +29,7 @@ _MOVES = ("Gather", "Slice", "Split", "Concat", "Squeeze", "Unsqueeze", "Reshape
 _IN_ALGEBRA = {operator.floordiv: FloorDiv, smaller: Min, larger: Max}
 _WIDE_INTEGERS = ("int32", "int64")
 _LONGEST_EXPRESSION = 500
-"""In characters. A chain of products can double one at each node."""
+"""The most characters in an item. In a chain of products, the length can double at each node."""
 _FAR_END = 2**31 - 1
 """Exporters write at least this as the end of a slice that has none."""
 
@@ -59,7 +59,8 @@ def _may_be_negative(item: Item) -> bool:
     return "-" in item and bool(bounds_of(Facts(tuple(sizes), sizes).range_of(item.algebra))[0] < 0)
 
 
-def computed(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
+def _computed(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
+    """Arithmetic on two items, each a number, an expression over names or a range. None where it is unknown."""
     is_quotient, is_signed = function is operator.floordiv, _may_be_negative(a) or _may_be_negative(b)
     # ONNX rounds a quotient towards 0, which is the floor only while neither operand is negative.
     if a is None or b is None or (is_quotient and (b == 0 or is_signed)):
@@ -75,13 +76,13 @@ def computed(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
 
 
 def _fitting(item: Item, dtype: str) -> Item:
-    """A number that wraps around is left to be computed in its dtype."""
+    """The item, or None for a number that would wrap around in the dtype."""
     low, high = DTYPES[dtype].limits
     return None if isinstance(item, int) and not low <= item <= high else item
 
 
 def _equal(a: Item, b: Item) -> Item:
-    """PyTorch's `expand` compares each dim with -1."""
+    """Whether two items are equal, if that is known. No dim equals -1, which PyTorch's `expand` asks of each."""
     if a is None or b is None:
         return None
     if isinstance(a, int) and isinstance(b, int):
@@ -97,20 +98,18 @@ def _chosen(condition: Item, a: Item, b: Item) -> Item:
 
 
 _ELEMENTWISE: dict[str, Callable[..., Item]] = {
-    "Add": partial(computed, operator.add),
-    "Sub": partial(computed, operator.sub),
-    "Mul": partial(computed, operator.mul),
-    "Div": partial(computed, operator.floordiv),
+    "Add": partial(_computed, operator.add),
+    "Sub": partial(_computed, operator.sub),
+    "Mul": partial(_computed, operator.mul),
+    "Div": partial(_computed, operator.floordiv),
     "Equal": _equal,
     "Where": _chosen,
 }
 
 
 def _product(items: Sequence[Item]) -> Item:
-    product: Item = 1
-    for item in items:
-        product = computed(operator.mul, product, item)
-    return product
+    one: Item = 1
+    return reduce(_ELEMENTWISE["Mul"], items, one)
 
 
 def _int_attr(node: Node, name: str) -> int | None:
@@ -122,7 +121,7 @@ def _grid(tensor: Tensor) -> Any:
 
 
 def _moved(model: Model, node: Node, reads: Mapping[str, Tensor]) -> list[Sequence[Item]] | None:
-    """Runs the node on the places of the items, and looks up what stands there."""
+    """The items after a node that only moves them. It is run on their positions, which are then looked up."""
     moved = node.reads if node.op == "Concat" else node.reads[:1]
     if not all(reads[name].has_all_items for name in node.reads[len(moved) :]):
         return None
@@ -138,19 +137,24 @@ def _moved(model: Model, node: Node, reads: Mapping[str, Tensor]) -> list[Sequen
         return None
 
 
+def _may_hold_dims(tensor: Tensor) -> bool:
+    """Whether it is a small tensor of the dtypes in which exporters compute and compare dims."""
+    return tensor.dtype in (*_WIDE_INTEGERS, "bool") and can_have_items(tensor)
+
+
 def items_after(
     model: Model, node: Node, reads: Mapping[str, Tensor], results: Sequence[Tensor]
 ) -> list[Sequence[Item]] | None:
-    """Those of each result, for a node that could not simply be computed."""
+    """The items of each of the node's results, or None where they do not follow from those of its inputs."""
     inputs = [reads[name] for name in node.reads]
-    if not (inputs and all(tensor.dtype in (*_WIDE_INTEGERS, "bool") and has_items(tensor) for tensor in results)):
+    if not (inputs and all(map(_may_hold_dims, results))):
         return None
     first = inputs[0]
     if node.is_onnx("Shape") and first.shape is not None:
         return [first.shape[_int_attr(node, "start") : _int_attr(node, "end")]]
     if node.is_onnx("Size") and first.shape is not None:
         return [[_fitting(_product(first.shape), "int64")]]
-    if not all(tensor.dtype in (*_WIDE_INTEGERS, "bool") and has_items(tensor) for tensor in inputs):
+    if not all(map(_may_hold_dims, inputs)):
         return None
     if node.is_onnx(*_MOVES) and any(tensor.items for tensor in inputs):
         return _moved(model, node, reads)
@@ -179,12 +183,12 @@ def _reshaped(node: Node, tensor: Tensor, wanted: Sequence[Item]) -> list[Item]:
         for axis, item in enumerate(wanted)
     ]
     others = _product([dim for dim in dims if dim != -1])
-    left = None if tensor.shape is None else computed(operator.floordiv, _product(tensor.shape), others)
+    left = None if tensor.shape is None else _computed(operator.floordiv, _product(tensor.shape), others)
     return [left if dim == -1 else dim for dim in dims]
 
 
 def _stretched(a: Item, b: Item) -> Item:
-    """Where two names meet, either may be 1."""
+    """Two dims broadcast together. Two different names give None, as either may be 1."""
     if a in (1, b) or (isinstance(b, int) and b != 1):
         return b
     return a if b == 1 or isinstance(a, int) else None
@@ -194,8 +198,8 @@ def _count(start: Item, end: Item) -> Item:
     """How many numbers lie from `start` up to `end`."""
     if start == 0 and not _may_be_negative(end):
         return end
-    count = computed(operator.sub, end, start)
-    return computed(larger, count, 0) if _may_be_negative(count) else count
+    count = _computed(operator.sub, end, start)
+    return _computed(larger, count, 0) if _may_be_negative(count) else count
 
 
 def _slice_size(dim: Item, start: Item, end: Item) -> Item:
@@ -205,11 +209,11 @@ def _slice_size(dim: Item, start: Item, end: Item) -> Item:
         return None if _may_be_negative(index) else index
 
     stop = dim if isinstance(end, int) and end >= _FAR_END else place(end)
-    return _count(place(start), stop if _may_be_negative(end) else computed(smaller, stop, dim))
+    return _count(place(start), stop if _may_be_negative(end) else _computed(smaller, stop, dim))
 
 
 def _sliced(node: Node, reads: Mapping[str, Tensor]) -> list[Item] | None:
-    """Only steps of 1 give a size. A slice whose bounds are attrs, as before opset 10, is left to ONNX."""
+    """The dims after a Slice, for steps of 1. One whose bounds are attrs, as before opset 10, is left to ONNX."""
     tensor = reads[node.inputs[0]]
     starts, ends, axes, steps = (reads[name].items if name else () for name in (*node.inputs, *[""] * 4)[1:5])
     if tensor.shape is None or not starts or not ends or axes is None or steps is None:
@@ -223,7 +227,7 @@ def _sliced(node: Node, reads: Mapping[str, Tensor]) -> list[Item] | None:
 
 
 def shape_from_items(node: Node, reads: Mapping[str, Tensor]) -> tuple[Dim, ...] | None:
-    """That of the first result, for a node that takes its shape from a small tensor."""
+    """The shape of the first result, for a node that takes it from the items of an input."""
     inputs = [reads[name] for name in node.reads]
     given = inputs[-1].items if inputs else None
     if given is None or inputs[-1].dtype not in _WIDE_INTEGERS:

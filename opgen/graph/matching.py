@@ -13,7 +13,7 @@ from opgen.graph.standard import has_schema
 from opgen.graph.tensors import Tensor
 from opgen.infer.binding import complete_variables
 from opgen.infer.calls import Call, CallError, TensorDesc, map_tensors, tensors_of
-from opgen.runtime.onnx_nodes import Outside, attrs_of, places_by_port
+from opgen.runtime.onnx_nodes import OutsideSpec, attrs_of, places_by_port
 from opgen.spec.model import AttrValue, Operator, Port
 from opgen.spec.model.frameworks import OnnxOrigin
 from opgen.spec.onnx.mapping import conversion
@@ -29,7 +29,7 @@ class Match:
 
     op: Operator
     origin: OnnxOrigin
-    """Made up, with every attr under its own name, where the spec only has the node's op type."""
+    """The spec's entry under `frameworks`. A spec that only has the node's op type gets one that renames nothing."""
     opset: int
 
     @property
@@ -44,7 +44,11 @@ class Match:
 
 
 def _candidates(specs: Sequence[Operator], domain: str, op_type: str, opset: int) -> Iterator[Match]:
-    """The best first. A span that lacks the opset still serves while the operator has the same attrs and inputs."""
+    """The specs that may stand for an operator, the best first.
+
+    Those that name it under `frameworks` for this opset come before those that name it for others. Only if none names
+    it does a spec with the same op type count.
+    """
     named = [
         Match(op, origin, opset)
         for op in specs
@@ -59,7 +63,7 @@ def _candidates(specs: Sequence[Operator], domain: str, op_type: str, opset: int
 
 
 def match_operators(model: Model, specs: Sequence[Operator]) -> tuple[dict[tuple[str, str], Match], list[Finding]]:
-    """By domain and op type."""
+    """The spec for each of the model's operators that has one, by domain and op type."""
     matches, findings = {}, []
     for domain, op_type in dict.fromkeys((node.domain, node.op) for node in model.nodes):
         opset = model.opsets[domain]
@@ -88,6 +92,7 @@ class Use:
     match: Match
     attrs: Mapping[str, AttrValue]
     inputs: Places
+    """For each port that is present, where its tensors stand among the node's inputs. Likewise `outputs`."""
     outputs: Places
 
     @classmethod
@@ -98,7 +103,7 @@ class Use:
             attrs = attrs_of(node.proto, conversion(op, match.origin, match.opset))
             inputs = places_by_port(op.inputs, node.inputs, "input")
             return cls(match, attrs, inputs, places_by_port(op.outputs, node.outputs, "output"))
-        except (Outside, ValueError) as error:
+        except (OutsideSpec, ValueError) as error:
             raise CallError(str(error), match.origin.position) from None
 
     @property
@@ -106,7 +111,7 @@ class Use:
         return self.match.op
 
     def by_input(self, node: Node, known: Mapping[str, _Item]) -> dict[str, _Item | tuple[_Item, ...]]:
-        """What is known of each of the node's inputs, by port."""
+        """Arranges values that are `known` by tensor name under the ports that read those tensors."""
         return {
             port: map_tensors(lambda place: known[node.inputs[place]], places) for port, places in self.inputs.items()
         }
@@ -125,7 +130,7 @@ class Use:
         return next(port for port in self.op.outputs if place in tensors_of(self.outputs.get(port.name)))
 
     def call(self, node: Node, reads: Mapping[str, Tensor], declared: Mapping[str, Tensor], soc: str | None) -> Call:
-        """`declared` gives the dtypes of outputs that the spec leaves to the caller.
+        """The node as a call. `declared` gives the dtypes of outputs that the spec leaves to the caller.
 
         ONNX has no formats. One that no earlier node has given comes from the first row that fits.
         """

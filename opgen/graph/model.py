@@ -5,7 +5,7 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -38,7 +38,7 @@ class InvalidModel(Exception):
 class Node:
     proto: onnx.NodeProto
     name: str
-    """Its own or, as that is optional, its first output's."""
+    """The node's name. ONNX allows none, and then it is that of its first output."""
     op: str
     domain: str
     inputs: tuple[str, ...]
@@ -58,11 +58,21 @@ class Node:
         return self.domain == ONNX_DOMAIN and self.op in ops
 
 
+def stored_domain(domain: str) -> str:
+    """A domain as ONNX's files and library spell it, which for ONNX's own is an empty text."""
+    return "" if domain == ONNX_DOMAIN else domain
+
+
+def opset_ids(opsets: Mapping[str, int]) -> list[onnx.OperatorSetIdProto]:
+    return [onnx.helper.make_opsetid(stored_domain(domain), version) for domain, version in opsets.items()]
+
+
 def subgraphs(node: onnx.NodeProto) -> list[onnx.GraphProto]:
     return [graph for attr in node.attribute for graph in ([attr.g] if attr.HasField("g") else attr.graphs)]
 
 
 def _captured(graph: onnx.GraphProto) -> list[str]:
+    """The tensors that a subgraph reads from the graph around it."""
     own = {each.name for each in graph.input} | {each.name for each in graph.initializer}
     own.update(name for node in graph.node for name in node.output)
     read = [name for node in graph.node for name in _reads(node)] + [each.name for each in graph.output]
@@ -100,13 +110,13 @@ class Model:
         self.initializers = {each.name: each for each in graph.initializer}
         self.outputs = [each.name for each in graph.output]
         self.dim_names: dict[str, str] = {}
-        """For the names that the model's inputs give to dims, an identifier each."""
+        """For each name that the model's inputs give to a dim, the identifier that rules know it by."""
         self.inputs = {each.name: from_onnx(each.type, self._identifier) for each in graph.input}
-        """Also those that an initializer gives a default."""
+        """These include the inputs to which an initializer gives a default."""
         self.nodes = list(map(_node, graph.node))
-        """Each after those whose results it reads."""
+        """Sorted, so that each comes after those whose results it reads."""
         self.files = {path}
-        """With those of its external data."""
+        """The model's own file, and those of its external data."""
         inner = [*_attr_tensors(graph.node), *(each for f in proto.functions for each in _attr_tensors(f.node))]
         faults = [*self._unconnected(), *self._sort(), *self._recursion()]
         faults += (fault for tensor in (*graph.initializer, *inner) for fault in self._unreachable_data(tensor))
@@ -122,7 +132,7 @@ class Model:
         return {each.name: from_onnx(each.type, lambda name: self.dim_names.get(name, ANY_SIZE)) for each in stated}
 
     def embed(self, tensor: onnx.TensorProto) -> None:
-        """Brings its external data into it. Raises InvalidModel."""
+        """Reads a tensor's external data into the tensor itself. Raises InvalidModel."""
         if tensor.data_location == onnx.TensorProto.EXTERNAL:
             tensor.CopyFrom(onnx.numpy_helper.from_array(self.array(tensor), tensor.name))
 
@@ -146,6 +156,7 @@ class Model:
         return self.dim_names[name]
 
     def _unconnected(self) -> Iterator[tuple[str, str]]:
+        """The message and hint for each tensor without exactly one source, and each domain without an opset."""
         sources = Counter(
             [*{*self.inputs, *self.initializers}, *(name for node in self.nodes for name in node.results)]
         )
@@ -162,7 +173,7 @@ class Model:
             yield f"the model states no opset for the domain `{domain}`", "add it to the model's `opset_import`"
 
     def _sort(self) -> Iterator[tuple[str, str]]:
-        """ONNX asks for sorted nodes, but tools that edit a model often append theirs."""
+        """Sorts the nodes, or reports a cycle. ONNX asks for sorted nodes, but editing tools append theirs."""
         place_of = {name: place for place, node in enumerate(self.nodes) for name in node.results}
         before = {place: [place_of[n] for n in node.reads if n in place_of] for place, node in enumerate(self.nodes)}
         if all(earlier < place for place, earliers in before.items() for earlier in earliers):
@@ -204,7 +215,7 @@ def _operators(nodes: Iterable[onnx.NodeProto]) -> Iterator[tuple[str, str]]:
 
 
 def _has_only_text(message: Message) -> bool:
-    """Protobuf gives bytes for a string that is no UTF-8."""
+    """Whether all strings in the message are UTF-8. Protobuf gives bytes for one that is not."""
     for field, value in message.ListFields():
         if field.type in (field.TYPE_STRING, field.TYPE_MESSAGE):
             items = [value] if isinstance(value, str | bytes | Message) else value

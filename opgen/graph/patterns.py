@@ -15,6 +15,8 @@ _LONGEST_NAME = 48
 
 
 class Member(NamedTuple):
+    """One node of a group."""
+
     step: Step
     use: Use
     arguments: dict[str, str]
@@ -25,6 +27,8 @@ class Member(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Group:
+    """The nodes that one call of a new operator replaces."""
+
     number: int
     members: tuple[Member, ...]
     """Each after those that it reads, in an order that depends only on the edges."""
@@ -39,6 +43,8 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
+    """A new operator, and the groups that are calls of it."""
+
     op: str
     groups: list[Group]
 
@@ -82,7 +88,7 @@ def _group(graph: Graph, number: int, steps: list[Step]) -> Group:
 
 
 def _likeness(graph: Graph, group: Group) -> Iterator[object]:
-    """Equal for groups that differ only in names and shapes."""
+    """A key that is equal for groups which differ only in names and shapes."""
     results = (name for member in group.members for name in member.step.node.results)
     numbers = {name: number for number, name in enumerate((*group.inputs, *results))}
     yield tuple((desc.dtype, desc.format) for desc in group.inputs.values())
@@ -104,7 +110,7 @@ def _op_type(group: Group, taken: Collection[str]) -> str:
 
 
 def find_patterns(graph: Graph, taken: Collection[str]) -> list[Pattern]:
-    """`taken` are the op types that a new operator must not have."""
+    """Sorts the graph's groups into patterns. `taken` are the op types that a new operator must not have."""
     steps: dict[int, list[Step]] = {}
     for step in graph.steps:
         if step.group:

@@ -11,7 +11,7 @@ from opgen.spec.dims import UNBOUNDED, range_of
 
 
 def _is_dynamic(graph: Graph) -> Answer:
-    """Sizes from `--input` are those of one run, and do not make a dynamic model static."""
+    """Whether GE sees unknown shapes. Sizes from `--input` are those of one run, and make no model static."""
     declared = [graph.model.inputs[name] for name in graph.inputs]
     if any(tensor.sizes is None for tensor in (*declared, *graph.inputs.values())):
         return Answer.YES
@@ -22,7 +22,7 @@ def _is_dynamic(graph: Graph) -> Answer:
 
 
 def _is_small_output(tensor: Tensor) -> bool:
-    """An unknown size passes if it has one dim, or if its ranges bound it."""
+    """Whether GE lets the host compute it. One of unknown size passes if it has one dim, or small enough ranges."""
     if tensor.size is not None:
         return tensor.size <= HOST_ELEMENTS
     # GE writes an unknown rank as the one dim -2.
@@ -42,7 +42,7 @@ class _Placing:
     def __init__(self, graph: Graph, host_inputs: Collection[str]) -> None:
         self._graph, self._is_dynamic = graph, _is_dynamic(graph)
         self._on_host = dict.fromkeys(host_inputs, Answer.YES)
-        """Constants are on the host too, but start nothing."""
+        """The tensors on the host. Constants are not listed, as they alone draw no node there."""
 
     def place(self, step: Step) -> None:
         on_host, reason = self._moves(step)
@@ -61,6 +61,7 @@ class _Placing:
         return "device", step.reason or reason
 
     def _moves(self, step: Step) -> tuple[Answer, str]:
+        """Whether GE moves the node to the host, and why."""
         graph, node = self._graph, step.node
         if not self._is_dynamic:
             return Answer.NO, "the graph is static"
@@ -79,8 +80,9 @@ class _Placing:
                 return Answer.NO, _too_large(name, tensor)
         # GE asks for the size of each of the prototype's inputs, and an absent one has none.
         if use := step.verdict.use:
-            for port in (port for port in use.op.inputs if port.name not in use.inputs):
-                return Answer.NO, f"its input `{port.name}` is absent, and GE moves no such node to the host"
+            for port in use.op.inputs:
+                if port.name not in use.inputs:
+                    return Answer.NO, f"its input `{port.name}` is absent, and GE moves no such node to the host"
         for name in node.results:
             if not _is_small_output(graph.tensors[name]):
                 return Answer.NO, _too_large(name, graph.tensors[name])

@@ -6,22 +6,26 @@ import onnx
 from onnx import helper, numpy_helper
 
 from opgen.graph import standard
+from opgen.graph.model import opset_ids
 from opgen.graph.patterns import Group, Pattern
 from opgen.graph.steps import Graph, Step
 from opgen.graph.tensors import Dim
 from opgen.spec.model.frameworks import ONNX_DOMAIN
 
-DOMAIN = "opgen"
+_OWN_DOMAIN = "opgen"
 _IR_WITH_FUNCTIONS = 8
 
 
 def _copied(graph: Graph, step: Step) -> onnx.NodeProto:
-    """ONNX's checker allows none but ONNX's operators in its domain. A spec's op type is found in any other too."""
+    """The node, moved to opgen's domain if only a spec defines it, as ONNX's checker would refuse it in ONNX's.
+
+    opgen still finds its spec when it reads the model back, by the op type.
+    """
     node = onnx.NodeProto()
     node.CopyFrom(step.node.proto)
     if step.node.domain == ONNX_DOMAIN:
         is_own = step.op and step.op.op == step.node.op and not step.op.frameworks.onnx
-        node.domain = DOMAIN if is_own and not standard.is_defined(graph.model, step.node) else ""
+        node.domain = _OWN_DOMAIN if is_own and not standard.is_defined(graph.model, step.node) else ""
     return node
 
 
@@ -36,11 +40,11 @@ def _function(graph: Graph, pattern: Pattern, opsets: Sequence[onnx.OperatorSetI
                 value, name = numpy_helper.from_array(graph.data(node.input[place])), f"{node.input[place]}/value"
                 constants[name], node.input[place] = helper.make_node("Constant", [], [name], value=value), name
     body = [*constants.values(), *nodes]
-    return helper.make_function(DOMAIN, pattern.op, list(group.inputs), group.outputs, body, opsets)
+    return helper.make_function(_OWN_DOMAIN, pattern.op, list(group.inputs), group.outputs, body, opsets)
 
 
 def _nodes(graph: Graph, patterns: Sequence[Pattern]) -> Iterator[tuple[onnx.NodeProto, Sequence[str]]]:
-    """Each with the tensors that it reads. A group stands where its last node stood."""
+    """The saved model's nodes, each with the tensors that it reads. A group stands where its last node stood."""
     ends: dict[Step, tuple[str, Group]] = {
         group.members[-1].step: (pattern.op, group) for pattern in patterns for group in pattern.groups
     }
@@ -48,7 +52,7 @@ def _nodes(graph: Graph, patterns: Sequence[Pattern]) -> Iterator[tuple[onnx.Nod
         if step in ends:
             op, group = ends[step]
             inputs = list(group.inputs)
-            yield helper.make_node(op, inputs, group.outputs, f"{op}_{group.number}", domain=DOMAIN), inputs
+            yield helper.make_node(op, inputs, group.outputs, f"{op}_{group.number}", domain=_OWN_DOMAIN), inputs
         elif step.place != "folded" and not step.group:
             yield _copied(graph, step), step.node.reads
 
@@ -100,10 +104,10 @@ def saved_model(graph: Graph, patterns: Sequence[Pattern]) -> onnx.ModelProto:
         original.graph.doc_string,
         [described(name) for name in inner if graph.tensors[name].dtype],
     )
-    versions = {"" if name == ONNX_DOMAIN else name: version for name, version in graph.model.opsets.items()}
-    if any(node.domain == DOMAIN for node, _ in nodes):
-        versions.setdefault(DOMAIN, 1)
-    opsets = [helper.make_opsetid(name, version) for name, version in versions.items()]
+    versions = dict(graph.model.opsets)
+    if any(node.domain == _OWN_DOMAIN for node, _ in nodes):
+        versions.setdefault(_OWN_DOMAIN, 1)
+    opsets = opset_ids(versions)
     kept = ("producer_name", "producer_version", "domain", "model_version", "doc_string", "metadata_props")
     return onnx.ModelProto(
         ir_version=max(original.ir_version, _IR_WITH_FUNCTIONS),

@@ -9,19 +9,18 @@ import numpy as np
 import onnx
 from onnx import helper
 
-from opgen.graph.model import Model, Node, subgraphs
+from opgen.graph.model import Model, Node, opset_ids, stored_domain, subgraphs
 from opgen.graph.tensors import Dim, Tensor, from_onnx
 from opgen.infer.calls import CallError, CannotCompute
 from opgen.runtime.arrays import Array, numpy_dtype
 from opgen.spec.dims import ANY_SIZE
-from opgen.spec.model.frameworks import ONNX_DOMAIN
 
 _RANDOM = ("RandomNormal", "RandomNormalLike", "RandomUniform", "RandomUniformLike", "Bernoulli", "Multinomial")
 
 
 @cache
 def has_schema(domain: str, op: str, opset: int) -> bool:
-    return bool(onnx.defs.has(op, opset, "" if domain == ONNX_DOMAIN else domain))
+    return bool(onnx.defs.has(op, opset, stored_domain(domain)))
 
 
 def is_defined(model: Model, node: Node) -> bool:
@@ -43,19 +42,19 @@ def _alone(
 ) -> onnx.ModelProto:
     outputs = [onnx.ValueInfoProto(name=name) for name in node.results]
     graph = onnx.GraphProto(node=[node.proto], input=inputs, output=outputs, initializer=constants)
-    graph.node[0].domain = "" if node.domain == ONNX_DOMAIN else node.domain
-    opsets = [helper.make_opsetid("" if name == ONNX_DOMAIN else name, each) for name, each in model.opsets.items()]
+    graph.node[0].domain = stored_domain(node.domain)
+    opsets = opset_ids(model.opsets)
     functions = model.proto.functions if has_inner_nodes(model, node) else ()
     return onnx.ModelProto(ir_version=onnx.IR_VERSION, graph=graph, opset_import=opsets, functions=functions)
 
 
 def array_of_items(tensor: Tensor) -> Array:
-    """For a tensor that has all its items."""
+    """The data of a tensor whose items are all known numbers."""
     return np.array(tensor.items, numpy_dtype(str(tensor.dtype))).reshape(tensor.sizes)
 
 
 def infer(model: Model, node: Node, reads: Mapping[str, Tensor]) -> list[Tensor]:
-    """One for each result. Raises CallError.
+    """What ONNX infers for each of the node's results. Raises CallError.
 
     ONNX passes the names of dims on, but computes nothing with them. Expressions and ranges go through it as names.
     """

@@ -20,7 +20,7 @@ Place = Literal["folded", "host", "device", "unknown"]
 
 
 class Answer(IntEnum):
-    """`min` is "and", and `max` is "or"."""
+    """A truth value that may be open. Combine answers with `min` for "and", and with `max` for "or"."""
 
     NO = 0
     MAYBE = 1
@@ -30,6 +30,8 @@ class Answer(IntEnum):
 
 @dataclass(eq=False)
 class Step:
+    """A node, with what has been inferred for it, where it runs, and the group that it is fused into."""
+
     node: Node
     verdict: Verdict
     place: Place | None = None
@@ -44,7 +46,7 @@ class Step:
 
     @property
     def op_type(self) -> str:
-        """As GE would know the node. Empty for another domain's operator that has no spec."""
+        """The op type by which GE would know the node. Empty for another domain's operator that has no spec."""
         return self.op.op if self.op else self.node.op if self.node.domain == ONNX_DOMAIN else ""
 
 
@@ -53,7 +55,7 @@ class Graph:
     model: Model
     soc: str | None
     inputs: dict[str, Tensor]
-    """Those that are no constants."""
+    """The model's inputs that are no constants."""
     tensors: dict[str, Tensor] = field(default_factory=dict)
     steps: list[Step] = field(default_factory=list)
     constness: dict[str, Answer] = field(default_factory=dict)
@@ -65,7 +67,7 @@ class Graph:
 
     @cached_property
     def readers(self) -> dict[str, list[Step]]:
-        """Once folding is done. A Shape that is folded needs its input no more."""
+        """The steps that read each tensor, without folded ones. So it must not be used before folding is done."""
         readers: dict[str, list[Step]] = {name: [] for name in self.tensors}
         for step in (step for step in self.steps if step.place != "folded"):
             for name in dict.fromkeys(step.node.reads):
@@ -87,7 +89,7 @@ class Graph:
         return self.computed[name] if name in self.computed else self.model.array(self.model.initializers[name])
 
     def report(self, rule: LintRule, node: Node, message: str, hint: str, spec: Position | None = None) -> None:
-        """Layers repeat, so what is wrong with many nodes in the same way is one finding."""
+        """Adds a finding. Layers repeat, so the same fault in many nodes is one finding, which counts them."""
         key = (rule.name, node.op, message)
         self._repeats[key] += 1
         related: Iterable[Related] = [Related(spec, "in the spec")] if spec else ()

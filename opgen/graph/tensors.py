@@ -19,8 +19,8 @@ Dim: TypeAlias = int | str | Range
 Item: TypeAlias = Dim | float | None
 """An element of a small tensor. None where nothing is known of it, not even its sign."""
 
-MOST_ITEMS = 1024
-"""Of a tensor of integers whose elements are carried along, as they may become a shape."""
+_MOST_INTEGERS = 1024
+"""The largest tensor of integers whose elements are followed as items, since they may become a shape."""
 _MOST_FLOATS = 8
 """Floats decide a shape only as scales and bounds, of which there are few."""
 
@@ -35,8 +35,9 @@ class Tensor:
     format: str | None = None
     """ONNX has no formats, so it is None until `--input` or a spec gives one."""
     items: tuple[Item, ...] | None = None
+    """The elements of a small tensor in row-major order, as far as they are known."""
     foreign: bytes | None = None
-    """ONNX's type of what CANN has no dtype for, such as a sequence."""
+    """ONNX's serialised type, for what CANN has no dtype for, such as a sequence."""
 
     def __str__(self) -> str:
         dims = ("?" if dim == ANY_SIZE else range_text(dim) if isinstance(dim, tuple) else dim for dim in self.dims)
@@ -58,7 +59,7 @@ class Tensor:
 
     @property
     def is_open(self) -> bool:
-        """Whether there is a dim that neither a number nor names give."""
+        """Whether the rank is unknown, or a dim is neither a number nor an expression over names."""
         return self.shape is None or any(isinstance(dim, tuple) for dim in self.shape)
 
     @property
@@ -69,14 +70,14 @@ class Tensor:
         return replace(self, shape=self.shape and tuple(ANY_SIZE if isinstance(d, str) else d for d in self.shape))
 
     def as_desc(self, tensor_format: str = "ND") -> TensorDesc:
-        """For a tensor that has a dtype."""
+        """The tensor as inference takes it. It must have a dtype."""
         dims = [UNKNOWN_DIM if dim == ANY_SIZE else dim for dim in self.dims]
         shape, ranges = (UNKNOWN_RANK, None) if self.shape is None else shape_and_ranges(dims)
         value: Any = self.items if self.has_all_items and DTYPES[str(self.dtype)].is_integer else None
         return TensorDesc(shape, str(self.dtype), tensor_format, value, ranges)
 
     def as_onnx(self, name_of: Callable[[Dim], str | None]) -> onnx.TypeProto:
-        """`name_of` spells a dim that is no number."""
+        """The tensor's type in ONNX. `name_of` spells a dim that is no number."""
         if self.dtype not in _NUMBER_BY_DTYPE:
             return onnx.TypeProto.FromString(self.foreign or b"")
         dims = [dim if isinstance(dim, int) else name_of(dim) for dim in self.dims]
@@ -105,17 +106,17 @@ def from_onnx(declared: onnx.TypeProto, dim_named: Callable[[str], Dim]) -> Tens
     return Tensor(dtype, tuple(dims), foreign=foreign)
 
 
-def has_items(tensor: Tensor) -> bool:
-    """Whether it is of the kind whose elements are carried along."""
+def can_have_items(tensor: Tensor) -> bool:
+    """Whether the tensor is small enough, for its dtype, that its elements are followed as items."""
     if tensor.dtype is None or (size := tensor.size) is None:
         return False
     dtype = DTYPES[tensor.dtype]
-    return size <= (MOST_ITEMS if dtype.is_discrete else _MOST_FLOATS if dtype.family == "float" else -1)
+    return size <= (_MOST_INTEGERS if dtype.is_discrete else _MOST_FLOATS if dtype.family == "float" else -1)
 
 
 def from_array(array: Array, tensor_format: str | None = None) -> Tensor:
     tensor = Tensor(dtype_of(array), array.shape, tensor_format)
-    return replace(tensor, items=tuple(array.ravel().tolist())) if has_items(tensor) else tensor
+    return replace(tensor, items=tuple(array.ravel().tolist())) if can_have_items(tensor) else tensor
 
 
 def refined(tensor: Tensor, other: Tensor) -> Tensor:

@@ -85,7 +85,8 @@ class Op:
         soc: str | None = None,
     ) -> dict[str, Any]:
         """Each output as a new NumPy array. Formats left out come from the first row that fits. Raises CallError."""
-        from opgen.runtime.execution import as_arrays, describe_call, execute
+        from opgen.runtime.describing import as_arrays, describe_call
+        from opgen.runtime.execution import execute
 
         arrays = as_arrays(self._model, _mapping(inputs, "inputs"))
         options = (_mapping(attrs, "attrs"), _mapping(formats, "formats"), _mapping(output_dtypes, "output_dtypes"))

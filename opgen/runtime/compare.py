@@ -25,10 +25,13 @@ class Tolerance:
         return f"rtol {self.relative:g}, atol {self.absolute:g}" if self.relative or self.absolute else "exact"
 
 
-def tolerance_for(dtype: str, output: Port | None = None) -> Tolerance:
-    """The dtype's tolerance, with the figures that the output's `tolerance` states in place of its own."""
+def tolerance_for(
+    dtype: str, output: Port | None = None, rtol: float | None = None, atol: float | None = None
+) -> Tolerance:
+    """Each figure is the one that is given here, or else the output's own `tolerance`, or else the dtype's."""
     figures = DTYPES[dtype].tolerance if dtype in DTYPES else (0.0, 0.0)
-    return Tolerance(*(output.tolerance.over(*figures) if output and output.tolerance else figures))
+    relative, absolute = output.tolerance.over(*figures) if output and output.tolerance else figures
+    return Tolerance(relative if rtol is None else rtol, absolute if atol is None else atol)
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ class Comparison:
 
 
 def _errors(actual: Array, expected: Array) -> Array:
-    """Zero where both are NaN or the same infinity, and infinite where only one is."""
+    """The absolute error of each element: 0 where both are NaN or the same infinity, infinite where only one is."""
     if actual.dtype.kind in "iub":
         # Unsigned arithmetic is exact over the whole range of int64, which floats are not.
         larger, smaller = np.maximum(actual, expected).astype(np.uint64), np.minimum(actual, expected).astype(np.uint64)
@@ -109,9 +112,11 @@ def compare(actual: Array, expected: Array, tolerance: Tolerance | None = None) 
     return Comparison(tolerance, expected.size, wrong.size, float(errors.max(initial=0)), worst, is_lax=bool(is_lax))
 
 
-def compare_outputs(op: Operator, actual: Arrays, expected: Arrays) -> Iterator[tuple[str, Comparison]]:
-    """Each expected tensor by its label, judged with its output's tolerance."""
+def compare_outputs(
+    op: Operator, actual: Arrays, expected: Arrays, rtol: float | None = None, atol: float | None = None
+) -> Iterator[tuple[str, Comparison]]:
+    """Each expected tensor's label and comparison. `rtol` and `atol` replace the outputs' own tolerances."""
     for port in (port for port in op.outputs if port.name in expected):
         pairs = zip(labelled({port.name: actual[port.name]}), labelled({port.name: expected[port.name]}), strict=True)
         for (label, got), (_, wanted) in pairs:
-            yield label, compare(got, wanted, tolerance_for(str(dtype_of(wanted)), port))
+            yield label, compare(got, wanted, tolerance_for(str(dtype_of(wanted)), port, rtol, atol))

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -10,16 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from opgen.cann.dtypes import DTYPES
-from opgen.cases.candidates import constant_inputs
-from opgen.infer.binding import complete_variables, port_named
 from opgen.infer.calls import (
     Call,
     CallError,
     CannotCompute,
     NoResult,
     TensorDesc,
-    format_named,
     labelled,
     shape_fits,
     tensors_of,
@@ -27,8 +23,8 @@ from opgen.infer.calls import (
 from opgen.infer.inference import Inferred, infer_call
 from opgen.rules import operations
 from opgen.rules.evaluate import UNKNOWN_RANK
-from opgen.rules.limits import MAX_LENGTH
 from opgen.runtime.arrays import Array, Arrays, converted, dtype_of, numpy_dtype
+from opgen.runtime.describing import as_array
 from opgen.runtime.memory import require_memory
 from opgen.runtime.reference import call_reference, call_used_reference
 from opgen.runtime.values import indexing, support
@@ -44,64 +40,15 @@ from opgen.runtime.values.functions import (
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, Port
 
-__all__ = ["as_arrays", "beyond_max_shape", "describe_array", "describe_call", "execute"]
-
 _NUMPY_ERRORS = (ArithmeticError, LookupError, MemoryError, TypeError, ValueError)
-
-
-def _as_array(port: Port, given: Any) -> Array:
-    """An input, or what a reference gives for an output."""
-    subject = f"what the reference gives for `{port.name}`" if port.is_output else f"input `{port.name}`"
-    try:
-        array = np.asarray(given)
-    except (RuntimeError, TypeError, ValueError) as error:
-        raise CallError(f"{subject} is not an array: {error}", port.position) from None
-    if dtype_of(array) is None:
-        message = f"{subject} has the NumPy dtype {array.dtype}, which is none of CANN's"
-        raise CallError(message, port.position)
-    return array if array.dtype.isnative else array.astype(array.dtype.newbyteorder())
-
-
-def as_arrays(op: Operator, given: Mapping[str, Any]) -> Arrays:
-    """The inputs as a user gives them, where None is an absent one."""
-    arrays: Arrays = {}
-    for name, entry in given.items():
-        port = port_named(op, op.inputs, name)
-        if entry is not None:
-            is_list = port.kind == "dynamic" and isinstance(entry, list | tuple)
-            arrays[name] = [_as_array(port, each) for each in entry] if is_list else _as_array(port, entry)
-    return arrays
-
-
-def describe_array(array: Array, tensor_format: str, is_constant: bool) -> TensorDesc:
-    dtype = str(dtype_of(array))
-    has_value = is_constant and DTYPES[dtype].is_integer and array.size <= MAX_LENGTH
-    return TensorDesc(array.shape, dtype, tensor_format, tuple(map(int, array.flat)) if has_value else None)
-
-
-def describe_call(
-    op: Operator, arrays: Arrays, attrs: Mapping[str, Any], formats: Mapping[str, str], output_dtypes: Mapping[str, str]
-) -> Call:
-    """Arrays have no format, so one that is not given comes from the first row that fits."""
-    stated = {name: format_named(spelling) for name, spelling in formats.items()}
-    known = {port_named(op, op.inputs, name).format.name: tensor_format for name, tensor_format in stated.items()}
-    dtypes = {op.input(name).dtype.name: str(dtype_of(each)) for name in arrays for each in tensors_of(arrays[name])}
-    variables = complete_variables(op, known | dtypes)
-    constants = constant_inputs(op)
-
-    def described(name: str, array: Array) -> TensorDesc:
-        return describe_array(array, stated.get(name) or op.input(name).format_in(variables), name in constants)
-
-    inputs = {
-        name: tuple(described(name, each) for each in entry) if isinstance(entry, list) else described(name, entry)
-        for name, entry in arrays.items()
-    }
-    return Call(inputs, attrs, output_dtypes)
 
 
 @once_per_operator
 def _compiled(op: Operator) -> Callable[..., list[Any]]:
-    """The source is printed from type-checked trees: of the spec's own text, only names and literals reach it."""
+    """The Python function that computes the operator's values.
+
+    Its source is printed from type-checked trees, so of the spec's own text only names and literals reach it.
+    """
     namespace: dict[str, Any] = vars(operations) | vars(support) | vars(indexing)
     exec(compile(function_source(op, VALUES, values_of(op)).text, "<value>", "exec"), namespace)
     function: Callable[..., list[Any]] = namespace[VALUES]
@@ -146,7 +93,7 @@ def _compute_values(inferred: Inferred, arrays: Arrays, soc: str | None) -> list
 def _checked(port: Port, result: Any, desc: TensorDesc, source: str) -> Array:
     if result is None:
         raise CallError(f"the {source} gives nothing for `{port.name}`", port.position)
-    array = converted(result, desc.dtype) if source == "value" else _as_array(port, result)
+    array = converted(result, desc.dtype) if source == "value" else as_array(port, result)
     dtype = dtype_of(array)
     if dtype != desc.dtype or not shape_fits(array.shape, desc.shape):
         message = f"the {source} gives `{port.name}` as {dtype}{list(array.shape)}, but the rules infer {desc}"
@@ -175,8 +122,8 @@ def _is_within(shape: tuple[int, ...], bound: tuple[int, ...]) -> bool:
     return len(shape) == len(bound) and all(most < 0 or dim <= most for dim, most in zip(shape, bound, strict=True))
 
 
-def beyond_max_shape(inferred: Inferred, output: Port, shapes: Sequence[tuple[int, ...]]) -> str | None:
-    """Describes the first tensor of an output that exceeds its `max_shape`, which is what CANN allocates. Else None."""
+def _beyond_max_shape(inferred: Inferred, output: Port, shapes: Sequence[tuple[int, ...]]) -> str | None:
+    """Says how an output exceeds its `max_shape`, which is what CANN allocates. None if it does not."""
     bounds = inferred.max_shapes(output)
     if bounds and len(bounds) != len(shapes):
         return f"`{output.name}` {len(shapes)} tensors, but its `max_shape` bounds {len(bounds)}"
@@ -194,7 +141,7 @@ def _check_room(inferred: Inferred) -> None:
 
 
 def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
-    """`call` describes `arrays`. No input is written to, and no result shares memory with another array."""
+    """The outputs of `call`, whose data is `arrays`. No input is written to, and no result shares its memory."""
     if not op.is_executable:
         missing = next(
             (f"output `{port.name}` has no `value`" for port in op.outputs if not port.value), "it has no outputs"
@@ -216,7 +163,7 @@ def execute(op: Operator, call: Call, arrays: Arrays, spec_dir: Path) -> Arrays:
             is_own = array.flags.writeable and not any(np.may_share_memory(array, other) for other in others)
             owned.append(array if is_own else array.copy())
             others.append(owned[-1])
-        if excess := beyond_max_shape(inferred, port, [array.shape for array in owned]):
+        if excess := _beyond_max_shape(inferred, port, [array.shape for array in owned]):
             raise CallError(f"the {source} gives {excess}", port.position)
         outputs[port.name] = owned if port.kind == "dynamic" else owned[0]
     return outputs

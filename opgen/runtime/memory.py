@@ -20,7 +20,7 @@ def _memory() -> int:
 
 
 def require_memory(size: int, what: str) -> None:
-    """`size` bytes may take half of the memory. The other half is for what is computed from them."""
+    """Raises CannotCompute if `size` bytes are over half of the memory. The rest is for computing on them."""
     if size > _ALWAYS_FITS and size > (limit := _memory() // 2):
         needed, allowed = (f"{count / 2**30:,.1f} GiB" for count in (size, limit))
         raise CannotCompute(f"{what} are too large: they need {needed}, and half of this machine's memory is {allowed}")

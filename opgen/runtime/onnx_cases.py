@@ -21,8 +21,9 @@ from opgen.infer.calls import Call, CallError, CannotCompute, labelled, shape_fi
 from opgen.infer.inference import infer
 from opgen.runtime.arrays import Array, Arrays, dtype_of
 from opgen.runtime.compare import Tolerance, compare, tolerance_for
-from opgen.runtime.execution import describe_call, execute
-from opgen.runtime.onnx_nodes import Outside, attrs_of, places_by_port
+from opgen.runtime.describing import describe_call
+from opgen.runtime.execution import execute
+from opgen.runtime.onnx_nodes import OutsideSpec, attrs_of, places_by_port
 from opgen.runtime.outcomes import Outcome, Status
 from opgen.spec.model import Operator, Port
 from opgen.spec.model.frameworks import OnnxOrigin
@@ -39,7 +40,11 @@ def _case_modules() -> dict[str, str]:
 
 
 def _collected(op_type: str) -> Sequence[Any]:
-    """ONNX computes its cases while their modules are imported. All of them take long, so only some are."""
+    """ONNX's cases, with those of this op type among them.
+
+    ONNX computes cases while it imports their modules. All of them take long, so only those that name the op type are
+    imported.
+    """
     package = import_module(_CASES)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")
@@ -52,28 +57,30 @@ def _collected(op_type: str) -> Sequence[Any]:
 
 
 def _cases_of(origin: OnnxOrigin) -> list[Any]:
-    """ONNX's cases that are a single node of this operator. An `_expanded` case tests another operator, and is left
-    out.
-    """
+    """ONNX's cases that are one node of this operator. An `_expanded` case tests another, and is left out."""
     if not signatures(origin):
         return []
     cases = (case for case in _collected(origin.op) if "_expanded" not in case.name)
     return [case for case in cases if [(n.domain, n.op_type) for n in case.model.graph.node] == [("", origin.op)]]
 
 
+def _opset_of(case: Any) -> int:
+    return next(int(each.version) for each in case.model.opset_import if not each.domain)
+
+
 def _array(given: Any) -> Array:
     from onnx import TensorProto, numpy_helper
 
     if not isinstance(given, TensorProto | np.ndarray | np.generic):
-        raise Outside("the node has a sequence or an optional, which are no tensors")
+        raise OutsideSpec("the node has a sequence or an optional, which are no tensors")
     array = numpy_helper.to_array(given) if isinstance(given, TensorProto) else np.asarray(given)
     if dtype_of(array) is None:
-        raise Outside(f"CANN has no dtype {array.dtype}")
+        raise OutsideSpec(f"CANN has no dtype {array.dtype}")
     return array
 
 
 def _by_port(ports: Sequence[Port], names: Sequence[str], given: Sequence[Any], side: str) -> Arrays:
-    """`given` has a tensor for each name that is not empty."""
+    """A case's tensors by port. `given` has one for each of the node's `names` that is not empty."""
     tensors = dict(zip((place for place, name in enumerate(names) if name), map(_array, given), strict=False))
     return {
         port: [tensors[each] for each in place] if isinstance(place, tuple) else tensors[place]
@@ -89,7 +96,7 @@ def _caller_dtypes(op: Operator, expected: Arrays) -> dict[str, str]:
             continue
         for _, array in labelled({port.name: expected.get(port.name, [])}):
             if not port.dtype.accepts(dtype := str(dtype_of(array))):
-                raise Outside(f"output `{port.name}` would be {dtype}, which the prototype lacks")
+                raise OutsideSpec(f"output `{port.name}` would be {dtype}, which the prototype lacks")
             if port.dtype_from is None:
                 dtypes[port.name] = dtype
     return dtypes
@@ -104,12 +111,12 @@ def _tolerance(case: Any, port: Port, dtype: str) -> Tolerance:
 
 
 def _differences(op: Operator, case: Any, found: Any, expected: Arrays) -> Iterator[str]:
-    """`found` holds arrays, or descs where the spec cannot run."""
+    """How the outputs differ from ONNX's. `found` holds arrays, or only descriptions where the spec cannot run."""
     for port in (port for port in op.outputs if port.name in expected):
         ours, theirs = (list(labelled({port.name: side[port.name]})) for side in (found, expected))
-        if len(ours) != len(theirs) and (
-            ours or op.is_executable or not (port.shape is None or port.depends_on_compute)
-        ):
+        # Without a rule, inference cannot tell how many tensors a dynamic output has.
+        is_count_unknown = not ours and not op.is_executable and (port.shape is None or port.depends_on_compute)
+        if len(ours) != len(theirs) and not is_count_unknown:
             yield f"`{port.name}` has {counted(len(ours), 'tensor')}, but {len(theirs)} are expected"
             continue
         for (label, result), (_, wanted) in zip(ours, theirs, strict=False):
@@ -122,11 +129,11 @@ def _differences(op: Operator, case: Any, found: Any, expected: Arrays) -> Itera
 
 
 def _call(op: Operator, origin: OnnxOrigin, case: Any, data: Any) -> tuple[Call, Arrays, Arrays]:
-    """One data set of a case as a call, its inputs, and the outputs that ONNX expects. Raises Outside."""
+    """One data set of a case as a call, its inputs, and the outputs that ONNX expects. Raises OutsideSpec."""
     [node] = case.model.graph.node
-    opset = next(each.version for each in case.model.opset_import if not each.domain)
+    opset = _opset_of(case)
     if signature(origin, opset) not in signatures(origin):
-        raise Outside(f"the case is for opset {opset}, in which {origin.op} is not as in {origin.span}")
+        raise OutsideSpec(f"the case is for opset {opset}, in which {origin.op} is not as in {origin.span}")
     attrs = attrs_of(node, conversion(op, origin, opset))
     inputs = _by_port(op.inputs, node.input, data[0], "input")
     expected = _by_port(op.outputs, node.output, data[1], "output")
@@ -134,7 +141,7 @@ def _call(op: Operator, origin: OnnxOrigin, case: Any, data: Any) -> tuple[Call,
         call = describe_call(op, inputs, attrs, {}, _caller_dtypes(op, expected))
         bind(op, call)
     except CallError as error:
-        raise Outside(f"outside the prototype: {error.message}") from None
+        raise OutsideSpec(f"outside the prototype: {error.message}") from None
     return call, inputs, expected
 
 
@@ -145,7 +152,7 @@ def _verdict(op: Operator, origin: OnnxOrigin, case: Any, spec_dir: Path) -> tup
             found = execute(op, call, inputs, spec_dir) if op.is_executable else infer(op, call)
             if differences := list(_differences(op, case, found, expected)):
                 return "failed", "\n".join(differences)
-    except (Outside, CannotCompute) as reason:
+    except (OutsideSpec, CannotCompute) as reason:
         return "skipped", str(reason)
     except CallError as error:
         if refusing := next((check for check in op.checks if check.position == error.position), None):
@@ -155,9 +162,9 @@ def _verdict(op: Operator, origin: OnnxOrigin, case: Any, spec_dir: Path) -> tup
 
 
 def _outcome(op: Operator, origins: Sequence[OnnxOrigin], case: Any, spec_dir: Path) -> Outcome:
-    """`origins` are the spans of one ONNX operator."""
+    """Judges one case. `origins` are the spec's entries for its operator, each for a span of opsets."""
     started = time.perf_counter()
-    opset = next(each.version for each in case.model.opset_import if not each.domain)
+    opset = _opset_of(case)
     alike = (each for each in origins if signature(each, opset) in signatures(each))
     origin = next((each for each in origins if opset in each.opsets), None) or next(alike, origins[0])
     status, message = _verdict(op, origin, case, spec_dir)

@@ -8,7 +8,7 @@ from opgen.spec.model import AttrValue, Port
 from opgen.spec.onnx.mapping import Conversion, as_stored, converted
 
 
-class Outside(Exception):
+class OutsideSpec(Exception):
     """A node that the spec does not claim to take."""
 
 
@@ -23,25 +23,25 @@ def _is_plain(value: Any) -> bool:
 
 
 def attrs_of(node: Any, how: Conversion) -> dict[str, AttrValue]:
-    """The operator's attrs for a node. Raises Outside."""
+    """The operator's attrs for a node. Raises OutsideSpec."""
     from onnx.helper import get_attribute_value
 
     given = {attr.name: _plain(get_attribute_value(attr)) for attr in node.attribute}
     read = {taken.source for taken in how.taken}
     for name, value in given.items():
         if name not in read and as_stored(value) != as_stored(how.fixed.get(name)):
-            raise Outside(f"the node sets `{name}`, which the spec has no attr for")
+            raise OutsideSpec(f"the node sets `{name}`, which the spec has no attr for")
     attrs = {}
     for attr, source, required, default in how.taken:
         if source in given and not _is_plain(given[source]):
-            raise Outside(f"`{source}` is a tensor or a graph, which no attr of a spec can be")
+            raise OutsideSpec(f"`{source}` is a tensor or a graph, which no attr of a spec can be")
         value = converted(attr.type, given[source]) if source in given else default
         if value is not None:
             attrs[attr.name] = value
         elif source in given:
-            raise Outside(f"`{source}` is a dtype that CANN lacks")
+            raise OutsideSpec(f"`{source}` is a dtype that CANN lacks")
         elif required and not attr.required:
-            raise Outside(f"the node lacks `{source}`, which the spec's `frameworks` asks for")
+            raise OutsideSpec(f"the node lacks `{source}`, which the spec's `frameworks` asks for")
     return attrs
 
 
@@ -49,7 +49,7 @@ def places_by_port(ports: Sequence[Port], names: Sequence[str], side: str) -> di
     """Where each port's tensors stand among a node's inputs or outputs. An empty name leaves one out.
 
     They are matched by position, so a dynamic port gets all the rest if it is the last, and otherwise one.
-    Raises Outside.
+    Raises OutsideSpec.
     """
     present = [place for place, name in enumerate(names) if name]
     places: dict[str, int | tuple[int, ...]] = {}
@@ -59,5 +59,5 @@ def places_by_port(ports: Sequence[Port], names: Sequence[str], side: str) -> di
         elif index in present:
             places[port.name] = index
     if present and present[-1] >= len(ports) and not (ports and ports[-1].kind == "dynamic"):
-        raise Outside(f"the node has {counted(len(names), side)}, and the spec {len(ports)}")
+        raise OutsideSpec(f"the node has {counted(len(names), side)}, and the spec {len(ports)}")
     return places

@@ -78,7 +78,7 @@ def _random(desc: TensorDesc, draw: Draw, generator: np.random.Generator) -> Arr
 
 
 def _bytes_to_draw(port: Port, desc: TensorDesc) -> int:
-    """Each tensor is drawn in a wider dtype first."""
+    """The memory that drawing a tensor takes, which is more than its own, as it is drawn in a wider dtype."""
     drawn = {"float": 4, "complex": 16}.get(DTYPES[desc.dtype].family, 8)
     if port.sample:
         drawn = 32 * (_POOL if port.sample.distinct else 1)
@@ -98,11 +98,13 @@ def case_arrays(case: Case) -> Arrays:
     }
 
 
-def random_inputs(op: Operator, call: Call, seed: int = 0, given: Arrays | None = None) -> Arrays:
-    """The arrays in `given`, and random ones for the other inputs. Raises CannotDraw where a `sample` is not met.
+def generator_for(name: str, seed: int) -> np.random.Generator:
+    """Each input has a generator of its own, so that its data stays the same when other inputs change."""
+    return np.random.default_rng([seed, zlib.crc32(name.encode())])
 
-    An input's data depends on the seed and its own name, so it stays the same when other inputs change.
-    """
+
+def random_inputs(op: Operator, call: Call, seed: int = 0, given: Arrays | None = None) -> Arrays:
+    """The arrays in `given`, and random ones for the other inputs. Raises CannotDraw where a `sample` is not met."""
     arrays = dict(given or {})
     wanted = {name: entry for name, entry in call.inputs.items() if name not in arrays}
     for label, desc in labelled(wanted):
@@ -115,7 +117,7 @@ def random_inputs(op: Operator, call: Call, seed: int = 0, given: Arrays | None 
         return [[int(item) for item in array.flat] for array in tensors_of(arrays[name])]
 
     for name, each in draws(op, call, integers_of, skipped=list(arrays)):
-        generator = np.random.default_rng([seed, zlib.crc32(name.encode())])
+        generator = generator_for(name, seed)
         drawn = []
         for desc, draw in zip(tensors_of(wanted[name]), each, strict=True):
             try:

@@ -27,6 +27,7 @@ def _signature(op: Operator) -> str:
 
 @contextmanager
 def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
+    """Turns what the reference raises into an error at its own line, or at the spec if it could not be called."""
     try:
         yield
     except SyntaxError as error:
@@ -49,7 +50,7 @@ def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
 
 @lru_cache(maxsize=32)
 def _module(path: Path, source: bytes) -> ModuleType:
-    """Compiled from the source, so that an edit is seen and no __pycache__ appears among the specs."""
+    """Executes a reference's file. It is not imported, so that edits are seen and no __pycache__ appears."""
     spec = spec_from_file_location(f"opgen_reference_{abs(hash(path))}", path)
     if spec is None:
         raise ImportError(f"{path.name} is not a Python file")
@@ -92,7 +93,7 @@ def _called(
 
 
 def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path, soc: str | None) -> list[Any]:
-    """One result for each output."""
+    """Calls the spec's reference, and returns one result for each output."""
     op = inferred.bound.op
     inputs, attrs = {port.name: arrays.get(port.name) for port in op.inputs}, dict(inferred.bound.attrs)
     dtypes = [inferred.dtype_of(port) for port in op.outputs]
@@ -100,6 +101,6 @@ def call_reference(inferred: Inferred, arrays: Arrays, spec_dir: Path, soc: str 
 
 
 def call_used_reference(op: Operator, soc: str | None, op_type: str, *call: Any) -> list[Any]:
-    """The same for an operator that `op` calls. `call` is its inputs, attrs, input formats and output dtypes."""
+    """Calls the reference of an operator that `op` uses. `call` is its inputs, attrs, formats and output dtypes."""
     used = op.composition.references[op_type]
     return _called(used.op, used.folder, soc, *call)

@@ -19,11 +19,9 @@ def _statistics(flat: Array) -> str:
         return f"{np.count_nonzero(flat):,} of {flat.size:,} true"
     prefix, numbers = ("magnitude: ", np.abs(flat)) if flat.dtype.kind == "c" else ("", flat)
     finite = numbers[np.isfinite(numbers)]
-    facts = (
-        [f"min {finite.min():.6g}", f"max {finite.max():.6g}", f"mean {finite.mean(dtype=float):.6g}"]
-        if finite.size
-        else []
-    )
+    facts = []
+    if finite.size:
+        facts = [f"min {finite.min():.6g}", f"max {finite.max():.6g}", f"mean {finite.mean(dtype=float):.6g}"]
     nans = np.count_nonzero(np.isnan(numbers))
     facts += [
         f"{count:,} {what}" for count, what in ((nans, "NaN"), (flat.size - finite.size - nans, "infinite")) if count

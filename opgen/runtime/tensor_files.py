@@ -16,11 +16,12 @@ _HEADER_START = 128
 
 
 def _is_extra(dtype: "np.dtype[np.generic]") -> bool:
+    """Whether a package such as ml_dtypes adds the dtype to NumPy."""
     return dtype.type.__module__ != "numpy"
 
 
 def to_npy(array: Array) -> bytes:
-    """NumPy would save an extra dtype as nameless bytes. With its name in the header, `np.load` restores it."""
+    """As `np.save`, which would drop the name of an extra dtype. With the name kept, `np.load` restores it."""
     descr = array.dtype.name if _is_extra(array.dtype) else array.dtype.str
     file = io.BytesIO()
     np.lib.format.write_array_header_1_0(file, {"descr": descr, "fortran_order": False, "shape": array.shape})
@@ -28,7 +29,7 @@ def to_npy(array: Array) -> bytes:
 
 
 def _named(array: Array, candidates: tuple[str, ...]) -> Array:
-    """Nameless bytes as the one extra dtype of that size among the candidates."""
+    """Gives an array that has lost its dtype the one extra dtype of that size among the candidates."""
     dtypes = [numpy_dtype(name) for name in candidates if has_numpy_dtype(name)]
     fitting = [dtype for dtype in dtypes if _is_extra(dtype) and dtype.itemsize == array.itemsize]
     holds = f"it holds {array.itemsize}-byte items whose dtype np.save has dropped"
@@ -40,14 +41,14 @@ def _named(array: Array, candidates: tuple[str, ...]) -> Array:
 
 
 def from_bits(array: Array, dtype: str) -> Array:
-    """Integers as the bits of a float that NumPy lacks, as users of PyTorch save one. Other arrays are kept."""
+    """Reads integers as the bits of a float that NumPy lacks, as PyTorch's users save one. Other arrays are kept."""
     target = numpy_dtype(dtype)
     are_bits = array.dtype.kind in "iu" and array.itemsize == target.itemsize
     return array.view(target) if are_bits and _is_extra(target) and DTYPES[dtype].family == "float" else array
 
 
 def from_npy(data: bytes, candidates: tuple[str, ...]) -> Array:
-    """`candidates` are the dtypes that a file saved by plain `np.save` may have lost."""
+    """The array in a .npy file. If `np.save` has dropped its dtype, that must be one of `candidates`."""
     if data.startswith(_ZIP_MAGIC):
         raise CallError("it is an archive, as np.savez and torch.save write; save the one array with np.save")
     if not data.startswith(_MAGIC):
@@ -73,7 +74,7 @@ def _packed_bits(dtype: str) -> int | None:
 
 
 def to_bin(array: Array) -> bytes:
-    """Dtypes narrower than a byte are packed, low bits first, as on the device."""
+    """The array's bytes as on the device, where dtypes narrower than a byte are packed, low bits first."""
     bits = _packed_bits(str(dtype_of(array)))
     if bits is None:
         return array.tobytes()

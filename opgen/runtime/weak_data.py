@@ -21,6 +21,7 @@ _SHARE_NOT_FINITE = 0.25
 
 
 def _indices(op: Operator, call: Call, drawn: list[str]) -> Iterator[str]:
+    """Warns of random indices that cover too little of their axis."""
     longest = max((dim for _, desc in labelled(call.inputs) for dim in desc.shape), default=0)
     for name, use in integer_uses(op, call).items():
         sample = op.input(name).sample
@@ -55,7 +56,7 @@ def _not_finite(op: Operator, call: Call, given: Arrays, outputs: Arrays) -> Ite
 
 
 def data_warnings(op: Operator, call: Call, given: Arrays, outputs: Arrays) -> list[str]:
-    """For a call that gave `outputs`, with random data in the inputs that are not `given`."""
+    """The warnings for a call that gave `outputs`, and had random data in the inputs that are not `given`."""
     drawn = [
         name
         for name, entry in call.inputs.items()

@@ -12,7 +12,8 @@ from opgen.codegen.render import render
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.kernels.host import HostKernel
 from opgen.native.sources import Sources
-from opgen.runtime.execution import describe_call, execute
+from opgen.runtime.describing import describe_call
+from opgen.runtime.execution import execute
 from opgen.spec.loader import load_spec
 from opgen.spec.model import Selection
 from opgen.spec.model.settings import Settings

@@ -7,14 +7,14 @@ from opgen.cann.socs import current_name
 from opgen.commands.native_sources import sources_of
 from opgen.graph.lints import NATIVE_DIFFERS
 from opgen.graph.steps import Graph, Step
-from opgen.infer.calls import Call, CallError, tensors_of
+from opgen.infer.calls import Call, CallError
 from opgen.native.kernels.device import DeviceKernel
 from opgen.native.kernels.errors import KernelFailure, NotRunnable
 from opgen.native.kernels.host import HostKernel
 from opgen.native.messages import explain_build, explain_lack
 from opgen.native.toolchain import BuildError, Toolchain
-from opgen.runtime.arrays import Arrays, dtype_of
-from opgen.runtime.compare import compare, tolerance_for
+from opgen.runtime.arrays import Arrays
+from opgen.runtime.compare import compare_outputs
 from opgen.spec.model import Operator
 from opgen.workspace.discovery import SpecFile
 
@@ -22,6 +22,8 @@ _Code = Callable[[Call, Arrays, Arrays], Arrays]
 
 
 class NativeNodes:
+    """Takes the place of a spec's `value` while a model runs. A node without code to run keeps the spec's result."""
+
     def __init__(self, graph: Graph, specs: Sequence[tuple[SpecFile, Operator]], toolchain: Toolchain) -> None:
         self._graph, self._toolchain = graph, toolchain
         self._specs = {op.position.path: spec for spec, op in specs}
@@ -40,19 +42,17 @@ class NativeNodes:
                 return expected
             outputs = code(call, arrays, expected)
         except (BuildError, KernelFailure, NotRunnable, CallError) as error:
-            reason = explain_lack(error) or explain_build(error) if isinstance(error, BuildError) else str(error)
+            reason = (explain_lack(error) or explain_build(error)) if isinstance(error, BuildError) else str(error)
             self._report(step, op, f"its {what} fails: {reason}")
             return expected
         self.counts[what] += 1
-        for port in op.outputs:
-            for found, wanted in zip(tensors_of(outputs[port.name]), tensors_of(expected[port.name]), strict=True):
-                comparison = compare(found, wanted, tolerance_for(str(dtype_of(wanted)), port))
-                if not comparison.passed:
-                    self._report(step, op, f"`{port.name}` of its {what} {comparison.describe()}")
+        for label, comparison in compare_outputs(op, outputs, expected):
+            if not comparison.passed:
+                self._report(step, op, f"`{label}` of its {what} {comparison.describe()}")
         return outputs
 
     def _soc_of(self, step: Step, op: Operator) -> str | None:
-        """The one that was asked for, or else the first with a row for the node."""
+        """The SoC to run the node on: that of `--soc`, or else the first with a row for it."""
         socs = (soc.name for soc in op.socs if self._graph.soc in (None, current_name(soc.name)))
         return next((soc for soc in socs if step.verdict.rows.get(soc)), None)
 
@@ -61,9 +61,10 @@ class NativeNodes:
         self._graph.report(NATIVE_DIFFERS, step.node, message, hint, op.position)
 
     def _code(self, op: Operator, soc: str | None) -> _Code | None:
-        """None for a starter that nobody has filled in. A build that fails is reported once."""
+        """The compiled kernel, or without a SoC the Host CPU code. None for a starter that nobody has filled in."""
         key = (op.position.path, soc)
         if key not in self._built:
+            # This stays if the build raises, so that later nodes neither build nor report it again.
             self._built[key] = None
             self._built[key] = self._build(op, soc)
         return self._built[key]

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-import numpy as np
 from rich.cells import cell_len
 
+from opgen.commands.graph.tensors import is_numeric
 from opgen.diagnostics import listing
 from opgen.diagnostics.printers.text import visible
 from opgen.diagnostics.wording import counted
@@ -97,7 +97,6 @@ def tally(graph: Graph) -> str:
 def outputs_text(outputs: Mapping[str, Any]) -> str:
     lines = []
     for name, data in outputs.items():
-        is_numbers = isinstance(data, np.ndarray) and data.dtype != object
-        lines.append(f"output {visible(name)}: {from_array(data) if is_numbers else 'no tensor of numbers'}")
-        lines += [summary(data)] if is_numbers else []
+        lines.append(f"output {visible(name)}: {from_array(data) if is_numeric(data) else 'no tensor of numbers'}")
+        lines += [summary(data)] if is_numeric(data) else []
     return "\n".join(lines)

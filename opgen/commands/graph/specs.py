@@ -24,7 +24,10 @@ _OP_TYPE = re.compile(r"^op: *['\"]?(\w+)", re.MULTILINE)
 
 
 class ProjectSpecs:
-    """The project is the one around the model, or else the one around the current folder."""
+    """Loads the specs whose text names one of the model's operators.
+
+    They come from the project around the model, or else from the one around the current folder.
+    """
 
     def __init__(self, model: Model, config: Path | None) -> None:
         """Raises BadInput and CannotRun."""
@@ -48,7 +51,7 @@ class ProjectSpecs:
                 self.errors += () if loaded.op else (each for each in loaded.findings if each.severity == "error")
 
     def op_types(self, but_for: Path | None) -> set[str]:
-        """Without those that an earlier `--fuse` may have written into that folder."""
+        """The op types of the project's specs, except in a folder that an earlier `--fuse` may have filled."""
         folder = but_for and but_for.resolve()
         return {op for path, ops in self._op_types.items() for op in ops if path.parent != folder}
 

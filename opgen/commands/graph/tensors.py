@@ -1,7 +1,6 @@
 """A model's inputs as the command line gives them, and the files that `--out` writes."""
 
 import re
-import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,22 +9,23 @@ from typing import Any
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
-from opgen.commands.run import is_same_file
-from opgen.commands.run_arguments import TensorArgument, read_data, read_input
-from opgen.commands.run_call import read_tensor_file
+from opgen.commands.run.arguments import TensorArgument, read_data, read_input
+from opgen.commands.run.call import read_tensor_file
+from opgen.commands.run.saving import is_same_file, refuse_overwriting
 from opgen.diagnostics import did_you_mean, listing
 from opgen.graph.model import Model
 from opgen.graph.tensors import Dim, Tensor, contradicts, from_array, from_desc
 from opgen.infer.calls import CallError, TensorDesc
 from opgen.runtime.arrays import Array, converted, from_numbers
 from opgen.runtime.memory import require_memory
+from opgen.runtime.random_inputs import generator_for
 from opgen.workspace.errors import CannotRun
 
 
 @dataclass
 class Inputs:
     tensors: dict[str, Tensor]
-    """Each input that is no constant. Data that is given belongs to one run, so it is not in here."""
+    """What is known of each input that is no constant. Its data is left out, or nodes would be folded on it."""
     arrays: dict[str, Array] = field(default_factory=dict)
     files: dict[str, Path] = field(default_factory=dict)
 
@@ -69,7 +69,7 @@ def _given(model: Model, argument: TensorArgument) -> tuple[Tensor, Array | None
 
 
 def read_inputs(model: Model, texts: Sequence[str], data: Sequence[str]) -> Inputs:
-    """A size that is given to a named dim holds in the other inputs too. Raises CannotRun."""
+    """The model's inputs after `--input` and `--data`. A named dim's size holds in all inputs. Raises CannotRun."""
     inputs = Inputs({name: tensor for name, tensor in model.inputs.items() if name not in model.initializers})
     given: dict[str, Tensor] = {}
     named: dict[Dim, Dim] = {}
@@ -97,11 +97,11 @@ def require_sizes(inputs: Inputs) -> None:
 
 
 def input_arrays(inputs: Inputs, seed: int) -> dict[str, Array]:
-    """Random integers are 0 or 1, which nearly every table has a row for. Raises CallError."""
+    """The given data, and random data for the rest. Integers are 0 or 1, to be valid indices. Raises CallError."""
     arrays = {}
     require_memory(sum(8 * (tensor.size or 0) for tensor in inputs.tensors.values()), "the random inputs")
     for name, tensor in inputs.tensors.items():
-        generator, dtype = np.random.default_rng([seed, zlib.crc32(name.encode())]), str(tensor.dtype)
+        generator, dtype = generator_for(name, seed), str(tensor.dtype)
         if name in inputs.arrays:
             arrays[name] = inputs.arrays[name]
         elif DTYPES[dtype].is_discrete:
@@ -112,7 +112,7 @@ def input_arrays(inputs: Inputs, seed: int) -> dict[str, Array]:
 
 
 def _places(folder: Path, names: Sequence[str]) -> dict[str, Path]:
-    """A tensor's name may be any text, such as `/layer/Add:0`."""
+    """A file of its own for each tensor, whose name may be any text, such as `/layer/Add:0`."""
     places: dict[str, Path] = {}
     stems: set[str] = set()
     for name in names:
@@ -124,6 +124,11 @@ def _places(folder: Path, names: Sequence[str]) -> dict[str, Path]:
     return places
 
 
+def is_numeric(data: object) -> bool:
+    """False for the other things that a model can give, such as a sequence or a tensor of strings."""
+    return isinstance(data, np.ndarray) and data.dtype != object
+
+
 def files_to_save(
     folder: Path, inputs: Inputs, arrays: Mapping[str, Array], outputs: Mapping[str, Any]
 ) -> dict[Path, Array]:
@@ -132,11 +137,9 @@ def files_to_save(
     for name, place in _places(folder / "inputs", list(arrays)).items():
         if not (name in inputs.files and is_same_file(inputs.files[name], place)):
             files[place] = arrays[name]
-    for source in inputs.files.values():
-        if any(is_same_file(source, place) for place in files):
-            raise CannotRun(f"--out would overwrite {source}, which --input reads", "save into another folder")
-    for name in (name for name, data in outputs.items() if not isinstance(data, np.ndarray) or data.dtype == object):
-        raise CannotRun(
-            f"the output `{name}` is no tensor of numbers, so a .npy file cannot hold it", "leave out --out"
-        )
+    refuse_overwriting(files, (("--input", source) for source in inputs.files.values()))
+    for name, data in outputs.items():
+        if not is_numeric(data):
+            message = f"the output `{name}` is no tensor of numbers, so a .npy file cannot hold it"
+            raise CannotRun(message, "leave out --out")
     return files

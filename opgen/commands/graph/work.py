@@ -9,7 +9,7 @@ import onnx
 
 from opgen.commands.graph.specs import ProjectSpecs, write_fused
 from opgen.commands.graph.tensors import check_input_name, files_to_save, input_arrays, read_inputs, require_sizes
-from opgen.commands.run import is_same_file, save
+from opgen.commands.run.saving import is_same_file, save
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.wording import counted
 from opgen.graph.analysis import analyse
@@ -35,7 +35,7 @@ class ModelWork:
         fuse: Path | None,
         runs: bool,
     ) -> None:
-        """Raises InvalidModel, as the methods do, and CannotRun."""
+        """Reads and analyses the model. Raises CannotRun, and InvalidModel, which the methods may raise too."""
         if not path.is_file():
             raise CannotRun(f"{path}: no such file", "MODEL is a .onnx file")
         try:
@@ -65,11 +65,11 @@ class ModelWork:
 
     @property
     def is_sound(self) -> bool:
-        """Whether every spec could be read and every node is a valid call. A row that is missing stops nothing."""
+        """Whether every spec could be read and every node is a valid call. A missing row does not count against it."""
         return not self._specs.errors and not any(step.verdict.refusal for step in self.graph.steps)
 
     def run(self, seed: int, native: bool, out: Path | None) -> dict[str, Any]:
-        """The model's outputs. There are none after a finding."""
+        """Executes the model and returns its outputs, or none if a node refuses its data."""
         try:
             arrays = input_arrays(self._inputs, seed)
             outputs = self._run_natively(arrays) if native else run(self.graph, arrays)

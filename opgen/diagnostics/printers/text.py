@@ -47,17 +47,20 @@ class _Printer:
         source = self._source(position.path)
         if not 0 < position.line <= len(source) or not source[position.line - 1].strip():
             return
+        # Only a run with findings pays for this import.
+        from rich.cells import cell_len
+
         before, marked, after = _split(source[position.line - 1], position)
         yield f"{margin} |"
         yield f"{position.line:>{len(margin)}} | {before}{marked}{after}".rstrip()
-        yield f"{margin} | {' ' * _width(before)}{self._paint(mark * max(_width(marked), 1), style)}"
+        yield f"{margin} | {' ' * cell_len(before)}{self._paint(mark * max(cell_len(marked), 1), style)}"
 
     def _paint(self, text: str, style: str) -> str:
         return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self._colour else text
 
 
 def _source_lines(name: str) -> list[str]:
-    """No lines for what cannot be shown: a finding may be about a file that is missing or unreadable."""
+    """A file's lines, or none where it is missing, unreadable or too large, which a finding may well be about."""
     path = Path(name)
     try:
         if not path.is_file() or path.stat().st_size > _LARGEST_SOURCE:
@@ -83,15 +86,9 @@ def _split(line: str, position: Position) -> tuple[str, str, str]:
 
 
 def visible(text: str) -> str:
-    """Control characters from a user's file must not reach the terminal."""
+    """The text with its control characters escaped, as those of a user's file must not reach the terminal."""
     return "".join(_visible_character(char) for char in text.replace("\t", "    "))
 
 
 def _visible_character(char: str) -> str:
     return char if char.isprintable() or unicodedata.category(char) == "Zs" else ascii(char)[1:-1]
-
-
-def _width(text: str) -> int:
-    """In terminal columns, where a Chinese character takes two and a combining accent none."""
-    spacing = [char for char in text if not unicodedata.combining(char)]
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in spacing)

@@ -1,1 +1,1 @@
-"""Values on NumPy. `op.run` executes printed source, as golden.py does, with the evaluator's own operations."""
+"""Computes `value` rules on NumPy. They are printed as Python source, which opgen executes and golden.py holds."""

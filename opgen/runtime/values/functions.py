@@ -1,4 +1,4 @@
-"""Whole Python functions from an operator's rules.
+"""Prints an operator's rules as whole Python functions.
 
 Each takes the inputs, then the attrs, in the spec's order. The SoC follows them where an output's rules read it.
 """
@@ -81,16 +81,15 @@ def function_source(
             )
     printed = printer.data if name == VALUES else printer.text
     texts = [printed(result) if isinstance(result, Node) else result for result in results]
-    lines += (
-        [f"    return [{texts[0]}]"]
-        if len(texts) == 1
-        else ["    return [", *(f"        {text}," for text in texts), "    ]"]
-    )
+    if len(texts) == 1:
+        lines.append(f"    return [{texts[0]}]")
+    else:
+        lines += ["    return [", *(f"        {text}," for text in texts), "    ]"]
     return PythonFunction("\n".join(lines), printer.needs | ({"functools"} if lazy else set()))
 
 
 def values_of(op: Operator) -> list[Node | str]:
-    """For an operator whose outputs all have a `value`."""
+    """The trees of the outputs' values, for an operator whose outputs all have one."""
     return [port.value.tree for port in op.outputs if port.value]
 
 

@@ -97,7 +97,7 @@ def tuple_text(items: Iterable[str]) -> str:
 
 
 class Printer:
-    """`lazy` names the lets that are functions, because some calls must not compute them."""
+    """Prints one operator's trees. The lets in `lazy` become functions, because some calls must not compute them."""
 
     def __init__(self, op: Operator, lazy: Collection[str] = (), any_numpy: bool = False) -> None:
         self._any_numpy = any_numpy
@@ -118,7 +118,7 @@ class Printer:
         return literal(value)
 
     def name(self, name: str) -> str:
-        """The local for a name of the spec. No support function ends in an underscore."""
+        """The Python name for a name of the spec. A clash adds an underscore, which no support function ends in."""
         local = name if name.isidentifier() else "".join(char if char.isalnum() else "_" for char in f"_{name}")
         if local != name or name in _RESERVED or name.startswith("_"):
             local += "_"
@@ -130,7 +130,7 @@ class Printer:
         return self._code(node).text
 
     def data(self, node: Node) -> str:
-        """For a `value`, where a tuple of numbers is one tensor."""
+        """As `text`, but for a `value`, where a tuple of numbers is one tensor."""
         return self._array(node).text
 
     def _code(self, node: Node) -> _Code:
@@ -182,7 +182,7 @@ class Printer:
         raise TypeError(f"a concrete call has no value for {node!r}")
 
     def _invocation(self, node: tree.Invocation) -> _Code:
-        """Whoever runs the source defines the function, as only they know where the reference is."""
+        """A call of a used operator's reference. Whoever runs the source supplies the function that makes it."""
 
         def given(absent: Node, data: Node | None) -> str:
             if data is None or isinstance(absent, tree.Const):
@@ -219,7 +219,7 @@ class Printer:
         return self.data(index) if isinstance(index, Node) else str(index)
 
     def _slice(self, items: Node, start: Node, stop: Node, step: Node) -> _Code:
-        """A tree spells out the bounds that were left out."""
+        """Prints a slice, without the default bounds that the tree has in place of absent ones."""
         if not (isinstance(step, tree.Const) and step.value == 1):
             return _Code(f"{self._atom(items)}[{self._index((start, stop, step))}]")
         from_start = isinstance(start, tree.Const) and start.value == 0
@@ -256,6 +256,7 @@ class Printer:
         return node.type.kind in ("bool", "int", "float")
 
     def _is_wide(self, node: Node) -> bool:
+        """Whether a tensor surely has a dtype that arithmetic is done in, so that it needs no `_wide`."""
         match node:
             case tree.Let():
                 return self._is_wide(node.tree)
@@ -267,7 +268,7 @@ class Printer:
         return isinstance(node, _Operand) or not node.type.holds_tensor
 
     def _array(self, node: Node) -> _Code:
-        """A tuple of numbers may stand for a tensor, also as one branch of a conditional."""
+        """Prints a tensor. A tuple of numbers may stand for one, also as a branch of a conditional."""
         is_tuple = node.type.element is not None and not node.type.holds_tensor
         branches = (node.then, node.otherwise) if isinstance(node, tree.If) and node.type == TENSOR else ()
         has_tuple = any(branch.type.element for branch in branches)
@@ -302,7 +303,7 @@ class Printer:
         return _Code(f"np.asarray({text}).item()" if is_number else text)
 
     def _by_formula(self, formula: Formula, node: tree.ValueCall, operand: _Code) -> str:
-        """As a function, so that the operand is computed once however often the formula reads it."""
+        """Prints a formula as a lambda, so that its operand is computed once however often it is read."""
         body = self.text(as_tree(formula, replace(node, args=(_Operand(TENSOR),))))
         if not VALUE_FUNCTIONS[node.function].elementwise:
             # A reduction in it may have no result for an empty axis.

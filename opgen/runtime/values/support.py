@@ -1,7 +1,7 @@
-"""What the printed source calls. The kind `golden` copies from this file the definitions that an operator uses.
+"""The functions that printed source calls. An operator's golden.py gets a copy of those that it uses.
 
-So it imports of opgen only what is copied too, its names stay clear of a spec's by their underscore, and it keeps
-to what older Pythons run.
+golden.py runs without opgen, under TTK, CANN's test kit. So this file imports of opgen only what is copied
+too, and keeps to what older Pythons run. Its names start with an underscore, to stay clear of a spec's.
 """
 
 from __future__ import annotations

@@ -9,7 +9,7 @@ from opgen.kernels.plan import device_plan
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.runtime.arrays import converted
 from opgen.runtime.compare import compare
-from opgen.runtime.execution import describe_call
+from opgen.runtime.describing import describe_call
 from tests.support.kernels import Built, spec_of
 
 ATTRS = "attrs: {scale: {type: float, default: 0.3}, step: {type: int, default: 3}}\n"

@@ -6,7 +6,7 @@ from pathlib import Path
 from opgen.cann.socs import find_soc
 from opgen.commands.native import native_toolchain
 from opgen.commands.native_sources import sources_of
-from opgen.commands.run import Run
+from opgen.commands.run.execution import Run
 from opgen.diagnostics import did_you_mean
 from opgen.diagnostics.wording import counted
 from opgen.infer.calls import CallError

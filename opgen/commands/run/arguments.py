@@ -1,6 +1,7 @@
 """Reads the tensors and attrs that `opgen run` is given as text."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,12 @@ _NUMBER = r"-?\d{1,19}"
 _SIZE = rf"{_NUMBER}(?:\s*[~～]\s*{_NUMBER})?"
 _SIZES = re.compile(rf"(?:{_SIZE}\s*[x×*,，\s]\s*)*(?:{_SIZE})?", re.IGNORECASE)
 _FILE = re.compile(r"(.+\.(?:npy|bin))((?:[:：][^:：]*)*)", re.IGNORECASE | re.DOTALL)
+_SCALAR_READERS: dict[str, Callable[[str], object]] = {
+    "int": scalars.to_int,
+    "dtype": scalars.to_int,
+    "float": scalars.to_float,
+    "bool": scalars.to_bool,
+}
 _INPUT_HINT = "write NAME=FILE.npy or NAME=SHAPE, then :DTYPE and :FORMAT if you like, as in x=4x8:float16"
 
 
@@ -59,7 +66,7 @@ def _shape(text: str) -> Shape | None:
 
 
 def _named_dims(source: str) -> list[str]:
-    """Names need commas between them, as `Nx3` could be one."""
+    """The dims of a shape that may hold names. They need commas between them, as `Nx3` could be a single name."""
     dims = [dim.strip() for dim in re.split("[,，]", _inside_brackets(source).rstrip(",，"))]
     is_bare = len(dims) == 1 and dims[0] == source.strip() and not re.fullmatch(r"[-\d\s]*[~～][-\d\s]*", source)
     if is_bare and (
@@ -70,6 +77,7 @@ def _named_dims(source: str) -> list[str]:
 
 
 def _described(name: str, source: str) -> TensorArgument:
+    """A tensor that is given by its shape alone."""
     try:
         sizes = _sizes(source)
         dims = [read_dim(dim) for dim in (_named_dims(source) if sizes is None else sizes)]
@@ -90,8 +98,10 @@ def _with_suffixes(tensor: TensorArgument, suffixes: list[str]) -> TensorArgumen
         if not stated:
             hint = did_you_mean(suffix, [*DTYPES, *FORMATS], _INPUT_HINT)
             raise CannotRun(f"`{tensor.name}`: `{suffix}` is not a dtype or a format", hint)
-        for field in (field for field in stated if getattr(tensor, field) is not None):
-            raise CannotRun(f"`{tensor.name}` has a {field} already, and `{suffix}` is a second", "remove one of them")
+        for field in stated:
+            if getattr(tensor, field) is not None:
+                message = f"`{tensor.name}` has a {field} already, and `{suffix}` is a second"
+                raise CannotRun(message, "remove one of them")
         tensor = replace(tensor, **stated)
     return tensor
 
@@ -111,7 +121,7 @@ def read_input(text: str) -> TensorArgument:
 
 
 def _nested(text: str, what: str, as_list: bool) -> Any:
-    """Lists of text. The outer brackets may be round or left out."""
+    """Reads nested lists, and leaves their items as text. The outer brackets may be round or left out."""
     text = text.strip().replace("，", ",").translate(str.maketrans("(){}", "[][]"))
     try:
         return yaml.load(text if text.startswith("[") or not as_list else f"[{text}]", yaml.BaseLoader)
@@ -142,13 +152,11 @@ def read_data(text: str) -> TensorArgument:
 
 
 def _typed(type_name: str, item: Any) -> Any:
-    """What is not of the type stays as it is, for the check of the call to refuse."""
+    """Converts text to an attr's type. What does not convert stays text, which the check of the call then refuses."""
     element = ATTR_TYPES[type_name].element
     if element and isinstance(item, list):
         return [_typed(element, each) for each in item]
-    read = {"int": scalars.to_int, "dtype": scalars.to_int, "float": scalars.to_float, "bool": scalars.to_bool}.get(
-        type_name
-    )
+    read = _SCALAR_READERS.get(type_name)
     value = read(item) if read and isinstance(item, str) else None
     return item if value is None else value
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from opgen.cann.socs import find_soc
 from opgen.cases.candidates import constant_inputs
 from opgen.cases.samples import Sampler, call_of
-from opgen.commands.run_arguments import TensorArgument, read_attr, read_data, read_input, split_assignment
+from opgen.commands.run.arguments import TensorArgument, read_attr, read_data, read_input, split_assignment
 from opgen.diagnostics import did_you_mean
 from opgen.infer.attr_values import attr_named
 from opgen.infer.binding import complete_variables, matching_rows, port_named
 from opgen.infer.calls import Call, CallError, TensorDesc, soc_named, tensors_of
 from opgen.runtime.arrays import Array, Arrays, dtype_of, from_numbers
-from opgen.runtime.execution import describe_array
+from opgen.runtime.describing import describe_array
 from opgen.runtime.random_inputs import case_arrays
 from opgen.runtime.tensor_files import from_bin, from_bits, from_npy
 from opgen.spec.model import Operator, Port, Row, SocSpec
@@ -22,7 +22,7 @@ from opgen.workspace.errors import CannotRun
 
 @dataclass(frozen=True)
 class CallArguments:
-    """As typed."""
+    """The options of `opgen run` that describe the call, as they were typed."""
 
     inputs: Sequence[str] = ()
     data: Sequence[str] = ()
@@ -44,7 +44,7 @@ def _bytes_of(path: Path) -> bytes:
 
 
 def _read_npy(path: Path, dtype: str | None, candidates: tuple[str, ...] = ()) -> Array:
-    """`dtype` is the one that is stated for the file. Without it, the port's dtypes are the candidates."""
+    """A file from plain `np.save` may have lost its dtype. It then has `dtype`, or else the candidate that fits."""
     try:
         array = from_npy(_bytes_of(path), (dtype,) if dtype else candidates)
     except CallError as error:
@@ -53,7 +53,7 @@ def _read_npy(path: Path, dtype: str | None, candidates: tuple[str, ...] = ()) -
 
 
 def read_tensor_file(path: Path, desc: TensorDesc) -> Array:
-    """A file that should hold such a tensor. A .npy file may turn out to hold another."""
+    """Reads a .bin file as `desc` describes it. A .npy file has its own shape and dtype, which may differ."""
     if _is_npy(path):
         return _read_npy(path, desc.dtype)
     try:
@@ -67,6 +67,7 @@ def _soc(op: Operator, name: str | None) -> SocSpec | None:
 
 
 def _starting_point(op: Operator, arguments: CallArguments) -> tuple[Call, Arrays]:
+    """The call that the arguments change: the named case, nothing if they give tensors, or else a derived call."""
     if arguments.case is not None:
         cases = {case.name: case for case in op.cases}
         if arguments.case not in cases:
@@ -98,7 +99,7 @@ def _loaded_npy(port: Port, tensor: TensorArgument) -> Array | None:
 
 
 def _open_variables(op: Operator, soc: SocSpec | None, base: Call, tensors: Sequence[TensorArgument]) -> dict[str, str]:
-    """What the arguments leave open comes from the inputs that are kept, then from the first row that fits."""
+    """A value for each dtype and format variable: the arguments', else the kept inputs', else a fitting row's."""
     stated: dict[str, str] = {}
     for name, entry in base.inputs.items():
         for desc in tensors_of(entry):
@@ -113,6 +114,7 @@ def _open_variables(op: Operator, soc: SocSpec | None, base: Call, tensors: Sequ
 def _tensor(
     op: Operator, tensor: TensorArgument, array: Array | None, variables: Row
 ) -> tuple[TensorDesc, Array | None]:
+    """One tensor's description, and its data unless that is to be random."""
     port = op.input(tensor.name)
     dtype, tensor_format = tensor.dtype or port.dtype_in(variables), tensor.format or port.format_in(variables)
     if array is None and tensor.file:
@@ -130,6 +132,7 @@ def _tensor(
 
 
 def _with_tensors(op: Operator, base: Call, arrays: Arrays, arguments: CallArguments) -> tuple[Call, Arrays]:
+    """Replaces inputs of `base`, and their `arrays`, by those that the arguments give."""
     tensors = [*map(read_input, arguments.inputs), *map(read_data, arguments.data)]
     loaded = [_loaded_npy(port_named(op, op.inputs, tensor.name), tensor) for tensor in tensors]
     tensors = [
