@@ -27,10 +27,12 @@ BASELINE_NAME = "opgen-baseline.json"
 VERSION = 1
 
 _USUAL_COMMAND = "audit"
-"""Its entries do not name it."""
+"""An entry without a `command` field belongs to this one."""
 
 
 class Key(NamedTuple):
+    """An entry of the baseline."""
+
     path: str
     rule: str
     message: str
@@ -45,6 +47,8 @@ class Key(NamedTuple):
 
 
 class Sifted(NamedTuple):
+    """What is left of a command's findings once the baseline has been applied."""
+
     new: list[Finding]
     """Those that the baseline does not hold."""
     accepted: int = 0
@@ -60,7 +64,7 @@ class Sifted(NamedTuple):
 
 @dataclass(frozen=True)
 class Baseline:
-    """As one command sees it. Each command reads and replaces only its own entries."""
+    """The baseline file as one command sees it. Each command reads and replaces only its own entries."""
 
     path: Path
     command: str

@@ -24,7 +24,7 @@ _PRESET_SOCS = re.compile(r'"ASCEND_COMPUTE_UNIT"\s*:\s*(?:\{[^{}]*?"value"\s*:\
 _CATEGORY_LIST = re.compile(r"\bset\s*\(\s*OPS?_CATEGORY_LIST\s([^)]*)\)")
 
 
-class _Repo(NamedTuple):
+class _Project(NamedTuple):
     """The CMake project that builds an output folder."""
 
     is_canns: bool
@@ -41,11 +41,12 @@ class _Repo(NamedTuple):
 
 
 def _cmake(path: Path) -> str:
+    """The text without its comments. Empty if the file is missing."""
     return re.sub("#.*", "", (read_file(path) or b"").decode("utf-8-sig", "replace"))
 
 
-def _repo_around(out: Path) -> _Repo | None:
-    """None where no build takes the folder as it lies, so that its files are on their way to somewhere else."""
+def _project_around(out: Path) -> _Project | None:
+    """Gives None if no build takes the output folder where it is. Its files are then meant to be copied elsewhere."""
     real = out.resolve()
     for top in (real, *real.parents[:2]):
         listed = _CATEGORY_LIST.search(_cmake(top / "cmake/variables.cmake"))
@@ -56,60 +57,61 @@ def _repo_around(out: Path) -> _Repo | None:
         is_canns = bool(_CANN_PACKAGE.search(_cmake(top / "CMakeLists.txt")))
         if is_canns or categories:
             is_built = not prefix or prefix[0] in (*categories, "experimental", "examples")
-            return _Repo(is_canns, categories if is_built else (), prefix)
-    return _Repo(False, (), ()) if (real / "CMakeLists.txt").is_file() else None
+            return _Project(is_canns, categories if is_built else (), prefix)
+    return _Project(False, (), ()) if (real / "CMakeLists.txt").is_file() else None
 
 
 def surroundings(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Finding]:
-    project_around, checkout_around = cache(_repo_around), cache(_checkout_around)
+    """The warnings for each spec whose operator the project around its output folder would not build as meant."""
+    project_of, repo_of = cache(_project_around), cache(_repo_around)
     for spec, claim in claims:
         if claim:
-            repo = project_around(spec.settings.out)
-            findings = [*_unbuilt_category(claim, repo, spec.settings.out), *_builtin_name(claim, repo)]
+            project = project_of(spec.settings.out)
+            findings = [*_unbuilt_category(claim, project, spec.settings.out), *_builtin_name(claim, project)]
             findings += _in_project(claim, spec.settings.out) if claim.socs else ()
-            is_in_place = repo and (repo.categories or not repo.prefix)
-            if claim.built_for and is_in_place and (checkout := checkout_around(spec.settings.out)):
-                findings += _in_registers(claim, checkout, spec.settings.out)
+            is_in_place = project and (project.categories or not project.prefix)
+            if claim.built_for and is_in_place and (repo := repo_of(spec.settings.out)):
+                findings += _in_registers(claim, repo, spec.settings.out)
             yield from (finding for finding in findings if finding.rule not in claim.ignored)
 
 
-def _checkout_around(out: Path) -> "Repo | None":
+def _repo_around(out: Path) -> "Repo | None":
+    """Imports the reader late, since most runs need none and it slows the start."""
     from opgen.adopt.readers.repo import repo_around
 
     return repo_around(out)
 
 
-def _in_registers(claim: Claim, checkout: "Repo", out: Path) -> Iterator[Finding]:
-    """Those files are not opgen's to write, so they never stand in the way of the ones that are."""
+def _in_registers(claim: Claim, repo: "Repo", out: Path) -> Iterator[Finding]:
+    """Compares with the repo's `ascendc_config.json` and operator list. opgen writes neither, so it only warns."""
     from opgen.adopt.audit.registers import check_registers
 
-    findings = check_registers(checkout, out / claim.folder, claim.op, claim.built_for, claim.position)
+    findings = check_registers(repo, out / claim.folder, claim.op, claim.built_for, claim.position)
     return (finding.error_if(False) for finding in findings)
 
 
 def without_unfit_advice(findings: Iterable[Finding], specs: Iterable[SpecFile]) -> list[Finding]:
-    """A SoC's new name is of no use in a repo whose build does not have it yet."""
-    outs, checkout_around = {str(spec.path): spec.settings.out for spec in specs}, cache(_checkout_around)
+    """Drops `renamed-soc` where the repo's build does not know the new name yet."""
+    outs, repo_of = {str(spec.path): spec.settings.out for spec in specs}, cache(_repo_around)
 
     def is_unfit(finding: Finding) -> bool:
-        checkout = checkout_around(outs[finding.path]) if finding.path in outs else None
-        return bool(checkout and any(checkout.lacks(new) for new in RENAMED.values() if f"`{new}`" in finding.hint))
+        repo = repo_of(outs[finding.path]) if finding.path in outs else None
+        return bool(repo and any(repo.lacks(new) for new in RENAMED.values() if f"`{new}`" in finding.hint))
 
     return [finding for finding in findings if finding.rule != RENAMED_SOC.name or not is_unfit(finding)]
 
 
-def _unbuilt_category(claim: Claim, repo: _Repo | None, out: Path) -> Iterator[Finding]:
+def _unbuilt_category(claim: Claim, project: _Project | None, out: Path) -> Iterator[Finding]:
     # A group of operators inside a category may add them itself.
     group = claim.folder.rpartition("/")[0]
     if group.endswith("/ops") and (out / group).with_name("op_host").is_dir():
         # The build knows the folder that the operator shares.
         return
     is_grouped = "/" in group and (out / group / "CMakeLists.txt").is_file()
-    if repo and not repo.builds(claim.folder) and not (is_grouped and repo.builds(group)):
+    if project and not project.builds(claim.folder) and not (is_grouped and project.builds(group)):
         message = f"the repo's build does not look in the folder `{claim.folder}`, so the operator is never built"
-        hint = (
-            f"set `category` to one that the repo's CMake files list: {listing(repo.categories, len(repo.categories))}"
-        )
+        listed = listing(project.categories, len(project.categories))
+        hint = f"set `category` to one that the repo's CMake files list: {listed}"
         yield UNBUILT_CATEGORY.at(claim.position, message, hint)
 
 
@@ -128,9 +130,9 @@ def _in_project(claim: Claim, top: Path) -> Iterator[Finding]:
             yield STALE_CMAKE_API.at(claim.position, message, ", and ".join(steps))
 
 
-def _builtin_name(claim: Claim, repo: _Repo | None) -> Iterator[Finding]:
+def _builtin_name(claim: Claim, project: _Project | None) -> Iterator[Finding]:
     """Without an API or a build of its own around it, an operator folder is taken to be meant for CANN's repos."""
-    if repo.is_canns if repo else not claim.has_api:
+    if project.is_canns if project else not claim.has_api:
         return
     hint = (
         f"choose another `op`, such as {claim.op}Custom; to replace CANN's, add `# opgen: ignore[{BUILTIN_NAME.name}]`"

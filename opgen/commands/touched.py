@@ -11,7 +11,10 @@ Touched = frozenset[Path] | None
 
 
 def split_touched(paths: Sequence[Path] | None, config: Path | None) -> tuple[list[Path], Touched]:
-    """The folders, which name what to check, and the files. A change of the settings concerns every spec."""
+    """Splits a hook's arguments into the folders to check and the files to report on.
+
+    If the settings are among the files, every spec counts as touched.
+    """
     # A path that does not exist stays with the folders, so that it is refused.
     folders = [path for path in paths or () if not path.is_file()]
     files = frozenset(path.resolve() for path in paths or () if path.is_file())

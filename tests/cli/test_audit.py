@@ -6,7 +6,7 @@ from tests.support.checkout import SPECS
 from tests.support.cli import opgen
 from tests.support.operators import BINARY, PATHS, PROTO, write_operator
 
-ERROR = ("proto", "Int, 1", "Int, 2")
+ERROR = ("proto", "Int, 1", "Bool, true")
 OTHER_ERROR = ("binary", '"index": 1', '"index": 0')
 WARNING = ("ini", "Blend", "Other")
 
@@ -23,9 +23,9 @@ def test_exit_status_and_summary(tmp_path):
     assert statuses == [0, 0, 1]
     result = opgen("audit", cwd=tmp_path)
     assert result.status == 1
-    assert "a fault/op_graph/blend_proto.h:27:11: error[attr-default-mismatch]" in result.out
+    assert "a fault/op_graph/blend_proto.h:27:11: error[attr-type-mismatch]" in result.out
     assert "a fault/op_host/blend_def.cpp:16" in result.out
-    assert ["1", "attr-default-mismatch"] in [line.split() for line in result.err.splitlines()]
+    assert ["1", "attr-type-mismatch"] in [line.split() for line in result.err.splitlines()]
     assert "Audited 3 operators: 1 error, 1 warning." in result.err
 
 
@@ -33,7 +33,7 @@ def test_changed_files_audit_their_operators(tmp_path):
     write_operator(tmp_path / "a", ERROR)
     write_operator(tmp_path / "b", OTHER_ERROR)
     (tmp_path / "README.md").write_text("")
-    assert rules(f"a/{PATHS['def']}", "a/README.md", "README.md", cwd=tmp_path) == ["attr-default-mismatch"]
+    assert rules(f"a/{PATHS['def']}", "a/README.md", "README.md", cwd=tmp_path) == ["attr-type-mismatch"]
     assert opgen("audit", "README.md", cwd=tmp_path).status == 0
 
 
@@ -50,7 +50,7 @@ def test_what_opgen_generates_has_no_findings(tmp_path):
 
 def test_settings_switch_rules_off(tmp_path):
     write_operator(tmp_path / "a", ERROR, WARNING)
-    (tmp_path / "opgen.yaml").write_text("lint:\n  ignore: [attr-default-mismatch]\n")
+    (tmp_path / "opgen.yaml").write_text("lint:\n  ignore: [attr-type-mismatch]\n")
     assert rules(cwd=tmp_path) == ["ini-section-mismatch"]
 
 
@@ -71,7 +71,7 @@ def test_the_baseline_follows_an_operator_that_moves_but_not_a_copy(tmp_path):
     (tmp_path / "experimental").rename(tmp_path / "math")
     assert rules(cwd=tmp_path) == rules("math/blend", cwd=tmp_path) == []
     write_operator(tmp_path / "copy/blend", ERROR)
-    assert rules(cwd=tmp_path) == ["attr-default-mismatch"]
+    assert rules(cwd=tmp_path) == ["attr-type-mismatch"]
 
 
 def test_a_second_copy_of_an_accepted_finding_is_new(tmp_path):

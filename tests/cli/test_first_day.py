@@ -14,7 +14,7 @@ from tests.support.projects import SPEC, Tree, git
 BASELINE = "opgen-baseline.json"
 WARNS = SPEC.replace("ascend950", "ascend910_95")
 FAILS = SPEC + "cases:\n  wrong: {inputs: {x: {shape: [2]}}, expect: {y: {shape: [3]}}}\n"
-KEPT_PROTO = ("proto", "Int, 1", "Int, 2")
+KEPT_PROTO = ("proto", "Int, 1", "Bool, true")
 
 
 @pytest.fixture
@@ -89,6 +89,6 @@ def test_breaking_names_the_files_that_it_cannot_see(tree, against):
     proto = f"math/blend/{PATHS['proto']}"
     result = tree.succeeds("breaking", "--strict", "--against", against)
     assert f"1 hand-written file: {proto}." in result.err
-    tree.replace(proto, "Int, 2", "Int, 3")
+    tree.replace(proto, "Bool, true", "Bool, false")
     (finding,) = tree.findings("breaking", "--against", against)
     assert (finding["rule"], finding["path"]) == ("kept-file-changed", proto)

@@ -1,14 +1,23 @@
-"""Checks a binary.json by itself, and its ports and attrs against the def."""
+"""Checks a binary.json by itself, and its ports and attrs against the def.
 
-from collections.abc import Iterator, Sequence
+Three things look for a call's binary, and they differ in what they forgive:
+
+- An aclnn API that the build derives from the def goes by the def's ports, and by the index of all operators' binaries,
+  `binary_info_config.json`. It accepts every row of the def, and fails if it finds no binary.
+- A hand-written API reads the operator's own list of binaries, and takes the ports' kinds from there. Its code decides
+  which calls get that far.
+- GE compiles the kernel from source if it finds no binary.
+
+So most faults are sure to do harm only where the API is derived.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.binary_rows import check_rows
 from opgen.adopt.audit.common import SIDES, Side, listing_of
 from opgen.adopt.audit.pairing import Listing, pair_up
-from opgen.adopt.readers.cmake import derives_api
 from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor, Def, DefPort, DefSoc, JsonPath
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.diagnostics import Finding, Related
@@ -16,7 +25,7 @@ from opgen.diagnostics import Finding, Related
 _LABEL = "binary.json"
 
 
-def check_binary_alone(binary: BinaryFile) -> Iterator[Finding]:
+def check_binary_alone(binary: BinaryFile, derives_api: bool) -> Iterator[Finding]:
     first_with_name: dict[str | None, int] = {}
     first_with_row: dict[BinaryEntry, int] = {}
     for number, entry in enumerate(binary.entries):
@@ -34,10 +43,10 @@ def check_binary_alone(binary: BinaryFile) -> Iterator[Finding]:
                 position, message, "remove or correct one", [Related(earlier, "first here")]
             )
             yield finding.among("these entries repeat earlier ones in all but their names:", f"`{entry.bin_filename}`")
-    yield from _wrong_indices(binary)
+    yield from _wrong_indices(binary, derives_api)
 
 
-def _wrong_indices(binary: BinaryFile) -> Iterator[Finding]:
+def _wrong_indices(binary: BinaryFile, derives_api: bool) -> Iterator[Finding]:
     findings: dict[str, Finding] = {}
     for number, entry in enumerate(binary.entries):
         for side in SIDES:
@@ -47,7 +56,7 @@ def _wrong_indices(binary: BinaryFile) -> Iterator[Finding]:
                     if message not in findings:
                         position = binary.locate(_path(number, side, index, tensor, "index"))
                         finding = lints.WRONG_INDEX.at(position, message, "number ports from 0, in every entry")
-                        finding = finding.error_if(_entries_differ(binary, side, index, "index"))
+                        finding = finding.error_if(derives_api and _entries_differ(binary, side, index, "index"))
                         findings[message] = finding.among("`index` is not the position of", f"`{tensor.name}`")
     yield from findings.values()
 
@@ -65,8 +74,13 @@ def _path(number: int, side: Side, index: int, tensor: BinaryTensor | None, key:
     return ("op_list", number, side, index, *([0] if tensor and tensor.nested else []), key)
 
 
-def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile, folder: Path) -> Iterator[Finding]:
-    """Entries are written by copying, so each disagreement is reported at the first entry that has it."""
+def check_binary(
+    opdef: Def, soc: DefSoc, binary: BinaryFile, derives_api: bool, launched: Collection[str]
+) -> Iterator[Finding]:
+    """`launched` are the dtypes that the L0 function is known to send to the AI Core.
+
+    Entries are written by copying, so each disagreement is reported at the first entry that has it.
+    """
     findings: dict[str, Finding] = {}
     fits: dict[object, bool] = {}
     aligned = []
@@ -74,7 +88,7 @@ def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile, folder: Path) -> I
         tensors = [(tensor.name, tensor.kind) if tensor else None for tensor in entry.inputs + entry.outputs]
         signature = (len(entry.inputs), *tensors, *((attr.name, attr.type) for attr in entry.attrs))
         if signature not in fits:
-            ports = [finding for side in SIDES for finding in _ports(opdef, soc, binary, number, side, folder)]
+            ports = [finding for side in SIDES for finding in _ports(opdef, soc, binary, number, side, derives_api)]
             fits[signature] = all(finding.rule != lints.PORT_MISMATCH.name for finding in ports)
             for finding in (*ports, *_attrs(opdef, binary, number)):
                 findings.setdefault(finding.message, finding)
@@ -83,10 +97,12 @@ def check_binary(opdef: Def, soc: DefSoc, binary: BinaryFile, folder: Path) -> I
     yield from findings.values()
     # With this callback the kernel's rows are decided by C++, and the def's lists are only a first choice.
     if "SetOpSelectFormat" not in opdef.callbacks:
-        yield from check_rows(soc, binary, aligned)
+        yield from check_rows(soc, binary, aligned, derives_api, launched)
 
 
-def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side, folder: Path) -> Iterator[Finding]:
+def _ports(
+    opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side, derives_api: bool
+) -> Iterator[Finding]:
     ports: Sequence[DefPort] = getattr(soc, side)
     tensors: Sequence[BinaryTensor | None] = getattr(binary.entries[number], side)
     names = [
@@ -102,7 +118,7 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side,
     pairing = pair_up(side[:-1], listing_of("the def", ports, opdef.position), theirs)
     yield from pairing.mismatches
     for finding, (_, other) in zip(pairing.renames, pairing.renamed, strict=True):
-        yield finding.error_if(_entries_differ(binary, side, other, "name"))
+        yield finding.error_if(derives_api and _entries_differ(binary, side, other, "name"))
     for mine, other in pairing.pairs:
         port, tensor = ports[mine], tensors[other]
         kind = tensor.kind if tensor else "absent"
@@ -116,10 +132,8 @@ def _ports(opdef: Def, soc: DefSoc, binary: BinaryFile, number: int, side: Side,
             # The compiler tells a dynamic port by its list, and reads `paramType` only to leave optional ports out.
             is_list_wrong = bool(tensor and tensor.nested) != (port.kind == "dynamic")
             is_key_wrong = (kind in ("optional", "absent")) != (port.kind == "optional")
-            if kind == "optional" and not derives_api(folder):
-                # A hand-written API takes the kinds from the binaries.
-                is_key_wrong = False
-            yield finding.error_if(is_list_wrong or (is_key_wrong and not binary.entries[number].simplified_key)).among(
+            has_own_key = bool(binary.entries[number].simplified_key)
+            yield finding.error_if(is_list_wrong or (is_key_wrong and derives_api and not has_own_key)).among(
                 f"ports are {kind} in {_LABEL} and {port.kind} in the def:", f"`{names[other]}`"
             )
 

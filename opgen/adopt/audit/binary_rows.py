@@ -3,8 +3,9 @@
 A set of rows is an integer with one bit for each, so that hundreds of entries meet hundreds of rows quickly.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
+from typing import Any
 
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.common import row_text
@@ -14,7 +15,9 @@ from opgen.cann.formats import FORMATS, PLAIN_FORMATS
 from opgen.diagnostics import Finding, Related
 
 
-def check_rows(soc: DefSoc, binary: BinaryFile, numbers: list[int]) -> Iterator[Finding]:
+def check_rows(
+    soc: DefSoc, binary: BinaryFile, numbers: list[int], derives_api: bool, launched: Collection[str]
+) -> Iterator[Finding]:
     """`numbers` are the entries that have the def's ports. Missing rows are reported only if all entries do."""
     ports = soc.ports
     if not ports or not all(port.dtypes and port.formats for port in ports):
@@ -42,7 +45,16 @@ def check_rows(soc: DefSoc, binary: BinaryFile, numbers: list[int]) -> Iterator[
     yield from strays.values()
     # An operator with keys of its own picks its binary in C++.
     if len(numbers) == len(binary.entries) and not any(entry.simplified_key for entry in binary.entries):
-        yield from (_unserved(ports, binary, row) for row in range(count) if not served >> row & 1)
+        failing = {dtype for dtype in launched if not has_binary_for(binary, dtype)}
+        for row in (row for row in range(count) if not served >> row & 1):
+            is_called = derives_api or any(port.dtypes[row] in failing for port in ports)
+            yield _unserved(ports, binary, row).error_if(is_called)
+
+
+def has_binary_for(binary: BinaryFile, dtype: str) -> bool:
+    """Whether any entry serves the dtype, at any port."""
+    tensors = {tensor for entry in binary.entries for tensor in entry.inputs + entry.outputs if tensor}
+    return any(_serves_dtype(tensor, dtype) for tensor in tensors)
 
 
 def _stray(ports: tuple[DefPort, ...], binary: BinaryFile, number: int) -> Finding:
@@ -67,18 +79,9 @@ def _unserved(ports: tuple[DefPort, ...], binary: BinaryFile, row: int) -> Findi
 
 
 def _rows_served(tensor: BinaryTensor, port: DefPort) -> int:
-    """`dtypeForBinQuery` and `formatForBinQuery` name further values that lead to the same binary."""
-    other = {key: value for key, value in tensor.other if isinstance(value, tuple)}
-    dtypes = (tensor.dtype, *other.get("dtypeForBinQuery", ()))
-    formats = (tensor.format, *other.get("formatForBinQuery", ()))
-    by_dtype = _rows_where(
-        (port.dtypes, port.dtypes_for_bin),
-        lambda wanted: any(_dtype_serves(dtype, tensor.dtype_match_mode, wanted) for dtype in dtypes),
-    )
-    return by_dtype & _rows_where(
-        (port.formats, port.unknown_shape_formats, port.formats_for_bin),
-        lambda wanted: any(_format_serves(given, tensor.format_match_mode, wanted) for given in formats),
-    )
+    by_dtype = _rows_where((port.dtypes, port.dtypes_for_bin), partial(_serves_dtype, tensor))
+    formats = (port.formats, port.unknown_shape_formats, port.formats_for_bin)
+    return by_dtype & _rows_where(formats, partial(_serves_format, tensor))
 
 
 def _rows_where(columns: tuple[tuple[str, ...], ...], holds: Callable[[str], bool]) -> int:
@@ -89,14 +92,23 @@ def _rows_where(columns: tuple[tuple[str, ...], ...], holds: Callable[[str], boo
     return rows
 
 
-def _dtype_serves(given: str | None, mode: str | None, wanted: str) -> bool:
-    if given not in DTYPES or wanted not in DTYPES:
+def _serves_dtype(tensor: BinaryTensor, wanted: str) -> bool:
+    given = (tensor.dtype or "", *_listed(tensor, "dtypeForBinQuery"))
+    if any(dtype not in DTYPES for dtype in (wanted, *given)):
         # A name that does not exist has its own finding.
         return True
-    return given == wanted or (mode == "DtypeByte" and DTYPES[given].bits == DTYPES[wanted].bits)
+    by_size = tensor.dtype_match_mode == "DtypeByte"
+    return wanted in given or (by_size and any(DTYPES[dtype].bits == DTYPES[wanted].bits for dtype in given))
 
 
-def _format_serves(given: str | None, mode: str | None, wanted: str) -> bool:
-    if given == wanted or mode == "FormatAgnostic" or given not in FORMATS or wanted not in FORMATS:
+def _serves_format(tensor: BinaryTensor, wanted: str) -> bool:
+    given, mode = (tensor.format, *_listed(tensor, "formatForBinQuery")), tensor.format_match_mode
+    if wanted in given or mode == "FormatAgnostic" or any(each not in FORMATS for each in (wanted, *given)):
         return True
-    return mode != "FormatFixed" and given in PLAIN_FORMATS and wanted in PLAIN_FORMATS
+    return mode != "FormatFixed" and wanted in PLAIN_FORMATS and any(each in PLAIN_FORMATS for each in given)
+
+
+def _listed(tensor: BinaryTensor, key: str) -> tuple[Any, ...]:
+    """The further values that lead to the same binary."""
+    values = dict(tensor.other).get(key)
+    return values if isinstance(values, tuple) else ()

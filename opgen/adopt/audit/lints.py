@@ -10,7 +10,8 @@ NOT_UNDERSTOOD = LintRule(
 OP_TYPE_MISMATCH = LintRule(
     "op-type-mismatch",
     "error",
-    "A prototype or binary.json names another op type than the def beside it. CANN joins these files by op type.",
+    "A prototype or binary.json names another op type than the def beside it. CANN joins these files by op type. A "
+    "prototype that a graph pass in the folder turns into the def's operator is not reported.",
 )
 PORT_MISMATCH = LintRule(
     "port-mismatch",
@@ -24,9 +25,9 @@ PORT_NAME_MISMATCH = LintRule(
     "port-name-mismatch",
     "warning",
     "The port at one position has another name in the def than in the prototype or a binary.json. GE then matches it "
-    "by position. It is an error for a prototype with dynamic ports, which GE can match only by name, and where the "
-    "entries of a binary.json differ in the name, since the build then leaves the operator out of "
-    "`binary_info_config.json`.",
+    "by position. It is an error for a prototype with dynamic ports, which GE can match only by name. It is also one "
+    "where the entries of a binary.json differ in the name and the aclnn API is derived from the def: the build then "
+    "leaves the operator out of `binary_info_config.json`, where that API looks for it.",
 )
 PORT_KIND_MISMATCH = LintRule(
     "port-kind-mismatch",
@@ -34,18 +35,19 @@ PORT_KIND_MISMATCH = LintRule(
     "A port is required, optional or dynamic in the def, and something else in the prototype or a binary.json. A "
     "graph may then leave out what the kernel needs, and a binary's lookup key, which holds no optional port, differs "
     "from the call's. It is a warning where the prototype requires what the def leaves optional, where the binaries "
-    "have a `simplified_key` of their own, where only the `paramType` of a single tensor says dynamic, where a binary "
-    "is the laxer one and no aclnn API is derived from the def, and for an AI CPU def. `REG_OP` has no optional "
-    "output, so that difference is not reported.",
+    "have a `simplified_key` of their own, where only the `paramType` of a single tensor says dynamic, and for an AI "
+    "CPU def. Required against optional in a binary.json is also a warning where the aclnn API is written by hand, "
+    "since such an API takes the kinds from the binaries. `REG_OP` has no optional output, so that difference is not "
+    "reported.",
 )
 ATTR_MISMATCH = LintRule(
     "attr-mismatch",
     "error",
     "The def has other attrs than the prototype or a binary.json, or has them in another order. Tiling and inference "
-    "read attrs by position: the prototype's in a graph, and the def's in an aclnn call. It is a warning where the "
-    "def only lacks optional attrs at the end, and where the prototype does and no inference or tiling reads them. "
-    "The kernel compiler orders a binary.json's attrs by name and fills in the optional ones, so there it is an error "
-    "only for a missing required attr, or for more attrs than the def has.",
+    "read attrs by position: the prototype's in a graph, and the def's in an aclnn call. It is a warning where one of "
+    "them only lacks optional attrs at the end, unless that is the prototype and inference or tiling is known to need "
+    "them. The kernel compiler orders a binary.json's attrs by name and fills in the optional ones, so there it is an "
+    "error only for a missing required attr, or for more attrs than the def has.",
 )
 ATTR_NAME_MISMATCH = LintRule(
     "attr-name-mismatch",
@@ -72,9 +74,10 @@ ATTR_DEFAULT_MISMATCH = LintRule(
     "attr-default-mismatch",
     "error",
     "An optional attr has another default in the def than in the prototype, so one of them is wrong. A graph that "
-    "leaves the attr out computes with the prototype's. A derived aclnn API takes the def's for a string or list that "
-    "is null. It is a warning where no such API takes the def's and the prototype's comment confirms its own, where "
-    "the def states no default, and where two floats differ only by rounding.",
+    "leaves the attr out computes with the prototype's. The def's is used only by an aclnn API that is derived from "
+    "the def, for a string or list that is null. So it is an error for such an attr, and where the prototype's "
+    "comment promises the def's default. Otherwise it is a warning, as it also is where the def states no default, "
+    "and where two floats differ only by rounding.",
 )
 DTYPE_NOT_IN_PROTOTYPE = LintRule(
     "dtype-not-in-prototype",
@@ -105,7 +108,9 @@ BINARY_ROW_NOT_IN_DEF = LintRule(
 DEF_ROW_WITHOUT_BINARY = LintRule(
     "def-row-without-binary",
     "error",
-    'No entry of the SoC\'s binary.json serves a row of the def, so such a call fails with "Cannot find bin of op". '
+    "No entry of the SoC's binary.json serves a row of the def, so an aclnn call with that row fails with "
+    '"Cannot find bin of op". An API that is written by hand may refuse or convert such a call, and GE compiles the '
+    "kernel for a graph. There it is a warning, unless the L0 function lists a dtype of the row that no binary has. "
     "`DtypeByte`, the format match modes and optional ports are taken into account.",
 )
 REPEATED_BIN_FILENAME = LintRule(
@@ -117,8 +122,8 @@ WRONG_INDEX = LintRule(
     "wrong-index",
     "warning",
     "The `index` of a tensor in a binary.json is not its position. The kernel compiler and the runtime go by "
-    "position. It is an error where the entries differ in it, since the build then leaves the operator out of "
-    "`binary_info_config.json`.",
+    "position. It is an error where the entries differ in it and the aclnn API is derived from the def: the build "
+    "then leaves the operator out of `binary_info_config.json`, where that API looks for it.",
 )
 SOC_MISMATCH = LintRule(
     "soc-mismatch",

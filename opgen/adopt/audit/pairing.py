@@ -16,7 +16,9 @@ class Listing:
     """How messages name the file."""
     names: Sequence[str]
     locate: Callable[[int], Position]
+    """Gives the position of the name at an index."""
     whole: Callable[[], Position]
+    """Gives the position of the list, for a name that it lacks."""
 
 
 @dataclass

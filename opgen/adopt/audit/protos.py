@@ -4,7 +4,6 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from opgen.adopt.audit import lints
 from opgen.adopt.audit.code.reads import reads_of
@@ -20,16 +19,15 @@ from opgen.cann.dtypes import DTYPE_BY_VALUE, DTYPES
 from opgen.cann.floats import to_float32
 from opgen.diagnostics import Finding, Related, listing
 
-_ATTR_GETTER = re.compile(r"Get(?:AttrPointer\s*<[^;()]*>|Int|Float|Bool|Str|List\w+)\s*\(")
 _STATED_DEFAULT = re.compile(r"default\w*(?:\s+(?:value|to|is))*[\s:=\"']*(-?\w+(?:\.\d+)?(?:e?-\d+)?)", re.IGNORECASE)
 
 
-def check_proto(opdef: Def, proto: Proto, folder: Path) -> Iterator[Finding]:
+def check_proto(opdef: Def, proto: Proto, code: CodeFolder) -> Iterator[Finding]:
     is_aicpu = bool(opdef.aicpu and not opdef.socs)
     label = "the AI CPU def" if is_aicpu else "the def"
     findings = [finding for side in SIDES for finding in _ports(label, side, opdef, proto)]
     # AI CPU kernels read ports and attrs from the node, so their defs need not declare all, and only dtypes count.
-    findings += _attrs(label, opdef, proto, folder) if opdef.attrs or not is_aicpu else ()
+    findings += _attrs(label, opdef, proto, code) if opdef.attrs or not is_aicpu else ()
     for finding in findings:
         yield finding.error_if(False) if is_aicpu and finding.rule != lints.DTYPE_NOT_IN_PROTOTYPE.name else finding
 
@@ -49,7 +47,7 @@ def _ports(label: str, side: Side, opdef: Def, proto: Proto) -> Iterator[Finding
         yield from _dtypes(label, variants, declared[other], proto)
 
 
-def _attrs(label: str, opdef: Def, proto: Proto, folder: Path) -> Iterator[Finding]:
+def _attrs(label: str, opdef: Def, proto: Proto, code: CodeFolder) -> Iterator[Finding]:
     pairing = pair_up(
         "attr", listing_of(label, opdef.attrs, opdef.position), listing_of("the prototype", proto.attrs, proto.position)
     )
@@ -59,19 +57,16 @@ def _attrs(label: str, opdef: Def, proto: Proto, folder: Path) -> Iterator[Findi
     for finding in pairing.mismatches:
         is_harmless = keeps_positions and not any(attr.required for attr in last)
         if is_harmless and len(opdef.attrs) > count:
-            is_harmless = _reads_only_first(count, Subject(CodeFolder(folder), opdef.op, opdef, proto))
+            is_harmless = not _needs_attr_from(count, Subject(code, opdef.op, opdef, proto))
         yield finding.error_if(not is_harmless)
     yield from pairing.renames
     for mine, other in pairing.pairs:
-        yield from _attr(label, opdef.attrs[mine], proto.attrs[other], folder)
+        yield from _attr(label, opdef.attrs[mine], proto.attrs[other], code)
 
 
-def _reads_only_first(count: int, subject: Subject) -> bool:
-    """Whether the operator has tiling, and every read of an attr in its code is known to be of the first `count`."""
-    reads = [read for read in reads_of(subject) if read.noun == "attr"]
-    calls = list(subject.host_calls(_ATTR_GETTER, "GetAttrs"))
-    has_tiling = any(each.given("Tiling") for each in subject.registrations)
-    return has_tiling and len(reads) >= len(calls) and all(read.index < count for read in reads)
+def _needs_attr_from(first: int, subject: Subject) -> bool:
+    """Whether the code is known to read an attr at that index or later, and cannot do without it."""
+    return any(read.noun == "attr" and read.index >= first and not read.allows_null for read in reads_of(subject))
 
 
 def _kinds(label: str, side: Side, variants: list[DefPort], declared: ProtoPort) -> Iterator[Finding]:
@@ -109,7 +104,7 @@ def _dtypes(label: str, variants: list[DefPort], declared: ProtoPort, proto: Pro
         yield finding.error_if(symbol is not None).among(summary, f"`{declared.name}`")
 
 
-def _attr(label: str, attr: DefAttr, declared: ProtoAttr, folder: Path) -> Iterator[Finding]:
+def _attr(label: str, attr: DefAttr, declared: ProtoAttr, code: CodeFolder) -> Iterator[Finding]:
     def differs(theirs: str, ours: str) -> str:
         return f"attr `{declared.name}` {theirs} in the prototype and {ours} in {label}"
 
@@ -130,23 +125,24 @@ def _attr(label: str, attr: DefAttr, declared: ProtoAttr, folder: Path) -> Itera
         ours = _shown(as_dtype.name if as_dtype else attr.default)
         message = differs(f"defaults to {_shown(declared.default)}", f"to {ours}")
         finding = lints.ATTR_DEFAULT_MISMATCH.at(declared.position, message, "use one default in both", in_def(ours))
-        # A derived aclnn API takes a number from every caller, so only the prototype's default decides any result.
-        reaches_calls = isinstance(attr.default, str | tuple) and derives_api(folder)
-        is_settled = not reaches_calls and _documents_its_default(declared)
+        # A derived aclnn API takes a number from every caller, and the def's default only for a null string or list.
+        reaches_calls = isinstance(attr.default, str | tuple) and derives_api(code.path)
         is_alike = not attr.default_written or _is_rounding(declared.default, attr.default)
-        yield finding.error_if(not is_settled and not is_alike).among(
+        yield finding.error_if((reaches_calls or _comment_promises(declared, attr.default)) and not is_alike).among(
             f"attrs have another default in the prototype than in {label}:",
             f"`{declared.name}` ({_shown(declared.default)} and {ours})",
         )
 
 
-def _documents_its_default(attr: ProtoAttr) -> bool:
-    stated = _STATED_DEFAULT.search(attr.doc)
-    word = stated[1].lower().removeprefix("dt_") if stated else ""
-    if isinstance(attr.default, bool | str):
-        return word == str(attr.default).lower()
+def _comment_promises(attr: ProtoAttr, default: "Value | None") -> bool:
+    """Whether the prototype's comment tells those who build graphs that the attr has this default."""
+    if not (stated := _STATED_DEFAULT.search(attr.doc)):
+        return False
+    word = stated[1].lower()
+    if isinstance(default, bool | str):
+        return word == str(default).lower()
     try:
-        return isinstance(attr.default, int | float) and _is_rounding(float(word), float(attr.default))
+        return isinstance(default, int | float) and _is_rounding(float(word), float(default))
     except ValueError:
         return False
 

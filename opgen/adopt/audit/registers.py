@@ -3,28 +3,27 @@
 The findings stand in the def or the spec, so that they belong to the operator and to its part of a baseline.
 """
 
-import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from opgen.adopt.audit import lints
+from opgen.adopt.audit.building import TEMPLATES, top_folder
 from opgen.adopt.readers.cmake import words_in
 from opgen.adopt.readers.repo import KernelOptions, Repo
 from opgen.diagnostics import Finding, Position, Related
 
 _FILE = "ascendc_config.json"
-# They are in no list, and may share an op type with one of the repo's own operators.
-_UNOFFICIAL = {"experimental", "examples", "scripts"}
+# Operators in these folders are in no list, and may share an op type with one of the repo's own.
+_UNOFFICIAL = {"experimental", "examples", TEMPLATES, ""}
 
 
 def check_registers(repo: Repo, folder: Path, op: str, socs: Collection[str], at: Position) -> Iterator[Finding]:
     """`socs` are those of the AI Core def, and there is at least one."""
-    place = Path(os.path.relpath(folder, repo.top))
-    is_official = bool(place.parts) and place.parts[0] not in _UNOFFICIAL
+    is_official = top_folder(repo, folder) not in _UNOFFICIAL
     if entries := repo.kernel_options.get(op):
         yield from _kernel_options(repo, entries, folder, socs, at, is_official)
     if is_official and repo.listed:
-        yield from _operator_list(repo, place.name, at)
+        yield from _operator_list(repo, folder.resolve().name, at)
 
 
 def _kernel_options(

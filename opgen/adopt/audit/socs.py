@@ -15,7 +15,7 @@ Named = Mapping[str, Position]
 
 
 def check_soc_names(named: Named, repo: Repo | None) -> Iterator[Finding]:
-    """What the repo's build calls a SoC counts for more than opgen's table."""
+    """A name that the repo's build knows is accepted, and a new name is advised only if the build knows that."""
     for soc, position in named.items():
         renamed = RENAMED.get(soc)
         if soc not in SOCS and not (repo and soc in repo.socs):

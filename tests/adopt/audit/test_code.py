@@ -1,11 +1,13 @@
 """The checks of inference, tiling, kernel and L0 code, on a small operator in which each test plants one fault."""
 
+import json
 import random
 
 import pytest
 
-from opgen.adopt.audit.folder import audit_folder
+from opgen.adopt.audit.folder import audit_operator
 from opgen.adopt.folders import find_folders
+from tests.support.operators import tensor
 
 COLUMNS = ".DataType({ge::DT_FLOAT, ge::DT_FLOAT16}).Format({ge::FORMAT_ND, ge::FORMAT_ND});"
 DEF = f"""\
@@ -89,6 +91,24 @@ SYNC = ("steps", "// RUN", "AscendC::SyncAll<true>();")
 THIRD_INPUT = ("def", '"mask").ParamType(OPTIONAL)', '"mask").ParamType(REQUIRED)')
 INT64 = ("l0", "DT_FLOAT}", "DT_FLOAT, op::DataType::DT_INT64}")
 ADD_950 = ("def", 'AddConfig("ascend910b")', 'AddConfig("ascend910b").AddConfig("ascend950")')
+OWN_API = ("CMakeLists.txt", "add_modules_sources(OPTYPE warp ACLNNTYPE aclnn_exclude)")
+OTHER_INFERENCE = ("infer", "(Warp)", "(Wrap)")
+FOUR_ATTRS = ("l0", "OP_OUTPUT(warped)", "OP_OUTPUT(warped), OP_ATTR(steps, wrap, sizes, Pick(a, b))")
+
+
+def binaries(*dtypes):
+    kinds = {"image": "required", "flow": "required", "mask": "optional", "fill": "optional"}
+    attrs = {"steps": "int", "wrap": "bool", "sizes": "list_int"}
+    entries = [
+        {
+            "bin_filename": f"Warp_{dtype}",
+            "inputs": [tensor(name, at, dtype) | {"paramType": kinds[name]} for at, name in enumerate(kinds)],
+            "outputs": [tensor("warped", 0, dtype)],
+            "attrs": [{"name": name, "dtype": attr_type, "value": None} for name, attr_type in attrs.items()],
+        }
+        for dtype in dtypes
+    ]
+    return ("op_host/config/ascend910b/warp_binary.json", json.dumps({"op_type": "Warp", "op_list": entries}))
 
 
 def body(code):
@@ -111,7 +131,8 @@ def write(folder, *edits):
 
 
 def findings_in(folder):
-    return [finding for each in find_folders([folder]) for finding in audit_folder(each)]
+    operators = [each for found in find_folders([folder]) for each in found.by_operator()]
+    return [finding for each in operators for finding in audit_operator(each)]
 
 
 @pytest.fixture
@@ -131,6 +152,19 @@ FAULTS = [
     ("error index-past-last", "no attr 3: the last is 2, `sizes`", body("attrs->GetBool(3);")),
     ("error index-past-last", "no output 1, 2", body("context->GetOutputShape(1); context->GetOutputDesc(2);")),
     ("error index-past-last", "no input 4", body("const int at = 2 * 2; context->GetInputDesc(at);")),
+    ("error index-past-last", "no input 4", body("auto p = context->GetInputShape(4); size = p->GetSize();")),
+    ("error index-past-last", "no input 4",
+     body("auto p = context->GetInputShape(4); if (p == nullptr) { return ge::GRAPH_FAILED; }")),
+    ("warning index-past-last", "no input 4",
+     body("auto p = context->GetInputShape(4); if (p != nullptr) { context->GetInputDesc(4)->GetDataType(); }")),
+    ("error index-past-last", "no attr 3", body("attrs->GetBool(3);"), OWN_API),
+    ("warning index-past-last", "no attr 3", body("attrs->GetBool(3);"), FOUR_ATTRS),
+    ("warning index-past-last", "no attr 3", body("attrs->GetBool(3);"), OWN_API, ("l0", "(Warp,", "(WarpV2,")),
+    ("error index-past-last", "no attr 4", body("attrs->GetBool(4);"), OWN_API, FOUR_ATTRS),
+    ("error index-past-last", "no attr 3", body("attrs->GetBool(3);"), OWN_API, FOUR_ATTRS,
+     ("op_graph/warp_proto.h", PROTO)),
+    ("error attr-read-type", "`wrap`", body("auto p = attrs->GetInt(1); CHECK_NULL(context, p); wrap = *p;")),
+    ("error attr-read-type", "`wrap`", body("member_ = attrs->GetInt(1);")),
     ("warning index-past-last", "no input 7", body("context->GetOptionalInputDesc(7);")),
     ("warning index-name", "is input `image`, but `flow` is input 1", ("indexes", "INDEX = 1", "INDEX = 0")),
     ("warning index-name", "`kWrapIdx` is 0, which is attr `steps`",
@@ -138,7 +172,10 @@ FAULTS = [
     ("error input-after-optional", "`fill` is read", body("context->GetInputShape(3); context->GetInputDesc(3);")),
     ("warning input-after-optional", "`mask` is absent",
      body("auto m = context->GetInputDesc(2); OP_CHECK_NULL_WITH_CONTEXT(context, m); context->GetInputDesc(3);")),
-    ("error registered-for-other-op", "inference is registered for `Wrap`", ("infer", "(Warp)", "(Wrap)")),
+    ("error registered-for-other-op", "inference is registered for `Wrap`", OTHER_INFERENCE),
+    ("warning registered-for-other-op", "`Wrap`", OTHER_INFERENCE, OWN_API),
+    ("error registered-for-other-op", "`Wrap`", OTHER_INFERENCE, OWN_API,
+     ("l0", "{ ADD_TO", "{ INFER_SHAPE(Warp, OP_INPUT(image)); ADD_TO")),
     ("error registered-for-other-op", "tiling is registered for `WarpCustom`", ("tiling", "(Warp)", "(WarpCustom)")),
     ("warning broadcast-omits-input", "`mask`", THIRD_INPUT),
     ("warning broadcast-omits-input", "`mask`", THIRD_INPUT, ("infer", "(InferShape4Broadcast)", "(Infer)"),
@@ -159,7 +196,12 @@ FAULTS = [
     ("error sync-without-batch-mode", "`SyncAll`", SYNC, body("context->SetScheduleMode(0); // SetScheduleMode(1)")),
     ("error sync-without-batch-mode", "for ascend910b", SYNC,
      ("op_host/arch35/warp_more.cpp", "void More(Context* context) { context->SetScheduleMode(1); }")),
+    ("warning sync-without-batch-mode", "`SyncAll`", SYNC,
+     ("indexes", "constexpr", '#include "mat_mul/op_host/mat_mul_tiling.h"\nconstexpr')),
     ("error l0-dtype-without-row", "int64", INT64),
+    ("error l0-dtype-without-row", "int64", INT64, binaries("float32", "float16")),
+    ("warning def-row-without-binary", "float16", OWN_API, binaries("float32")),
+    ("error def-row-without-binary", "float32", OWN_API, binaries("float16")),
     ("error l0-dtype-without-row", "on ascend950", INT64, ADD_950, ("l0", "AICORE_DTYPE", "REGBASE_DTYPE")),
     ("warning not-understood", "UTF-8", SYNC, ("op_host/warp_more.cpp", "// 批量\nSetScheduleMode(1)".encode("gbk"))),
 ]  # fmt: skip
@@ -168,6 +210,10 @@ SOUND = {
     "as it is": [],
     "right types": [body("attrs->GetInt(0); attrs->GetBool(1); attrs->GetAttrPointer<gert::ContinuousVector>(2);")],
     "a pointer that is only tested": [body("OP_CHECK_NULL_WITH_CONTEXT(context, attrs->GetAttrPointer<bool>(0));")],
+    "a variable that is only tested": [body("const int64_t* p = attrs->GetInt(1); CHECK_NULL(context, p);")],
+    "keys of a test on the CPU": [("indexes", "10 + 1", "0"), ("kernel", "    if (", "#ifdef __CCE_KT_TEST__\nif ("),
+                                  ("kernel", "    }\n}", "}\n#endif\n}")],
+    "a list for a SoC that the code asks for": [INT64, ("l0", "return Check", "return IsRegBase() && Check")],
     "a template's type": [body("attrs->GetAttrPointer<T>(1);")],
     "a dtype attr": [("op_graph/warp_proto.h", PROTO), body("attrs->GetAttrPointer<int32_t>(0);")],
     "a private attr": [body("attrs->GetInt(3);"), ("infer", ".InferShape", '.PrivateAttr("hint", 0L).InferShape')],
@@ -214,6 +260,12 @@ def test_a_fault_is_one_finding(audit, expected, words, edits):
 @pytest.mark.parametrize("edits", SOUND.values(), ids=SOUND)
 def test_sound_or_doubtful_code_has_no_finding(audit, edits):
     assert audit(*edits) == []
+
+
+def test_an_l0_dtype_that_has_a_binary_does_no_harm(audit):
+    findings = audit(INT64, binaries("float32", "float16", "int64"))
+    expected = {("warning", "l0-dtype-without-row"), ("warning", "binary-row-not-in-def")}
+    assert {(finding.severity, finding.rule) for finding in findings} == expected
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from opgen.adopt.audit.folder import audit_folder
+from opgen.adopt.audit.folder import audit_operator
 from opgen.adopt.folders import find_folders
 from tests.adopt.readers.test_cpp import IDIOMS
 from tests.support.operators import PATHS, TEXTS, def_text, write_operator
@@ -52,7 +52,7 @@ def test_no_mutation_raises(kind, tmp_path):
         rng = random.Random(f"{kind} {seed}")
         text = mutated(rng.choice(SEEDS[kind]), rng)
         (tmp_path / PATHS[kind]).write_text(text, encoding="utf-8")
-        for finding in audit_folder(folder):
+        for finding in audit_operator(folder):
             rules.add(finding.rule)
             assert min(finding.line, finding.column) >= 1, seed
             assert not finding.path.endswith(PATHS[kind]) or finding.line <= text.count("\n") + 1, seed

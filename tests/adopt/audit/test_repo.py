@@ -4,13 +4,14 @@ import json
 
 import pytest
 
-from opgen.adopt.audit.folder import audit_folder
+from opgen.adopt.audit.folder import audit_operator
 from opgen.adopt.folders import find_folders
 from tests.support.operators import binary, entry, write_operator
 
 ADD = 'this->AICore().AddConfig("ascend950");'
 CONFIG = "scripts/kernel/binary_config/ascendc_config.json"
 LIST = "docs/op_list.md"
+READS_CONFIGS = "set(binary_json ${OP_DIR}/op_host/config/${soc}/${name}_binary.json)"
 HTML_LIST = """<table><tr><th rowspan="2">算子目录</th><th colspan="2">算子实现</th>
 <th rowspan="2">算子执行硬件单元</th></tr>
 <tr><th>op_kernel</th><th>op_host</th></tr>
@@ -20,10 +21,10 @@ HTML_LIST = """<table><tr><th rowspan="2">算子目录</th><th colspan="2">算�
 @pytest.fixture
 def audit(tmp_path):
     def run(files, *edits, place="math/blend"):
-        for name, text in {"build.sh": "", "cmake/func.cmake": "", **files}.items():
+        for name, text in {"build.sh": "", "cmake/func.cmake": READS_CONFIGS, **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text(text, encoding="utf-8")
-        findings = audit_folder(find_folders([write_operator(tmp_path / place, *edits)])[0])
+        findings = audit_operator(find_folders([write_operator(tmp_path / place, *edits)])[0])
         return [f"{finding.severity} {finding.rule}: {finding.message}" for finding in findings]
 
     return run
@@ -78,6 +79,21 @@ def test_a_soc_of_the_build_is_known(audit):
     [("ascend950", "math/blend", "error"), ("mc62", "math/blend", "warning"), ("ascend950", "math/mix", "warning")],
 )
 def test_a_binary_config_that_is_never_built_has_no_errors(audit, socs, place, severity):
-    files = {"CMakeLists.txt": f'set(ASCEND_ALL_COMPUTE_UNIT "{socs}")'}
+    files = {"CMakeLists.txt": f'include(cmake/func.cmake)\nset(ASCEND_ALL_COMPUTE_UNIT "{socs}")'}
     (finding,) = audit(files, ("binary", binary(entry("float32"))), place=place)
     assert finding.startswith(f"{severity} def-row-without-binary")
+
+
+@pytest.mark.parametrize(("cmake", "severity"), [("include(cmake/func.cmake)", "error"), ("", "warning")])
+@pytest.mark.parametrize(
+    "edit", [("binary", binary(entry("float32"))), ("binary", '"ND"', '"DN"'), ("ini", "[Other]\ndefault=1\n")]
+)
+def test_configs_have_errors_only_where_the_build_includes_what_reads_them(audit, cmake, severity, edit):
+    (finding,) = audit({"CMakeLists.txt": cmake}, edit)
+    assert finding.startswith(severity)
+
+
+@pytest.mark.parametrize(("place", "severity"), [("math/blend", "error"), ("scripts/template/blend", "warning")])
+def test_the_model_for_new_operators_has_no_errors(audit, place, severity):
+    (finding,) = audit({}, ("proto", "Int, 1", "Bool, true"), place=place)
+    assert finding.startswith(f"{severity} attr-type-mismatch")

@@ -1,6 +1,6 @@
 import pytest
 
-from opgen.adopt.audit.folder import audit_folder
+from opgen.adopt.audit.folder import audit_operator
 from opgen.adopt.folders import find_folders
 from tests.support.operators import BINARY, DEF, PROTO, README, binary, entry, tensor, write_operator
 
@@ -43,7 +43,7 @@ def tiling(read):
 
 @pytest.fixture
 def audit(tmp_path):
-    return lambda *edits: audit_folder(find_folders([write_operator(tmp_path, *edits)])[0])
+    return lambda *edits: audit_operator(find_folders([write_operator(tmp_path, *edits)])[0])
 
 
 # The only finding, a word of its message, and the edits that cause it.
@@ -59,12 +59,15 @@ FAULTS = [
     ("warning port-name-mismatch", "`out`", ("binary", '"y"', '"out"')),
     ("error port-kind-mismatch", "dynamic", ("proto", ".INPUT", ".DYNAMIC_INPUT")),
     ("error port-kind-mismatch", "`bias` is required", ("binary", '"optional"', '"required"')),
+    ("warning port-kind-mismatch", "`bias` is required", ("binary", '"optional"', '"required"'), OWN_API),
     ("error attr-mismatch", "before", ("proto", ".ATTR(mode, Int, 1)", ""),
      ("proto", PROTO_Y, PROTO_Y + ".ATTR(mode, Int, 1)")),
-    ("error attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", "")),
+    ("warning attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", "")),
     ("warning attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetFloat(0)")),
     ("error attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetInt(1)")),
-    ("error attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetInt(Next())")),
+    ("warning attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""), tiling("GetInt(Next())")),
+    ("warning attr-mismatch", "lacks attr `mode`", ("proto", ".ATTR(mode, Int, 1)", ""),
+     tiling("GetInt(1); if (value == nullptr) { return 1; }")),
     ("warning port-kind-mismatch", "`x` is dynamic",
      binaries(*(entry(dtype) | {"inputs": [tensor("x", 0, dtype, "dynamic"), None]}
                 for dtype in ("float32", "float16")))),
@@ -81,7 +84,7 @@ FAULTS = [
     ("warning attr-kind-mismatch", "`mode`", ("proto", ".ATTR(mode, Int, 1)", ".REQUIRED_ATTR(mode, Int)")),
     ("error attr-type-mismatch", "bool", ("proto", "Int, 1", "Bool, true")),
     ("warning attr-type-mismatch", "str", ("binary", '"int"', '"str"')),
-    ("error attr-default-mismatch", "0.1 in the prototype and to 0.5", ("proto", "0.5", "0.1")),
+    ("warning attr-default-mismatch", "0.1 in the prototype and to 0.5", ("proto", "0.5", "0.1")),
     ("warning attr-default-mismatch", "1e-07", ("proto", "0.5", "0.0000001"),
      ("proto", "The weight.", 'The weight. Defaults to "1e-7".')),
     ("error attr-default-mismatch", "0.1", ("proto", "0.5", "0.1"), ("proto", "The weight.", "Default: 0.5.")),
@@ -127,6 +130,11 @@ FAULTS = [
      binaries(entry("float32"), entry("float16"),
               with_tensors("float32", format="FRACTAL_NZ") | {"bin_filename": "Z"})),
     ("error def-row-without-binary", "x: float16", binaries(entry("float32"))),
+    ("warning def-row-without-binary", "x: float16", binaries(entry("float32")), OWN_API),
+    ("warning port-name-mismatch", "`out`", OWN_API,
+     binaries(entry("float32"), entry("float16") | {"outputs": [tensor("out", 0, "float16")]})),
+    ("warning wrong-index", "`y`", OWN_API,
+     binaries(entry("float32"), entry("float16") | {"outputs": [tensor("y", 1, "float16")]})),
     ("error repeated-bin-filename", "Blend_float32", ("binary", "Blend_float16", "Blend_float32")),
     ("warning wrong-index", "`bias`", ("binary", '"index": 1', '"index": 0')),
     ("error soc-mismatch", "config/ascend950", ("def", "ascend950", "mc62"), ("cmake", "ascend950", "mc62")),
@@ -187,6 +195,10 @@ CONVENTIONS = {
     "an absent optional input": [binaries(entry("float32"), WITHOUT_BIAS)],
     "keys of its own": [binaries(entry("float32") | {"simplified_key": "diy,0"})],
     "spellings of attr types": [("binary", '"int"', '"int64"')],
+    "a prototype that a pass turns into the def's operator": [
+        ("proto", "(Blend)", "(Mix)"),
+        ("op_graph/fusion_pass/mix_pass.cpp", 'void Run() { Replace("Mix", "Blend"); }\nREG_FUSION_PASS(MixPass);'),
+    ],
     "only a def": [NO_BINARY, NO_PROTO, NO_README],
     "only a prototype": [("def", None)],
     "ports only in the config": ONLY_IN_CONFIG,
@@ -231,6 +243,6 @@ def test_a_def_without_a_prototype_is_compared_with_the_repos_shared_one(tmp_pat
     (tmp_path / shared).parent.mkdir(parents=True)
     (tmp_path / shared).write_text(PROTO.replace("Int, 1", "Int, 2"), encoding="utf-8")
     (folder,) = find_folders([write_operator(tmp_path / "math/blend", NO_PROTO)])
-    (finding,) = audit_folder(folder)
+    (finding,) = audit_operator(folder)
     assert (finding.rule, finding.path, finding.line) == ("attr-default-mismatch", str(folder.defs[0]), 16)
     assert (finding.related[0].position.path, finding.related[0].position.line) == (str(tmp_path / shared), 27)

@@ -30,7 +30,6 @@ _STORED = {
 _NARROW = {*_HALF, "int16_t", "uint16_t", "int8_t", "uint8_t", "bool", "Bool"}
 _KNOWN = {"double", "string", "TypedContinuousVector<int32_t>", "TypedContinuousVector<int>", *_NARROW}
 _KNOWN |= {name for getter, types in _STORED.values() for name in (getter, *types)}
-_ONLY_TESTED = re.compile(r"CHECK_NULL\w*\(\s*\w+,\s*\w+->$")
 _DECORATION = re.compile(r"\bconst\b|\w+::|\s")
 
 
@@ -38,13 +37,13 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     """One finding for each attr that is read as a wrong type, and one for all that are read too narrowly."""
     wrong: dict[int, list[Read]] = defaultdict(list)
     narrow: list[Read] = []
-    used = (read for read in reads if read.noun == "attr" and not _ONLY_TESTED.search(read.call.before))
+    used = (read for read in reads if read.noun == "attr" and not read.is_value_unused)
     faults = {read: _faults(subject, read) for read in used}
     # A function that also reads the attr rightly tries both ways.
     right = {_place(read) for read, rules in faults.items() if not rules}
     for read, rules in faults.items():
         if lints.ATTR_READ_NARROW in rules:
-            # Where the index is another attr's, that is the fault.
+            # If the constant is named after another attr, `index-name` reports the real fault.
             if read.named_after(subject.declared[0]) is None and subject.runs(read.call):
                 narrow.append(read)
         elif rules and not read.is_guarded and _place(read) not in right and subject.owns(read.call):
@@ -69,6 +68,7 @@ def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
 
 
 def _place(read: Read) -> tuple[Definition | None, int]:
+    """The function that holds the read, and the attr's index."""
     return read.call.file.function_at(read.call.start), read.index
 
 

@@ -1,7 +1,6 @@
 """Runs every check of an operator's code."""
 
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Mapping, Sequence
 
 from opgen.adopt.audit.code.attrs import check_attr_types
 from opgen.adopt.audit.code.entries import check_entry_names, check_parameters, kernel_files
@@ -15,13 +14,17 @@ from opgen.adopt.audit.code.subject import Subject
 from opgen.adopt.audit.code.sync import check_sync
 from opgen.adopt.audit.lints import NOT_UNDERSTOOD
 from opgen.adopt.readers.code.folder import CodeFolder
-from opgen.adopt.readers.records import Def, Proto
+from opgen.adopt.readers.records import BinaryFile, Def, Proto
 from opgen.diagnostics import Finding
 
 
-def check_code(folder: Path, defs: Sequence[Def], protos: Sequence[Proto]) -> Iterator[Finding]:
-    """A def for the AI CPU only makes its op type known: such defs often leave out ports and attrs."""
-    code = CodeFolder(folder)
+def check_code(
+    code: CodeFolder, defs: Sequence[Def], protos: Sequence[Proto], binaries: Mapping[str, BinaryFile]
+) -> Iterator[Finding]:
+    """`binaries` has the binary.json that the build takes for each SoC.
+
+    Code is not compared with a def for the AI CPU, since those often leave out ports and attrs.
+    """
     for_ai_core = [opdef for opdef in defs if opdef.socs or opdef.aicpu is None]
     proto_of = {proto.op: proto for proto in protos}
     subjects = [Subject(code, opdef.op, opdef, proto_of.get(opdef.op)) for opdef in for_ai_core]
@@ -40,7 +43,7 @@ def check_code(folder: Path, defs: Sequence[Def], protos: Sequence[Proto]) -> It
         kernels = kernel_files(subject)
         yield from check_parameters(kernels)
         yield from check_repeated_keys(subject, kernels)
-        yield from check_l0(subject)
+        yield from check_l0(subject, binaries)
         # These report that something is missing, which may stand in a file that could not be read.
         if not unread:
             yield from check_op_types(subject, declared)

@@ -31,7 +31,7 @@ class KernelFile:
 
     @cached_property
     def entries(self) -> list[Call]:
-        """There are several where `#if` chooses among them."""
+        """The definitions of the entry function. There are several where `#if` chooses among them."""
         return [call for call in self.file.calls(_ENTRY) if call.match[1] == self.function]
 
     def goes_with(self, file: CodeFile) -> bool:
@@ -74,6 +74,7 @@ def _is_spelt_out(entry: Call) -> bool:
 
 
 def _passed(soc: DefSoc) -> list[str]:
+    """The names of what the build passes to the entry, in order."""
     shapes = ["shapes"] * any(port.shape_depends_on_compute for port in soc.outputs)
     return [*(port.name for port in soc.ports), *shapes, "workspace", "tiling"]
 
@@ -103,7 +104,7 @@ def _wrong_count(entry: Call, soc: DefSoc) -> Finding:
 
 
 def _wrong_order(entry: Call, soc: DefSoc) -> Finding | None:
-    """A parameter is out of place if it has the name of another position, whose own parameter does not."""
+    """A parameter is out of place if it is named after another port, whose own parameter is named otherwise."""
     passed = _passed(soc)
     wanted = [plain(name) for name in passed]
     written = ["".join(re.findall(r"\w+", each.text.partition("=")[0])[-1:]) for each in entry.arguments]

@@ -7,6 +7,8 @@ from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.attrs import is_mistyped
 from opgen.adopt.audit.code.reads import Read
 from opgen.adopt.audit.code.subject import Declared, Noun, Subject, also, plain
+from opgen.adopt.readers.cmake import derives_api
+from opgen.adopt.readers.code.launches import count_attrs, launches_in
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import counted, listing
 
@@ -45,11 +47,29 @@ def _past_last(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
         calls = [read.call for read in sorted(group, key=lambda read: "Optional" in read.getter)]
         declared = Related(members[-1].position if members else subject.position, counted(len(members), noun))
         finding = lints.INDEX_PAST_LAST.at(calls[0].position, message, hint, [declared, *also(calls)])
-        yield finding.error_if(any("Optional" not in read.getter for read in group))
+        yield finding.error_if(any(_is_needed(read.index, group) and _is_absent(subject, read) for read in group))
+
+
+def _is_needed(index: int, reads: list[Read]) -> bool:
+    """Code that tests one result for null and carries on takes the port to be optional, wherever else it reads it."""
+    same = [read for read in reads if read.index == index]
+    return any(read.is_refused_if_null for read in same) or not any(read.allows_null for read in same)
+
+
+def _is_absent(subject: Subject, read: Read) -> bool:
+    """Whether a call is known to lack what is read. An L0 function may pass attrs that the def does not declare."""
+    if read.noun != "attr" or subject.proto:
+        return True
+    launches = (launch for file in subject.folder.api for launch in launches_in(file))
+    counts = [count_attrs(launch) for launch in launches if launch.arguments[0].text == subject.op]
+    return min(counts) <= read.index if counts else derives_api(subject.folder.path)
 
 
 def _has_own_constant(read: Read, index: int | None, reads: list[Read]) -> bool:
-    """Beside `PADDING_MODE_POS` for the attr `padding`, `PADDING_POS` is a word for another one."""
+    """Whether the port or attr at `index` is read through a constant with a longer name.
+
+    Where `PADDING_MODE_POS` reads the attr `padding`, `PADDING_POS` is not meant for it.
+    """
     others = (each for each in reads if (each.call.file, each.noun, each.index) == (read.call.file, read.noun, index))
     return any(name in longer for each in others for longer in each.names for name in read.names if name != longer)
 

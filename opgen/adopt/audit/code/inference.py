@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterator
 
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.subject import Subject, plain
+from opgen.adopt.readers.cmake import derives_api
 from opgen.adopt.readers.code.file import Span
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import closest, listing
 
 _BROADCAST = re.compile(r"InferShape4Broadcast\s*\(")
+_INFER_SHAPE = re.compile(r"INFER_SHAPE\s*\(")
 _STEPS = {"InferShape": "inference", "InferDataType": "dtype inference", "Tiling": "tiling"}
 
 
@@ -27,10 +29,21 @@ def check_op_types(subject: Subject, declared: Collection[str]) -> Iterator[Find
         if steps and stray.op not in known and _is_meant_for(subject, stray.op_span, known):
             message = f"{steps[0]} is registered for `{stray.op}`, and `{subject.op}` has none"
             related = [Related(subject.position, "the operator")]
-            yield lints.REGISTERED_FOR_OTHER_OP.at(stray.op_span.position, message, f"write `{subject.op}`", related)
+            finding = lints.REGISTERED_FOR_OTHER_OP.at(
+                stray.op_span.position, message, f"write `{subject.op}`", related
+            )
+            yield finding.error_if(_STEPS["Tiling"] in steps or _needs_inference(subject))
+
+
+def _needs_inference(subject: Subject) -> bool:
+    """A hand-written API may allocate the outputs itself, and without a prototype no graph has the operator."""
+    asked = (call for file in subject.folder.api for call in file.calls(_INFER_SHAPE))
+    is_asked = any(op.text == subject.op for call in asked for op in call.arguments[:1])
+    return is_asked or subject.proto is not None or derives_api(subject.folder.path)
 
 
 def _is_meant_for(subject: Subject, written: Span, known: Collection[str]) -> bool:
+    """Whether the op type in a registration is a slip for this operator's, going by its spelling or the file's name."""
     op = written.text
     if not op.isidentifier() or written.file.function_at(written.start):
         return False  # A macro's parameter.

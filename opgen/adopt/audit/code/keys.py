@@ -83,7 +83,7 @@ def check_set_keys(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[
 
 
 def _keys_set_by(subject: Subject, call: Call) -> Iterator[tuple[int, Span]]:
-    """A negative key stands for "not supported", and is meant to find nothing."""
+    """Leaves out negative keys: they stand for "not supported", and are meant to find nothing."""
     for argument in call.arguments[:1]:
         for value in [argument, *_assigned_to(argument)]:
             if (key := subject.constants.value(value)) is not None and key >= 0:
@@ -91,7 +91,10 @@ def _keys_set_by(subject: Subject, call: Call) -> Iterator[tuple[int, Span]]:
 
 
 def _assigned_to(variable: Span) -> list[Span]:
-    """What a local is assigned, if nothing else is done with it. The value that it starts with may be a placeholder."""
+    """The values that are assigned to a local variable before this use. Empty if it is also used in any other way.
+
+    Its initial value is left out, since that is often a placeholder.
+    """
     function = variable.file.function_at(variable.start)
     if function is None or not variable.text.isidentifier():
         return []
@@ -108,7 +111,7 @@ def _assigned_to(variable: Span) -> list[Span]:
 
 
 def _keys_tested_by(subject: Subject, kernel: KernelFile) -> set[int] | None:
-    """None unless the kernel tests keys and all of them are known."""
+    """Gives None unless the kernel tests keys with `TILING_KEY_IS` alone, and all of them are known."""
     files = subject.folder.with_headers([kernel.file])
     if not kernel.entries or any(file.mentions(*_OTHER_WAYS) for file in files):
         return None

@@ -18,8 +18,9 @@ INDEX_PAST_LAST = LintRule(
     "index-past-last",
     "error",
     "Inference or tiling asks for an input, output or attr past the operator's last, and gets a null pointer or no "
-    "dtype. For `GetOptionalInput...`, whose caller takes the input to be absent, it is a warning, and is reported "
-    "only if the file never asks for one of the operator's optional inputs.",
+    "dtype. It is a warning where the code carries on after a null pointer. It is also one for an attr of an operator "
+    "without a prototype, if its L0 function passes that attr all the same, or if no caller is known. "
+    "`GetOptionalInput...` is reported only if the file never asks for one of the operator's optional inputs.",
 )
 INDEX_NAME = LintRule(
     "index-name",
@@ -37,7 +38,9 @@ INPUT_AFTER_OPTIONAL = LintRule(
 REGISTERED_FOR_OTHER_OP = LintRule(
     "registered-for-other-op",
     "error",
-    "Inference or tiling is registered for an op type that the folder does not declare, and the operator has none.",
+    "Inference or tiling is registered for an op type that the folder does not declare, and the operator has none. It "
+    "is a warning for inference that nothing is known to run: the folder has no prototype, and its hand-written aclnn "
+    "API never calls `INFER_SHAPE` for the operator.",
 )
 BROADCAST_OMITS_INPUT = LintRule(
     "broadcast-omits-input",
@@ -79,11 +82,12 @@ SYNC_WITHOUT_BATCH_MODE = LintRule(
     "sync-without-batch-mode",
     "error",
     "The kernel calls `SyncAll`, but tiling never calls `SetScheduleMode(1)`, which makes all blocks start together. "
-    "Two such kernels on different streams can each hold some cores and wait for the rest for ever.",
+    "Two such kernels on different streams can each hold some cores and wait for the rest for ever. It is a warning "
+    "where tiling includes another operator's tiling that the audit cannot find, since that may set the mode.",
 )
 L0_DTYPE_WITHOUT_ROW = LintRule(
     "l0-dtype-without-row",
     "error",
     "The L0 function lists a dtype as one for the AI Core, but the def has no row with it for that SoC. Such a call "
-    "finds no kernel.",
+    "finds no kernel. It is a warning where the SoC's binary.json builds one for the dtype all the same.",
 )

@@ -1,6 +1,5 @@
 """Finds inputs that are read by their position among a call's tensors, though an optional input comes before them."""
 
-import re
 from collections.abc import Iterator
 
 from opgen.adopt.audit.code import lints
@@ -8,9 +7,6 @@ from opgen.adopt.audit.code.reads import Read
 from opgen.adopt.audit.code.subject import Declared, Subject, also, plain
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import listing
-
-_NULL_CHECK = re.compile(r"(?:CHECK_NULL\w*|NOTNULL)\s*\((?:[^,()]*,)?\s*(\w+)")
-_FAILS_IF_NULL = re.compile(r"(\w+|\))\s*==\s*nullptr(?=[^;{]*\breturn\s+(?:false|[\w:]*FAILED)|[^;{]*\{\s*OP_LOGE)")
 
 
 def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
@@ -24,7 +20,7 @@ def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     if not shifted:
         return
     ports = subject.declared[0].inputs
-    refusals = [read for read in inputs if _is_refused_if_null(read)]
+    refusals = [read for read in inputs if read.is_refused_if_null]
     # A check by position passes when a later tensor has moved up, so it only shows that the author expects the input.
     needed = {read.index for read in refusals if not read.by_instance}
     expected = {read.index for read in refusals}
@@ -45,14 +41,11 @@ def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
 
 
 def _may_shift(read: Read, declared: Declared) -> bool:
-    """A constant that is named after a later input has allowed for the shift. Past a dynamic input, no one can tell."""
+    """Whether an absent optional input would make the read take another tensor than was meant.
+
+    Not if its constant is named after a later input, as the author has then allowed for the shift. After a dynamic
+    input, the audit cannot tell.
+    """
     before = {port.kind for port in declared.inputs[: read.index]}
     is_allowed_for = any(plain(port.name) in read.names for port in declared.inputs[read.index + 1 :])
     return read.index < len(declared.inputs) and "optional" in before and "dynamic" not in before and not is_allowed_for
-
-
-def _is_refused_if_null(read: Read) -> bool:
-    """Whether the code fails on a null result, at once or in the next few statements."""
-    after = read.call.file.code[read.call.end - 1 : read.call.end + 500]
-    checked = {match[1] for pattern in (_NULL_CHECK, _FAILS_IF_NULL) for match in pattern.finditer(after)}
-    return read.variable in checked or _FAILS_IF_NULL.match(after) is not None

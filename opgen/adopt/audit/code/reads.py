@@ -18,6 +18,11 @@ _ATTR = re.compile(
 _RECEIVER = re.compile(r"(\w+)\s*(?:\(\s*\))?\s*(?:->|\.)\s*(?:template)?$")
 _NOT_A_CONTEXT = re.compile(r"^(?:op|node|op_?desc|this)_?$|node", re.IGNORECASE)
 _ASSIGNED = re.compile(r"\b(\w+)\s*=\s*[\w>.-]*$")
+_DECLARED = re.compile(r"(?:\bauto[\s*&]+|[\w>]\s*\*\s*)(?:const\s+)?\w+\s*=\s*[\w>.-]*$")
+_NULL_CHECK = re.compile(r"(?:CHECK_NULL\w*|NOTNULL)\s*\((?:[^,()]*,)?\s*(\w+)")
+_FAILS = r"return\s+(?:false|[\w:]*FAILED)"
+_FAILS_IF_NULL = re.compile(rf"(\w+|\))\s*==\s*nullptr(?=[^;{{]*\b{_FAILS}|[^;{{]*\{{\s*(?:OP_LOGE|{_FAILS}))")
+_IN_NULL_CHECK = re.compile(r"CHECK_NULL\w*\(\s*\w+,\s*\w+->$")
 _WORDS = re.compile(r"[A-Z]+\d*(?![a-z])|[A-Z]?[a-z]+\d*|\d+")
 _OF_AN_INDEX = {"index", "idx", "id", "pos"}
 _WORDS_FOR = {"input": {"input", "in"}, "output": {"output", "out"}, "attr": {"attr", "attrs"}}
@@ -70,13 +75,51 @@ class Read:
 
     @property
     def variable(self) -> str:
-        """The one that the result is assigned to, if any."""
+        """The name that the result is assigned to, if any."""
         match = _ASSIGNED.search(self.call.before)
         return match[1] if match else ""
 
+    @cached_property
+    def _rest(self) -> str | None:
+        """The rest of the function, if the result goes into a new local variable. Otherwise its uses are not known."""
+        function = self.call.file.function_at(self.call.start)
+        is_local = _DECLARED.search(self.call.before)
+        return self.call.file.code[self.call.end : function.end] if function and is_local else None
+
+    @property
+    def is_refused_if_null(self) -> bool:
+        """Whether the code fails on a null result, at once or in the next few statements."""
+        after = self.call.file.code[self.call.end - 1 : self.call.end + 500]
+        checked = {match[1] for pattern in (_NULL_CHECK, _FAILS_IF_NULL) for match in pattern.finditer(after)}
+        return self.variable in checked or _FAILS_IF_NULL.match(after) is not None
+
+    @property
+    def is_value_unused(self) -> bool:
+        """Whether the code does nothing with the pointer but test it for null."""
+        if self._rest is None:
+            return _IN_NULL_CHECK.search(self.call.before) is not None
+        name = rf"\b{self.variable}\b"
+        tests = rf"{name}\s*[=!]=\s*nullptr|(?:CHECK_NULL\w*\s*\([^,()]*,|\(void\))\s*{name}"
+        return not re.search(name, re.sub(tests, "", self._rest))
+
+    @property
+    def allows_null(self) -> bool:
+        """Whether the code carries on after a null result, as it does for an optional input that is absent."""
+        if self.is_refused_if_null:
+            return False
+        if "Optional" in self.getter:
+            return True
+        if self._rest is None:
+            return False
+        test = rf"\b{self.variable}\s*(?:[=!]=\s*nullptr|\?)|\bif\s*\(\s*{self.variable}\s*\)"
+        return self.is_value_unused or re.search(test, self._rest) is not None
+
     @property
     def is_guarded(self) -> bool:
-        """Whether it may run only where it is right: its function asks how many there are, or it is a second try."""
+        """Whether the code seems to know that the read may be wrong, so that nothing is reported.
+
+        Either its function asks how many ports or attrs there are, or it is a second try after a null result.
+        """
         file, start = self.call.file, self.call.start
         function, block = file.function_at(start), next(file.blocks_around(start), None)
         if function and not function.words.isdisjoint(_COUNTING[self.noun]):

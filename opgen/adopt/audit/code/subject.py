@@ -46,6 +46,7 @@ class Subject:
         self.op = op
         self.opdef = opdef
         """The def for the AI Core."""
+        self.proto = proto
         owners = (opdef.socs.values() or [opdef]) if opdef else []
         self.declared = [Declared(owner.inputs, owner.outputs, opdef.attrs) for owner in owners if opdef]
         """Code is at fault only if it fits none of these. Where they differ, other rules say so."""
@@ -55,7 +56,10 @@ class Subject:
 
     @cached_property
     def _files(self) -> list[CodeFile]:
-        """Some projects define an operator twice, each time with its own tiling, and build one or the other."""
+        """The host's files, without those that hold another def of this operator.
+
+        Some projects define an operator twice, each time with its own tiling, and build one or the other.
+        """
         own = Path(os.path.normpath(self.position.path))
         defining = [
             file
@@ -78,7 +82,7 @@ class Subject:
         return self._files_of(self.op)
 
     def _files_of(self, op: str) -> list[CodeFile]:
-        """All but those that register only other operators."""
+        """The host's files, without those that register only other operators."""
         return [file for file in self._files if op in (_ops_in(file) or {op})]
 
     def host_calls(self, pattern: re.Pattern[str], *words: str) -> Iterator[Call]:
@@ -86,6 +90,7 @@ class Subject:
         return (call for file in self.host if file.mentions(*words) for call in file.calls(pattern))
 
     def reached(self, op: str) -> set[Definition]:
+        """The functions that the registrations for that op type lead to."""
         if op not in self._reached:
             starts = [registration for registration in self.every_registration if registration.op == op]
             self._reached[op] = reached_from(starts, self._files_of(op))
@@ -97,6 +102,7 @@ class Subject:
         return any(file.mentions("TilingContextBuilder") for file in self.host)
 
     def runs(self, span: Span) -> bool:
+        """Whether the code may run for this operator."""
         return span.file.function_at(span.start) in self.reached(self.op)
 
     def owns(self, span: Span) -> bool:

@@ -15,6 +15,7 @@ from opgen.diagnostics.wording import listing
 _SYNC = re.compile(r"SyncAll\s*(?:<[^;(){}]*>\s*)?\(")
 _STATEMENT_START = re.compile(r"(?:[;{})]|\belse|\\|#.*|\bAscendC::)$")
 _SET_MODE = re.compile(r"SetScheduleMode\s*\(")
+_OTHERS_TILING = re.compile(r"\w/op_host/.*tiling")
 _SET_BLOCKS = re.compile(r"Set(?:BlockDim|SimdNumBlocks)\s*\(")
 
 
@@ -39,7 +40,15 @@ def check_sync(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[Find
         message = f"the kernel of `{subject.op}` calls `SyncAll`, but its tiling{where} sets no batch mode"
         hint = "call `context->SetScheduleMode(1)` in tiling, for the calls that reach `SyncAll`"
         related = [Related(wait.position, "waits for all cores")]
-        yield lints.SYNC_WITHOUT_BATCH_MODE.at(tiling.op_span.position, message, hint, related)
+        finding = lints.SYNC_WITHOUT_BATCH_MODE.at(tiling.op_span.position, message, hint, related)
+        yield finding.error_if(not _includes_unseen_tiling(subject))
+
+
+def _includes_unseen_tiling(subject: Subject) -> bool:
+    """Whether tiling includes a header of another operator's that was not found. That code may set the mode."""
+    files = subject.folder.with_headers(subject.host)
+    includes = ((file, name) for file in files for name in file.includes if _OTHERS_TILING.search(name))
+    return any(subject.folder.header(file, name) is None for file, name in includes)
 
 
 def _has_one_block(subject: Subject) -> bool:
@@ -70,6 +79,7 @@ def _is_anothers(subject: Subject, call: Call) -> bool:
 
 
 def _waits(subject: Subject, kernel: KernelFile) -> list[Call]:
+    """The calls of `SyncAll` that the entry leads to. None count if the kernel asks for batch mode itself."""
     files = subject.folder.with_headers([kernel.file])
     calls = [call for file in files if file.mentions("SyncAll") for call in file.calls(_SYNC)]
     calls = [call for call in calls if _STATEMENT_START.search(call.before)]

@@ -17,6 +17,9 @@ MOST_NESTING = 30
 
 _PROSE = re.compile(rf"""(?=[/"'R])(?:{tokens.COMMENT}|{tokens.STRING})""", tokens.FLAGS)
 _DIRECTIVE = re.compile(r"#[ \t]*(\w*)[ \t]*((?:\\\n|[^\n])*)")
+# Only the builds that test a kernel on the CPU define these macros.
+_CPU_TEST = r"(?:__CCE_[KU]T_TEST__|ASCENDC_CPU_DEBUG)"
+_NEVER = re.compile(rf"#[ \t]*(?:if[ \t]+0|ifdef[ \t]+{_CPU_TEST}|if[ \t]+defined[ \t(]*{_CPU_TEST}\)?)[ \t]*$", re.M)
 _INCLUDE = re.compile(r'#[ \t]*include[ \t]*["<]([^">\n]+)[">]')
 _BRACKET = re.compile(r"[(\[{,}\])]")
 _MARK = re.compile(r"[{};]|#(?:\\\n|[^\n])*")
@@ -98,9 +101,9 @@ class CodeFile:
 
     @cached_property
     def code(self) -> str:
-        """The text, with spaces for comments, for what strings hold and for what stands under `#if 0`."""
+        """The text, with spaces for comments, for what strings hold and for code that is never built for a device."""
         code = _PROSE.sub(_blank, self.source.text)
-        return _without_dead_branches(code) if re.search(r"if[ \t]+0\b", code) else code
+        return _without_dead_branches(code) if _NEVER.search(code) else code
 
     @cached_property
     def includes(self) -> list[str]:
@@ -218,7 +221,7 @@ def _without_dead_branches(code: str) -> str:
     pieces, kept, depth = [], 0, 0
     for line in _DIRECTIVE.finditer(code):
         if depth == 0:
-            if line[1] == "if" and line[2].strip() == "0":
+            if _NEVER.match(line[0]):
                 pieces.append(code[kept : line.end()])
                 kept, depth = line.end(), 1
         elif depth == 1 and line[1] in ("else", "elif", "endif"):
