@@ -9,8 +9,8 @@ from opgen.adopt.readers.source import Source
 from opgen.diagnostics.walk import walk
 
 SOURCES = (".cpp", ".cc", ".cxx")
+USUAL_DEF = r".*_def(_.*)?\.cpp"
 _HEADERS = (".h", ".hpp")
-_USUAL_NAME = re.compile(r".*_def(_.*)?\.cpp")
 _OP_ADD = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
 _OWN_NAME = re.compile(r'\bOpDef\s*[({]\s*"')
 _WITHOUT_DEFS = ("config", "tests", "op_api")
@@ -28,7 +28,10 @@ def _code_with_op_add(path: Path) -> CodeFile | None:
 
 
 def written_op_types(path: Path) -> list[str]:
-    """Those that the file hands to `OP_ADD`, under any `#if`. Empty where only reading the def can tell."""
+    """The op types that the file hands to `OP_ADD`, whatever `#if` is around them.
+
+    Empty where a search cannot tell: the call is in a macro, or the class gives `OpDef` a name of its own.
+    """
     file = _code_with_op_add(path)
     if file is None or _OWN_NAME.search(file.code) or any(_OP_ADD.search(line[2]) for line in file.directives):
         return []
@@ -47,17 +50,17 @@ def registering(files: list[Path]) -> list[Path]:
 
 
 def _words_that_register(header: CodeFile) -> Iterator[str]:
-    """The header's macros that call `OP_ADD`, or else its own name."""
+    """What shows that a source uses the header's `OP_ADD`: the macros that call it, or else the header's name."""
     macros = [line[2] for line in header.directives if line[1] == "define" and _OP_ADD.search(line[2])]
     yield from (re.split(r"\W", macro)[0] for macro in macros) if macros else [header.path.name]
 
 
 def defs_in(host: Path, by_name: bool) -> tuple[Path, ...]:
-    """Those in an `op_host` folder, and then those below it.
+    """The defs in an `op_host` folder, and then those in its subfolders.
 
     With `by_name`, a file with the usual name counts even if it shows no `OP_ADD`: a macro of the repo's may call it.
     """
     listings = walk(host, lambda below: below.name not in _WITHOUT_DEFS) if host.is_dir() else ()
     files = [parent / entry.name for parent, entries in listings for entry in entries if entry.is_file()]
-    usual = {path for path in files if by_name and path.parent == host and _USUAL_NAME.fullmatch(path.name)}
+    usual = {path for path in files if by_name and path.parent == host and re.fullmatch(USUAL_DEF, path.name)}
     return (*sorted(usual), *registering([path for path in files if path not in usual]))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
-from opgen.adopt.def_files import SOURCES, defs_in, registering, written_op_types
+from opgen.adopt.def_files import SOURCES, USUAL_DEF, defs_in, registering, written_op_types
 from opgen.adopt.readers.source import open_source
 from opgen.cann.names import snake_case
 from opgen.diagnostics.walk import entries_of, is_folder, is_lost_folder, walk
@@ -17,12 +17,15 @@ _PARTS = {"op_host", "op_graph", "op_kernel_aicpu"}
 _SKIPPED = {"build", "build_out", "third_party", "tests", "node_modules", "__pycache__"}
 _NOT_SEARCHED = {*_PARTS, "op_kernel", "op_api"}
 """No operator's folder lies in these. `op_host` is searched for defs as a whole."""
-_DEF = r".*_def(_.*)?\.cpp"
 _PROTO = r".*_proto.*\.h"
 _SHARED_PROTOS = ("common/inc/op_graph", "common/include/op_graph")
 _PLUGIN = r".*_(tf|onnx)_plugin\.cpp"
 _SHARED_PLUGINS = "common/src/framework"
 _SHARED_FOLDERS = [place.rpartition("/")[0] for place in (*_SHARED_PROTOS, _SHARED_PLUGINS)]
+_BINARY = r".*_binary\.json"
+_DECLARATION = re.compile(
+    f"op_(host|kernel_aicpu)/{USUAL_DEF}|op_(graph|host)/{_PROTO}|op_host/config/{_BINARY}|framework/{_PLUGIN}"
+)
 _CMAKE = r"CMakeLists\.txt"
 
 
@@ -87,6 +90,15 @@ def folderless_operators(repo: Path) -> list[OperatorFolder]:
     plugins = _files(repo / _SHARED_PLUGINS, _PLUGIN)
     ops = sorted({op for path in plugins for op in _registered_in(path, path.stat().st_mtime_ns)})
     return [OperatorFolder(repo / "common" / snake_case(op), folderless_op=op) for op in ops]
+
+
+def is_declaration(inside: Path, content: Callable[[], bytes | None]) -> bool:
+    """Whether a path in an operator's folder is that of a def, a prototype, a binary.json or a plugin.
+
+    The file need not exist. `content` gives its bytes, which are asked for only where the name does not tell.
+    """
+    may_be_def = inside.suffix in SOURCES and inside.parent.parts[:1] in ((), ("op_host",))
+    return bool(_DECLARATION.fullmatch(inside.as_posix())) or (may_be_def and b"OP_ADD" in (content() or b""))
 
 
 def is_named_for(folder: Path, op: str) -> bool:
@@ -196,9 +208,9 @@ def _describe(path: Path) -> OperatorFolder:
     return OperatorFolder(
         path,
         defs=(*defs_in(host, by_name=True), *loose),
-        aicpu_defs=_files(path / "op_kernel_aicpu", _DEF),
+        aicpu_defs=_files(path / "op_kernel_aicpu", USUAL_DEF),
         protos=_files(path / "op_graph", _PROTO) + _files(host, r".*_proto\.h"),
-        binaries=_by_soc(config, r".*_binary\.json"),
+        binaries=_by_soc(config, _BINARY),
         inis=_by_soc(config, r".*_simplified_key\.ini"),
         readme=next(iter(_files(path, r"README\.md")), None),
         cmakes=_files(path, _CMAKE) + _files(host, _CMAKE),

@@ -109,8 +109,11 @@ def _without_defaults(entry: RecordEntry) -> dict[str, object]:
 def read_record(path: Path | str) -> Record:
     """An empty record where there is no file. Raises BadInput."""
     data = read_file(path)
-    if data is None:
-        return Record()
+    return Record() if data is None else record_in(data, path)
+
+
+def record_in(data: bytes, path: Path | str) -> Record:
+    """Raises BadInput, with a finding at `path`."""
     try:
         return _parse(json.loads(decode(data)), digest(data))
     except (ValueError, RecursionError) as error:

@@ -92,3 +92,22 @@ def test_breaking_names_the_files_that_it_cannot_see(tree, against):
     tree.replace(proto, "Bool, true", "Bool, false")
     (finding,) = tree.findings("breaking", "--against", against)
     assert (finding["rule"], finding["path"]) == ("kept-file-changed", proto)
+
+
+@pytest.mark.parametrize("against", ["HEAD", "../earlier"])
+def test_breaking_names_a_hand_written_file_that_was_deleted(tree, against):
+    write_operator(tree / "math/blend", KEPT_PROTO)
+    tree.succeeds("import", ".", "--out", "specs")
+    tree.succeeds("generate")
+    declaring = {"op_api/aclnn_blend.h": "", "op_host/arch35/more.cpp": "OP_ADD(More);"}
+    others = {"op_host/blend_tiling.cpp": "", "tests/ut/op_api/aclnn_mock.h": "", "../other/op_graph/other_proto.h": ""}
+    for path, text in (declaring | others).items():
+        tree.write(f"math/blend/{path}", text)
+    shutil.copytree(tree.root, tree / "../earlier")
+    tree.commit()
+    for path in (*declaring, *others, PATHS["proto"], PATHS["def"], PATHS["binary"]):
+        (tree / "math/blend" / path).unlink()
+    findings = tree.findings("breaking", "--against", against)
+    assert {each["path"] for each in findings} == {f"math/blend/{path}" for path in (*declaring, PATHS["proto"])}
+    assert all(each["rule"] == "kept-file-changed" and "was deleted" in each["message"] for each in findings)
+    assert tree.run("breaking", "--strict", "--against", against).status == 1

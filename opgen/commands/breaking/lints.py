@@ -115,8 +115,8 @@ REMAPPED_ATTR = LintRule(
 KEPT_FILE_CHANGED = LintRule(
     "kept-file-changed",
     "warning",
-    "A def, prototype, binary.json, plugin or aclnn header that opgen does not generate has changed. `opgen breaking` "
-    "compares specs, so it cannot say whether that change breaks saved graphs or callers.",
+    "A def, prototype, binary.json, plugin or aclnn header that opgen does not generate has changed or is gone. "
+    "`opgen breaking` compares specs, so it cannot say whether that breaks saved graphs or callers.",
 )
 NOT_COMPARED = LintRule(
     "not-compared",
