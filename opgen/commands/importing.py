@@ -11,9 +11,10 @@ from opgen.adopt.importing.lints import SPEC_EXISTS, CannotImport
 from opgen.adopt.importing.msopgen import import_msopgen
 from opgen.adopt.importing.result import Fate, Imported
 from opgen.adopt.importing.roots import absolute, with_roots
+from opgen.adopt.updating.reading import Reading
 from opgen.cann.socs import SOCS, find_soc
 from opgen.codegen.layouts import own_folder_name
-from opgen.commands.reimport import with_base, without_lost_edits
+from opgen.commands.reimport import with_moved_comments, without_lost_edits
 from opgen.diagnostics import Finding, Position, Related, did_you_mean
 from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import read_file, shown, write_atomically
@@ -73,7 +74,10 @@ def import_item(item: Item) -> Imported | None:
 def _import_folder(item: Item) -> list[Imported | Finding]:
     try:
         imported = import_item(item)
-        return [with_base(without_lost_edits(imported)), *imported.warnings] if imported else []
+        if imported is None:
+            return []
+        imported = without_lost_edits(imported)
+        return [replace(imported, base=Reading(imported, with_repeats=False).base()), *imported.warnings]
     except (CannotImport, BadInput) as refusal:
         return list(refusal.findings)
 
@@ -115,13 +119,16 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
             yield from () if folder.folderless_op in taken else _import_folder((folder, root))
 
 
-def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:
-    data = imported.text.encode()
+def _write(imported: Imported, spec: Path, force: bool) -> None:
+    """Raises CannotImport."""
     existing = read_file(spec)
+    data = imported.text.encode() if existing is None else with_moved_comments(imported, spec, existing)
     is_same = existing is not None and digest(existing) == digest(data)
     if os.path.lexists(spec) and not is_same and not force:
-        hint = "import into another folder to compare, or use --force to replace it"
-        return SPEC_EXISTS.at(Position(shown(spec)), "this spec exists, and importing would change it", hint)
+        hint = "merge what has changed with --update, import into another folder to compare, or replace it with --force"
+        raise CannotImport(
+            SPEC_EXISTS.at(Position(shown(spec)), "this spec exists, and importing would change it", hint)
+        )
     entries = {
         imported.recorded(verdict): adopted_entry(
             verdict.kind, (imported.source_folder / verdict.path).read_bytes(), verdict.licence
@@ -134,7 +141,6 @@ def _write(imported: Imported, spec: Path, force: bool) -> Finding | None:
         write_adopted(spec, entries, imported.base)
     if not is_same:
         write_atomically(spec, data)
-    return None
 
 
 def import_operators(paths: Sequence[Path], out: Path | None, socs: Sequence[str], force: bool) -> ImportResult:
@@ -153,8 +159,9 @@ def import_operators(paths: Sequence[Path], out: Path | None, socs: Sequence[str
             result.findings.append(SPEC_EXISTS.at(outcome.origin, message, "import it into another folder", [other]))
         else:
             origins[outcome.folder] = outcome.origin
-            if refusal := _write(outcome, result.out / f"{outcome.folder}.yaml", force):
-                result.findings.append(refusal)
-            else:
+            try:
+                _write(outcome, result.out / f"{outcome.folder}.yaml", force)
                 result.imported.append(outcome)
+            except CannotImport as refusal:
+                result.findings += refusal.findings
     return result

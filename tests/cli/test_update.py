@@ -113,6 +113,36 @@ def test_a_forced_import_gives_up_no_generated_file(repo):
     assert "opgen import --update" in result.out
 
 
+COMMENTED = {
+    DEF_PATH: DEF.replace('this->Input("x")', '/* 输入\n\n of any rank */ this->Input("x")')
+    .replace("class Scale", "// Scales.\nclass Scale")
+    .replace(SOC, SOC + " // others later"),
+    PROTO_PATH: PROTO.replace("factor, Float, 0.1", "factor, Float, 0.2"),
+}
+
+
+def test_a_forced_import_keeps_the_comments_that_only_the_spec_still_has(tmp_path):
+    repo = Repo(tmp_path, COMMENTED)
+    first, _, remark = repo.text.removesuffix(RULES).partition("# Not adopted")
+    assert remark
+    assert "输入" not in (repo.folder / DEF_PATH).read_text("utf-8")
+    (repo.folder / PROTO_PATH).unlink()
+    for options in (["--force"], ["--force"], []):
+        assert opgen("import", ".", *options, cwd=repo.top).status == 0
+        comments = [line.strip() for line in repo.text.splitlines() if "#" in line]
+        assert comments == ["# Scales.", "# 输入", "#", "# of any rank", "# others later"]
+        assert re.findall(r"#.*\n *(\w+):", repo.text) == re.findall(r"#.*\n *(\w+):", first) == ["op", "x", "socs"]
+
+
+def test_a_forced_import_refuses_a_spec_whose_comments_it_cannot_find(tmp_path):
+    repo = Repo(tmp_path, COMMENTED)
+    change(repo.spec, "inputs:\n", "inputs: [\n")
+    before = repo.text
+    result = opgen("import", ".", "--force", cwd=repo.top)
+    assert (result.status, repo.text) == (1, before)
+    assert "only copy of the comments" in result.out
+
+
 def test_the_users_names_spellings_and_line_ends_stay(repo):
     for old, new in [("T: [float16, float32]", "Real: [half, FLOAT]  # 类型"), (": T", ": Real"), ("{T:", "{Real:")]:
         change(repo.spec, old, new)

@@ -33,7 +33,7 @@ def missing_comments(
     held = "".join(map(_squeezed, present))
     missing: dict[KeyPath, list[str]] = {}
     for path, lines in wanted.items():
-        for line in lines:
-            if _squeezed(line) not in held:
-                missing.setdefault(_nearest(document, path), []).append(line)
+        if any(_squeezed(line) not in held for line in lines):
+            new = (line for line in lines if _squeezed(line) not in held or not _squeezed(line))
+            missing.setdefault(_nearest(document, path), []).extend(new)
     return missing
