@@ -1,15 +1,18 @@
 """Every command and spec that the manual shows is run. The tutorial's depend on each other, and have their own test."""
 
+import json
 import re
 import shlex
 import shutil
 
+import jsonschema
 import pytest
 import yaml
 
+from opgen.cann.socs import CURRENT_SOCS
 from tests.support.checkout import ROOT
 from tests.support.cli import opgen
-from tests.support.manual import PAGES, README, TUTORIAL, blocks
+from tests.support.manual import FENCE, PAGES, README, TUTORIAL, assert_quotes, blocks
 from tests.support.projects import Tree, git
 
 
@@ -33,6 +36,10 @@ def succeeds(*arguments, cwd):
     result = opgen(*arguments, cwd=cwd)
     assert result.status == 0, f"opgen {shlex.join(map(str, arguments))}\n{result.out}{result.err}"
     return result
+
+
+def schema(*flags):
+    return json.loads(opgen("schema", *flags).out)
 
 
 def hand_written_repo(checkout):
@@ -61,8 +68,30 @@ def test_commands_succeed(block, checkout):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_no_command_stands_in_a_block_that_is_not_run(page):
-    assert not re.findall(r"^(?:\$ )?opgen .*", "".join(blocks(page, "text")), re.MULTILINE)
+def test_no_command_or_spec_stands_in_a_block_that_is_not_run(page):
+    text = page.read_text("utf-8")
+    found = list(FENCE.finditer(text))
+    assert 2 * len(found) == len(re.findall(r"^ *```", text, re.MULTILINE))
+    not_run = "".join(block["code"] for block in found if block["language"] not in ("sh", "yaml"))
+    starts = r"^ *((?:\$ |(?:opgen|pip|pytest|python3?|git|cd|source|cmake|op:) |\./|scripts/)\S*)"
+    run_by_ci = re.findall(r"^scripts/\w+", (ROOT / ".ci/run").read_text("utf-8"), re.MULTILINE)
+    assert set(re.findall(starts, not_run, re.MULTILINE)) <= set(run_by_ci)
+
+
+@each_block("yaml", lambda block: not re.search(r"^(op|jobs|repos|- id):", block, re.MULTILINE))
+def test_settings_load_and_parts_of_specs_fit_the_schema(block, tree):
+    part = yaml.safe_load(block) or {}
+    if part.keys() <= schema("--settings")["properties"].keys():
+        tree.write("opgen.yaml", block)
+        tree.succeeds("lint", "--strict")
+    else:
+        jsonschema.validate({"op": "Part"} | part, schema())
+
+
+def test_the_hooks_that_the_manual_names_exist():
+    hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text("utf-8"))
+    named = re.findall(r"- id: (\S+)", "".join(blocks(ROOT / "docs/ci.md", "yaml")))
+    assert set(named) == {hook["id"] for hook in hooks}
 
 
 @each_block("yaml", lambda block: re.search(r"^op:", block, re.MULTILINE))
@@ -103,3 +132,21 @@ def test_the_readme_shows_what_its_spec_yields_and_a_real_finding(tmp_path):
     assert not any("Started by opgen" in file for file in files)
     spec.write_text(text.replace(" float16", " flaot16"), "utf-8")
     assert opgen("lint", cwd=tmp_path).out.strip() == finding.strip()
+
+
+def test_the_page_on_models_shows_what_its_first_command_prints(checkout):
+    page = ROOT / "docs/graphs.md"
+    printed = succeeds(*blocks(page, "sh")[0].split()[1:], cwd=checkout).out
+    assert_quotes(blocks(page, "text")[0], printed)
+
+
+def test_the_page_on_aclnn_shows_the_signatures_that_are_generated(checkout):
+    succeeds("generate", "specs/reduce_sum.yaml", "--layout", "aclnn-launch", "--out", "api", cwd=checkout)
+    code = "".join(path.read_text("utf-8") for path in (checkout / "api/csrc/ops/reduce_sum").glob("op_*/*"))
+    for signature in re.split(r";\s*", blocks(ROOT / "docs/aclnn.md", "text")[0].replace("l0op::", "")):
+        assert "".join(signature.split()) in "".join(code.split())
+
+
+def test_the_page_on_the_spec_names_every_soc():
+    page = (ROOT / "docs/spec.md").read_text("utf-8")
+    assert [soc for soc in CURRENT_SOCS if f"`{soc}`" not in page] == []

@@ -1,7 +1,7 @@
 """Follows the tutorial from start to end, taking each step from the page as a reader would.
 
-The words before a block say what to do with it. A block of text is output of the commands before it, in which `...`
-stands for anything. A command must succeed, unless its comment says `fails`.
+The words before a block say what to do with it. A block of text quotes the output of the commands before it.
+A command must succeed, unless its comment says `fails`.
 """
 
 import os
@@ -13,7 +13,7 @@ import subprocess
 import pytest
 
 from tests.support.cli import opgen
-from tests.support.manual import FENCE, TUTORIAL
+from tests.support.manual import FENCE, TUTORIAL, assert_quotes
 from tests.support.projects import git
 
 
@@ -62,13 +62,6 @@ class Reader:
                 file.write_text(text.replace(old, new), "utf-8")
             case _:
                 assert_quotes(code, text)
-
-
-def assert_quotes(quote, whole):
-    """Lines follow each other as quoted, whatever their indentation."""
-    quoted, found = ("\n".join(line.strip() for line in text.splitlines()) for text in (quote, whole))
-    pattern = re.escape(quoted).replace(re.escape("\n...\n"), "\n(?:.*\n)*").replace(re.escape("..."), ".*")
-    assert re.search(f"^{pattern}$", found, re.MULTILINE), f"{quote}\nis not in\n{whole}"
 
 
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")
