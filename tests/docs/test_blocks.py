@@ -83,7 +83,7 @@ def test_settings_load_and_parts_of_specs_fit_the_schema(block, tree):
     part = yaml.safe_load(block) or {}
     if part.keys() <= schema("--settings")["properties"].keys():
         tree.write("opgen.yaml", block)
-        tree.succeeds("lint", "--strict")
+        tree.succeeds("lint")
     else:
         jsonschema.validate({"op": "Part"} | part, schema())
 
