@@ -31,7 +31,6 @@ BASELINE = (sys.executable, "-c", "import yaml, jinja2, jsonschema, typer")
 MANY = 1000
 SCALE = 10
 MOST_GROWTH = 11
-MOST_MEGABYTES = 300
 BASELINES_PER_SIDE = 5
 """At least this many in all are timed before the runs of a row, and as many after."""
 
@@ -83,6 +82,10 @@ def in_baselines(work: str, timing: Timing, most: float) -> str:
     return row(work, timing, f"{timing.baselines:.2f} baselines", str(most), timing.baselines <= most)
 
 
+def in_megabytes(timing: Timing, most: int) -> str:
+    return row("its memory", None, f"{timing.megabytes:.0f} MB", str(most), timing.megabytes <= most)
+
+
 def in_growth(work: str, small: Timing, large: Timing) -> str:
     growth = large.baselines / small.baselines
     return row(work, large, f"{growth:.1f} times the time", str(MOST_GROWTH), growth <= MOST_GROWTH)
@@ -128,16 +131,17 @@ def many_specs(scratch: Path, runs: int, quick: bool) -> Iterator[str]:
     project = Project.of_size(scratch, MANY)
     lint, generate = project.lint(runs), project.generate(runs)
     yield in_baselines(f"`lint` of {MANY:,} specs, no cache", lint, 10)
-    yield in_baselines(f"`generate` of {MANY:,} specs, no cache", generate, 25)
-    memory = f"{generate.megabytes:.0f} MB"
-    yield row("its memory", None, memory, str(MOST_MEGABYTES), generate.megabytes <= MOST_MEGABYTES)
+    yield in_baselines(f"`generate` of {MANY:,} specs, no cache", generate, 35)
+    yield in_megabytes(generate, 300)
     check = [*OPGEN, "generate", "--check"]
     measure(check, project.root)
     yield in_baselines(f"`generate --check` of {MANY:,} unchanged specs", timed(check, project.root, runs + 2), 3)
     if not quick:
         larger = Project.of_size(scratch, SCALE * MANY)
         yield in_growth(f"`lint` of {SCALE * MANY:,} specs", lint, larger.lint(1))
-        yield in_growth(f"`generate` of {SCALE * MANY:,} specs", generate, larger.generate(1))
+        generate_more = larger.generate(1)
+        yield in_growth(f"`generate` of {SCALE * MANY:,} specs", generate, generate_more)
+        yield in_megabytes(generate_more, 500)
 
 
 def many_rows(scratch: Path, runs: int) -> Iterator[str]:

@@ -17,13 +17,17 @@ from opgen.ownership.orphans import orphan_plans
 from opgen.ownership.planning import Planned, Task, plan_spec
 from opgen.ownership.python_package import package_plans
 from opgen.ownership.shared import Users, shared_plans
+from opgen.ownership.spool import Spool
 from opgen.workspace.analysis import Analysis, Claim, settings_key
 from opgen.workspace.cache import built_in_templates, digest_of_folder
 from opgen.workspace.discovery import Project, SpecFile
 from opgen.workspace.errors import CannotRun
 from opgen.workspace.files import shown
 from opgen.workspace.lints import DUPLICATE_FOLDER, ORPHANED_FOLDER
-from opgen.workspace.parallel import map_items
+from opgen.workspace.parallel import map_items, results_of
+from opgen.workspace.progress import track
+
+_PLANS_IN_MEMORY = 1000
 
 
 class Options(NamedTuple):
@@ -102,7 +106,12 @@ def _apply(plans: Sequence[ChangePlan], missing: Sequence[Path]) -> list[Finding
     with locked(missing, exclusive=True):
         if any(any(out.iterdir()) for out in missing):
             return None
-        return [finding for findings in map_items(apply, plans, "Writing") for finding in findings]
+        return [finding for findings in track(_applied(plans), len(plans), "Writing") for finding in findings]
+
+
+def _applied(plans: Sequence[ChangePlan]) -> Iterator[list[Finding]]:
+    for start in range(0, len(plans), _PLANS_IN_MEMORY):
+        yield from results_of(apply, [plan.in_memory() for plan in plans[start : start + _PLANS_IN_MEMORY]])
 
 
 def _tasks(projects: Sequence[Project], options: Options) -> Iterator[Task]:
@@ -116,9 +125,15 @@ def _tasks(projects: Sequence[Project], options: Options) -> Iterator[Task]:
         yield from (Task(spec, key, templates_key, options.force) for spec in project.specs)
 
 
+def _plan_specs(tasks: Sequence[Task]) -> Iterator[tuple[SpecFile, Planned]]:
+    spool = Spool()
+    for task, planned in zip(tasks, map_items(plan_spec, tasks, "Generating"), strict=True):
+        planned.plan.move_contents_to(spool)
+        yield task.spec, planned
+
+
 def _plan(projects: Sequence[Project], options: Options) -> tuple[list[ChangePlan], list[Finding]]:
-    tasks = list(_tasks(projects, options))
-    results = list(zip((task.spec for task in tasks), map_items(plan_spec, tasks, "Generating"), strict=True))
+    results = list(_plan_specs(list(_tasks(projects, options))))
     plans = [planned.plan for _, planned in results]
     findings = [
         *duplicate_folders((spec, planned.claim) for spec, planned in results),
@@ -163,7 +178,7 @@ def _files_claimed_twice(results: Sequence[Planned]) -> Iterator[Finding]:
     """Operators with folders of their own may still meet in the folders that a project shares."""
     first: dict[str, Claim] = {}
     for plan, claim in ((planned.plan, planned.claim) for planned in results if planned.claim):
-        for path in dict.fromkeys(change.path for change in plan.changes if change.data is not None):
+        for path in dict.fromkeys(change.path for change in plan.changes if change.contents is not None):
             if (other := first.setdefault(path, claim)).folder.casefold() != claim.folder.casefold():
                 related = [Related(other.position, "the other spec")]
                 hint = "give one of them another `op`, or another `opFile.value`"

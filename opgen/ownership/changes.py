@@ -3,13 +3,14 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import unified_diff
 from pathlib import Path
 from typing import NamedTuple
 
 from opgen.diagnostics import Finding, Position
 from opgen.diagnostics.walk import entries_of
+from opgen.ownership.spool import Spool, Spooled
 from opgen.workspace.files import TEMPORARY_SUFFIX, joined, read_file, shown, stays_inside, write_atomically
 from opgen.workspace.lints import BLOCKED_PATH, EDITED_FILE
 from opgen.workspace.record import digest_on_disk
@@ -20,14 +21,19 @@ class Change(NamedTuple):
     """With the output folder in front."""
     found: str | None
     """The digest of what was there at planning; None for a new file."""
-    data: bytes | None
-    """The new contents. None removes the file."""
+    contents: bytes | Spooled | None
+    """What is to be there. None removes the file."""
     starter: bool = False
+
+    @property
+    def data(self) -> bytes | None:
+        """The new contents, wherever they are kept."""
+        return self.contents.read() if isinstance(self.contents, Spooled) else self.contents
 
     def diff(self) -> Iterator[str]:
         name = shown(self.path)
         before, after = (_lines(data or b"") for data in (read_file(self.path), self.data))
-        old_name, new_name = (os.devnull if side is None else name for side in (self.found, self.data))
+        old_name, new_name = (os.devnull if side is None else name for side in (self.found, self.contents))
         for line in unified_diff(before, after, old_name, new_name):
             yield line if line.endswith("\n") else f"{line}\n\\ No newline at end of file\n"
 
@@ -56,6 +62,16 @@ class ChangePlan:
 
     def position_of(self, relative: str) -> Position:
         return Position(shown(self.path_of(relative)))
+
+    def move_contents_to(self, spool: Spool) -> None:
+        self.changes = [
+            Change(path, found, spool.add(contents) if isinstance(contents, bytes) else contents, starter)
+            for path, found, contents, starter in self.changes
+        ]
+
+    def in_memory(self) -> "ChangePlan":
+        """A copy that needs no spool, and so can go to another process."""
+        return replace(self, changes=[Change(each.path, each.found, each.data, each.starter) for each in self.changes])
 
     def temporaries(self) -> list[str]:
         """The paths of what a killed run has left."""
@@ -128,4 +144,4 @@ def net_changes(plans: Sequence[ChangePlan]) -> list[Change]:
     for change in (change for plan in plans for change in plan.changes):
         earlier = first.get(change.path)
         first[change.path] = change._replace(found=earlier.found) if earlier else change
-    return [change for change in first.values() if change.found or change.data is not None]
+    return [change for change in first.values() if change.found or change.contents is not None]

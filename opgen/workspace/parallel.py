@@ -24,11 +24,12 @@ _work: tuple[Callable[[Any], Any], Sequence[Any]]
 
 
 def map_items(function: Callable[[Item], Result], items: Sequence[Item], label: str) -> Iterator[Result]:
-    """The results in order, under a progress bar. The function, the items and the results must pickle."""
-    return track(_results(function, items), len(items), label)
+    """`results_of`, under a progress bar."""
+    return track(results_of(function, items), len(items), label)
 
 
-def _results(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def results_of(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    """In the order of the items. The function, the items and the results must pickle."""
     workers = _workers()
     spent = 0.0
     for index, item in enumerate(items):
