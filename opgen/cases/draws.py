@@ -11,7 +11,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
 from opgen.cann.dtypes import DTYPES
-from opgen.cases.integers import integer_uses
+from opgen.cases.integers import IntegerUse, integer_uses
 from opgen.diagnostics.wording import counted
 from opgen.infer.calls import Call, CallError, CannotCompute, TensorDesc, tensors_of
 from opgen.infer.inference import infer_call
@@ -19,6 +19,8 @@ from opgen.rules import EvaluationError
 from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Operator, Port, Sample
 from opgen.spec.model.testing import most_distinct, range_held
+
+_IntegersOf = Callable[[str], Sequence[Sequence[int]]]
 
 
 class CannotDraw(CannotCompute):
@@ -56,24 +58,34 @@ def _stated_range(op: Operator, call: Call, port: Port, sample: Sample) -> tuple
     return low, high
 
 
-def _draw(op: Operator, call: Call, port: Port, desc: TensorDesc, usual: Draw, may_widen: bool) -> Draw:
+def _draw(op: Operator, call: Call, port: Port, desc: TensorDesc, use: IntegerUse | None) -> Draw:
     sample = port.sample
+    held: tuple[float, float] | None = use.held_by(desc.dtype) if use else None
     if sample is None or desc.value is not None or not desc.size:
-        return usual
-    held = usual.range
+        return Draw(held)
     if sample.range:
         low, high = _stated_range(op, call, port, sample)
         if (held := range_held(desc.dtype, low, high)) is None:
             raise CannotDraw(port, f"no {desc.dtype} lies in the range {low:g} to {high:g}")
-    elif held and may_widen and sample.distinct:
+    elif held and use and use.role == "data" and sample.distinct:
         held = range_held(desc.dtype, min(held[0], -desc.size), max(held[1], desc.size))
     if sample.distinct and (most := most_distinct(desc.dtype, *held or DTYPES[desc.dtype].extremes)) < desc.size:
         raise CannotDraw(port, f"{desc} has {counted(desc.size, 'element')}, and at most {most} can be distinct")
     return Draw(held, sample.distinct)
 
 
+def _with_integers(call: Call, names: frozenset[str], integers_of: _IntegersOf) -> Call:
+    """The call with those inputs as constants."""
+    inputs = dict(call.inputs)
+    for name in names & inputs.keys():
+        pairs = zip(tensors_of(inputs[name]), integers_of(name), strict=True)
+        known = tuple(replace(desc, value=tuple(integers)) for desc, integers in pairs)
+        inputs[name] = known if isinstance(inputs[name], tuple) else known[0]
+    return replace(call, inputs=inputs)
+
+
 def draws(
-    op: Operator, call: Call, integers_of: Callable[[str], Sequence[Sequence[int]]], skipped: Sequence[str] = ()
+    op: Operator, call: Call, integers_of: _IntegersOf, skipped: Sequence[str] = ()
 ) -> Iterator[tuple[str, list[Draw]]]:
     """Each input but those `skipped`, with a draw for each of its tensors. Raises CannotDraw.
 
@@ -84,19 +96,9 @@ def draws(
     for port in _drawing_order(op):
         if port.name not in call.inputs or port.name in skipped:
             continue
-        inputs = dict(call.inputs)
-        for name in port.sample.input_values & inputs.keys() if port.sample else ():
-            known = [
-                replace(d, value=tuple(v)) for d, v in zip(tensors_of(inputs[name]), integers_of(name), strict=True)
-            ]
-            inputs[name] = tuple(known) if isinstance(inputs[name], tuple) else known[0]
-        seen, use = replace(call, inputs=inputs), uses.get(port.name)
-        may_widen = use is not None and use.role == "data"
-        descs = tensors_of(call.inputs[port.name])
-        yield (
-            port.name,
-            [_draw(op, seen, port, d, Draw(use.held_by(d.dtype) if use else None), may_widen) for d in descs],
-        )
+        seen = _with_integers(call, port.sample.input_values, integers_of) if port.sample else call
+        use = uses.get(port.name)
+        yield port.name, [_draw(op, seen, port, desc, use) for desc in tensors_of(call.inputs[port.name])]
 
 
 def data_ranges(op: Operator, call: Call) -> dict[str, tuple[float, float] | None]:

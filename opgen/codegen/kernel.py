@@ -22,7 +22,7 @@ from opgen.codegen.job import File, Job
 from opgen.codegen.kernel_findings import kernel_findings
 from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED
 from opgen.codegen.kernel_support import LOOP_PLAN, kernel_support_file, kernel_support_path
-from opgen.codegen.layouts import relative
+from opgen.codegen.layouts import PROJECT, relative
 from opgen.codegen.rules.layout import call, statement
 from opgen.codegen.tiling.key import template_parameters
 from opgen.codegen.tiling.paths import data_struct
@@ -120,8 +120,26 @@ def unwritten_socs(job: Job) -> list[str]:
     """Those whose kernel is an untouched starter. Where the kind is left out, the kernels are the user's affair."""
     if not job.wants("kernel"):
         return []
-    starters = {soc: path for entry in entries(job) for soc, path in _KernelWriter(job).starters(entry).items()}
+    starters = {soc: path for entry in entries(job) for soc, path in _starters(job, entry).items()}
     return [soc for soc, path in starters.items() if path not in job.kept.written_kernels]
+
+
+def _plans(job: Job, entry: Entry) -> dict[str, DevicePlan | None]:
+    """By SoC. A generated kernel needs the generated tiling."""
+    plans = kernels_of(job.op).plans if job.wants("tiling") else {}
+    return {soc.name: plans.get(soc.name) for soc in entry.socs}
+
+
+def _header_path(job: Job, archs: set[str], suffix: str) -> str:
+    return job.path("kernel", min(archs) if len(archs) == 1 else None, style=suffix)
+
+
+def _starters(job: Job, entry: Entry) -> dict[str, str]:
+    """For each SoC without a generated kernel, the file that its author must fill in."""
+    plans = _plans(job, entry)
+    lacking = [soc for soc, plan in plans.items() if plan is None]
+    path = _header_path(job, set(map(arch_of, lacking)), "kernel") if any(plans.values()) else entry.file
+    return dict.fromkeys(lacking, path)
 
 
 class DirectEntry(NamedTuple):
@@ -169,7 +187,7 @@ class _KernelWriter:
         self._has_tiling = job.wants("tiling")
         self._names = {
             plan: KernelNames(job.op, plan.ports, plan.rows, DEVICE_TYPES, _STAND_INS[plan.style])
-            for plan in self._kernels.plans.values()
+            for plan in dict.fromkeys(self._kernels.plans.values())
         }
         self._key = template_parameters(job.op) if self._has_tiling else []
         taken = {"workspace", "tiling", "tilingData", "shapeOut", *DEVICE_TYPES.values()}
@@ -181,19 +199,8 @@ class _KernelWriter:
         extra = ["shapeOut"] if any(port.depends_on_compute for port in job.op.outputs) else []
         self._all_addresses = [*self._addresses.values(), *extra, "workspace"]
 
-    def _plans(self, entry: Entry) -> dict[str, DevicePlan | None]:
-        return {soc.name: self._kernels.plans.get(soc.name) if self._has_tiling else None for soc in entry.socs}
-
-    def starters(self, entry: Entry) -> dict[str, str]:
-        """For each SoC without a generated kernel, the file that its author must fill in."""
-        plans = self._plans(entry)
-        lacking = [soc for soc, plan in plans.items() if plan is None]
-        return dict.fromkeys(
-            lacking, self._path(set(map(arch_of, lacking)), "kernel") if any(plans.values()) else entry.file
-        )
-
     def files(self, entry: Entry) -> Iterator[File]:
-        plans = self._plans(entry)
+        plans = _plans(self._job, entry)
         if not any(plans.values()):
             yield self._entry(entry, [], starter=self._starter_notes(entry.file, list(plans)))
             return
@@ -247,12 +254,9 @@ class _KernelWriter:
         opening = f"{INDENT}{support.NAMESPACE}::Ns{self._op.op}::Run{plan.style.capitalize()}{types}("
         return fill(opening, [*addresses, "tilingData"], ");", 2 * len(INDENT))
 
-    def _path(self, archs: set[str], suffix: str) -> str:
-        return self._job.path("kernel", min(archs) if len(archs) == 1 else None, style=suffix)
-
     def _header(self, archs: set[str], suffix: str, plan: DevicePlan | None, /, **values: Any) -> File:
         """A plan's kernel, or without one a starter."""
-        path = self._path(archs, suffix)
+        path = _header_path(self._job, archs, suffix)
         return self._job.file(
             "kernel",
             path,
@@ -312,7 +316,7 @@ class _KernelWriter:
     def _starter(self, socs: list[str]) -> File:
         parameters = [f"GM_ADDR {name}" for name in self._all_addresses]
         archs = set(map(arch_of, socs))
-        notes = self._starter_notes(basename(self._path(archs, "kernel")), socs)
+        notes = self._starter_notes(basename(_header_path(self._job, archs, "kernel")), socs)
         return self._header(archs, "kernel", None, parameters=parameters, todo=notes)
 
     def _starter_notes(self, path: str, socs: list[str]) -> dict[str, object]:
@@ -321,9 +325,10 @@ class _KernelWriter:
         why = f"opgen could not write this kernel: {'; '.join(dict.fromkeys(reasons))}."
         return {
             "comment": cpp_comment_lines(why, WIDTH - 7),
+            "has_tiling": self._has_tiling,
             "decided": [_entry_name(port) for port in self._op.outputs if port.depends_on_compute],
             "message": f"{self._op.op} has no kernel yet.\n",
-            "where": f"Fill in {path}.\n",
+            "where": f"Fill in {path.removeprefix(PROJECT)}.\n",
         }
 
 

@@ -151,7 +151,9 @@ class Layout:
         arch = arch if arch and self.arch_folders else ""
         pattern = self.moved.get(role, USUAL_PATHS[role])
         pattern = _in_shared_folder(pattern, op.host_folder) if op.host_folder else pattern
-        parts |= {"name": op.name, "op_build_name": op_build_name(op.op), "arch": arch, "_arch": arch and f"_{arch}"}
+        parts |= {"name": op.name, "arch": arch, "_arch": arch and f"_{arch}"}
+        if "{op_build_name}" in pattern:
+            parts["op_build_name"] = op_build_name(op.op)
         return posixpath.normpath("./" + pattern.format(**parts))
 
     def folder(self, op: Operator) -> str:

@@ -7,7 +7,9 @@ _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
 
 
 def _printable(text: str) -> str:
-    return " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    if not text.isprintable():
+        text = "".join(char if char.isprintable() else " " for char in text)
+    return " ".join(text.split())
 
 
 def inline(text: str) -> str:

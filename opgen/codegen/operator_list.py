@@ -30,13 +30,20 @@ class ListEntry(NamedTuple):
     function: Function | None = None
 
 
+def _function(job: Job) -> Function | None:
+    if not job.wants("op_plugin"):
+        return None
+    from opgen.codegen.op_plugin.python import function_of
+
+    return function_of(job)
+
+
 def list_entry(job: Job) -> ListEntry:
     from opgen.codegen.kernel import unwritten_socs
-    from opgen.codegen.op_plugin.python import function_of
 
     op, unwritten = job.op, unwritten_socs(job)
     socs = tuple(soc.name for soc in op.socs if soc.name not in unwritten)
-    return ListEntry(op.op, job.layout.folder(op), op.category, op.summary, socs, job.wants("readme"), function_of(job))
+    return ListEntry(op.op, job.layout.folder(op), op.category, op.summary, socs, job.wants("readme"), _function(job))
 
 
 def _cells(entry: ListEntry, words: Words) -> list[str]:

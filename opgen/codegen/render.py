@@ -12,12 +12,23 @@ from opgen.codegen import support
 from opgen.codegen.comments import support_banner
 from opgen.codegen.job import File, Job
 from opgen.diagnostics import Finding
-from opgen.spec.model import KINDS
+from opgen.spec.model import KINDS, Operator
 
 
 class Rendered(NamedTuple):
     files: tuple[File, ...]
     findings: tuple[Finding, ...]
+
+
+def _kinds_without_subject(op: Operator) -> set[str]:
+    """Those that render a section which the spec does not have. Their modules need not be imported."""
+    sections = {
+        "host_cpu": op.host_cpu,
+        "tf_plugin": op.frameworks.tensorflow,
+        "onnx_plugin": op.frameworks.onnx,
+        "passes": op.composition.passes,
+    }
+    return {kind for kind, section in sections.items() if not section}
 
 
 def _render_kind(kind: str, job: Job) -> Iterator[File | Finding]:
@@ -32,7 +43,8 @@ def support_file(header: str, folder: str, license_header: str) -> File:
 
 def render_own(job: Job) -> Rendered:
     """The files that are particular to the operator. Each names the support headers that it includes."""
-    items = [item for kind in KINDS if job.wants(kind) for item in _render_kind(kind, job)]
+    idle = _kinds_without_subject(job.op)
+    items = [item for kind in KINDS if kind not in idle and job.wants(kind) for item in _render_kind(kind, job)]
     files = [item for item in items if isinstance(item, File) and job.wants(item.kind)]
     files = [replace(file, starter=True) if file.path in job.kept.ejected else file for file in files]
     return Rendered(tuple(files), tuple(item for item in items if isinstance(item, Finding)))

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypeVar
 
 from opgen.cann.dtypes import DTYPES, find_dtype
@@ -152,11 +153,11 @@ class TensorDesc:
     def __str__(self) -> str:
         return f"{self.dtype}{shape_text(self.shape, self.ranges)}" + ("" if self.format == "ND" else f" {self.format}")
 
-    @property
+    @cached_property
     def is_concrete(self) -> bool:
         return min(self.unnamed_shape, default=0) >= 0
 
-    @property
+    @cached_property
     def unnamed_shape(self) -> tuple[int, ...]:
         return tuple(UNKNOWN_DIM if isinstance(dim, str) else dim for dim in self.shape)
 

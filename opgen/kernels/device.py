@@ -93,10 +93,12 @@ class DevicePlan:
         """Per element of a tile, over all buffers, where the split has tiles."""
         return 0
 
-    def check(self) -> None:
+    def check(self, may_be_slow: bool) -> None:
         for soc in self.socs:
             check_ports(self.op, soc, self.program.inputs_read(soc.rows))
             check_binaries(soc, self.program.results)
+        if not may_be_slow and any(each.slow for row in self.rows for each in self.schedules(row)):
+            raise Unsupported("it would compute element by element")
         for soc in self.socs:
             for row in soc.rows:
                 self._check_row(soc, row)

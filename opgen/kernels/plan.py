@@ -1,7 +1,7 @@
 """Decides which kernel each SoC gets."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 from opgen.cann.platforms import platform_of
 from opgen.kernels.device import DevicePlan, FlatPlan, LoopsPlan, SimtPlan, instructions_for
@@ -71,27 +71,29 @@ class Kernels:
         has_simt = all([instructions_for(soc).has_simt for soc in socs])  # noqa: C419, as any of them may raise
         if not has_simt or (isinstance(self.by_element, Unsupported) and self.op.kernel != "simt"):
             return self._vector(socs)
-        styles = {"vector": self._vector, "SIMT": self._simt}
+        return self._better_style(socs)
+
+    def _better_style(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
+        """For SoCs that have both. A vector kernel that would be slow gives way, unless the spec asks for it."""
+        simt, prefers_simt = attempt(lambda: self._simt(socs)), self._prefers_simt()
+        if prefers_simt and isinstance(simt, DevicePlan):
+            return simt
+        may_be_slow = isinstance(simt, Unsupported) or self.op.kernel == "vector"
+        vector = attempt(lambda: self._vector(socs, may_be_slow))
+        styles = [("vector", vector), ("SIMT", simt)]
         failures: list[str] = []
-        slow = None
-        for style in ("SIMT", "vector") if self._prefers_simt() else ("vector", "SIMT"):
-            plan = attempt(partial(styles[style], socs))
-            if isinstance(plan, Unsupported):
-                failures.append(f"no {style} kernel, as {plan.reason}")
-            elif plan.slow and self.op.kernel != "vector":
-                slow = plan
-            else:
-                break
-        else:
-            if slow is None:
-                raise Unsupported("; ".join(failures))
-            plan = slow
-        if failures:
-            self.obstacles |= {soc.name: Unsupported("; ".join(failures)) for soc in socs}
-        return plan
+        for style, plan in reversed(styles) if prefers_simt else styles:
+            if isinstance(plan, DevicePlan):
+                self.obstacles |= {soc.name: Unsupported(failure) for soc in socs for failure in failures}
+                return plan
+            failures.append(f"no {style} kernel, as {plan.reason}")
+        raise Unsupported("; ".join(failures))
 
     def _prefers_simt(self) -> bool:
-        """For a `take`, loops pay where vector calls go on with it, unless they need a pass through the workspace."""
+        """Unless the spec chooses, only a value with a `take` does.
+
+        Even that is better off with loops if vector calls go on with what it takes, and the loops need no workspace.
+        """
         if self.op.kernel or not _takes(self.op):
             return self.op.kernel == "simt"
         if isinstance(self.by_loops, Unsupported) or self.by_loops.staging.temporaries:
@@ -107,12 +109,12 @@ class Kernels:
             return False
         return not any(expr.op in ("offset", "guarded", "choice") for expr in exprs)
 
-    def _vector(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
+    def _vector(self, socs: tuple[SocSpec, ...], may_be_slow: bool = True) -> DevicePlan:
         if isinstance(self.by_element, LoweredValues) and self._is_flat(socs):
-            return _checked(FlatPlan(self.by_element, socs))
+            return _checked(FlatPlan(self.by_element, socs), may_be_slow)
         if isinstance(self.by_loops, Unsupported):
             raise self.by_loops
-        return _checked(LoopsPlan(self.by_loops, socs, self._member))
+        return _checked(LoopsPlan(self.by_loops, socs, self._member), may_be_slow)
 
     def _simt(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
         if isinstance(self.by_element, Unsupported):
@@ -120,8 +122,8 @@ class Kernels:
         return _checked(SimtPlan(self.by_element, socs))
 
 
-def _checked(plan: DevicePlan) -> DevicePlan:
-    plan.check()
+def _checked(plan: DevicePlan, may_be_slow: bool = True) -> DevicePlan:
+    plan.check(may_be_slow)
     return plan
 
 

@@ -11,6 +11,7 @@ from opgen.codegen.kept import Kept
 from opgen.codegen.operator_list import ListEntry, list_entry
 from opgen.codegen.render import Rendered
 from opgen.diagnostics import Finding, Position
+from opgen.spec.derived import forget_derived
 from opgen.spec.model import KINDS
 from opgen.workspace.analysis import Analysis, Summary
 from opgen.workspace.kept import in_place_of_generated
@@ -135,7 +136,7 @@ class Renderer:
         unkept = self.analysis.spec.job(op, Kept())
         kept = tuple(sorted({*in_place_of_generated(job, unkept), *self.kept.ejected})) if files else ()
         obstacle = next(api_obstacles(job), "") if socs and "def" in wanted else ""
-        return Outputs(
+        outputs = Outputs(
             files,
             self._rendered.findings,
             wanted,
@@ -146,6 +147,8 @@ class Renderer:
             obstacle,
             *self._entry_files(job, files),
         )
+        forget_derived(job.op)
+        return outputs
 
     def _entry_files(
         self, job: "Job", files: tuple[Output, ...]

@@ -48,6 +48,8 @@ _IN_PLACE_OF = {
     **dict.fromkeys(("enumerate", "zip"), "loop over `range(len(items))` and index"),
     **{name: f"write `x.{name}`" for name in ("shape", "rank", "size", "dtype")},
 }
+_MODULES = ("np", "numpy", "math", "torch", "F", "tf")
+_CONVERSIONS = {"float": "float32", "half": "float16", "int": "int32", "long": "int64", "to": "..."}
 
 
 class _Argument(NamedTuple):
@@ -104,8 +106,11 @@ def _callee(context: Context, syntax: ast.Call) -> tuple[str, list[ast.expr]]:
     if not isinstance(function, ast.Attribute):
         raise context.unsupported(function, f"{context.source.quote(function)} is not a function", "call one by name")
     owner = function.value
-    if isinstance(owner, ast.Name) and owner.id in ("np", "numpy", "math") and owner.id not in context.names.all():
+    if isinstance(owner, ast.Name) and owner.id in _MODULES and owner.id not in context.names.all():
         raise context.unsupported(function, "rules have no modules", f"write `{function.attr}` without `{owner.id}.`")
+    if function.attr in _CONVERSIONS:
+        hint = f"write `.astype({_CONVERSIONS[function.attr]})`"
+        raise context.source.refuse(function, "unknown-name", f"a tensor has no `.{function.attr}`", hint)
     if function.attr not in VALUE_FUNCTIONS:
         context.check(function)
         message = f"{context.source.quote(function)} is not a function"

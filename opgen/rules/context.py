@@ -119,7 +119,7 @@ class Context:
 
 def conversion_hint(found: Type, wanted: Type) -> str:
     if found == TENSOR and wanted == BOOL:
-        return "only `value` computes with tensors, and there with `where`, `&`, `|` and `~`"
+        return "for tensors write `where(condition, a, b)`, with `&`, `|` and `~`; only `value` may do so"
     if found.holds_tensor and not wanted.holds_tensor:
         return "only `value` computes with tensors; read `.shape`, `.rank`, `.size` or `.value` of an input"
     if found == PORT and wanted == BOOL:

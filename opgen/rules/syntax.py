@@ -16,6 +16,7 @@ _HABITS = (
     (r"\?", "write `a if condition else b`"),
     (r"::\w", "write dtypes and formats as bare names, such as `float16` or `NCHW`"),
     (r"[，（）【】：“”‘’]", "use ASCII punctuation"),
+    (r"^\s*\w+\s*=(?!=)", "write only the right side; or, to compare, write `==`"),
     (r"^[^(]*[^=!<>]=(?!=)", "compare with `==`"),
 )
 

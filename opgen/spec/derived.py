@@ -19,3 +19,8 @@ def once_per_operator(derive: Callable[[Operator], _Derived]) -> Callable[[Opera
         return cast(_Derived, op.derived[remembered])
 
     return remembered
+
+
+def forget_derived(op: Operator) -> None:
+    """For when the work on it is done. The operator and what was derived refer to each other, and so would linger."""
+    op.derived.clear()

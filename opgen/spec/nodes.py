@@ -52,13 +52,15 @@ class YamlNode:
         return isinstance(self.value, dict) and key in self.value
 
     def __getitem__(self, key: str) -> "YamlNode":
-        found: YamlNode = self.value.get(key, ABSENT) if self.is_map else ABSENT
+        if self.broken or not isinstance(self.value, dict):
+            return ABSENT
+        found: YamlNode = self.value.get(key, ABSENT)
         return found
 
     def get(self, key: str, default: Any = None) -> Any:
         """The value of a scalar key."""
         node = self[key]
-        return node.value if node else default
+        return default if node.broken else node.value
 
     def items(self) -> Iterator[tuple[str, "YamlNode"]]:
         """A map's entries, refused ones included: their names still count."""

@@ -57,6 +57,8 @@ def unpassable_inputs(ports: Sequence[Port], rows: Sequence[Row]) -> Iterator[tu
             integers.append(port)
         elif dtypes not in ({"float32"}, {"bool"}):
             yield port, f"its rows have {listing(sorted(dtypes))}", "use only float32, only bool or only integers"
+    if not integers:
+        return
     others = [port for port in ports if port not in integers]
     wide = (row for row in rows if all(port.dtype_in(row) == "int64" for port in integers))
     twins = {tuple(port.dtype_in(row) for port in others) for row in wide}

@@ -15,6 +15,12 @@ DEAD_RULE = LintRule(
     "the `dtype_from` of an earlier output with the same variable. Or its `max_shape` is never used, because the "
     "kernel decides nothing about its shape.",
 )
+BITS_OF_FLOAT = LintRule(
+    "bits-of-float",
+    "warning",
+    "A bit operator is applied to an input that only holds floats, so no call has a result. Mostly `x ^ 2` was meant "
+    "as a power, which is written `x ** 2`.",
+)
 UNBOUNDED_OUTPUT = LintRule(
     "unbounded-output",
     "warning",

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from opgen.cann.dtypes import DTYPES
 from opgen.cann.socs import CURRENT_SOCS, current_name, find_soc
 from opgen.diagnostics import LintRule, did_you_mean, listing
 from opgen.diagnostics.wording import counted
@@ -12,6 +13,11 @@ from opgen.spec.model import Attr, Port
 
 _EITHER_WIDTH = "has 32-bit items in a graph and 64-bit ones from aclnn"
 _USE_INTS = "give it `type: list_int`; rules can compare its items with dtypes"
+_BIT_HINTS = {
+    "bitwise_xor": "write a power with `**`",
+    **dict.fromkeys(("bitwise_and", "bitwise_or", "invert"), "compare first, in brackets: `(x > 0) & (x < 1)`"),
+    **dict.fromkeys(("left_shift", "right_shift"), "multiply or divide by a power of 2"),
+}
 
 
 class Pitfall(NamedTuple):
@@ -95,6 +101,16 @@ def ambiguous_extremes(rule: tree.Node) -> Iterator[Pitfall]:
             message = f"the second argument of `{name}` is an axis to reduce along, not a number to compare with"
             hint = f"write `{name}imum(...)` to compare each element, or name the argument: `axis=`"
             yield Pitfall(rule_lints.AMBIGUOUS_EXTREME, node.text, message, hint)
+
+
+def bits_of_floats(rule: tree.Node, dtypes: Mapping[str, Sequence[str]]) -> Iterator[Pitfall]:
+    """`dtypes` are those that each input accepts."""
+    for node in tree.own_nodes(rule):
+        if isinstance(node, tree.ValueCall) and node.function in _BIT_HINTS:
+            read = (name for arg in node.args if isinstance(arg, tree.Data) for _, name in arg.port.type.ports)
+            for name in (name for name in read if all(DTYPES[dtype].family == "float" for dtype in dtypes[name])):
+                message = f"`{name}` holds floats, and this works on the bits of integers"
+                yield Pitfall(rule_lints.BITS_OF_FLOAT, node.text, message, _BIT_HINTS[node.function])
 
 
 def dead_dtype_rule(output: Port, inputs: Sequence[Port], ruled: Sequence[Port]) -> Iterator[Pitfall]:

@@ -30,6 +30,13 @@ _TYPE_NAMES = {
 }
 _ANYTHING: Schema = {}
 
+# Keys that people expect. The closest spelling would mislead them: `formula` is not `format`.
+_HABITS = {
+    **dict.fromkeys(("formula", "expr", "expression", "compute"), "value"),
+    **dict.fromkeys(("outputs", "expected"), "expect"),
+    "values": "data",
+}
+
 
 def _typed_scalar(node: YamlNode, schema: Schema) -> object:
     types = types_of(schema)
@@ -43,8 +50,10 @@ def _typed_scalar(node: YamlNode, schema: Schema) -> object:
     for name in types:
         if name in _READERS and (value := _READERS[name](node.text)) is not None:
             return value
-    words = (word for word in schema.get("then", schema).get("enum", ()) if isinstance(word, str))
-    return next((word for word in words if scalars.to_word(word) == scalars.to_word(node.text)), node.text)
+    for word in schema.get("then", schema).get("enum", ()):
+        if isinstance(word, str) and scalars.to_word(word) == scalars.to_word(node.text):
+            return word
+    return node.text
 
 
 def _is_cut_at_comma(previous: YamlNode | None, value: YamlNode) -> bool:
@@ -54,11 +63,21 @@ def _is_cut_at_comma(previous: YamlNode | None, value: YamlNode) -> bool:
     return value.value == "" and bool(previous.text) and not previous.style
 
 
+def _as_usual(name: str, known: dict[str, Schema]) -> str:
+    return _HABITS[name] if _HABITS.get(name) in known else name
+
+
+def _is_shape_of_input(name: str, known: dict[str, Schema]) -> bool:
+    return name == "shape" and "sample" in known
+
+
 def _key_hint(name: str, known: dict[str, Schema]) -> str:
     if ":" in name:
         return "put a space after the `:`"
+    if _is_shape_of_input(name, known):
+        return "an input takes any shape: limit it under `checks`, as in `x.rank == 2`"
     owners = [key for key, schema in known.items() if scalars.to_word(name) in schema.get("enum", ())]
-    return f"write `{owners[0]}: {scalars.to_word(name)}`" if owners else did_you_mean(name, known)
+    return f"write `{owners[0]}: {scalars.to_word(name)}`" if owners else did_you_mean(_as_usual(name, known), known)
 
 
 def _meant_key(name: str, value: YamlNode, parent: YamlNode, schema: Schema, report: Report) -> str | None:
@@ -66,7 +85,7 @@ def _meant_key(name: str, value: YamlNode, parent: YamlNode, schema: Schema, rep
     known = schema["properties"]
     reported = report.add(lints.UNKNOWN_KEY, value.label, f"`{name}` is not a key here", _key_hint(name, known))
     value.broken = value.broken or ":" in name
-    meant = closest(name.partition(":")[0], known, cutoff=0.75)
+    meant = closest(_as_usual(name.partition(":")[0], known), known, cutoff=0.75)
     return meant if reported and meant is not None and meant not in parent else None
 
 
@@ -75,7 +94,7 @@ def _typed_map(node: YamlNode, schema: Schema, report: Report) -> dict[str, Yaml
     entries: dict[str, YamlNode] = {}
     previous = None
     for name, value in node.items():
-        key = scalars.to_word(name) if others is False else name
+        key = name if name in known or others is not False else scalars.to_word(name)
         if key not in known and others is False:
             if "patternProperties" in schema and name.startswith("x-"):
                 continue

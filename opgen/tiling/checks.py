@@ -18,7 +18,8 @@ Operand = tuple[Port, str, TensorDesc]
 def operands(ports: tuple[Port, ...], descs: Descs) -> Iterator[Operand]:
     for port in ports:
         if port.name in descs:
-            yield from ((port, label, desc) for label, desc in labelled({port.name: descs[port.name]}))
+            for label, desc in labelled({port.name: descs[port.name]}):
+                yield port, label, desc
         elif port.kind == "required":
             raise CallError(f"`{port.name}` is required, but was not given", port.position)
 

@@ -89,13 +89,9 @@ def _split_fields(plan: TilingPlan, split: Split) -> dict[str, FieldValue]:
     return fields
 
 
-def _on(soc: str, call: Call) -> Call:
-    return replace(call, soc=current_name(soc))
-
-
 def tile_planned(plan: TilingPlan, soc_name: str, call: Call, outputs: Descs, platform: Platform) -> Tiled:
     """`tile`, for a call whose SoC and outputs are settled."""
-    soc, call = plan.socs[soc_name], _on(soc_name, call)
+    soc = plan.socs[soc_name]
     given = [*operands(soc.soc.inputs, call.inputs), *operands(soc.soc.outputs, outputs)]
     for operand in given:
         check_concrete(operand)
@@ -127,5 +123,5 @@ def tile(op: Operator, soc: str, call: Call, outputs: Descs | None = None, platf
         hint = did_you_mean(soc, plan.socs) if plan.socs else "its spec lists no `socs`"
         raise CallError(f"{op.op} has no kernel for the SoC `{soc}`; {hint}", op.position)
     bind(op, call)
-    outputs = infer(op, _on(name, call)) if outputs is None else outputs
+    outputs = infer(op, replace(call, soc=current_name(name))) if outputs is None else outputs
     return tile_planned(plan, name, call, outputs, platform or platform_of(name))

@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.floats import to_float32
+from opgen.cann.socs import current_name
 from opgen.diagnostics import Position
 from opgen.infer.attr_values import read_attrs
 from opgen.infer.calls import Call, CallError, Descs, tensors_of
@@ -116,7 +117,7 @@ def apply_rules(plan: TilingPlan, soc: str, call: Call, outputs: Descs, is_empty
 
 def _applied(plan: TilingPlan, soc: str, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
     op = plan.op
-    rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs), soc=call.soc)
+    rules = Evaluator(_infos(call.inputs), read_attrs(op, call.attrs), _infos(outputs), soc=current_name(soc))
     _run_checks(op.checks, rules)
     check_outputs(op, outputs, rules)
     _run_checks(plan.kernel_checks, rules)

@@ -27,7 +27,9 @@ _VERSION = 1
 
 def digest(data: bytes) -> str:
     """Line ends and a BOM do not count: git and editors change them unasked."""
-    return hashlib.sha256(data.replace(b"\r\n", b"\n").removeprefix(codecs.BOM_UTF8)).hexdigest()
+    # Looking for one byte is many times as quick as looking for two.
+    plain = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    return hashlib.sha256(plain.removeprefix(codecs.BOM_UTF8)).hexdigest()
 
 
 def digest_on_disk(path: str) -> str | None:

@@ -144,7 +144,7 @@ class ScannedSources(NamedTuple):
 def _sources_below(folder: str, part: str, passed_over: Container[str]) -> Iterator[str]:
     top = Path(joined(folder, part))
     for parent, entries in walk(top, lambda below: below.name not in ("config", "tests")) if top.is_dir() else ():
-        relative = (part / parent.relative_to(top)).as_posix()
+        relative = "/".join((part, *parent.parts[len(top.parts) :]))
         for entry in entries:
             path = f"{relative}/{entry.name}"
             if path not in passed_over and path.endswith(SOURCE_SUFFIXES):

@@ -103,6 +103,7 @@ def test_a_command_imports_only_what_it_needs(tree, command, spared):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "yaml" in imported
     assert not imported & spared
+    assert not imported & {"opgen.spec.compose.calls", "opgen.spec.read.frameworks", "opgen.codegen.op_plugin"}
 
 
 def test_a_check_of_unchanged_specs_imports_nothing_that_reads_or_renders_them(tree):

@@ -10,6 +10,7 @@ from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.spec.model import BinaryPort, BinaryRow, Operator, SocSpec
 from opgen.spec.model.binary import as_keyed, exact_key, lookup_key, lookup_keys, queried_key
 
+_KERNEL_NAME = re.compile(r"[A-Za-z_]\w*")
 _VARIANTS_HINT = "list the variants under `binary.variants`, which gives them to every row"
 
 
@@ -18,8 +19,9 @@ def binary_findings(job: Job) -> list[Finding]:
     for soc in (soc for soc in job.op.socs if job.wants(f"binary/{soc.name}")):
         found += _names(job.op, soc)
         found += _modes(soc, job.layout.harness)
-        found += _duplicates(soc)
-        found += _variants(soc)
+        selectable = _selectable(soc)
+        found += _duplicates(soc, selectable)
+        found += _variants(soc, selectable)
         found += _queries(soc)
         found += _absences(soc)
         if not soc.binary.has_own_keys:
@@ -44,7 +46,7 @@ def _names(op: Operator, soc: SocSpec) -> Iterator[Finding]:
         yield lints.BUILD_REFUSES.at(port.position, message, "choose another name")
     for binary in soc.binary.rows:
         name = binary.filename
-        if not re.fullmatch(r"[A-Za-z_]\w*", name) or len(name) > LONGEST_BINARY_NAME:
+        if not _KERNEL_NAME.fullmatch(name) or len(name) > LONGEST_BINARY_NAME:
             hint = f"use up to {LONGEST_BINARY_NAME} letters, digits and `_`, starting with `{op.op}_`"
             yield lints.BUILD_REFUSES.at(_place(soc, binary), f"`{name}` cannot be the name of a kernel", hint)
         elif (read := name.partition("_")[0]) != op.op and "_" not in op.op:
@@ -90,9 +92,9 @@ def _selectable(soc: SocSpec) -> list[BinaryRow]:
     return [binary for binary in soc.binary.rows if soc.binary.keys_optional_ports or not _absent(soc, binary)]
 
 
-def _duplicates(soc: SocSpec) -> Iterator[Finding]:
+def _duplicates(soc: SocSpec, binaries: list[BinaryRow]) -> Iterator[Finding]:
     owners: dict[object, BinaryRow] = {}
-    for binary in _selectable(soc):
+    for binary in binaries:
         firsts = [owners.setdefault(key, binary) for key in _keys(soc, binary)]
         if first := next((each for each in firsts if each is not binary), None):
             message = f"`{binary.filename}` has the same lookup key as `{first.filename}`, so only one of them is run"
@@ -105,9 +107,8 @@ def _duplicates(soc: SocSpec) -> Iterator[Finding]:
             )
 
 
-def _variants(soc: SocSpec) -> Iterator[Finding]:
+def _variants(soc: SocSpec, binaries: list[BinaryRow]) -> Iterator[Finding]:
     """Listed files may differ from row to row on purpose. The binary that a row gets by default was not chosen."""
-    binaries, has_own_keys = _selectable(soc), soc.binary.has_own_keys
     fixed = dict.fromkeys(pair for each in binaries for pair in each.attrs.items())
     absent = dict.fromkeys(name for each in binaries for name in _absent(soc, each))
     for binary in binaries:
@@ -116,7 +117,7 @@ def _variants(soc: SocSpec) -> Iterator[Finding]:
             names = dict.fromkeys(name for name, value in fixed if binary.attrs.get(name) != value)
             lacking += [f"a variant for each value of `{name}`" for name in names]
             lacking += [f"a variant without {name}" for name in absent]
-        if has_own_keys and not binary.simplified_key:
+        if soc.binary.has_own_keys and not binary.simplified_key:
             lacking.append("a `simplified_key`")
         if lacking:
             message = f"unlike other binaries, `{binary.filename}` lacks {listing(lacking)}"
@@ -150,7 +151,7 @@ def _derived_keys(op: Operator, soc: SocSpec) -> Iterator[Finding]:
     mode = section.simplified_key_mode
     types = {attr.name: attr.type for attr in op.attrs}
     for binary in section.rows:
-        reasons = ["a `shape`"] if any(each.shape != BinaryPort().shape for each in binary.ports) else []
+        reasons = ["a `shape`"] if any(each.shape != BinaryPort.shape for each in binary.ports) else []
         reasons += sorted({port.format_in(binary.row) for port in soc.ports} & FORMATS_WITHOUT_KEY)
         if mode != 0:
             reasons += [

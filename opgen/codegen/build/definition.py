@@ -142,16 +142,18 @@ def _config(op: Operator, soc: SocSpec) -> Iterator[Finding]:
 
 
 def _unknown_values(job: Job, soc: SocSpec) -> Iterator[Finding]:
-    repo = job.layout.harness
+    repo, lists_binaries = job.layout.harness, job.wants(f"binary/{soc.name}")
+    unknown_to_build = UNKNOWN_TO_OP_INFO[repo] | MISSPELT_BY_OP_BUILD
     for number, port in enumerate(soc.ports):
-        if job.wants(f"binary/{soc.name}"):
+        if lists_binaries:
             rows = [binary.row for binary in soc.binary.rows if not binary.ports[number].absent]
         else:
             # The build derives a binary for each row, unless an adopted operator has a binary.json of its own.
             rows = list(soc.rows) if names_the_kernel(job) else []
-        compiled = {value for row in rows for value in (port.dtype_in(row), port.format_in(row))}
-        values = {value for row in soc.rows for value in (port.dtype_in(row), port.format_in(row))}
-        if unknown := sorted(values & (UNKNOWN_TO_OP_INFO[repo] | MISSPELT_BY_OP_BUILD) | compiled - KNOWN_TO_COMPILER):
+        variables = (port.dtype.name, port.format.name)
+        compiled = {row[name] for row in rows for name in variables}
+        values = {row[name] for row in soc.rows for name in variables}
+        if unknown := sorted((values & unknown_to_build) | (compiled - KNOWN_TO_COMPILER)):
             message = f"`{port.name}` has rows with {listing(unknown)}, which the build of {repo} does not know"
             yield lints.BUILD_REFUSES.at(port.position, message, "leave those rows out")
 

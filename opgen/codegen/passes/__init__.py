@@ -1,7 +1,7 @@
 """The kind `passes`: GE passes that replace a composition's graph of calls by the operator, or the reverse.
 
 A file holds tables that describe the graph, and the operator's checks. What matches and builds graphs is the same for
-all operators: support headers in C++, and a copy of templates/passes/library.py.j2 in Python.
+all operators: support headers in C++, and a copy of templates/passes/graphs.py.j2 in Python.
 """
 
 from collections.abc import Iterator
@@ -13,8 +13,6 @@ from opgen.codegen.passes.tables import tables_of
 
 
 def render(job: Job) -> Iterator[File]:
-    if not job.op.composition.passes:
-        return
     tables = tables_of(job.op)
     yield (source := cpp_file(job, tables))
     yield python_file(job, tables)

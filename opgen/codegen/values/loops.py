@@ -60,13 +60,13 @@ class _LoopPrinter:
         self._loop, self._schedule = plan.program.loops[number], plan.schedules(row)[number]
         self._has_threads = plan.gathers_by_threads
         self._first_view = sum(len(loop.views) for loop in plan.program.loops[:number])
-        self._printer = StepPrinter(names, row, lambda buffer: self._locals[buffer])
         self._reductions = {
             step.result: step.expr for step in self._schedule.steps if step.call == "Take" and step.expr
         }
         taken: set[str] = set()
         own = sorted((each for each in self._schedule.buffers if each.role in ("input", "output", "total")), key=_order)
         self._locals = {buffer: unique(self._stem(buffer), taken) for buffer in own}
+        self._printer = StepPrinter(names, row, self._locals.__getitem__)
 
     def lines(self, depth: int) -> Iterator[str]:
         margin, steps = INDENT * depth, self._schedule.steps

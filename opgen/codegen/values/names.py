@@ -75,8 +75,12 @@ class KernelNames:
             for variable, dtypes in self._dtypes.items()
             if len(dtypes) > 1
         }
+        self._stored = {variable: self._type_in_memory(variable) for variable in self._dtypes}
+        self._narrow = {
+            self._stored[variable] for variable in self.parameters if set(NARROW_FLOATS) & set(self._dtypes[variable])
+        }
         stems = {(port.is_output, port.index): unique(_stem(port), taken) for port in op.ports}
-        self.ports = [KernelPort(port, stems[port.is_output, port.index], self._stored(port.dtype)) for port in ports]
+        self.ports = [KernelPort(port, stems[port.is_output, port.index], self._stored[port.dtype]) for port in ports]
         self.inputs = [each for each in self.ports if not each.is_output]
         self.outputs = [each for each in self.ports if each.is_output]
 
@@ -105,15 +109,14 @@ class KernelNames:
 
     def may_be_narrow(self, cpp_type: str) -> bool:
         """Whether this names a template parameter that is float16 or bfloat16 in some row."""
-        variables = (variable for variable in self.parameters if self._stored(variable) == cpp_type)
-        return any(dtype in NARROW_FLOATS for variable in variables for dtype in self._dtypes[variable])
+        return cpp_type in self._narrow
 
     def computed(self, dtype: str, row: Row) -> str:
         """The type of a computed value. It names a parameter where it can, so that more rows share their code."""
         if dtype not in ("bool", "float32", *NARROW_FLOATS):
             for variable in self.parameters:
                 if row[variable.name] == dtype:
-                    return self._stored(variable)
+                    return self._stored[variable]
         return self._plain(dtype)
 
     def branches(self, print_row: Callable[[Row, int], list[str]], depth: int) -> list[str]:
@@ -156,7 +159,7 @@ class KernelNames:
     def _plain(self, dtype: str) -> str:
         return self._all_stand_ins.get(dtype) or self._spellings[dtype]
 
-    def _stored(self, variable: Variable) -> str:
+    def _type_in_memory(self, variable: Variable) -> str:
         if variable not in self.parameters:
             return self._plain(self._dtypes[variable][0])
         has_stand_in = any(dtype in self._all_stand_ins for dtype in self._dtypes[variable])

@@ -43,6 +43,10 @@ class Site:
     guard: Node | None = None
     """Set once the values are read: None for a call that no output needs."""
 
+    @property
+    def arguments(self) -> list[Node]:
+        return arguments_of(self.inlined.given)
+
 
 class Composer:
     """`names` are the spec's own. `measure` raises RuleError for a tree that is too large or too deep."""

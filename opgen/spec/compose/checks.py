@@ -9,7 +9,7 @@ from opgen.rules.substitute import free_names
 from opgen.rules.tree import Node
 from opgen.rules.types import BOOL
 from opgen.spec.compose import lints
-from opgen.spec.compose.calls import Composer, arguments_of
+from opgen.spec.compose.calls import Composer
 from opgen.spec.model import Check, Port
 from opgen.spec.report import Report
 
@@ -86,7 +86,7 @@ class _Guards:
         if isinstance(node, tree.Let):
             key = node.call if isinstance(node, tree.Result) else node.name
             if key not in self._order:
-                parts = arguments_of(self._composer.sites[key].inlined.given) if isinstance(key, int) else [node.tree]
+                parts = self._composer.sites[key].arguments if isinstance(key, int) else [node.tree]
                 self._order[key] = [use for part in parts for use in self._uses(part, [], set())]
             yield key, conditions
         elif isinstance(node, tree.If) and free_names(node.condition).isdisjoint(variables):

@@ -18,7 +18,7 @@ from opgen.spec.report import Report
 
 
 def with_composition(op: Operator, root: YamlNode, composer: Composer, checks: int, report: Report) -> Operator:
-    if report.failed or not composer.uses.entries:
+    if report.failed:
         return op
     for op_type, entry in composer.uses.entries.items():
         if op_type not in composer.called:

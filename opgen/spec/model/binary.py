@@ -59,7 +59,7 @@ class Binary:
         """One `simplified_key` makes the runtime ask the operator's own code for the key of every call."""
         return any(binary.simplified_key for binary in self.rows)
 
-    @property
+    @cached_property
     def keys_optional_ports(self) -> bool:
         """Whether optional ports are part of the key by which a binary is found.
 
@@ -93,6 +93,8 @@ def lookup_keys(binary: BinaryRow, ports: Sequence[Port], settings: Sequence[Bin
 
     For a port with a match mode, the binary's own row decides.
     """
+    if not binary.also_serves:
+        return {lookup_key(binary.row, ports, settings)}
     fixed = {port.dtype.name for port, setting in zip(ports, settings, strict=True) if setting.dtype_match}
     fixed |= {port.format.name for port, setting in zip(ports, settings, strict=True) if setting.format_match}
     kept = {name: binary.row[name] for name in fixed}

@@ -42,7 +42,7 @@ class Selection:
         family = kind.partition("/")[0]
         if kind in self.excepted or family in self.excepted:
             return False
-        named = (*(self.only or ()), *self.also)
-        if any(entry in (kind, family) or entry.partition("/")[0] == kind for entry in named):
-            return True
+        for entry in (self.only or ()) + self.also:
+            if entry in (kind, family) or entry.partition("/")[0] == kind:
+                return True
         return by_default and self.only is None

@@ -171,4 +171,4 @@ class Operator:
 
     def dtypes_in(self, row: Row) -> tuple[str, ...]:
         """One for each port."""
-        return tuple(port.dtype_in(row) for port in self.ports)
+        return tuple([row[port.dtype.name] for port in self.ports])

@@ -53,9 +53,13 @@ class _SectionReader:
             if name not in names:
                 report_unknown(name, node.label, "a port", names, self._report)
         self._sent_to: dict[tuple[object, ...], list[Row]] = defaultdict(list)
-        for row in rows:
-            if (queried := queried_key(row, self._ports)) != exact_key(row, self._ports):
-                self._sent_to[queried].append(row)
+        """The rows that are looked up as another, by that one's dtypes and formats."""
+        self._direct_first = rows
+        if any(port.bin_query_dtype or port.bin_query_format for port in self._ports):
+            for row in filter(self._is_sent_on, rows):
+                self._sent_to[queried_key(row, self._ports)].append(row)
+            # A row that is looked up as another comes last, when that one's binary is there to serve it.
+            self._direct_first = sorted(rows, key=self._is_sent_on)
         self.plain = BinaryRow(
             row={},
             filename="",
@@ -98,26 +102,28 @@ class _SectionReader:
         """For each variant, a binary for each row that has none yet."""
         added = []
         taken = {binary.filename for binary in listed}
-        # A row that is looked up as another comes last, when that one's binary is there to serve it.
-        rows = sorted(self._rows, key=lambda row: queried_key(row, self._ports) != exact_key(row, self._ports))
         for variant in variants or [self.plain]:
             settings = as_keyed(self._ports, variant.ports, keys_optional)
             # Without variants, a listed file serves its row whatever its attrs are.
             alike = (each for each in listed if each.ports == variant.ports)
             alike = (each for each in alike if not variants or each.attrs == variant.attrs)
             served = {key for each in alike for key in lookup_keys(each, self._ports, settings)}
-            for row in rows:
+            for row in self._direct_first:
                 if lookup_key(row, self._ports, settings) not in served:
                     stem = default_filename(self._declared.op, row, self._declared.rows.variables)
                     name = _free_name(f"{stem}_{variant.filename}" if variants else stem, taken)
                     key = variant.simplified_key and self._key_for(variant.simplified_key, row)
-                    added.append(self._for_row(replace(variant, filename=name, simplified_key=key), row))
+                    added.append(self._for_row(variant, row, filename=name, simplified_key=key))
                     taken.add(name)
                     served |= lookup_keys(added[-1], self._ports, settings)
         return added
 
-    def _for_row(self, binary: BinaryRow, row: Row) -> BinaryRow:
-        return replace(binary, row=row, also_serves=tuple(self._sent_to.get(exact_key(row, self._ports), ())))
+    def _is_sent_on(self, row: Row) -> bool:
+        return queried_key(row, self._ports) != exact_key(row, self._ports)
+
+    def _for_row(self, binary: BinaryRow, row: Row, **changes: Any) -> BinaryRow:
+        served = self._sent_to.get(exact_key(row, self._ports), ()) if self._sent_to else ()
+        return replace(binary, row=row, also_serves=tuple(served), **changes)
 
     def _key_for(self, pattern: str, row: Row) -> str:
         def number(match: re.Match[str]) -> str:

@@ -166,7 +166,5 @@ class _Reader:
 
 def with_frameworks(op: Operator, root: YamlNode, report: Report) -> Operator:
     section = root["frameworks"]
-    if not section:
-        return op
     reader = _Reader(root, op, report)
     return replace(op, frameworks=Frameworks(reader.tensorflow(section["tensorflow"]), reader.onnx(section["onnx"])))

@@ -122,7 +122,8 @@ def read_soc(node: YamlNode, report: Report) -> str:
     name = find_soc(node.text)
     if name is None:
         current = sorted(CURRENT_SOCS)
-        if not report.add(lints.UNKNOWN_SOC, node, f"`{node.text}` is not a SoC", _hint(node.text, current, "", "")):
+        hint = _hint(f"ascend{node.text}" if node.text[:1].isdigit() else node.text, current, "", "")
+        if not report.add(lints.UNKNOWN_SOC, node, f"`{node.text}` is not a SoC", hint):
             check_identifier(node.text, node, report)
         return node.text.lower()
     if new_name := RENAMED.get(name):

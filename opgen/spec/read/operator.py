@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from opgen.spec import lints
-from opgen.spec.compose.passes import with_passes
-from opgen.spec.compose.section import with_composition
 from opgen.spec.compose.uses import LoadUsed, read_uses
 from opgen.spec.model import Operator, Port, Variable
 from opgen.spec.nodes import YamlNode
@@ -14,7 +12,6 @@ from opgen.spec.read.attrs import read_attrs
 from opgen.spec.read.cases import read_cases
 from opgen.spec.read.declared import Declared
 from opgen.spec.read.extras import read_opdef, read_proto, read_reference
-from opgen.spec.read.frameworks import with_frameworks
 from opgen.spec.read.kernels import read_host_cpu
 from opgen.spec.read.names import check_declared_names, read_host_folder, read_identity
 from opgen.spec.read.ports import PortReader
@@ -51,6 +48,23 @@ def _with_data_dependence(inputs: tuple[Port, ...], rules: RuleReader) -> tuple[
         replace(port, value_depend="optional") if port.name in read and not port.value_depend else port
         for port in inputs
     )
+
+
+def _with_rare_sections(op: Operator, root: YamlNode, rules: RuleReader, checks: int, report: Report) -> Operator:
+    """Most specs have none of these, so their readers are imported only when one does."""
+    if rules.composer:
+        from opgen.spec.compose.section import with_composition
+
+        op = with_composition(op, root, rules.composer, checks, report)
+    if root["passes"]:
+        from opgen.spec.compose.passes import with_passes
+
+        op = with_passes(op, root["passes"], report)
+    if root["frameworks"]:
+        from opgen.spec.read.frameworks import with_frameworks
+
+        op = with_frameworks(op, root, report)
+    return op
 
 
 def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operator:
@@ -112,9 +126,7 @@ def read_operator(root: YamlNode, report: Report, load_used: LoadUsed) -> Operat
         host_cpu=read_host_cpu(root["host_cpu"]),
         position=(root["op"] or root).position,
     )
-    op = with_composition(op, root, rules.composer, len(of_calls), report)
-    op = with_passes(op, root["passes"], report)
-    op = with_frameworks(op, root, report)
+    op = _with_rare_sections(op, root, rules, len(of_calls), report)
     check_asked_kinds(root, report)
     check_pitfalls(op, report)
     check_samples(op, report)

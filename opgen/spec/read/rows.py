@@ -104,8 +104,8 @@ class RowReader:
         for item in node.each():
             written = read_value(item, variable.sort, self._report, () if node.is_list else self._by_name)
             if written is not None:
-                values += expand(written, variable.sort)
-                self._check_in_prototype(variable, expand(written, variable.sort), item)
+                values += (expanded := expand(written, variable.sort))
+                self._check_in_prototype(variable, expanded, item)
         return values
 
     def _check_in_prototype(self, variable: Variable, values: Sequence[str], where: YamlNode) -> None:

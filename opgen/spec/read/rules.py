@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from opgen.cann.dtypes import DTYPES
 from opgen.rules import Rule, RuleError, Scope, Want, build, tree
 from opgen.spec import lints
-from opgen.spec.compose.calls import Composer, arguments_of
-from opgen.spec.compose.checks import checks_of_calls
 from opgen.spec.compose.lints import INVALID_CALL
-from opgen.spec.compose.outputs import left_to_callee
 from opgen.spec.compose.uses import Uses
 from opgen.spec.model import Attr, Check, Port
 from opgen.spec.nodes import YamlNode
@@ -18,6 +16,7 @@ from opgen.spec.report import Report
 from opgen.spec.rule_pitfalls import (
     Pitfall,
     ambiguous_extremes,
+    bits_of_floats,
     dead_comparisons,
     dead_dtype_rule,
     dtype_list_choices,
@@ -26,6 +25,9 @@ from opgen.spec.rule_pitfalls import (
     unfit_bound,
     unguarded_reads,
 )
+
+if TYPE_CHECKING:
+    from opgen.spec.compose.calls import Composer
 
 _LINT_RULES = {
     "syntax": lints.RULE_SYNTAX,
@@ -61,10 +63,11 @@ class RuleReader:
             return {port.name: "optional" if port.kind == "virtual" else port.kind for port in chosen}
 
         dtypes = {port.name: port.dtype.values or tuple(DTYPES) for port in ports if not port.is_output}
-        names = [name for key in ("inputs", "outputs", "attrs", "let") for name, _ in root[key].items()]
-        self.composer = Composer(uses, names, lambda source, node: self._scope.depth_within_limits(source, node))
+        self.composer = self._composer_for(root, uses) if uses.entries else None
+        """None for a spec that uses no other, which then does without the modules that compose."""
+        operators = self.composer.operators if self.composer else {}
         attr_types = {attr.name: attr.type for attr in attrs}
-        self._scope: Scope = Scope(kinds(False), kinds(True), attr_types, dtypes, self.composer.operators)
+        self._scope: Scope = Scope(kinds(False), kinds(True), attr_types, dtypes, operators)
         self._attrs, self._dtypes, self._socs = attrs, dtypes, socs
         # An input leaves this set once a check demands it.
         self._maybe_absent = {name for name, kind in kinds(False).items() if kind == "optional"}
@@ -84,6 +87,12 @@ class RuleReader:
                     self._check_written(node, rule.tree)
         for attr, message, hint in dtype_list_choices(attrs):
             report.add(lints.UNREADABLE_ATTR, attr.position, message, hint)
+
+    def _composer_for(self, root: YamlNode, uses: Uses) -> "Composer":
+        from opgen.spec.compose.calls import Composer
+
+        names = [name for key in ("inputs", "outputs", "attrs", "let") for name, _ in root[key].items()]
+        return Composer(uses, names, lambda source, node: self._scope.depth_within_limits(source, node))
 
     def compile(self, node: YamlNode, want: Want) -> Rule | None:
         """None where the key is absent or the rule has a finding."""
@@ -134,19 +143,26 @@ class RuleReader:
             dtype_from=self.compile(node["dtype_from"], Want.DTYPES if many else Want.DTYPE),
             value=self.compile(node["value"], Want.VALUES if many else Want.VALUE),
         )
-        port = left_to_callee(port, node, self.composer, self._report)
+        if self.composer:
+            from opgen.spec.compose.outputs import left_to_callee
+
+            port = left_to_callee(port, node, self.composer, self._report)
         self.compiled += filter(None, (port.shape, port.max_shape))
         return port
 
     def checks_of_calls(self, outputs: Sequence[Port]) -> tuple[Check, ...]:
         """What the operators that the values call demand. The spec's own checks come before these."""
+        if not self.composer:
+            return ()
+        from opgen.spec.compose.checks import checks_of_calls
+
         checks = checks_of_calls(self.composer, outputs, self._report)
         self.compiled += (check.rule for check in checks)
         return checks
 
     def report_unused_lets(self) -> None:
         used = {name for rule in self.compiled for name in rule.lets}
-        used |= self._scope.mentioned if self.composer.sites else set()
+        used |= self._scope.mentioned if self.composer and self.composer.sites else set()
         for name in self.lets:
             if name not in used and not self._report.failed:
                 label = self._root["let"][name].label
@@ -158,6 +174,7 @@ class RuleReader:
         """
         self._report_pitfalls(node, dead_comparisons(written, self._attrs, self._dtypes, self._socs))
         self._report_pitfalls(node, ambiguous_extremes(written))
+        self._report_pitfalls(node, bits_of_floats(written, self._dtypes))
 
     def _report_pitfalls(self, node: YamlNode, pitfalls: Iterable[Pitfall]) -> None:
         for pitfall in pitfalls:
@@ -181,10 +198,10 @@ class RuleReader:
                     self._report.add(_LINT_RULES[problem.kind], position, problem.message, problem.hint)
             return None
         finally:
-            for site in self.composer.sites:
+            for site in self.composer.sites if self.composer else ():
                 if site.position is None:
                     site.position = self._report.within(node, *site.span)
-                    for argument in arguments_of(site.inlined.given):
+                    for argument in site.arguments:
                         self._check_written(node, argument)
 
 

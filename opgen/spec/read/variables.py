@@ -1,6 +1,7 @@
 """Reads `types`, `formats` and the variables that ports declare."""
 
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal
 
 from opgen.cann.dtypes import GROUPS, expand_groups, find_dtype, find_group
@@ -20,7 +21,7 @@ def read_value(node: YamlNode, sort: Sort, report: Report, also: Iterable[str] =
     """A format, a dtype or the name of a group."""
     if sort == "format":
         return read_format(node, report, also)
-    return find_group(node.text) or read_dtype(node, report, [*GROUPS, *also])
+    return find_group(node.text) or read_dtype(node, report, chain(GROUPS, also))
 
 
 def expand(value: str, sort: Sort) -> tuple[str, ...]:
@@ -113,8 +114,8 @@ class Variables:
             self._of_port[port, sort] = variable
 
     def _read_item(self, item: YamlNode, sort: Sort, in_list: bool) -> str | None:
-        is_value = find_group(item.text) or find_dtype(item.text) or find_format(item.text)
-        if in_list and item.text in self._explicit and not is_value:
+        is_variable = in_list and item.text in self._explicit
+        if is_variable and not (find_group(item.text) or find_dtype(item.text) or find_format(item.text)):
             message = f"the variable `{item.text}` cannot stand in a list"
             self._report.add(lints.WRONG_TYPE, item, message, f"write `{item.text}` without brackets, or list {sort}s")
             return None

@@ -14,6 +14,7 @@ __global__ __aicore__ void extend_conv2d(GM_ADDR x, GM_ADDR filter, GM_ADDR bias
     GET_TILING_DATA_WITH_STRUCT(ExtendConv2DTilingData, tilingData, tiling);
     // opgen could not write this kernel: `y0` has no `value`.
     // TODO: compute the outputs in place of the lines below. The build defines DTYPE_<PORT> as each port's type.
+    // The kernel also runs for empty tensors, with a totalNum of 0. Ascend C's calls are in the namespace AscendC.
     AscendC::printf("ExtendConv2D has no kernel yet.\n");
     AscendC::printf("Fill in op_kernel/extend_conv2d.cpp.\n");
     AscendC::Trap();

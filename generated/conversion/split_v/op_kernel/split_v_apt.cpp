@@ -12,6 +12,7 @@ __global__ __aicore__ void split_v(GM_ADDR x, GM_ADDR size_splits, GM_ADDR split
     GET_TILING_DATA_WITH_STRUCT(SplitVTilingData, tilingData, tiling);
     // opgen could not write this kernel: the output `y` is dynamic.
     // TODO: compute the outputs in place of the lines below. The build defines DTYPE_<PORT> as each port's type.
+    // The kernel also runs for empty tensors, with a totalNum of 0. Ascend C's calls are in the namespace AscendC.
     AscendC::printf("SplitV has no kernel yet.\n");
     AscendC::printf("Fill in op_kernel/split_v_apt.cpp.\n");
     AscendC::Trap();

@@ -9,8 +9,9 @@ __global__ __aicore__ void transpose(GM_ADDR x, GM_ADDR perm, GM_ADDR y, GM_ADDR
 {
     REGISTER_TILING_DEFAULT(TransposeTilingData);
     GET_TILING_DATA_WITH_STRUCT(TransposeTilingData, tilingData, tiling);
-    // opgen could not write this kernel: `transpose` is not element-wise.
+    // opgen could not write this kernel: in `transpose(x, order)`, opgen has no loop for `transpose`.
     // TODO: compute the outputs in place of the lines below. The build defines DTYPE_<PORT> as each port's type.
+    // The kernel also runs for empty tensors, with a totalNum of 0. Ascend C's calls are in the namespace AscendC.
     AscendC::printf("Transpose has no kernel yet.\n");
     AscendC::printf("Fill in op_kernel/transpose_apt.cpp.\n");
     AscendC::Trap();
