@@ -24,7 +24,8 @@ _VARIANT = record(
 )
 
 BINARY = record(
-    "What binary.json and simplified_key.ini say beyond the def.",
+    "Details of binary.json and simplified_key.ini, which list the kernel binaries to build. Default: one binary "
+    "for each row.",
     _MATCHING
     | {
         "ports": named("Settings for single ports.", record("This port's settings.", _MATCHING)),

@@ -21,7 +21,7 @@ _TENSOR = record(
     },
 )
 _PORT = either(
-    "A shape or a map; for a dynamic port, a list of those.",
+    "A shape such as `[2, 3]`, or a map such as `{data: [0.5, 2]}`; for a dynamic port, a list of those.",
     _TENSOR,
     list_of(
         "", either(f"A dim, or one tensor of a dynamic port. {_ELEMENTS}", _DIM, _SHAPE, _TENSOR), may_be_empty=True
@@ -37,7 +37,12 @@ CASES = named(
             "attrs": named("The attrs that the call sets.", attr_value("The value.")),
             "output_dtypes": named("The dtypes that the caller gives to outputs.", DTYPE),
             "soc": text("The SoC that rules read as `soc`. Without one, a result must hold for every SoC.", SOCS),
-            "expect": either("The outputs, or `error` if the call is refused.", text("", ["error"]), named("", _PORT)),
+            "expect": either(
+                "The outputs by name, written like inputs, or `error` if the call is refused. Only what is stated is "
+                "compared.",
+                text("", ["error"]),
+                named("", _PORT),
+            ),
         },
     ),
     most=None,

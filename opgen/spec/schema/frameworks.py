@@ -47,7 +47,7 @@ _ONNX_ORIGIN = record(
 )
 
 FRAMEWORKS = record(
-    "The operators of other frameworks that GE's parsers turn into this one.",
+    "The operators of other frameworks that become this one when CANN reads a model.",
     {
         "tensorflow": _TENSORFLOW,
         "onnx": either(

@@ -5,12 +5,13 @@ from opgen.spec.schema.parts import Schema, either, flag, one_or_more, record, w
 KERNEL_KEYS: dict[str, Schema] = {
     "kernel": word(
         "The style of kernel that `value` compiles to, on the SoCs that have both: vector calls on tiles, or `simt` "
-        "with a thread for each element. Default: vector where it can.",
+        "(single instruction, multiple threads) with a thread for each element. Default: vector where it can.",
         "vector",
         "simt",
     ),
     "host_cpu": either(
-        "Also ship the operator for the host's CPU, so that GE can fold it into constants or run it there.",
+        "Also ship the operator for the host's CPU, so that GE, CANN's graph engine, can fold it into constants or run "
+        "it there.",
         flag(""),
         record(
             "",

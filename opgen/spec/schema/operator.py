@@ -32,7 +32,7 @@ _FLAGS = {
     for name, entry in FLAGS.items()
 }
 _CONFIG = record(
-    "The AI Core flags and op-info entries.",
+    "The flags and op-info entries that the def sets for the AI Core, the part of the chip that runs kernels.",
     _FLAGS | {"extend": named("`ExtendCfgInfo` entries, such as `opFile.value`.", any_text("The entry's text."))},
 )
 
@@ -42,7 +42,8 @@ _SOC = record(
 )
 _SOC_NAME = text("A SoC.", sorted(CURRENT_SOCS))
 _SOCS = either(
-    "The SoCs that have a kernel: a list, or a map from each to its own settings.",
+    "The SoCs (chips) that have a kernel: a list, or a map from each to its own settings. Without any, opgen writes "
+    "no kernel or tiling.",
     _SOC_NAME,
     list_of("", _SOC_NAME, may_be_empty=True),
     named("", _SOC, most=32) | {"propertyNames": _SOC_NAME},
@@ -56,7 +57,7 @@ _CHECK = either(
 
 _VARIABLES = list_of("The dtype variables.", text("A dtype variable."))
 _PROTO = record(
-    "The rarer parts of `REG_OP`.",
+    "The rarer parts of the prototype (`REG_OP`), which declares the operator to graphs.",
     {
         "symbols": either(
             'The variables that become `"T"` symbols with `DATATYPE`, or true for all of `types`. This changes '
@@ -77,7 +78,7 @@ _CALLBACKS = {
     "generalize": "SetParamGeneralize",
 }
 _OPDEF = record(
-    "The rarer parts of `OpDef`.",
+    "The rarer parts of the def (`OpDef`), which declares the operator to the build.",
     {
         "strict_formats": flag("The aclnn API matches formats strictly (`FormatMatchMode`)."),
         "fallback": flag("Generate the graph mode's fallback to the aclnn API (`EnableFallBack`)."),
@@ -113,7 +114,7 @@ SPEC_SCHEMA = document(
                 "For an operator that shares the folder `category` with others: where its host code lies in that "
                 "folder. It is `op_host` or a folder below it."
             ),
-            "summary": any_text("One sentence on what the operator does."),
+            "summary": any_text("One sentence on what the operator does, for its README and docstring."),
             "description": any_text("More on what the operator does."),
             "uses": one_or_more("The specs whose operators a `value` calls.", text("A path from this spec's folder.")),
             "types": ports.TYPES,
@@ -121,11 +122,21 @@ SPEC_SCHEMA = document(
             "inputs": ports.INPUTS,
             "outputs": ports.OUTPUTS,
             "attrs": ports.ATTRS,
-            "let": named("Named rules, in order. Each is evaluated only when it is needed.", any_text("A rule.")),
-            "checks": list_of("Conditions on a call, checked in order.", _CHECK, may_be_empty=True),
+            "let": named(
+                "Names for rules that later ones use, such as `rows: x.shape[0]`. Each is evaluated only when it is "
+                "needed.",
+                any_text("A rule: one Python expression."),
+            ),
+            "checks": list_of(
+                "Conditions that a call must meet, in order, such as `x.rank >= 1`. They also limit an input's shape.",
+                _CHECK,
+                may_be_empty=True,
+            ),
             "socs": _SOCS,
             "rows": ports.ROWS,
-            "unknown_shape_format": word("The default for every port's `unknown_shape_format`.", "same", "unset"),
+            "unknown_shape_format": word(
+                "The default for every port's `unknown_shape_format`. Default: same.", "same", "unset"
+            ),
             "config": _CONFIG,
             "binary": BINARY,
             "tiling": TILING,
@@ -138,7 +149,10 @@ SPEC_SCHEMA = document(
             "frameworks": FRAMEWORKS,
             "proto": _PROTO,
             "opdef": _OPDEF,
-            "reference": text("`file.py:function` beside the spec, for what `value` cannot say."),
+            "reference": text(
+                "`file.py:function`: a Python function beside the spec that computes every output, for what `value` "
+                "cannot say. Tests use it; it yields no kernel."
+            ),
             "cases": CASES,
             "generate": SELECTION,
         },

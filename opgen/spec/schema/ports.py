@@ -22,12 +22,13 @@ from opgen.spec.schema.testing import SAMPLE, TOLERANCE
 DTYPE = text("A dtype.", DTYPES)
 FORMAT = text("A format.", FORMATS)
 _DTYPE_OR_GROUP = text(
-    "A dtype, or one of GE's groups.", [*DTYPES, *(f"{name}()" if name == "FLOAT" else name for name in GROUPS)]
+    "A dtype, or a group of them such as `NumberType`.",
+    [*DTYPES, *(f"{name}()" if name == "FLOAT" else name for name in GROUPS)],
 )
 _SINCE = integer("The version of the aclnn API that added it (`Version`).", maximum=2**32 - 1)
 
 TYPES = named(
-    "Dtype variables. Ports that share one agree in every call.",
+    "Dtype variables, such as `T: [float16, float32]`. Ports that share one agree in every call.",
     one_or_more("The dtypes that the prototype accepts.", _DTYPE_OR_GROUP),
 )
 FORMAT_VARIABLES = named(
@@ -35,11 +36,12 @@ FORMAT_VARIABLES = named(
 )
 
 ROW = named(
-    "Stands for the product of its lists: the first variable varies slowest, and unbound ones take all their values.",
+    "Values for variables, such as `{T: [float16, float32]}`. Each combination of them is a row. The first variable "
+    "varies slowest, and those left out take all their values.",
     one_or_more("One value, a list of values, or another variable to be tied to.", text("A dtype or a format.")),
     most=None,
 )
-ROWS = list_of("The combinations that the kernels implement. Absent means every combination.", ROW)
+ROWS = list_of("The combinations of dtypes and formats that have a kernel. Default: every combination.", ROW)
 
 _TYPED_INIT_VALUE = record(
     "A value and its dtype.",
@@ -49,7 +51,8 @@ _TYPED_INIT_VALUE = record(
 
 _SETTINGS: dict[str, Schema] = {
     "kind": word(
-        "Whether the port may be absent or holds a list of tensors. A `virtual` one is hidden from the aclnn API.",
+        "An `optional` port may be absent, a `dynamic` one holds a list of tensors, and a `virtual` one is hidden from "
+        "the aclnn API. Default: required.",
         *("required", "optional", "dynamic", "virtual"),
     ),
     "contiguous": word(
@@ -86,7 +89,9 @@ _OUTPUT_SETTINGS = _SETTINGS | {
 
 _PORT: dict[str, Schema] = {
     "dtype": one_or_more(
-        "A variable, one dtype, or a list, which declares a variable named after the port.", _DTYPE_OR_GROUP
+        "One dtype, a variable from `types`, or a list of dtypes. A list declares a variable named after the port, so "
+        "`dtype: x` on another port means the dtype of `x`.",
+        _DTYPE_OR_GROUP,
     ),
     "format": one_or_more("A variable, one format, or a list, which declares `<port>.format`. Default: ND.", FORMAT),
     "doc": any_text("What the tensor is."),
@@ -105,19 +110,30 @@ _PORT: dict[str, Schema] = {
 }
 
 INPUTS = named(
-    "The inputs, in order.", record("An input.", _PORT | _INPUT_SETTINGS | {"sample": SAMPLE}, required=("dtype",))
+    "The input tensors by name, in order. An input takes any shape that `checks` allow.",
+    record("An input.", _PORT | _INPUT_SETTINGS | {"sample": SAMPLE}, required=("dtype",)),
 )
 OUTPUTS = named(
-    "The outputs, in order. One that is named like an input is in place, and shares its variables.",
+    "The output tensors by name, in order. One that is named like an input is in place, and shares its variables.",
     record(
         "An output.",
         _PORT
         | _OUTPUT_SETTINGS
         | {
-            "shape": text("A rule that gives the shape; for a dynamic output, a tuple of shapes."),
-            "max_shape": text("A rule that bounds a shape which the kernel decides. GE allocates this much."),
-            "dtype_from": any_text("A rule that gives the dtype. An integer is GE's enum value."),
-            "value": any_text("What the output holds, in NumPy's vocabulary."),
+            "shape": text(
+                "A rule that gives the shape, such as `x.shape` or `x.shape[:-1] + (1,)`; for a dynamic output, a "
+                "tuple of shapes. Without one, shape inference is left for you to write."
+            ),
+            "max_shape": text(
+                "A rule that bounds a shape which the kernel decides. This much is allocated for the output."
+            ),
+            "dtype_from": any_text(
+                "A rule that gives the dtype, where no input does. An integer is its value in `ge::DataType`."
+            ),
+            "value": any_text(
+                "What the output holds, as a NumPy expression without `np.`, such as `maximum(x, 0)`. Tests compute "
+                "it, and opgen writes the kernel from it where it can."
+            ),
             "tolerance": TOLERANCE,
         },
     ),
@@ -127,14 +143,17 @@ SOC_INPUTS = named("Input settings that differ on this SoC.", record("The settin
 SOC_OUTPUTS = named("Output settings that differ on this SoC.", record("The settings that differ.", _OUTPUT_SETTINGS))
 
 ATTRS = named(
-    "The attrs, in order: CANN reads them by position.",
+    "The attrs by name: the parameters that are not tensors. CANN reads them by position, so their order counts.",
     record(
         "An attr.",
         {
-            "type": text("The attr's type.", ATTR_TYPES),
+            "type": text("The attr's type, such as `int`, `float`, `bool`, `string` or `list_int`.", ATTR_TYPES),
             "default": attr_value("The value of a call that leaves it out. Without one, the attr is required."),
             "choices": list_of("The values allowed; for a list, those allowed for each item.", any_text("A value.")),
-            "required": flag("Only for a required attr with a default, or an optional one without."),
+            "required": flag(
+                "Seldom needed: `true` requires an attr although it has a default, and `false` makes one without a "
+                "default optional."
+            ),
             "private": flag(
                 "Leave the attr out of the prototype, the def and the APIs, and register it with `PrivateAttr`. It "
                 "needs a default, and comes after the other attrs."

@@ -15,7 +15,11 @@ def settings_schema(layouts: Iterable[str]) -> Schema:
                 "A folder inside `out` for one shared copy of the C++ headers that generated files include. Without "
                 "it, each operator's folder has its own copy."
             ),
-            "layout": word("The convention of the repo that the files go into. Default: ops-math.", *layouts),
+            "layout": word(
+                "How the files are laid out: `msopgen` for a project of its own, or else as in the repo of that name. "
+                "Default: ops-math.",
+                *layouts,
+            ),
             "license_header": text("Text that opens each generated file, without comment marks."),
             "templates": text("A folder of templates that replace the built-in ones of the same name."),
             "lint": record(
@@ -24,7 +28,9 @@ def settings_schema(layouts: Iterable[str]) -> Schema:
             ),
             "generate": SELECTION,
             "readme_language": word("The language of operators' READMEs. Default: en.", "en", "zh"),
-            "torch_namespace": text("The namespace of the PyTorch plugin's operators. Default: `opgen_ops`."),
+            "torch_namespace": text(
+                "The namespace of the PyTorch operators, and the name of their Python package. Default: `opgen_ops`."
+            ),
         },
     )
     return document("opgen settings", settings)

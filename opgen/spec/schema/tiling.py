@@ -28,10 +28,12 @@ _ARGUMENT = record(
 )
 
 TILING = record(
-    "The tiling data, key and workspace.",
+    "What tiling, the host function that plans a call, hands to a kernel of your own: data, key and workspace. A "
+    "generated kernel needs none of it.",
     {
         "data": named(
-            "The fields of the tiling data, in order, after those of opgen's split.",
+            "The fields of the struct that the kernel reads, in order, such as `columns: x.shape[-1]`. They follow "
+            "`totalNum` and the other fields with which opgen splits the work among the cores.",
             either("A field, or just the rule of an int64 field.", any_text(""), _FIELD),
         ),
         "key": named("The template arguments that the tiling key packs, from bit 0.", _ARGUMENT),
