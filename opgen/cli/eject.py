@@ -11,7 +11,10 @@ from opgen.workspace.errors import CannotRun
 
 
 def command(
-    kind: Annotated[str, typer.Argument(metavar="KIND", help="A kind of file, such as kernel or tiling.")],
+    kind: Annotated[
+        str,
+        typer.Argument(metavar="KIND", help="A kind of file, such as kernel or tiling. `opgen show SPEC` lists them."),
+    ],
     spec: Annotated[Path, typer.Argument(metavar="SPEC", help="The operator's spec.")],
     out: OutOption = None,
     layout: LayoutOption = None,
@@ -19,8 +22,9 @@ def command(
 ) -> None:
     """Make an operator's generated files of one kind yours.
 
-    Only their banners change. From then on opgen neither writes nor removes them, keeps what they depend on, and
-    still tests them. To take it back, delete them and run `opgen generate`.
+    Use it to tune generated code by hand. Only the comments that mark the files as generated change. From then on
+    opgen neither writes nor removes them, keeps what they depend on, and still tests them. To take it back, delete
+    them and run `opgen generate`.
     """
     from opgen.commands.eject import eject, kind_named
     from opgen.workspace.discovery import find_projects

@@ -37,7 +37,8 @@ def command(
     """Write the files that the specs yield.
 
     Only files whose contents change are touched. Nothing at all is written while a spec has an error, or while a
-    file that would be replaced has been edited by a person. Starters are written once and are then yours.
+    file that would be replaced has been edited by a person. Where a spec does not say enough for a file, opgen writes
+    a starter for you to fill in. It is written once, and is then yours.
     """
     from opgen.commands.generate import Options, generate
     from opgen.commands.touched import split_touched
@@ -72,7 +73,9 @@ def _list_changes(changes: list["Change"], written: bool) -> None:
     from opgen.workspace.files import shown
 
     verbs = ("created", "updated", "removed") if written else ("missing", "stale", "obsolete")
-    for change in changes[:_MOST_LISTED]:
+    # Starters wait for the user, so a list that is cut short loses them last.
+    by_interest = sorted(range(len(changes)), key=lambda place: not changes[place].starter)
+    for change in (changes[place] for place in sorted(by_interest[:_MOST_LISTED])):
         verb = verbs[2] if change.data is None else verbs[bool(change.found)]
         remark = "  (a starter: yours to edit)" if change.starter else ""
         print(f"{verb:<8} {shown(change.path)}{remark}")
@@ -85,6 +88,8 @@ def _list_kept(paths: list[str]) -> None:
 
     for path in paths[:_MOST_LISTED]:
         print(f"{'kept':<8} {shown(path)}  (you edited or ejected it: delete it to get generated code)")
+    if len(paths) > _MOST_LISTED:
+        print(f"and {len(paths) - _MOST_LISTED} more kept")
 
 
 def _outcome(result: "Generation", written: bool) -> str:

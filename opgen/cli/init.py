@@ -1,5 +1,6 @@
 """`opgen init`."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -19,10 +20,14 @@ def command(
     ] = None,
     layout: Annotated[str | None, typer.Option(metavar="NAME", help=f"{LAYOUT_CHOICE} Default: ops-math.")] = None,
 ) -> None:
-    """Start a project: opgen.yaml and a folder for specs. With the layout msopgen, its build too."""
+    """Start a project: opgen.yaml and a folder for specs.
+
+    For a project that builds its own installer and Python package, give --layout msopgen, which also writes build.sh
+    and the CMake files. The other layouts yield operator folders for an existing repo of that kind to build.
+    """
     from opgen.commands.scaffold import init_project
 
     for path in init_project(folder, out, layout):
         print(f"created  {path}")
-    where = "" if folder.samefile(".") else f", in {folder}"
-    note(f"Next{where}: `opgen new MyOp` starts a spec, and `opgen import PATH` makes specs of existing operators.")
+    first = "" if folder.samefile(".") else f"`cd {shlex.quote(str(folder))}`. There "
+    note(f"Next: {first}`opgen new MyOp` starts a spec, and `opgen import PATH` makes specs of existing operators.")

@@ -8,7 +8,7 @@ import typer
 
 from opgen.codegen.layouts import LAYOUTS
 
-LAYOUT_CHOICE = f"The kind of repo that the files go into: {', '.join(LAYOUTS)}."
+LAYOUT_CHOICE = f"How the files are laid out: {', '.join(LAYOUTS)}."
 
 
 class Format(str, Enum):

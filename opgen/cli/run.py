@@ -16,24 +16,38 @@ from opgen.workspace.errors import CannotRun
 def command(
     spec: Annotated[Path, typer.Argument(metavar="SPEC", help="The spec to run.", show_default=False)],
     inputs: Annotated[
-        Texts, repeated("NAME=SOURCE", "An input: a .npy or .bin file, or a shape for random data.", "--input", "-i")
+        Texts,
+        repeated("NAME=SOURCE", "An input: a.npy, a.bin:4x8, or a shape such as 4x8 for random data.", "--input", "-i"),
     ] = None,
-    data: Annotated[Texts, repeated("NAME=NUMBERS", "An input written out, as in axes=[0,1].", "--data", "-d")] = None,
-    attrs: Annotated[Texts, repeated("NAME=VALUE", "An attr.", "--attr", "-a")] = None,
+    data: Annotated[
+        Texts, repeated("NAME=NUMBERS", "An input's elements, written out, as in x=[0.5,2].", "--data", "-d")
+    ] = None,
+    attrs: Annotated[Texts, repeated("NAME=VALUE", "An attr, as in alpha=0.5 or strides=1,2.", "--attr", "-a")] = None,
     output_dtypes: Annotated[
         Texts, repeated("NAME=DTYPE", "The dtype of an output that no input or rule decides.", "--output-dtype")
     ] = None,
     case: Annotated[str | None, typer.Option(metavar="NAME", help="Start from this case of the spec.")] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="The seed of the random data.")] = 0,
     infer: Annotated[bool, typer.Option("--infer", help="Only infer shapes and dtypes, without data.")] = False,
-    soc: Annotated[str | None, typer.Option("--soc", metavar="SOC", help="Also show the tiling on this SoC.")] = None,
+    soc: Annotated[
+        str | None,
+        typer.Option(
+            "--soc", metavar="SOC", help="A chip, such as ascend910b. Also show how its tiling splits the call."
+        ),
+    ] = None,
     native: Annotated[
-        bool, typer.Option("--native", help="Run the SoC's tiling and kernel on the CPU, and judge the result.")
+        bool, typer.Option("--native", help="With --soc, run its tiling and kernel on the CPU, and judge the result.")
     ] = False,
     cores: Annotated[
         int | None, typer.Option(min=1, max=1024, metavar="N", help="With --native, the chip's number of vector cores.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the outputs and inputs as .npy files.")] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="Save the outputs and inputs as .npy files. With --native, the outputs are the kernel's.",
+        ),
+    ] = None,
     raw: Annotated[bool, typer.Option("--raw", help="With --out, save raw .bin files.")] = False,
     compare: Annotated[
         Texts, repeated("[NAME=]FILE", "Judge a kernel's .npy or .bin output against the result.", "--compare")
@@ -48,12 +62,13 @@ def command(
 ) -> None:
     """Execute one call of a spec, on files or seeded random data.
 
-    Without inputs, it makes a valid call up. A dtype or format follows a colon; one left out comes from the first row
-    that fits. Repeat an input for each tensor of a dynamic port.
+    It computes the outputs with NumPy. Without inputs, it makes a valid call up. A dtype or format follows a colon; one
+    left out comes from the first row that fits. Repeat an input for each tensor of a dynamic port.
 
     \b
-      opgen run specs/add_v2.yaml -i x1=a.npy -i x2=1x4:float32 --out results
-      opgen run specs/reduce_sum.yaml -i x=8x16 -d axes=[1] -a keep_dims=true
+      opgen run specs/my_op.yaml -d x=[1,-2,3] -a factor=0.5
+      opgen run specs/my_op.yaml -i x=a.npy --out results
+      opgen run specs/my_op.yaml -i x=8x16:float32 --native --soc ascend910b
     """
     from opgen.commands.run import comparing, execution, saving
     from opgen.commands.run.call import CallArguments
@@ -71,7 +86,7 @@ def command(
         raise CannotRun("--raw says how --out saves", "add --out DIR")
     for tolerance in (each for each in (rtol, atol) if each is not None):
         if not (compare or native):
-            raise CannotRun("--rtol and --atol say how --compare judges", "add --compare FILE")
+            raise CannotRun("--rtol and --atol say how --compare judges", "add --compare FILE, or --native")
         if not math.isfinite(tolerance):
             raise CannotRun(f"a tolerance of {tolerance} would let every element pass", "give a finite number")
     arguments = CallArguments(inputs or (), data or (), attrs or (), output_dtypes or (), case, soc)

@@ -13,7 +13,8 @@ def command(
 
     \b
     opgen schema > opgen.schema.json
-    Then open a spec with:  # yaml-language-server: $schema=../opgen.schema.json
+    Then make this the first line of each spec:
+    # yaml-language-server: $schema=../opgen.schema.json
     """
     from opgen.codegen.layouts import LAYOUTS
     from opgen.spec.schema import SPEC_SCHEMA, settings_schema

@@ -23,7 +23,8 @@ def command(
 ) -> None:
     """Print operators with their rows and defaults resolved.
 
-    The JSON records say what CANN's OpDef library makes of each generated def.
+    A row is a combination of dtypes and formats that has a kernel. The text also lists each operator's files, and who
+    owns them. The JSON records say what CANN's OpDef library makes of each generated def.
     """
     from opgen.commands.show import show
     from opgen.workspace.discovery import find_specs

@@ -44,7 +44,13 @@ def _print_suite(suite: "Suite", verbose: bool) -> None:
 
 def command(
     paths: SpecPaths = None,
-    native: Annotated[bool, typer.Option("--native", help="Also compile and run the C++. Needs a compiler.")] = False,
+    native: Annotated[
+        bool,
+        typer.Option(
+            "--native",
+            help="Also compile the C++, kernels included, and run it on the CPU. Needs a C++17 compiler, but no CANN.",
+        ),
+    ] = False,
     strict: Annotated[
         bool, typer.Option("--strict", help="With --native, also fail on untouched starters and on untested code.")
     ] = False,
@@ -56,8 +62,9 @@ def command(
 ) -> None:
     """Run the cases of specs, and cases derived from them.
 
-    The derived cases cover every row of every SoC, a dtype combination outside the rows, absent optional inputs, and
-    scalar, empty, unknown and overflowing shapes. A spec's `reference` is executed.
+    The derived cases cover every row (a combination of dtypes and formats) of every SoC, a combination outside the
+    rows, absent optional inputs, and scalar, empty, unknown and overflowing shapes. Only your own `cases` can show
+    that a `value` is the formula that you meant. A spec's `reference` is executed.
     """
     from opgen.commands.baseline import BaselineChoice
     from opgen.commands.testing import run_tests, with_baseline, write_junit

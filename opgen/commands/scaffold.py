@@ -20,7 +20,10 @@ def init_project(folder: Path, out: Path | None, layout: str | None) -> list[Pat
     """Returns what was created."""
     defaults, path = Settings(), folder / SETTINGS_NAME
     if os.path.lexists(path):
-        raise CannotRun(f"{path} already exists", "`opgen new MyOp` adds a spec to the project")
+        hint = "`opgen new MyOp` adds a spec to the project"
+        if layout or out:
+            hint = "edit it; or, to start over with these options, delete it and the files that were generated"
+        raise CannotRun(f"{path} already exists", hint)
     chosen = LAYOUTS[layout_named(layout or defaults.layout)]
     out = out or (Path() if chosen.project_files else defaults.out)
     values = {
@@ -59,6 +62,8 @@ def new_spec(name: str, category: str | None, config: Path | None) -> Path:
     """`name` is an op type, or the snake case of one."""
     from opgen.spec.loader import load_spec
 
+    if Path(name).suffix in (".yaml", ".yml"):
+        raise CannotRun(f"`{name}` names a file", "give the op type, as in `opgen new MyOp`; opgen names the file")
     settings = settings_for(Path(), config)
     category = LAYOUTS[settings.layout].category if category is None else category
     op = pascal_case(name.replace("-", "_"))

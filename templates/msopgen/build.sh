@@ -4,6 +4,12 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
+if [[ ${1:-} == -h || ${1:-} == --help ]]; then
+    echo "usage: ./build.sh [-DASCEND_COMPUTE_UNIT=SOC] [-Dvendor_name=NAME] [other arguments for CMake]"
+    echo "Builds the operators' installer and Python wheel into build_out. Run \`opgen generate\` first."
+    exit
+fi
+
 missing=()
 [ -d "${ASCEND_HOME_PATH:-}" ] ||
     missing+=("the CANN toolkit: install it, and run \`source <toolkit>/set_env.sh\`, which sets ASCEND_HOME_PATH")
@@ -27,6 +33,6 @@ if [ -f python/setup.py ] && compgen -G "python/*/_operators.py" >/dev/null; the
     if python3 -c "import torch, torch_npu" 2>/dev/null; then
         python3 -m pip wheel --no-build-isolation --no-deps --wheel-dir build_out ./python
     else
-        echo "note: no Python wheel was built, as that needs torch and torch_npu" >&2
+        echo "note: no Python wheel was built, as $(command -v python3) cannot import torch and torch_npu" >&2
     fi
 fi

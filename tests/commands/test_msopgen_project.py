@@ -115,6 +115,23 @@ def test_without_a_toolkit_the_script_says_so(project):
     assert "needs a path without spaces" in result.stderr
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell")
+def test_the_script_has_help_without_a_toolkit(project):
+    result = run(project, "./build.sh", "--help")
+    assert (result.returncode, result.stderr) == (0, "")
+    assert "-Dvendor_name" in result.stdout
+
+
+def test_a_list_of_files_that_is_cut_short_names_every_starter(project):
+    for op in ("Alpha", "Beta", "Gamma", "Delta"):
+        add_spec(project, op)
+    add_spec(project, "Zzz", value="")
+    *lines, last = project.succeeds("generate").out.splitlines()
+    assert re.fullmatch(r"and \d+ more", last)
+    starters = [line.split()[1] for line in lines if "a starter" in line]
+    assert starters == ["op_host/zzz_tiling.cpp", "op_kernel/zzz.cpp"]
+
+
 @needs_cmake
 def test_without_a_toolkit_cmake_says_so(project):
     assert "The CANN toolkit is missing" in run(project, "cmake", "--preset", "default").stderr
