@@ -1,7 +1,7 @@
 """Cuts what compilers and sanitizers say down to the cause."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from posixpath import normpath
 
 from opgen.codegen.layouts import PROJECT, PROJECT_PARTS
@@ -20,6 +20,8 @@ _MOST_FRAMES = 4
 _ERROR_LINE = re.compile(r"\berror\b|undefined reference|multiple definition|Undefined symbols|duplicate symbol")
 _FRAME = re.compile(r"\s*#\d+ 0x\w+ +(?:in )?(?P<function>.*?) (?P<place>\S+:\d+)(?::\d+)?$")
 _MEMORY_LIMIT = re.compile(r"hard rss limit exhausted \((\d+)Mb")
+_INCLUDE_CHAIN = re.compile(r"(?:In file included| +) from \S")
+_FOREIGN_NOTE = re.compile(r"(?:/|<stand-in>).*?:\d+:\d+: note: ")
 _NOT_THE_OPERATORS = ("/", "<stand-in>", "../", "standin", "./standin")
 
 
@@ -68,7 +70,21 @@ def explain_absence(error: BuildError, sources: Sources) -> str | None:
 
 
 def explain_build(error: BuildError) -> str:
-    return f"{'linking fails' if error.unit is None else 'it does not compile'}\n{shortened(_from_first_error(error))}"
+    lines = [line for line in _from_first_error(error) if not _INCLUDE_CHAIN.match(line)]
+    # A note may list the overloads that a call misses. That helps with one error, but would crowd out a second.
+    if sum(": error: " in line for line in lines) > 1:
+        lines = list(_without_foreign_notes(lines))
+    return f"{'linking fails' if error.unit is None else 'it does not compile'}\n{shortened(lines)}"
+
+
+def _without_foreign_notes(lines: Iterable[str]) -> Iterator[str]:
+    """Drops the notes on headers outside the operator, each with the indented lines of code below it."""
+    is_foreign = False
+    for line in lines:
+        if not line.startswith(" "):
+            is_foreign = bool(_FOREIGN_NOTE.match(line))
+        if not is_foreign:
+            yield line
 
 
 def explain_crash(output: str) -> str:
@@ -80,10 +96,11 @@ def explain_crash(output: str) -> str:
     in_report = False
     for line in output.splitlines():
         frame = _FRAME.match(line)
+        # The frames from the unit that enters a kernel onwards are the stand-in's and the C library's.
+        if (frame and KERNEL_UNIT in frame["place"]) or (frames and not line.strip()):
+            break
         if frame and not _in_project(frame["place"]).startswith(_NOT_THE_OPERATORS):
             frames.append(f"  at {frame['place']}")
-        elif frames and (not line.strip() or KERNEL_UNIT in line):
-            break
         elif "ERROR: " in line and "Sanitizer" in line:
             said.append(re.sub(r"^.*?ERROR: | (?:on (?:unknown )?address|\(pc|at pc) .*", "", line))
             in_report = True

@@ -121,13 +121,17 @@ class _Runner:
     def _run(self, case: ResolvedCase) -> "Arrays":
         from opgen.runtime.execution import execute
         from opgen.runtime.random_inputs import case_arrays, random_inputs
-        from opgen.runtime.weak_data import data_warnings
+        from opgen.runtime.weak_data import data_warnings, unequal_dims_warnings
 
         given = case_arrays(case.written) if case.written else {}
         outputs = execute(self._op, case.call, random_inputs(self._op, case.call, given=given), self._spec_dir)
         # The data of a row's call is what kernels are judged on.
         if case.purpose == "row":
-            self._warnings[case.name] = tuple(data_warnings(self._op, case.call, given, outputs))
+            warnings = data_warnings(self._op, case.call, given, outputs)
+            # Shapes do not depend on the row, so the first one is enough.
+            if not self._warnings:
+                warnings += unequal_dims_warnings(self._op, case.call, self._spec_dir)
+            self._warnings[case.name] = tuple(warnings)
         return outputs
 
     def _check_refused(self, case: ResolvedCase) -> None:
@@ -204,7 +208,8 @@ class _Runner:
             except NoResult as error:
                 if is_ordinary:
                     raise
-                raise _Verdict("skipped", f"the rules accept this call, but it has no result: {error}") from None
+                problem = f"the rules accept this call, but it has no result: {error}"
+                raise _Verdict("skipped", f"{problem}\nadd a rule under `checks` that refuses it") from None
         self._check_tilings(case)
 
     def _check_tilings(self, case: ResolvedCase) -> None:

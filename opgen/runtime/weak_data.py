@@ -1,4 +1,4 @@
-"""Warns of random data on which a wrong kernel would pass."""
+"""Warns where the calls and random data of a test would let a fault pass."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -6,8 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
+from opgen.cases.draws import CannotDraw
 from opgen.cases.integers import integer_uses
-from opgen.infer.calls import Call, NoResult, labelled, tensors_of
+from opgen.cases.samples import lacks_values
+from opgen.cases.sizes import in_rows
+from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, labelled, tensors_of
 from opgen.runtime.arrays import Array, Arrays, widened
 from opgen.runtime.execution import execute
 from opgen.runtime.random_inputs import random_inputs
@@ -63,3 +66,21 @@ def data_warnings(op: Operator, call: Call, given: Arrays, outputs: Arrays) -> l
         if name not in given and any(desc.size and desc.value is None for desc in tensors_of(entry))
     ]
     return [*_indices(op, call, drawn), *_not_finite(op, call, given, outputs)] if drawn else []
+
+
+def unequal_dims_warnings(op: Operator, sample: Call, spec_dir: Path) -> list[str]:
+    """Executes a call like `sample` whose dims differ, and warns if the rules accept it but it has no result.
+
+    A derived call has equal dims where the rules allow. That hides a forgotten `keepdims`, or one axis for another.
+    """
+    call = in_rows(op, sample, 3, 5)
+    if call is None or lacks_values(op, call):
+        return []
+    try:
+        execute(op, call, random_inputs(op, call), spec_dir)
+    except (CannotCompute, CannotDraw):
+        return []
+    except CallError as error:
+        hint = "correct the value (a reduction may need keepdims=True), or add a check that refuses such a call"
+        return [f"the rules accept a call with unequal dims, but it has no result: {error.message}\n{hint}"]
+    return []

@@ -120,3 +120,16 @@ def test_a_call_without_the_optional_inputs_must_run_or_be_refused(tmp_path, che
         cases: {{both: {{inputs: {{x: [2], bias: [2]}}}}}}
     """
     assert outcome in _test(tmp_path, spec, "-v").out
+
+
+@pytest.mark.parametrize(("keepdims", "warns"), [(False, True), (True, False)])
+def test_a_value_that_works_only_on_equal_dims_is_warned_of(tmp_path, keepdims, warns):
+    text = f"""
+op: Centre
+inputs: {{x: {{dtype: float32}}}}
+outputs: {{y: {{dtype: float32, shape: x.shape, value: "x - max(x, axis=-1, keepdims={keepdims})"}}}}
+socs: [ascend910b]
+"""
+    result = _test(tmp_path, text)
+    assert result.status == 0
+    assert ("the rules accept a call with unequal dims, but it has no result" in result.out) == warns
