@@ -192,13 +192,21 @@ def test_a_refusal_keeps_the_first_message_that_it_logs(recovered):
         ("*y = *x; BroadcastShape(x, y, y);", "overwrites"),
         ("if (!BroadcastShape(x, w, y)) { *y = *x; }", "cannot be broadcast"),
         ("*y = *x; calls += 1;", "outlives the call"),
+        ("static int64_t n = 0; n += 1; *y = gert::Shape({n});", "outlives the call"),
+        ("static gert::Shape s; s.AppendDim(x->GetDim(0)); *y = s;", "outlives the call"),
+        ("if (x->GetDimNum() == 1) last = *x; *y = last;", "outlives the call"),
+        ("const_cast<gert::Shape*>(x)->SetDim(0, 1); *y = *context->GetInputShape(0);", "outlives the call"),
+        ("static size_t n = x->GetDimNum(); *y = gert::Shape({n});", "what the first call gave it"),
+        ("static gert::Shape first = *x; *y = first;", "what the first call gave it"),
+        ("*y = *x; for (size_t i = 0; i < y->GetDimNum(); ++i) y->AppendDim(1);", "tells how often it runs"),
+        ("*y = *x; if ((*x)[0] == -1 && (*x)[1] == -1 && (*x)[2] == -1) Mystery();", "`Mystery` is not a function"),
         ('int n = 0; OP_LOGD(context, "%d", n++); *y = *x;', "a message changes a variable"),
         ("return InferShape4Broadcast(context, 4);", "refuses every call"),
         ("\n#ifdef FAST\n*y = *w;\n#else\n*y = *x;\n#endif\n", "depends on how the file is built"),
     ],
 )
 def test_a_function_that_is_not_wholly_understood_gives_only_a_remark(recovered, body, reason):
-    text = recovered(code(body, "static int calls = 0;"))
+    text = recovered(code(body, "static int calls = 0; gert::Shape last;"))
     assert shape_rule(text) is None
     assert "checks" not in yaml.safe_load(text)
     assert remarks(text).startswith(f"No shape rule: {CODE_PATH}:")
@@ -246,6 +254,12 @@ def test_a_branch_for_unknowns_that_the_rule_does_not_match_is_named(recovered, 
 )
 def test_registrations(recovered, text, rule):
     assert shape_rule(recovered(text)) == rule
+
+
+def test_an_arch_that_infers_otherwise_leaves_no_rule(recovered):
+    text = recovered(code("*y = *x;"), **{"op_host/arch35/scale_infershape.cpp": code("*y = *w;")})
+    assert shape_rule(text) is None
+    assert "a second function is registered" in remarks(text)
 
 
 def test_inference_in_the_defs_own_file(imported):

@@ -171,6 +171,7 @@ class Context(Native):
         if tensor is None:
             return None
         shape = Shape(state, tree.Field(INTS, tensor, "shape"))
+        shape.outlives_the_call = True
         if aspect == "Shape":
             return state.pointer(shape, is_missing)
         getters: dict[str, Any] = {

@@ -27,6 +27,7 @@ from opgen.adopt.readers.inference.paths import NeedsFork
 from opgen.adopt.readers.inference.scalars import Pointer, Term, Text, condition_of, operate, value_of
 from opgen.adopt.readers.inference.shapes import Shape, State
 from opgen.adopt.readers.inference.sources import Sources
+from opgen.rules import tree
 from opgen.rules.types import BOOL
 
 _READING = {"size", "length", "empty", "begin", "end", "cbegin", "cend", "at", "front", "back", "find", "count"}
@@ -37,6 +38,12 @@ _NAMED = ("identifier", "qualified_identifier", "template_function")
 
 def _assigns(node: Node) -> bool:
     return node.type in ("assignment_expression", "update_expression") or any(map(_assigns, node.named_children))
+
+
+def _depends_on_call(value: object) -> bool:
+    if isinstance(value, Shape):
+        return any(isinstance(node, tree.Field | tree.AttrRef) for node in tree.walk(value.rule()))
+    return any(map(_depends_on_call, value)) if isinstance(value, list) else isinstance(value, Term | Pointer)
 
 
 class InferenceExpressions(CppEvaluator):
@@ -54,8 +61,14 @@ class InferenceExpressions(CppEvaluator):
         is_new = isinstance(entity, CppVariable) and entity.place is None
         place = super().variable(entity)
         if is_new:
-            self._lasting += (place.holder, place.get())
+            self._keep(place)
         return place
+
+    def _keep(self, place: Place) -> None:
+        value = place.get()
+        self._lasting += (place.holder, value)
+        if isinstance(value, Shape):
+            value.outlives_the_call = True
 
     def _change(self, holder: object) -> None:
         if any(holder is each for each in self._lasting):
@@ -63,6 +76,10 @@ class InferenceExpressions(CppEvaluator):
         self.state.change(holder)
 
     def _declare(self, declarator: Declarator, place: Place, frame: Frame) -> None:
+        if any(place is each for each in self.statics.values()):
+            if _depends_on_call(place.get()):
+                raise NotUnderstood("a static variable keeps what the first call gave it")
+            self._keep(place)
         if not declarator.reference:
             self.state.made(place.holder)
         super()._declare(declarator, place, frame)

@@ -54,8 +54,8 @@ class InferenceEvaluator(InferenceExpressions):
             yield turn
             depth = self.state.depth
 
-    def _counted(self, loop: Syntax, frame: Frame) -> tuple[Node, Node] | None:
-        """The counter's ends, for `for (T i = start; i < stop; ++i)` with ends that depend on the call."""
+    def _counted(self, loop: Syntax, frame: Frame) -> tuple[Node, Node, Turn] | None:
+        """For `for (T i = start; i < stop; ++i)` with ends that depend on the call: those, and what the test reads."""
         first, test, step = map(loop.child_by_field_name, ("initializer", "condition", "update"))
         if not (first and test and step) or first.type != "declaration" or test.type != "binary_expression":
             return None
@@ -65,8 +65,9 @@ class InferenceEvaluator(InferenceExpressions):
         if not counts_up or symbol not in ("<", "<=") or len(declared) > 1:
             return None
         # The ends are evaluated here once more than in C++, and so must change nothing.
-        with self.state.watching(Turn()):
+        with self.state.watching(head := Turn()):
             self._execute(first, frame)
+            head.read.clear()
             start = frame.names[name].get()
             if not isinstance(start, Term | int):
                 return None
@@ -83,9 +84,9 @@ class InferenceEvaluator(InferenceExpressions):
             return None
         if terms.mentions(high, PLACE) or self.state.turn:
             raise NotUnderstood("a loop whose count depends on the call is inside another, or changes its own end")
-        return low, high
+        return low, high, head
 
-    def _all_turns(self, body: Syntax, frame: Frame, start: Node, stop: Node) -> _Jump | None:
+    def _all_turns(self, body: Syntax, frame: Frame, start: Node, stop: Node, head: Turn) -> _Jump | None:
         state, before = self.state, self.complaint
 
         def one_turn() -> _End:
@@ -100,6 +101,9 @@ class InferenceEvaluator(InferenceExpressions):
 
         routes = state.explore(one_turn)
         known = [route for route in routes if not route.unknowns]
+        effects = (effect for route in routes for effect in route.end.turn.effects)
+        if any(index is None and filled in head.read for filled, index, _ in effects):
+            raise NotUnderstood("this loop appends to the shape that tells how often it runs")
         for route in routes:
             is_special = (
                 route.unknowns and route.end.returned and not any(_returns_alike(route, each) for each in known)

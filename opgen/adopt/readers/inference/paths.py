@@ -19,7 +19,7 @@ from opgen.rules.types import INT
 MOST_PATHS = 300
 MOST_FORKS = 60
 MOST_UNKNOWNS = 2
-"""How many ranks and dims one path takes to be unknown at once."""
+"""How many ranks and dims one path takes to be unknown at once, unless it takes all to be that it has asked about."""
 
 T = TypeVar("T")
 Bounds = tuple[float, float]
@@ -205,7 +205,8 @@ class Paths:
         """Forks on whether a rank or a dim is unknown, or for a shape whether any of its dims is."""
         unknown = self._run.unknown
         if subject not in unknown:
-            unknown[subject] = sum(unknown.values()) < MOST_UNKNOWNS and self._run.answer()
+            may_be = sum(unknown.values()) < MOST_UNKNOWNS or all(unknown.values())
+            unknown[subject] = may_be and self._run.answer()
         return unknown[subject]
 
     @contextmanager

@@ -79,6 +79,8 @@ class Shape(Native):
     def __init__(self, state: State, whole: Node | None = None) -> None:
         self._state = state
         self._dims = Filled()
+        self.outlives_the_call = False
+        """An input's, a global or a static one. A change to it would show where this evaluation does not look."""
         state.made(self._dims)
         if whole:
             self._dims.assign(whole)
@@ -90,6 +92,11 @@ class Shape(Native):
     def _read(self) -> Filled:
         if self._state.turn:
             self._state.turn.read.append(self._dims)
+        return self._dims
+
+    def _written(self) -> Filled:
+        if self.outlives_the_call:
+            raise NotUnderstood("a shape is changed that outlives the call")
         return self._dims
 
     def rule(self) -> Node:
@@ -105,7 +112,7 @@ class Shape(Native):
 
     def assign(self, other: "Shape", is_new: bool = False) -> None:
         if not is_new:
-            self._state.change(self._dims)
+            self._state.change(self._written())
         vars(self._dims).update(vars(replace(other._read())))
 
     def __getitem__(self, index: Any) -> Any:
@@ -115,7 +122,7 @@ class Shape(Native):
         return value_of(dim, self._state)
 
     def __setitem__(self, index: Any, value: Any) -> None:
-        at, dims = node_of(index), self._dims
+        at, dims = node_of(index), self._written()
         # `SetDim` beyond the end raises the rank to the index, which is one short of what its author meant.
         if dims.size and self._state.facts.is_at_most(terms.plus(dims.size, terms.ONE), at):
             raise NotUnderstood("a dim is set beyond the shape's rank")
@@ -135,7 +142,7 @@ class Shape(Native):
                 size = tree.Field(INT, whole.port, "size") if isinstance(whole, tree.Field) else build.product(whole)
                 return value_of(size, state)
             case ("SetDimNum", [_]) | ("SetScalar", []):
-                state.change(self._dims)
+                state.change(self._written())
                 rank = node_of(arguments[0]) if arguments else terms.ZERO
                 if isinstance(rank, tree.Field) and rank.name == "size":
                     raise NotUnderstood("a number of elements is used as a rank")
@@ -145,6 +152,6 @@ class Shape(Native):
                 self[index] = value
                 return None
             case "AppendDim", [value]:
-                state.put(self._dims, None, node_of(value))
+                state.put(self._written(), None, node_of(value))
                 return self
         return super().call(method, arguments, position)

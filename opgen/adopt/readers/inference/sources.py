@@ -118,7 +118,9 @@ class Sources:
     def registrations(self) -> dict[str, list[Registration]]:
         """By `InferShape` and `InferDataType`. The rest of the category is searched for what the folder lacks."""
         found: dict[str, list[Registration]] = {"InferShape": [], "InferDataType": []}
-        beside = (path for name in _PARTS for path in self._folder.glob(f"{name}/*.cpp"))
+        # A folder for one arch may register a function of its own.
+        patterns = (f"{name}/{files}" for name in _PARTS for files in ("*.cpp", "arch*/*infer*.cpp"))
+        beside = (path for pattern in patterns for path in self._folder.glob(pattern))
         for path in sorted({*self._defs, *beside}):
             text = open_source(path).text
             # Another file with a def is another operator's, or this one's for another SoC.
