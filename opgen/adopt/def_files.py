@@ -18,7 +18,7 @@ _WITHOUT_DEFS = ("config", "tests", "op_api")
 
 def _ascii_of(path: Path) -> bytes:
     """Enough to search for a macro in a file of any encoding, which the reader may then refuse by name."""
-    return path.read_bytes().replace(b"\0", b"")
+    return path.read_bytes().replace(b"\0", b"").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _code_with_op_add(path: Path) -> CodeFile | None:
