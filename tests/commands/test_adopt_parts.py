@@ -6,6 +6,7 @@ import pytest
 
 from opgen.adopt.readers.code.file import open_code
 from opgen.cases.probes import Probe, probes
+from opgen.commands.adopt.differences import TestedUnknown as InTest
 from opgen.commands.adopt.differences import Trial, differences
 from opgen.commands.adopt.handover import edited_spec
 from opgen.commands.adopt.inference_split import without_shapes
@@ -54,7 +55,7 @@ def test_the_spec_comes_to_generate_the_kind(tmp_path, before, after):
     ],
 )
 def test_sorts_of_difference(shape, is_faulty, old, new, rule, heading):
-    said = difference(shape, is_faulty, old, new, {})
+    said = difference(shape, is_faulty, old, new, [])
     assert getattr(said, "rule", None) == rule
     assert getattr(said, "message", said).startswith(heading)
 
@@ -64,7 +65,14 @@ def test_sorts_of_difference(shape, is_faulty, old, new, rule, heading):
     [([2, -1], (), "warning"), ([2, -1], (-2,), "warning"), ([2, -1], (-1,), "error"), ([-2], (), "error")],
 )
 def test_knowing_more_matters_only_to_a_test(new, tested, severity):
-    assert difference((2, -1), False, [-1, -1], new, dict.fromkeys(tested, Position("test.cpp"))).severity == severity
+    in_tests = [InTest(dim, Position("test.cpp"), False) for dim in tested]
+    assert difference((2, -1), False, [-1, -1], new, in_tests).severity == severity
+
+
+@pytest.mark.parametrize(("may_expect_refusal", "severity"), [(False, "warning"), (True, "error")])
+def test_accepting_more_matters_only_to_a_test_of_refusals(may_expect_refusal, severity):
+    in_tests = [InTest(-1, Position("test.cpp"), may_expect_refusal)]
+    assert difference((2, -1), False, REFUSES, [2, -1], in_tests).severity == severity
 
 
 def difference(shape, is_faulty, old, new, tested):

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -43,6 +43,14 @@ _VAGUER = _Sort(CHANGED_UNKNOWNS, "the spec knows fewer dims", "if those dims ar
 _UNKNOWNS = _Sort(CHANGED_UNKNOWNS, "the results for unknown dims differ", "see which of the two is right")
 
 
+class TestedUnknown(NamedTuple):
+    """A -1 or a -2 in one of the operator's own tests."""
+
+    dim: int
+    position: Position
+    may_expect_refusal: bool
+
+
 class Trial(NamedTuple):
     stage: Stage
     probe: Probe
@@ -79,7 +87,7 @@ class Trial(NamedTuple):
         if self.stage == "ranges" or not self.probe.is_known or self.new.verdict != "refuses":
             return False
         return self.old.reads_past_rank or any(
-            UNKNOWN_DIM in dims and not port.depends_on_compute for port, dims in pairs
+            min(dims, default=0) < 0 and not port.depends_on_compute for port, dims in pairs
         )
 
     @property
@@ -159,17 +167,16 @@ def differences(
     trials: Iterable[Trial],
     position: Position,
     accepted: Collection[str],
-    tested: Mapping[int, Position],
+    in_tests: Sequence[TestedUnknown],
 ) -> Iterator[Finding | str]:
-    """For the trials of one stage: a finding for each sort that matters, and a remark for each that does not.
-
-    `tested` says where the operator's own tests use an unknown dim, -1, and an unknown rank, -2.
-    """
+    """For the trials of one stage: a finding for each sort that matters, and a remark for each that does not."""
     by_sort = defaultdict(list)
     for trial in trials:
         if sort := trial.sort(op):
             by_sort[sort].append(trial)
     for sort, alike in by_sort.items():
+        # A test that expects its call to be accepted cannot object to more calls being accepted.
+        tested = {each.dim: each.position for each in in_tests[::-1] if each.may_expect_refusal or sort != _OPENER}
         like_tests = [trial for trial in alike if sort.is_harmless and trial.unknowns <= tested.keys()]
         message, trial = _message(op, sort, like_tests or alike)
         if sort.rule is None:

@@ -160,7 +160,7 @@ def _compared(
     op = request.op
     positions = {method: position for file in files for method, position in file.positions.items()}
     anywhere = min(positions.values())
-    calls, tested = probes(op, _literals(files)), unknowns_in_tests(request)
+    calls, tested = probes(op, _literals(files)), list(unknowns_in_tests(request))
     if not calls:
         message = "found no call that the spec accepts, so nothing can be compared"
         raise BadInput([CANNOT_ADOPT.at(op.position, message, "add a small valid call to its `cases`")])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from opgen.adopt.readers.code.file import CodeFile, Definition, open_code
 from opgen.adopt.readers.code.registrations import registrations_in
+from opgen.commands.adopt.differences import TestedUnknown
 from opgen.commands.adopt.proposal import Request
 from opgen.diagnostics import Finding, Position, Related
 from opgen.diagnostics.walk import walk
@@ -28,6 +29,7 @@ _MOVE_IT = "move that to a file of its own, and adopt again"
 _NOT_HOST_CODE = ("op_kernel", "op_kernel_aicpu", "op_api", "examples", "config", "docs", "build", "third_party")
 # As a shape is written, or a constant for one. An axis may look the same, which errs towards asking the user.
 _UNKNOWN = re.compile(r"[{,=]\s*(-[12])[lL]*\s*[,};]|\b(UNKNOWN_(?:RANK|DIM_NUM|DIM|SHAPE))\b")
+_REFUSAL = re.compile(r"FAILED|INVALID|_NE\s*\([^;]*GRAPH_SUCCESS")
 _BEFORE_A_CALL = ("return", "else", "do")
 
 
@@ -97,17 +99,18 @@ def would_be_lost(file: HandWritten, op_type: str) -> Iterator[Finding]:
             yield CANNOT_ADOPT.at(position, message, "remove the condition, or move its code to another file")
 
 
-def unknowns_in_tests(request: Request) -> dict[int, Position]:
-    """Where the operator's hand-written tests of inference first use an unknown dim, -1, and an unknown rank, -2."""
-    record, found = read_record(request.folder / RECORD_NAME), {}
-    for path in sorted(request.folder.glob("tests/**/*infer*.cpp"), reverse=True):
+def unknowns_in_tests(request: Request) -> Iterator[TestedUnknown]:
+    """Where the operator's hand-written tests of inference use an unknown dim or rank."""
+    record = read_record(request.folder / RECORD_NAME)
+    for path in sorted(request.folder.glob("tests/**/*infer*.cpp")):
         if (entry := record.files.get(path.relative_to(request.folder).as_posix())) is None or entry.yours:
             test = open_code(Path(shown(path)), (read_file(path) or b"").decode(errors="replace"))
-            for match in reversed(list(_UNKNOWN.finditer(test.code))):
-                word = match[1] or match[2]
+            for match in _UNKNOWN.finditer(test.code):
+                word, function = match[1] or match[2], test.function_at(match.start())
                 dim = -2 if word in ("-2", "UNKNOWN_RANK", "UNKNOWN_DIM_NUM") else -1
-                found[dim] = test.source.position(match.start(match.lastindex or 0), len(word))
-    return found
+                position = test.source.position(match.start(match.lastindex or 0), len(word))
+                text = function.text if function else ""
+                yield TestedUnknown(dim, position, "GRAPH_SUCCESS" not in text or bool(_REFUSAL.search(text)))
 
 
 def _exported(code: CodeFile) -> dict[str, Definition]:

@@ -45,7 +45,14 @@ void Shape::SetDimNum(size_t rank)
     rank_ = rank;
 }
 
-int64_t Shape::GetDim(size_t axis) const { return axis < kMaxDimNum ? (*this)[axis] : kInvalidDimValue; }
+int64_t Shape::GetDim(size_t axis) const
+{
+    if (axis < kMaxDimNum) {
+        return (*this)[axis];
+    }
+    standin::hasReadPastRank = true;
+    return kInvalidDimValue;
+}
 
 void Shape::SetDim(size_t axis, int64_t dim)
 {
