@@ -120,6 +120,15 @@ def _grid(tensor: Tensor) -> Any:
     return np.fromiter(tensor.items or (), object).reshape(tensor.sizes)
 
 
+def _is_broadcast(inputs: Sequence[Tensor], results: Sequence[Tensor], count: int) -> bool:
+    """A spec may accept a node that ONNX would refuse, or give it other results."""
+    try:
+        shape = np.broadcast_shapes(*(tensor.sizes or () for tensor in inputs))
+    except ValueError:
+        return False
+    return len(inputs) == count and [tensor.sizes for tensor in results] == [shape]
+
+
 def _moved(model: Model, node: Node, reads: Mapping[str, Tensor]) -> list[Sequence[Item]] | None:
     """The items after a node that only moves them. It is run on their positions, which are then looked up."""
     moved = node.reads if node.op == "Concat" else node.reads[:1]
@@ -165,7 +174,7 @@ def items_after(
         items = first.items or ()
     elif node.is_onnx("ReduceProd") and results[0].size == 1 != first.size:
         items = (_product(first.items or ()),)
-    elif node.is_onnx(*_ELEMENTWISE):
+    elif node.is_onnx(*_ELEMENTWISE) and _is_broadcast(inputs, results, 3 if node.op == "Where" else 2):
         items = tuple(starmap(_ELEMENTWISE[node.op], np.broadcast(*map(_grid, inputs))))
     else:
         return None
@@ -214,7 +223,7 @@ def _slice_size(dim: Item, start: Item, end: Item) -> Item:
 
 def _sliced(node: Node, reads: Mapping[str, Tensor]) -> list[Item] | None:
     """The dims after a Slice, for steps of 1. One whose bounds are attrs, as before opset 10, is left to ONNX."""
-    tensor = reads[node.inputs[0]]
+    tensor = reads[node.reads[0]]
     starts, ends, axes, steps = (reads[name].items if name else () for name in (*node.inputs, *[""] * 4)[1:5])
     if tensor.shape is None or not starts or not ends or axes is None or steps is None:
         return None

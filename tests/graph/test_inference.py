@@ -233,3 +233,12 @@ def test_a_spec_that_only_shares_the_name_of_onnxs_operator_is_passed_over(model
     ran = models.run(f"(float[1, 2] x) => (float[?, ?] y) {{ y = {call} }}", "-d", "x=[[-1,2]]", "--run")
     assert ran.status == 0
     assert all(each in ran.out for each in ("warning[node-not-checked]", words, result))
+
+
+@pytest.mark.parametrize("call", ["Add(two)", "Add(two, three)", "Add(one, two)"])
+def test_a_spec_may_be_laxer_than_onnx_with_shape_tensors(models, call):
+    spec = SCALE.replace("int32", "int64").replace("x.rank == 2", "x.rank == 1").partition("socs:")[0]
+    models.spec("scale", spec + "frameworks: {onnx: {op: Add, opsets: [7, 22]}}")
+    text = f"""(float[N] a, float[N, 2] b, float[N, 2, 3] c) => (int64[?] y) {{
+        one = Shape(a) two = Shape(b) three = Shape(c) y = {call} }}"""
+    assert models.shapes(text)["y"] == [1 if "one" in call else 2]
