@@ -1,7 +1,8 @@
 // Part of opgen's support library. Do not edit: `opgen generate` keeps it up to date.
 // clang-format off
 
-// What CANN's kernel build gives a kernel, and a launch with <<<>>> does not.
+// Lets an example launch a kernel directly, with <<<>>>. CANN's kernel build would define these macros, set the
+// workspace and copy the tiling data. A direct launch does none of that, so it is done here.
 #ifndef OPGEN_V1_EXAMPLE_KERNEL_H
 #define OPGEN_V1_EXAMPLE_KERNEL_H
 

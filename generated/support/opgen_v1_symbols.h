@@ -18,6 +18,7 @@ namespace opgen_v1 {
 namespace {
 constexpr Status NO_SYMBOLS{"it depends on something that no symbol stands for"};
 
+// An expression that is not a plain number, with what is known of its value.
 struct Term {
     ge::Expression expression;
     Int hint;  // its value for GE's hints
@@ -53,11 +54,13 @@ struct Symbolic {
     std::shared_ptr<const Term> term; // null for a number
 };
 
+// `soc` for this domain, in which a value that is not known must be the failure NO_SYMBOLS.
 inline String Told(const String& text) { return text.Known() ? text : NO_SYMBOLS; }
 
 inline Symbolic Lifted(const Index& number) { return number.Known() ? Symbolic(number.value) : number.status; }
 
-// The result of an operation, which is `OnNumbers` for numbers and for hints.
+// The result of an operation. `OnNumbers` computes it for two numbers, and for the hints of expressions. `least` is a
+// lower bound of the result, if one is known.
 template <Int (*OnNumbers)(const Int&, const Int&), typename OnExpressions>
 inline Symbolic Combine(const Symbolic& a, const Symbolic& b, OnExpressions onExpressions, const Int& least)
 {
@@ -170,6 +173,7 @@ inline Symbolic FloorDivByPositive(const Symbolic& a, const Symbolic& b)
     return If(a < 0, -divided(b - 1 - a), divided(a));
 }
 
+// Divides by an expression of either sign, given a function that divides by a positive one.
 template <typename ByPositive>
 inline Symbolic BySign(const Symbolic& a, const Symbolic& b, ByPositive divided)
 {
@@ -196,7 +200,8 @@ inline Symbolic CeilDiv(const Symbolic& a, const Symbolic& b)
     return b.Known() ? ByNumber<CeilDiv>(a, b.value, RoundedUp) : BySign(a, b, byPositive);
 }
 
-// GE's Mod is C++'s %, which is not Python's below zero, and it simplifies that of a product wrongly.
+// GE's Mod is C++'s %, which differs from Python's below zero, and GE simplifies the Mod of a product wrongly. So it is
+// used only on a plain symbol that is not negative.
 inline Symbolic Mod(const Symbolic& a, const Symbolic& b)
 {
     const bool isOneDim = a.term && IsNatural(a) && a.term->expression.GetExprType() == ge::ExprType::kExprVariable;

@@ -11,7 +11,7 @@
 
 namespace opgen_v1 {
 namespace {
-// No copy can follow the kernel, since the first phase would have to know its shape.
+// Refuses a strided output. A copy into it would have to be planned in the first phase, before its shape is known.
 inline void ExpectContiguous(AclnnCall& call, const char* name, const aclTensor* output)
 {
     if (output != nullptr && !op::IsContiguous(output)) {
@@ -19,7 +19,7 @@ inline void ExpectContiguous(AclnnCall& call, const char* name, const aclTensor*
     }
 }
 
-// Tiling reads the storage shape, which PyTorch leaves flat.
+// Gives an output its view's shape as its storage shape. Tiling reads the latter, which PyTorch leaves flat.
 inline void StoreAsViewed(const aclTensor* output)
 {
     output->SetStorageShape(output->GetViewShape());

@@ -52,6 +52,7 @@ struct InferredOutput {
     bool mayShrink = false; // whether the shape is a bound, within which the kernel has a choice
 };
 
+// Holds the ports and attrs of a call for the generated rules to read, and collects what they infer of its outputs.
 class ArgumentCall : public Call {
 public:
     using Rules = void (*)(ArgumentCall&);
@@ -126,7 +127,8 @@ public:
         return tensors;
     }
 
-    // A list of integers may become a tensor of a narrower dtype, where the kernel must find the values that rules saw.
+    // Refuses a list of integers with an item outside these limits. The list becomes a tensor whose dtype may be
+    // narrower, and the kernel must find there the values that the rules saw.
     void CheckFits(size_t input, int64_t lowest, int64_t highest)
     {
         const Tensor<Int> tensor = Input(input);

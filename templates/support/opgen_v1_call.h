@@ -20,6 +20,7 @@ struct Refusal {
     std::string Sentence() const { return names.empty() ? reason : reason + " (" + names + ": " + given + ")"; }
 };
 
+// The base of every kind of call that generated rules run on.
 class Call {
 public:
     // `usual` is the blame for a refusal that comes from a rule that cannot be computed, and not from a check.

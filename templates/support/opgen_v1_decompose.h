@@ -10,7 +10,8 @@
 namespace opgen_v1 {
 namespace passes {
 namespace {
-// Beside a fusion, a decomposition keeps to the calls that the fusion would not make, or each would undo the other.
+// Where the pass applies. An operator that also has a fusion pass is decomposed only where the SoC has no kernel for
+// the call. Otherwise each pass would undo the other.
 enum Where { ON_EVERY_SOC, UNLESS_THE_SOC_HAS_A_KERNEL };
 
 class Decomposition : public ge::fusion::DecomposePass {
@@ -20,7 +21,8 @@ public:
     {}
 
 protected:
-    // GE gives up the whole graph where there is no replacement, so that is built here, where it may still fail.
+    // Also builds the replacement. That may fail, which here only skips the node. If Replacement gave null, GE would
+    // give up the whole graph.
     bool MeetRequirements(const ge::GNode& node) override
     {
         const std::optional<Places> inputs = ProducersOf(node, graph_.optional.size());
@@ -60,6 +62,7 @@ private:
         return first;
     }
 
+    // Builds the graph of steps that takes the place of a node with these inputs and attrs. Null where that fails.
     std::unique_ptr<ge::Graph> Steps(const Places& inputs, const std::vector<AttrData>& attrs, const Row& row) const
     {
         const auto format = [&](const FormatSource& source) {

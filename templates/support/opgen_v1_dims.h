@@ -78,6 +78,7 @@ struct Int : Integer<Int> {
     using Integer<Int>::Integer;
 };
 
+// An arithmetic result. `operands` is the status of what it was computed from, and an overflow of known ones fails.
 inline Int Checked(int64_t result, bool overflows, Status operands)
 {
     return {result, overflows && operands.Known() ? OVERFLOWS : operands};

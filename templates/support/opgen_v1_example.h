@@ -90,6 +90,7 @@ struct Steps {
     bool (*expect)(HostCall&);
 };
 
+// Opens the device, checks one call after another on it, and counts those that differ from the host's results.
 class Runner {
 public:
     Runner(int32_t device, uint32_t npuArch) : device_(device)

@@ -39,7 +39,8 @@ public:
         return std::any_of(graph_.rows.begin(), graph_.rows.end(), fits) && call.Meets(graph_);
     }
 
-    // It has the pattern's inputs, though it has no use for the constants.
+    // A graph of the one fused node. GE wants it to have all inputs of the pattern, so it also has unused ones for the
+    // constants.
     std::unique_ptr<ge::Graph> Replacement() const
     {
         GraphBuilder builder(graph_.type);
@@ -63,6 +64,7 @@ public:
     }
 
 private:
+    // Finds the operator's inputs and constants, and tells whether the nodes are connected exactly as the steps are.
     bool ReadEdges()
     {
         std::vector<Places> given;
@@ -113,7 +115,8 @@ private:
         return true;
     }
 
-    // An attr of the operator's comes from a step's attr if it can, since a constant has been rounded to its dtype.
+    // Finds the operator's attrs, and tells whether the nodes' attrs agree with the steps. An attr is read from a
+    // step's attr where possible, since one that is read from a constant has been rounded to that constant's dtype.
     bool ReadAttrs()
     {
         std::set<size_t> known;
@@ -192,7 +195,8 @@ protected:
         return patterns;
     }
 
-    // GE gives up the whole graph where there is no replacement, so that is built here, where it may still fail.
+    // Also builds the replacement. That may fail, which here only skips the match. If Replacement gave null, GE would
+    // give up the whole graph.
     bool MeetRequirements(const std::unique_ptr<ge::fusion::MatchResult>& result) override
     {
         std::vector<ge::GNode> steps;
@@ -214,7 +218,7 @@ protected:
     }
 
 private:
-    // `absent` has a bit for each optional input.
+    // The pattern that lacks some optional inputs. `absent` has a bit for each optional input, set if it is left out.
     ge::fusion::PatternUniqPtr PatternWithout(uint32_t absent) const
     {
         GraphBuilder builder(graph_.type);

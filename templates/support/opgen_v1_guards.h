@@ -51,6 +51,7 @@ inline int64_t CommonFactor(ge::Expression sum)
 
 enum class Relation { EQUAL, LESS };
 
+// Records the comparisons that the rules make in one call, and turns those that matter into guards.
 class Questions {
 public:
     // The questions of the call that this thread is inferring. It is global because `==` and `<` on symbols have no
@@ -131,8 +132,8 @@ private:
 
         Bool Answer() const { return answer.Known() ? answer : Bool(Status{reason}); }
 
-        // Registers the guard with GE, and gives its answer. GE loses a sign where it cancels a factor: it stores `4 *
-        // n < 2 * m` as `-2 * n < m`. So the common factor is cancelled here first.
+        // Registers the guard with GE, and gives its answer. GE loses a sign where it cancels a factor: it stores
+        // `4 * n < 2 * m` as `-2 * n < m`. So the common factor is cancelled here first.
         bool Expect() const
         {
             const ge::Expression difference = (a - b).Simplify();
@@ -143,6 +144,8 @@ private:
         }
     };
 
+    // Whether the rules give the same result however the withdrawn questions are answered. A run that fails on such a
+    // question is repeated with each of its two answers.
     template <typename Rerun>
     bool IsSameForAllAnswers(Rerun rerun)
     {

@@ -128,7 +128,8 @@ public:
         }
     }
 
-    // A starter gives the reason to refuse the call, or nothing.
+    // Runs the computation that the user wrote in a starter. It returns the reason to refuse the call, or an empty
+    // string.
     void Compute(std::string (*starter)(HostContext*))
     {
         const std::string problem = Refused() ? "" : starter(context_);
@@ -207,6 +208,8 @@ private:
     SmallVector<gert::Tensor*> outputs_;
 };
 
+// The operator that GE executes. `Match` finds the call's row, and `Run` checks the call, allocates its outputs and
+// computes them.
 template <typename Row, const Row* (*Match)(HostCall&), void (*Run)(HostCall&, const Row&)>
 class HostOp : public ge::HostCpuExecuteOp, public ge::PortableOp {
 public:
@@ -235,6 +238,7 @@ public:
     }
 };
 
+// Adds shape and dtype inference to a HostOp whose spec has a shape rule for every output.
 template <typename Op, void (*Shapes)(ShapeCall<Int>&), void (*Dtypes)(DtypeCall&)>
 class WithInference : public Op, public ge::ShapeInferOp {
 public:

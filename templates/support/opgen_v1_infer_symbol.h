@@ -15,6 +15,7 @@
 
 namespace opgen_v1 {
 namespace {
+// One of GE's expressions as an integer of rules. `least` is a lower bound that it is known to have, if any.
 inline Symbolic ReadInteger(const ge::Expression& expression, const Int& least)
 {
     if (!expression.IsValid() || (expression.IsConstExpr() && !ConstantOf(expression).Known())) {
@@ -109,6 +110,7 @@ public:
     std::vector<std::vector<ge::Expression>> shapes;
 
 private:
+    // Notes the first reason to decline: `otherwise` if the condition is false, or else why it could not be computed.
     void Need(const Bool& holds, const char* otherwise)
     {
         if (status.Known() && !holds.Is(true)) {

@@ -48,6 +48,7 @@ struct Place {
     int64_t laneStride;
 };
 
+// A kernel calls NextRows for each group of rows, and within that NextTile for each tile of each pass.
 class Loop {
 public:
     __aicore__ inline Loop(Core& core, const LoopShape& plan) : core(core), plan(plan)
@@ -67,11 +68,11 @@ public:
         work = Carve<uint8_t>(plan.workBytes);
     }
 
-    // Each call gives a further buffer, which is `times` as long as an ordinary one of that level.
+    // Takes a new buffer from UB, which is `times` as long as an ordinary one of that level.
     template <typename T>
     __aicore__ inline Local<T> Scratch(Level level, int32_t times = 1) { return Carve<T>(plan.lanes[level] * times); }
 
-    // A further buffer, which has this value for every row.
+    // Takes a new buffer from UB, and fills it with this value for every row.
     template <typename T>
     __aicore__ inline Local<T> Constant(T value)
     {

@@ -23,9 +23,10 @@ struct LoopCost {
 
 inline int64_t RoundedUp(int64_t length, int64_t unit) { return PiecesOf(length, unit) * unit; }
 
+// Fills in the extents, buffers and teams of a LoopShape. It makes the tile as large as UB allows, one axis at a time.
 class TileChooser {
 public:
-    // `shape` has its axes. Where `oneOuter` is set, the OUTER axis is not a part of tiles.
+    // The axes of `shape` must be filled in already. With `oneOuter`, a tile has length 1 along OUTER.
     TileChooser(LoopShape& shape, const LoopCost& cost, bool reduces, bool oneOuter, int64_t ubSize, int64_t cores)
         : shape_(shape), cost_(cost), reduces_(reduces), oneOuter_(oneOuter), ubSize_(ubSize), cores_(cores)
     {}
@@ -82,7 +83,8 @@ private:
     int64_t TileLanes() const { return Extent(STEP) * Plane(); }
     int64_t RowLanes() const { return !reduces_ ? 0 : IsLineReduced() ? Extent(OUTER) : Plane(); }
 
-    // The room in which steps are folded and lines reduced, a row's value fills a block, or partial results arrive.
+    // The size of `Loop::work`. It must suffice for each of its uses: the partial results while a tile is reduced, one
+    // block for each row's value while that is broadcast, and the results that arrive from a team's other cores.
     int64_t WorkBytes() const
     {
         // Ascend C lets no tensor start at the very end of another, so there is a block to spare.
@@ -137,6 +139,7 @@ private:
         return pieces == 1;
     }
 
+    // Chooses the tile for these numbers of buffers, and tells whether it fits UB and holds whole rows.
     bool HoldsRows(int32_t loadDepth, int32_t storeDepth)
     {
         ChooseTile(loadDepth, storeDepth);

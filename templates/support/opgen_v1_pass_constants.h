@@ -118,7 +118,7 @@ inline Numbers NumbersOf(const ConstantEntry& constant, const std::vector<AttrDa
     return constant.passed ? std::visit(read, attrs[*constant.passed]) : Numbers{constant.shape, constant.numbers};
 }
 
-// The nearest that an attr of its present type comes to the numbers. Whoever asks then compares the two.
+// Sets an attr to the numbers, as nearly as its type allows. The caller must check that nothing was lost.
 inline void Approach(const Numbers& numbers, AttrData& attr)
 {
     const auto write = [&](auto& value) {

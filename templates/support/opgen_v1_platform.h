@@ -85,7 +85,8 @@ std::string ReadPlatform(fe::PlatFormInfos* info, const SocOf<Row> (&socs)[SOC_C
     return "";
 }
 
-// Whether this process has parsed a compile info of the operator's. Test harnesses do not, and pass any struct as one.
+// Whether TilingParse has run for this operator in this process. Until it has, the context's compile info must not be
+// read: test harnesses skip TilingParse, and pass any struct in its place.
 inline std::atomic<bool>& HasParsed()
 {
     static std::atomic<bool> hasParsed(false);

@@ -172,7 +172,8 @@ private:
     int64_t stride_;
 };
 
-// Takes the tiles of a pass, and after Finish is the tensor of the rows' results.
+// A reduction of floats by vector calls. Give each tile of a pass to Take. After Finish, this object is the tensor that
+// holds the result for each row.
 template <typename Op>
 class Reduction : public Local<float> {
 public:

@@ -36,6 +36,7 @@ struct RowLanes {
     const int32_t length;
 };
 
+// As SpreadRows, on the scalar unit, for elements that do not have four bytes.
 template <typename T>
 __aicore__ inline void SpreadRowsByLane(const Loop& loop, const Local<T>& to, const Local<T>& rows)
 {
@@ -51,7 +52,7 @@ __aicore__ inline void SpreadRowsByLane(const Loop& loop, const Local<T>& to, co
     Await<HardEvent::S_V>();
 }
 
-// Takes the tiles of a pass, and after Finish is the tensor of the rows' results.
+// As Reduction, but on the scalar unit, one element at a time.
 template <typename Op, typename T>
 class ScalarReduction : public Local<T> {
 public:

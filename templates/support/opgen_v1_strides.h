@@ -9,6 +9,7 @@
 
 namespace opgen_v1 {
 namespace {
+// A view: where the elements of some shape lie in a tensor's memory. Offsets and strides count elements.
 struct Strided {
     struct Axis {
         int64_t dim;

@@ -15,7 +15,7 @@ enum PortTrait : uint32_t {
     MAY_BE_ABSENT = 2,   // it is optional or dynamic
     IS_SPLIT = 4,        // the largest tensor of these ports is what the cores share
     NEEDS_DATA = 8,      // a rule reads it, and tiling is the last chance to decide that rule
-    KERNEL_DECIDES = 16, // its shape, so that tiling sees at best a bound
+    KERNEL_DECIDES = 16, // the kernel decides its shape, so tiling sees at best a bound
 };
 
 struct PortInfo {
@@ -81,6 +81,7 @@ private:
     int64_t format_ = 0;
 };
 
+// What an operator's generated ApplyRules runs on. Like the checks, each method only notes the first reason to refuse.
 class TilingCall : public ContextCall<Int, const gert::TilingContext> {
 public:
     using ContextCall::ContextCall;

@@ -6,14 +6,15 @@
 
 namespace opgen_v1 {
 namespace {
-// opbase leaves the kernel's shape in the aclTensor. ACLNN_CMD destroys those that it makes, but passes a pointer to a
-// const one as it is.
+// An aclTensor that outlives the launch, since opbase leaves the kernel's shape in it. ACLNN_CMD destroys the handles
+// that it makes itself, but passes a pointer to a const one through.
 inline std::shared_ptr<const aclTensor> KeptHandle(const at::Tensor& tensor)
 {
     return std::shared_ptr<aclTensor>(ConvertType(tensor), [](aclTensor* handle) { Release(handle); });
 }
 
-// Follows ACLNN_CMD, which only queues the second phase. The tensor keeps the memory of its max_shape.
+// Waits for the kernel, which the launch has only queued, and gives the tensor the shape that the kernel reported. The
+// tensor keeps the memory of its max_shape.
 inline void Shrink(const at::Tensor& tensor, const aclTensor* handle)
 {
     using GetViewShape = int (*)(const aclTensor*, int64_t**, uint64_t*);

@@ -60,9 +60,9 @@ __simt_callee__ __aicore__ inline T Narrow(float value)
     }
 }
 
-// Divides `place` by the number for which tiling has made the divider: a fraction and a shift, where 1 / divisor is (1
-// + fraction) / 2^shift. The fraction is cut to the bits of a place and rounded up. Its error is then small enough for
-// the result to be exact, provided that the divisor fits a `Place` and `place` is not negative.
+// Divides `place` by the number for which tiling has made the divider: a fraction and a shift, where `1 / divisor` is
+// `(1 + fraction) / 2^shift`. The fraction is cut to the bits of a place and rounded up. Its error is then small enough
+// for the result to be exact, provided that the divisor fits a `Place` and `place` is not negative.
 template <typename Place>
 __simt_callee__ __aicore__ inline Place Quotient(Place place, __tiling_data_ptr__ int64_t* divider)
 {

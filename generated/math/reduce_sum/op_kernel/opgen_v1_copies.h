@@ -116,6 +116,7 @@ public:
     // Whether the latest Load has brought other elements.
     __aicore__ inline bool IsNew() const { return isNew_; }
 
+    // Whether the next Fetch goes into the buffer that was last computed on, because the view has only one.
     __aicore__ inline bool OverwritesLatest() const { return isNew_ && this->view_.isSteady; }
 
     // Moves to the loop's current tile, and tells whether that must be fetched.
@@ -221,6 +222,7 @@ public:
 
     __aicore__ inline bool IsSent() const { return isSent_; }
 
+    // Moves to the other buffer if this one has been handed to a copy, which may still be reading it.
     __aicore__ inline void Renew()
     {
         if (isSent_) {
@@ -229,7 +231,8 @@ public:
         isSent_ = false;
     }
 
-    // All cores of a team have the rows' values, and the first one writes them.
+    // Copies the buffer out to GM. All cores of a team have the same values for their rows, so only the first writes
+    // those.
     __aicore__ inline void Send()
     {
         Loop& loop = this->loop_;
@@ -256,7 +259,8 @@ __aicore__ inline void Load(Loop& loop, Inputs&... inputs)
     }
 }
 
-// Comes before the calls that write the outputs' buffers. One that has not been sent since keeps what it holds.
+// Makes the outputs' buffers safe to write, so call it before computing into them. An output that has not been sent
+// since the last Prepare keeps its buffer and what that holds.
 template <typename... Outputs>
 __aicore__ inline void Prepare(Loop& loop, Outputs&... outputs)
 {

@@ -69,6 +69,8 @@ struct AclnnRow {
     op::Format Format(size_t port) const { return formats.size() == 0 ? ge::FORMAT_ND : formats.begin()[port]; }
 };
 
+// One call of an aclnn function. The generated `Resolve` makes it, infers its outputs and matches it with a row. The
+// API then asks whether it is accepted, and allocates the outputs through it.
 class AclnnCall : public ArgumentCall {
 public:
     AclnnCall(std::initializer_list<PortArgument> inputs, std::initializer_list<PortArgument> outputs,
@@ -103,7 +105,8 @@ public:
         RefuseTypes();
     }
 
-    // Logs the reason where the call is refused. With the function's name, users get the error code of their mistake.
+    // Whether the call is accepted. If not, it logs the reason. Given the name of the aclnn `function`, it logs with
+    // the error code for the caller's mistake.
     bool Accepted(const char* function = nullptr) const
     {
         if (Refused() && (function == nullptr || !LogMistake(function, Why()))) {
@@ -180,7 +183,8 @@ private:
         return text.empty() ? "an empty list" : text;
     }
 
-    // A row's ND takes any format, and an output that is ND takes that of any row.
+    // Whether the call's tensors, and the dtypes inferred for its outputs, are those of the row. Where the row has ND,
+    // any format fits. An output that is given as ND fits any format of a row.
     bool Fits(const AclnnRow& row) const
     {
         for (size_t port = 0; port < ports_.size(); ++port) {

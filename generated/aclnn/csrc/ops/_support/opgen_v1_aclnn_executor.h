@@ -101,6 +101,7 @@ inline const aclBoolArray* Keep(const aclBoolArray* given, std::initializer_list
                             : executor->AllocBoolArray(otherwise.begin(), otherwise.size());
 }
 
+// Queues a copy of the kernel's result into the caller's tensor `out`, which may be strided or absent.
 inline bool CopyOut(const aclTensor* result, const aclTensor* out, aclOpExecutor* executor)
 {
     if (out == nullptr || out == result || out->IsEmpty()) {

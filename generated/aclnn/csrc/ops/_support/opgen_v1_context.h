@@ -67,7 +67,8 @@ inline void ReadData(const gert::Tensor* source, Tensor<Dim>& tensor)
     }
 }
 
-// Only an input that is declared as a data dependency holds a whole gert::Tensor, so only such a one is read WITH_DATA.
+// Pass WITH_DATA to read an input's integers as well as its shape. That is valid only for an input that is declared as
+// a data dependency, since only for such a one does the context hold a whole gert::Tensor.
 struct WithData {};
 constexpr WithData WITH_DATA{};
 
@@ -134,6 +135,7 @@ public:
     {
         return {before, std::max(Node()->GetComputeNodeOutputNum(), before + after) - before - after};
     }
+    // The slot of a plain output behind the only dynamic one. `back` is 1 for the last output.
     Slots SlotFromEnd(size_t back) const { return std::max(Node()->GetComputeNodeOutputNum(), back) - back; }
 
     // Logs the refusal, if there is one.

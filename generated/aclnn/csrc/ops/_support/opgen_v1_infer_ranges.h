@@ -37,7 +37,7 @@ public:
     bool Has(size_t index) const { return index < inputs.size() && given_[index] != Given::NOTHING; }
     bool IsConcrete() const { return std::count(given_.begin(), given_.end(), Given::RANGES) == 0; }
 
-    // A trial may give an input one shape, but its data is there only if the node gave it one.
+    // An input's data, if the node gave the input one exact shape. A shape that only a trial has made exact has none.
     const gert::Tensor* GetInputTensor(size_t index) const
     {
         return given_[index] == Given::SHAPE ? tensorAt_(index) : nullptr;
@@ -95,7 +95,7 @@ inline void ReadOutput(const RangeNode* ranges, size_t index, Tensor<Interval>& 
     ReadOutputDtype(ranges->node, index, tensor);
 }
 
-// Whether the node has that output is for InferShape to judge.
+// Never fails. If the node lacks that output, InferShape reports it.
 inline bool WriteShape(RangeNode* ranges, size_t index, const Ranges& shape)
 {
     if (index < ranges->outputs.size()) {

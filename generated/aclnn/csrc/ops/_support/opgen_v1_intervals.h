@@ -26,7 +26,7 @@ struct Interval : Integer<Interval> {
     Bound high;
 };
 
-// A bound that no 64-bit integer holds is given up.
+// The interval with these bounds. One that no 64-bit integer holds becomes an infinity.
 inline Interval Between(Bound low, Bound high)
 {
     if (low == high) {
@@ -64,7 +64,7 @@ inline Bound Times(Bound a, Bound b) { return a == 0 || b == 0 ? 0 : a * b; }
 inline Bound Floored(Bound a, Bound b) { return std::isinf(b) ? (Times(a, b) < 0 ? -1 : 0) : std::floor(a / b); }
 inline Bound Ceiled(Bound a, Bound b) { return -Floored(-a, b); }
 
-// A call that succeeds divides by a number on either side of zero.
+// The extremes of a / b. A divisor of 0 would fail the call, so only the parts of b below and above zero count.
 inline Hull Quotients(const Interval& a, const Interval& b, Bound (*divide)(Bound, Bound))
 {
     Hull quotients;

@@ -4,7 +4,8 @@
 // Narrows the ranges of a call's inputs to what its rules may accept.
 //
 // No rule is solved for its inputs. The rules are tried on a part of a range, and a part that they refuse is cut off.
-// So `x.rank == 2` gives an unknown rank, `x.shape == y.shape` an unknown dim, and any other check what it can.
+// In this way `x.rank == 2` settles a rank that was unknown, and `x.shape == y.shape` gives a dim of x the size that it
+// has in y.
 #ifndef OPGEN_V1_REFINE_H
 #define OPGEN_V1_REFINE_H
 

@@ -22,7 +22,8 @@ constexpr Status LEFT_OPEN{"it is not known before the operator runs"};
 
 using SymShape = std::vector<c10::SymInt>;
 
-// One run of the shape rules. Dtypes, attrs and numbers come from `given`, where an unknown dim is a place in `sizes`.
+// One run of the shape rules over SymDim. It reads the call from `given`, whose integers cannot hold expressions. So a
+// dim that is an expression is unknown there, and its `value` is the expression's index in `sizes`.
 class SymCall : public Call {
 public:
     using Rules = void (*)(SymCall&);
@@ -73,7 +74,7 @@ public:
         Call::CheckValues(SoFar(holds), rest...);
     }
 
-    // No shape depends on it, so it is left to the NPU function.
+    // Does nothing: no shape depends on this check, and the NPU function makes it with the real call.
     void CheckFits(size_t, int64_t, int64_t) {}
 
     void SetShape(size_t output, const Tuple<SymDim>& shape) { SetShapes(output, {shape}); }

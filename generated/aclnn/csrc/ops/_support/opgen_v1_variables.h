@@ -100,8 +100,9 @@ inline void BindRule(Call& call, Variable& variable, const char* port, const Int
     }
 }
 
-// An output always has some dtype on entry, so one that the prototype does not accept counts as none. GE presets
-// float32 where the graph gives none, so that dtype may not be the caller's choice.
+// Binds the variable to the dtype that the caller gave an output. An output always has some dtype on entry, so one that
+// the prototype does not accept is ignored. GE presets float32 where the graph gives none, so float32 may not be the
+// caller's choice, and only becomes the variable's preset.
 inline void BindGiven(Variable& variable, const Tensor<Int>& output)
 {
     if (!variable.Bound() && output.dtype.Known() && variable.Accepts(output.dtype.value)) {

@@ -61,6 +61,7 @@ __aicore__ inline Number Least(Number a, Number b) { return a < b ? a : b; }
 template <typename To, typename From>
 __aicore__ inline Local<To> As(const Local<From>& tensor) { return tensor.template ReinterpretCast<To>(); }
 
+// Each method is the vector call of that name on the first `count` lanes, and writes its result to `to`.
 struct Lanes {
     int32_t count;
 
