@@ -13,6 +13,8 @@ NOTE = re.compile(
     re.MULTILINE,
 )
 """Finds the part of a `banner` that says who owns a C++ or ini file."""
+ROWS_COMMENT = "The same position in every list is one combination that the kernel implements."
+"""Stands above the lists of a def that has several rows. `import` must not take it for a user's comment."""
 _CPP_SUFFIXES = (".h", ".cpp", ".cc", ".asc")
 _NAMES_AN_ENCODING = re.compile(r"coding[:=](?![ \t]*utf-8(?![-\w.]))")
 

@@ -14,7 +14,7 @@ from opgen.adopt.readers.comments import Comment, Commented
 from opgen.adopt.readers.proto.scan import Token
 from opgen.adopt.readers.records import FileRecord, Proto, ProtoFile
 from opgen.adopt.readers.source import open_source
-from opgen.codegen.comments import LICENCE_WORDS, NOTE
+from opgen.codegen.comments import LICENCE_WORDS, NOTE, ROWS_COMMENT
 from opgen.spec.write import Document, KeyPath
 
 _WORD = re.compile(r"\w+")
@@ -65,7 +65,7 @@ def words_of(record: FileRecord, regenerated: str) -> Words:
         return Words("\n".join(line.rstrip() for line in _INI_COMMENT.findall(text)))
     file = Commented(text)
     proto, label = (record.protos[0], record.guard_label) if isinstance(record, ProtoFile) else (None, "")
-    own = {" ".join(each.lines) for each in Commented(regenerated).comments}
+    own = {ROWS_COMMENT, *(" ".join(each.lines) for each in Commented(regenerated).comments)}
     held = set(_words(f"{regenerated} {label} {_prose(proto) if proto else ''}"))
     opening, moved = [], []
     for comment in file.comments:

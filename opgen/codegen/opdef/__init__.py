@@ -13,7 +13,7 @@ from opgen.cann.names import pascal_case
 from opgen.codegen.attr_values import cpp_call, needs_cmath
 from opgen.codegen.build.definition import def_findings
 from opgen.codegen.build.entry import forwarder, with_entry_names
-from opgen.codegen.comments import WIDTH
+from opgen.codegen.comments import ROWS_COMMENT, WIDTH
 from opgen.codegen.cpp import bool_literal, fill, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.opdef.ports import INDENT, Columns, Setters, as_override, chain, with_placeholders
@@ -161,5 +161,6 @@ def render(job: Job) -> Iterator[File | Finding]:
         needs_cmath=any(needs_cmath(attr.default) for attr in op.public_attrs),
         callbacks=_callback_declarations(op),
         columns=declarations,
+        rows_comment=ROWS_COMMENT,
         blocks=["\n".join(block) for block in blocks if block],
     )
