@@ -20,7 +20,7 @@ from opgen.workspace.errors import BadInput, CannotRun
 from opgen.workspace.files import read_file, shown, write_atomically
 from opgen.workspace.lints import lost_folder
 from opgen.workspace.parallel import map_items
-from opgen.workspace.record import adopted_entry, adopted_path, digest, write_adopted
+from opgen.workspace.record import adopted_entry, digest, write_adopted
 from opgen.workspace.settings import settings_for
 
 Item = tuple[OperatorFolder, Path]
@@ -137,8 +137,7 @@ def _write(imported: Imported, spec: Path, force: bool) -> None:
         if verdict.fate is Fate.ADOPTED and imported.source_folder
     }
     # The record comes first, so that a run that is killed leaves no spec without it.
-    if entries or adopted_path(spec).exists():
-        write_adopted(spec, entries, imported.base)
+    write_adopted(spec, entries, imported.base)
     if not is_same:
         write_atomically(spec, data)
 

@@ -179,8 +179,8 @@ def adopted_entry(kind: str, data: bytes, licence: str) -> RecordEntry:
 
 
 def write_adopted(spec: Path, entries: Mapping[str, RecordEntry], base: Mapping[str, str] | None = None) -> None:
-    """`entries` are by path inside the operator's folder."""
-    if entries:
+    """`entries` are by path inside the operator's folder. A spec that adopts nothing still needs its base."""
+    if entries or base:
         write_atomically(adopted_path(spec), Record(files=entries, base=base or {}).encode())
     else:
         adopted_path(spec).unlink(missing_ok=True)

@@ -306,6 +306,43 @@ def test_new_comments_come_along_and_deleted_ones_stay_away(repo):
     assert "  # like x\n  y:" in repo.text
 
 
+def test_a_comment_that_is_part_of_another_is_new(repo):
+    assert "comments" in repo.take(DEF.replace("this->Output", "// scalars\nthis->Output"))
+    assert "  # scalars\n  y:" in repo.text
+
+
+def test_a_comment_that_was_wrapped_anew_is_not_new(repo):
+    change(repo.spec, "  y:", "  # The result has\n  # the shape of x. It is\n  # never empty.\n  y:")
+    before = repo.text
+    repo.take(DEF.replace("this->Output", "// The result has the shape of x.\n// It is never empty.\nthis->Output"))
+    assert repo.text == before
+
+
+def test_opgens_own_comment_stays_out_of_the_spec(tmp_path):
+    dtypes, formats = "".join(f", ge::DT_INT{bits}" for bits in (8, 16, 32, 64)), ", ge::FORMAT_ND" * 4
+    wide = DEF.replace("DT_FLOAT}", f"DT_FLOAT{dtypes}}}").replace("ND})", f"ND{formats}}})")
+    repo = Repo(tmp_path, {DEF_PATH: wide})
+    file = repo.folder / DEF_PATH
+    assert "The same position" in file.read_text()
+    file.write_text(re.sub(r",\s+ge::DT_INT\d+", "", file.read_text()).replace("(6, ", "(2, "))
+    repo.update()
+    assert "The same position" not in repo.text
+
+
+def test_a_dtype_attr_outlasts_the_prototype(repo):
+    (repo.folder / PROTO_PATH).unlink()
+    repo.take(DEF.replace("Int(1)", "Int(0)"))
+    assert "dst_type: {type: dtype, default: float32}" in repo.text
+    assert not (repo.folder / PROTO_PATH).exists()
+    repo.take(WITH_BF16)
+    assert "dst_type: {type: dtype, default: float16}" in repo.text
+
+
+def test_a_new_file_that_a_spec_cannot_say_stays_the_users(repo):
+    out = repo.update_from({DEF_PATH: WITH_BF16, BINARY_PATH.replace("950", "910b"): BINARY})
+    assert "this new file is not adopted: the def has no config for ascend910b" in out
+
+
 def test_the_prototypes_prose_and_dtypes_are_taken(repo):
     change(repo.spec, "Scales a tensor.", "Mine.")
     write_folder(

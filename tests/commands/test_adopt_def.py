@@ -72,6 +72,46 @@ def test_the_file_stays_saved_as_it_was(imported, save):
     assert (tree / FLAT).read_bytes() == save(REST)
 
 
+UPDATE = ("import", "--update", ".")
+
+
+def with_attr(name, default):
+    return f'        this->Attr("{name}").AttrType(OPTIONAL).Int({default});\n'
+
+
+def test_a_flat_file_merges_into_a_spec_that_adopts_nothing(imported):
+    tree = imported({FLAT: flat("Bend")})
+    (tree / FLAT).write_text(flat("Bend", body=CALLBACKS + with_attr("n", 3)), "utf-8")
+    tree.succeeds(*UPDATE)
+    assert "n: {type: int, default: 3}" in tree.read("specs/k/bend.yaml")
+
+
+@pytest.mark.parametrize("generates", [True, False])
+@pytest.mark.parametrize("callbacks", [CALLBACKS, ""], ids=["flat", "def alone"])
+def test_a_merge_may_bring_the_file_back(imported, callbacks, generates):
+    source = flat if callbacks else def_of
+    tree = imported({FLAT: source("Bend", body=callbacks + with_attr("n", 3))})
+    tree.succeeds(*ADOPT)
+    (tree / FLAT).write_text(source("Bend", body=callbacks + with_attr("n", 4)), "utf-8")
+    assert "this def takes the place of the generated one" in tree.succeeds(*UPDATE).out
+    if generates:
+        tree.succeeds("generate", "specs", "--out", ".")
+    tree.succeeds(*ADOPT)
+    assert ".Int(4)" in tree.read(f"{HOST}/bend_def.cpp")
+    assert not callbacks or tree.read(FLAT) == REST
+
+
+def test_a_linked_file_is_not_cut(imported):
+    tree = imported({FLAT: flat("Bend")})
+    (tree / FLAT).rename(tree / "shared.txt")
+    (tree / FLAT).symlink_to(tree / "shared.txt")
+    assert "it is a link to a file that others may share" in refusal(tree)
+
+
+def test_a_file_with_bare_carriage_returns_is_imported(imported):
+    assert "op: Bend" in imported({FLAT: flat("Bend").replace("\n", "\r").encode()}).read("specs/k/bend.yaml")
+
+
 def test_operators_leave_a_file_one_by_one_and_each_def_stays_in_its_folder(imported):
     tree = imported({FLAT: flat("Bend", "BendGrad"), f"{HOST}/arch35/bend.cpp": flat("Bend", soc="ascend950")})
     tree.succeeds("adopt", "def", "specs/k/bend.yaml", "--out", ".")

@@ -21,7 +21,7 @@ def _shown(value: object) -> str:
         value = tuple(sorted(value))
     if isinstance(value, tuple):
         return f"[{listing(map(_shown, value), most=6)}]"
-    return "none" if value is None else str(getattr(value, "name", value))
+    return "none" if value in (None, "") else str(getattr(value, "name", value))
 
 
 def _parts(old: Any, new: Any) -> list[tuple[str, Any, Any]]:
@@ -46,6 +46,8 @@ def difference(old: Any, new: Any, where: tuple[str, ...] = ()) -> str | None:
     if isinstance(old, frozenset) and isinstance(new, frozenset):
         change = f"gain {listing(sorted(new - old))}" if new - old else f"lose {listing(sorted(old - new))}"
         return f"{' '.join(where[:-1])} would {change}"
+    if None in (old, new) and is_dataclass(old or new):
+        return f"{' '.join(where)} would be {'lost' if old else 'added'}"
     return f"{' '.join(where)}: {_shown(old)} would become {_shown(new)}"
 
 

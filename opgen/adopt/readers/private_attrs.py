@@ -1,18 +1,17 @@
 """Reads the `PrivateAttr` calls in the registrations that an operator's folder holds."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from opgen.adopt.readers.code.file import Call, CodeFile, open_code
+from opgen.adopt.readers.code.registrations import INFERENCE_MACROS, registrations_in
 from opgen.adopt.readers.cpp.evaluator import evaluate_constant
 from opgen.adopt.readers.cpp.objects import Library
 from opgen.adopt.readers.cpp.values import NotUnderstood
-from opgen.adopt.readers.proto.scan import MacroCall, Token, call_at, scan
+from opgen.adopt.readers.proto.scan import Token, scan
 from opgen.adopt.readers.records import Value
-from opgen.adopt.readers.source import open_source
 from opgen.adopt.readers.values import attr_value
 
-_REGISTRATIONS = ("IMPL_OP", "IMPL_OP_INFERSHAPE")
 _SCALAR_TYPES = {"bool": bool, "int": int, "float": float, "string": str}
 
 
@@ -50,33 +49,32 @@ def _constant(code: list[Token], written: list[Token]) -> tuple[str, Value]:
     return attr_type, attr_value(attr_type, value)
 
 
-def _private_attr(code: list[Token], call: MacroCall) -> PrivateAttr:
-    name = "".join(token.text for token in call.arguments[0])
+def _private_attr(code: list[Token], call: Call) -> PrivateAttr:
+    first, *others = [_tokens(argument.written) for argument in call.arguments] or [[]]
+    name = "".join(token.text for token in first)
     try:
-        name = str(_constant(code, call.arguments[0])[1])
-        if len(call.arguments) != 2:
+        name = str(_constant(code, first)[1])
+        if len(others) != 1:
             return PrivateAttr(name, problem="it has no default")
-        return PrivateAttr(name, *_constant(code, call.arguments[1]))
+        return PrivateAttr(name, *_constant(code, others[0]))
     except NotUnderstood as error:
         return PrivateAttr(name, problem=str(error))
 
 
-def _in_file(text: str, op_type: str) -> Iterator[PrivateAttr]:
-    code = [token for token in scan(text) if token.kind not in ("comment", "directive")]
-    for at, token in enumerate(code):
-        call = call_at(code, at) if token.text in _REGISTRATIONS else None
-        if call is None or [each.text for each in call.arguments[0]] != [op_type]:
-            continue
-        for place in range(call.end, len(code)):
-            if code[place].text == ";":
-                break
-            if code[place].text == "PrivateAttr" and (clause := call_at(code, place)):
-                yield _private_attr(code, clause)
+def _tokens(text: str) -> list[Token]:
+    return [token for token in scan(text) if token.kind not in ("comment", "directive")]
+
+
+def _in_file(file: CodeFile, op_type: str) -> list[PrivateAttr]:
+    own = (each for each in registrations_in(file) if each.macro in INFERENCE_MACROS and each.op == op_type)
+    calls = [link for each in own for link in each.links if link.match[1] == "PrivateAttr"]
+    code = _tokens(file.source.text) if calls else []
+    return [_private_attr(code, call) for call in calls]
 
 
 def read_private_attrs(folder: Path, op_type: str) -> list[PrivateAttr]:
     """In the order of registration, which is their order in a node's attrs."""
-    paths = sorted(path for part in ("op_host", "op_graph") for path in folder.glob(f"{part}/*infer*.cpp"))
-    texts = (open_source(path).text for path in paths if path.is_file())
-    found = (attr for text in texts if "PrivateAttr" in text for attr in _in_file(text, op_type))
+    paths = sorted(path for part in ("op_host", "op_graph") for path in folder.glob(f"{part}/*.cpp"))
+    files = (open_code(path) for path in paths if path.is_file())
+    found = (attr for file in files if file.mentions("PrivateAttr") for attr in _in_file(file, op_type))
     return list({attr.name: attr for attr in found}.values())

@@ -1,11 +1,12 @@
 """An operator's files as one side of a merge: the spec that `import` makes of them, and where they state each fact."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from opgen.adopt.importing.attrs import as_dtypes
 from opgen.adopt.importing.result import Fate, Imported
 from opgen.adopt.importing.table import rows_of
 from opgen.adopt.readers.binary import read_binary
@@ -13,8 +14,9 @@ from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile
 from opgen.adopt.updating.comments import comment_key
-from opgen.adopt.updating.facts import PLUGINS, REPEATS, Facts, Key, facts_of, fingerprint, repeats_in
+from opgen.adopt.updating.facts import PLUGINS, REPEATS, Base, Facts, Key, facts_of, fingerprint, repeats_in
 from opgen.adopt.updating.recovered import rules_in
+from opgen.cann.attrs import ATTR_TYPES
 from opgen.diagnostics import Position
 from opgen.spec.edit import SpecText
 from opgen.spec.loader import load_spec
@@ -68,6 +70,23 @@ class Reading:
             if verdict.kind.startswith("binary/") and verdict.fate is Fate.ADOPTED:
                 yield verdict.kind
         yield from (kind for kind in PLUGINS if every[kind])
+
+    def keep_dtype_attrs(self, ours: Facts, bases: Sequence[Base]) -> None:
+        """Reads an integer attr as a dtype if it was one, in the spec and the bases, and the prototype is gone.
+
+        A def declares both as `Int`, so only a prototype tells them apart.
+        """
+        if any(proto.op == self.op.op for path in self.paths("proto") for proto in read_proto(path).protos):
+            return
+        facts = self.facts["def"]
+        for name in facts["attrs",]:
+            key, default = ("attrs", name, "type"), ("attrs", name, "default")
+            was = ours.get(key) or facts[key]
+            if was != facts[key] == ATTR_TYPES[was].op_info and all(base.has(key, was) for base in bases):
+                if default not in facts:
+                    facts[key] = was
+                elif (named := as_dtypes(facts[default])) is not None:
+                    facts |= {key: was, default: named}
 
     @cached_property
     def text(self) -> SpecText:

@@ -63,10 +63,13 @@ class Reporter:
         position = Position(str(self._files.folder / verdict.path))
         return CANNOT_UPDATE.at(position, message, hint, [Related(self._op.position, "its spec")])
 
-    def given_back(self, verdict: Verdict) -> Finding:
-        hint = f"to adopt it again, correct it, add `{verdict.kind}` to the spec's `generate`, and update once more"
-        position = Position(str(self._files.folder / verdict.path))
-        return GIVEN_BACK.at(position, f"this file is no longer generated: {verdict.reason}", hint)
+    def given_back(self, verdict: Verdict, was_opgens: bool) -> Finding:
+        hint = f"to adopt it, correct it, add `{verdict.kind}` to the spec's `generate`, and update once more"
+        fate = "this file is no longer generated" if was_opgens else "this new file is not adopted"
+        if verdict.kind == "def" and not was_opgens:
+            fate = "this def takes the place of the generated one"
+            hint = "hand it over again with `opgen adopt def`, or delete the generated def: both register the operator"
+        return GIVEN_BACK.at(Position(str(self._files.folder / verdict.path)), f"{fate}: {verdict.reason}", hint)
 
     def conflicts(self) -> Iterator[Finding]:
         """One does for all binaries of a SoC."""

@@ -31,7 +31,7 @@ from opgen.commands.adopt.proposal import Proposal, Request
 from opgen.diagnostics.source import decode
 from opgen.workspace.files import joined, shown
 from opgen.workspace.lints import CANNOT_ADOPT
-from opgen.workspace.record import RECORD_NAME, adopted_entry, read_record
+from opgen.workspace.record import RECORD_NAME, adopted_entry, digest_on_disk, read_record
 
 _KIND = "def"
 
@@ -42,7 +42,10 @@ def propose(request: Request) -> Proposal:
     if request.spec.job(request.op).wants(_KIND) and entry and not entry.yours:
         return Proposal(remarks=["the def is opgen's already"])
     try:
-        return _Handover(request, path).proposal()
+        is_left_over = bool(
+            entry and not entry.ejected and digest_on_disk(joined(request.folder, path)) == entry.sha256
+        )
+        return _Handover(request, path, is_left_over).proposal()
     except CannotSplit as refusal:
         position = replace(refusal.position, path=shown(refusal.position.path))
         return Proposal([CANNOT_ADOPT.at(position, refusal.message, refusal.hint)])
@@ -51,8 +54,9 @@ def propose(request: Request) -> Proposal:
 class _Handover:
     """Its methods raise CannotSplit."""
 
-    def __init__(self, request: Request, path: str) -> None:
-        self._request = request
+    def __init__(self, request: Request, path: str, is_left_over: bool) -> None:
+        """`is_left_over` says that the def's place holds what opgen generated before the def was given back."""
+        self._request, self._is_left_over = request, is_left_over
         self._new = absolute(joined(request.folder, path))
         self._file, self._definition = self._hand_written()
         self._old = Path(self._file.path)
@@ -62,6 +66,8 @@ class _Handover:
         op, host = self._request.op, self._new.parent
         beside = (path for path in defs_in(host, by_name=True) if path.parent == host)
         files = [read_def(path) for path in beside if op.op in (written_op_types(path) or [op.op])]
+        if self._is_left_over:
+            files = [file for file in files if Path(file.path) != self._new] or files
         found = [(file, each) for file in files for each in file.defs if each.op == op.op]
         if len(found) > 1:
             raise CannotSplit(found[1][1].position, f"`{op.op}` has a second def in this folder", "remove one of them")
@@ -126,7 +132,7 @@ class _Handover:
 
     def _with_build(self, rest: bytes | None) -> dict[Path, bytes | None]:
         """What is left of the old file, and the build files that must name the new one."""
-        if os.path.lexists(self._new):
+        if os.path.lexists(self._new) and not self._is_left_over:
             message = f"the generated def would replace {shown(self._new)}"
             raise CannotSplit(self._definition.position, message, "rename that file")
         out = absolute(self._request.spec.settings.out)
@@ -135,7 +141,11 @@ class _Handover:
         edits = build.edits(keeps_old=rest is not None)
         if rest is None and build.still_needs_old:
             rest = f"// The def is now in {self._new.name}. Delete this file once no build names it.\n".encode()
-        return {self._old: rest, **edits}
+        written = {self._old: rest, **edits} | ({self._new: None} if self._is_left_over else {})
+        if link := next(filter(Path.is_symlink, written), None):
+            message = f"{shown(link)} would have to change, but it is a link to a file that others may share"
+            raise CannotSplit(self._definition.position, message, "put a copy in the link's place")
+        return written
 
     def proposal(self) -> Proposal:
         data, op = self._old.read_bytes(), self._definition.op

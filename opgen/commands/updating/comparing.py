@@ -20,6 +20,7 @@ class Comparison:
         self.ours = facts_of(spec.op)
         """The spec's facts, by kind of file."""
         self.kinds = self._kinds_to_merge(history.changed_kinds)
+        files.keep_dtype_attrs(self.ours["def"], self._recorded_bases("def"))
         present = [kind for kind in ("def", "proto", *PLUGINS) if files.paths(kind)]
         self.echo = echo_of(with_entry_names(job), [*present, "binary"]) if self.kinds else Echo()
         self.merge = Merge(all_facts_of(spec.op), force)
@@ -59,4 +60,7 @@ class Comparison:
             # they count as unchanged and the file wins. Prose and `frameworks` in the spec are the user's own.
             implied = {key: value for key, value in ours.items() if key[0] == "socs" or key[-1] == "dtype"}
             return [Base(fingerprint(implied))]
+        return self._recorded_bases(kind)
+
+    def _recorded_bases(self, kind: str) -> list[Base]:
         return [base.translated(self._spec.translations) for base in self._history.bases(kind)]

@@ -55,6 +55,11 @@ class History:
         known = {each for entry in entries if not entry.yours for each in (entry.sha256, entry.previous)}
         return digest_on_disk(joined(self._folder, path)) in known
 
+    def is_recorded(self, verdict: Verdict) -> bool:
+        """Whether opgen has generated or adopted a file at that path."""
+        path = self._files.imported.recorded(verdict)
+        return path in self.record.files or path in self.adopted.files
+
     def is_hand_written(self, kind: str) -> bool:
         """Whether the file lacks opgen's banner. A binary.json cannot have one, so the def's counts for it."""
         paths = [] if kind.startswith("binary/") else self._files.paths(kind)

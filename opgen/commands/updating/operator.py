@@ -103,7 +103,7 @@ class _Updater:
         new_names = [*self._renamed.renames, *ports]
         changes = [*map(str, new_names), *self._report.changes()]
         changes += [what for what, is_new in (("recovered rules", has_new_rules), ("comments", comments)) if is_new]
-        warnings = list(map(self._report.given_back, refused))
+        warnings = [self._report.given_back(each, self._history.is_recorded(each)) for each in refused]
         if "def" in self._comparison.kinds:
             warnings += self._files.imported.warnings
         notes = list(self._remarks(merged, new_names))
@@ -111,7 +111,8 @@ class _Updater:
 
     def _would_generate(self, verdict: Verdict) -> bool:
         entry = self._history.record.files.get(self._files.imported.recorded(verdict))
-        has_another_name = entry is None and verdict.fate is Fate.MISNAMED
+        # A file of another name can stand beside opgen's, unless it is a def: both would register the operator.
+        has_another_name = entry is None and verdict.fate is Fate.MISNAMED and verdict.kind != "def"
         return self._job.wants(verdict.kind) and not has_another_name and not (entry and entry.ejected)
 
     def _base_of_recovered_rules(self, document: Document) -> Base | None:

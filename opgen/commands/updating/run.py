@@ -6,8 +6,10 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from opgen.adopt.def_files import written_op_types
 from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.lints import CannotImport
+from opgen.adopt.importing.roots import absolute
 from opgen.adopt.readers.source import open_source
 from opgen.adopt.updating.lints import CANNOT_UPDATE
 from opgen.adopt.updating.reading import Reading
@@ -16,10 +18,10 @@ from opgen.commands.updating.operator import Update, update_of
 from opgen.diagnostics import Finding, Related
 from opgen.workspace.discovery import SpecFile, find_projects
 from opgen.workspace.errors import BadInput, CannotRun
-from opgen.workspace.files import read_file, shown, write_atomically
+from opgen.workspace.files import joined, read_file, shown, write_atomically
 from opgen.workspace.lints import lost_folder
 from opgen.workspace.parallel import map_items
-from opgen.workspace.record import RECORD_NAME, adopted_path, read_record
+from opgen.workspace.record import RECORD_NAME, adopted_path, digest_on_disk, read_record
 
 _CONFLICT_MARKER = re.compile(r"^(?:<{7}|>{7})(?= |$)", re.MULTILINE)
 _MOST_BYTES = 64 * 2**20
@@ -68,6 +70,21 @@ def _conflict_markers(task: _Task) -> Iterator[Finding]:
             )
 
 
+def _without_superseded_def(item: Item) -> Item:
+    """Leaves out an untouched generated def if a merge has brought the hand-written one back under another name."""
+    folder, root = item
+    if len(folder.defs) < 2:
+        return item
+    record = _record_path(item)
+    generated = {
+        absolute(joined(record.parent, path)): entry.sha256
+        for path, entry in read_record(record).files.items()
+        if not entry.yours
+    }
+    others = tuple(path for path in folder.defs if generated.get(absolute(path)) != digest_on_disk(str(path)))
+    return (replace(folder, defs=others), root) if any(folder.op in written_op_types(each) for each in others) else item
+
+
 def _update(task: _Task) -> Update | list[Finding]:
     if markers := list(_conflict_markers(task)):
         return markers
@@ -77,7 +94,7 @@ def _update(task: _Task) -> Update | list[Finding]:
         loaded = spec.load(data)
         if loaded.op is None:
             return list(loaded.findings)
-        imported = import_item(task.item)
+        imported = import_item(_without_superseded_def(task.item))
         if imported is None or imported.op != loaded.op.op:
             message = f"{shown(task.item[0].path)} holds no def or prototype of `{loaded.op.op}` that opgen can read"
             related = [Related(imported.origin, f"it declares `{imported.op}`")] if imported else []

@@ -9,6 +9,9 @@ SOURCE = """
 const char* const NAME = "by_name";
 static int64_t usual = 3;
 static float ratio = 2;
+#if 0
+IMPL_OP_INFERSHAPE(Scale).PrivateAttr("switched_off", 0L);
+#endif
 IMPL_OP_INFERSHAPE(Other).PrivateAttr("of_another", 0L);
 IMPL_OP_INFERSHAPE(Scale).InferShape(Infer)%s;
 """

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from opgen.adopt.readers.code.file import Call, CodeFile, Span
 
+INFERENCE_MACROS = ("IMPL_OP", "IMPL_OP_INFERSHAPE")
+
 _MACRO = re.compile(r"(IMPL_OP(?:_INFERSHAPE|_OPTILING\w*|_CT)?|OP_ADD|REGISTER_\w*TILING_TEMPLATE\w*)\s*\(")
 _LINK = re.compile(r"\s*\.\s*(\w+)\s*(?:<[^;()]*>\s*)?\(")
 

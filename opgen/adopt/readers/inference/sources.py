@@ -11,7 +11,7 @@ from tree_sitter import Node
 
 from opgen.adopt.folders import OperatorFolder, is_repo
 from opgen.adopt.readers.code.file import open_code
-from opgen.adopt.readers.code.registrations import registrations_in
+from opgen.adopt.readers.code.registrations import INFERENCE_MACROS, registrations_in
 from opgen.adopt.readers.cpp.evaluator import evaluate_constant
 from opgen.adopt.readers.cpp.objects import Frame, Library
 from opgen.adopt.readers.cpp.preprocess import Preprocessor
@@ -22,7 +22,6 @@ from opgen.adopt.readers.inference.library import MACROS
 from opgen.adopt.readers.source import Source, open_source
 from opgen.diagnostics import Position
 
-_REGISTERING = ("IMPL_OP", "IMPL_OP_INFERSHAPE")
 _MAY_REGISTER = re.compile(r"(\.\s*|Set)Infer(Shape|DataType)\s*\(")
 _PARTS = ("op_host", "op_graph")
 _INCLUDED_FROM = ("common/inc", "common/include", "common/inc/op_host", "")
@@ -135,9 +134,10 @@ class Sources:
 
     def _add(self, path: Path, found: dict[str, list[Registration]]) -> None:
         program, doubt = self._parse(path)
+        heads = [f"{macro}({self._op})" for macro in INFERENCE_MACROS]
         for unit, namespace, statement in program.statements:
             for start, method, function in (call for each in children(statement) for call in _method_calls(each)):
-                if method in found and "".join(text_of(start).split()) in (f"{m}({self._op})" for m in _REGISTERING):
+                if method in found and "".join(text_of(start).split()) in heads:
                     found[method].append(Registration(program, Frame(unit, namespace), function, doubt))
         for constructor in program.find(Function, (self._op, self._op), ()):
             frame = Frame(constructor.unit, constructor.namespace)
