@@ -17,6 +17,7 @@ from opgen.codegen.templates import BUILT_IN
 from opgen.workspace.files import read_file, write_atomically
 
 _PACKAGE = Path(__file__).parent.parent
+_PROGRAM_SUFFIXES = (".py", ".json", ".txt")
 _SEAL_BYTES = 32
 
 
@@ -26,12 +27,12 @@ def cache_folder() -> Path:
     return Path(chosen) if chosen else Path(shared or os.path.expanduser("~/.cache"), "opgen")  # noqa: PTH111
 
 
-def digest_of_folder(folder: Path, suffix: str = "") -> str:
-    """Of the names and contents of the files below `folder`."""
+def digest_of_folder(folder: Path, suffixes: tuple[str, ...] = ("",)) -> str:
+    """Digests the names and contents of the files below `folder` that end in one of the suffixes."""
     digest = hashlib.sha256()
     for parent, folders, names in os.walk(folder, followlinks=True):
         folders[:] = sorted(name for name in folders if name != "__pycache__" and not name.startswith("."))
-        for name in sorted(name for name in names if name.endswith(suffix)):
+        for name in sorted(name for name in names if name.endswith(suffixes)):
             with suppress(OSError):
                 data = read_file(f"{parent}/{name}") or b""
                 digest.update(f"{parent} {name} {len(data)} ".encode(errors="surrogateescape") + data)
@@ -45,8 +46,8 @@ def built_in_templates() -> str:
 
 @cache
 def _program() -> bytes:
-    """Installs from git share a version number, so the code itself is the key."""
-    return f"{sys.version} {digest_of_folder(_PACKAGE, '.py')}".encode()
+    """Installs from git share a version number, so the code itself, with the tables that it reads, is the key."""
+    return f"{sys.version} {digest_of_folder(_PACKAGE, _PROGRAM_SUFFIXES)}".encode()
 
 
 class Slot(NamedTuple):

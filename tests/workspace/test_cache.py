@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from opgen.ownership.folder import FolderPlanner
+from opgen.workspace import cache as caching
 from opgen.workspace.discovery import SpecFile
 from tests.support.projects import DEF, RECORD, SPEC, Tree
 
@@ -143,3 +144,16 @@ def test_lint_sees_a_reference_file_come_and_go(tree):
     assert tree.findings("lint") == []
     (tree / "specs/scale.py").unlink()
     assert tree.run("lint").status == 1
+
+
+@pytest.mark.parametrize("name", ["cann/socs.py", "cann/builtins.txt", "spec/onnx/operators.json"])
+def test_an_upgrade_of_one_file_empties_the_cache(tmp_path, monkeypatch, name):
+    package = Tree(tmp_path / "opgen")
+    package.write(name, "old")
+    monkeypatch.setattr(caching, "_PACKAGE", package.root)
+    monkeypatch.setattr(caching, "_program", caching._program.__wrapped__)
+    slot = caching.Slot("step", "subject", ())
+    slot.write("result")
+    assert slot.read() == "result"
+    package.write(name, "new")
+    assert slot.read() is None
