@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opgen.commands.baseline import BaselineChoice
-from opgen.commands.lint import duplicate_folder, duplicate_folders
+from opgen.commands.lint import duplicate_folder, duplicate_folders, duplicate_origins
 from opgen.commands.surroundings import surroundings, without_unfit_advice
 from opgen.commands.touched import Touched, concerns
 from opgen.diagnostics import Finding, Related
@@ -135,11 +135,13 @@ def _plan_specs(tasks: Sequence[Task]) -> Iterator[tuple[SpecFile, Planned]]:
 def _plan(projects: Sequence[Project], options: Options) -> tuple[list[ChangePlan], list[Finding]]:
     results = list(_plan_specs(list(_tasks(projects, options))))
     plans = [planned.plan for _, planned in results]
+    claims = [(spec, planned.claim) for spec, planned in results]
     findings = [
-        *duplicate_folders((spec, planned.claim) for spec, planned in results),
+        *duplicate_folders(claims),
+        *duplicate_origins(claims),
         *_claims_from_outside(results),
         *_files_claimed_twice([planned for _, planned in results]),
-        *surroundings((spec, planned.claim) for spec, planned in results),
+        *surroundings(claims),
     ]
     # While a spec has errors its folder is not known, and would be taken for an orphan.
     if all(planned.listed_as for _, planned in results):

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 
 from opgen.commands.surroundings import surroundings, without_unfit_advice
-from opgen.diagnostics import Finding, Related
-from opgen.workspace.analysis import Analysis, Claim, Summary, settings_key
+from opgen.diagnostics import Finding, Position, Related
+from opgen.workspace.analysis import Analysis, Claim, Origin, Summary, settings_key
 from opgen.workspace.discovery import Project, SpecFile
-from opgen.workspace.lints import DUPLICATE_FOLDER
+from opgen.workspace.lints import DUPLICATE_FOLDER, DUPLICATE_ORIGIN
 from opgen.workspace.parallel import map_items
 from opgen.workspace.settings import SETTINGS_NAME
 
@@ -25,6 +25,7 @@ def lint(projects: Sequence[Project], use_cache: bool = True) -> list[Finding]:
     findings = [
         *(finding for summary in summaries for finding in (*summary.findings, *summary.build_findings)),
         *duplicate_folders(claims),
+        *duplicate_origins(claims),
         *surroundings(claims),
     ]
     return without_unfit_advice(findings, [spec for spec, _ in tasks])
@@ -63,3 +64,19 @@ def duplicate_folder(claim: Claim, earlier: Claim) -> Finding:
     if claim.folder != earlier.folder:
         message = f"the folders `{claim.folder}` and `{earlier.folder}` are one where letter case does not count"
     return DUPLICATE_FOLDER.at(claim.position, message, _RENAME, [Related(earlier.position, "the other spec")])
+
+
+def duplicate_origins(claims: Iterable[tuple[SpecFile, Claim | None]]) -> Iterator[Finding]:
+    """Warns once for each pair of entries under `frameworks`, however many opsets they share."""
+    resolved = cache(Path.resolve)
+    first: dict[tuple[Path, str, str], Origin] = {}
+    clashes: dict[tuple[Position, Position], Origin] = {}
+    for spec, claim in claims:
+        for origin in claim.origins if claim else ():
+            earlier = first.setdefault((resolved(spec.settings.out), origin.framework, origin.name), origin)
+            if earlier.position.path != origin.position.path:
+                clashes.setdefault((origin.position, earlier.position), origin)
+    for (position, other), origin in clashes.items():
+        message = f"two specs have a plugin for {origin.framework}'s `{origin.name}`, and GE uses only one"
+        hint = "take it out of one spec" + (", or give them different `opsets`" if origin.framework == "ONNX" else "")
+        yield DUPLICATE_ORIGIN.at(position, message, hint, [Related(other, "the other spec")])

@@ -12,7 +12,7 @@ from opgen.diagnostics import Finding, listing
 from opgen.spec.lints import RENAMED_SOC
 from opgen.workspace.analysis import Claim
 from opgen.workspace.discovery import SpecFile
-from opgen.workspace.files import read_file, shown
+from opgen.workspace.files import read_text, shown
 from opgen.workspace.lints import BUILTIN_NAME, STALE_CMAKE_API, STALE_CMAKE_SOCS, UNBUILT_CATEGORY
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ class _Project(NamedTuple):
 
 def _cmake(path: Path) -> str:
     """The text without its comments. Empty if the file is missing."""
-    return re.sub("#.*", "", (read_file(path) or b"").decode("utf-8-sig", "replace"))
+    return re.sub("#.*", "", read_text(path))
 
 
 def _project_around(out: Path) -> _Project | None:

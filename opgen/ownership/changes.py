@@ -121,11 +121,11 @@ def apply(plan: ChangePlan) -> list[Finding]:
         if digest_on_disk(change.path) != change.found:
             position = Position(shown(change.path))
             return [EDITED_FILE.at(position, "the file changed while opgen was running", "run `opgen generate` again")]
-        if change.data is None:
+        if (data := change.data) is None:
             Path(change.path).unlink(missing_ok=True)
             _remove_empty_folders(Path(change.path).parent, Path(plan.out))
         else:
-            write_atomically(change.path, change.data, staging=plan.path_of(""))
+            write_atomically(change.path, data, staging=plan.path_of(""))
     return []
 
 

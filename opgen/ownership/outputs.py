@@ -14,10 +14,12 @@ from opgen.diagnostics import Finding, Position
 from opgen.spec.derived import forget_derived
 from opgen.spec.model import KINDS
 from opgen.workspace.analysis import Analysis, Summary
+from opgen.workspace.cmake_starters import started_for
 from opgen.workspace.kept import in_place_of_generated
+from opgen.workspace.kernel_entries import KernelEntry, kernel_entries_in
 from opgen.workspace.lints import UNNAMED_KERNEL
 from opgen.workspace.record import RECORD_NAME, digest, digest_on_disk, read_record
-from opgen.workspace.registrations import KernelEntry, Registration, kernel_entries_in, registrations_in
+from opgen.workspace.registrations import Registration, registrations_in
 from opgen.workspace.rendering import render_job, with_kept_licence
 
 if TYPE_CHECKING:
@@ -36,6 +38,8 @@ class Output(NamedTuple):
     """That of a kernel starter."""
     uses: tuple[str, ...]
     """The support headers that it includes, relative to the operator's folder."""
+    layout: str
+    """Of a CMake starter: the layout that its text shows it to be for, if any."""
 
 
 class Outputs(NamedTuple):
@@ -128,6 +132,7 @@ class Renderer:
                 tuple(registrations_in(file.path, file.text)),
                 next(kernel_entries_in(file.path, file.text), None) if file.starter and file.kind == "kernel" else None,
                 tuple(f"{headers}/{support.file_name(header)}" for header in file.support),
+                started_for(file.text) if file.kind == "cmake" else "",
             )
             for file in self._rendered.files
         )

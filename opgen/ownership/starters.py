@@ -9,16 +9,20 @@ from opgen.codegen.support import is_header
 from opgen.diagnostics import Finding, Position, Related, listing
 from opgen.ownership.changes import ChangePlan
 from opgen.ownership.outputs import Output, Outputs
-from opgen.workspace.files import read_file, shown
+from opgen.workspace.cmake_starters import started_for
+from opgen.workspace.cpp_text import position_in
+from opgen.workspace.files import read_text, shown
+from opgen.workspace.kernel_entries import KernelEntry, kernel_entries_in
 from opgen.workspace.lints import (
     KERNEL_OF_OTHER_TILING,
     STALE_CMAKE_API,
+    STALE_CMAKE_LAYOUT,
     STALE_CMAKE_SOCS,
     STALE_KERNEL_ENTRY,
     STALE_OP_TYPE,
 )
 from opgen.workspace.record import Record
-from opgen.workspace.registrations import KernelEntry, kernel_entries_in, position_in, registrations_in
+from opgen.workspace.registrations import registrations_in
 
 if TYPE_CHECKING:
     from opgen.adopt.readers.records import Word
@@ -32,10 +36,11 @@ def stale_starter(plan: ChangePlan, file: Output, outputs: Outputs, origin: Posi
     """Checks the facts of the spec that a starter cannot take from a header."""
     path = plan.path_of(file.path)
     if file.kind == "cmake":
+        yield from _stale_layout(path, file.layout)
         yield from _stale_socs(Path(path), outputs, origin)
         yield from _stale_api(path, outputs.api_obstacle, origin)
     elif (file.entry or file.registers) and not any(change.path == path for change in plan.changes):
-        text = (read_file(path) or b"").decode("utf-8-sig", "replace")
+        text = read_text(path)
         if file.entry:
             yield from _stale_entry(shown(path), text, file.entry, "def" in outputs.wanted, origin)
         if file.registers:
@@ -112,8 +117,16 @@ def _fits_key(key: Sequence[str], wanted: Sequence[str]) -> bool:
     return _fits(names, wanted_names) and types == wanted_types and not has_placeholder
 
 
+def _stale_layout(path: str, wanted: str) -> Iterator[Finding]:
+    found = started_for(read_text(path))
+    if found and wanted and found != wanted:
+        message = f"this file was started for the layout {found}, not for {wanted}"
+        hint = "delete the operator's CMake files to get fresh starters, and bring your own lines over"
+        yield STALE_CMAKE_LAYOUT.at(Position(shown(path)), message, hint)
+
+
 def _stale_api(path: str, obstacle: str, origin: Position) -> Iterator[Finding]:
-    if obstacle and (found := _DERIVES_API.search(text := (read_file(path) or b"").decode("utf-8-sig", "replace"))):
+    if obstacle and (found := _DERIVES_API.search(text := read_text(path))):
         message = f"the build cannot derive the aclnn API: {obstacle}"
         hint = "say `ACLNNTYPE aclnn_exclude`; `generate: {also: [op_api]}` writes an API"
         position = position_in(shown(path), text, found.start(1), found[1])

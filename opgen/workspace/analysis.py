@@ -1,5 +1,6 @@
 """What a run needs to know of one spec, from the cache where the spec is unchanged."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,15 +12,30 @@ from opgen.spec.model.settings import Settings
 from opgen.workspace.cache import Slot
 from opgen.workspace.discovery import SpecFile
 from opgen.workspace.errors import BadInput
+from opgen.workspace.lints import DUPLICATE_ORIGIN
 from opgen.workspace.record import digest, digest_on_disk
 
 if TYPE_CHECKING:
+    from opgen.codegen.job import Job
     from opgen.spec.loader import Loaded
     from opgen.spec.model import Operator
 
 
+class Origin(NamedTuple):
+    """An operator of another framework, which a generated plugin has GE turn into the spec's."""
+
+    framework: str
+    name: str
+    """As GE looks it up. That of an ONNX operator holds the domain and one opset."""
+    position: Position
+
+
 class Claim(NamedTuple):
-    """A spec's hold on an operator folder, and on its names in CANN."""
+    """The folder and the names in CANN that a spec takes for itself.
+
+    The checks that compare specs with each other, or with the repo around them, need nothing else of a spec. The cache
+    keeps it, so they run without loading one.
+    """
 
     folder: str
     """Relative to the output folder."""
@@ -31,14 +47,18 @@ class Claim(NamedTuple):
     ignored: frozenset[str]
     """The lint rules that are switched off at `position`."""
     socs: tuple[str, ...] = ()
-    """In a layout that is a whole project: those that the def names."""
+    """The SoCs of the def. Empty unless the layout is a whole project, as `msopgen` is."""
     needs_own_api: str = ""
-    """There too: why an API that the toolkit derives from the def will not do, if so."""
+    """In such a layout: why the API that the toolkit derives from the def will not do. Empty if it will."""
     built_for: tuple[str, ...] = ()
     """In any layout: the SoCs of the def, if opgen writes it."""
+    origins: tuple[Origin, ...] = ()
+    """Without those for which the spec switches `duplicate-origin` off."""
 
 
 class Summary(NamedTuple):
+    """What `lint` and `generate` need of a spec before anything is rendered."""
+
     findings: tuple[Finding, ...]
     claim: Claim | None = None
     """None where the spec has errors."""
@@ -61,8 +81,18 @@ def _reference_findings(op: "Operator") -> list[Finding]:
     return [source for each in with_references(op) if isinstance(source := reference_source(each), Finding)]
 
 
+def _origins(job: "Job") -> Iterator[Origin]:
+    tensorflow, onnx = job.op.frameworks.tensorflow, job.op.frameworks.onnx
+    if tensorflow and job.wants("tf_plugin"):
+        yield from (Origin("TensorFlow", name, tensorflow.position) for name in tensorflow.ops)
+    if onnx and job.wants("onnx_plugin"):
+        yield from (Origin("ONNX", each.type_in(opset), each.position) for each in onnx for opset in each.opsets)
+
+
 @dataclass(frozen=True)
 class Analysis:
+    """One spec in one run. It is read, and loaded, only when an answer is not in the cache."""
+
     spec: SpecFile
     cache_key: str | None
     """Stands for the settings. None bypasses the cache."""
@@ -108,7 +138,12 @@ class Analysis:
         has_api = job.wants("op_api") and bool(op.socs)
         ignored = ignores.everywhere | {rule for line, rule in ignores.by_line if line == op.position.line}
         claim = Claim(self.spec.folder_of(op), op.position, op.op, registers, has_api, ignored)
-        claim = claim._replace(built_for=tuple(soc.name for soc in op.socs if job.wants("def")))
+        claim = claim._replace(
+            built_for=tuple(soc.name for soc in op.socs if job.wants("def")),
+            origins=tuple(
+                origin for origin in _origins(job) if not ignores.covers(DUPLICATE_ORIGIN.name, origin.position.line)
+            ),
+        )
         if not (job.layout.project_files and op.socs and job.wants("def")):
             return claim
         from opgen.codegen.build.derived_api import why_own_api

@@ -41,6 +41,11 @@ def write_atomically(path: Path | str, data: bytes, staging: str = "") -> None:
         raise
 
 
+def read_text(path: Path | str) -> str:
+    """A user's source file, to be searched. It is empty if the file is missing, and no encoding makes it fail."""
+    return (read_file(path) or b"").decode("utf-8-sig", "replace")
+
+
 def read_file(path: Path | str) -> bytes | None:
     """None where no regular file is there. A pipe or a device would block the read."""
     try:

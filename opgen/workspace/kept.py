@@ -13,7 +13,7 @@ from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Position
 from opgen.spec.model.kinds import Selection
 from opgen.spec.model.tiling import TILE_FIELD
-from opgen.workspace.files import read_file
+from opgen.workspace.files import read_file, read_text
 from opgen.workspace.record import Record, digest, digest_on_disk
 from opgen.workspace.registrations import ScannedSources, registrations_in, scanned_parts
 
@@ -41,7 +41,7 @@ def _op_types(folder: str, record: Record) -> Iterator[str]:
     """Tell the operator's own files from the others in a folder that operators share."""
     yield pascal_case(posixpath.basename(folder.rstrip("/")))
     for path in record.files:
-        text = (read_file(f"{folder}/{path}") or b"").decode(errors="replace")
+        text = read_text(f"{folder}/{path}")
         yield from (each.op for each in registrations_in(path, text))
 
 
@@ -91,7 +91,7 @@ def kept_in(folder: str, record: Record) -> Kept:
 
 def _entries_without(folder: str, generated: Sequence[str], starters: Sequence[str]) -> Iterator[str]:
     for path in (path for path in generated if path.endswith(".cpp")):
-        included = re.findall(r'#include "(.*)"', (read_file(f"{folder}/{path}") or b"").decode(errors="replace"))
+        included = re.findall(r'#include "(.*)"', read_text(f"{folder}/{path}"))
         names = set(map(posixpath.basename, included))
         if names and names.isdisjoint(map(posixpath.basename, starters)):
             yield posixpath.basename(path).removesuffix(".cpp")

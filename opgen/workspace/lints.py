@@ -32,6 +32,13 @@ DUPLICATE_FOLDER = LintRule(
     "`support` names must be clear of every operator's in the same way.",
     fatal=True,
 )
+DUPLICATE_ORIGIN = LintRule(
+    "duplicate-origin",
+    "warning",
+    "Two specs with one output folder name the same operator of TensorFlow or ONNX under `frameworks`. Each gets a "
+    "plugin for it, and GE uses only one of them. Take the operator out of one spec. For ONNX, the specs may instead "
+    "share out the `opsets`.",
+)
 UNBUILT_CATEGORY = LintRule(
     "unbuilt-category",
     "warning",
@@ -138,13 +145,19 @@ STALE_CMAKE_API = LintRule(
     "file to get a fresh starter. In the layout `msopgen`, the build derives the API wherever it does not compile "
     "`op_api`.",
 )
+STALE_CMAKE_LAYOUT = LintRule(
+    "stale-cmake-layout",
+    "warning",
+    "An operator's `CMakeLists.txt` was started for another layout than the settings now name. It calls the macros of "
+    "another repo, so the build fails, or passes over the operator's tests and plugins. The file is a starter, so "
+    "opgen does not update it. Delete the operator's CMake files to get fresh starters.",
+)
 STALE_OP_TYPE = LintRule(
     "stale-op-type",
     "warning",
     "A starter registers its function for another op type than the spec's, as after `op` has changed and `name` has "
     "not. It still compiles, and the operator then has no inference or tiling.",
 )
-
 STALE_KERNEL_ENTRY = LintRule(
     "stale-kernel-entry",
     "warning",

@@ -1,6 +1,4 @@
-"""Finds what C++ sources register with CANN, so that `generate` never adds a second registration, and the
-kernel entries that they define.
-"""
+"""Finds what C++ sources register with CANN, so that `generate` never adds a second registration."""
 
 import re
 from collections.abc import Container, Iterable, Iterator
@@ -11,13 +9,13 @@ from typing import NamedTuple
 from opgen.codegen.layouts import PROJECT
 from opgen.diagnostics import Position
 from opgen.diagnostics.walk import walk
+from opgen.workspace.cpp_text import blanked, position_in, strings_in
 from opgen.workspace.files import joined, read_file
 
 SOURCE_SUFFIXES = (".h", ".hpp", ".cpp", ".cc")
 HOST_PARTS = ("op_host", "op_graph")
 """Inference is registered from either of these. An AI CPU def, elsewhere, goes into another library."""
 
-_INERT = re.compile(r"""//[^\n]*|/\*.*?(?:\*/|\Z)|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", re.DOTALL)
 _MACRO_STEMS = ("REG_OP", "OP_ADD", "IMPL_OP", "REGISTER_CUSTOM_OP")
 _MACRO = re.compile(r"\b(REG_OP|OP_ADD|IMPL_OP(?:_INFERSHAPE|_OPTILING)?)\s*\(\s*(\w+)")
 _SETTER = re.compile(r"\.\s*(InferShape|InferDataType|Tiling)\s*\(")
@@ -25,8 +23,6 @@ _DEF_SETTER = re.compile(r"\bSet(InferShape|InferDataType|Tiling)\s*\(")
 _PLUGIN = re.compile(r"\bREGISTER_CUSTOM_OP\b[^;]*")
 _FRAMEWORK = re.compile(r"\.\s*FrameworkType\s*\([\w\s:]*?(\w+)\s*\)")
 _ORIGINS = re.compile(r"\.\s*OriginOpType\s*\([^.]*")
-_ENTRY = re.compile(r"\b__global__\b[^;{}]*?\bvoid\s+(\w+)\s*\(([^(){};]*)\)")
-_TEMPLATE = re.compile(r"\btemplate\s*<([^;{}]*)>[^;{}<>]*\Z")
 _ARCH = re.compile(r"(?:^|/)(arch\d+)/")
 
 _WHAT = {
@@ -62,7 +58,7 @@ def registrations_in(path: str, text: str) -> Iterator[Registration]:
     starts = [text.find(stem) for stem in _MACRO_STEMS if stem in text] if path.endswith(SOURCE_SUFFIXES) else []
     if not starts:
         return
-    code = _INERT.sub(_blank, text)
+    code = blanked(text)
     # A registration mostly ends its file.
     for macro in _MACRO.finditer(code, min(starts)):
         position = position_in(path, code, macro.start(), macro[1])
@@ -81,42 +77,11 @@ def _plugins_in(path: str, text: str, code: str) -> Iterator[Registration]:
     for chain in _PLUGIN.finditer(code):
         framework = _FRAMEWORK.search(chain[0])
         calls = _ORIGINS.finditer(code, *chain.span())
-        origins = frozenset(name for call in calls for name in _strings_in(text[call.start() : call.end()]))
+        origins = frozenset(name for call in calls for name in strings_in(text[call.start() : call.end()]))
         if framework and framework[1] in _WHAT and origins:
             position = position_in(path, code, chain.start(), "REGISTER_CUSTOM_OP")
-            op = _strings_in(text[chain.start() : chain.end()])[0]
+            op = strings_in(text[chain.start() : chain.end()])[0]
             yield Registration(_WHAT[framework[1]], op, position, origins)
-
-
-def _strings_in(text: str) -> list[str]:
-    return [token[1:-1] for token in _INERT.findall(text) if token.startswith('"')]
-
-
-class KernelEntry(NamedTuple):
-    name: str
-    parameters: tuple[str, ...]
-    key: tuple[str, ...]
-    """Its template parameters, each with its type."""
-    position: Position
-
-
-def kernel_entries_in(path: str, text: str) -> Iterator[KernelEntry]:
-    code = _INERT.sub(_blank, text)
-    for entry in _ENTRY.finditer(code):
-        names = tuple(re.findall(r"(\w+)\s*(?:,|$)", entry[2]))
-        template = _TEMPLATE.search(code, 0, entry.start())
-        key = tuple(" ".join(each.partition("=")[0].split()) for each in template[1].split(",")) if template else ()
-        yield KernelEntry(
-            entry[1], names, tuple(filter(None, key)), position_in(path, code, entry.start(), "__global__")
-        )
-
-
-def position_in(path: str, code: str, start: int, word: str) -> Position:
-    return Position(path, code.count("\n", 0, start) + 1, start - code.rfind("\n", 0, start), len(word))
-
-
-def _blank(match: re.Match[str]) -> str:
-    return "\n".join(" " * len(line) for line in match[0].split("\n"))
 
 
 def scanned_parts(paths: Iterable[str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import permutations
 
 import pytest
 
@@ -214,6 +215,30 @@ def test_the_cmake_soc_list_is_watched(tree):
     assert tree.run("generate", "--check", "--strict").status == 1
     tree.append("opgen.yaml", "lint: {ignore: [stale-cmake-socs]}\n")
     tree.succeeds("generate", "--check", "--strict")
+
+
+REPO_LAYOUTS = ("ops-math", "ops-nn", "ops-cv", "ops-transformer")
+
+
+@pytest.mark.parametrize(("old", "new"), list(permutations(REPO_LAYOUTS, 2)))
+def test_a_cmake_starter_of_another_layout_is_noticed(tree, old, new):
+    tree.write("opgen.yaml", f"layout: {old}\ngenerate: {{only: [def, cmake]}}\n")
+    tree.succeeds("generate")
+    tree.append(CMAKE, "add_compile_options(-Wall)\n")
+    tree.succeeds("generate", "--check", "--strict")
+    tree.replace("opgen.yaml", old, new)
+    warnings = [line for line in tree.succeeds("generate").out.splitlines() if "[stale-cmake-layout]" in line]
+    is_alike = {old, new} == {"ops-math", "ops-nn"}
+    assert [line.startswith(CMAKE) and old in line and new in line for line in warnings] == ([] if is_alike else [True])
+    (tree / CMAKE).unlink()
+    tree.succeeds("generate", "--strict")
+
+
+@pytest.mark.parametrize("layout", REPO_LAYOUTS)
+def test_a_hand_written_cmake_file_is_of_no_layout(tree, layout):
+    tree.write("opgen.yaml", f"layout: {layout}\n")
+    tree.write(CMAKE, "add_all_modules_sources(OPTYPE scale)\nadd_subdirectory(op_host)\n")
+    assert "stale-cmake-layout" not in tree.succeeds("generate").out
 
 
 def test_a_new_soc_is_missed_in_the_cmake_starter(generated):
