@@ -99,7 +99,7 @@ def _shown_ranges(op: Operator) -> dict[str, Range]:
     """For each input to which a case gives integers that are too large for indices or plain data, their range."""
     ranges: dict[str, Range] = {}
     for case in (case for case in op.cases if case.expect is not None):
-        largest = max([_LARGEST + 1, *(math.prod(tensor.shape or ()) for _, tensor in labelled(case.inputs))])
+        largest = max([_LARGEST + 1, *(tensor.known_size for _, tensor in labelled(case.inputs))])
         for name, entry in case.inputs.items():
             data = [number for tensor in tensors_of(entry) for number in tensor.data or ()]
             integers = [number for number in data if isinstance(number, int)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import cycle
 
 from opgen.cases.draws import can_draw
 from opgen.infer.calls import Call, CallError, labelled, map_tensors
@@ -11,6 +12,7 @@ from opgen.spec.model import Operator
 
 _ALIGNED = 64
 """Lengths are also tried as multiples of this, for an operator that takes no others."""
+_BROADCAST_SHAPES = ((4, 1, 37), (3, 1), (37,), ())
 
 Shape = tuple[int, ...]
 Shapes = Mapping[str, Shape]
@@ -81,3 +83,9 @@ def in_rows(op: Operator, call: Call, rows: int, length: int) -> Call | None:
                 yield {label: like.get(shape, shape) if shape or not main else () for label, shape in shapes.items()}
 
     return first_valid(op, call, candidates(), 0, 16 * rows * max(length, _ALIGNED)) if shapes else None
+
+
+def in_ranks(op: Operator, call: Call) -> Call | None:
+    """A valid call whose inputs have different ranks, and broadcast to a shape that none of them has."""
+    candidate = with_shapes(call, dict(zip(free_shapes(call), cycle(_BROADCAST_SHAPES))))
+    return candidate if output_size(op, candidate) else None

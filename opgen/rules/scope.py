@@ -142,6 +142,8 @@ def _as_wanted(source: RuleText, node: Node, want: Want) -> Node:
     hint = conversion_hint(node.type, wanted)
     if node.type.holds_tensor and not wanted.holds_tensor and not _reads_data(node):
         hint = "`**`, bit operators and NumPy's functions give tensors, which only `value` may use"
+    elif node.type == FLOAT and want is Want.INT:
+        hint = "divide with `//` or `ceil_div`, or write a field of tiling data as `{type: float32, value: ...}`"
     raise source.refuse_whole("type", f"the rule gives {node.type}, but {want.value} is needed", hint)
 
 

@@ -12,6 +12,8 @@ from opgen.runtime.arrays import Array, Arrays, dtype_of, widened
 from opgen.spec.model import Operator, Port
 
 _WORST_SHOWN = 5
+_FEW = 0.01
+_NEAR = 8
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,16 @@ class Comparison:
     @property
     def passed(self) -> bool:
         return not self.wrong and not self.mismatch
+
+    @property
+    def may_be_rounding(self) -> bool:
+        """Whether it failed in only a few elements, and in those by a few times the tolerance."""
+        relative, absolute = self.tolerance.relative, self.tolerance.absolute
+        # Where terms cancel, a small result keeps the error of the larger terms.
+        return 0 < self.wrong <= _FEW * self.size and all(
+            abs(each.actual - each.expected) <= _NEAR * (absolute + relative * max(abs(each.expected), 1))
+            for each in self.worst
+        )
 
     def describe(self) -> str:
         if self.mismatch:

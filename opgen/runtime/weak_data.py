@@ -9,7 +9,7 @@ import numpy as np
 from opgen.cases.draws import CannotDraw
 from opgen.cases.integers import integer_uses
 from opgen.cases.samples import lacks_values
-from opgen.cases.sizes import in_rows
+from opgen.cases.sizes import free_shapes, in_ranks, in_rows
 from opgen.infer.calls import Call, CallError, CannotCompute, NoResult, labelled, tensors_of
 from opgen.runtime.arrays import Array, Arrays, widened
 from opgen.runtime.execution import execute
@@ -68,19 +68,29 @@ def data_warnings(op: Operator, call: Call, given: Arrays, outputs: Arrays) -> l
     return [*_indices(op, call, drawn), *_not_finite(op, call, given, outputs)] if drawn else []
 
 
-def unequal_dims_warnings(op: Operator, sample: Call, spec_dir: Path) -> list[str]:
-    """Executes a call like `sample` whose dims differ, and warns if the rules accept it but it has no result.
-
-    A derived call has equal dims where the rules allow. That hides a forgotten `keepdims`, or one axis for another.
-    """
-    call = in_rows(op, sample, 3, 5)
+def _failure(op: Operator, call: Call | None, spec_dir: Path) -> str:
+    """Why a call that the rules accept has no result, or an empty text."""
     if call is None or lacks_values(op, call):
-        return []
+        return ""
     try:
         execute(op, call, random_inputs(op, call), spec_dir)
     except (CannotCompute, CannotDraw):
-        return []
+        return ""
     except CallError as error:
+        return error.message
+    return ""
+
+
+def unequal_dims_warnings(op: Operator, sample: Call, spec_dir: Path) -> list[str]:
+    """Executes calls like `sample` whose dims or ranks differ, and warns if the rules accept one that has no result.
+
+    A derived call has equal shapes and dims where the rules allow. That hides a forgotten `keepdims`, one axis for
+    another, and an input that the output's `shape` leaves out of its broadcast.
+    """
+    if failure := _failure(op, in_rows(op, sample, 3, 5), spec_dir):
         hint = "correct the value (a reduction may need keepdims=True), or add a check that refuses such a call"
-        return [f"the rules accept a call with unequal dims, but it has no result: {error.message}\n{hint}"]
+        return [f"the rules accept a call with unequal dims, but it has no result: {failure}\n{hint}"]
+    if len(free_shapes(sample)) > 1 and (failure := _failure(op, in_ranks(op, sample), spec_dir)):
+        hint = "add a check on the inputs' shapes, or take each of them into `shape`, as `broadcast` does"
+        return [f"the rules accept inputs of unequal shapes, but the call has no result: {failure}\n{hint}"]
     return []

@@ -79,7 +79,7 @@ class _Loader:
             try:
                 self.used[relative] = self._read(relative)
             except OSError as error:
-                hint = "an entry of `uses` is the path of a spec, from the folder of this one"
+                hint = "write the path of a spec's file from the folder of this one, as in `uses: [my_op.yaml]`"
                 raise Unusable(lints.UNUSABLE_SPEC, f"cannot read {path}: {error.strerror}", hint) from None
             self._done[real] = self.load(self.used[relative], path, relative.parent)
         loaded = self._done[real]

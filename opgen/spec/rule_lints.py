@@ -18,8 +18,8 @@ DEAD_RULE = LintRule(
 BITS_OF_FLOAT = LintRule(
     "bits-of-float",
     "warning",
-    "A bit operator is applied to an input that only holds floats, so no call has a result. Mostly `x ^ 2` was meant "
-    "as a power, which is written `x ** 2`.",
+    "A bit operator is applied to floats, so no call has a result. Mostly `x ^ 2` was meant as a power, which is "
+    "written `x ** 2`.",
 )
 UNBOUNDED_OUTPUT = LintRule(
     "unbounded-output",

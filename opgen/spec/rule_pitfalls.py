@@ -8,6 +8,7 @@ from opgen.cann.socs import CURRENT_SOCS, current_name, find_soc
 from opgen.diagnostics import LintRule, did_you_mean, listing
 from opgen.diagnostics.wording import counted
 from opgen.rules import tree
+from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.spec import lints, rule_lints
 from opgen.spec.model import Attr, Port
 
@@ -18,6 +19,7 @@ _BIT_HINTS = {
     **dict.fromkeys(("bitwise_and", "bitwise_or", "invert"), "compare first, in brackets: `(x > 0) & (x < 1)`"),
     **dict.fromkeys(("left_shift", "right_shift"), "multiply or divide by a power of 2"),
 }
+_KEEP_FLOATS = ("sum", "prod", "mean", "var", "std", "max", "min", "matmul", "softmax", "log_softmax")
 
 
 class Pitfall(NamedTuple):
@@ -103,14 +105,35 @@ def ambiguous_extremes(rule: tree.Node) -> Iterator[Pitfall]:
             yield Pitfall(rule_lints.AMBIGUOUS_EXTREME, node.text, message, hint)
 
 
+def _float_inputs(operands: Sequence[tree.Node], dtypes: Mapping[str, Sequence[str]]) -> Iterator[str]:
+    """The inputs that only hold floats, and reach one of the operands through steps that keep them floats."""
+    waiting, seen = list(operands), set()
+    while waiting:
+        node = tree.resolved(waiting.pop())
+        if id(node) in seen:
+            continue
+        seen.add(id(node))
+        if isinstance(node, tree.Data):
+            names = (name for _, name in node.port.type.ports)
+            yield from (name for name in names if all(DTYPES[dtype].family == "float" for dtype in dtypes[name]))
+        elif isinstance(node, tree.Subscript):
+            waiting.append(node.tensor)
+        elif isinstance(node, tree.ValueCall) and node.function not in _BIT_HINTS:
+            function = VALUE_FUNCTIONS[node.function]
+            if function.element and not function.element.is_structural and not function.gives_bools:
+                waiting += node.args
+            elif node.function in _KEEP_FLOATS:
+                waiting.append(node.args[0])
+
+
 def bits_of_floats(rule: tree.Node, dtypes: Mapping[str, Sequence[str]]) -> Iterator[Pitfall]:
     """`dtypes` are those that each input accepts."""
     for node in tree.own_nodes(rule):
-        if isinstance(node, tree.ValueCall) and node.function in _BIT_HINTS:
-            read = (name for arg in node.args if isinstance(arg, tree.Data) for _, name in arg.port.type.ports)
-            for name in (name for name in read if all(DTYPES[dtype].family == "float" for dtype in dtypes[name])):
-                message = f"`{name}` holds floats, and this works on the bits of integers"
-                yield Pitfall(rule_lints.BITS_OF_FLOAT, node.text, message, _BIT_HINTS[node.function])
+        if not (isinstance(node, tree.ValueCall) and node.function in _BIT_HINTS):
+            continue
+        if name := min(_float_inputs(node.args, dtypes), default=""):
+            message = f"`{name}` holds floats, and this works on the bits of integers"
+            yield Pitfall(rule_lints.BITS_OF_FLOAT, node.text, message, _BIT_HINTS[node.function])
 
 
 def dead_dtype_rule(output: Port, inputs: Sequence[Port], ruled: Sequence[Port]) -> Iterator[Pitfall]:

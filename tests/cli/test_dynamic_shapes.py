@@ -89,6 +89,8 @@ def test_run_infers_over_ranges_and_names(tmp_path, shape, printed):
         ("--infer -i x=N-1,4", "`N-1` cannot name a dim"),
         ("--infer -i x=Nx3", "`Nx3` is neither a shape nor"),
         ("--infer -i x=float16", "`float16` is neither a shape nor"),
+        ("-i x=[[1,2],[3,4]]", "write --data 'x=[[1,2],[3,4]]'"),
+        ("-i x=0.5,-1", "write --data 'x=0.5,-1'"),
         ("-i x=3~8,4", "add --infer for ranges"),
         ("-i x=N,4", "add --infer for ranges"),
     ],

@@ -133,3 +133,31 @@ socs: [ascend910b]
     result = _test(tmp_path, text)
     assert result.status == 0
     assert ("the rules accept a call with unequal dims, but it has no result" in result.out) == warns
+
+
+@pytest.mark.parametrize(
+    ("shape", "checks", "warns"),
+    [("x.shape", "", True), ("x.shape", "w.shape == x.shape", False), ("broadcast(x.shape, w.shape)", "", False)],
+)
+def test_a_shape_that_leaves_an_input_out_of_the_broadcast_is_warned_of(tmp_path, shape, checks, warns):
+    text = f"""
+op: Weigh
+inputs: {{x: {{dtype: float32}}, w: {{dtype: float32}}}}
+checks: [{checks}]
+outputs: {{y: {{dtype: float32, shape: "{shape}", value: x * w}}}}
+"""
+    result = _test(tmp_path, text)
+    assert (result.status, "the rules accept inputs of unequal shapes" in result.out) == (0, warns)
+
+
+def test_a_case_with_named_dims_stands_beside_random_integers(tmp_path):
+    (tmp_path / "same.py").write_text("def same(x):\n    return x\n")
+    text = """
+op: Same
+inputs: {x: {dtype: int32, sample: {range: [0, 999], distinct: true}}}
+outputs: {y: {dtype: int32, shape: x.shape}}
+reference: same.py:same
+cases: {named: {inputs: {x: [N, 4]}, expect: {y: [N, 4]}}}
+"""
+    result = _test(tmp_path, text, "-v")
+    assert (result.status, "passed named\n" in result.out, "passed row_1\n" in result.out) == (0, True, True)

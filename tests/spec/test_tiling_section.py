@@ -65,3 +65,8 @@ def test_a_key_takes_its_dtypes_from_the_rows_and_not_the_prototype(lint):
 def test_a_struct_takes_any_spelling(load):
     op = load(HEAD + "  data: {a: {type: 'AscendC::tiling::TCubeTiling'}, b: {type: TopKTiling, length: 2}}\n")
     assert [(field.dtype, field.is_struct) for field in op.tiling.data] == [("TCubeTiling", True), ("TopkTiling", True)]
+
+
+def test_a_bare_field_with_a_float_is_told_to_name_its_type(lint):
+    [finding] = lint(f"{HEAD}  data: {{share: 1 / x.size}}\n")
+    assert "`{type: float32, value: ...}`" in finding.hint

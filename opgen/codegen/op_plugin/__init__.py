@@ -19,9 +19,12 @@ from opgen.diagnostics import Finding
 from opgen.spec.model import Operator
 
 
+def _missing_shapes(op: Operator) -> list[Obstacle]:
+    return [(port.position, f"`{port.name}` has no `shape` rule") for port in op.outputs if shape_rule(port) is None]
+
+
 def _obstacles(op: Operator) -> list[Obstacle]:
-    found = obstacles(op)
-    found += [(port.position, f"`{port.name}` has no `shape` rule") for port in op.outputs if shape_rule(port) is None]
+    found = obstacles(op) + _missing_shapes(op)
     for port in op.ports:
         is_needed = port.is_output or (port.kind != "optional" and not is_read_on_host(op, port))
         if is_needed and not any(DTYPES[name].torch for name in port.dtype.values):
@@ -52,7 +55,8 @@ def render(job: Job) -> Iterator[File | Finding]:
     if not op.socs:
         return
     if found := _obstacles(op):
-        yield from explain("op_plugin", found)
+        remedy = "give it one, or write the plugin by hand and add `generate: {except: [op_plugin]}`"
+        yield from explain("op_plugin", found, remedy if found == _missing_shapes(op) else "")
         return
     if found := unlike_derived_api(job):
         yield from explain("op_plugin", found, "add `generate: {also: [op_api]}`")

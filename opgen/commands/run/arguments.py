@@ -21,6 +21,8 @@ _NUMBER = r"-?\d{1,19}"
 _SIZE = rf"{_NUMBER}(?:\s*[~～]\s*{_NUMBER})?"
 _SIZES = re.compile(rf"(?:{_SIZE}\s*[x×*,，\s]\s*)*(?:{_SIZE})?", re.IGNORECASE)
 _FILE = re.compile(r"(.+\.(?:npy|bin))((?:[:：][^:：]*)*)", re.IGNORECASE | re.DOTALL)
+_ELEMENTS = re.compile(r"(?=.*(?:\[\s*\[|\d\.\d))[-\d.,\s\[\]]+")
+"""Numbers that no shape has, as they are nested or have fractions."""
 _SCALAR_READERS: dict[str, Callable[[str], object]] = {
     "int": scalars.to_int,
     "dtype": scalars.to_int,
@@ -83,6 +85,9 @@ def _described(name: str, source: str) -> TensorArgument:
         dims = [read_dim(dim) for dim in (_named_dims(source) if sizes is None else sizes)]
         shape, ranges = shape_and_ranges([checked_name(dim) if isinstance(dim, str) else dim for dim in dims])
     except ValueError as error:
+        if _ELEMENTS.fullmatch(source):
+            message = f"`{name}`: --input takes a shape or a file, and `{source}` is neither"
+            raise CannotRun(message, f"to give its elements, write --data '{name}={source}'") from None
         raise CannotRun(f"`{name}`: {error}", f"{_INPUT_HINT}, or x=N,3,1~16 with --infer") from None
     return TensorArgument(name, shape=shape, ranges=ranges)
 

@@ -26,6 +26,11 @@ from opgen.spec.model import Operator, Row, SocSpec
 Kernel = Callable[[KernelRun, Arrays, Arrays | None], Arrays]
 """Runs a kernel on a call's inputs. It also gets the expected outputs, if any, for shapes that no rule gives."""
 
+_ROUNDING_HINT = (
+    "each call of a composition rounds its result, and later calls can magnify a last bit that falls the other way: "
+    "if an error of this size is acceptable, give the output a `tolerance`"
+)
+
 
 def runs_of_rows(
     op: Operator, rows: Iterable[tuple[str, Row]], prefix: str, soc: str | None = None
@@ -139,5 +144,8 @@ def _problem(op: Operator, run: KernelRun, kernel: Kernel, must_refuse: bool) ->
         raise NotRunnable("it runs without a fault, but the spec has no `value` or `reference` to compare with")
     if expected is None:
         return f"it accepts a call that the reference refuses: {refusal}" if must_refuse else ""
-    comparisons = compare_outputs(op, actual, expected)
-    return "\n".join(f"`{label}` {comparison.describe()}" for label, comparison in comparisons if not comparison.passed)
+    wrong = {label: each for label, each in compare_outputs(op, actual, expected) if not each.passed}
+    lines = [f"`{label}` {comparison.describe()}" for label, comparison in wrong.items()]
+    if wrong and len(op.composition.calls) > 1 and all(each.may_be_rounding for each in wrong.values()):
+        lines.append(_ROUNDING_HINT)
+    return "\n".join(lines)

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import cycle
 from typing import Literal, get_args
 
 from opgen.cases.samples import call_of, lacks_values
-from opgen.cases.sizes import first_valid, free_shapes, in_rows, output_size, resized, stretched, with_shapes
+from opgen.cases.sizes import first_valid, free_shapes, in_ranks, in_rows, output_size, resized, stretched, with_shapes
 from opgen.infer.calls import Call, CallError, labelled
 from opgen.rules import tree
 from opgen.spec.model import Case, Operator
@@ -20,7 +19,6 @@ _SPREADS = (("tail", 1_003, None), ("one_core", 100_003, 1), ("all_cores", 400_0
 """Further sizes for a device: a name, the elements, and the cores that tiling is told of (None for all)."""
 _ROWS = (("short_rows", 1_009, 3), ("long_rows", 3, 40_009), ("uneven_rows", 67, 301))
 """Further shapes for kernels that work along the last axis: a name, the number of rows and their length."""
-_BROADCAST_SHAPES = ((4, 1, 37), (3, 1), (37,), ())
 
 Indices = Literal["negative_index", "index_past_end", "bad_index"]
 """What becomes of a run's integers: they count from the end, are just too large, or are their dtypes' extremes."""
@@ -53,7 +51,7 @@ def row_runs(op: Operator, call: Call, name: str, is_first: bool) -> Iterator[Ke
     yield KernelRun(name, call)
     if large := resized(op, call, _LARGE):
         yield KernelRun(f"{name}_large", large, cores=_FEW_CORES)
-    variants = {"broadcast": _broadcast(op, call)}
+    variants = {"broadcast": in_ranks(op, call)}
     if is_first:
         variants |= {"empty": _emptied(op, call), **dict(_other_branches(op, call))}
     yield from (KernelRun(f"{name}_{suffix}", variant) for suffix, variant in variants.items() if variant)
@@ -82,12 +80,6 @@ def _emptied(op: Operator, call: Call) -> Call | None:
     candidates = (with_shapes(call, shapes) for shapes in stretched(free_shapes(call), 0) if shapes)
     sizes = [(size, candidate) for candidate in candidates if (size := output_size(op, candidate)) is not None]
     return min(sizes, key=lambda pair: pair[0] > 0)[1] if sizes else None
-
-
-def _broadcast(op: Operator, call: Call) -> Call | None:
-    shapes = free_shapes(call)
-    candidate = with_shapes(call, dict(zip(shapes, cycle(_BROADCAST_SHAPES))))
-    return candidate if output_size(op, candidate) else None
 
 
 def _other_branches(op: Operator, call: Call) -> Iterator[tuple[str, Call]]:

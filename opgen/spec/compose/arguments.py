@@ -75,7 +75,10 @@ def _inputs(context: Context, syntax: ast.Call, op: Operator) -> Iterator[Node |
         message = f"`{op.op}` is given {len(given)} inputs, but has {len(op.inputs)}"
         raise refuse(context, given[len(op.inputs)][0], message, f"{_usage(op)}; attrs go by name")
     given += [(syntax, None)] * (len(op.inputs) - len(given))
-    yield from gather(*(partial(_input, context, op, port, *given[port.index]) for port in op.inputs))
+    # An input that is wrongly given by name has a problem of its own, and is not also missing.
+    named = {keyword.arg for keyword in syntax.keywords} - {spelt_in_rules(attr.name) for attr in op.attrs}
+    ports = [port for port in op.inputs if port.name not in named]
+    yield from gather(*(partial(_input, context, op, port, *given[port.index]) for port in ports))
 
 
 def _input(context: Context, op: Operator, port: Port, syntax: ast.expr, node: Node | None) -> Node | None:
@@ -116,10 +119,11 @@ def _keyword(context: Context, keyword: ast.keyword, op: Operator, named: dict[s
         if not (isinstance(dtypes, tree.TupleOf) and len(dtypes.items) == len(op.outputs)):
             hint = f"list one for each of {listing(port.name for port in op.outputs)}"
             raise refuse(context, syntax, f"`{name}` does not match the outputs of `{op.op}`", hint)
+    elif any(port.name == name for port in op.inputs):
+        hint = f"inputs go by position, with `None` for an absent one: {_usage(op)}"
+        raise refuse(context, syntax, f"`{name}` is an input of `{op.op}`, and cannot be given by name", hint)
     else:
         hint = did_you_mean(name, [attr.name for attr in op.attrs], "it has none" if not op.attrs else "")
-        if any(port.name == name for port in op.inputs):
-            hint = f"inputs go by position, with `None` for an absent one: {_usage(op)}"
         raise refuse(context, syntax, f"`{op.op}` has no attr `{name}`", hint)
 
 

@@ -1,5 +1,6 @@
 """Named example calls."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -24,6 +25,11 @@ class CaseTensor:
     data: tuple[Number, ...] | None = None
     """Flat, in row-major order."""
     ranges: "tuple[Range, ...] | None" = None
+
+    @property
+    def known_size(self) -> int:
+        """The number of its elements, or 0 where a dim is unknown or a name."""
+        return math.prod(dim if isinstance(dim, int) and dim > 0 else 0 for dim in self.shape or ())
 
 
 @dataclass(frozen=True)

@@ -68,9 +68,8 @@ def _most_drawn(port: Port, dtype: str, cases: Sequence[Case]) -> tuple[int, str
     for case in cases:
         entry = case.inputs.get(port.name, ())
         for tensor in entry if isinstance(entry, tuple) else (entry,):
-            dims = tensor.shape or ()
-            if case.expect is not None and tensor.data is None and tensor.dtype == dtype and min(dims, default=0) > 0:
-                sizes.append((math.prod(dims), f", and the case `{case.name}` needs {math.prod(dims)}"))
+            if case.expect is not None and tensor.data is None and tensor.dtype == dtype:
+                sizes.append((tensor.known_size, f", and the case `{case.name}` needs {tensor.known_size}"))
     return max(sizes)
 
 

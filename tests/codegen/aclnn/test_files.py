@@ -140,6 +140,7 @@ def test_what_cannot_be_passed_is_explained_and_not_written(load, more, kinds, r
     messages = [finding.message for finding in rendered.findings if finding.rule == "api-not-generated"]
     assert [message.split("`")[1] for message in messages] == list(kinds)
     assert all(reason in message for message in messages)
+    assert any("give it one" in finding.hint for finding in rendered.findings) == ("`shape` rule" in reason)
     assert {"op_api", "op_plugin"} - {file.kind for file in rendered.files} == set(kinds)
 
 

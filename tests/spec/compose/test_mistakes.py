@@ -12,6 +12,7 @@ MISTAKES = {
     "Relu(x, 7)": ("7", "invalid-call", "is given 2 inputs, but has 1"),
     "Affine(x, gian=2)": ("2", "invalid-call", "did you mean `gain`"),
     "Affine(x, bias=x)": ("x)", "invalid-call", "inputs go by position"),
+    "Add(x, b=7)": ("7", "invalid-call", "`b` is an input of `Add`, and cannot be given by name"),
     "Affine(x, gain='big')": ("'big'", "invalid-call", "is a float, but"),
     "Affine(x, gain=x)": ("x)", "invalid-call", "is a float, but"),
     "1 + Affine(x, gain=-1)": ("Affine", "invalid-call", "the check `gain > 0` failed"),
