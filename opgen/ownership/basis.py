@@ -1,4 +1,7 @@
-"""What a plan was made from, beside the spec and the settings. While that is unchanged, the plan would be too."""
+"""The files that a plan was made from, besides the spec and the settings.
+
+While they are unchanged, the plan would come out the same, and a cached one is used.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -9,7 +12,7 @@ from opgen.workspace.registrations import Registration, ScannedSources
 
 class Basis(NamedTuple):
     digests: Mapping[str, str | None]
-    """By path, of every file that was looked for. None where there was none."""
+    """The digest of every file that was looked for, by its path. None where there was no file."""
     sources: ScannedSources
     rivals: list[Registration]
     """What those sources registered."""

@@ -44,7 +44,10 @@ def _lines(data: bytes) -> list[str]:
 
 @dataclass
 class ChangePlan:
-    """For one folder. The changes are in an order that leaves every file's owner known if the run ends midway."""
+    """The changes to one folder, and the findings about it.
+
+    The changes are in an order that leaves every file's owner known if the run ends midway.
+    """
 
     out: str
     folder: str
@@ -74,12 +77,15 @@ class ChangePlan:
         return replace(self, changes=[Change(each.path, each.found, each.data, each.starter) for each in self.changes])
 
     def temporaries(self) -> list[str]:
-        """The paths of what a killed run has left."""
+        """The paths of the temporary files that a killed run has left in the folder."""
         names = [entry.name for entry in entries_of(self.path_of(""))]
         return [self.path_of(name) for name in names if name.endswith(TEMPORARY_SUFFIX)]
 
     def finish(self) -> None:
-        """Clears up after a killed run, and drops the changes if one could land somewhere else than its path says."""
+        """The last step of planning. It adds the removal of leftover temporary files, and checks every path.
+
+        If a change could land somewhere else than its path says, as through a symbolic link, all changes are dropped.
+        """
         self.changes[:0] = [Change(path, digest_on_disk(path), None) for path in self.temporaries()]
         checked: set[str] = set()
         blocked = [finding for change in self.changes for finding in self._obstacles(change, checked)]
@@ -116,7 +122,10 @@ def _blocked(path: Path | str, message: str, hint: str) -> Finding:
 
 
 def apply(plan: ChangePlan) -> list[Finding]:
-    """Stops at a file that has changed since it was planned for: a person may be typing while a long run goes on."""
+    """Makes the changes, and returns a finding if it had to stop.
+
+    It stops at a file that has changed since the plan was made: a person may be typing while a long run goes on.
+    """
     for change in plan.changes:
         if digest_on_disk(change.path) != change.found:
             position = Position(shown(change.path))
@@ -130,7 +139,7 @@ def apply(plan: ChangePlan) -> list[Finding]:
 
 
 def _remove_empty_folders(folder: Path, out: Path) -> None:
-    """The build takes an empty `config/<soc>` for a supported SoC."""
+    """Removes `folder` and its parents while they are empty. The build takes an empty `config/<soc>` for a SoC."""
     with suppress(OSError):
         while folder != out:
             with suppress(FileNotFoundError):
@@ -139,7 +148,7 @@ def _remove_empty_folders(folder: Path, out: Path) -> None:
 
 
 def net_changes(plans: Sequence[ChangePlan]) -> list[Change]:
-    """One for each file: a record may be written twice."""
+    """The changes as the user is told of them, with one for each file. A plan may write a record twice."""
     first: dict[str, Change] = {}
     for change in (change for plan in plans for change in plan.changes):
         earlier = first.get(change.path)

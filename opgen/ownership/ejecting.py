@@ -21,7 +21,7 @@ from opgen.workspace.record import RECORD_NAME, Record, digest, digest_on_disk, 
 
 
 def eject_plan(spec: SpecFile, kind: str) -> ChangePlan:
-    """Its `kept` names all ejected files of the kind, also those of an earlier run. Raises BadInput."""
+    """The plan's `kept` names all ejected files of the kind, also those of an earlier run. Raises BadInput."""
     analysis = Analysis(spec, None)
     summary, op = analysis.summary(), analysis.loaded.op
     if op is None:
@@ -53,7 +53,10 @@ def _is_of(kind: str, chosen: str) -> bool:
 
 
 def _ejectable(plan: ChangePlan, record: Record, job: Job, kind: str) -> list[str]:
-    """Support headers stay opgen's. So does a file that only leads the build to the kernel, as it follows the def."""
+    """The paths of the files of that kind that become the user's.
+
+    Support headers stay opgen's. So does a file that only leads the build to the kernel, since it follows the def.
+    """
     passed_over = {file.path for file in forwarder(job)}
     return [
         path
@@ -64,7 +67,10 @@ def _ejectable(plan: ChangePlan, record: Record, job: Job, kind: str) -> list[st
 
 
 def _not_up_to_date(plan: ChangePlan, record: Record, outputs: Outputs, job: Job, kind: str) -> Iterator[Finding]:
-    """A kernel must match its tiling too. An edited file of the kind is taken as it is: `generate` would refuse it."""
+    """A finding for each file of the kind that `generate` has yet to write. For a kernel, its tiling counts too.
+
+    An edited file of the kind is taken as it is, since `generate` would refuse to update it.
+    """
     kinds = (kind, "tiling") if kind == "kernel" else (kind,)
     wanted = {file.path: file for file in outputs.files if any(_is_of(file.kind, each) for each in kinds)}
     owned = (path for path, entry in record.files.items() if _is_of(entry.kind, kind) and not entry.yours)

@@ -53,7 +53,7 @@ class FolderPlanner:
         return self._found[path]
 
     def plan(self, spec_name: str, outputs: Outputs, renderer: Renderer, library: Mapping[str, Header]) -> Basis:
-        """Adds to the plan, and returns what it saw in the folder."""
+        """Adds the changes and findings for one spec's outputs to the plan, and returns what it saw in the folder."""
         yielded = {file.path for file in outputs.files}
         learnt = {file.kind for file in outputs.files if not file.starter and file.path not in self._record.files}
         relied_on = self._relied_on(renderer.kept.ejected)
@@ -88,7 +88,10 @@ class FolderPlanner:
         return Basis({self._plan.path_of(path): found for path, found in self._found.items()}, sources, rivals)
 
     def _base(self, renderer: Renderer, written: list[Output]) -> dict[str, str]:
-        """A record gets one when it takes over an adopted file, and keeps it up to date from then on."""
+        """The fingerprints that `import --update` merges from.
+
+        A record first gets them when it takes over an adopted file, and they are kept up to date from then on.
+        """
         is_adopting = any(self._is_opgens(path) and not self._is_as_recorded(path) for path in self._adopted)
         if not (self._record.base or is_adopting) or renderer.analysis.loaded.op is None:
             return {}
@@ -104,8 +107,10 @@ class FolderPlanner:
     def plan_headers(
         self, prefix: str, used: Iterable[str], library: Mapping[str, Header], top: str, changed: Collection[str]
     ) -> None:
-        """Keeps the support headers under `prefix` that are `used`, and removes the rest. Another release's are
-        kept as they are. Before one goes, the C++ below `top` that is not about to be `changed` is searched for it.
+        """Writes the support headers under `prefix` that are `used`, and removes the rest.
+
+        A used header of another release is kept as it is. Before a header is removed, the C++ files below `top` are
+        searched for an include of it, except those that this run has `changed`.
         """
         recorded = {path: entry for path, entry in self._record.files.items() if entry.kind == support.KIND}
         known = {prefix + name: header for name, header in library.items()}
@@ -139,12 +144,13 @@ class FolderPlanner:
         return entry is not None and self.found(path) in (entry.sha256, entry.previous)
 
     def _is_opgens(self, path: str) -> bool:
+        """Whether the file holds nothing of a person's that would be lost if it were replaced."""
         adopted = self._adopted.get(path)
         is_as_adopted = adopted is not None and self.found(path) == adopted.sha256
         return self._is_as_recorded(path) or is_as_adopted or path in self._reopened
 
     def _may_start(self, file: Output) -> bool:
-        """A starter goes where there is no file, or in place of an untouched one that opgen owned until now."""
+        """Whether a starter may be written: where there is no file, or over an untouched one that was generated."""
         entry = self._record.files.get(file.path)
         if self.found(file.path) is None:
             return True
@@ -186,7 +192,11 @@ class FolderPlanner:
         self._changes.append(Change(self._plan.path_of(path), found, contents, entry.yours))
 
     def _plan_leftover(self, path: str, entry: RecordEntry, wanted: bool) -> None:
-        """For a file that opgen once wrote or adopted, and that the spec does not yield now."""
+        """Plans for a file that opgen once wrote or adopted, and that the spec does not yield now.
+
+        If its kind is no longer `wanted`, the file stays and becomes the user's. Otherwise it is removed, unless it was
+        the user's already.
+        """
         found = self.found(path)
         recorded = path in self._record.files
         if found is None and recorded:

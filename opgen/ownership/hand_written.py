@@ -38,7 +38,7 @@ def check_hand_written(plan: ChangePlan, outputs: Outputs, renderer: Renderer) -
 
 
 def _own_def(plan: ChangePlan, job: "Job") -> str:
-    """The file at the def's usual path, which may be missing, unless just one other registers the operator."""
+    """The path of the user's def: the one file that registers the operator, or else the usual path, even if missing."""
     usual = job.path("def")
     found = ScannedSources(plan.path_of(""), scanned_parts([usual])).registrations()
     paths = {each.position.path for each in found if (each.what, each.op) == ("def", job.op.op)}

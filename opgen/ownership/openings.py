@@ -43,7 +43,10 @@ def _edited_opening(path: str, entry: RecordEntry, license_header: str) -> str |
 
 
 def openings_in(plan: ChangePlan, record: Record, adopted: Record, license_header: str) -> Openings:
-    """What `import` noted holds until the file is first replaced. From then on, the folder's record does."""
+    """Gathers the openings from both records, and from the files in which the user has edited them.
+
+    What `import` noted of a file holds until that file is first replaced. From then on, the folder's record does.
+    """
     pending = {
         path: entry
         for path, entry in adopted.files.items()

@@ -54,7 +54,7 @@ def orphan_plans(
 
 
 def _work_to_move(plan: ChangePlan, record: Record, successor: Planned) -> Iterator[tuple[str, Finding]]:
-    """For each of the user's files that holds work which the operator's new folder lacks."""
+    """A finding, with the file's path, for each of the user's files whose work the operator's new folder lacks."""
     new = successor.plan
     # A folder does not take along what lies in the folders that a project shares.
     can_move = not any(path.startswith(PROJECT) for path in (*record.files, *successor.kinds))
@@ -79,6 +79,10 @@ def _work_to_move(plan: ChangePlan, record: Record, successor: Planned) -> Itera
 
 
 def unclaimed_records(out: Path, claimed: Collection[str], unread: list[Finding]) -> Iterator[tuple[str, Record]]:
+    """The folders below `out` that have a record but are not `claimed`, each with its record.
+
+    A folder that cannot be searched adds a finding to `unread`.
+    """
     by_lower = {folder.casefold(): folder for folder in claimed}
     for folder in _recorded_folders(out, "", set(claimed), unread):
         twin = out / by_lower.get(folder.casefold(), folder)
@@ -115,7 +119,10 @@ def _recorded_folders(out: Path, prefix: str, claimed: Collection[str], unread: 
 
 
 def _plan_removal(plan: ChangePlan, record: Record, named: Collection[str]) -> None:
-    """Only what is still as opgen wrote it goes, forced or not. The record goes last."""
+    """Removes the files that are still as opgen wrote them, and then the record. `--force` removes no more.
+
+    Each file that stays gets a warning, unless it is `named` in one already.
+    """
     on_disk = {relative: found for relative in record.files if (found := digest_on_disk(plan.path_of(relative)))}
     staying = {
         relative

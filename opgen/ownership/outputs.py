@@ -29,13 +29,15 @@ _ALL_KINDS = (*KINDS, *(f"binary/{soc}" for soc in SOCS))
 
 
 class Output(NamedTuple):
+    """One file that a spec yields, without its text."""
+
     path: str
     kind: str
     starter: bool
     sha256: str
     registers: tuple[Registration, ...]
     entry: KernelEntry | None
-    """That of a kernel starter."""
+    """The entry function of a kernel starter."""
     uses: tuple[str, ...]
     """The support headers that it includes, relative to the operator's folder."""
     layout: str
@@ -57,9 +59,15 @@ class Outputs(NamedTuple):
     api_obstacle: str
     """Why the build cannot derive an aclnn API, if so."""
     forwarder: Output | None
-    """The file that only includes the kernel's, as it is planned where the user has one of that name."""
+    """Set where opgen writes an entry file that only includes the kernel's own.
+
+    This is that file as a starter, which is how it is planned if the user already has a file of that name.
+    """
     unnamed: tuple[tuple[str, Finding], ...]
-    """Where the kernel is left out: each entry file that the def would not lead to, if opgen had generated it."""
+    """Set where `kernel` is left out and the def does not name opgen's kernel: its path, with a warning.
+
+    The warning is given only if a kernel that opgen generated earlier is still at that path.
+    """
 
     @property
     def failed(self) -> bool:
@@ -77,6 +85,7 @@ class Renderer:
     licences: Mapping[str, str] = field(default_factory=dict)
 
     def outputs(self) -> Outputs:
+        """What the spec yields, with the two corrections that depend on the folder, and so cannot be cached."""
         outputs = self._cached()
         if not (self.summary.claim and (outputs.forwarder or outputs.unnamed)):
             return outputs
@@ -158,6 +167,7 @@ class Renderer:
     def _entry_files(
         self, job: "Job", files: tuple[Output, ...]
     ) -> tuple[Output | None, tuple[tuple[str, Finding], ...]]:
+        """The `forwarder` and `unnamed` of the outputs."""
         from opgen.codegen.build.entry import forwarder, kernel_file, names_the_kernel, needed_names
 
         by_path, path = {file.path: file for file in files}, job.path("kernel_entry", file=kernel_file(job))

@@ -29,6 +29,8 @@ class Task(NamedTuple):
 
 
 class Planned(NamedTuple):
+    """The plan for one spec, and what the steps that look at all specs together need to know of it."""
+
     plan: ChangePlan
     claim: Claim | None
     last_spec: str | None = None
@@ -42,7 +44,7 @@ class Planned(NamedTuple):
 
 
 class _Settled(NamedTuple):
-    """A plan with nothing to change and nothing to report, as most are. The cache keeps it."""
+    """What the cache keeps of a plan with nothing to change and nothing to report, which most plans are."""
 
     planned: Planned
     basis: Basis
@@ -100,7 +102,10 @@ def _plan_afresh(task: Task, analysis: Analysis, slot: Slot) -> Planned:
 
 
 def _with_unrecorded_kernels(renderer: Renderer, plan: ChangePlan, record: Record) -> tuple[Renderer, Outputs]:
-    """A kernel may have been written before opgen could start it. This run records it, and its README must know."""
+    """The outputs, rendered again if the folder has a kernel of the user's that the record does not know yet.
+
+    The user may have written one before opgen could start it. The README that this run writes must know of it.
+    """
     outputs = renderer.outputs()
     unrecorded = (file for file in outputs.files if file.kind == "kernel" and file.path not in record.files)
     own = {file.path for file in unrecorded if file.starter and is_written(plan.path_of(file.path), file.sha256)}

@@ -37,9 +37,10 @@ def package_plans(
 def _former_packages(
     functions: Sequence[Function], settings: Settings, changed: Collection[str]
 ) -> Iterator[ChangePlan]:
-    """setup.py builds every package that has a module, so a module goes once its plugins are gone or another's.
+    """Removes the module of a package that no spec uses any longer, since setup.py would still build it.
 
-    One that still lists a plugin of its own may be that of another project, or of a kind that is now left out.
+    A module stays while it lists a plugin that exists and that no other package has taken. It may belong to another
+    project, or to a kind that is now left out.
     """
     packages, taken = {each.package for each in functions}, {each.plugin for each in functions}
     for path in sorted(settings.out.glob(f"{PACKAGES}/*/{MODULE}")):

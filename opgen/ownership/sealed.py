@@ -1,4 +1,7 @@
-"""Plans a file of the whole project. It belongs to no operator's record, so its last line holds its own digest."""
+"""Plans a file that belongs to the whole project, and so to no operator's record.
+
+Its last line, the seal, holds the digest of the rest, and shows whether a person has edited it.
+"""
 
 import re
 

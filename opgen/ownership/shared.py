@@ -1,4 +1,4 @@
-"""Plans the folders of support headers that operators share: those that settings name, and those that they once did.
+"""Plans the folders of support headers that operators share, both those that `support` names and those it once did.
 
 Such a folder has a record like an operator's, but with no spec.
 """
@@ -27,7 +27,7 @@ from opgen.workspace.settings import SETTINGS_NAME
 
 @dataclass(frozen=True)
 class Users:
-    """The operators in one output folder."""
+    """The operators in one output folder, as users of shared headers. Some of them may not be part of this run."""
 
     out: Path
     planned: Sequence[Planned]
@@ -38,7 +38,7 @@ class Users:
 
     @cached_property
     def records(self) -> dict[str, Record]:
-        """Those outside the run, by folder."""
+        """The records of the folders that are not part of this run, by folder."""
         claimed = {each.plan.folder for each in self.planned}
         return dict(unclaimed_records(self.out, claimed, [])) if self.look_around else {}
 
@@ -63,6 +63,7 @@ def _holds_headers(record: Record) -> bool:
 
 
 def _names_in(folder: str, home: str, uses: Collection[str]) -> Iterator[str]:
+    """The file names of those `uses`, which are relative to `home`, that lie in `folder`."""
     paths = (posixpath.split(posixpath.normpath(f"{home}/{use}")) for use in uses)
     return (name for parent, name in paths if parent == folder)
 

@@ -105,7 +105,10 @@ def _stale_entry(path: str, text: str, wanted: KernelEntry, owns_def: bool, orig
 
 
 def _fits(names: Sequence[str], wanted: Sequence[str]) -> bool:
-    """The user may rename parameters, so only their number counts, and the order of the spec's own names."""
+    """Whether an entry's parameters are those that are wanted.
+
+    The user may rename them, so only their number counts, unless they are the spec's own names in another order.
+    """
     return len(names) == len(wanted) and (names == wanted or set(names) != set(wanted))
 
 

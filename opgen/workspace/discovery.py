@@ -100,7 +100,11 @@ class Project:
 
 
 def anchor_of(folder: Path) -> Path:
-    """The outermost project around `folder`; without one, what holds the default `specs`; or else `folder` itself."""
+    """The folder from which generated files name the specs in `folder`.
+
+    It is the outermost project around `folder`. Without one it is the parent of a folder named `specs`, and failing
+    that `folder` itself.
+    """
     if above := settings_files_above(folder):
         return above[-1].parent
     real = folder.resolve()
@@ -108,7 +112,10 @@ def anchor_of(folder: Path) -> Path:
 
 
 def _overridden(own: Settings, overrides: dict[str, Any]) -> Settings:
-    """Support headers that are in the usual folder of the project's layout go to that of the other."""
+    """The settings with the command line's overrides.
+
+    If `support` is the usual folder of the project's own layout, another layout gets its own usual folder.
+    """
     settings = replace(own, **overrides)
     if settings.layout == own.layout:
         return settings
@@ -184,7 +191,7 @@ class _Search:
 
 
 def _holds_project(path: Path, settings: Settings) -> bool:
-    """Such a folder stands for the project's specs, and not for whatever other YAML files it has."""
+    """Whether `path` is the root of a project. It then stands for the project's specs, not for all its YAML files."""
     is_root = (path / SETTINGS_NAME).is_file() and path.samefile(settings.root)
     return is_root and all(folder.exists() for folder in settings.specs)
 

@@ -25,7 +25,10 @@ _REGISTERED = {"tiling": "tiling function", "infershape": "shape inference"}
 
 
 def present_name(folder: str, record: Record, path: str) -> str | None:
-    """Where the starter is now. A renamed one is a file of the user's that registers what it did."""
+    """Where the starter that was recorded at `path` is now. None if it is gone.
+
+    The user may have renamed it. It is then the file of theirs that registers the same function.
+    """
     if read_file(f"{folder}/{path}") is not None:
         return path
     what = _REGISTERED.get(record.files[path].kind) if path.endswith(".cpp") else None
@@ -38,7 +41,7 @@ def present_name(folder: str, record: Record, path: str) -> str | None:
 
 
 def _op_types(folder: str, record: Record) -> Iterator[str]:
-    """Tell the operator's own files from the others in a folder that operators share."""
+    """The op types that may be this operator's. They tell its files from others' in a folder that is shared."""
     yield pascal_case(posixpath.basename(folder.rstrip("/")))
     for path in record.files:
         text = read_text(f"{folder}/{path}")
@@ -46,7 +49,10 @@ def _op_types(folder: str, record: Record) -> Iterator[str]:
 
 
 def _edited_starters(folder: str, record: Record, ejected_kinds: Collection[str]) -> Iterator[str]:
-    """Other ejected files than the kernel's are left out, as they need none of the files that go with a starter."""
+    """The paths of the edited starters that keep opgen from generating in their place.
+
+    An ejected kernel counts as one. Other ejected files do not, as they need none of the files that go with a starter.
+    """
     for path, entry in sorted(record.files.items()):
         if entry.is_starter and entry.kind in _KINDS and (not entry.ejected or entry.kind == "kernel"):
             is_changed = digest_on_disk(f"{folder}/{path}") not in (entry.sha256, entry.previous)
@@ -55,7 +61,10 @@ def _edited_starters(folder: str, record: Record, ejected_kinds: Collection[str]
 
 
 def is_written(path: str, *starters: str) -> bool:
-    """Whether a kernel's file is there, and is none of those with these digests. Blank lines at its end are no work."""
+    """Whether the user has written a kernel at `path`: the file is there, and has none of the starters' digests.
+
+    Blank lines that were added at its end do not count as work.
+    """
     data = read_file(path)
     return data is not None and {digest(data), digest(data.rstrip() + b"\n")}.isdisjoint(starters)
 
@@ -67,6 +76,7 @@ def _written_kernels(folder: str, record: Record) -> Iterator[str]:
 
 
 def kept_in(folder: str, record: Record) -> Kept:
+    """The user's work in the folder, around which `generate` must fit what it writes."""
     files = record.files
     ejected = tuple(path for path in sorted(files) if files[path].ejected and present_name(folder, record, path))
     ejected_kinds = {files[path].kind for path in ejected}
@@ -90,6 +100,7 @@ def kept_in(folder: str, record: Record) -> Kept:
 
 
 def _entries_without(folder: str, generated: Sequence[str], starters: Sequence[str]) -> Iterator[str]:
+    """The names of the generated entry files that include none of the kernel starters."""
     for path in (path for path in generated if path.endswith(".cpp")):
         included = re.findall(r'#include "(.*)"', read_text(f"{folder}/{path}"))
         names = set(map(posixpath.basename, included))
@@ -98,7 +109,10 @@ def _entries_without(folder: str, generated: Sequence[str], starters: Sequence[s
 
 
 def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:
-    """A generated kernel lies in its arch's folder. In a layout without those, the entry tests for the arch."""
+    """The archs that these generated kernel files serve.
+
+    A kernel lies in its arch's folder. In a layout without such folders, the entry file tests for the arch.
+    """
     archs = {soc.arch for soc in SOCS.values()}.intersection(part for path in paths for part in path.split("/"))
     text = b"".join(read_file(f"{folder}/{path}") or b"" for path in paths if path.endswith(".cpp"))
     tested = set(map(int, re.findall(rb"__NPU_ARCH__ == (\d+)", text)))
@@ -106,7 +120,10 @@ def _archs_of(folder: str, paths: Sequence[str]) -> tuple[str, ...]:
 
 
 def _has_tiles(folder: str, record: Record) -> bool:
-    """The struct on disk says so. Where that is missing, a tiling function that needed no starter does."""
+    """Whether the tiling that the user's kernel was written for has tiles.
+
+    The struct on disk shows it. If that is missing, it had tiles if the tiling function was generated, not started.
+    """
     tiling = {path: entry for path, entry in record.files.items() if entry.kind == "tiling"}
     struct = next((read_file(f"{folder}/{path}") for path in tiling if path.endswith("_tiling_data.h")), None)
     if struct is None:
@@ -115,9 +132,10 @@ def _has_tiles(folder: str, record: Record) -> bool:
 
 
 def in_place_of_generated(job: "Job", unkept: "Job") -> Iterator[str]:
-    """The edited starters of `job` that stand where the same job with nothing kept generates something.
+    """The edited starters that stand where opgen would otherwise generate code.
 
-    An ejected file does too, but that alone says nothing of the starters beside it.
+    `unkept` is the same job as if the user had edited nothing. An ejected file stands in such a place too, but that
+    alone does not make the starters beside it count.
     """
     from opgen.codegen.render import render_own
 

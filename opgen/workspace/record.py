@@ -40,9 +40,9 @@ def digest_on_disk(path: str) -> str | None:
 class RecordEntry(NamedTuple):
     kind: str
     sha256: str
-    """Of what opgen last wrote or adopted."""
+    """The digest of what opgen last wrote or adopted."""
     previous: str = ""
-    """Set only while the file is being replaced, so that either content is opgen's if the run is killed."""
+    """The digest of the old contents while the file is being replaced, so that a killed run leaves it opgen's."""
     yours: bool = False
     """A starter, or a file whose kind is now left out. opgen never removes it."""
     license: str = ""
@@ -70,7 +70,7 @@ class Record:
     """The operator's folder, relative to the output folder."""
     files: Mapping[str, RecordEntry] = field(default_factory=dict)
     sha256: str | None = field(default=None, compare=False)
-    """Of the file that it was read from."""
+    """The digest of the file that the record was read from."""
     kept_split: str = ""
     """While a kernel starter stands where opgen could generate one: the split that it was written for."""
     license: str = ""
@@ -159,7 +159,7 @@ def _parse_entry(path: str, entry: Any) -> RecordEntry:
 
 
 def licence_key(kind: str, path: str) -> str:
-    """A kept licence goes with the sort of file, as opgen may name an adopted file differently."""
+    """What a kept licence is stored under: the file's kind and suffix, since opgen may give it another name."""
     return f"{kind} {path.rpartition('.')[2]}"
 
 

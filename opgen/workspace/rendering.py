@@ -1,4 +1,4 @@
-"""Renders one spec, with a fault in the project's own templates as a finding and adopted licences kept."""
+"""Renders one spec. A fault in the project's own templates becomes a finding, and adopted files keep their licence."""
 
 import traceback
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ from opgen.workspace.record import licence_key
 
 
 def render_spec(spec: SpecFile, op: Operator) -> Rendered:
-    """With the support headers, and with what the operator's folder keeps."""
+    """All of the spec's files, support headers included, as they would be written beside the user's work."""
     job = spec.job(op)
     return with_support(job, render_job(job))
 
