@@ -15,7 +15,10 @@ from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Attr, Operator, Port, Row
 
 Guess = Literal["twos", "ones", "countdown"]
-"""What is tried first in a list of integers. A window of twos tests more than one of ones; a countdown permutes."""
+"""What the search tries first in a list of integers: [2, 2, 2], [1, 1, 1] or [2, 1, 0].
+
+A window of twos tests more than one of ones. A countdown is a valid permutation of axes.
+"""
 
 Solver = Callable[[int, int], Iterator[int]]
 """Gives a few integers from one bound towards the other that the conditions allow."""
@@ -52,7 +55,7 @@ def constant_inputs(op: Operator) -> frozenset[str]:
 
 
 class Candidates:
-    """`examples` are calls that were accepted. What they hold is tried first."""
+    """Proposes options for the choices of a call. What the `examples`, which are valid calls, hold comes first."""
 
     def __init__(self, op: Operator, examples: Sequence[Call]) -> None:
         self._op = op
@@ -65,7 +68,7 @@ class Candidates:
 
     @cached_property
     def _read_by_size(self) -> set[str]:
-        """The inputs of which rules read the number of elements and never the shape, as of a bias. Not the first."""
+        """The inputs, after the first, whose size the rules read but never their shape. A bias is one."""
         fields = [node for rule in rules_of(self._op) for node in tree.walk(rule.tree) if isinstance(node, tree.Field)]
         sized, shaped = (
             {name for node in fields if node.name in kinds for _, name in node.port.type.ports}
@@ -83,7 +86,10 @@ class Candidates:
         return any((port.name,) in each for each in self._known)
 
     def _first_guesses(self, slot: Slot, draft: Draft, guess: Guess) -> Iterator[int]:
-        """Equal tensors come first: they meet most of the relations that operands have, stated in a check or not."""
+        """Proposes the ranks and dims of the tensors that are already chosen.
+
+        Equal tensors meet most of the relations that operands must have, whether or not a check states them.
+        """
         name, *indices = slot.path
         data = [port.name for port in self._op.inputs if port.name not in draft.constants and not port.scalar]
         if isinstance(slot.owner, Port) and indices and indices[0]:
@@ -116,7 +122,7 @@ class Candidates:
         yield from (item + step for step in (0, 1) for item in self._literals if type(item) is int)
 
     def _words(self, slot: Slot, row: Row) -> Iterator[Any]:
-        """The items that are no integers."""
+        """The options for an item that is not an integer: usual values, and those that the rules mention."""
         if slot.type == "float":
             yield from (0.5, 1.0, 2.0, 0.0, -1.0)
             stated = sorted({float(item) for item in self._literals if not isinstance(item, str)})
@@ -141,7 +147,7 @@ class Candidates:
         return (1,) if owner.scalar and slot.kind in ("rank", "dim", "length") else ()
 
     def for_slot(self, slot: Slot, draft: Draft, guess: Guess, solve: Solver) -> Iterator[Any]:
-        """An option may come twice."""
+        """The options for one choice, most promising first. An option may come twice."""
         low, high = _LIMITS.get(slot.kind, DTYPES["int64"].limits)
         if slot.kind == "item" and isinstance(slot.owner, Port):
             low, high = DTYPES[slot.owner.dtype_in(draft.row)].limits

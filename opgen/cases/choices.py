@@ -1,7 +1,7 @@
-"""A call that is being made up, as a set of small choices, and what rules make of one that is not complete.
+"""A call that is being made up, held as a set of small choices, and an evaluator for rules on such a draft.
 
-Each choice is one number or word. A choice of a length opens that many further ones: a port's number of tensors opens
-their ranks, a rank its dims, and the length of a list its items.
+Each choice is one number or word. Some choices are lengths, which say how many further choices there are: a port's
+number of tensors says how many ranks, a rank how many dims, and the length of a list how many items.
 """
 
 import math
@@ -51,7 +51,7 @@ def choices_of_attrs(attrs: Mapping[str, AttrValue | None]) -> Chosen:
 
 
 def choices_of(call: Call) -> Chosen:
-    """Of the inputs and attrs that the call gives."""
+    """Takes a finished call apart into its choices."""
     chosen = choices_of_attrs(call.attrs)
     for name, entry in call.inputs.items():
         chosen.update(_flat((name,), tuple(desc.shape for desc in tensors_of(entry))))
@@ -81,7 +81,10 @@ class Draft:
             yield from self._attr_slots(attr, (*path, index), str(element), lengths)
 
     def _port_slots(self, port: Port, lengths: bool) -> Iterator[Slot]:
-        """The dims of a constant are lengths, as they open its elements."""
+        """The choices of a port: either those that are lengths, or the others.
+
+        The dims of a constant input count as lengths, since they say how many elements must be chosen.
+        """
         name, is_constant = port.name, port.name in self.constants
         if lengths and not port.may_be_absent:
             yield Slot((name,), port, "count")
@@ -133,12 +136,12 @@ class Draft:
         return TensorInfo(shape, port.dtype_in(self.row), port.format_in(self.row), value)
 
     def tensors(self, port: Port) -> list[TensorInfo] | None:
-        """None while their number is open."""
+        """What is known of the port's tensors so far. None until their number is chosen."""
         count = self.chosen.get((port.name,), 1 if port.kind == "required" else None)
         return None if count is None else [self._tensor(port, index) for index in range(count)]
 
     def call(self) -> Call:
-        """Once every choice is made."""
+        """The finished call. Every choice must have been made."""
         inputs: dict[str, TensorDesc | tuple[TensorDesc, ...]] = {}
         for port in self.op.inputs:
             descs = [TensorDesc(*_described(info)) for info in self.tensors(port) or ()]
@@ -159,7 +162,10 @@ def _as_stored(value: Value) -> Value:
 
 
 class DraftEvaluator(Evaluator):
-    """What is not chosen yet is a range, or unknown. A rule that fails here fails however the draft goes on."""
+    """Evaluates rules on a draft, with a range or UNKNOWN in place of each choice that is still open.
+
+    So a rule that fails here fails however the draft is completed.
+    """
 
     def __init__(self, draft: Draft, outputs: Mapping[str, TensorInfo]) -> None:
         super().__init__({}, {}, outputs, Interval, draft.soc)

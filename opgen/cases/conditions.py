@@ -1,4 +1,7 @@
-"""What a made-up call must meet, in parts as small as the rules allow: a small part blames few choices."""
+"""What a made-up call must meet, cut into parts as small as the rules allow.
+
+A small part reads few choices, so when it fails the search knows better which choice to change.
+"""
 
 import math
 from collections.abc import Callable, Iterator
@@ -24,7 +27,7 @@ class Condition(NamedTuple):
     """What messages call it."""
     position: Position
     reads: frozenset[str]
-    """Inputs and attrs."""
+    """The names of the inputs and attrs that it depends on."""
     test: Callable[[Evaluator], bool]
     """False only if no way to complete the call meets it."""
     is_wish: bool = False
@@ -42,7 +45,10 @@ def _reads(*rules: Rule) -> frozenset[str]:
 
 
 def _conjuncts(node: tree.Node) -> Iterator[tree.Node]:
-    """Lets are not opened, since they share subtrees and the parts could be exponentially many."""
+    """Cuts a check at each `and`, into parts that must all hold.
+
+    Lets are left whole, since they share subtrees and the parts could be exponentially many.
+    """
     if isinstance(node, tree.Logic) and node.operator == "and":
         for operand in node.operands:
             yield from _conjuncts(operand)
@@ -70,6 +76,7 @@ def _gives_shapes(rule: Rule, port: Port, least: int, most: int, scope: Evaluato
 
 
 def _meets_sample(port: Port, sample: Sample, dtype: str, scope: Evaluator) -> bool:
+    """Whether data could still be drawn for the input as its `sample` asks."""
     if port.may_be_absent and scope.evaluate(tree.IsAbsent(BOOL, port.name), {}) is not False:
         return True
     low, high = map(scope.result, sample.range) if sample.range else (-math.inf, math.inf)

@@ -9,7 +9,7 @@ from opgen.cann.socs import current_name, find_soc
 from opgen.cases import edge_shapes
 from opgen.cases.candidates import retyped, rules_of
 from opgen.cases.expected import as_expected
-from opgen.cases.samples import Sample, Sampler, call_of, inference_reads_soc, lacks_values, soc_for_rules
+from opgen.cases.samples import Sampler, ValidCall, call_of, inference_reads_soc, lacks_values, soc_for_rules
 from opgen.diagnostics import Position, listing
 from opgen.infer.binding import complete_variables, matching_rows, port_named
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
@@ -23,7 +23,10 @@ from opgen.spec.model import Case, Operator, Port, Row, SocSpec
 Purpose = Literal[
     "case", "row", "outside_rows", "other_soc", "without_optional", "scalar", "empty", "less_known", "overflow"
 ]
-"""A `less_known` case hides dims, ranks, values or the SoC of a valid call."""
+"""Why a case exists. `case` is one that the spec's author wrote, and the others are derived.
+
+A `less_known` case is a valid call with its dims, ranks, values or SoC hidden.
+"""
 
 _Edges = dict[str, tuple[Purpose, Callable[[Call], Iterator[Call]]]]
 
@@ -43,6 +46,8 @@ _ANY_DIM = 4
 
 @dataclass(frozen=True)
 class ResolvedCase:
+    """A call to test with, and what must come of it."""
+
     name: str
     purpose: Purpose
     call: Call
@@ -54,7 +59,7 @@ class ResolvedCase:
     """None where the case holds for every SoC."""
     row: Row | None = None
     written: Case | None = None
-    origin: Sample | None = None
+    origin: ValidCall | None = None
     """The valid call that this one is a variant of."""
 
     @property
@@ -62,7 +67,10 @@ class ResolvedCase:
         return any(desc.ranges for _, desc in labelled(self.call.inputs))
 
     def on(self, op: Operator, soc: SocSpec) -> "ResolvedCase | None":
-        """The case as that SoC's tiling and kernel meet it, or None if it is not for them. Ranges end before tiling."""
+        """The case as that SoC's tiling and kernel meet it.
+
+        None if it is for another SoC, or has ranges: tiling only ever sees concrete shapes.
+        """
         name = soc_for_rules(op, soc.name)
         if self.soc not in (None, soc.name) or self.call.soc not in (None, current_name(soc.name)) or self.has_ranges:
             return None
@@ -81,6 +89,7 @@ class ResolvedCase:
 
 
 def _variables(op: Operator, inputs: Descs, outputs: Descs) -> dict[str, str]:
+    """The dtype or format that these tensors give to each of the spec's variables."""
     variables: dict[str, str] = {}
     for ports, descs in ((op.outputs, outputs), (op.inputs, inputs)):
         for port in ports:
@@ -94,6 +103,7 @@ def _has_row(op: Operator, soc: SocSpec, inputs: Descs, outputs: Descs) -> bool:
 
 
 def _attempt(op: Operator, call: Call) -> Descs | None:
+    """The inferred outputs, or None for a call that is refused."""
     try:
         return infer(op, call)
     except CallError:
@@ -125,13 +135,17 @@ def _case(op: Operator, name: str, purpose: Purpose, call: Call, outputs: Descs 
 
 
 def _may_fail_on_data(op: Operator, call: Call, written: Case) -> bool:
-    """An index out of range is refused when the call runs. Inference and tiling never see it."""
+    """Whether a case that expects an error may mean one in its data, such as an index out of range.
+
+    Such an error comes only when the call runs, so inference and tiling must accept the call.
+    """
     descs = dict(labelled(call.inputs))
     has_data = any(tensor.data is not None and descs[label].value is None for label, tensor in labelled(written.inputs))
     return has_data and op.is_executable and all(desc.is_concrete for desc in descs.values())
 
 
 def _expected_outputs(op: Operator, call: Call, written: Case) -> Descs | None:
+    """What inference must give for a written case: the author's `expect`, completed by what is inferred."""
     if written.expect is None:
         return _attempt(op, call) if _may_fail_on_data(op, call, written) else None
     try:
@@ -191,7 +205,10 @@ def _combinations_outside(op: Operator, soc: SocSpec, sampler: Sampler, base: Re
 
 
 def _outside_rows(op: Operator, soc: SocSpec, sampler: Sampler, base: ResolvedCase) -> ResolvedCase | None:
-    """A combination that only this SoC's rows exclude or, failing that, a dtype that the prototype excludes."""
+    """A call that the SoC's tiling must refuse for its dtypes.
+
+    At best the prototype allows them, and only this SoC's rows do not. Failing that, one is foreign to the prototype.
+    """
     assert base.row is not None
     name = f"{soc.name}_outside_rows"
     for call in _combinations_outside(op, soc, sampler, base):
@@ -207,7 +224,10 @@ def _outside_rows(op: Operator, soc: SocSpec, sampler: Sampler, base: ResolvedCa
 
 
 def _best_variant(op: Operator, purpose: Purpose, variants: Iterator[Call]) -> tuple[Call, Descs | None] | None:
-    """The first that is accepted, or else the first. An empty input should also give an empty output."""
+    """The first variant that inference accepts, with its outputs, or else the first that it refuses.
+
+    Among empty variants, one whose output is empty too is preferred.
+    """
     attempts = []
     for call in variants:
         outputs = _attempt(op, call)
@@ -218,13 +238,13 @@ def _best_variant(op: Operator, purpose: Purpose, variants: Iterator[Call]) -> t
 
 
 def _without_optional(op: Operator, call: Call) -> Iterator[Call]:
-    """Without all of its optional inputs, and then without each."""
+    """The call without any of its optional inputs, and then without each one in turn."""
     optional = [name for name in call.inputs if op.input(name).kind == "optional"]
     for absent in filter(None, (optional, *([name] for name in optional))):
         yield replace(call, inputs={name: entry for name, entry in call.inputs.items() if name not in absent})
 
 
-def _edge_cases(op: Operator, origin: Sample) -> Iterator[ResolvedCase]:
+def _edge_cases(op: Operator, origin: ValidCall) -> Iterator[ResolvedCase]:
     edges: _Edges = {**_EDGES, "without_optional": ("without_optional", partial(_without_optional, op))}
     for name, (purpose, variants) in edges.items():
         variant = _best_variant(op, purpose, variants(origin.call))
@@ -247,7 +267,7 @@ def _named_socs(op: Operator) -> list[str]:
     return sorted({current_name(name) for name in names if name} - {current_name(soc.name) for soc in op.socs})
 
 
-def _soc_cases(op: Operator, origins: list[Sample]) -> Iterator[ResolvedCase]:
+def _soc_cases(op: Operator, origins: list[ValidCall]) -> Iterator[ResolvedCase]:
     """For rules that read `soc`: the awkward shapes on each SoC, and the first call on the others and on none."""
     for origin in origins:
         prefix = f"{origin.call.soc}_" if origin.call.soc else ""
@@ -287,7 +307,10 @@ def rows_without_calls(op: Operator) -> list[RowWithoutCall]:
 
 
 def derived_cases(op: Operator) -> list[ResolvedCase]:
-    """A row for which no valid call was found has no case."""
+    """A valid call for each row, one outside the rows for each SoC, and variants with awkward shapes.
+
+    A row for which no valid call was found has no case.
+    """
     sampler = _sampler(op)
     rows = []
     for name, soc, row in named_rows(op):
@@ -311,5 +334,5 @@ def derived_cases(op: Operator) -> list[ResolvedCase]:
 
 @once_per_operator
 def all_cases(op: Operator) -> list[ResolvedCase]:
-    """The list is shared among callers."""
+    """The written cases, and then the derived ones. All callers get the same list, so none may change it."""
     return [*written_cases(op), *derived_cases(op)]

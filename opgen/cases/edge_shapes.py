@@ -28,7 +28,10 @@ def _first_shape(call: Call) -> _Shape | None:
 
 
 def _with_dims(call: Call, first: _Shape, axes: tuple[int, ...], dim: int) -> Iterator[Call]:
-    """Those axes of the first input set to `dim`, with ever fewer of the other inputs following it."""
+    """Sets those axes of the first input to `dim`, in three ways that differ in which other inputs follow.
+
+    They are those of the same shape, then those of the same rank, and then every dim of the same size.
+    """
 
     def changed(shape: _Shape) -> _Shape:
         return tuple(dim if axis in axes else old for axis, old in enumerate(shape))
@@ -81,7 +84,7 @@ def ranges(call: Call) -> Iterator[Call]:
 
 
 def unbounded_ranges(call: Call) -> Iterator[Call]:
-    """As in a model whose batch is open."""
+    """The first dim of each input may grow without bound, as the batch of a model does."""
     return _with_ranges(call, lambda axis, dim: (dim, dim if axis else UNBOUNDED))
 
 

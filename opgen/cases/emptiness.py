@@ -38,7 +38,11 @@ def _without_dim(dim: int, axis: int | None, desc: TensorDesc) -> TensorDesc:
 
 
 def _emptied(call: Call, name: str) -> Iterator[Call]:
-    """The call with a 0 on each axis of that input: there alone, then with ever more of the other dims following."""
+    """Variants of the call in which that input is empty.
+
+    Each of its dims becomes 0 in turn: in that input alone, then on the same axis of the others, and then wherever a
+    dim has that size.
+    """
 
     def changed(names: Iterable[str], change: Callable[[TensorDesc], TensorDesc]) -> Call:
         return replace(call, inputs={**call.inputs, **{each: map_tensors(change, call.inputs[each]) for each in names}})
@@ -62,7 +66,10 @@ def _is_accepted(op: Operator, soc: SocSpec | None, call: Call) -> bool:
 
 
 def _given_empty(op: Operator, port: Port, soc: str | None) -> Operator:
-    """With what is known written into its checks. To the evaluator, 0 times an unknown dim is unknown."""
+    """The operator with 0 in place of the port's `.size` in its checks, and the SoC's name in place of `soc`.
+
+    The evaluator cannot find that size itself: to it, 0 times an unknown dim is unknown.
+    """
     known: dict[tree.Node, tree.Node] = {tree.Field(INT, build.port("input", port.name), "size"): tree.Const(INT, 0)}
     if soc:
         known[tree.Soc(STRING, "soc")] = tree.Const(STRING, soc)
@@ -87,7 +94,10 @@ def _is_never_empty(op: Operator, port: Port, soc: str | None) -> bool:
 
 
 def emptiness(op: Operator, soc: SocSpec | None) -> Emptiness:
-    """Without a SoC, for an operator that has none. Nothing is shown where no valid call was found at all."""
+    """Sorts the inputs by whether they may be empty. `soc` is None for an operator that lists no SoCs.
+
+    Where no valid call was found at all, nothing can be shown, and both lists are empty.
+    """
     name = current_name(soc.name) if soc else None
     valid = (case.call for case in all_cases(op) if case.purpose == "row" and case.soc == (soc and soc.name))
     call = next((replace(call, soc=name) for call in valid), None)

@@ -1,4 +1,7 @@
-"""Reads what a case expects of a tensor as what inference must give. The two may be spelt differently."""
+"""Turns what a case expects of an output into what inference must give.
+
+The two may be spelt differently and still agree, as `2 * N` and `N + N` do.
+"""
 
 from opgen.infer.calls import Expression, TensorDesc, shape_fits
 from opgen.infer.inference import Inferred

@@ -25,7 +25,11 @@ _POWERS = ("power", "left_shift", "right_shift")
 Range = tuple[int, int]
 """Both ends are included."""
 Role = Literal["index", "guess", "operand", "data"]
-"""What limits an input: `value` indexes with it, a `reference` might, it is a divisor or the like, or nothing does."""
+"""What limits the integers of an input.
+
+An `index` is one that a `value` indexes with. A `guess` may be an index, but the spec does not show it, or not the
+length of its table. An `operand` is a divisor, an exponent or the like. Nothing limits `data`.
+"""
 
 
 class IntegerUse(NamedTuple):
@@ -34,7 +38,10 @@ class IntegerUse(NamedTuple):
     high: int
 
     def held_by(self, dtype: str) -> Range | None:
-        """None for a dtype of a dynamic port that holds no integers."""
+        """The range, cut down to what the dtype holds.
+
+        None if the dtype holds no integers, as may happen to one tensor of a dynamic port.
+        """
         if not DTYPES[dtype].is_discrete:
             return None
         lowest, highest = DTYPES[dtype].limits
@@ -54,7 +61,7 @@ _shapes = once_per_operator(FormShapes)
 
 
 def _dims(value: tree.Node, op: Operator, scope: Evaluator) -> tuple[int, ...]:
-    """Raises Unsupported for a value whose shape only computing it shows."""
+    """The shape of a value in this call. Raises Unsupported where only computing the value would show it."""
     node = tree.resolved(value)
     if isinstance(node, tree.ValueCall) and node.function == "reshape":
         return tuple(reshaped(_dims(node.args[0], op, scope), tensors_of(scope.evaluate(node.args[1], {}))))
@@ -65,6 +72,7 @@ def _dims(value: tree.Node, op: Operator, scope: Evaluator) -> tuple[int, ...]:
 
 
 def _table_length(take: tree.ValueCall, op: Operator, call: Call) -> tuple[Role, int]:
+    """The length of the axis that a `take` or the like indexes, or else a guess that is on the safe side."""
     table = take.args[0]
     axis = take.args[2] if len(take.args) > 2 else dict(take.keywords).get("axis")
     axis = axis or (build.constant(0) if take.function == "scatter" else None)
@@ -109,6 +117,7 @@ def _shown_ranges(op: Operator) -> dict[str, Range]:
 
 
 def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], IntegerUse]]:
+    """Each limit on integers that the spec implies, with the inputs that it applies to."""
     inputs = call.inputs
     if op.reference or op.composition.references:
         # Any integer that a reference reads may be an index, unless a case shows otherwise.
@@ -129,7 +138,7 @@ def _limits(op: Operator, call: Call) -> Iterator[tuple[set[str], IntegerUse]]:
 
 
 def integer_uses(op: Operator, call: Call) -> dict[str, IntegerUse]:
-    """For each input that holds integers or bools in this call. Its `sample` is not considered."""
+    """The tightest limits of each input that holds integers or bools in this call, whatever its `sample` says."""
     limits = list(_limits(op, call))
     uses = {}
     for name, entry in call.inputs.items():

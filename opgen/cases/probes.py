@@ -16,7 +16,7 @@ from opgen.cases import edge_shapes
 from opgen.cases.candidates import inputs_read_by_rules, retyped, rules_of
 from opgen.cases.derive import all_cases
 from opgen.cases.samples import inputs_without_values
-from opgen.infer.binding import bind, complete_variables
+from opgen.infer.binding import bind, complete_variables, without_choices
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, map_tensors, tensors_of
 from opgen.infer.inference import infer
 from opgen.rules import tree
@@ -40,7 +40,7 @@ _Shape = tuple[int, ...]
 class Probe(NamedTuple):
     call: Call
     outputs: Descs
-    """Only their number, dtypes and formats count."""
+    """The outputs to hand to an implementation. Only their number, dtypes and formats count."""
     is_faulty: bool
     """Whether it is wrong by the declared dtypes and formats, by its size, or because a case of the spec says so."""
     is_known: bool
@@ -115,7 +115,7 @@ class _Changes:
         return self._reshaped(call, change_for)
 
     def _hidden(self, call: Call) -> Call:
-        """As GE meets it in a dynamic graph."""
+        """Hides a rank, dims or values, as GE does in a dynamic graph."""
         match self.random.randrange(5):
             case 0:
                 return self._reshaped(call, lambda _: lambda _: UNKNOWN_RANK)
@@ -199,9 +199,11 @@ def _other_dtypes(op: Operator, call: Call) -> Iterator[Call]:
 
 
 class _Collection:
+    """The probes so far, without repeats. The `valid` ones are those that further probes are made from."""
+
     def __init__(self, op: Operator) -> None:
         self._op = op
-        self._declared = replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
+        self._declared = without_choices(op)
         self.probes: dict[str, Probe] = {}
         self.valid: list[Probe] = []
 

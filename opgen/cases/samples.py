@@ -17,13 +17,15 @@ from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Case, CaseTensor, Operator, Row
 
 _SMALL = 1 << 16
-"""Elements in an input of a case that still makes a quick sample."""
+"""The most elements that an input of a case may have, for the case to serve as a quick test of a row."""
 _STEPS = 3_000_000
 """The evaluator's steps that all searches for one operator may take, beyond those that each row adds."""
 _STEPS_PER_ROW = 50_000
 
 
-class Sample(NamedTuple):
+class ValidCall(NamedTuple):
+    """A call that the spec accepts, with its inferred outputs."""
+
     call: Call
     outputs: Descs
 
@@ -74,6 +76,7 @@ def _is_small(call: Call) -> bool:
 
 
 def _examples(op: Operator) -> Iterator[Call]:
+    """The calls of those written cases that are valid, concrete and not empty."""
     for case in op.cases:
         try:
             call = call_of(op, case)
@@ -95,7 +98,10 @@ def _ignores_dtypes(op: Operator) -> bool:
 
 
 class Sampler:
-    """Starts from what served the previous row, so that most rows cost one inference or none."""
+    """Finds a valid call for each row of one operator.
+
+    It starts from the call that served the previous row, so that most rows cost one inference or none.
+    """
 
     def __init__(self, op: Operator) -> None:
         self._op = op
@@ -105,15 +111,15 @@ class Sampler:
         self._candidates = Candidates(op, self._small)
         self._ignores_dtypes = _ignores_dtypes(op)
         self._steps = _STEPS
-        self._found: dict[tuple[str | None, ...], Sample | None] = {}
+        self._found: dict[tuple[str | None, ...], ValidCall | None] = {}
         self._obstacles: dict[tuple[str | None, ...], Condition] = {}
-        self._previous: Sample | None = None
+        self._previous: ValidCall | None = None
 
     def _key(self, row: Row, soc: str | None) -> tuple[str | None, ...]:
         return (soc, *(row[variable.name] for variable in self._op.variables))
 
-    def for_row(self, row: Row, soc: str | None = None) -> Sample | None:
-        """The call names the SoC only if inference tells SoCs apart."""
+    def for_row(self, row: Row, soc: str | None = None) -> ValidCall | None:
+        """None if no valid call was found. The call names the SoC only if inference tells SoCs apart."""
         soc = soc_for_rules(self._op, soc)
         key = self._key(row, soc)
         if key not in self._found:
@@ -130,8 +136,11 @@ class Sampler:
         """For a row that got no call, the condition at which the search stuck most often."""
         return self._obstacles.get(self._key(row, soc_for_rules(self._op, soc)))
 
-    def _best(self, samples: Iterator[Sample]) -> Sample | None:
-        """The first whose data can be drawn. Failing that the first, which still tests inference and tiling."""
+    def _best(self, samples: Iterator[ValidCall]) -> ValidCall | None:
+        """The first call for which random data can be drawn.
+
+        Failing that, the first of all, which still tests inference and tiling.
+        """
         first = None
         for sample in samples:
             if can_draw(self._op, sample.call):
@@ -140,6 +149,7 @@ class Sampler:
         return first
 
     def _attempts(self, row: Row, soc: str | None) -> Iterator[Call]:
+        """Calls that may be valid for the row, the cheapest to come by first. Each is made only when asked for."""
         if self._previous:
             yield self._previous.call
             search = Search(self._op, row, soc, self._candidates, _STEPS_PER_ROW)
@@ -151,14 +161,14 @@ class Sampler:
         yield from filter(None, (found, *self._small, *self._large))
 
     def _retyped(self, call: Call, row: Row, soc: str | None) -> Call:
-        """With the row's dtypes and formats, also on the outputs that no input decides."""
+        """The call with the row's dtypes and formats. Outputs whose dtype no input decides are given the row's."""
         ports = [port for port in self._op.inputs if port.name in call.inputs]
         bound = {port.dtype.name for port in ports}
         undecided = [port for port in self._op.outputs if not (port.dtype.fixed or port.dtype.name in bound)]
         inputs = {port.name: retyped(call.inputs[port.name], port, row) for port in ports}
         return Call(inputs, call.attrs, {port.name: port.dtype_in(row) for port in undecided}, soc)
 
-    def _inferred(self, call: Call, row: Row) -> Sample | None:
+    def _inferred(self, call: Call, row: Row) -> ValidCall | None:
         try:
             outputs = infer(self._op, call)
         except CallError:
@@ -167,6 +177,6 @@ class Sampler:
         given = {name: dtype for name, dtype in call.output_dtypes.items() if name not in ruled}
         return self._sample(replace(call, output_dtypes=given), outputs, row)
 
-    def _sample(self, call: Call, outputs: Descs, row: Row) -> Sample:
+    def _sample(self, call: Call, outputs: Descs, row: Row) -> ValidCall:
         # Inference takes an output's format from the first row with these inputs, which may be another.
-        return Sample(call, {port.name: retyped(outputs[port.name], port, row) for port in self._op.outputs})
+        return ValidCall(call, {port.name: retyped(outputs[port.name], port, row) for port in self._op.outputs})

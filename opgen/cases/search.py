@@ -40,7 +40,10 @@ class _Level:
 
 
 class Search:
-    """For the dtypes and formats of one row. `steps` counts down with the work of evaluating rules."""
+    """Searches for a call with the dtypes and formats of one row.
+
+    `steps` is its budget, and counts down with the work of evaluating rules.
+    """
 
     def __init__(self, op: Operator, row: Row, soc: str | None, candidates: Candidates, steps: int) -> None:
         self.steps = steps
@@ -58,7 +61,11 @@ class Search:
         }
 
     def find(self) -> Call | None:
-        """Most operators accept the first option of every choice, which takes one look at each condition to see."""
+        """A call that meets the conditions, or None if the budget runs out first.
+
+        Most operators accept the first option of every choice, so that is tried before any search. Conditions that are
+        only wishes are dropped once three quarters of the budget are spent.
+        """
         draft = self._draft
         draft.chosen = {}
         for slot in draft.slots(self._stuck):
@@ -74,6 +81,7 @@ class Search:
         return draft.call()
 
     def _restarting(self, last_step: int) -> bool:
+        """Searches with each guess in turn, and with ever more patience, until only `last_step` steps are left."""
         self._draft.chosen = {}
         # What the row's dtypes and formats alone fail, no choice will mend.
         if objection := self._objection(self._conditions):
@@ -118,13 +126,17 @@ class Search:
         return [each for each in self._conditions if slot.path[0] in each.reads]
 
     def _objection(self, conditions: list[Condition]) -> Condition | None:
+        """The first of the conditions that the draft already fails."""
         scope = DraftEvaluator(self._draft, self._outputs)
         objection = next((condition for condition in conditions if not condition.holds(scope)), None)
         self.steps -= scope.steps + _STEPS_PER_LOOK
         return objection
 
     def _solutions(self, slot: Slot, first: int, last: int) -> Iterator[int]:
-        """Halves the range of a choice, and drops each part in which a condition fails throughout."""
+        """A few values from `first` towards `last` to which no condition objects.
+
+        It finds them by halving the range, and dropping each part in which a condition fails throughout.
+        """
         chosen, conditions = self._draft.chosen, self._reading(slot)
         parts, found = [(first, last)], 0
         for _ in range(_MOST_HALVINGS):
@@ -163,7 +175,10 @@ class Search:
         return False
 
     def _blame(self, level: _Level, condition: Condition, option: Any, late_first: bool) -> None:
-        """Adds few of the choices with which the condition refuses the option, by letting off one after the other."""
+        """Finds the earlier choices that make the condition refuse the option, and adds them to `level.blamed`.
+
+        Each choice is undone in turn. If the condition still fails, that choice is not to blame, and stays undone.
+        """
         draft, whole = self._draft, self._draft.chosen
         draft.chosen = {path: choice for path, choice in whole.items() if path[0] in condition.reads}
         suspects = [path for path in draft.chosen if path not in level.blamed]

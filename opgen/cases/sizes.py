@@ -1,4 +1,4 @@
-"""A valid call in other sizes."""
+"""Makes larger or smaller calls out of a valid one, by trying other shapes until the spec accepts some."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
@@ -20,7 +20,7 @@ Shapes = Mapping[str, Shape]
 
 
 def output_size(op: Operator, call: Call) -> int | None:
-    """None for a call that is refused."""
+    """The number of elements of the call's largest output. None for a call that is refused."""
     try:
         return max((desc.size for _, desc in labelled(infer(op, call)) if desc.is_concrete), default=0)
     except CallError:
@@ -28,6 +28,7 @@ def output_size(op: Operator, call: Call) -> int | None:
 
 
 def free_shapes(call: Call) -> Shapes:
+    """The shapes that may be changed, which are those of the inputs that are not constants."""
     return {label: desc.shape for label, desc in labelled(call.inputs) if desc.value is None}
 
 
@@ -49,7 +50,11 @@ def first_valid(op: Operator, call: Call, candidates: Iterable[Shapes], least: i
 
 
 def stretched(shapes: Shapes, length: int) -> Iterator[Shapes]:
-    """With all inputs or one flat, with equal dims changed alike, and with one axis changed in all."""
+    """Ways to bring a dim of that length into the shapes.
+
+    All inputs become flat, or one does; all dims of one size take the length; or one axis takes it in all inputs of the
+    highest rank.
+    """
     yield dict.fromkeys(shapes, (length,))
     yield from ({label: (length,)} for label in reversed(list(shapes)))
     for old in sorted({dim for shape in shapes.values() for dim in shape}):
@@ -60,7 +65,7 @@ def stretched(shapes: Shapes, length: int) -> Iterator[Shapes]:
 
 
 def _lengths(wanted: int) -> Iterator[int]:
-    """That length and ever shorter ones."""
+    """That length and ever shorter ones, each also rounded up to a multiple of `_ALIGNED`."""
     for length in filter(None, (wanted, wanted // 3, wanted // 10, wanted // 30, wanted // 100, wanted // 1000)):
         yield from (length, -(-length // _ALIGNED) * _ALIGNED)
 

@@ -22,7 +22,10 @@ class TilingCase(NamedTuple):
     is_accepted: bool
     """Whether tiling must accept the call."""
     tiled: Tiled | None = None
-    """What Python makes of the call. None for an accepted one is a fault of the spec, which its test then shows."""
+    """What tiling in Python gives.
+
+    Where a call must be accepted and this is None, the spec has a fault, which the generated test then shows.
+    """
 
 
 def _grown(desc: TensorDesc) -> TensorDesc:
@@ -45,7 +48,10 @@ class _TilingCases:
         return TilingCase(name, call, outputs, is_accepted=True, tiled=tiled)
 
     def of(self, case: ResolvedCase) -> TilingCase:
-        """An author's `error` and a row's valid call are expected as such, whatever Python makes of them."""
+        """Tiling in Python decides whether the call must be accepted, with two exceptions.
+
+        A case whose author expects an error must be refused, and the valid call of a row must be accepted.
+        """
         if case.written and case.outputs is None:
             return TilingCase(case.name, case.call, case.given_outputs, is_accepted=False)
         result = self.tried(case.name, case.call, case.given_outputs)

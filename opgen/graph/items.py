@@ -12,16 +12,17 @@ from itertools import repeat, starmap
 from typing import Any
 
 import numpy as np
-import sympy
 
 from opgen.cann.dtypes import DTYPES
 from opgen.graph import standard
 from opgen.graph.model import Model, Node
 from opgen.graph.tensors import Dim, Item, Tensor, can_have_items
 from opgen.infer.calls import CannotCompute, Expression
+from opgen.infer.ranges import interval_of
+from opgen.infer.symbols import algebra_of, dim_of
 from opgen.rules.dims import larger, smaller
-from opgen.rules.intervals import between, bounds_of
-from opgen.rules.symbols.algebra import FloorDiv, Max, Min, source, symbol
+from opgen.rules.intervals import bounds_of
+from opgen.rules.symbols.algebra import FloorDiv, Max, Min
 from opgen.rules.symbols.facts import Facts
 from opgen.spec.dims import ANY_SIZE, UNBOUNDED
 
@@ -34,15 +35,10 @@ _FAR_END = 2**31 - 1
 """Exporters write at least this as the end of a slice that has none."""
 
 
-def _algebra(item: Any) -> Any:
-    return item.algebra if isinstance(item, Expression) else symbol(item) if isinstance(item, str) else item
-
-
 def _interval(item: Any) -> Any:
     if isinstance(item, int):
         return item
-    low, high = item if isinstance(item, tuple) else ANY_SIZE
-    return between(low, math.inf if high == UNBOUNDED else high)
+    return interval_of(item if isinstance(item, tuple) else ANY_SIZE)
 
 
 def _on_ranges(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
@@ -67,12 +63,8 @@ def _computed(function: Callable[[Any, Any], Any], a: Item, b: Item) -> Item:
         return None
     if isinstance(a, tuple) or isinstance(b, tuple):
         return None if is_signed else _on_ranges(function, a, b)
-    result = _IN_ALGEBRA.get(function, function)(sympy.sympify(_algebra(a)), _algebra(b))
-    if result.is_Integer:
-        return int(result)
-    text = Expression(source(result))
-    text.algebra = result
-    return text if len(text) <= _LONGEST_EXPRESSION else None
+    result = dim_of(_IN_ALGEBRA.get(function, function)(algebra_of(a), algebra_of(b)))
+    return result if isinstance(result, int) or len(result) <= _LONGEST_EXPRESSION else None
 
 
 def _fitting(item: Item, dtype: str) -> Item:

@@ -1,22 +1,26 @@
 """Checks a call against the prototype, and finds the values that its inputs give to the variables."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.diagnostics import did_you_mean, listing
 from opgen.infer.attr_values import read_attrs
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled
 from opgen.infer.rows import rows_with
+from opgen.spec.derived import once_per_operator
 from opgen.spec.model import AttrValue, Operator, Port, Row, SocSpec, Variable
 
 
 class Bound(NamedTuple):
+    """A call that fits the prototype."""
+
     op: Operator
     inputs: Descs
     attrs: Mapping[str, AttrValue]
     """Every attr, with defaults filled in."""
     variables: Mapping[str, str]
-    """Those that a present input binds."""
+    """The dtype or format of each variable that a present input has."""
 
 
 def port_named(op: Operator, ports: Sequence[Port], name: str) -> Port:
@@ -52,6 +56,7 @@ def _check_value(port: Port, label: str, desc: TensorDesc) -> None:
 
 
 def bind(op: Operator, call: Call) -> Bound:
+    """Raises CallError for an input or an attr that is missing, unknown, or not of a type that the spec allows."""
     for name in call.inputs:
         port_named(op, op.inputs, name)
     variables: dict[str, str] = {}
@@ -71,6 +76,12 @@ def bind(op: Operator, call: Call) -> Bound:
                     message = f"input `{label}` has {variable.sort} {given}, but must have that of `{first}`"
                     raise CallError(f"{message}, {variables[variable.name]}", port.position)
     return Bound(op, call.inputs, read_attrs(op, call.attrs), variables)
+
+
+@once_per_operator
+def without_choices(op: Operator) -> Operator:
+    """The operator as far as CANN's prototype can say it, which has no place for the `choices` of an attr."""
+    return replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
 
 
 def matching_rows(op: Operator, variables: Mapping[str, str], soc: SocSpec | None = None) -> Iterator[Row]:

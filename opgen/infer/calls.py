@@ -54,6 +54,7 @@ def format_named(spelling: Any) -> str:
 
 
 def soc_named(spelling: Any) -> str | None:
+    """The current name for any spelling of a SoC. None stays None."""
     name = None if spelling is None else find_soc(str(spelling))
     if name is None and spelling is not None:
         raise CallError(f"`{spelling}` is not a SoC; {did_you_mean(str(spelling), SOCS)}")
@@ -61,7 +62,10 @@ def soc_named(spelling: Any) -> str | None:
 
 
 class Expression(str):
-    """Python source over the names of dims. Unlike any other string that is no name, it may be a dim of an input."""
+    """A dim that inference gave as a formula over named dims, such as `2 * N`.
+
+    A caller's string must be a plain name. Having this class, an output's dim can still go into the next call.
+    """
 
     algebra: Any
 

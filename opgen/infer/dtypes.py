@@ -32,7 +32,7 @@ def _given_dtypes(op: Operator, call: Call) -> dict[str, str]:
 
 
 def _from_first_row(bound: Bound, variables: dict[str, str], undecided: list[Port]) -> dict[str, str]:
-    """The outputs' variables that are still open."""
+    """Gives the outputs' variables that nothing has decided their values in the first row that fits."""
     op = bound.op
     if undecided and not any(matching_rows(op, variables)):
         given = listing(f"{label} is {desc.dtype}" for label, desc in labelled(bound.inputs))

@@ -21,11 +21,11 @@ class Inferred(NamedTuple):
     outputs: dict[str, TensorDesc | tuple[TensorDesc, ...]]
     """An output with no shape rule has an unknown rank. A dynamic one has no tensors while their number is unknown."""
     variables: Mapping[str, str]
-    """Those that the inputs bind, and those of the outputs."""
+    """The dtype or format of each variable that an input or an output has."""
     scope: Evaluator
     """Evaluates further rules on this call."""
     symbols: "Symbols | None" = None
-    """For a call with named dims."""
+    """What was found out about the names, in a call with named dims."""
 
     @property
     def guards(self) -> tuple[str, ...]:
@@ -45,7 +45,7 @@ class Inferred(NamedTuple):
         return [descs[0].format if descs else "ND" for descs in entries]
 
     def dtype_of(self, output: Port) -> str:
-        """That of its first tensor."""
+        """The dtype of the output's first tensor, or that of its variable if it has no tensors."""
         return next((desc.dtype for desc in tensors_of(self.outputs[output.name])), output.dtype_in(self.variables))
 
 
@@ -72,6 +72,11 @@ def _with_ranges(rules: CallRules) -> Extents:
 
 
 def _with_unknowns(rules: CallRules, scope: Evaluator, refines: bool) -> Extents:
+    """The shapes for a call without ranges or names.
+
+    Where a check could not be decided for an unknown dim, it may tell what that dim must be. Inference over ranges
+    finds that out.
+    """
     are_decided = rules.check(scope)
     shapes = rules.shapes(scope)
     if refines and not are_decided and not all(desc.is_concrete for desc in rules.tensors):
@@ -82,7 +87,10 @@ def _with_unknowns(rules: CallRules, scope: Evaluator, refines: bool) -> Extents
 
 
 def infer_call(op: Operator, call: Call, refines: bool = True) -> Inferred:
-    """Without `refines`, the checks tell nothing about a dim of -1 or an unknown rank."""
+    """Raises CallError for a call that the spec refuses.
+
+    With `refines`, the checks are used to settle a dim of -1 or an unknown rank where they can.
+    """
     rules = CallRules(bind(op, call), call.soc)
     scope = rules.scope()
     dtypes, variables = bind_outputs(rules.bound, call, scope)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from opgen.infer.calls import CallError, TensorDesc
 from opgen.infer.refining import refined
 from opgen.infer.shapes import CallRules, Shapes
+from opgen.rules.dims import Value
 from opgen.rules.evaluate import UNKNOWN_DIM, UNKNOWN_RANK
 from opgen.rules.intervals import Interval, between, bounds_of
 from opgen.rules.limits import MAX_STEPS
@@ -13,17 +14,23 @@ from opgen.spec.dims import UNBOUNDED, Range, Shape, range_of
 
 
 class OverRanges(NamedTuple):
-    """Dims are ints and intervals."""
+    """The narrowed shapes of the inputs, and those of the outputs. Each dim is an int or an Interval."""
 
     inputs: list[Shape]
     outputs: Shapes
+
+
+def interval_of(bounds: Range) -> Value:
+    """GE's range of one dim, in which a maximum of -1 means that there is none, as the evaluator takes it."""
+    low, high = bounds
+    return between(low, math.inf if high == UNBOUNDED else high)
 
 
 def as_intervals(desc: TensorDesc) -> Shape:
     if desc.shape == UNKNOWN_RANK:
         return UNKNOWN_RANK
     ranges = desc.ranges or map(range_of, desc.shape)
-    return tuple(between(low, math.inf if high == UNBOUNDED else high) for low, high in ranges)
+    return tuple(map(interval_of, ranges))
 
 
 def as_ranges(shape: Shape) -> tuple[Shape, tuple[Range, ...] | None]:

@@ -1,7 +1,8 @@
 """Narrows the ranges of a call's inputs to what its rules may accept. opgen_v1_refine.h does the same in C++.
 
-No rule is solved for its inputs. The rules are tried on a part of a range, and a part that they refuse is cut off. So
-`x.rank == 2` gives an unknown rank, `x.shape == y.shape` an unknown dim, and any other check what it can.
+No rule is solved for its inputs. The rules are tried on a part of a range, and a part that they refuse is cut off. In
+this way `x.rank == 2` settles an unknown rank, `x.shape == y.shape` settles an unknown dim of one by the other's, and
+any other check tells what it can.
 """
 
 import itertools
@@ -20,7 +21,10 @@ _HUGE = 1 << 62
 
 
 def _first(low: int, high: int, holds: Callable[[int], bool]) -> int:
-    """The least number for which a test holds that stays true once it is, or else `high`. It is mostly near `low`."""
+    """The least number from `low` on for which `holds` is true, or else `high`.
+
+    The test must stay true once it is. The answer is mostly near `low`, so the search starts there with growing steps.
+    """
     step = 1
     while step <= high - low and not holds(low + step - 1):
         low, step = low + step, 2 * step
@@ -71,7 +75,7 @@ class _Refiner:
 
 
 def refined(shapes: list[Shape], accepts: Callable[[list[Shape]], bool]) -> list[Shape]:
-    """`accepts` is false only where the rules refuse every call in those ranges."""
+    """The shapes with narrower ranges. `accepts` may be false only if the rules refuse every call in its ranges."""
     refiner = _Refiner(shapes, accepts)
     # What is learnt of one tensor may tell more of an earlier one.
     for _ in range(len(shapes) + 1):

@@ -1,4 +1,4 @@
-"""Finds rows by their dtypes without a scan, as a spec has a case for every row."""
+"""Finds rows by their dtypes through an index. Every row has a case, so a scan for each would take quadratic time."""
 
 from collections.abc import Iterable, Sequence
 
@@ -10,7 +10,7 @@ _Index = dict[tuple[str, ...], list[int]]
 
 @once_per_operator
 def _indexes(op: Operator) -> dict[tuple[str, ...], _Index]:
-    """By the SoC and the variables that a call binds. Each is made when it is first asked for."""
+    """One index for each SoC and set of variables that calls ask by. `rows_with` fills them in as needed."""
     return {}
 
 

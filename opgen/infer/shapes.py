@@ -1,4 +1,4 @@
-"""Runs a call's checks and shape rules, over any domain of dims, and words the refusal where one fails."""
+"""Runs a call's checks and shape rules, and words the refusal where one fails. Dims may be numbers, ranges or names."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -19,9 +19,9 @@ from opgen.spec.model import Operator, Port
 _Result = TypeVar("_Result")
 
 Shapes = dict[str, list[Shape]]
-"""Of each output's tensors. A dynamic output has none while their number is unknown."""
+"""By output, the shape of each of its tensors. A dynamic output has none while their number is unknown."""
 Extents = dict[str, list[tuple[Shape, tuple[Range, ...] | None]]]
-"""The same, each with its ranges."""
+"""Like `Shapes`, but each shape comes with the ranges of its dims, if it has any."""
 
 
 def rule_view(entry: TensorDesc | tuple[TensorDesc, ...]) -> TensorInfo | list[TensorInfo]:
@@ -31,7 +31,7 @@ def rule_view(entry: TensorDesc | tuple[TensorDesc, ...]) -> TensorInfo | list[T
 
 
 def facts(bound: Bound, rule: Rule) -> str:
-    """What the call gave to the ports and attrs that a rule reads."""
+    """The end of a refusal's message: what the call gave to the ports and attrs that the rule reads."""
     found = []
     for port in bound.op.inputs:
         if port.name in rule.inputs and port.name not in bound.inputs:
@@ -45,6 +45,7 @@ def facts(bound: Bound, rule: Rule) -> str:
 
 
 def evaluated(step: Callable[[Rule], _Result], rule: Rule, bound: Bound, what: str, position: Position) -> _Result:
+    """Runs `step` on the rule, and turns a failure into a CallError whose message starts with `what`."""
     try:
         return step(rule)
     except EvaluationError as error:
@@ -76,6 +77,8 @@ def shape_rules(op: Operator) -> dict[str, Rule]:
 
 @dataclass(frozen=True)
 class CallRules:
+    """The spec's rules as they apply to one call, whose shapes may be swapped for others to try them."""
+
     bound: Bound
     soc: str | None
     outputs: dict[str, TensorInfo | list[TensorInfo]] = field(default_factory=dict)
@@ -83,7 +86,7 @@ class CallRules:
 
     @cached_property
     def tensors(self) -> list[TensorDesc]:
-        """Those of the inputs, in the prototype's order."""
+        """The tensors of all inputs, in the prototype's order."""
         return [desc for name in self._inputs for desc in tensors_of(self.bound.inputs[name])]
 
     @cached_property
@@ -108,7 +111,7 @@ class CallRules:
         return Evaluator(inputs, self.bound.attrs, self.outputs, domain, self.soc)
 
     def check(self, scope: Evaluator) -> bool:
-        """Raises CallError where a check fails. One that cannot be decided yet passes, and makes the result False."""
+        """Runs the checks, and returns whether all could be decided. Raises CallError where one fails."""
         answers = []
         for check in self.bound.op.checks:
             what = check.message or f"the check `{check.rule.one_line}` fails"

@@ -24,11 +24,30 @@ from opgen.spec.dims import ANY_SIZE, Range, Shape, over_names
 _SAMPLES = 200
 
 
+def algebra_of(dim: float | str) -> Expr:
+    """A number, a name or an Expression as SymPy's."""
+    if not isinstance(dim, str):
+        return sympy.sympify(dim)
+    return dim.algebra if isinstance(dim, Expression) else symbol(dim)
+
+
+def dim_of(expr: Expr) -> int | Expression:
+    """The reverse of `algebra_of`."""
+    if expr.is_Integer:
+        return int(expr)
+    text = Expression(source(expr))
+    text.algebra = expr
+    return text
+
+
 def _is_nameless(expr: Expr) -> bool:
+    """Whether it depends on a dim of -1, which has a symbol but no name that the caller knows."""
     return bool(expr.has(sympy.Dummy))
 
 
 class Symbols(NamedTuple):
+    """What inference had to assume of the named dims. The guards are those conditions, as text."""
+
     guards: tuple[str, ...]
     facts: Facts
     """What the guards say of the names."""
@@ -78,7 +97,7 @@ class _Inputs:
             expr = sympy.Dummy(integer=True) if isinstance(refined, Interval) else sympy.Integer(refined)
             self._ranges |= {expr: refined} if expr.is_Symbol else {}
             return expr
-        expr = dim.algebra if isinstance(dim, Expression) else symbol(dim)
+        expr = algebra_of(dim)
         for name in sorted(expr.free_symbols, key=str):
             self._ranges.setdefault(name, Interval(0, math.inf))
         if expr.is_Symbol:
@@ -88,6 +107,7 @@ class _Inputs:
         return expr
 
     def facts(self) -> Facts:
+        """What is known before any rule runs: the range of each symbol, and that no dim is negative."""
         facts = Facts(tuple(sorted(self._ranges, key=_is_nameless)), self._ranges)
         for dim in (dim for shape in self._shapes for dim in shape if not dim.is_Atom):
             if not isinstance(is_size := relation(sympy.expand(dim), ">="), bool) and facts.holds(is_size) is UNKNOWN:
@@ -95,6 +115,8 @@ class _Inputs:
         return facts
 
     def on_path(self, path: Path) -> Ports:
+        """The inputs as the evaluator takes them, with their dims simplified by what is known on that path."""
+
         def as_dim(dim: Expr) -> Value:
             dim = path.facts.simplified(dim)
             if dim.is_Integer:
@@ -105,17 +127,14 @@ class _Inputs:
 
 
 def _public(facts: Facts, dim: Value) -> int | Expression:
+    """A dim as the caller gets it: an int, or the shorter of two spellings of its formula."""
     expr = facts.simplified(as_expr(dim))
     expr = min(expr, sympy.expand(expr), key=lambda form: len(source(form)))
-    if expr.is_Integer:
-        return int(expr)
-    text = Expression(source(expr))
-    text.algebra = expr
-    return text
+    return dim_of(expr)
 
 
 def _beside_ranges(shape: Shape, intervals: Shape, has_ranges: bool) -> tuple[Shape, tuple[Range, ...] | None]:
-    """Ranges may know what symbols do not, and the other way round."""
+    """Merges one shape as inferred over names with the same as inferred over ranges. Either may know more."""
     numbers, ranges = as_ranges(intervals)
     if shape == UNKNOWN_RANK:
         return numbers, ranges if has_ranges else None

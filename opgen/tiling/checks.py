@@ -25,7 +25,10 @@ def operands(ports: tuple[Port, ...], descs: Descs) -> Iterator[Operand]:
 
 
 def _overflows(shape: tuple[int, ...]) -> bool:
-    """As `gert::Shape::GetShapeSize` does, even where a later dim is 0."""
+    """Whether the product of the dims leaves int64 on the way, even if a later dim is 0.
+
+    `gert::Shape::GetShapeSize` counts that as an overflow.
+    """
     size = 1
     for dim in shape:
         size *= dim
@@ -55,6 +58,7 @@ def _combination(port: Port, dtype: str, format_name: str) -> str:
 
 
 def find_row(op: Operator, soc: SocSpec, given: list[Operand]) -> int:
+    """The place of the first of the SoC's rows that has these dtypes and formats. Raises CallError if none has."""
     for index in rows_with(op, soc, ((port.dtype.name, desc.dtype) for port, _, desc in given)):
         if all(port.format.fits(desc.format, port.format_in(soc.rows[index])) for port, _, desc in given):
             return index

@@ -36,11 +36,14 @@ class Tiled(NamedTuple):
     """False where the tiling function is a starter, whose owner may do otherwise."""
     is_batch: bool
     has_loops: bool
-    """Only the generated tiling plans those, so `split`, the workspace and `is_batch` leave them out."""
+    """Whether the kernel runs loops over views.
+
+    Only the generated C++ plans those, so `split`, `workspace` and `is_batch` do not account for them.
+    """
 
     @property
     def blocks(self) -> int:
-        """The runtime cannot launch none."""
+        """The number of blocks to launch. It is 1 for an empty call, since the runtime cannot launch 0."""
         return max(self.split.cores, 1)
 
     def describe(self) -> str:

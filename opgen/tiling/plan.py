@@ -19,7 +19,11 @@ _WIDEST_BITS = 64
 class SocPlan(NamedTuple):
     soc: SocSpec
     style: Literal["elementwise", "simt", "loops", "plain"]
-    """Only an element-wise split has tiles. A plain one is a beginning for the user's own. Loops need no split."""
+    """How the work is shared among cores.
+
+    `elementwise` gives each core a run of elements, cut into tiles. `simt` has such runs without tiles. So has `plain`,
+    which is only a beginning for the user's own split. With `loops`, each loop is planned by itself.
+    """
     ub_bytes: tuple[int, ...]
     """For each row, the UB that one element of a tile takes in all its buffers; 0 without tiles."""
     ub_reserved: int = 0
@@ -44,12 +48,12 @@ class TilingPlan:
 
     @property
     def loops(self) -> LoopsPlan | None:
-        """That of any SoC. They have the same loops, and differ only in what those cost."""
+        """The plan of the first SoC that has loops. All such SoCs have the same loops, at different costs."""
         return next((soc.loops for soc in self.socs.values() if soc.loops), None)
 
     @cached_property
     def loop_rules(self) -> tuple[Rule, ...]:
-        """The shapes and axes of their views."""
+        """The rules for the shapes and axes of the loops' views."""
         rules = (rule for loop in self.loops.program.loops for rule in loop.rules) if self.loops else ()
         return tuple(map(Rule.of, dict.fromkeys(rules)))
 
@@ -98,7 +102,10 @@ def has_fixed_shape(port: Port) -> bool:
 
 
 def is_measured(op: Operator, port: Port) -> bool:
-    """The cores share the largest tensor of the outputs or, where that says too little, of the inputs as well."""
+    """Whether the port counts when tiling looks for the largest tensor, whose elements the cores share.
+
+    The outputs do. Where there are none, or the kernel decides the shape of one, the inputs count as well.
+    """
     if port.is_output:
         return has_fixed_shape(port)
     return not (op.outputs and all(map(has_fixed_shape, op.outputs)))

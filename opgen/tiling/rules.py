@@ -21,10 +21,12 @@ from opgen.tiling.key import encode_key, has_kernel, is_left_to_starter, key_arg
 from opgen.tiling.plan import TilingPlan
 
 FieldValue = int | float | tuple[int, ...] | None
-"""None is left to the starter."""
+"""The value of a field of the tiling data. It is None where the starter sets the field."""
 
 
 class Ruled(NamedTuple):
+    """What the rules give for one call. The key is None where the starter picks one of its arguments."""
+
     key: int | None
     key_values: dict[str, KeyValue]
     workspace: int
@@ -99,11 +101,15 @@ def _field_value(field: TilingField, rules: Evaluator, is_empty: bool) -> FieldV
 
 @once_per_operator
 def _ruled_by_shapes(_: Operator) -> dict[str, Ruled]:
+    """The operator's store of results, for `apply_rules` to fill."""
     return {}
 
 
 def apply_rules(plan: TilingPlan, soc: str, call: Call, outputs: Descs, is_empty: bool) -> Ruled:
-    """Raises CallError. The calls that test the rows mostly differ only in dtypes, and then share their result."""
+    """Runs the checks, and evaluates the key, the workspace and the fields. Raises CallError for a refused call.
+
+    The calls that test the rows mostly differ only in dtypes. Where no rule reads those, they share one result.
+    """
     if not plan.ignores_dtypes:
         return _applied(plan, soc, call, outputs, is_empty)
     ports = (*call.inputs.items(), *outputs.items())

@@ -9,11 +9,10 @@ from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_literal
 from opgen.codegen.job import File, Job
 from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_literal
-from opgen.infer.binding import bind
+from opgen.infer.binding import bind, without_choices
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.rules.evaluate import UNKNOWN_DIM
 from opgen.rules.limits import INT_MAX
-from opgen.spec.derived import once_per_operator
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 _UNBROKEN = 96
@@ -63,11 +62,6 @@ def has_foreign_dtypes(op: Operator, call: Call) -> bool:
         for port in op.inputs
         for desc in tensors_of(call.inputs.get(port.name))
     )
-
-
-@once_per_operator
-def without_choices(op: Operator) -> Operator:
-    return replace(op, attrs=tuple(replace(attr, choices=()) for attr in op.attrs))
 
 
 def _is_read_as_graphs_store_it(op: Operator, attr: Attr) -> bool:

@@ -16,8 +16,8 @@ from opgen.codegen.layouts import relative
 from opgen.codegen.range_inference import needs_range_function
 from opgen.codegen.rules import shape_rule
 from opgen.codegen.rules.layout import Code
-from opgen.codegen.ut.calls import braced, call_members, gtest_file, table_entries, without_choices
-from opgen.infer.binding import bind, matching_rows
+from opgen.codegen.ut.calls import braced, call_members, gtest_file, table_entries
+from opgen.infer.binding import bind, matching_rows, without_choices
 from opgen.infer.calls import CallError, Descs, labelled, tensors_of
 from opgen.infer.inference import infer, infer_call
 from opgen.rules.evaluate import UNKNOWN_RANK
