@@ -7,6 +7,9 @@ import pytest
 
 from opgen.adopt.audit.folder import audit_operator
 from opgen.adopt.folders import find_folders
+from opgen.commands.audit import audit as audit_paths
+from opgen.commands.baseline import BaselineChoice
+from opgen.diagnostics.grouping import grouped
 from tests.support.operators import tensor
 
 COLUMNS = ".DataType({ge::DT_FLOAT, ge::DT_FLOAT16}).Format({ge::FORMAT_ND, ge::FORMAT_ND});"
@@ -132,7 +135,7 @@ def write(folder, *edits):
 
 def findings_in(folder):
     operators = [each for found in find_folders([folder]) for each in found.by_operator()]
-    return [finding for each in operators for finding in audit_operator(each)]
+    return [finding for each in operators for finding in grouped(audit_operator(each))]
 
 
 @pytest.fixture
@@ -150,7 +153,8 @@ FAULTS = [
     ("warning index-name", "`WRAP_INDEX` is 0", body("const int WRAP_INDEX = 0; attrs->GetBool(WRAP_INDEX);")),
     ("warning attr-read-narrow", "`steps`", body("attrs->GetAttrPointer<int>(0); attrs->GetAttrPointer<uint32_t>(0);")),
     ("error index-past-last", "no attr 3: the last is 2, `sizes`", body("attrs->GetBool(3);")),
-    ("error index-past-last", "no output 1, 2", body("context->GetOutputShape(1); context->GetOutputDesc(2);")),
+    ("error index-past-last", "1 output, but its code asks for those at 1, 2",
+     body("context->GetOutputShape(1); context->GetOutputDesc(2);")),
     ("error index-past-last", "no input 4", body("const int at = 2 * 2; context->GetInputDesc(at);")),
     ("error index-past-last", "no input 4", body("auto p = context->GetInputShape(4); size = p->GetSize();")),
     ("error index-past-last", "no input 4",
@@ -196,6 +200,8 @@ FAULTS = [
     ("error sync-without-batch-mode", "`SyncAll`", SYNC, body("context->SetScheduleMode(0); // SetScheduleMode(1)")),
     ("error sync-without-batch-mode", "for ascend910b", SYNC,
      ("op_host/arch35/warp_more.cpp", "void More(Context* context) { context->SetScheduleMode(1); }")),
+    ("error sync-without-batch-mode", "`SyncAll`",
+     ("steps", "// RUN", "\n#ifndef __CCE_KT_TEST__\nSyncAll();\n#endif")),
     ("warning sync-without-batch-mode", "`SyncAll`", SYNC,
      ("indexes", "constexpr", '#include "mat_mul/op_host/mat_mul_tiling.h"\nconstexpr')),
     ("error l0-dtype-without-row", "int64", INT64),
@@ -260,6 +266,42 @@ def test_a_fault_is_one_finding(audit, expected, words, edits):
 @pytest.mark.parametrize("edits", SOUND.values(), ids=SOUND)
 def test_sound_or_doubtful_code_has_no_finding(audit, edits):
     assert audit(*edits) == []
+
+
+def l0_with(*dtypes):
+    return ("l0", "DT_FLOAT}", f"DT_FLOAT, {', '.join(dtypes)}}}")
+
+
+def cases(first, second):
+    return body(first), body(f"{first} {second}")
+
+
+# One case of a cause, and the same with a further case.
+CAUSES = {
+    "attr-read-type": cases("attrs->GetInt(1);", "attrs->GetInt(1);"),
+    "attr-read-narrow": cases("attrs->GetAttrPointer<int>(0);", "attrs->GetAttrPointer<int>(0);"),
+    "index-past-last": cases("attrs->GetBool(3);", "attrs->GetBool(4);"),
+    "index-name": cases("const int WRAP_IDX = 0; attrs->GetInt(WRAP_IDX);",
+                        "const int STEPS_IDX = 1; attrs->GetBool(STEPS_IDX);"),
+    "input-after-optional": cases("context->GetInputShape(3);", "context->GetInputDesc(3);"),
+    "tiling-key-not-in-kernel": cases("context->SetTilingKey(13);", "context->SetTilingKey(14);"),
+    "l0-dtype-without-row": (l0_with("DT_INT64"), l0_with("DT_INT64", "DT_INT8")),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("rule", CAUSES)
+def test_a_baseline_knows_each_case_of_a_cause(tmp_path, rule):
+    def new_rules(edit, update=False):
+        choice = BaselineChoice(tmp_path / "baseline.json", update)
+        return [finding.rule for finding in audit_paths([write(tmp_path / "warp", edit)], None, choice).findings]
+
+    one, two = CAUSES[rule]
+    assert [finding.rule for finding in findings_in(write(tmp_path / "warp", two))] == [rule]
+    new_rules(one, update=True)
+    assert new_rules(one) == []
+    assert new_rules(two) == [rule]
+    new_rules(two, update=True)
+    assert new_rules(one) == []
 
 
 def test_an_l0_dtype_that_has_a_binary_does_no_harm(audit):

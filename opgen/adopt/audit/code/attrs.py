@@ -1,13 +1,13 @@
 """Compares the type that code reads an attr as with the type that CANN stores it in."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.reads import Read
-from opgen.adopt.audit.code.subject import Subject, also
+from opgen.adopt.audit.code.subject import Subject
 from opgen.adopt.readers.code.file import Definition
+from opgen.adopt.readers.records import DefAttr, ProtoAttr
 from opgen.diagnostics import Finding, LintRule, Related
 
 _WIDE = {"int64_t", "uint64_t", "size_t", "long", "longlong"}
@@ -34,37 +34,35 @@ _DECORATION = re.compile(r"\bconst\b|\w+::|\s")
 
 
 def check_attr_types(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
-    """One finding for each attr that is read as a wrong type, and one for all that are read too narrowly."""
-    wrong: dict[int, list[Read]] = defaultdict(list)
-    narrow: list[Read] = []
     used = (read for read in reads if read.noun == "attr" and not read.is_value_unused)
     faults = {read: _faults(subject, read) for read in used}
     # A function that also reads the attr rightly tries both ways.
     right = {_place(read) for read, rules in faults.items() if not rules}
+    attrs = {index: attr for each in reversed(subject.declared) for index, attr in enumerate(each.attrs)}
     for read, rules in faults.items():
         if lints.ATTR_READ_NARROW in rules:
             # If the constant is named after another attr, `index-name` reports the real fault.
             if read.named_after(subject.declared[0]) is None and subject.runs(read.call):
-                narrow.append(read)
+                yield _narrow(read, attrs[read.index])
         elif rules and not read.is_guarded and _place(read) not in right and subject.owns(read.call):
-            wrong[read.index].append(read)
-    attrs = {index: attr for each in reversed(subject.declared) for index, attr in enumerate(each.attrs)}
-    for index, group in wrong.items():
-        attr, calls = attrs[index], [read.call for read in group]
-        message = f"attr {index}, `{attr.name}`, is a{'n' * (attr.type == 'int')} {attr.type}, "
-        message += f"but is read with `{group[0].getter}`"
-        hint = f"read it with `Get{_STORED[attr.type][0]}`, or correct the index"
-        if (meant := group[0].named_after(subject.declared[0])) is not None:
-            hint = f"correct `{group[0].argument.text}`: `{attrs[meant].name}` is attr {meant}"
-        related = [Related(attr.position, "declared here"), *also(calls)]
-        yield lints.ATTR_READ_TYPE.at(calls[0].position, message, hint, related)
-    if narrow:
-        names = list(dict.fromkeys(f"`{attrs[read.index].name}`" for read in narrow))
-        subject_of = f"attr {names[0]} is" if len(names) == 1 else f"attrs {', '.join(names)} are"
-        calls = [read.call for read in narrow]
-        hint = "read with `GetInt`, and check the range before narrowing the value"
-        message = f"{subject_of} stored in 64 bits, but read in fewer"
-        yield lints.ATTR_READ_NARROW.at(calls[0].position, message, hint, also(calls))
+            yield _wrong_type(subject, read, attrs[read.index])
+
+
+def _narrow(read: Read, attr: DefAttr | ProtoAttr) -> Finding:
+    message = f"attr `{attr.name}` is stored in 64 bits, but read in fewer"
+    hint = "read with `GetInt`, and check the range before narrowing the value"
+    finding = lints.ATTR_READ_NARROW.at(read.call.position, message, hint)
+    return finding.among("attrs are stored in 64 bits, but read in fewer:", f"`{attr.name}`")
+
+
+def _wrong_type(subject: Subject, read: Read, attr: DefAttr | ProtoAttr) -> Finding:
+    summary = f"attr {read.index}, `{attr.name}`, is a{'n' * (attr.type == 'int')} {attr.type}, but is read with"
+    hint = f"read it with `Get{_STORED[attr.type][0]}`, or correct the index"
+    if (meant := read.named_after(subject.declared[0])) is not None:
+        hint = f"correct `{read.argument.text}`: `{subject.declared[0].attrs[meant].name}` is attr {meant}"
+    related = [Related(attr.position, "declared here")]
+    finding = lints.ATTR_READ_TYPE.at(read.call.position, f"{summary} `{read.getter}`", hint, related)
+    return finding.among(summary, f"`{read.getter}`")
 
 
 def _place(read: Read) -> tuple[Definition | None, int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.attrs import is_mistyped
 from opgen.adopt.audit.code.reads import Read
-from opgen.adopt.audit.code.subject import Declared, Noun, Subject, also, plain
+from opgen.adopt.audit.code.subject import Declared, Noun, Subject, plain
 from opgen.adopt.readers.cmake import derives_api
 from opgen.adopt.readers.code.launches import count_attrs, launches_in
 from opgen.diagnostics import Finding, Related
@@ -37,17 +37,20 @@ def _past_last(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
         is_harmless = "Optional" in read.getter and all((read.call.file, index) in taken for index in optional)
         if not is_harmless and subject.owns(read.call):
             groups[read.noun].append(read)
-    for noun, group in groups.items():
-        members = subject.declared[0].of(noun)
-        indexes = listing(sorted({read.index for read in group}))
-        last = f"the last is {len(members) - 1}, `{members[-1].name}`" if members else "it has none"
-        message = f"`{subject.op}` has no {noun} {indexes}: {last}"
-        numbered = listing(f"{index} is `{member.name}`" for index, member in enumerate(members))
-        hint = f"correct the index: {numbered}" if members else f"declare the {noun}, or remove the call"
-        calls = [read.call for read in sorted(group, key=lambda read: "Optional" in read.getter)]
-        declared = Related(members[-1].position if members else subject.position, counted(len(members), noun))
-        finding = lints.INDEX_PAST_LAST.at(calls[0].position, message, hint, [declared, *also(calls)])
-        yield finding.error_if(any(_is_needed(read.index, group) and _is_absent(subject, read) for read in group))
+    for group in groups.values():
+        for read in group:
+            yield _no_such_index(subject, read).error_if(_is_needed(read.index, group) and _is_absent(subject, read))
+
+
+def _no_such_index(subject: Subject, read: Read) -> Finding:
+    noun, members = read.noun, subject.declared[0].of(read.noun)
+    last = f"the last is {len(members) - 1}, `{members[-1].name}`" if members else "it has none"
+    message = f"`{subject.op}` has no {noun} {read.index}: {last}"
+    numbered = listing(f"{index} is `{member.name}`" for index, member in enumerate(members))
+    hint = f"correct the index: {numbered}" if members else f"declare the {noun}, or remove the call"
+    declared = Related(members[-1].position if members else subject.position, counted(len(members), noun))
+    finding = lints.INDEX_PAST_LAST.at(read.call.position, message, hint, [declared])
+    return finding.among(f"`{subject.op}` has {declared.message}, but its code asks for those at", str(read.index))
 
 
 def _is_needed(index: int, reads: list[Read]) -> bool:
@@ -75,14 +78,13 @@ def _has_own_constant(read: Read, index: int | None, reads: list[Read]) -> bool:
 
 
 def _misnamed(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
-    """One finding for the constants of a file, since a port that is added or moved puts several wrong at once."""
     used_rightly = {
         (read.call.file, read.argument.text)
         for read in reads
         for members in (declared.of(read.noun) for declared in subject.declared)
         if read.index < len(members) and plain(members[read.index].name) in read.names
     }
-    groups: dict[tuple[str, Noun], dict[str, Read]] = defaultdict(dict)
+    first_uses: dict[tuple[str, Noun, str], Read] = {}
     for read in reads:
         # The index of input `x` is often used for the output of the same position too.
         if (read.call.file, read.argument.text) in used_rightly or is_mistyped(subject, read):
@@ -90,16 +92,16 @@ def _misnamed(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
         meant = [read.named_after(each) for each in subject.declared]
         if None not in meant and not _has_own_constant(read, meant[0], reads) and subject.owns(read.call):
             constant = subject.constants.declaration(read.argument) or read.argument
-            groups[constant.file.source.path, read.noun].setdefault(read.argument.text, read)
-    for (_, noun), by_name in groups.items():
-        members = subject.declared[0].of(noun)
-        faults, cures = [], []
-        for name, read in by_name.items():
-            index = read.named_after(subject.declared[0]) or 0
-            faults.append(f"`{name}` is {read.index}, which is {noun} `{members[read.index].name}`")
-            cures.append(f"`{members[index].name}` is {noun} {index}")
-        first = next(iter(by_name.values()))
-        constant = subject.constants.declaration(first.argument) or first.argument
-        message = f"{'; '.join(faults)}, but {listing(cures)}"
-        related = [Related(first.call.position, "used here")]
-        yield lints.INDEX_NAME.at(constant.position, message, "correct the value, or the name", related)
+            first_uses.setdefault((constant.file.source.path, read.noun, read.argument.text), read)
+    yield from (_misnamed_constant(subject, read) for read in first_uses.values())
+
+
+def _misnamed_constant(subject: Subject, read: Read) -> Finding:
+    noun, name, members = read.noun, read.argument.text, subject.declared[0].of(read.noun)
+    meant, found = read.named_after(subject.declared[0]) or 0, members[read.index].name
+    message = f"`{name}` is {read.index}, which is {noun} `{found}`, but `{members[meant].name}` is {noun} {meant}"
+    constant = subject.constants.declaration(read.argument) or read.argument
+    related = [Related(read.call.position, "used here")]
+    finding = lints.INDEX_NAME.at(constant.position, message, "correct the value, or the name", related)
+    # A port that is added or moved puts several constants wrong at once.
+    return finding.among(f"constants select another {noun} than they name:", f"`{name}` selects `{found}`")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.entries import KernelFile
-from opgen.adopt.audit.code.subject import Subject, also
+from opgen.adopt.audit.code.subject import Subject
 from opgen.adopt.readers.code.file import Call, CodeFile, Span
 from opgen.diagnostics import Finding, Related
 from opgen.diagnostics.wording import listing
@@ -73,13 +73,13 @@ def check_set_keys(subject: Subject, kernels: Sequence[KernelFile]) -> Iterator[
         for key, span in keys.items():
             if known and all(each is not None and key not in each for each in known) and subject.owns(span):
                 missing.setdefault(key, span)
-    if missing:
-        spans = [missing[key] for key in sorted(missing)]
-        message = f"tiling sets key {listing(sorted(missing))}, which the kernel does not test"
-        kernel_keys = sorted({key for keys in tested.values() for key in keys or ()})
-        hint = f"add a branch with `TILING_KEY_IS({min(missing)})`, or set one of {listing(kernel_keys)}"
-        entries = [Related(entry.position, "the kernel") for kernel in tested for entry in kernel.entries]
-        yield lints.TILING_KEY_NOT_IN_KERNEL.at(spans[0].position, message, hint, [*entries[:1], *also(spans)])
+    kernel_keys = sorted({key for keys in tested.values() for key in keys or ()})
+    entries = [Related(entry.position, "the kernel") for kernel in tested for entry in kernel.entries]
+    for key, span in missing.items():
+        message = f"tiling sets key {key}, which the kernel does not test"
+        hint = f"add a branch with `TILING_KEY_IS({key})`, or set one of {listing(kernel_keys)}"
+        finding = lints.TILING_KEY_NOT_IN_KERNEL.at(span.position, message, hint, entries[:1])
+        yield finding.among("tiling sets keys that the kernel does not test:", str(key))
 
 
 def _keys_set_by(subject: Subject, call: Call) -> Iterator[tuple[int, Span]]:

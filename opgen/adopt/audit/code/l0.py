@@ -38,14 +38,16 @@ def check_l0(subject: Subject, binaries: Mapping[str, BinaryFile]) -> Iterator[F
         return
     for listed, socs in _lists(subject.folder, opdef):
         served = {dtype for soc in socs for port in opdef.socs[soc].ports for dtype in port.dtypes}
-        if served and (lacking := [dtype for dtype in _dtypes_in(listed) if dtype not in served]):
-            message = f"`{listed.match[1]}` sends {listing(lacking)} to the AI Core, "
-            message += f"but no port of `{opdef.op}` has a row for that on {listing(socs)}"
+        for dtype in (dtype for dtype in _dtypes_in(listed) if served and dtype not in served):
+            sends, where = f"`{listed.match[1]}` sends", listing(socs)
+            message = f"{sends} {dtype} to the AI Core, but no port of `{opdef.op}` has a row for that on {where}"
+            summary = f"{sends} dtypes to the AI Core for which `{opdef.op}` has no row on {where}:"
             hint = "add the rows to the def, or take the dtype out of the list"
             related = [Related(opdef.socs[socs[0]].position, "the def")]
             # The launch looks among the binaries, which a binary.json may build beyond the def's rows.
-            is_built = all(soc in binaries and has_binary_for(binaries[soc], each) for soc in socs for each in lacking)
-            yield lints.L0_DTYPE_WITHOUT_ROW.at(listed.position, message, hint, related).error_if(not is_built)
+            is_built = all(soc in binaries and has_binary_for(binaries[soc], dtype) for soc in socs)
+            finding = lints.L0_DTYPE_WITHOUT_ROW.at(listed.position, message, hint, related)
+            yield finding.error_if(not is_built).among(summary, dtype)
 
 
 def dtypes_launched(folder: CodeFolder, opdef: Def, soc: str) -> set[str]:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.reads import Read
-from opgen.adopt.audit.code.subject import Declared, Subject, also, plain
+from opgen.adopt.audit.code.subject import Declared, Subject, plain
 from opgen.diagnostics import Finding, Related
-from opgen.diagnostics.wording import listing
 
 
 def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
@@ -29,15 +28,14 @@ def check_optionals(subject: Subject, reads: list[Read]) -> Iterator[Finding]:
     if not optional:
         return
     absent = min(optional, key=lambda index: index in expected)
-    shifted = [read for read in shifted if read.index > absent]
-    names = [f"`{ports[index].name}`" for index in sorted({read.index for read in shifted})]
-    message = f"{listing(names)} {'is' if len(names) == 1 else 'are'} read by position among a call's tensors, "
-    message += f"which shifts when the optional `{ports[absent].name}` is absent"
-    first = shifted[0]
-    right = first.getter.replace("Get", "GetOptional" if ports[first.index].kind == "optional" else "GetRequired")
-    hint = f"use `{right}` and its like, which take the index in the def"
-    related = [Related(ports[absent].position, "optional"), *also([read.call for read in shifted])]
-    yield lints.INPUT_AFTER_OPTIONAL.at(first.call.position, message, hint, related).error_if(absent not in expected)
+    how = f"read by position among a call's tensors, which shifts when the optional `{ports[absent].name}` is absent"
+    related = [Related(ports[absent].position, "optional")]
+    for read in (read for read in shifted if read.index > absent):
+        port = ports[read.index]
+        right = read.getter.replace("Get", "GetOptional" if port.kind == "optional" else "GetRequired")
+        hint = f"use `{right}` and its like, which take the index in the def"
+        finding = lints.INPUT_AFTER_OPTIONAL.at(read.call.position, f"`{port.name}` is {how}", hint, related)
+        yield finding.error_if(absent not in expected).among(f"inputs are {how}:", f"`{port.name}`")
 
 
 def _may_shift(read: Read, declared: Declared) -> bool:

@@ -14,7 +14,7 @@ from opgen.adopt.readers.code.folder import CodeFolder
 from opgen.adopt.readers.code.reach import reached_from
 from opgen.adopt.readers.code.registrations import Registration, registrations_in
 from opgen.adopt.readers.records import Def, DefAttr, DefPort, Proto, ProtoAttr, ProtoPort
-from opgen.diagnostics import Position, Related
+from opgen.diagnostics import Position
 
 Noun = Literal["input", "output", "attr"]
 Member = DefPort | ProtoPort | DefAttr | ProtoAttr
@@ -126,8 +126,3 @@ def _ops_in(file: CodeFile) -> set[str]:
 def plain(name: str) -> str:
     """What `smooth_scales`, `smoothScales` and `SMOOTH_SCALES` have in common."""
     return name.replace("_", "").lower()
-
-
-def also(spans: Sequence[Span], most: int = 3) -> list[Related]:
-    """Notes for the further places of one cause."""
-    return [Related(span.position, "also here") for span in spans[1 : most + 1]]
