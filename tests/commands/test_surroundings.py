@@ -107,7 +107,7 @@ def test_an_op_type_of_canns_is_named_in_another_build(tree):
 def test_a_spec_is_compared_with_the_checkouts_registers(tree):
     checkout(tree, "math", MATH)
     tree.write("build.sh", "")
-    entry = '{"name": "Scale", "compute_units": ["ascend910b"], "compile_options": {"ascend950": ["-O2"]}}'
+    entry = '{"name": "Scale", "compute_units": ["ascend910b"], "auto_sync": false}'
     tree.write("scripts/kernel/binary_config/ascendc_config.json", f"[\n{entry}\n]")
     tree.write("docs/zh/op_list.md", "| 算子目录 | 算子执行位置 |\n|-|-|\n| abs | AI Core |\n")
     assert rules(tree) == ["ascendc-config-mismatch", "op-list-mismatch"]

@@ -143,9 +143,9 @@ ASCENDC_CONFIG_MISMATCH = LintRule(
     "ascendc-config-mismatch",
     "warning",
     "The operator's entry in the repo's `ascendc_config.json` lists other SoCs than the def. The build applies the "
-    "entry's `auto_sync`, `impl_mode` and `compile_options` only on the SoCs in `compute_units`. It is an error where "
-    "options that are written for a SoC are lost so, or where the entry is not on one line, as the build reads it "
-    "with grep. An operator needs no entry, and `add_kernel_sources` in its CMakeLists.txt takes the place of one.",
+    "entry's `auto_sync`, `impl_mode` and `compile_options` only on the SoCs that its line names, in `compute_units` "
+    "or elsewhere, as it finds the entry with grep. So it is an error where the entry is not on one line. An operator "
+    "needs no entry, and `add_kernel_sources` in its CMakeLists.txt takes the place of one.",
 )
 OP_LIST_MISMATCH = LintRule(
     "op-list-mismatch",

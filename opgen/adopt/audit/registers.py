@@ -3,6 +3,8 @@
 The findings stand in the def or the spec, so that they belong to the operator and to its part of a baseline.
 """
 
+import json
+import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -38,14 +40,13 @@ def _kernel_options(
     listed = [soc for entry in entries for soc in entry.socs]
     if not is_official and set(listed).isdisjoint(socs):
         return
-    lacking = [soc for soc in socs if soc not in listed and not repo.lacks(soc)]
+    # The build takes any entry whose line has the SoC as a word, be it only as a key of `compile_options`.
+    named = {word for entry in entries for word in re.findall(r"\w+", json.dumps(entry.fields))}
+    lacking = [soc for soc in socs if soc not in named and not repo.lacks(soc)]
     for soc in lacking if lacking and "add_kernel_sources" not in words_in(folder) else ():
-        options = [(entry.fields or {}).get("compile_options") for entry in entries]
-        has_options = any(isinstance(by_soc, dict) and by_soc.get(soc) for by_soc in options)
-        lost = "its `compile_options`" if has_options else "its settings"
-        summary = f"the entry in {_FILE} lacks a SoC of the def, so the build ignores {lost} for"
+        summary = f"the entry in {_FILE} lacks a SoC of the def, so the build ignores its settings for"
         finding = lints.ASCENDC_CONFIG_MISMATCH.at(at, f"{summary} {soc}", "add the SoC to `compute_units`", related)
-        yield finding.error_if(has_options).among(summary, soc)
+        yield finding.among(summary, soc)
     for soc in dict.fromkeys(listed) if is_official else ():
         if soc not in socs:
             message = f"the entry in {_FILE} lists {soc}, which the def does not add"

@@ -96,6 +96,7 @@ INT64 = ("l0", "DT_FLOAT}", "DT_FLOAT, op::DataType::DT_INT64}")
 ADD_950 = ("def", 'AddConfig("ascend910b")', 'AddConfig("ascend910b").AddConfig("ascend950")')
 OWN_API = ("CMakeLists.txt", "add_modules_sources(OPTYPE warp ACLNNTYPE aclnn_exclude)")
 OTHER_INFERENCE = ("infer", "(Warp)", "(Wrap)")
+NO_INFERENCE = ("infer", INFER, "")
 FOUR_ATTRS = ("l0", "OP_OUTPUT(warped)", "OP_OUTPUT(warped), OP_ATTR(steps, wrap, sizes, Pick(a, b))")
 
 
@@ -112,6 +113,11 @@ def binaries(*dtypes):
         for dtype in dtypes
     ]
     return ("op_host/config/ascend910b/warp_binary.json", json.dumps({"op_type": "Warp", "op_list": entries}))
+
+
+def api_lists(*names):
+    lists = (f"const std::initializer_list<DataType> {name} = {{DT_FLOAT, DT_INT64}};" for name in names)
+    return ("op_api/aclnn_warp.cpp", "\n".join(lists))
 
 
 def body(code):
@@ -147,6 +153,12 @@ def audit(tmp_path):
 FAULTS = [
     ("error attr-read-type", "`wrap`, is a bool", body("attrs->GetAttrPointer<int64_t>(1);")),
     ("error attr-read-type", "`wrap`", body("attrs->GetInt(static_cast<size_t>(AttrAt::WRAP)); attrs->GetStr(1);")),
+    ("warning attr-read-type", "`wrap`", body("attrs->GetInt(1);"), OWN_API, NO_INFERENCE),
+    ("error attr-read-type", "`wrap`", body("attrs->GetInt(1);"), OWN_API),
+    ("error attr-read-type", "`wrap`", body("attrs->GetInt(1);"), NO_INFERENCE),
+    ("error attr-read-type", "`wrap`", body("attrs->GetFloat(1);"), OWN_API, NO_INFERENCE),
+    ("error attr-read-type", "`wrap`", body("attrs->GetInt(1);"), OWN_API, NO_INFERENCE,
+     ("op_graph/warp_proto.h", PROTO)),
     ("error attr-read-type", "`steps`, is an int", body("context->GetAttrs()->GetListInt(0);")),
     ("error attr-read-type", "`sizes`", body("attrs->GetAttrPointer<gert::TypedContinuousVector<int32_t>>(2);")),
     ("error attr-read-type", "`sizes`", body("const int WRAP_INDEX = 2; attrs->GetBool(WRAP_INDEX);")),
@@ -205,6 +217,10 @@ FAULTS = [
     ("warning sync-without-batch-mode", "`SyncAll`", SYNC,
      ("indexes", "constexpr", '#include "mat_mul/op_host/mat_mul_tiling.h"\nconstexpr')),
     ("error l0-dtype-without-row", "int64", INT64),
+    ("warning l0-dtype-without-row", "int64", INT64, api_lists("X_DTYPES_ASCEND950")),
+    ("error l0-dtype-without-row", "int64", INT64, api_lists("X_DTYPES_ASCEND950", "X_DTYPES")),
+    ("error l0-dtype-without-row", "int64", INT64, api_lists("ASCEND910B_DTYPES")),
+    ("error l0-dtype-without-row", "int64", INT64, api_lists("X_DTYPES_ASCEND950"), ADD_950),
     ("error l0-dtype-without-row", "int64", INT64, binaries("float32", "float16")),
     ("warning def-row-without-binary", "float16", OWN_API, binaries("float32")),
     ("error def-row-without-binary", "float32", OWN_API, binaries("float16")),

@@ -42,7 +42,7 @@ def op_list(name, engine):
     ("files", "start", "word"),
     [
         (config(auto_sync=False), "warning ascendc-config-mismatch", "settings for ascend950"),
-        (config(compile_options={"ascend950": ["-O2"]}), "error ascendc-config-mismatch", "`compile_options`"),
+        (config(compile_options={"ascend950_x": ["-O2"]}), "warning ascendc-config-mismatch", "for ascend950"),
         (config("ascend950", "mc62"), "warning ascendc-config-mismatch", "lists mc62"),
         (config("ascend950", indent=2), "error ascendc-config-mismatch", "one line"),
         (op_list("other", "AI Core"), "warning op-list-mismatch", "lacks `blend`"),
@@ -59,6 +59,7 @@ def test_a_register_disagrees(audit, files, start, word):
 def test_registers_that_agree_or_do_not_apply(audit):
     assert audit(config("ascend950") | op_list("blend", "AI CORE/AI CPU")) == []
     assert audit({CONFIG: "[]"}) == []
+    assert audit(config(compile_options={"ascend950": ["-O2"]})) == []
     assert audit(config(), ("op_kernel/CMakeLists.txt", "add_kernel_sources(AUTO_SYNC false)")) == []
     assert audit(config("mc62") | op_list("other", "AI Core"), place="experimental/math/blend") == []
 

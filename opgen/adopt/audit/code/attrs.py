@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from opgen.adopt.audit.code import lints
 from opgen.adopt.audit.code.reads import Read
 from opgen.adopt.audit.code.subject import Subject
+from opgen.adopt.readers.cmake import derives_api
 from opgen.adopt.readers.code.file import Definition
 from opgen.adopt.readers.records import DefAttr, ProtoAttr
 from opgen.diagnostics import Finding, LintRule, Related
@@ -62,7 +63,17 @@ def _wrong_type(subject: Subject, read: Read, attr: DefAttr | ProtoAttr) -> Find
         hint = f"correct `{read.argument.text}`: `{subject.declared[0].attrs[meant].name}` is attr {meant}"
     related = [Related(attr.position, "declared here")]
     finding = lints.ATTR_READ_TYPE.at(read.call.position, f"{summary} `{read.getter}`", hint, related)
-    return finding.among(summary, f"`{read.getter}`")
+    is_widened = attr.type == "bool" and _type_read(read) in {"Int", *_WIDE} and _is_only_launched_by_hand(subject)
+    return finding.error_if(not is_widened).among(summary, f"`{read.getter}`")
+
+
+def _is_only_launched_by_hand(subject: Subject) -> bool:
+    """An L0 function stores a bool in 64 bits, and GE in 8. Without inference, no graph has the operator."""
+    return subject.proto is None and not subject.has("InferShape") and not derives_api(subject.folder.path)
+
+
+def _type_read(read: Read) -> str:
+    return read.call.match["getter"] or _DECORATION.sub("", read.call.match["type"])
 
 
 def _place(read: Read) -> tuple[Definition | None, int]:
@@ -81,7 +92,7 @@ def _faults(subject: Subject, read: Read) -> set[LintRule | None]:
 
 
 def _fault(attr_type: str, read: Read) -> LintRule | None:
-    used = read.call.match["getter"] or _DECORATION.sub("", read.call.match["type"])
+    used = _type_read(read)
     if attr_type not in _STORED or used not in _KNOWN:
         return None
     getter, types = _STORED[attr_type]

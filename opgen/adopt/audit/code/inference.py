@@ -18,12 +18,7 @@ _STEPS = {"InferShape": "inference", "InferDataType": "dtype inference", "Tiling
 def check_op_types(subject: Subject, declared: Collection[str]) -> Iterator[Finding]:
     """Folders often hold the inference of related operators too, so only a step that the operator lacks counts."""
     known = {*declared, *(each.op for each in subject.every_registration if each.macro == "OP_ADD")}
-    callbacks = subject.opdef.callbacks if subject.opdef else ()
-    lacking = [
-        step
-        for step in _STEPS
-        if f"Set{step}" not in callbacks and not any(each.given(step) for each in subject.registrations)
-    ]
+    lacking = [step for step in _STEPS if not subject.has(step)]
     for stray in subject.every_registration:
         steps = [_STEPS[step] for step in lacking if stray.given(step)]
         if steps and stray.op not in known and _is_meant_for(subject, stray.op_span, known):

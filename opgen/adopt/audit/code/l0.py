@@ -47,7 +47,16 @@ def check_l0(subject: Subject, binaries: Mapping[str, BinaryFile]) -> Iterator[F
             # The launch looks among the binaries, which a binary.json may build beyond the def's rows.
             is_built = all(soc in binaries and has_binary_for(binaries[soc], dtype) for soc in socs)
             finding = lints.L0_DTYPE_WITHOUT_ROW.at(listed.position, message, hint, related)
-            yield finding.error_if(not is_built).among(summary, dtype)
+            is_refused = "ascend950" not in map(current_name, socs) and _api_keeps_for_950(subject.folder, dtype)
+            yield finding.error_if(not is_built and not is_refused).among(summary, dtype)
+
+
+def _api_keeps_for_950(folder: CodeFolder, dtype: str) -> bool:
+    """Whether the aclnn API has the dtype only in lists for ascend950. A list for an older SoC may serve others too."""
+    lists = (each for file in folder.api if not any(launches_in(file)) for each in file.calls(_LIST))
+    names = [each.match[1].upper().replace("_", "") for each in lists if dtype in _dtypes_in(each)]
+    socs = [{soc for word, soc in _SOC_OF_WORD.items() if word in name} for name in names]
+    return bool(socs) and all(each == {"ascend950"} for each in socs)
 
 
 def dtypes_launched(folder: CodeFolder, opdef: Def, soc: str) -> set[str]:

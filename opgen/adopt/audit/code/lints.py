@@ -6,7 +6,8 @@ ATTR_READ_TYPE = LintRule(
     "attr-read-type",
     "error",
     "Inference or tiling reads an attr as another type than it has. CANN casts the pointer and checks nothing, so the "
-    "code gets other bytes than the attr's value.",
+    "code gets other bytes than the attr's value. It is a warning for a bool that is read in 64 bits where only a "
+    "hand-written API can call the operator, since an L0 function stores it so.",
 )
 ATTR_READ_NARROW = LintRule(
     "attr-read-narrow",
@@ -89,5 +90,6 @@ L0_DTYPE_WITHOUT_ROW = LintRule(
     "l0-dtype-without-row",
     "error",
     "The L0 function lists a dtype as one for the AI Core, but the def has no row with it for that SoC. Such a call "
-    "finds no kernel. It is a warning where the SoC's binary.json builds one for the dtype all the same.",
+    "finds no kernel. It is a warning where the SoC's binary.json builds one for the dtype all the same, and "
+    "where the aclnn API lists the dtype only for ascend950 and so refuses it on this SoC.",
 )

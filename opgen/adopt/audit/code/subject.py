@@ -85,6 +85,11 @@ class Subject:
         """The host's files, without those that register only other operators."""
         return [file for file in self._files if op in (_ops_in(file) or {op})]
 
+    def has(self, step: str) -> bool:
+        """Whether a step such as `InferShape` is registered for the operator, or set in its def."""
+        is_in_def = self.opdef is not None and f"Set{step}" in self.opdef.callbacks
+        return is_in_def or any(each.given(step) for each in self.registrations)
+
     def host_calls(self, pattern: re.Pattern[str], *words: str) -> Iterator[Call]:
         """Only files that have one of the words are searched."""
         return (call for file in self.host if file.mentions(*words) for call in file.calls(pattern))
