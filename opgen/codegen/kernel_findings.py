@@ -6,6 +6,7 @@ from opgen.cann.socs import INSTRUCTIONS, instructions_of
 from opgen.codegen.kernel_lints import FILL_IN, KERNEL_NOT_GENERATED, SLOW_KERNEL, STARTER_HINT
 from opgen.diagnostics import Finding, listing
 from opgen.kernels.device import LoopsPlan
+from opgen.kernels.elements import has_plain_values
 from opgen.kernels.expr import Unsupported
 from opgen.kernels.plan import Kernels
 from opgen.spec.model import SocSpec
@@ -61,6 +62,4 @@ def _may_surprise(kernels: Kernels, socs: list[SocSpec]) -> bool:
     """Nobody expects a kernel without a value for each output. On older SoCs, only an element-wise one may."""
     if not isinstance(kernels.by_element, Unsupported):
         return True
-    op = kernels.op
-    has_values = bool(op.outputs) and all(port.value and port.kind == "required" for port in op.outputs)
-    return has_values and any(instructions_of(soc.name) for soc in socs)
+    return has_plain_values(kernels.op) and any(instructions_of(soc.name) for soc in socs)

@@ -1,7 +1,6 @@
 """Builds typed expressions as the reference runtime would compute them, and spells rarer functions in common ones."""
 
 import math
-import sys
 from collections.abc import Callable, Sequence
 from functools import reduce
 
@@ -13,11 +12,13 @@ from opgen.rules import EvaluationError
 from opgen.rules.dims import Opaque
 from opgen.rules.operations import OPERATIONS
 
-_LARGEST = {"float32": 3.4028234663852886e38, "double": sys.float_info.max}
-
 
 class Builder:
-    """`widest` is double, or float32 for a device, which then also stands in where NumPy would promote to double."""
+    """Makes the expressions of one row, so that equal ones are one object.
+
+    `widest` is the widest float of the target: double, or float32 on a device. There float32 stands in wherever NumPy
+    would promote to double, and `lost_double` records that it did.
+    """
 
     def __init__(self, widest: str) -> None:
         self.widest = widest
@@ -118,6 +119,7 @@ class Builder:
         return self.make("reduce", "int64", is_met, value="first")
 
     def pick(self, element: Expr, index: Expr) -> Expr:
+        """The element of a row that stands at `index`."""
         number = self.cast(element, "float32") if element.dtype == "bool" else self._widened(element)
         picked = self.make("reduce", number.dtype, number, index, value="pick")
         return self.cast(picked, "bool") if element.dtype == "bool" else picked
@@ -141,6 +143,7 @@ class Builder:
         return [as_float(arg) for arg in self.common(converted)]
 
     def _spelled_out(self, function: str, args: list[Expr]) -> Expr | None:
+        """The function written in terms of simpler ones, or None where a back end computes it directly."""
         apply, first = self.apply, args[0]
         element = element_of(function)
         if element.formula:
@@ -177,7 +180,7 @@ class Builder:
         if function == "isnan":
             return self.apply("not_equal", number, number)
         comparison = "greater" if function == "isinf" else "less_equal"
-        return self.apply(comparison, self.apply("abs", number), _LARGEST[number.dtype])
+        return self.apply(comparison, self.apply("abs", number), DTYPES[number.dtype].extremes[1])
 
     def _small_power(self, base: Expr, exponent: object) -> Expr | None:
         if exponent in (2, 3):
@@ -188,6 +191,7 @@ class Builder:
         return None
 
     def _primitive(self, function: str, args: list[Expr]) -> Expr:
+        """A function that back ends compute directly, with its operands converted as NumPy would."""
         if function == "where":
             then, otherwise = self.selected(args[1:])
             return self.make(function, then.dtype, self.cast(args[0], "bool"), then, otherwise)

@@ -36,7 +36,10 @@ def is_scalar(expr: Expr) -> bool:
 
 
 class Calls(ABC):
-    """Its methods raise Unsupported for a call that the SoC lacks."""
+    """Appends the steps for one function at a time. `vector.Scheduler` decides their order.
+
+    The methods raise Unsupported for a call that the SoC lacks.
+    """
 
     def __init__(self, instructions: Instructions) -> None:
         self._instructions = instructions
@@ -55,17 +58,19 @@ class Calls(ABC):
 
     @abstractmethod
     def integer_cast(self, source: Buffer, dtype: str) -> Buffer:
-        """For two integer dtypes that Cast does not take."""
+        """Converts between two integer dtypes for which the SoC has no Cast."""
 
     def temporary(self, dtype: str) -> Buffer:
         self._buffer_count += 1
         return Buffer("temporary", str(self._buffer_count), dtype, self.level)
 
     def add(self, call: str, dtype: str, *operands: Buffer | Expr, mode: str | None = None) -> Buffer:
+        """Appends a step without asking whether the SoC has the call, and returns the buffer of its result."""
         self.steps.append(Step(call, result := self.temporary(dtype), operands, mode))
         return result
 
     def emit(self, call: str, dtype: str, *operands: Buffer | Expr, mode: str | None = None) -> Buffer:
+        """Like `add`, but first checks that the SoC has the call for these dtypes, and gives it any work space."""
         decisive = operands[0].dtype if call == "Compare" else dtype
         if call == "Cast":
             if (operands[0].dtype, dtype, mode) not in self._instructions.casts:
@@ -128,6 +133,7 @@ class Calls(ABC):
         return source
 
     def _on_pairs(self, expr: Expr) -> Buffer:
+        """Adds or subtracts complex numbers as pairs of floats."""
         if expr.op not in ("add", "subtract") or expr.dtype != "complex64":
             raise Unsupported(f"opgen has no vector call for `{expr.op}` on complex numbers")
         call = "PairAdd" if expr.op == "add" else "PairSub"
@@ -152,7 +158,7 @@ class Calls(ABC):
         return self.emit("Muls", expr.dtype, result, literal(call.factor, expr.dtype)) if call.factor else result
 
     def _as_half(self, byte: Expr) -> Buffer:
-        """float16 holds every 8-bit integer."""
+        """An 8-bit integer as float16, which holds all of them exactly."""
         if isinstance(byte.value, int) and byte.op == "literal":
             return self.filled(float(byte.value), "float16")
         return self.converted(self.value(byte), "float16")
@@ -225,7 +231,10 @@ class Calls(ABC):
 
 
 def _casts(source: str, target: str) -> Iterator[tuple[str, str]]:
-    """Each dtype on the way, and its rounding. Between 8-bit integers and float32, the way is through float16."""
+    """The Cast calls that lead from one dtype to another, each as its target and its rounding mode.
+
+    Between 8-bit integers and float32, the way is through float16.
+    """
     if source == target:
         return
     if source == "float32":

@@ -25,8 +25,8 @@ from opgen.rules import Rule, build
 from opgen.rules.types import FLOAT
 from opgen.spec.model import Check, Port, Row, SocSpec, TilingField
 
-MAX_RANK = 8
-"""Of a shape that the SIMT kernel broadcasts to."""
+MAX_SIMT_RANK = 8
+"""The highest rank of a shape that the SIMT kernel broadcasts to."""
 
 QUEUE_DEPTH = 2
 
@@ -61,7 +61,7 @@ class DevicePlan:
 
     @cached_property
     def fields(self) -> tuple[TilingField, ...]:
-        """Follow the split in the tiling data."""
+        """The fields that the kernel needs in the tiling data, after those of the split."""
         return tuple(self._fields())
 
     @property
@@ -70,7 +70,7 @@ class DevicePlan:
 
     @cached_property
     def calls(self) -> frozenset[str]:
-        """The steps that any row takes."""
+        """The names of the steps that the kernel takes in any row."""
         return frozenset(step.call for row in self.rows for each in self.schedules(row) for step in each.steps)
 
     @property
@@ -79,7 +79,7 @@ class DevicePlan:
         return list(dict.fromkeys(reason for row in self.rows for each in self.schedules(row) for reason in each.slow))
 
     def schedules(self, row: Row) -> tuple[Schedule, ...]:
-        """One for each loop."""
+        """The steps for that row's dtypes: one schedule for each loop, and none for a SIMT kernel."""
         if (dtypes := self.op.dtypes_in(row)) not in self._schedules:
             self._schedules[dtypes] = self._scheduled(row, instructions_for(self.socs[0]))
         return self._schedules[dtypes]
@@ -90,7 +90,7 @@ class DevicePlan:
         return SELECT_RESERVE if selects and not instructions_for(soc).is_regbase else 0
 
     def ub_bytes(self, row: Row) -> int:
-        """Per element of a tile, over all buffers, where the split has tiles."""
+        """The bytes that one element of a tile takes in all buffers together. It is 0 where the split has no tiles."""
         return 0
 
     def check(self, may_be_slow: bool) -> None:
@@ -103,8 +103,12 @@ class DevicePlan:
             for row in soc.rows:
                 self._check_row(soc, row)
 
-    def absorb(self, other: "DevicePlan") -> bool:
-        """Takes over the other's SoCs if one text serves both. It names types that not every NPU architecture has."""
+    def merged_with(self, other: "DevicePlan") -> "DevicePlan | None":
+        """One plan for the SoCs of both, or None if one source file cannot serve them.
+
+        They must take the same steps. They must also have the same dtypes, since the source names those, and not every
+        NPU architecture has every type.
+        """
 
         def dtypes(plan: DevicePlan) -> set[str]:
             return {port.dtype_in(row) for row in plan.rows for port in plan.op.ports}
@@ -113,14 +117,15 @@ class DevicePlan:
             return [(step.call, step.mode, step.buffers) for schedule in schedules for step in schedule.steps]
 
         if type(other) is not type(self) or dtypes(other) != dtypes(self):
-            return False
+            return None
         if any(steps(self._schedules.get(key, each)) != steps(each) for key, each in other._schedules.items()):
-            return False
-        self.socs += other.socs
-        for of_its_socs in ("rows", "ports", "calls"):
-            vars(self).pop(of_its_socs, None)
-        self._schedules |= other._schedules
-        return True
+            return None
+        merged = self._for_socs(self.socs + other.socs)
+        merged._schedules = self._schedules | other._schedules
+        return merged
+
+    def _for_socs(self, socs: tuple[SocSpec, ...]) -> "DevicePlan":
+        return type(self)(self.program, socs)
 
     def _scheduled(self, row: Row, instructions: Instructions) -> tuple[Schedule, ...]:
         return ()
@@ -144,7 +149,7 @@ class DevicePlan:
             if parameter.is_shape:
                 yield field(f"{name}Size", "int64", Rule.of(build.product(rule.tree)))
                 # Tiling fills the rest of the array with zeros, and refuses a shape that is longer.
-                yield field(f"{name}Dims", "int64", Rule.of(build.backwards(rule.tree)), MAX_RANK)
+                yield field(f"{name}Dims", "int64", Rule.of(build.backwards(rule.tree)), MAX_SIMT_RANK)
             else:
                 yield field(name, "float32" if rule.type == FLOAT else "int64", rule)
 
@@ -157,7 +162,7 @@ class SimtPlan(DevicePlan):
 
     @property
     def expressions(self) -> list[Expr]:
-        """Of all its rows."""
+        """Every expression that the kernel computes in any row."""
         return list(walk(result for row in self.rows for result in self.program.results(row)))
 
     @property
@@ -227,7 +232,7 @@ class LoopsPlan(DevicePlan):
 
     @property
     def single_takes(self) -> list[Read]:
-        """Those for which every call copies one element at a time."""
+        """The `take`s that copy one element at a time in every call, which is slow."""
         shapes = self.program.staging.shapes
         return [] if self.gathers_by_threads else [each for each in self.takes if shapes.is_last(*each.view.taken_axis)]
 
@@ -241,9 +246,12 @@ class LoopsPlan(DevicePlan):
     def ub_reserved(self, soc: SocSpec) -> int:
         return super().ub_reserved(soc) + (DATA_CACHE_RESERVE if self.gathers_by_threads else 0)
 
-    def absorb(self, other: DevicePlan) -> bool:
+    def merged_with(self, other: DevicePlan) -> DevicePlan | None:
         is_alike = isinstance(other, LoopsPlan) and other.gathers_by_threads == self.gathers_by_threads
-        return is_alike and super().absorb(other)
+        return super().merged_with(other) if is_alike else None
+
+    def _for_socs(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
+        return LoopsPlan(self.program, socs, self.member)
 
     def costs(self, row: Row) -> tuple[LoopCost, ...]:
         if (dtypes := self.op.dtypes_in(row)) not in self._costs:

@@ -11,7 +11,10 @@ from opgen.spec.model import TilingField
 
 @dataclass(frozen=True)
 class DividerField(TilingField):
-    """Holds a divider for each number in the earlier field `divisors`, whose rule it has too."""
+    """A tiling field with a multiplier and a shift for each number in the earlier field named `divisors`.
+
+    Its `value` is that field's rule, so it gives the divisors and not the dividers.
+    """
 
     divisors: str
 

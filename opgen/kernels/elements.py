@@ -1,6 +1,7 @@
 """Lowers the element-wise part of a value for one row: functions, conditionals and plain numbers, with their dtypes.
 
-Where elements come from is left to a subclass. It passes a *frame* down the tree, which this class only hands on.
+Where the elements of inputs come from is left to a subclass. It says where an element is being computed in an object of
+its own, the *frame*, which the class here only passes down the tree.
 """
 
 from abc import ABC, abstractmethod
@@ -23,7 +24,7 @@ from opgen.rules.types import INT, INTS, TENSOR
 from opgen.spec.model import Operator, Port, Row
 
 MAX_OPERATIONS = 500
-"""Per row, with a let counted again in each branch and `take` that reads it."""
+"""The most operations in one row. A let counts again in each branch and each `take` that reads it."""
 
 _FILLS = {"zeros_like": 0, "ones_like": 1}
 
@@ -31,11 +32,11 @@ Frame = TypeVar("Frame")
 _Lowered = TypeVar("_Lowered")
 
 Guards = tuple[Node, ...]
-"""Conditions that all hold in the calls that compute something."""
+"""The conditions of the branches that lead to a part of a value. A call computes that part only if all hold."""
 
 
 class Origin(NamedTuple):
-    """What the spec calls an expression. Either may be empty."""
+    """Where an expression stands in the spec, for the names of locals and for messages: its let, and its text."""
 
     let: str = ""
     text: str = ""
@@ -51,6 +52,11 @@ def value_of(port: Port) -> Rule:
     return port.value
 
 
+def has_plain_values(op: Operator) -> bool:
+    """Whether every output is required and has a `value`, so that the author may expect generated code."""
+    return bool(op.outputs) and all(port.value and port.kind == "required" for port in op.outputs)
+
+
 def values_of(op: Operator) -> list[Rule]:
     if not op.outputs:
         raise Unsupported("the operator has no outputs")
@@ -58,7 +64,10 @@ def values_of(op: Operator) -> list[Rule]:
 
 
 class PerRow(Generic[_Lowered]):
-    """What `lower` gives for each row, once for rows with the same dtypes. `of` raises what that row's raised."""
+    """The result of `lower` for each row. Rows with the same dtypes share one.
+
+    A row that cannot be lowered does not stop the others. Its Unsupported is kept, and `of` raises it.
+    """
 
     def __init__(self, op: Operator, lower: Callable[[Row], _Lowered]) -> None:
         self._op = op
@@ -81,6 +90,7 @@ class PerRow(Generic[_Lowered]):
 
 
 def attempt(make: Callable[[], _Lowered]) -> _Lowered | Unsupported:
+    """The result of `make`, or the Unsupported that it raised."""
     try:
         return make()
     except Unsupported as error:
@@ -88,7 +98,10 @@ def attempt(make: Callable[[], _Lowered]) -> _Lowered | Unsupported:
 
 
 def guarded(rule: Node, guards: Guards) -> Node:
-    """The rule might refuse a call that does not meet the guards, so there it gives an empty shape or zero."""
+    """The rule as tiling may evaluate it in every call: an empty shape or zero where the guards do not hold.
+
+    In such a call the rule itself might fail, as when it reads an input that is absent.
+    """
     if not guards:
         return rule
     return build.conditional(build.conjunction(guards), rule, build.items_of() if rule.type == INTS else 0)
@@ -103,7 +116,7 @@ class ElementLowering(ABC, Generic[Frame]):
 
     @abstractmethod
     def _lower(self, node: Node, frame: Frame) -> Expr:
-        """Has the cases of its own, and leaves the others to `_element`."""
+        """Lowers the nodes that the subclass knows, and passes the others to `_element`."""
 
     @abstractmethod
     def _within(self, frame: Frame, guard: Node) -> Frame:
@@ -187,6 +200,7 @@ class ElementLowering(ABC, Generic[Frame]):
         return self._build.make("choice", then.dtype, condition, then, otherwise, weak=is_number)
 
     def _scalar(self, node: Node, guards: Guards, name: str = "scalar") -> Expr:
+        """A plain number: a literal if the row decides it, or else a parameter that tiling computes."""
         known = self._known_for_row(node)
         if isinstance(known, int | float):
             return self._build.number(known)

@@ -28,24 +28,25 @@ Besides NumPy's element-wise functions, whose operands have one dtype, `Expr.op`
 | cast      | operand                    | The operand in this dtype.                                                  |
 """
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPES
 from opgen.rules.value_functions import VALUE_FUNCTIONS, Element, Spelling
 
 INDEX = "index"
-"""The dtype of places and sizes. They have the bits that they need, and arithmetic on them meets no negative."""
+"""The dtype of places and sizes. A back end gives them as many bits as they need, and none is ever negative."""
 
 ELEMENT = "i"
 """The name of the range over the outputs' elements."""
 
 
 class Unsupported(Exception):
-    """A value is beyond a back end. `reason` is a clause, such as "`sum` is not element-wise".
+    """A back end cannot compute a value. `reason` is a clause, such as "`sum` is not element-wise".
 
-    It has a `hint` where the spec has only left something out, and else may have a `remedy`. `is_placed` says that the
-    reason needs no part of the value named any more.
+    `hint` is set where the spec has only left something out, and says what to add. `remedy` says how the value could be
+    written otherwise. `is_placed` is true once the reason names the part of the value at fault, or needs none.
     """
 
     def __init__(self, reason: str, hint: str = "", remedy: str = "", is_placed: bool = False) -> None:
@@ -68,7 +69,7 @@ class Expr:
     args: tuple["Expr", ...] = ()
     value: bool | int | float | str | None = None
     weak: bool = False
-    """A Python number, which takes the dtype of the tensor that it meets."""
+    """Whether it is a Python number, which takes the dtype of the tensor that it meets."""
 
     @property
     def family(self) -> str:
@@ -80,7 +81,7 @@ class Expr:
 
     @property
     def element(self) -> Element:
-        """How back ends compute its function. The record of any other op has no spellings."""
+        """How the back ends compute its function. For an op that is no function of NumPy's, the record is empty."""
         return element_of(self.op)
 
     @property
@@ -99,7 +100,7 @@ def element_of(function: str) -> Element:
 
 
 def spelling_of(function: str, family: str) -> Spelling | None:
-    """For operands of a family of dtypes."""
+    """How C++ spells the function for operands of that family of dtypes. None where opgen does not compile it."""
     element = element_of(function)
     return {
         "float": element.floats,
@@ -115,6 +116,28 @@ def walk(roots: Iterable[Expr]) -> Iterator[Expr]:
     found: dict[Expr, None] = {}
     _collect(roots, found)
     return iter(found)
+
+
+def use_counts(roots: Sequence[Expr]) -> Counter[Expr]:
+    """How often each expression is an operand, or one of the roots."""
+    return Counter([*roots, *(arg for expr in walk(roots) for arg in expr.args)])
+
+
+def reduction_depths(roots: Iterable[Expr]) -> dict[Expr, int]:
+    """For each expression, operands first: how many reductions, one after the other, it takes to compute it.
+
+    A mean has depth 1, and a variance, which needs the mean first, has 2. Reductions of one depth can share a pass.
+    """
+    depths: dict[Expr, int] = {}
+    for expr in walk(roots):
+        depths[expr] = max((depths[arg] for arg in expr.args), default=0) + (expr.op == "reduce")
+    return depths
+
+
+def checked_indices(indices: Expr) -> Expr:
+    if not indices.is_integer:
+        raise Unsupported(f"the indices of `take` are {indices.dtype}")
+    return indices
 
 
 def _collect(exprs: Iterable[Expr], found: dict[Expr, None]) -> None:

@@ -6,10 +6,16 @@ from typing import Literal
 from opgen.kernels.expr import Expr
 
 Extent = Literal["scalar", "rows", "small", "tile"]
-"""Never; from row to row; when an operand that is broadcast does; or from element to element."""
+"""How often a value changes.
+
+`scalar` never does. `rows` changes from one row of a loop to the next. `small` changes only when another part of a
+broadcast operand is loaded. `tile` changes from element to element.
+"""
 
 
 class Extents:
+    """Gives each expression its extent, from those that `of_load` gives to the loads in it."""
+
     def __init__(self, of_load: Callable[[Expr], Extent] = lambda load: "tile") -> None:
         self._of_load = of_load
         self._known: dict[Expr, Extent] = {}

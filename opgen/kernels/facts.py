@@ -49,7 +49,7 @@ class KnownDims:
         self._names = [port.name for port in op.inputs if port.kind == "required"]
 
     def of(self, shape: Node) -> tuple[Value, ...] | None:
-        """None where not even the rank is certain."""
+        """The dims that a shape rule gives, as numbers or ranges. None where not even the rank is certain."""
         try:
             dims = self._scope(self._inputs).evaluate(shape, {}) if self._is_plain(shape) else None
         except EvaluationError:
@@ -57,6 +57,7 @@ class KnownDims:
         return dims if isinstance(dims, tuple) else None
 
     def _is_plain(self, rule: Node) -> bool:
+        """Whether the rule reads nothing but the shapes of required inputs."""
         return not any(
             isinstance(node, tree.AttrRef | tree.IsAbsent)
             or (isinstance(node, tree.PortRef) and (node.side == "output" or node.name not in self._names))

@@ -1,23 +1,28 @@
-"""The shapes of values in their forms, and which of them are sure to broadcast into others without changing them."""
+"""Gives each form of a value its shape, as a rule, and proves what it can about those shapes.
+
+Above all it proves that one shape broadcasts into another without changing it, so that both can share a loop. A *term*
+is one of the rules whose broadcast a `Shape` is. A proof must hold for every call, but need not find every case: where
+it fails, the kernel only takes more loops.
+"""
 
 from collections.abc import Iterator
 from typing import Any
 
 from opgen.kernels.facts import KnownDims, conjuncts, shape_if_given
-from opgen.kernels.forms import Joined, Moved, Reduced
+from opgen.kernels.forms import DROP_DIMS, KEEP_DIMS, Joined, Moved, Reduced
 from opgen.kernels.reading import FormReader
 from opgen.kernels.shapes import Shape, Shapes, dims_of, joined
 from opgen.rules import build, tree
 from opgen.rules.limits import INT_MAX
 from opgen.rules.tree import Node, resolved
-from opgen.rules.types import BOOL, INTS
+from opgen.rules.types import INTS
 from opgen.spec.model import Operator
 
-_KEEP, _DROP = build.constant(True, BOOL), build.constant(False, BOOL)
 _ONE = build.constant(1)
 
 
 def _arguments(term: Node, function: str) -> tuple[Node, ...] | None:
+    """The arguments of the term if it is a call of that function, or else None."""
     is_call = isinstance(term, tree.Operation) and term.function == function
     return tuple(map(resolved, term.children())) if is_call else None
 
@@ -29,21 +34,27 @@ def _items(term: Node) -> tuple[Node, ...] | None:
 
 
 def _literals(axes: Node) -> list[int]:
-    """Empty unless all of them are."""
+    """The axes as numbers. Empty unless all of them are literals."""
     items = _items(axes) or ()
     numbers = [int(item.value) for item in items if isinstance(item, tree.Const)]
     return numbers if len(numbers) == len(items) else []
 
 
 def _has_items(term: Node, items: tuple[Node, ...]) -> bool:
-    """Whether each of these last dims is 1 or the term's own. A literal -1 is another size in each reshape."""
+    """Whether a shape with these dims broadcasts into the term: each is 1, or the term's dim at that place.
+
+    A literal -1 never matches, since it stands for another size in each reshape.
+    """
     own = _items(term) or ()
     pairs = zip(reversed(items), reversed(own), strict=False)
     return len(own) >= len(items) and all(item == _ONE or item == other != build.constant(-1) for item, other in pairs)
 
 
 class FormShapes(Shapes):
-    """`x * gamma` has the shape of `x` here, where a check says that `gamma.shape == x.shape[-1:]`."""
+    """Shapes in which a term is dropped where it is sure to broadcast into the others.
+
+    If a check says that `gamma.shape == x.shape[-1:]`, then `x * gamma` simply has the shape of `x`.
+    """
 
     def __init__(self, op: Operator) -> None:
         super().__init__(op)
@@ -53,7 +64,7 @@ class FormShapes(Shapes):
         self.form = FormReader(self).form
 
     def dims(self, shape: Shape) -> Node:
-        """The rule for a shape. One that takes work is a let, so that the rules built on it stay small."""
+        """One rule for the whole shape. A rule that takes work becomes a let, so that those built on it stay small."""
         if frozenset(shape) not in self._broadcasts:
             self._broadcasts[frozenset(shape)] = self._named(dims_of(tuple(map(self._named, shape))))
         return self._broadcasts[frozenset(shape)]
@@ -62,9 +73,11 @@ class FormShapes(Shapes):
         return self.dims(self.of_value(node))
 
     def canonical(self, rule: Node) -> Node:
+        """The one rule that stands for this one and for all that the checks declare equal to it."""
         return self.dims(self.of_rule(rule))
 
     def union(self, *shapes: Shape) -> Shape:
+        """The broadcast of the shapes, without the terms that are sure to make no difference to it."""
         terms = list(joined(shapes))
         for term in list(terms):
             if self._is_within(term, others := tuple(each for each in terms if each != term), {}):
@@ -72,7 +85,11 @@ class FormShapes(Shapes):
         return tuple(terms)
 
     def axes(self, axes: Node, shape: Node, added: int = 0) -> Node:
-        """As a tuple. Where the rank is certain, `1` and `-1` may be one axis, so literals count from the end."""
+        """The axes as a tuple, in a form in which equal axes compare equal.
+
+        Where the rank is certain, literals are made to count from the end: at rank 2, `1` becomes `-1`. With `added` at
+        1 they are new axes, as in `expand_dims`, and so count in a rank that is higher by their number.
+        """
         listed = resolved(build.as_tuple(axes))
         if not isinstance(listed, tree.TupleOf):
             return axes
@@ -91,16 +108,16 @@ class FormShapes(Shapes):
         dims = _items(resolved(shape)) or self._known.of(shape) or ()
         return len(dims) == 1 or self.axes(axis, shape) == build.items_of(build.constant(-1))
 
-    def reduced(self, shape: Node, axes: Node, keep_dims: Node = _KEEP) -> Node:
+    def reduced(self, shape: Node, axes: Node, keep_dims: Node = KEEP_DIMS) -> Node:
         inner = _arguments(resolved(shape), "reduce")
-        if inner and inner[1:] == (resolved(axes), _KEEP):
+        if inner and inner[1:] == (resolved(axes), KEEP_DIMS):
             shape = self.canonical(inner[0])
         return self.canonical(build.reduced(shape, axes, keep_dims))
 
     def expanded(self, shape: Node, axes: Node) -> Node:
         for term in self._equals(resolved(shape)):
             inner = _arguments(term, "reduce")
-            if inner and inner[1:] == (resolved(axes), _DROP):
+            if inner and inner[1:] == (resolved(axes), DROP_DIMS):
                 return self.reduced(self.canonical(inner[0]), axes)
         return self.canonical(build.on_shapes("expanded", shape, axes))
 
@@ -110,7 +127,7 @@ class FormShapes(Shapes):
         places, last = _literals(listed), build.items_of(build.constant(-1))
         for term in self._equals(shape[0]) if len(shape) == 1 else ():
             reduced, expanded, tail = (_arguments(term, each) for each in ("reduce", "expanded", "concat"))
-            if (reduced and reduced[1:] == (listed, _KEEP)) or (expanded and expanded[1] == listed):
+            if (reduced and reduced[1:] == (listed, KEEP_DIMS)) or (expanded and expanded[1] == listed):
                 return True
             if tail and listed == last and tail[1] == build.items_of(_ONE):
                 return True
@@ -154,10 +171,12 @@ class FormShapes(Shapes):
         return self.of_rule(shape_if_given(self._op, build.shape_of(build.port("input", name)), name))
 
     def _equals(self, term: Node) -> Iterator[Node]:
+        """The term, and those that the checks declare equal to it."""
         yield term
         yield from (each for each in self._equal_to if self._representative(each) == term)
 
     def _is_within(self, term: Node, others: Shape, known: dict[Node, bool]) -> bool:
+        """Whether the term is sure to broadcast into `others` without changing them. `known` keeps the answers."""
         if term not in known:
             # A check may lead back to the term.
             known[term] = False
@@ -165,6 +184,11 @@ class FormShapes(Shapes):
         return known[term]
 
     def _has_form_within(self, term: Node, others: Shape, known: dict[Node, bool]) -> bool:
+        """Whether the term is made from shapes that are within `others`, in a way that keeps it so.
+
+        That holds for their last dims, for a reduction that keeps its axes, and for a choice between two of them.
+        """
+
         def all_within(rule: Node) -> bool:
             return all(self._is_within(each, others, known) for each in self.of_rule(rule))
 
@@ -172,7 +196,7 @@ class FormShapes(Shapes):
             sliced, reduced, items = _arguments(each, "slice"), _arguments(each, "reduce"), _items(each)
             if sliced and sliced[2:] == (build.constant(INT_MAX), _ONE) and all_within(sliced[0]):
                 return True
-            if reduced and reduced[2] == _KEEP and all_within(reduced[0]):
+            if reduced and reduced[2] == KEEP_DIMS and all_within(reduced[0]):
                 return True
             if isinstance(each, tree.If) and all_within(each.then) and all_within(each.otherwise):
                 return True

@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from opgen.rules import build
 from opgen.rules.tree import Node
+from opgen.rules.types import BOOL
 
 REDUCTIONS = ("sum", "prod", "mean", "var", "std", "max", "min", "all", "any", "argmax", "argmin")
+
+KEEP_DIMS, DROP_DIMS = build.constant(True, BOOL), build.constant(False, BOOL)
+"""The two values of a reduction's `keepdims`."""
 
 
 class Move(NamedTuple):
@@ -35,7 +40,10 @@ class Moved(Node):
 
 @dataclass(frozen=True, eq=False)
 class Reduced(Node):
-    """Keeps each reduced axis, as a dim of 1. The function is NumPy's reduction, or `pick` with one index a row."""
+    """A reduction that keeps each reduced axis as a dim of 1.
+
+    `function` is the name of NumPy's reduction, or `pick`, which takes from each row the element that `indices` names.
+    """
 
     function: str
     operand: Node
@@ -45,5 +53,7 @@ class Reduced(Node):
 
 @dataclass(frozen=True, eq=False)
 class Joined(Node):
+    """A concatenation."""
+
     pieces: tuple[Node, ...]
     axis: Node

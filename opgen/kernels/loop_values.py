@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from opgen.kernels.builder import Builder
 from opgen.kernels.elements import ElementLowering, Origin, PerRow
-from opgen.kernels.expr import Expr, Unsupported, walk
+from opgen.kernels.expr import Expr, Unsupported, checked_indices, walk
 from opgen.kernels.loops import Loop, Number, OfRows, Read, Store, Temporary, View
 from opgen.kernels.parameters import KernelParameter, Parameters
 from opgen.kernels.promotion import bits
@@ -19,9 +19,9 @@ class RowValues(NamedTuple):
     """What the loops compute in one row. A load's `value` is the number of its view in its loop."""
 
     loops: tuple[tuple[tuple[Store, Expr], ...], ...]
-    """Empty for a loop that the row's dtypes rule out."""
+    """For each loop, its stores with their expressions. A loop that the row's dtypes rule out has none."""
     temporaries: dict[Temporary, str]
-    """Their dtypes."""
+    """The dtype of each temporary tensor."""
     origins: dict[Expr, Origin]
     builder: Builder
 
@@ -31,7 +31,10 @@ class RowValues(NamedTuple):
 
 
 class LoopValues:
-    """Raises Unsupported for what no row could do; `of` raises it for what only that row cannot."""
+    """An operator's loops, with typed expressions for each row.
+
+    Making it raises Unsupported if no row could have such loops. `of(row)` raises it where only that row cannot.
+    """
 
     def __init__(self, op: Operator, widest: str, parameters: Parameters) -> None:
         self.op, self.staging, self._parameters = op, Staging(op), parameters
@@ -57,7 +60,7 @@ class LoopValues:
         return [port for port in self.op.inputs if port in read]
 
     def element_bytes(self, temporary: Temporary) -> int:
-        """The most that it takes in any row."""
+        """The bytes of one of its elements, in the row where they are widest."""
         return max(
             (bits(each.temporaries[temporary]) // 8 for each in self._lowered if temporary in each.temporaries),
             default=0,
@@ -65,7 +68,7 @@ class LoopValues:
 
 
 def reads_of(loop: Loop, results: Iterable[Expr]) -> dict[int, Read]:
-    """Those that the results need, by the numbers of their views."""
+    """The loop's reads that the results need, by the numbers of their views."""
     numbers = {expr.value for expr in walk(results) if expr.op == "load"}
     return {number: read for read in loop.reads if (number := loop.number_of(read)) in numbers}
 
@@ -105,7 +108,7 @@ class _RowLowering(ElementLowering[Loop]):
         return self._temporaries[tensor]
 
     def _within(self, frame: Loop, guard: Node) -> Loop:
-        """Every leaf already has its guards."""
+        """A branch needs no frame of its own, since placing has already given every leaf its guards."""
         return frame
 
     def _lower(self, node: Node, frame: Loop) -> Expr:
@@ -120,7 +123,7 @@ class _RowLowering(ElementLowering[Loop]):
             case Number():
                 return self._scalar(node.rule, node.guards)
             case Read():
-                indices = [_checked(self._build.make("indices", self._dtype_of(node.indices)))] if node.indices else []
+                indices = [self._indices(node.indices)] if node.indices else []
                 return self._build.make("load", self._dtype_of(node.view), *indices, value=loop.number_of(node))
             case OfRows():
                 try:
@@ -132,17 +135,14 @@ class _RowLowering(ElementLowering[Loop]):
                 return result
         return self._element(node, loop)
 
+    def _indices(self, view: View) -> Expr:
+        return checked_indices(self._build.make("indices", self._dtype_of(view)))
+
     def _of_rows(self, node: OfRows, loop: Loop) -> Expr:
         element = self._lower(node.operand, loop)
         if node.indices:
-            return self._build.pick(element, _checked(self._lower(node.indices, loop)))
+            return self._build.pick(element, checked_indices(self._lower(node.indices, loop)))
         return self._build.reduce(node.function, element, lambda: self._count_of(node.count))
 
     def _count_of(self, count: Number) -> Expr:
         return self._scalar(count.rule, count.guards, "rowLength")
-
-
-def _checked(indices: Expr) -> Expr:
-    if not indices.is_integer:
-        raise Unsupported(f"the indices of `take` are {indices.dtype}")
-    return indices

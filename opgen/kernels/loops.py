@@ -27,14 +27,20 @@ class Temporary(NamedTuple):
 
 
 class View(NamedTuple):
-    """A whole tensor of that shape, after these moves. The loop broadcasts the result to its frame."""
+    """How a loop sees a tensor: all of it, taken to have `shape`, and then changed by each move in turn.
+
+    The loop broadcasts the result to its frame.
+    """
 
     tensor: Port | Temporary
     shape: Node
     moves: tuple[Move, ...] = ()
 
     def moved(self, *moves: Move) -> "View":
-        """Only a whole tensor can be reshaped, and the result is again a whole one."""
+        """The view after further moves.
+
+        A reshape is possible only before any other move, and just gives the whole tensor another `shape`.
+        """
         view = self
         for move in moves:
             if move.kind == "reshape" or (move.kind == "realign" and not view.moves):
@@ -61,14 +67,16 @@ class View(NamedTuple):
 
 @dataclass(frozen=True)
 class Read(Node):
+    """A leaf that stands for the elements of a view."""
+
     view: View
     level: Level
     guards: Guards
-    """Beyond its loop's."""
+    """The conditions under which it is read, besides those of its loop."""
     indices: View | None = None
-    """For a view with a `take`."""
+    """Where the view has a `take`, the view of its indices."""
     shape: Shape = field(default=(), compare=False)
-    """Before the loop broadcasts it."""
+    """Its shape before the loop broadcasts it."""
 
     @property
     def views(self) -> tuple[View, ...]:
@@ -101,7 +109,7 @@ class Store(NamedTuple):
 
 class Loop(NamedTuple):
     stage: int
-    """All cores meet between two stages."""
+    """Loops of one stage do not depend on each other. All cores wait for each other before the next stage."""
     frame: Node
     kept: Node | None
     """The frame with 1 for each dim that is reduced. None for a loop that reduces nothing."""
@@ -109,11 +117,11 @@ class Loop(NamedTuple):
     reads: tuple[Read, ...]
     stores: tuple[Store, ...]
     small: frozenset[Read]
-    """Those that are broadcast to another's shape, and so are likely to be the same from tile to tile."""
+    """The reads that are broadcast to the shape of another, such as a bias. They seldom change from tile to tile."""
 
     @property
     def views(self) -> list[View]:
-        """In the order in which tiling and kernel number them."""
+        """All that it reads and writes, in the order in which tiling and the kernel number them."""
         read = [view for each in self.reads for view in each.views]
         return [*read, *(store.view for store in self.stores)]
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from opgen.cann.names import camel_case
 from opgen.kernels.builder import Builder
 from opgen.kernels.elements import ElementLowering, Guards, Origin, PerRow, guarded, values_of
-from opgen.kernels.expr import ELEMENT, Expr, Unsupported, walk
+from opgen.kernels.expr import ELEMENT, Expr, Unsupported, checked_indices, walk
 from opgen.kernels.parameters import Parameters
 from opgen.kernels.shapes import Shape, Shapes, dims_of, input_read_by, same, shape_check
 from opgen.rules import build, tree
@@ -27,7 +27,10 @@ class Lowered(NamedTuple):
 
 
 class LoweredValues:
-    """Raises Unsupported for what no row could do; `of` raises it for what only that row cannot."""
+    """For each row, the expression that gives one element of each output from that element's place.
+
+    Making it raises Unsupported if no row could be computed so. `of(row)` raises it where only that row cannot.
+    """
 
     def __init__(self, op: Operator, widest: str, parameters: Parameters | None = None) -> None:
         values = values_of(op)
@@ -172,9 +175,7 @@ class _RowLowering(ElementLowering[_Frame]):
 
         def position_at(index_place: Expr, size: Expr) -> Expr:
             taken = self._lower(call.args[1], frame._replace(name="index", shape=indices, place=index_place))
-            if not taken.is_integer:
-                raise Unsupported(f"the indices of `take` are {taken.dtype}")
-            return index("position", taken, size)
+            return index("position", checked_indices(taken), size)
 
         if (cut := self._shapes.cut_by(call)) is None:
             position = table_place = position_at(place, self._size("axisSize", build.product(dims_of(table)), frame))

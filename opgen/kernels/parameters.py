@@ -22,7 +22,10 @@ class KernelParameter(NamedTuple):
 
 
 class Parameters:
-    """The kernels of all SoCs share one tiling struct, and so one set of these."""
+    """The parameters of an operator, and the names that are taken in its tiling struct.
+
+    The kernels of all SoCs share one struct, and so one of these.
+    """
 
     def __init__(self, op: Operator) -> None:
         self._by_rule: dict[str, KernelParameter] = {}
@@ -36,7 +39,7 @@ class Parameters:
         return next(each for each in self if each.name == name)
 
     def add(self, name: str, rule: Node) -> str:
-        """Gives the name that the rule has, or now gets."""
+        """The name of the parameter for that rule. If the rule has none yet, it gets one that starts with `name`."""
         # As trees, 0.0 would equal -0.0.
         key = repr(rule)
         if key not in self._by_rule:
@@ -44,7 +47,10 @@ class Parameters:
         return self._by_rule[key].name
 
     def claim(self, name: str, is_shape: bool = False) -> str:
-        """A name that no other field has. A shape's leaves room for `<name>Dims` and `<name>Size`."""
+        """Takes a field's name that is still free: `name`, or that with a number after it.
+
+        A shape needs two fields, so for one it takes `<name>Dims` and `<name>Size`.
+        """
         suffixes = ("Dims", "Size") if is_shape else ("",)
         candidates = (f"{name}{number if number > 1 else ''}" for number in range(1, len(self._taken) + 2))
         free = next(each for each in candidates if self._taken.isdisjoint(each + suffix for suffix in suffixes))

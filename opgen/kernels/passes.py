@@ -1,4 +1,8 @@
-"""Schedules one loop for one row as passes over its rows. Each pass but the last feeds the reductions of one depth."""
+"""Schedules one loop, for one row of dtypes, as passes over the rows of its frame.
+
+A reduction must see a whole row before its result can be used. So a softmax takes one pass for the maximum, one for the
+sum, and a last one that writes the output. Reductions that do not need each other share a pass.
+"""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -7,7 +11,7 @@ from typing import NamedTuple
 
 from opgen.cann.ascendc import Instructions
 from opgen.kernels.calls import literal
-from opgen.kernels.expr import Expr, Unsupported, walk
+from opgen.kernels.expr import Expr, Unsupported, reduction_depths, walk
 from opgen.kernels.extents import Extent, Extents, frontier
 from opgen.kernels.loop_values import RowValues, reads_of
 from opgen.kernels.loops import Level, Loop, Store
@@ -21,7 +25,10 @@ _VIEW_BITS = 31
 
 
 class LoopCost(NamedTuple):
-    """As in opgen_v1_loop_tiles.h."""
+    """What tiling must know of a loop to size its tiles. opgen_v1_loop_tiles.h has the same struct, with comments.
+
+    Each pair holds the bytes of UB for one lane of a tile, and for one row.
+    """
 
     loaded: tuple[int, int]
     stored: tuple[int, int]
@@ -77,14 +84,18 @@ def schedule_loop(
 
 
 def _is_worth_ub(small: Expr) -> bool:
-    """An operand stays in UB as it is. A wider copy would save one call, but cost more room than the operand does."""
+    """Whether something that is computed from small operands should be kept from one tile to the next.
+
+    An operand itself stays in UB anyway. A copy of it as float32 would save one call, but take more room than it does.
+    """
     return (small.args[0] if small.op == "cast" and small.dtype == "float32" else small).op != "load"
 
 
 def _prepared_late(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """Moves a first step that prepares all outputs to just before the first step or block that has a use for one.
+    """Moves the opening `Prepare` of all outputs down to the first step or block that uses one of them.
 
-    Until then, the rows before them may still be on their way out.
+    `Prepare` waits until the outputs' buffers are free. The later it comes, the longer the previous results have to
+    leave UB.
     """
     prepare, *rest = steps
     depth = start = 0
@@ -115,9 +126,7 @@ class _Passes:
         has_rows |= any(output.level == "rows" for output, _ in self._outputs)
         self._add("Prepare", [output for output, _ in self._outputs if has_rows])
         self._load([expr for expr in self._exprs if self._extents(expr) == "rows"])
-        depths: dict[Expr, int] = {}
-        for expr in self._exprs:
-            depths[expr] = max((depths[arg] for arg in expr.args), default=0) + (expr.op == "reduce")
+        depths = reduction_depths(self._exprs)
         reductions = [expr for expr in self._exprs if expr.op == "reduce"]
         for depth in sorted({depths[expr] for expr in reductions}):
             self._reduce({each: number for number, each in enumerate(reductions) if depths[each] == depth})
@@ -159,6 +168,7 @@ class _Passes:
             scheduler.held[reduction, "rows"] = total
 
     def _taken(self, reduction: Expr) -> Buffer:
+        """The tile that a reduction takes in. For `first`, it holds the number of each lane whose element is true."""
         scheduler = self._scheduler
         tile = scheduler.value(reduction.args[0])
         if reduction.value == "first":
@@ -174,6 +184,7 @@ class _Passes:
 
     @contextmanager
     def _pass(self, roots: Sequence[Expr], outputs: Sequence[Buffer] = ()) -> Iterator[None]:
+        """Opens a pass that computes `roots`, and loads what they read. The caller adds the steps that use them."""
         scheduler, extents = self._scheduler, self._extents
         leaves = list(frontier(roots, lambda expr: extents(expr) == "rows" or expr.op == "load"))
         scheduler.level = "rows"
@@ -196,7 +207,7 @@ class _Passes:
                     self._earlier.setdefault(expr, buffer)
 
     def _compute_in(self, block: str, targets: dict[Expr, Buffer], *operands: Buffer) -> None:
-        """Where the block does not run, the targets still hold these values."""
+        """Computes the targets in a block that runs only when their buffers no longer hold them."""
         if targets:
             with self._scheduler.block(block, *operands):
                 for expr in (expr for expr in walk(targets) if expr in targets):

@@ -1,6 +1,8 @@
-"""Places one value in a loop: its moves go down to the tensors that it reads, and its reductions become the loop's own.
+"""Rewrites one value so that a loop can compute it. This is called placing it.
 
-What cannot be had that way is read from a temporary tensor, which an earlier loop writes.
+A loop cannot slice or reshape what it has computed, but it can read a tensor through a view. So moves are pushed down
+to the tensors: `(a + b)[1:]` becomes `a[1:] + b[1:]`. A reduction along the loop's own axes stays in the loop. Any
+other part is *staged*: an earlier loop writes it to a temporary tensor, which this one reads.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,16 +26,20 @@ class Space(NamedTuple):
 
     shape: Shape
     axes: Node | None = None
-    """Those that it reduces."""
+    """The axes that it reduces."""
     indices: Shape = ()
-    """The shape of those that pick an element of each row."""
+    """The shape of the indices, where it picks one element of each row."""
 
     def is_like(self, other: "Space") -> bool:
         return same(self.shape, other.shape) and self.axes == other.axes and same(self.indices, other.indices)
 
 
 class Place(NamedTuple):
-    """Where a value is needed. The moves bring it into the frame, and `shape` is what it then has."""
+    """How a part of a value is needed: at which level, under which conditions, and after which moves.
+
+    The moves are those that lie between the part and the loop's frame. `shape` is the part's shape after them, and
+    `indices` the view of the indices, if one of the moves is a `take`.
+    """
 
     level: Level
     guards: Guards
@@ -42,7 +48,11 @@ class Place(NamedTuple):
     indices: View | None = None
 
     def after(self, move: Move, shape: Shape) -> "Place":
-        """That of an operand. Of two moves of a kind that say only what the result is, the second is enough."""
+        """The place of the operand of `move`, whose result has `shape` and is needed in this place.
+
+        Two moves need not be noted. One is a realign or a stretch that another of its kind follows. The other is a last
+        stretch, since the loop broadcasts anyway.
+        """
         is_implied = move.kind in ("realign", "stretch") and self.moves[:1] and self.moves[0].kind == move.kind
         is_left_to_loop = move.kind == "stretch" and not self.moves
         moves = self.moves if is_implied or is_left_to_loop else (move, *self.moves)
@@ -55,14 +65,20 @@ def space_of(reduced: Reduced, shapes: FormShapes) -> Space:
 
 
 class SureParts:
-    """The parts of a value that every call computes, as far down as element-wise calls and new or dropped axes lead."""
+    """Finds the parts of a value that every call computes, whichever branches it takes.
+
+    It looks through element-wise calls, and through moves that only add or drop dims of 1.
+    """
 
     def __init__(self, shapes: FormShapes) -> None:
         self._form = shapes.form
         self._found: dict[int, dict[int, Node]] = {}
 
     def of(self, node: Node) -> dict[int, Node]:
-        """By their ids, the outermost first. Each read of an input is a node of its own, unless it is in a let."""
+        """The parts, outermost first, by the ids of their forms.
+
+        Two reads of one input are two parts, unless both come from one let.
+        """
         form = self._form(node)
         if form.type != TENSOR:
             return {}
@@ -78,6 +94,7 @@ class SureParts:
         return self._found[id(form)]
 
     def shared(self, conditional: tree.If) -> dict[int, Node]:
+        """The parts that both branches are sure to compute."""
         others = self.of(conditional.otherwise)
         inputs = {form for part in others.values() if isinstance(form := self._form(part), tree.Data)}
         own = self.of(conditional.then).items()
@@ -89,7 +106,10 @@ class SureParts:
 
 
 class Placer:
-    """`stage` gives the temporary that holds a value in the calls that meet some guards."""
+    """Places values in one loop, which runs over `space` in the calls that meet `guards`.
+
+    It calls `stage` for a part that the loop cannot compute, and gets the temporary that will hold it.
+    """
 
     def __init__(
         self, op: Operator, shapes: FormShapes, space: Space, guards: Guards, stage: Callable[[Node, Guards], Temporary]
@@ -102,6 +122,7 @@ class Placer:
         """The names of placed values, by their ids."""
 
     def place(self, node: Node, place: Place) -> Node:
+        """The value as a tree over the leaves of `loops`. A part that is needed twice in one way is placed once."""
         form = self._shapes.form(node)
         if form.type != TENSOR:
             return Number(node.type, node, place.guards)
@@ -137,7 +158,10 @@ class Placer:
         return self._staged(form, place)
 
     def _of_operands(self, form: Node, place: Place) -> Place:
-        """An operand that already has the shape drops this move again."""
+        """The place of an element-wise call's operands, which must first be stretched to the call's shape.
+
+        `place` drops that move again for an operand that has the shape already.
+        """
         return place.after(Move("stretch", self._shapes.dims_of_value(form)), self._shapes.of_value(form))
 
     def _conditional(self, form: tree.If, place: Place) -> Node:
@@ -170,7 +194,7 @@ class Placer:
         return self.place(form.operand, inner)
 
     def _view_of(self, node: Node, place: Place) -> View:
-        """For indices, which the kernel reads straight from a tensor."""
+        """The view of a `take`'s indices. The kernel reads them straight from a tensor, so computed ones are staged."""
         moves = place.moves
         while isinstance(form := self._shapes.form(node), Moved) and not form.indices:
             moves, node = (form.move, *moves), form.operand
@@ -181,13 +205,14 @@ class Placer:
         return self._temporary(node, place).moved(*moves)
 
     def _is_view(self, node: Node, whole: bool = False) -> bool:
+        """Whether the value is only an input that is moved. With `whole`, the moves must keep all its elements."""
         form = self._shapes.form(node)
         if isinstance(form, Moved) and not form.indices and (not whole or form.move.kind in ("realign", "reshape")):
             return self._is_view(form.operand, whole)
         return isinstance(form, tree.Data)
 
     def _is_whole(self, node: Node) -> bool:
-        """Whether all tensors that it reads are whole ones of its shape, which can be reshaped in its place."""
+        """Whether a reshape of the value can be pushed down: it reads only whole tensors, and broadcasts none."""
         return all(self._whole_parts(node, set()))
 
     def _whole_parts(self, node: Node, seen: set[int]) -> Iterator[bool]:
@@ -205,6 +230,7 @@ class Placer:
                 yield from self._whole_parts(operand, seen)
 
     def _is_own(self, form: Reduced, place: Place) -> bool:
+        """Whether the loop can compute this reduction itself, in the place where it is needed."""
         space = space_of(form, self._shapes)
         is_alike = self._space.is_like(space if form.indices else space._replace(indices=self._space.indices))
         return is_alike and not place.moves and set(place.guards) == set(self._guards)

@@ -17,7 +17,10 @@ from opgen.spec.model import Operator, SocSpec, TilingField
 
 
 class Kernels:
-    """The device kernels of one operator. The entry tells only NPU architectures apart, so their SoCs share one."""
+    """The device kernels of one operator.
+
+    A kernel's entry can only tell NPU architectures apart, so all SoCs of one architecture get the same kernel.
+    """
 
     def __init__(self, op: Operator) -> None:
         self.op = op
@@ -35,15 +38,18 @@ class Kernels:
             except Unsupported as error:
                 self.obstacles |= {soc.name: error for soc in socs}
             else:
-                shared = next((each for each in dict.fromkeys(self.plans.values()) if each.absorb(plan)), plan)
-                self.plans |= {soc.name: shared for soc in socs}
+                merges = (earlier.merged_with(plan) for earlier in dict.fromkeys(self.plans.values()))
+                shared = next(filter(None, merges), plan)
+                self.plans |= {soc.name: shared for soc in shared.socs}
 
     @cached_property
     def by_element(self) -> LoweredValues | Unsupported:
+        """The value lowered for a flat or a SIMT kernel, or why it cannot be."""
         return attempt(lambda: LoweredValues(self.op, "float32", self._parameters))
 
     @cached_property
     def by_loops(self) -> LoopValues | Unsupported:
+        """The value lowered to loops over views, or why it cannot be."""
         # Starters may read the fields of the other lowering, so that has the first choice of names.
         if isinstance(self.by_element, Unsupported) and self.by_element.hint:
             return self.by_element
@@ -55,7 +61,10 @@ class Kernels:
 
     @property
     def simt_fields(self) -> tuple[TilingField, ...]:
-        """Those that a SIMT kernel would have on a SoC that has loops instead. Starters may have come to read them."""
+        """The tiling fields that a SIMT kernel would have, on the SoCs that have SIMT but get loops.
+
+        The struct keeps them beside a starter, since the user's code may read them.
+        """
         has_loops = (plan for plan in self.plans.values() if isinstance(plan, LoopsPlan))
         socs = tuple(soc for plan in has_loops for soc in plan.socs if instructions_for(soc).has_simt)
         simt = attempt(lambda: self._simt(socs)) if socs else None
@@ -74,7 +83,10 @@ class Kernels:
         return self._better_style(socs)
 
     def _better_style(self, socs: tuple[SocSpec, ...]) -> DevicePlan:
-        """For SoCs that have both. A vector kernel that would be slow gives way, unless the spec asks for it."""
+        """Chooses between a vector and a SIMT kernel, for SoCs that can run both.
+
+        A vector kernel that would be slow gives way to SIMT, unless the spec asks for it.
+        """
         simt, prefers_simt = attempt(lambda: self._simt(socs)), self._prefers_simt()
         if prefers_simt and isinstance(simt, DevicePlan):
             return simt
@@ -90,9 +102,9 @@ class Kernels:
         raise Unsupported("; ".join(failures))
 
     def _prefers_simt(self) -> bool:
-        """Unless the spec chooses, only a value with a `take` does.
+        """Whether SIMT is tried first. Unless the spec's `kernel` decides, it is only for a value with a `take`.
 
-        Even that is better off with loops if vector calls go on with what it takes, and the loops need no workspace.
+        Even such a value is better off with loops if it computes with what it takes, and the loops need no workspace.
         """
         if self.op.kernel or not _takes(self.op):
             return self.op.kernel == "simt"
@@ -101,6 +113,7 @@ class Kernels:
         return all(_only_moves(value_of(port).tree) for port in self.op.outputs)
 
     def _is_flat(self, socs: Sequence[SocSpec]) -> bool:
+        """Whether every element is computed from the same element of the inputs, with no broadcast and no branch."""
         if isinstance(program := self.by_element, Unsupported):
             return False
         try:

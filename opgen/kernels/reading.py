@@ -3,20 +3,19 @@
 from typing import TYPE_CHECKING
 
 from opgen.kernels.expr import Unsupported
-from opgen.kernels.forms import REDUCTIONS, Joined, Move, Moved, Reduced
+from opgen.kernels.forms import DROP_DIMS, KEEP_DIMS, REDUCTIONS, Joined, Move, Moved, Reduced
 from opgen.rules import build, tree
 from opgen.rules.formulas import as_tree
 from opgen.rules.limits import INT_MAX
 from opgen.rules.printer import rule_text
 from opgen.rules.tree import Node, resolved
-from opgen.rules.types import BOOL, INT, TENSOR
+from opgen.rules.types import INT, TENSOR
 from opgen.rules.value_functions import VALUE_FUNCTIONS
 
 if TYPE_CHECKING:
     from opgen.kernels.form_shapes import FormShapes
 
 _ZERO, _ONE, _END = map(build.constant, (0, 1, INT_MAX))
-_KEEP, _DROP = build.constant(True, BOOL), build.constant(False, BOOL)
 
 _OWN_KERNEL = "make that part an input, which another operator computes"
 
@@ -57,7 +56,7 @@ class FormReader:
             return as_tree(function.formula, call)
         match call.function:
             case name if name in REDUCTIONS:
-                return self._reduction(call, axis, resolved(given.get("keepdims", _DROP)))
+                return self._reduction(call, axis, resolved(given.get("keepdims", DROP_DIMS)))
             case "reshape":
                 return self._reshaped(operand, build.as_tuple(given["shape"]))
             case "broadcast_to":
@@ -105,7 +104,7 @@ class FormReader:
         if axis is None:
             return self._realigned(operand, shapes.canonical(build.without(dims, 1)))
         axes = shapes.axes(axis, dims)
-        left = shapes.reduced(dims, axes, _DROP)
+        left = shapes.reduced(dims, axes, DROP_DIMS)
         if shapes.is_one_along(shapes.of_value(operand), axes):
             return self._realigned(operand, left)
         # The rule for a reshape refuses a dim that is not 1.
@@ -119,7 +118,7 @@ class FormReader:
             kept = Reduced(TENSOR, function, self._flat(operand), build.items_of(build.constant(-1)), text=call.text)
         else:
             kept = Reduced(TENSOR, function, operand, axes, text=call.text)
-            if keep_dims == _KEEP:
+            if keep_dims == KEEP_DIMS:
                 return kept
         return self._realigned(kept, shapes.reduced(dims, axes, keep_dims))
 
@@ -165,7 +164,7 @@ class FormReader:
         dims = self._shapes.dims_of_value(operand)
         place = build.wrap(index, build.index(dims, axis))
         line = self._cut(operand, axis, place, build.add(place, 1))
-        left = self._shapes.reduced(self._shapes.dims_of_value(line), build.items_of(axis), _DROP)
+        left = self._shapes.reduced(self._shapes.dims_of_value(line), build.items_of(axis), DROP_DIMS)
         return self._realigned(line, left)
 
     def _pieces(self, whole: Node, tensors: Node) -> tuple[Node, ...]:

@@ -13,10 +13,10 @@ from opgen.rules.value_functions import VALUE_FUNCTIONS
 from opgen.spec.model import Check, Operator, Port
 
 MAX_SHAPE_NODES = 1000
-"""In the rule for one shape, which may double with each conditional and `take`."""
+"""The most nodes in the rule for one shape. Their number may double with each conditional and `take`."""
 
 Shape = tuple[Node, ...]
-"""The broadcast of the shapes that these rules give, each of which is there once. A number has none."""
+"""A shape, held as the rules whose results broadcast to it, each once. A plain number has the empty tuple."""
 
 
 class Cut(NamedTuple):
@@ -28,6 +28,7 @@ class Cut(NamedTuple):
 
 
 def dims_of(shape: Shape) -> Node:
+    """One rule that gives the whole shape."""
     if len(shape) > 1:
         return build.broadcast(*shape)
     return shape[0] if shape else build.items_of()
@@ -56,7 +57,10 @@ def joined(shapes: Iterable[Shape]) -> Shape:
 
 
 def shape_check(port: Port, value: Node, declared: Node) -> Check:
-    """Keeps every access inside its tensor, where the spec does not already prove it."""
+    """A check for tiling that the value has the output's declared shape, where the spec does not prove it.
+
+    Without it, the kernel could read or write outside a tensor.
+    """
     return Check(Rule.of(build.equal(value, declared)), f"the value of {port.name} must have its shape", port.position)
 
 

@@ -8,7 +8,7 @@ from opgen.kernels.steps import BLOCKS, Buffer, Step
 
 
 def share_buffers(steps: Sequence[Step]) -> tuple[Step, ...]:
-    """A copy is dropped where its two ends can be one buffer."""
+    """The steps with as few buffers as can be. A copy is dropped where its source and target become one buffer."""
     places = _Places(steps).placed()
     shared = (
         step._replace(
@@ -39,9 +39,10 @@ def _without_empty_branches(steps: Sequence[Step]) -> tuple[Step, ...]:
 
 
 def _clashes(steps: Sequence[Step]) -> Iterator[tuple[Buffer, Buffer]]:
-    """Each result, with every buffer that may be read after it is written. Simple calls may write over an operand.
+    """Pairs of buffers that cannot be one: each result, with every buffer that may be read after it is written.
 
-    No tile's value outlasts a round of a pass unless the pass has only one, so a pass counts as a block like others.
+    Most calls may write over their own operand. A pass is a loop, but counts as any other block here: no tile's value
+    is carried from one round of it to the next.
     """
     live: set[Buffer] = set()
     other_ways: list[set[Buffer]] = []

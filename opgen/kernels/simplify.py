@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from opgen.cann.dtypes import DTYPES
 from opgen.kernels.builder import Builder
 from opgen.kernels.elements import Origin
-from opgen.kernels.expr import Expr, walk
+from opgen.kernels.expr import Expr, use_counts, walk
 from opgen.kernels.extents import Extents
 
 ANY_ZERO = "any zero"
@@ -26,16 +26,14 @@ def _is_literal(expr: Expr, value: float) -> bool:
 
 
 class Simplifier:
-    """`origins` gains those of the new expressions."""
+    """Each new expression gets the entry in `origins` of the one that it replaces."""
 
     def __init__(self, builder: Builder, extents: Extents, origins: dict[Expr, Origin]) -> None:
         self._build, self._extents, self._origins = builder, extents, origins
         self._uses: Counter[Expr] = Counter()
 
     def simplified(self, results: Sequence[Expr]) -> list[Expr]:
-        self._uses.update(results)
-        for expr in walk(results):
-            self._uses.update(expr.args)
+        self._uses.update(use_counts(results))
         new: dict[Expr, Expr] = {}
         for expr in walk(results):
             same = self._made(expr, (new[arg] for arg in expr.args))
@@ -69,7 +67,10 @@ class Simplifier:
         return None
 
     def _gate(self, left: Expr, right: Expr) -> Expr | None:
-        """`tanh(a) + 1` loses its digits where `a` is negative. Ascend C's Tanh is made of these same calls."""
+        """Rewrites `tanh(a) + 1` as `2 / (exp(-2 * a) + 1)`, which does not lose its digits where `a` is negative.
+
+        It costs nothing, since Ascend C's Tanh is made of these same calls.
+        """
         if left.op != "tanh" or not _is_literal(right, 1):
             return None
         apply = self._build.apply
@@ -77,6 +78,7 @@ class Simplifier:
         return apply("divide", 1, apply("multiply", apply("add", power, 1), 0.5))
 
     def _product(self, left: Expr, right: Expr) -> Expr | None:
+        """Rewrites `a * 1` as `a`, and `a * (1 / b)` as `a / b`."""
         if _is_literal(right, 1):
             return left
         is_reciprocal = right.op == "divide" and _is_literal(right.args[0], 1) and self._uses[right] == 1
@@ -85,7 +87,11 @@ class Simplifier:
         return None
 
     def _for_integer(self, number: Expr, dtype: str) -> Expr:
-        """Cast saturates, and an integer has no -0."""
+        """Drops work from a float that is about to become an integer.
+
+        Cast saturates, so a clip to the dtype's limits is needless. An integer has no -0, so a rounding need not keep
+        it.
+        """
         if number.op in ("minimum", "maximum") and self._uses[number] <= 1:
             operand, bound = number.args
             lowest, highest = DTYPES[dtype].limits
@@ -110,7 +116,7 @@ class Simplifier:
 
 
 def negated(scalar: Expr) -> Expr:
-    """Of a float."""
+    """A float scalar with the other sign."""
     if isinstance(scalar.value, float):
         return Expr("literal", scalar.dtype, value=-scalar.value)
     return Expr("negative", scalar.dtype, (scalar,))

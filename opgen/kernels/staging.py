@@ -16,7 +16,7 @@ from opgen.rules.types import TENSOR
 from opgen.spec.model import Operator, Port
 
 MAX_VIEWS = 32
-"""In all loops together. Each takes about 100 bytes of tiling data."""
+"""The most views in all loops together. Each takes about 100 bytes of tiling data."""
 
 
 class _Placed(NamedTuple):
@@ -37,7 +37,7 @@ def _check_views(count: int) -> None:
 
 
 class Staging:
-    """Raises Unsupported for a value that loops cannot compute."""
+    """An operator's loops, and the temporaries between them. Raises Unsupported if loops cannot compute a value."""
 
     def __init__(self, op: Operator) -> None:
         self.op, self.shapes = op, FormShapes(op)
@@ -59,6 +59,11 @@ class Staging:
         _check_views(sum(len(loop.views) for loop in self.loops))
 
     def _arranged(self, values: list[Node], copies_in_place: bool) -> tuple[Loop, ...]:
+        """The loops, in the order of their stages.
+
+        With `copies_in_place`, an output that is written in place is computed into a temporary, and copied in a last
+        stage.
+        """
         self.temporaries: list[Temporary] = []
         self.lets: dict[int, str] = {}
         """The names of placed values, by their ids."""
@@ -80,6 +85,7 @@ class Staging:
         return tuple(sorted(map(self._loop, self._groups()), key=lambda loop: loop.stage))
 
     def _stage(self, node: Node, guards: Guards) -> Temporary:
+        """The temporary that holds the value. The first request for it also adds the store that writes it."""
         known = self._held.setdefault(id(self.shapes.form(node)), [])
         held = next((each for each in known if set(each.guards) <= set(guards)), None)
         if held is None:
@@ -91,7 +97,10 @@ class Staging:
         return held
 
     def _store(self, node: Node, view: View, guards: Guards, declared: tuple[Shape, ...] = ()) -> None:
-        """The last moves and the concatenations of a value only choose where its elements are written."""
+        """Adds the stores that write the value to the view.
+
+        A reshape or a concatenation at the top of a value needs no computing. It only changes the view that is written.
+        """
         match form := self.shapes.form(node):
             case tree.If() if form.type == TENSOR and self._loops_in(form.then) != self._loops_in(form.otherwise):
                 self._store(form.then, view, (*guards, form.condition), declared)
@@ -131,7 +140,11 @@ class Staging:
         self._placed.append(_Placed(store, space, guards, stage, tuple(placer.reads), frames))
 
     def _spaces(self, node: Node, guards: Guards, shapes: tuple[Shape, ...]) -> Iterator[tuple[Space, Place]]:
-        """Those of its reductions in which it has an element for each of the frame's, or one for each row."""
+        """The loops of the value's own reductions that could also compute the value, each with its place there.
+
+        That is so if the value has an element for each of the loop's, as a softmax does, or one for each row, as a norm
+        does.
+        """
 
         def is_its_shape(shape: Shape) -> bool:
             return any(same(shape, each) for each in shapes)
@@ -148,7 +161,7 @@ class Staging:
                     yield space, Place("rows", guards, moves)
 
     def _groups(self) -> list[list[_Placed]]:
-        """A value that reduces nothing may join any loop over its shape."""
+        """The stores, grouped by the loop that they share. One that reduces nothing may join any loop of its shape."""
         groups: list[list[_Placed]] = []
 
         def fits(placed: _Placed, first: _Placed) -> bool:
@@ -180,7 +193,11 @@ class Staging:
         return Loop(stage, frame, kept, guards, reads, tuple(placed.store for placed in group), small)
 
     def _is_overwritten_early(self, port: Port) -> bool:
-        """An output in place may be written once its input has been read: in a later stage, or element by element."""
+        """Whether the loops could write an in-place output before they have read all of its input.
+
+        It is safe to write it in a later stage than the reads, or in the loop that reads it, each element at its own
+        place.
+        """
         if not port.in_place:
             return False
         own = self.op.input(port.name)

@@ -69,7 +69,7 @@ class Step(NamedTuple):
     call: str
     result: Buffer | None = None
     operands: tuple[Buffer | Expr, ...] = ()
-    """An expression is a scalar."""
+    """An operand that is an expression, and not a buffer, is a scalar."""
     mode: str | None = None
     expr: Expr | None = None
     let: str = ""

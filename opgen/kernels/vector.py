@@ -66,7 +66,10 @@ class Scheduler(Calls):
         return self.held[expr, "rows"] if self.level == "tile" and self.extents(expr) == "rows" else None
 
     def store(self, outputs: Sequence[tuple[Buffer, Expr]]) -> None:
-        """The shortest come first, which frees their operands. One that another reads is so computed in its output."""
+        """Computes each result into its output's buffer, the shortest first.
+
+        That frees their operands early, and a result that a longer one reads is computed straight into its own output.
+        """
         for output, result in sorted(outputs, key=lambda pair: len(list(walk([pair[1]])))):
             self._store(result, output)
 
@@ -94,6 +97,7 @@ class Scheduler(Calls):
         return self._by_lanes(Expr("cast", dtype), source)
 
     def _move(self, source: Buffer, target: Buffer) -> None:
+        """Brings a value into `target`. If the last step computed it, that step writes there and no copy is needed."""
         if source.role == "temporary" and self.steps[-1].result == source:
             self.steps[-1] = self.steps[-1]._replace(result=target)
             self.held = {known: target if held == source else held for known, held in self.held.items()}
@@ -112,7 +116,7 @@ class Scheduler(Calls):
         return self._on_integers(expr)
 
     def _on_integers(self, expr: Expr) -> Buffer:
-        """By vector calls alone if it can be, and else in one loop of the scalar unit."""
+        """Computes a function of integers or bools by vector calls alone, or else in one loop of the scalar unit."""
         # The operands come first, so that an attempt which fails leaves nothing of theirs to take back.
         operands = [
             each if is_scalar(each) else self.value(each) for each in ([expr] if is_scalar(expr) else expr.args)
@@ -162,7 +166,7 @@ class Scheduler(Calls):
         return target
 
     def _sure(self, expr: Expr, known: dict[Expr, dict[Expr, None]]) -> dict[Expr, None]:
-        """What remains to be computed for it whatever the conditions, operands first."""
+        """The parts of it that are still to be computed whichever branches are taken, operands first."""
         if expr not in known:
             parts = [self._sure(arg, known) for arg in expr.args if self._remains(arg)]
             if expr.op == "choice":
@@ -175,7 +179,7 @@ class Scheduler(Calls):
 
 
 def schedule_tile(scheduler: Scheduler, results: Sequence[Expr], outputs: Sequence[Port]) -> Schedule:
-    """For ports that all have one shape."""
+    """The steps of a flat kernel, whose ports all have one shape."""
     pairs = zip(outputs, results, strict=True)
     scheduler.store([(Buffer("output", port.name, stored_as(result.dtype)), result) for port, result in pairs])
     return scheduler.schedule()

@@ -5,7 +5,7 @@ import pytest
 
 from opgen.codegen import support
 from opgen.codegen.render import render
-from opgen.kernels.device import MAX_RANK, QUEUE_DEPTH
+from opgen.kernels.device import MAX_SIMT_RANK, QUEUE_DEPTH
 from tests.support.checkout import SPECS
 from tests.support.kernels import SWISH, job_of, spec_of
 
@@ -74,7 +74,7 @@ def test_the_kernel_folder_is_whole_and_has_only_the_support_that_it_needs(spec,
 
 def test_the_headers_have_the_sizes_that_tiling_plans_with():
     assert f"BUFFER_NUM = {QUEUE_DEPTH};" in support.header_text("vector")
-    assert f"MAX_AXES = {MAX_RANK};" in support.header_text("simt")
+    assert f"MAX_AXES = {MAX_SIMT_RANK};" in support.header_text("simt")
 
 
 def test_the_entry_follows_op_file_and_op_interface():

@@ -20,6 +20,7 @@ from opgen.codegen.rules.dtypes import is_settled
 from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
 from opgen.codegen.values.names import KernelNames, formulas
 from opgen.diagnostics import Finding
+from opgen.kernels.elements import has_plain_values
 from opgen.kernels.expr import Unsupported
 from opgen.spec.model import Operator, Port, Row
 
@@ -50,8 +51,7 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
 
 
 def _findings(op: Operator, obstacle: Unsupported) -> Iterator[Finding]:
-    """Nobody expects a computation without a value for each output."""
-    if op.outputs and all(port.value and port.kind == "required" for port in op.outputs):
+    if has_plain_values(op):
         hint = obstacle.hint or (f"{obstacle.remedy}, or {FILL_IN}" if obstacle.remedy else STARTER_HINT)
         message = f"the Host CPU computation is a starter: {obstacle.reason}"
         yield KERNEL_NOT_GENERATED.at(op.host_cpu.position if op.host_cpu else op.position, message, hint)

@@ -13,7 +13,7 @@ from opgen.codegen.host_cpu.loop_plan import IndexCheck, LoopPlan
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call
 from opgen.codegen.values.element import HOST, ElementPrinter, Printed, atom
 from opgen.codegen.values.names import INDENT, KernelNames
-from opgen.kernels.expr import Expr, walk
+from opgen.kernels.expr import Expr, reduction_depths
 from opgen.kernels.extents import frontier
 from opgen.kernels.loop_values import reads_of
 from opgen.kernels.loops import Loop, Read, Store, Temporary, View
@@ -119,9 +119,7 @@ class _LoopPrinter(ElementPrinter):
 
     def _print_loop(self, stores: _Stores) -> None:
         results = [result for _, result in stores]
-        depths: dict[Expr, int] = {}
-        for expr in walk(results):
-            depths[expr] = max((depths[arg] for arg in expr.args), default=0) + (expr.op == "reduce")
+        depths = reduction_depths(results)
         self._of_rows = self._row_level(depths)
         self._count_uses(results)
         if self._loop.kept is None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from opgen.codegen.cpp import bool_literal, unique
 from opgen.codegen.rules.layout import Brackets, Chain, Code, call, statement
 from opgen.codegen.values.names import INDENT, KernelNames, float32_literal, integer_literal
-from opgen.kernels.expr import INDEX, Expr, walk
+from opgen.kernels.expr import INDEX, Expr, use_counts, walk
 from opgen.kernels.lower import LoweredValues
 from opgen.kernels.promotion import NARROW_FLOATS
 from opgen.spec.model import Row
@@ -108,9 +108,7 @@ class ElementPrinter:
         self._uses: Counter[Expr] = Counter()
 
     def lines(self, results: Sequence[Expr]) -> list[str]:
-        self._uses.update(results)
-        for expr in walk(results):
-            self._uses.update(expr.args)
+        self._uses.update(use_counts(results))
         pairs = list(zip(results, self._names.outputs, strict=True))
         values = [self._stored(result, output.type)[0] for result, output in pairs]
         if len(values) > 1:
