@@ -1,8 +1,8 @@
-"""Starters that the user has worked on, and generated files that they have ejected. These stay theirs when a spec
-grows, or opgen does, and could generate them.
+"""The user's work in an operator's folder: starters that they have edited, and files that they have ejected.
 
-Every such file is rendered as a starter. A kind whose other files differ beside a starter asks `Job.kept` before it
-decides to generate. For kernels, on which tiling and its tests depend, the answer is in `SocSpec.kept_split`.
+Such a file stays theirs, even once the spec or a newer opgen could generate it, and so is rendered as a starter. Where
+a kind's other files differ beside a starter, its module asks `Job.kept` what to write. Tiling and its tests depend on
+the kernel, and learn of a kept one from `SocSpec.kept_split`.
 """
 
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from opgen.cann.socs import arch_of, instructions_of
 from opgen.spec.model import Operator, SocSpec
 
 KEPT_TOGETHER = (("kernel", "tiling"), ("infershape",), ("host_cpu",))
-"""The kinds that have starters which opgen may come to generate. Those of a group rely on each other."""
+"""The kinds whose starters opgen may later be able to generate. The files of one group rely on each other."""
 
 Split = Literal["elementwise", "plain"]
 
@@ -30,13 +30,13 @@ class Kept:
     """What an operator's folder holds. Paths are relative to it, and sorted."""
 
     edited: tuple[str, ...] = ()
-    """The starters that are no longer as opgen wrote them or that an ejected file relies on, and an ejected kernel."""
+    """The starters that must stay: those that were edited or that an ejected file needs, and an ejected kernel."""
     split: Split | None = None
     """Where a kernel is a starter, and it or its tiling is edited: the split that they were written for."""
     generated_archs: tuple[str, ...] = ()
-    """Those that have a generated kernel beside that starter."""
+    """The archs that have a generated kernel beside that starter."""
     generated_entries: tuple[str, ...] = ()
-    """The names of the entry files that reach no starter, without their ending."""
+    """The entry files that include no starter, by their names without the ending."""
     ejected: tuple[str, ...] = ()
     """The files that were generated until `opgen eject` made them the user's."""
     kernel_needs: Mapping[str, str] = field(default_factory=dict)
@@ -44,10 +44,14 @@ class Kept:
     written_kernels: tuple[str, ...] = ()
     """The user's files of the kernel that hold something else than what opgen put there."""
     guards: Mapping[str, IncludeGuard] = field(default_factory=dict)
-    """Those that adopted headers had, by path. Other headers may test for them."""
+    """The include guards that adopted headers had, by path. They are kept, as other headers may test for them."""
 
     def applied_to(self, op: Operator) -> Operator:
-        """Tiling is left out, and so stays as it is, while it would be planned for another kernel than the ejected."""
+        """The operator as it must be rendered beside the user's work.
+
+        Each SoC whose kernel is the user's gets `kept_split`. If the spec now asks for other tiling than an ejected
+        kernel was made for, the kind `tiling` is left out, so that its files stay as they are.
+        """
 
         def marked(soc: SocSpec) -> SocSpec:
             entry = soc.config.extend.get("opFile.value", snake_case(op.op)).rpartition("/")[2]
@@ -64,7 +68,10 @@ class Kept:
 
 
 def kernel_needs_of(op: Operator) -> dict[str, str]:
-    """What the generated kernels ask of tiling: for each SoC a split and fields, and for each of its rows some UB."""
+    """What the generated kernels ask of tiling, as text that a record can keep and a later run can compare.
+
+    Each SoC has an entry with its split and its fields, and each of its rows one with the UB that it takes.
+    """
     from opgen.kernels.device import LoopsPlan
     from opgen.kernels.plan import device_plan
 

@@ -45,6 +45,8 @@ _IDENTIFIER = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 
 
 class Entry(NamedTuple):
+    """One entry function, and the SoCs whose kernels are reached through it."""
+
     file: str
     """Relative to the operator's folder."""
     stem: str
@@ -54,7 +56,7 @@ class Entry(NamedTuple):
 
     @property
     def is_valid(self) -> bool:
-        """The spec gives both names as free text, and by default an op type such as Xor gives a keyword."""
+        """Whether both names can be used. A spec gives them as free text, and the op type Xor gives a C++ keyword."""
         is_name = _IDENTIFIER.fullmatch(self.function) and self.function not in CPP_KEYWORDS
         return bool(is_name and re.fullmatch(r"(/\w[\w-]*)+", f"/{self.stem}"))
 
@@ -94,7 +96,7 @@ def dtype_macro(port: Port) -> str:
 
 
 def _macro_of(op: Operator, variable: Variable) -> str:
-    """The build defines no macro for an absent input."""
+    """The `DTYPE_` macro of a required port with that variable. The build defines none for an absent input."""
     return dtype_macro(next(port for port in op.ports if port.dtype == variable and port.kind == "required"))
 
 
@@ -117,7 +119,7 @@ def render(job: Job) -> Iterator[File | Finding]:
 
 
 def unwritten_socs(job: Job) -> list[str]:
-    """Those whose kernel is an untouched starter. Where the kind is left out, the kernels are the user's affair."""
+    """The SoCs whose kernel is a starter that nobody has filled in. Empty where the kind `kernel` is left out."""
     if not job.wants("kernel"):
         return []
     starters = {soc: path for entry in entries(job) for soc, path in _starters(job, entry).items()}
@@ -143,7 +145,7 @@ def _starters(job: Job, entry: Entry) -> dict[str, str]:
 
 
 class DirectEntry(NamedTuple):
-    """What another entry function than the build's needs, to run a generated kernel."""
+    """What a program needs to launch a generated kernel through an entry function of its own."""
 
     header: str
     """Relative to the operator's folder."""
@@ -163,7 +165,7 @@ def _entry_problem(entry: Entry, written: dict[str, File]) -> str | None:
 
 
 def _support_headers(plan: DevicePlan | None) -> list[str]:
-    """Those that its kernel includes. Each operator carries its own copies, so it gets no more than it needs."""
+    """The support headers that the plan's kernel includes. They are copied to each operator, so it gets few."""
     if plan is None:
         return []
     if isinstance(plan, SimtPlan):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from opgen.cann.socs import INSTRUCTIONS, instructions_of
-from opgen.codegen.kernel_lints import FILL_IN, KERNEL_NOT_GENERATED, SLOW_KERNEL, STARTER_HINT
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, SLOW_KERNEL, starter_hint
 from opgen.diagnostics import Finding, listing
 from opgen.kernels.device import LoopsPlan
 from opgen.kernels.elements import has_plain_values
@@ -54,12 +54,15 @@ def _of_obstacle(kernels: Kernels, socs: list[SocSpec], obstacle: Unsupported) -
     elif obstacle.hint:
         yield KERNEL_NOT_GENERATED.at(position, f"the kernel is a starter: {obstacle.reason}", obstacle.hint)
     elif kernels.op.kernel or _may_surprise(kernels, socs):
-        hint = f"{obstacle.remedy}, or {FILL_IN}" if obstacle.remedy else STARTER_HINT
+        hint = starter_hint(obstacle.remedy)
         yield KERNEL_NOT_GENERATED.at(position, f"the kernel for {names} is a starter: {obstacle.reason}", hint)
 
 
 def _may_surprise(kernels: Kernels, socs: list[SocSpec]) -> bool:
-    """Nobody expects a kernel without a value for each output. On older SoCs, only an element-wise one may."""
+    """Whether the author is likely to have expected a generated kernel, so that a starter is worth a warning.
+
+    An element-wise value always is. Any other is only on a SoC whose Ascend C calls opgen knows.
+    """
     if not isinstance(kernels.by_element, Unsupported):
         return True
     return has_plain_values(kernels.op) and any(instructions_of(soc.name) for soc in socs)

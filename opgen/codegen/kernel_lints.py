@@ -18,5 +18,10 @@ SLOW_KERNEL = LintRule(
     "long.",
 )
 
-FILL_IN = f"fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
-STARTER_HINT = f"change the rows or the value, or {FILL_IN}"
+_FILL_IN = f"fill it in and add `# opgen: ignore[{KERNEL_NOT_GENERATED.name}]`"
+_STARTER_HINT = f"change the rows or the value, or {_FILL_IN}"
+
+
+def starter_hint(remedy: str) -> str:
+    """The hint of a warning that code is only a starter. `remedy` says how the spec could avoid that, if it can."""
+    return f"{remedy}, or {_FILL_IN}" if remedy else _STARTER_HINT

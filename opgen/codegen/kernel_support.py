@@ -7,7 +7,7 @@ from opgen.codegen.comments import support_banner
 from opgen.codegen.job import File, Job
 
 LOOP_PLAN = "loop_plan"
-"""The one that the tiling data needs too."""
+"""The header that the struct of tiling data includes too. The kind `tiling` writes it."""
 
 
 def kernel_support_path(job: Job, header: str) -> str:

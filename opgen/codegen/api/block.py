@@ -1,13 +1,9 @@
 """Collects the statements of a C++ function, each wrapped to the width."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from opgen.codegen.rules.layout import INDENT, Brackets, Chain, Code, call, statement
-
-
-def braces(items: Iterable[Code]) -> Brackets:
-    return Brackets("{", tuple(items), "}")
 
 
 def is_null(name: str) -> Code:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from opgen.cann.dtypes import DTYPES
-from opgen.codegen.api.block import braces
 from opgen.codegen.api.signature import Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.rules import RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import DtypeInference, is_settled
 from opgen.codegen.rules.expressions import attr_literal, type_name
-from opgen.codegen.rules.layout import Code, call, text_literal
+from opgen.codegen.rules.layout import Code, braces, call, text_literal
 from opgen.codegen.rules.readers import SocRead, rule_type
 from opgen.rules.limits import INT_MAX, INT_MIN
 from opgen.spec.model import Attr, Operator, Port

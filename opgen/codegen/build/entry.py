@@ -16,25 +16,34 @@ FILE, FUNCTION = "opFile.value", "opInterface.value"
 
 
 def names_the_kernel(job: Job) -> bool:
-    """Whether opgen writes the kernel or started it. Any other has the names that the def always gave it."""
+    """Whether the def must lead the build to opgen's names, since opgen writes the kernel or once started it.
+
+    A kernel that the user wrote from nothing keeps the names that the def always gave it.
+    """
     files = (soc.config.extend.get(FILE, kernel_file(job)) for soc in job.op.socs)
     return job.wants("kernel") or any(job.path("kernel_entry", file=file) in job.kept.edited for file in files)
 
 
 def _is_built_from_name(job: Job) -> bool:
-    """Whether SoCs that state no file, and no others, are built from the one that is named after the folder."""
+    """Whether the build takes a file named after the folder, for just those SoCs that state no file."""
     files = [soc.config.extend.get(FILE) for soc in job.op.socs]
     return job.layout.is_repo and None in files and job.op.name not in files
 
 
 def kernel_file(job: Job) -> str:
-    """For SoCs that state none. It is named after the op type, unless the user has edited the one that is built."""
+    """The name of the kernel's file, without its ending, for the SoCs that state none.
+
+    It follows the op type, unless the user has edited a starter that is named after the folder.
+    """
     is_kept = job.path("kernel_entry", file=job.op.name) in job.kept.edited
     return job.op.name if is_kept and _is_built_from_name(job) else snake_case(job.op.op)
 
 
 def needed_names(job: Job) -> dict[str, str]:
-    """Those of opgen's kernel that `op_build` would get wrong, and that the spec does not state for every SoC."""
+    """The names that the def must state, by their keys in `config.extend`.
+
+    They are those of opgen's kernel that `op_build` would derive otherwise, and that the spec does not state itself.
+    """
     op = job.op
     names = {FILE: op.name if job.layout.is_repo else snake_case(op.op), FUNCTION: snake_case(op.op)}
     unstated = {key for soc in op.socs for key in names if key not in soc.config.extend}
@@ -56,7 +65,7 @@ def entry_name(op: Operator, soc: SocSpec, key: str) -> str:
 
 
 def forwarder(job: Job) -> Iterator[File]:
-    """A file named after the folder, where the kernel's own is named after the op type."""
+    """Where the build looks for a file named after the folder, a file of that name that includes the kernel's."""
     if _is_built_from_name(job) and job.op.name != kernel_file(job):
         path, entry = (job.path("kernel_entry", file=file) for file in (job.op.name, kernel_file(job)))
         yield job.file("kernel", path, "opdef/forwarder.cpp.j2", entry=relative(entry, path))

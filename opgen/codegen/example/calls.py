@@ -99,7 +99,7 @@ def _input(port: Port, desc: object, bounds: tuple[float, float]) -> str:
     if not isinstance(desc, TensorDesc):
         return "        Absent(),"
     if desc.value is not None:
-        items = [int_literal(item - 2**64 if item >= 2**63 else item) for item in desc.value]
+        items = [int_literal(DTYPES["int64"].wrapped(item)) for item in desc.value]
         return _operand("Given", port, desc, desc.format, *f"{{{', '.join(items)}}}".split(", "))
     if DTYPES[desc.dtype].is_discrete:
         bounds = max(bounds[0], -_EXACT_IN_DOUBLE), min(bounds[1], _EXACT_IN_DOUBLE)

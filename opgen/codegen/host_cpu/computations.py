@@ -42,9 +42,9 @@ def _field(parameter: KernelParameter) -> str:
 
 class Computation(ABC):
     header: ClassVar[str]
-    """Of the support library."""
+    """The support header that it needs."""
     method: ClassVar[str]
-    """Of the call, which runs it."""
+    """The method of `HostCall` that runs it."""
     extras: ClassVar[dict[str, str]] = {}
     """What its function takes between the tensors and `parameters`: each declaration, and its argument."""
 
@@ -61,7 +61,7 @@ class Computation(ABC):
 
     @property
     def fields(self) -> list[tuple[str, str]]:
-        """Of `Parameters`, each with its type."""
+        """The type and the name of each member of the struct `Parameters`."""
         return [(_PARAMETERS[each.rule.type], _field(each)) for each in self._parameters]
 
     def fill_in(self, body: RuleBody) -> None:

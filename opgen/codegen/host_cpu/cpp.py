@@ -13,7 +13,7 @@ from opgen.codegen.graph_infer import dtype_body
 from opgen.codegen.host_cpu.computations import HOST_TYPES, Computation, computation_of
 from opgen.codegen.infershape import shape_body
 from opgen.codegen.job import File, Job
-from opgen.codegen.kernel_lints import FILL_IN, KERNEL_NOT_GENERATED, STARTER_HINT
+from opgen.codegen.kernel_lints import KERNEL_NOT_GENERATED, starter_hint
 from opgen.codegen.layouts import relative
 from opgen.codegen.rules import ContextReader, RuleBody, shape_rule
 from opgen.codegen.rules.dtypes import is_settled
@@ -52,7 +52,7 @@ def render_cpp(job: Job) -> Iterator[File | Finding]:
 
 def _findings(op: Operator, obstacle: Unsupported) -> Iterator[Finding]:
     if has_plain_values(op):
-        hint = obstacle.hint or (f"{obstacle.remedy}, or {FILL_IN}" if obstacle.remedy else STARTER_HINT)
+        hint = obstacle.hint or starter_hint(obstacle.remedy)
         message = f"the Host CPU computation is a starter: {obstacle.reason}"
         yield KERNEL_NOT_GENERATED.at(op.host_cpu.position if op.host_cpu else op.position, message, hint)
 

@@ -68,7 +68,10 @@ class _LoopPrinter(ElementPrinter):
         self._reads = reads_of(self._loop, (result for _, result in self._stores[number]))
 
     def _declare_temporaries(self) -> None:
-        """One that only holds elements of a port has the port's type, so that rows can share their lines."""
+        """Declares a pointer for each temporary tensor.
+
+        One that only holds copies of a port's elements gets the port's type, so that rows can share their lines.
+        """
         for temporary, member in self._plan.temporaries.items():
             if (dtype := self._values.temporaries.get(temporary)) is None:
                 continue
@@ -136,7 +139,7 @@ class _LoopPrinter(ElementPrinter):
             self._store([(store, result) for store, result in stores if store.level == "rows"], "row")
 
     def _row_level(self, exprs: Iterable[Expr]) -> set[Expr]:
-        """Those that follow from reductions and from nothing that differs along a row. Operands come first."""
+        """The expressions that depend on a reduction and are the same all along a row. `exprs` lists operands first."""
         of_rows: set[Expr] = set()
         varying: set[Expr] = set()
         for expr in exprs:
@@ -157,7 +160,10 @@ class _LoopPrinter(ElementPrinter):
 
     @contextmanager
     def _for_elements(self, roots: Sequence[Expr]) -> Iterator[bool]:
-        """First computes what the roots need of the row. Gives whether they read any tensor."""
+        """Opens the computing of `roots` for the elements of a row, and yields whether they read any tensor.
+
+        What they need of the row as a whole is printed first, so that it is not computed again for each element.
+        """
         leaves = list(frontier(roots, lambda expr: expr in self._of_rows or expr.op == "load"))
         of_row, uses = [leaf for leaf in leaves if leaf in self._of_rows], self._uses
         self._count_uses([*of_row, *of_row])

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from opgen.codegen.rules import RuleBody
-from opgen.codegen.rules.layout import Brackets, Code
+from opgen.codegen.rules.layout import Code, braces
 from opgen.codegen.tiling.loops import condition_code, view_code
 from opgen.kernels.elements import Guards, value_of
 from opgen.kernels.forms import Moved, Reduced
@@ -60,7 +60,7 @@ class LoopPlan:
 
     @property
     def members(self) -> Iterator[tuple[str, str]]:
-        """Each with its type."""
+        """The type and the name of each."""
         yield from (("element::Temporary", name) for name in self.temporaries.values())
         yield from (("element::IndexCheck", name) for name in self.index_checks.values())
         for loop, name in zip(self.program.loops, self.loops, strict=True):
@@ -80,10 +80,13 @@ class LoopPlan:
                 *(view_code(view, read.guards, body) for read in loop.reads for view in read.views),
                 *(view_code(store.view, (), body) for store in loop.stores),
             ]
-            plan(name, loop.guards, *shapes, Brackets("{", tuple(views), "}"))
+            plan(name, loop.guards, *shapes, braces(views))
 
     def _extremes(self, node: Node, guards: Guards, seen: dict[int, list[Guards]]) -> Iterator[tuple[str, Node]]:
-        """For each that the value names, the rule that its rows are not empty. The one within a softmax may be."""
+        """For each `max`, `min`, `argmax` or `argmin` in the value, the rule that it reduces at least one element.
+
+        Only those that the spec itself calls count. The maximum inside a softmax may be of an empty row.
+        """
         node = resolved(node)
         known = seen.setdefault(id(node), [])
         if not node.type.holds_tensor or any(set(each) <= set(guards) for each in known):
@@ -103,7 +106,7 @@ class LoopPlan:
             )
 
     def _has_elements(self, reduction: Node) -> Node:
-        """Whether none of the dims of 0 is reduced."""
+        """The rule that no reduced axis has a dim of 0."""
         shapes = self.program.staging.shapes
         form = shapes.form(reduction)
         form = form.operand if isinstance(form, Moved) else form

@@ -1,12 +1,12 @@
 """`op_api/<name>_api_common.h`, which L0 and L2 share: `Resolve`, with the rules and the rows."""
 
 from opgen.cann.socs import SOCS
-from opgen.codegen.api.block import Block, braces, wrapped
+from opgen.codegen.api.block import Block, wrapped
 from opgen.codegen.api.inference import call_arguments, reads_soc, rule_functions
 from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.cpp import ge_dtype, ge_format
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Code, call, text_literal
+from opgen.codegen.rules.layout import Code, braces, call, text_literal
 from opgen.spec.model import Operator, Row, SocSpec
 
 

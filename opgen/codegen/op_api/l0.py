@@ -5,11 +5,11 @@ opbase hands attrs to tiling by position and in the type that they have here, so
 
 from collections.abc import Iterator
 
-from opgen.codegen.api.block import Block, braces, not_null, wrapped
+from opgen.codegen.api.block import Block, not_null, wrapped
 from opgen.codegen.api.inference import is_told_by_caller
 from opgen.codegen.api.signature import ACLNN_TYPES, ApiParameter, Signature, keeps_strides
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
+from opgen.codegen.rules.layout import Brackets, Code, braces, call, text_literal
 from opgen.codegen.support import NAMESPACE
 from opgen.spec.model import Port
 

@@ -5,13 +5,13 @@ The first phase checks the whole call before it queues anything, then wraps L0 i
 
 from collections.abc import Iterator
 
-from opgen.codegen.api.block import Block, braces, is_null, not_null, wrapped
+from opgen.codegen.api.block import Block, is_null, not_null, wrapped
 from opgen.codegen.api.signature import ApiParameter, Signature, keeps_strides
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.comments import WIDTH, cpp_comment_lines
 from opgen.codegen.job import File, Job
 from opgen.codegen.op_api import l0
-from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
+from opgen.codegen.rules.layout import Brackets, Code, braces, call, text_literal
 from opgen.codegen.support import NAMESPACE
 from opgen.spec.model import Attr, Port
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from opgen.cann.dtypes import DTYPES
-from opgen.codegen.api.block import braces, wrapped
+from opgen.codegen.api.block import wrapped
 from opgen.codegen.api.inference import reads_soc, rule_functions
 from opgen.codegen.api.obstacles import Obstacle, explain, obstacles
 from opgen.codegen.api.signature import Signature, is_read_on_host
@@ -13,7 +13,7 @@ from opgen.codegen.op_plugin.functions import Functions
 from opgen.codegen.op_plugin.launch import Launch, launch_of, unlike_derived_api
 from opgen.codegen.op_plugin.schema import bounds_name, bounds_schema, schema, torch_name
 from opgen.codegen.rules import shape_rule
-from opgen.codegen.rules.layout import call, text_literal
+from opgen.codegen.rules.layout import braces, call, text_literal
 from opgen.codegen.support import NAMESPACE
 from opgen.diagnostics import Finding
 from opgen.spec.model import Operator

@@ -7,7 +7,7 @@ their least instead, so that the Python package can give each open dim a size be
 
 from collections.abc import Mapping
 
-from opgen.codegen.api.block import Block, braces, wrapped
+from opgen.codegen.api.block import Block, wrapped
 from opgen.codegen.api.inference import call_arguments, reads_soc
 from opgen.codegen.api.signature import ApiParameter, Signature
 from opgen.codegen.attr_values import cpp_value
@@ -15,7 +15,7 @@ from opgen.codegen.op_plugin.launch import Launch, device_source
 from opgen.codegen.op_plugin.schema import is_nullable
 from opgen.codegen.op_plugin.types import FORMS
 from opgen.codegen.rules import RuleBody
-from opgen.codegen.rules.layout import Brackets, Code, call, text_literal
+from opgen.codegen.rules.layout import Brackets, Code, braces, call, text_literal
 from opgen.spec.model import Attr, AttrValue, Port
 
 

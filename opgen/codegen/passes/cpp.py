@@ -10,7 +10,7 @@ from opgen.codegen.cpp import bool_literal, float_literal, ge_dtype, ge_format, 
 from opgen.codegen.job import File, Job
 from opgen.codegen.passes.tables import Constant, Edge, FormatSource, PassRow, Step, StepAttr, Tables, usual_value
 from opgen.codegen.rules import RuleBody
-from opgen.codegen.rules.layout import Brackets, Code, call, statement
+from opgen.codegen.rules.layout import Brackets, Code, braces, call, statement
 from opgen.codegen.rules.readers import SocRead
 from opgen.spec.model import Attr, AttrValue, Port
 
@@ -51,12 +51,8 @@ def cpp_file(job: Job, tables: Tables) -> File:
 
 def _assignment(member: str, items: list[Code]) -> list[str]:
     if not items or all(isinstance(item, str) for item in items):
-        return statement(f"    graph.{member} = ", _braces(items)) if items else []
+        return statement(f"    graph.{member} = ", braces(items)) if items else []
     return [f"    graph.{member} = {{", *(line for item in items for line in statement(" " * 8, item, ",")), "    };"]
-
-
-def _braces(items: Iterable[Code]) -> Code:
-    return Brackets("{", tuple(items), "}")
 
 
 def _stored(attr_type: str) -> str:
@@ -80,7 +76,7 @@ def _value(attr_type: str, value: AttrValue, is_item: bool = False) -> Code:
 
 
 def _declared(attr: Attr) -> Code:
-    return _braces((string_literal(attr.name), _value(attr.type, usual_value(attr)), *["REQUIRED"] * attr.required))
+    return braces((string_literal(attr.name), _value(attr.type, usual_value(attr)), *["REQUIRED"] * attr.required))
 
 
 def _step_attr(given: StepAttr) -> Code:
@@ -101,7 +97,7 @@ def _format(source: FormatSource) -> str:
 
 def _step(step: Step) -> Code:
     parts: tuple[Iterable[Code], ...] = map(_edge, step.inputs), map(_format, step.formats), map(_step_attr, step.attrs)
-    return _braces((string_literal(step.callee.op), *map(_braces, parts)))
+    return braces((string_literal(step.callee.op), *map(braces, parts)))
 
 
 def _number(number: float) -> str:
@@ -114,12 +110,10 @@ def _number(number: float) -> str:
 def _constant(constant: Constant) -> Code:
     if constant.passed is not None:
         return call("ConstantOfAttr", _format(constant.format), str(constant.passed))
-    return _braces(
-        (_format(constant.format), _braces(map(str, constant.shape)), _braces(map(_number, constant.numbers)))
-    )
+    return braces((_format(constant.format), braces(map(str, constant.shape)), braces(map(_number, constant.numbers))))
 
 
 def _row(row: PassRow) -> Code:
     results = (ge_dtype(dtype) if dtype else "ge::DT_UNDEFINED" for dtype in row.results)
     parts = map(ge_dtype, row.dtypes), map(ge_format, row.formats), map(ge_dtype, row.constants), results
-    return _braces((string_literal(row.soc) if row.soc else "ANY_SOC", *map(_braces, parts)))
+    return braces((string_literal(row.soc) if row.soc else "ANY_SOC", *map(braces, parts)))

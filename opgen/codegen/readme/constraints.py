@@ -76,7 +76,7 @@ def statements(op: Operator, words: Words) -> Iterator[str]:
 
 
 def on_empty_tensors(job: Job, words: Words) -> Iterator[str]:
-    """Nothing where the spec does not decide it, as with a tiling function that is not the spec's."""
+    """Sentences on which inputs may be empty. There are none beside hand-written tiling, which may do anything."""
     op = job.op
     if op.socs and not job.wants("tiling"):
         return
@@ -93,7 +93,7 @@ def on_empty_tensors(job: Job, words: Words) -> Iterator[str]:
 
 
 def _merged(rows: Sequence[tuple[str, ...]], width: int) -> list[tuple[tuple[str, ...], ...]]:
-    """Lines that each stand for the product of their cells. Lines that differ in one cell become one."""
+    """Shortens a table by joining lines that differ in one cell. A line stands for every combination of its cells."""
     lines: list[tuple[tuple[str, ...], ...]] = [tuple((value,) for value in row) for row in rows]
     for column in reversed(range(width)):
         cells: dict[tuple[tuple[str, ...], ...], tuple[str, ...]] = {}
@@ -105,7 +105,10 @@ def _merged(rows: Sequence[tuple[str, ...]], width: int) -> list[tuple[tuple[str
 
 
 def combinations(op: Operator, unwritten: Sequence[str], words: Words) -> Iterator[Combinations]:
-    """Nothing for the products that have every combination which the table of parameters suggests."""
+    """A table of the rows for each group of products that have the same.
+
+    Products get none if they have every combination of the dtypes and formats that the table of parameters lists.
+    """
     counts = {variable.name: len({row[variable.name] for row in op.rows}) for variable in op.variables}
     varying = [variable for variable in op.variables if counts[variable.name] > 1 and _ports_of(op, variable)]
 

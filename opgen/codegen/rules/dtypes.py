@@ -9,7 +9,7 @@ from itertools import product
 
 from opgen.codegen.rules.body import RuleBody
 from opgen.codegen.rules.expressions import literal
-from opgen.codegen.rules.layout import Brackets, Code, text_literal
+from opgen.codegen.rules.layout import Code, braces, text_literal
 from opgen.rules.types import DTYPE, FORMAT
 from opgen.spec.model import Operator, Port, Variable
 
@@ -49,7 +49,7 @@ class DtypeInference(ABC):
         return tuple(literal(value, DTYPE if variable.sort == "dtype" else FORMAT) for value in values)
 
     def _declare(self, variable: Variable) -> None:
-        accepted = Brackets("{", self._literals(variable, variable.values), "}")
+        accepted = braces(self._literals(variable, variable.values))
         name = variable.name.replace(".", "_").removesuffix("_format")
         self._locals[variable] = self.body.declare("Variable", f"{name}_{variable.sort}", accepted)
 
@@ -73,8 +73,8 @@ class DtypeInference(ABC):
             # A row's ND also takes the plain formats, which the C++ then finds by equality alone.
             selectors = (tuple(value for value in each.values if each.fits(value, row[each.name])) for each in columns)
             rows |= dict.fromkeys(product(*map(self._literals, columns, selectors)))
-        variables = Brackets("{", tuple(f"&{self._locals[variable]}" for variable in columns), "}")
-        self.body.call("BindRow", variables, Brackets("{", tuple(Brackets("{", row, "}") for row in rows), "}"))
+        variables = braces(f"&{self._locals[variable]}" for variable in columns)
+        self.body.call("BindRow", variables, braces(map(braces, rows)))
 
 
 def is_settled(op: Operator, variable: Variable) -> bool:

@@ -1,5 +1,6 @@
 """Breaks a C++ expression into lines that fit the width."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -49,6 +50,10 @@ def flat(code: Code) -> str:
     if code.operator:
         return f" {code.operator} ".join(map(flat, code.operands))
     return '"' + "".join(flat(piece)[1:-1] for piece in code.operands) + '"'
+
+
+def braces(items: Iterable[Code]) -> Brackets:
+    return Brackets("{", tuple(items), "}")
 
 
 def call(function: str, *args: Code) -> Brackets:

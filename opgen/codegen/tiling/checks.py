@@ -6,7 +6,7 @@ from opgen.codegen.cpp import fill
 from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import relative
 from opgen.codegen.rules import RuleBody
-from opgen.codegen.rules.layout import Brackets, Chain, call, statement, text_literal
+from opgen.codegen.rules.layout import Chain, braces, call, statement, text_literal
 from opgen.codegen.tiling.key import key_literal, matches_choice
 from opgen.codegen.tiling.paths import Target, data_struct
 from opgen.codegen.tiling.tables import table_values
@@ -25,7 +25,7 @@ def _key_values(op: Operator) -> dict[str, Any]:
     conditions = [matches_choice("key", arguments, choice, _CONDITION_COLUMN + has_several) for choice in choices]
     members = tuple(f"key.{argument.name}" for argument in arguments)
     names = text_literal(", ".join(argument.name for argument in arguments))
-    check = call("call.CheckKey", "hasKernel", names, Brackets("{", members, "}"))
+    check = call("call.CheckKey", "hasKernel", names, braces(members))
     key = Chain("?", (check, Chain(":", (call("GET_TPL_TILING_KEY", *members), "0"))))
     return {
         "key_defaults": [(each.name, key_literal(each, choices[0][each.name][0])) for each in arguments],

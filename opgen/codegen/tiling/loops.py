@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from opgen.codegen.cpp import fill
 from opgen.codegen.rules import RuleBody
-from opgen.codegen.rules.layout import Brackets, Code, call
+from opgen.codegen.rules.layout import Code, braces, call
 from opgen.kernels.device import LoopsPlan
 from opgen.kernels.elements import Guards
 from opgen.kernels.loops import Loop, View
@@ -49,6 +49,6 @@ def plan_loops(plan: LoopsPlan, body: RuleBody) -> None:
         body.call("loops.AddTemporary", body.expression(each.shape), size, *condition_code(each.guards, body))
     for loop in plan.program.loops:
         shapes = [body.expression(shape) for shape in (loop.frame, loop.kept) if shape]
-        accesses = Brackets("{", tuple(_accesses(loop, body)), "}")
+        accesses = braces(_accesses(loop, body))
         method = "loops.AddReduction" if loop.kept else "loops.AddLoop"
         body.call(method, *shapes, accesses, *condition_code(loop.guards, body))

@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from opgen.cann.dtypes import DTYPES
 from opgen.cases.derive import ResolvedCase
 from opgen.codegen.attr_values import cpp_value
 from opgen.codegen.cpp import fill, ge_dtype, ge_format, int_literal, string_literal
 from opgen.codegen.job import File, Job
-from opgen.codegen.rules.layout import Brackets, Code, flat, statement, text_literal
+from opgen.codegen.rules.layout import Code, braces, flat, statement, text_literal
 from opgen.infer.binding import bind, without_choices
 from opgen.infer.calls import Call, CallError, Descs, TensorDesc, labelled, tensors_of
 from opgen.rules.evaluate import UNKNOWN_DIM
-from opgen.rules.limits import INT_MAX
 from opgen.spec.model import Attr, AttrValue, Operator, Port
 
 _UNBROKEN = 96
@@ -65,7 +65,10 @@ def has_foreign_dtypes(op: Operator, call: Call) -> bool:
 
 
 def _is_read_as_graphs_store_it(op: Operator, attr: Attr) -> bool:
-    """The harnesses pass a list of dtypes only as aclnn does, in 64-bit items."""
+    """Whether the attr is a list of dtypes that a `dtype_from` reads, which no harness can test.
+
+    That rule expects the list as a graph stores it. The harnesses pass it only as aclnn does, in 64-bit items.
+    """
     rules = (port.dtype_from for port in op.outputs)
     return attr.type == "list_dtype" and any(rule and attr.name in rule.attrs for rule in rules)
 
@@ -88,15 +91,15 @@ def is_expressible(op: Operator, case: ResolvedCase) -> bool:
 
 
 def braced(items: Iterable[Code]) -> Code:
-    """Plain text where it is short, as that is far quicker to lay out."""
+    """Like `braces`, but a short list becomes plain text at once, which is far quicker to lay out."""
     parts = tuple(items)
     text = "{" + ", ".join(map(flat, parts)) + "}"
-    return text if len(text) <= _UNBROKEN and text.isascii() else Brackets("{", parts, "}")
+    return text if len(text) <= _UNBROKEN and text.isascii() else braces(parts)
 
 
 def _wrapped(value: int) -> str:
-    """An unsigned value by its bits."""
-    return int_literal(value - 2**64 if value > INT_MAX else value)
+    """The tables hold int64, so a uint64 is written as the int64 with the same bits."""
+    return int_literal(DTYPES["int64"].wrapped(value))
 
 
 def _dims(desc: TensorDesc) -> Code:

@@ -45,7 +45,10 @@ def _with_inferred_dtypes(op: Operator, case: ResolvedCase) -> Descs | None:
 
 
 def _unstated_shapes(op: Operator, case: ResolvedCase, outputs: Descs) -> int:
-    """How many tensors, from the last, have a shape that neither a rule nor the case's author states."""
+    """How many of the last output tensors the test must not compare.
+
+    They start at the first output whose shape neither a rule nor the case's author states.
+    """
     stated = (case.written and case.written.expect) or {}
     unknown = 0
     for port in op.outputs:
@@ -56,7 +59,10 @@ def _unstated_shapes(op: Operator, case: ResolvedCase, outputs: Descs) -> int:
 
 
 def _yields_to_rows(op: Operator, case: ResolvedCase) -> bool:
-    """Whether the caller gives an output float32, which a graph cannot tell from GE's preset, and the rows differ."""
+    """Whether dtype inference would replace a float32 that the case gives to an output, so that it is no test.
+
+    GE presets every output to float32, so inference cannot tell that the caller chose it, and follows the rows.
+    """
     if "float32" not in case.call.output_dtypes.values():
         return False
     try:
@@ -81,7 +87,11 @@ class _Tested(NamedTuple):
 
 
 def _has_testable_ranges(case: ResolvedCase, tested: _Tested) -> bool:
-    """Of a starter, only the author asks for ranges. GE's fallback has no minima to give an unknown rank."""
+    """Whether a case with ranges is worth a test.
+
+    Where inference is a starter, only the author's own cases are. An unknown rank needs opgen's own range function,
+    since GE's fallback has no minima to give it.
+    """
     has_ranks = all(desc.shape != UNKNOWN_RANK for _, desc in labelled(case.call.inputs))
     return tested.shapes and bool(case.written or tested.owns_shapes) and (has_ranks or tested.has_range_function)
 
@@ -95,7 +105,10 @@ def _is_refined(op: Operator, case: ResolvedCase) -> bool:
 
 
 def _verdict(op: Operator, case: ResolvedCase, tested: _Tested) -> tuple[str | None, Descs]:
-    """None where the tested stages have nothing to show."""
+    """What the test expects of the case, as the name of a C++ constant, and the outputs that it runs with.
+
+    The name is None where the stages that are tested would show nothing.
+    """
     if case.outputs is None:
         outputs = _with_inferred_dtypes(op, case)
         if outputs is None:
@@ -108,7 +121,7 @@ def _verdict(op: Operator, case: ResolvedCase, tested: _Tested) -> tuple[str | N
 
 
 def _members(op: Operator, case: ResolvedCase, verdict: str, outputs: Descs, tested: _Tested) -> list[Code]:
-    """Without the last members that are at their defaults."""
+    """The members of the case's entry in the table, without the last ones where those have their defaults."""
     given = [braced([string_literal(name), "{}", ge_dtype(dtype)]) for name, dtype in case.call.output_dtypes.items()]
     unstated = 0
     if verdict == "ACCEPTED":

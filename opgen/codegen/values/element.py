@@ -24,7 +24,7 @@ _ON_INDICES = {"add": "+", "multiply": "*", "floor_divide": "/", "remainder": "%
 _MOVES = ("where", "choice", "guarded")
 
 Printed = tuple[Code, int]
-"""With its precedence."""
+"""An expression in C++, with the precedence of its outermost operator."""
 
 
 def atom(code: Code) -> Printed:
@@ -46,7 +46,7 @@ class Stretch(NamedTuple):
 class Dialect(NamedTuple):
     is_simt: bool
     data_suffix: str
-    """Of the pointer to a port's elements."""
+    """What the name of the pointer to a port's elements ends in."""
     parameters: str
     """What comes before a parameter's name."""
 
@@ -148,7 +148,10 @@ class ElementPrinter:
         return self._print(expr)
 
     def _number(self, expr: Expr) -> Printed:
-        """Widens a float32 as well where other rows have narrow floats, so that those rows share these lines."""
+        """An expression as an operand of arithmetic.
+
+        A float32 is passed through `Widen` too if other rows have a narrow float there, so that they can share lines.
+        """
         if expr.dtype == "float32" and self._names.may_be_narrow(self._type(expr)):
             return self._shared(expr, widened=True)
         return self._print(expr)

@@ -43,9 +43,9 @@ def integer_literal(value: int, cpp_type: str) -> str:
 class KernelPort(NamedTuple):
     port: Port
     stem: str
-    """Every name made from it has a suffix, so it cannot clash with anything else."""
+    """The start of its names in C++. Each of those adds a suffix, so that none can clash with a keyword."""
     type: str
-    """Of an element in memory."""
+    """The C++ type of an element in memory."""
 
     @property
     def is_output(self) -> bool:
@@ -53,7 +53,7 @@ class KernelPort(NamedTuple):
 
 
 class KernelNames:
-    """Each dtype variable that has several values in these rows is a template parameter.
+    """The C++ names for one kernel. Each dtype variable with several values in its rows is a template parameter.
 
     `spellings` gives each dtype's C++ type. `stand_ins` gives the type that holds it in memory, where that differs.
     """
@@ -120,7 +120,10 @@ class KernelNames:
         return self._plain(dtype)
 
     def branches(self, print_row: Callable[[Row, int], list[str]], depth: int) -> list[str]:
-        """Lines that run each row's own lines, which `print_row` indents to the depth that it is given."""
+        """The lines of all rows, in `if constexpr` branches where they differ.
+
+        `print_row` gives the lines of one row, indented to the depth that it is given.
+        """
         by_types = {tuple(row[variable.name] for variable in self.parameters): row for row in self.rows}
         groups: dict[tuple[str, ...], list[Row]] = {}
         for row in by_types.values():
@@ -140,6 +143,7 @@ class KernelNames:
         return [*lines, margin + "}"]
 
     def _telling_variables(self, groups: Sequence[Sequence[Row]]) -> list[Variable]:
+        """The variables that the branches must test: a single one if that tells the groups apart, or else all."""
         for variable in self.parameters:
             dtypes = [dtype for rows in groups for dtype in {row[variable.name] for row in rows}]
             if len(dtypes) == len(set(dtypes)):

@@ -107,7 +107,7 @@ class StepPrinter:
 
 
 def _on_one_lane(expr: Expr, operands: list[str]) -> Code:
-    """Of integers and bools. The result is converted as it is stored."""
+    """A function of integers or bools, as the scalar unit computes it. Storing the result converts it."""
     if expr.op == "cast":
         return Chain("!=", (operands[0], "0")) if expr.dtype == "bool" else operands[0]
     if expr.op == "where":
@@ -120,7 +120,7 @@ def _on_one_lane(expr: Expr, operands: list[str]) -> Code:
 
 
 def _labelled(lines: list[str], let: str, margin: str) -> list[str]:
-    """With the name of the let that they compute."""
+    """The lines, with a comment that names the let which they compute."""
     if not let:
         return lines
     if len(lines[0]) + len(" // ") + 2 * len(let) <= WIDTH:
