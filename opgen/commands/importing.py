@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from opgen.adopt.folders import OperatorFolder, find_folders, folderless_operators, is_repo
 from opgen.adopt.importing.folder import import_folder, import_without_def
@@ -23,8 +24,14 @@ from opgen.workspace.parallel import map_items
 from opgen.workspace.record import adopted_entry, digest, write_adopted
 from opgen.workspace.settings import settings_for
 
-Item = tuple[OperatorFolder, Path]
-"""One operator's share of a folder, and the folder that its category starts from."""
+
+class Item(NamedTuple):
+    """One operator to import."""
+
+    folder: OperatorFolder
+    """Its files. Where several operators share a folder, this has only its own."""
+    root: Path
+    """The folder that its category starts from."""
 
 
 @dataclass
@@ -54,7 +61,14 @@ def importable_folders(
 
 
 def operator_items(paths: Sequence[Path], on_lost: Callable[[Path], object]) -> list[Item]:
-    return list(with_roots(importable_folders(paths, on_lost), list(map(absolute, paths))))
+    return [Item(*each) for each in with_roots(importable_folders(paths, on_lost), list(map(absolute, paths)))]
+
+
+def require_existing(paths: Sequence[Path]) -> None:
+    """Raises CannotRun."""
+    for path in paths:
+        if not path.exists():
+            raise CannotRun(f"{path}: no such file or folder")
 
 
 def spec_name(item: Item) -> str:
@@ -116,7 +130,7 @@ def _outcomes(paths: Sequence[Path], socs: Sequence[str], result: ImportResult) 
         own = (each for (_, top), outcome in zip(items, outcomes, strict=True) if top == root for each in outcome)
         taken = {each.op for each in own if isinstance(each, Imported)}
         for folder in folderless_operators(repo):
-            yield from () if folder.folderless_op in taken else _import_folder((folder, root))
+            yield from () if folder.folderless_op in taken else _import_folder(Item(folder, root))
 
 
 def _write(imported: Imported, spec: Path, force: bool) -> None:
@@ -144,9 +158,7 @@ def _write(imported: Imported, spec: Path, force: bool) -> None:
 
 def import_operators(paths: Sequence[Path], out: Path | None, socs: Sequence[str], force: bool) -> ImportResult:
     """Raises CannotRun."""
-    for path in paths:
-        if not path.exists():
-            raise CannotRun(f"{path}: no such file or folder")
+    require_existing(paths)
     result = ImportResult(out or settings_for(Path()).specs[0])
     origins: dict[str, Position] = {}
     for outcome in _outcomes(paths, [_soc_named(soc) for soc in socs], result):

@@ -25,12 +25,12 @@ def path_in(folder: Path, record: FileRecord) -> str:
     return Path(record.path).relative_to(folder).as_posix()
 
 
-def obstacle(kind: str, folder: Path, record: FileRecord) -> Verdict | None:
-    """What rules a file out whatever the spec says."""
+def obstacle(kind: str, path: str, record: FileRecord) -> Verdict | None:
+    """The refusal of a file that no spec could reproduce: one that was not read whole, or that holds other code."""
     for notes, fate in ((record.unread, Fate.UNREAD), (record.extras, Fate.SAYS_MORE)):
         if notes:
             header = "" if notes[0].position.path == record.path else f"{Path(notes[0].position.path).name}, "
-            return Verdict(kind, fate, path_in(folder, record), f"{header}{notes[0]}")
+            return Verdict(kind, fate, path, f"{header}{notes[0]}")
     return None
 
 
@@ -74,7 +74,7 @@ class Judge:
 
     def verdict(self, kind: str, record: FileRecord) -> Verdict:
         path = path_in(self._folder, record)
-        if refusal := obstacle(kind, self._folder, record):
+        if refusal := obstacle(kind, path, record):
             return refusal
         # Other files include it, and the build looks for it, by its name.
         new = next(file for file in self._files if file.kind == kind and file.path.endswith(Path(path).suffix))
@@ -91,13 +91,13 @@ class Judge:
             yield Verdict(kind, Fate.ABSENT)
         twin = next((other for other in records if other is not chosen and self._op in _declared_in(other)), None)
         for record in records:
+            path = path_in(self._folder, record)
             if record is chosen and twin:
                 # `generate` refuses to write one of two registrations.
                 reason = f"{path_in(self._folder, twin)} declares this operator too"
-                yield Verdict(kind, Fate.DISAGREES, path_in(self._folder, record), reason)
+                yield Verdict(kind, Fate.DISAGREES, path, reason)
             elif record is chosen:
                 yield self.verdict(kind, record)
             else:
                 reason = "it does not declare this operator, or another file does"
-                other = Verdict(kind, Fate.FOREIGN, path_in(self._folder, record), reason)
-                yield obstacle(kind, self._folder, record) or other
+                yield obstacle(kind, path, record) or Verdict(kind, Fate.FOREIGN, path, reason)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Literal
 
 from opgen.adopt.importing.attrs import as_dtypes
+from opgen.adopt.importing.entries import filled
 from opgen.adopt.readers.records import BinaryEntry, BinaryFile, BinaryTensor
 from opgen.cann.binary import DTYPE_MATCH_MODES, FORMAT_MATCH_MODES
 from opgen.spec.model import Binary, BinaryPort, Operator, Port, Row, SocSpec
@@ -33,12 +34,11 @@ def _port_settings(tensors: Sequence[BinaryTensor | None]) -> Document:
     first = next((tensor for tensor in tensors if tensor), None)
     if first is None:
         return {}
-    settings = {
-        "format_match": _FORMAT_MATCH.get(first.format_match_mode or ""),
-        "dtype_match": _DTYPE_MATCH.get(first.dtype_match_mode or ""),
-        "shape": first.shape if first.shape != BinaryPort().shape else None,
-    }
-    return {key: value for key, value in settings.items() if value}
+    return filled(
+        format_match=_FORMAT_MATCH.get(first.format_match_mode or ""),
+        dtype_match=_DTYPE_MATCH.get(first.dtype_match_mode or ""),
+        shape=first.shape if first.shape != BinaryPort().shape else None,
+    )
 
 
 def _common(maps: Sequence[Document]) -> Document:
@@ -55,8 +55,7 @@ def _beyond(own: Document, common: Document) -> Document:
 def _matching_section(ports: Sequence[Port], settings: Sequence[Document]) -> Document:
     common = _common(settings)
     own = {port.name: _beyond(each, common) for port, each in zip(ports, settings, strict=True)}
-    singled_out = {name: each for name, each in own.items() if each}
-    return common | ({"ports": singled_out} if singled_out else {})
+    return common | filled(ports=filled(**own))
 
 
 def _attr_values(entry: BinaryEntry, op: Operator) -> Document:
@@ -122,8 +121,7 @@ def _leaves_rows_out(soc: SocSpec, settings: list[BinaryPort], rows: Sequence[Ro
 
 def _own_settings(entry: BinaryEntry, soc: SocSpec, attrs: Document) -> Document:
     absent = [port.name for port, tensor in zip(soc.inputs, entry.inputs, strict=True) if tensor is None]
-    own: dict[str, Any] = {"attrs": attrs, "absent": absent, "simplified_key": entry.simplified_key}
-    return {key: value for key, value in own.items() if value}
+    return filled(attrs=attrs, absent=absent, simplified_key=entry.simplified_key)
 
 
 def binary_section(file: BinaryFile, op: Operator, soc: SocSpec, key_mode: int | Literal["none"]) -> Document:
@@ -155,12 +153,11 @@ def binary_section(file: BinaryFile, op: Operator, soc: SocSpec, key_mode: int |
     firsts = {lookup_key(row, ports, settings): row for row in reversed(soc.rows)}
     by_default = {default_filename(op.op, row, op.variables): row for row in firsts.values()}
     is_default = rows == by_default and not any("with" in entry for entry in files.values())
-    rest = {
-        "attrs": common_attrs,
-        "optional_input_mode": file.optional_input_mode,
-        "optional_output_mode": file.optional_output_mode,
-        "only_listed": only_listed,
-        "files": None if is_default else files,
-        "simplified_key_mode": key_mode,
-    }
-    return _matching_section(ports, port_settings) | {key: value for key, value in rest.items() if value}
+    return _matching_section(ports, port_settings) | filled(
+        attrs=common_attrs,
+        optional_input_mode=file.optional_input_mode,
+        optional_output_mode=file.optional_output_mode,
+        only_listed=only_listed,
+        files=None if is_default else files,
+        simplified_key_mode=key_mode,
+    )

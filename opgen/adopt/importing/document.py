@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from opgen.adopt.importing.attrs import attrs_section
+from opgen.adopt.importing.entries import filled
 from opgen.adopt.importing.ports import ImportedPorts
 from opgen.adopt.importing.table import NO_SOC, OWN_ROWS, Table
 from opgen.adopt.importing.variables import ImportedVariables
@@ -24,7 +25,7 @@ def _config(entries: Mapping[str, str]) -> Document:
         value = _FLAG_VALUES.get(extend.pop(flag.op_info, ""), "unset")
         if value != flag.default:
             config[name] = value
-    return config | ({"extend": extend} if extend else {})
+    return config | filled(extend=extend)
 
 
 def _proto_section(proto: Proto | None, variables: ImportedVariables) -> Document:
@@ -33,25 +34,19 @@ def _proto_section(proto: Proto | None, variables: ImportedVariables) -> Documen
     symbols = [draft.name for draft in variables.drafts if draft.symbol]
     promote = {name: list(proto.symbols[name].promotes) for name in symbols if proto.symbols[name].promotes}
     is_every_type = symbols and symbols == list(variables.section(is_dtype=True))
-    return _filled({"symbols": True if is_every_type else symbols, "promote": promote, "guard": bool(proto.guard)})
+    return filled(symbols=True if is_every_type else symbols, promote=promote, guard=bool(proto.guard))
 
 
 def _opdef_section(definition: Def, own_ports: object) -> Document:
-    return _filled(
-        {
-            "strict_formats": definition.format_match_mode == "strict",
-            "fallback": definition.fallback,
-            "launch_when_empty": definition.launch_with_empty_outputs,
-            "own_ports": own_ports,
-            "hccl_groups": list(definition.hccl_groups),
-            "hccl_servers": {soc or "default": server for soc, server in definition.hccl_servers.items()},
-            "aicpu": dict(definition.aicpu or {}),
-        }
+    return filled(
+        strict_formats=definition.format_match_mode == "strict",
+        fallback=definition.fallback,
+        launch_when_empty=definition.launch_with_empty_outputs,
+        own_ports=own_ports,
+        hccl_groups=list(definition.hccl_groups),
+        hccl_servers={soc or "default": server for soc, server in definition.hccl_servers.items()},
+        aicpu=dict(definition.aicpu or {}),
     )
-
-
-def _filled(entries: Document) -> Document:
-    return {key: value for key, value in entries.items() if value}
 
 
 def _commonest(values: list[Any]) -> Any:
@@ -128,6 +123,4 @@ class SpecDraft:
     def document(self) -> Document:
         generate = None if self.generate is None else {"only": self.generate}
         head = {**self._head, "attrs": self._attrs | self.private_attrs}
-        return _filled(
-            {**head, **self._soc_sections(), **self._tail, "frameworks": self.frameworks, "generate": generate}
-        )
+        return filled(**head, **self._soc_sections(), **self._tail, frameworks=self.frameworks, generate=generate)

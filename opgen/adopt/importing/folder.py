@@ -129,7 +129,7 @@ class _Import:
         self._refusals.append(Verdict(f"binary/{soc}", fate, path_in(self._folder.path, record), reason))
 
     def _take_binaries(self, op: Operator, soc: SocSpec, file: BinaryFile) -> _Binaries | None:
-        if refusal := obstacle(f"binary/{soc.name}", self._folder.path, file):
+        if refusal := obstacle(f"binary/{soc.name}", path_in(self._folder.path, file), file):
             self._refusals.append(refusal)
             return None
         file, corrections = corrected_binaries(file, soc)

@@ -18,10 +18,6 @@ SPEC_EXISTS = LintRule(
 )
 
 
-class Differs(Exception):
-    """Why a generated plugin would not do what the hand-written one does."""
-
-
 class CannotImport(Exception):
     def __init__(self, *findings: Finding) -> None:
         super().__init__(*findings)

@@ -65,7 +65,8 @@ def _name(part: OperatorFolder, parts: list[OperatorFolder]) -> str:
     return stem if is_alone and is_telling and _is_name(stem) else snake_case(part.op or stem)
 
 
-def _declaring_files(folder: OperatorFolder) -> list[Path]:
+def files_beside_def(folder: OperatorFolder) -> list[Path]:
+    """The folder's other files that `import` may adopt: prototypes, plugins, and each SoC's binary.json and ini."""
     configs = (path for by_soc in (folder.binaries, folder.inis) for paths in by_soc.values() for path in paths)
     return [*folder.protos, *folder.plugins, *configs]
 
@@ -73,7 +74,7 @@ def _declaring_files(folder: OperatorFolder) -> list[Path]:
 def _declarations(part: OperatorFolder) -> set[Path]:
     """The folder's prototypes, configs and plugins that name the operator."""
     mention = re.compile(rf'REG_OP\s*\(\s*{part.op}\s*\)|"{part.op}"|\[{part.op}\]')
-    return {path for path in _declaring_files(part) if mention.search(open_source(path).text)}
+    return {path for path in files_beside_def(part) if mention.search(open_source(path).text)}
 
 
 def _without(part: OperatorFolder, others: set[Path]) -> OperatorFolder:
@@ -102,7 +103,7 @@ def operators_in(folder: OperatorFolder, folder_name: str) -> list[OperatorFolde
     found = []
     for part in parts:
         # What names none of the operators goes to the first, whose import says why it is not adopted.
-        others = claimed if part is parts[0] else set(_declaring_files(folder))
+        others = claimed if part is parts[0] else set(files_beside_def(folder))
         own = _without(part, others - shares.pop(part.op, set()))
         host = _place(part) if _HOST_FOLDER.fullmatch(_place(part)) else "op_host"
         found.append(own if part is owner else replace(own, name=_name(part, parts), host_folder=host))

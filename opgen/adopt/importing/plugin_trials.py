@@ -9,7 +9,6 @@ from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
-from opgen.adopt.importing.lints import Differs
 from opgen.adopt.readers.cpp.numbers import Int64, Single
 from opgen.adopt.readers.cpp.values import CppType, Enumerator
 from opgen.adopt.readers.generated_plugins import Mapped
@@ -29,6 +28,10 @@ Types = Mapping[str, str]
 """The attrs of a node that a function reads, with their types: as ONNX names them, and `bool` and `dtype`."""
 
 _Values = Mapping[str, Any]
+
+
+class Differs(Exception):
+    """Why a generated plugin would not do what the hand-written one does."""
 
 
 def _sample(attr_type: str, seed: int, length: int = 2, opaque: bool = False) -> Any:

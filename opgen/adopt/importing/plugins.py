@@ -9,11 +9,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from opgen.adopt.folders import OperatorFolder
-from opgen.adopt.importing.adoption import files_of
+from opgen.adopt.importing.adoption import files_of, obstacle
 from opgen.adopt.importing.attrs import as_dtypes, shortest
-from opgen.adopt.importing.lints import CannotImport, Differs
-from opgen.adopt.importing.plugin_trials import guess_mapping, is_same, try_onnx, try_tensorflow, types_read
-from opgen.adopt.importing.result import Fate, Verdict
+from opgen.adopt.importing.entries import filled
+from opgen.adopt.importing.lints import CannotImport
+from opgen.adopt.importing.plugin_trials import Differs, guess_mapping, is_same, try_onnx, try_tensorflow, types_read
+from opgen.adopt.importing.result import PLUGINS, Fate, Verdict
 from opgen.adopt.importing.words import words_of
 from opgen.adopt.readers.cpp.values import NotUnderstood
 from opgen.adopt.readers.generated_plugins import Mapped, bare_code, is_generated, names_in
@@ -28,7 +29,6 @@ from opgen.spec.onnx.operators import signatures
 from opgen.spec.write import Document
 
 _ONNX_TYPE = re.compile(r"([^:]+)::([1-9]\d{0,3})::([^:]+)")
-_KEYS = {"tf_plugin": "tensorflow", "onnx_plugin": "onnx"}
 
 Load = Callable[[Document], Operator]
 """The spec with that `frameworks`. Raises CannotImport."""
@@ -64,10 +64,6 @@ def _section(kind: str, entries: list[Document]) -> Document:
         raise Differs("its TensorFlow operators are not all parsed alike")
     ops = _one_or_more(list(dict.fromkeys(op for entry in entries for op in entry["op"])))
     return {"tensorflow": {"op": ops, **settings} if settings else ops}
-
-
-def _filled(**keys: Any) -> Document:
-    return {key: value for key, value in keys.items() if value}
 
 
 def _written(attr: Attr, value: Any) -> Any:
@@ -131,7 +127,7 @@ class _Plugins:
         attrs = {ours: found[ours] for ours in mapped.sources | found if usual.get(ours) != found[ours]}
         taken = list(TensorFlowOrigins((), attrs, self._op.position).taken(self._op.public_attrs))
         defaults = self._own_defaults(mapped.absent, [taken])
-        return {"op": list(origins)} | _filled(attrs=attrs, defaults=defaults, formats=mapped.formats)
+        return {"op": list(origins)} | filled(attrs=attrs, defaults=defaults, formats=mapped.formats)
 
     def _onnx_entries(self, origins: Iterable[str], mapped: Mapped) -> Iterator[Document]:
         found = mapped.sources
@@ -144,7 +140,7 @@ class _Plugins:
             absent = {ours: value for ours, value in mapped.absent.items() if found.get(ours) not in needed}
             taken = [how.taken for _, how in conversions(self._op, replace(plain, attrs=attrs))]
             entry: Document = {"op": name, "opsets": [opsets[0], opsets[-1]]}
-            yield entry | _filled(
+            yield entry | filled(
                 domain=domain != ONNX_DOMAIN and domain, attrs=attrs, defaults=self._own_defaults(absent, taken)
             )
 
@@ -173,8 +169,8 @@ class _Plugins:
         for parser in file.parsers:
             if parser.op != self._op.op:
                 raise Differs(f"it also registers `{parser.op}`")
-            if parser.framework != _KEYS[kind].upper():
-                raise Differs(f"it registers for another framework than {_KEYS[kind]}")
+            if parser.framework != PLUGINS[kind].upper():
+                raise Differs(f"it registers for another framework than {PLUGINS[kind]}")
             entries += self._onnx(parser) if kind == "onnx_plugin" else self._tensorflow(parser)
         if unused := file.unused_code():
             raise Differs(str(unused[0]))
@@ -198,9 +194,8 @@ class _Plugins:
         source, shown = open_source(path), Path(os.path.relpath(path, self._folder.path)).as_posix()
         generated = is_generated(source.text)
         file = PluginFile(**source.notes()) if generated else read_plugin(path, self._ports)
-        for notes, fate in ((file.unread, Fate.UNREAD), (file.extras, Fate.SAYS_MORE)):
-            if notes:
-                return _Read(Verdict(kind, fate, shown, str(notes[0])))
+        if verdict := obstacle(kind, shown, file):
+            return _Read(verdict)
         if not generated and all(parser.op != self._op.op for parser in file.parsers):
             return _Read(Verdict(kind, Fate.FOREIGN, shown, "it does not register this operator"))
         try:
@@ -241,5 +236,5 @@ def import_plugins(
     folder: OperatorFolder, op: Operator, proto: Proto | None, load: Load
 ) -> tuple[Document, list[Verdict]]:
     plugins = _Plugins(folder, op, proto, load)
-    (tensorflow, tf_verdicts), (onnx, onnx_verdicts) = map(plugins.of_kind, _KEYS)
+    (tensorflow, tf_verdicts), (onnx, onnx_verdicts) = map(plugins.of_kind, PLUGINS)
     return tensorflow | onnx, tf_verdicts + onnx_verdicts

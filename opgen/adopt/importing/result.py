@@ -14,6 +14,9 @@ from opgen.spec.loader import Loaded, load_spec
 from opgen.spec.model import Operator
 from opgen.spec.write import Document, dump_spec
 
+PLUGINS = {"tf_plugin": "tensorflow", "onnx_plugin": "onnx"}
+"""The kinds of plugin, each with its key under `frameworks` in a spec."""
+
 
 class Fate(Enum):
     ADOPTED = "adopted"

@@ -4,11 +4,10 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from opgen.adopt.importing.result import Fate, Imported
+from opgen.adopt.importing.result import PLUGINS, Fate, Imported
 from opgen.diagnostics.wording import counted
 
 _KINDS = ("def", "proto", "binary")
-_PLUGINS = ("tf_plugin", "onnx_plugin")
 
 
 def remarks(operators: Sequence[Imported]) -> Iterator[str]:
@@ -24,7 +23,7 @@ def tally(operators: Sequence[Imported]) -> list[str]:
     """A table of the number of files, by kind and by what became of them."""
     verdicts = (verdict for imported in operators for verdict in imported.verdicts if not verdict.path.endswith(".ini"))
     counts = Counter((verdict.fate, verdict.kind.partition("/")[0]) for verdict in verdicts)
-    kinds = [*_KINDS, *(kind for kind in _PLUGINS if any(counts[fate, kind] for fate in Fate))]
+    kinds = [*_KINDS, *(kind for kind in PLUGINS if any(counts[fate, kind] for fate in Fate))]
 
     def columns(cells: Sequence[object]) -> str:
         return "".join(f"{cell:>{max(7, len(kind) + 1)}}" for cell, kind in zip(cells, kinds, strict=True))

@@ -1,9 +1,9 @@
 """Finds a table's variables: ports share one where they agree in every row and the prototype lets them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 
 from opgen.adopt.importing.table import NO_SOC, Table
 from opgen.adopt.readers.records import DefPort, Proto, ProtoPort
@@ -49,9 +49,21 @@ class Draft:
 
     @property
     def spelling(self) -> str | list[str]:
-        """Its values in a spec, where a bare FLOAT would be float32."""
-        words = [f"{word}()" if word == "FLOAT" else word for word in self.written]
+        words = as_spelt_in_specs(self.written)
         return words[0] if len(self.values) == 1 else words
+
+
+def as_spelt_in_specs(written: Sequence[str]) -> list[str]:
+    """Spells GE's group `FLOAT` as `FLOAT()`, since a spec reads the bare word as float32."""
+    return [f"{word}()" if word == "FLOAT" else word for word in written]
+
+
+def new_variable_name(is_dtype: bool, port: str, taken: Set[str]) -> str:
+    """The first name that is free of `T`, `TBias`, `TBias2` and so on, for the port `bias`. For a format, it is `F`."""
+    letter = "T" if is_dtype else "F"
+    stem = letter + pascal_case(port)
+    names = chain([letter, stem], (f"{stem}{number}" for number in count(2)))
+    return next(name for name in names if name not in taken)
 
 
 def twin_in(proto: Proto | None, table: Table, place: int) -> ProtoPort | None:
@@ -129,14 +141,8 @@ def _may_join(draft: Draft, other: Draft, table: Table, proto: Proto | None) -> 
     return any(each.name in named or (twin.symbol and each.symbol == twin.symbol) for each in twins)
 
 
-def _shared_name(draft: Draft, table: Table, taken: set[str]) -> str:
-    letter = "T" if draft.is_dtype else "F"
-    stem = letter + pascal_case(table.ports[draft.slots[0][0]].name)
-    numbered = (f"{stem}{number}" for number in count(2))
-    return next(name for names in ([letter, stem], numbered) for name in names if name not in taken)
-
-
-def _reads_as_value(name: str) -> bool:
+def reads_as_value(name: str) -> bool:
+    """Whether a spec would take the name for a dtype, a group or a format, as with a port called `bool` or `nd`."""
     return bool(find_dtype(name) or find_group(name) or find_format(name))
 
 
@@ -167,11 +173,10 @@ class ImportedVariables:
     def _name(self, draft: Draft, taken: set[str]) -> None:
         place, key = draft.slots[0]
         port = self._table.ports[place].name
-        # A row could not tell a variable such as `bool` or `nd` from the value.
-        fits_in_port = len(draft.slots) == 1 and key in ("dtype", "format") and not _reads_as_value(port)
+        fits_in_port = len(draft.slots) == 1 and key in ("dtype", "format") and not reads_as_value(port)
         draft.is_declared = bool(draft.symbol) or (len(draft.values) > 1 and not fits_in_port)
         if draft.is_declared:
-            draft.name = draft.symbol or _shared_name(draft, self._table, taken)
+            draft.name = draft.symbol or new_variable_name(draft.is_dtype, port, taken)
         else:
             draft.name = port if draft.is_dtype else f"{port}.format"
 

@@ -10,6 +10,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from opgen.adopt.importing.attrs import shortest
+from opgen.adopt.importing.result import PLUGINS
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.cann.flags import FLAGS
 from opgen.spec.model import Attr, BinaryRow, InitValue, Operator, Port, Row, SocSpec, Variable
@@ -19,14 +20,13 @@ Facts = dict[Key, Any]
 
 SIDES = ("inputs", "outputs")
 NAMED = (*SIDES, "attrs")
-PLUGINS = {"tf_plugin": "tensorflow", "onnx_plugin": "onnx"}
 FIRST_SOC = ("socs",)
 """The def's own ports have the rows of this SoC."""
 OWN_PORTS = ("opdef", "own_ports")
 """Where they do not. It is a word, or rows."""
 REPEATS = "repeats"
 """Beside a SoC's rows: which of them are listed more than once, and where."""
-PORT_DEFAULTS = {"kind": "required", "value_depend_scope": "all", "unknown_shape_format": "same"}
+_PORT_DEFAULTS = {"kind": "required", "value_depend_scope": "all", "unknown_shape_format": "same"}
 SLOT_KEYS = ("dtype", "format", "unknown_shape_format", "bin_query_dtype", "bin_query_format")
 BINARY_MODES = ("optional_input_mode", "optional_output_mode", "simplified_key_mode")
 
@@ -93,7 +93,7 @@ def _settings(port: Port) -> dict[str, object]:
 
 
 def _port_facts(port: Port) -> Iterator[tuple[str, object]]:
-    yield from ((key, value) for key, value in _settings(port).items() if value != PORT_DEFAULTS.get(key, "unset"))
+    yield from ((key, value) for key, value in _settings(port).items() if value != _PORT_DEFAULTS.get(key, "unset"))
     if follow := port.follow:
         yield "follow", follow.port if follow.aspect == "all" else asdict(follow)
     yield "since", port.since or None

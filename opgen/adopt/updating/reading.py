@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from opgen.adopt.importing.attrs import as_dtypes
-from opgen.adopt.importing.result import Fate, Imported
+from opgen.adopt.importing.result import PLUGINS, Fate, Imported
 from opgen.adopt.importing.table import rows_of
 from opgen.adopt.readers.binary import read_binary
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.readers.proto import read_proto
 from opgen.adopt.readers.records import BinaryFile
 from opgen.adopt.updating.comments import comment_key
-from opgen.adopt.updating.facts import PLUGINS, REPEATS, Base, Facts, Key, facts_of, fingerprint, repeats_in
+from opgen.adopt.updating.facts import NAMED, REPEATS, Base, Facts, Key, facts_of, fingerprint, repeats_in
 from opgen.adopt.updating.recovered import rules_in
 from opgen.cann.attrs import ATTR_TYPES
 from opgen.diagnostics import Position
@@ -131,6 +131,6 @@ class Reading:
         if key == ("rows",) and kind == "def" and (ports := holder.inputs + holder.outputs):
             first: Position = ports[0].dtypes_position
             return first if first.path else self.imported.origin
-        named = getattr(holder, key[0]) if key[:1] in (("inputs",), ("outputs",), ("attrs",)) else ()
+        named = getattr(holder, key[0]) if key[:1] and key[0] in NAMED else ()
         found: Position = next((each for each in named if key[1:2] in ((each.name,), ())), holder).position
         return found

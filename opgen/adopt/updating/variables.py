@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, count
+from itertools import chain
 from typing import Any, NamedTuple
 
+from opgen.adopt.importing.variables import as_spelt_in_specs, new_variable_name, reads_as_value
 from opgen.adopt.updating.documents import Unsayable, as_list, got, put
 from opgen.adopt.updating.facts import SIDES, Columns, Facts, Slot, slots_of
 from opgen.cann.dtypes import GROUPS, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
-from opgen.cann.names import pascal_case
 from opgen.spec.model import Operator, Variable
 from opgen.spec.write import Document
 
@@ -146,16 +146,13 @@ class Variables:
             raise Unsayable(tuple(first), reason)
         if len(needs.values) == 1 and not needs.symbol:
             return
-        if group.slots == [first] and first.key in _SECTIONS and not (needs.symbol or _meant(first.port, needs.sort)):
+        if group.slots == [first] and first.key in _SECTIONS and not (needs.symbol or reads_as_value(first.port)):
             group.name, group.home = _inline_name(first), tuple(first)
             return
         taken = taken.union(
             *(self._facts[side,] for side in SIDES), *(self._document.get(each) or () for each in _SECTIONS.values())
         )
-        letter = "T" if needs.sort == "dtype" else "F"
-        stem = letter + pascal_case(first.port)
-        names = chain([letter, stem], (f"{stem}{number}" for number in count(2)))
-        group.name = needs.symbol or next(name for name in names if name not in taken)
+        group.name = needs.symbol or new_variable_name(needs.sort == "dtype", first.port, taken)
         group.home = _SECTIONS[needs.sort], group.name
 
     def _drop_unused(self, slots: Sequence[Slot], groups: Sequence[_Group]) -> None:
@@ -178,7 +175,7 @@ class Variables:
             return present
         theirs = self._theirs.get(group.slots[0])
         if theirs and set(theirs.values) == values and any(word in GROUPS for word in theirs.written):
-            return [f"{word}()" if word == "FLOAT" else word for word in theirs.written]
+            return as_spelt_in_specs(theirs.written)
         order = list(dict.fromkeys((*column, *(theirs.values if theirs else ()), *sorted(values))))
         words += [value for value in order if value in values - said]
         # In the order of the rows, the list may save writing them out.

@@ -2,8 +2,9 @@
 
 from collections.abc import Set
 
+from opgen.adopt.importing.result import PLUGINS
 from opgen.adopt.updating.echo import Echo, echo_of
-from opgen.adopt.updating.facts import PLUGINS, Base, Facts, all_facts_of, facts_of, fingerprint
+from opgen.adopt.updating.facts import Base, Facts, all_facts_of, facts_of, fingerprint
 from opgen.adopt.updating.merging import Merge, Sides
 from opgen.adopt.updating.reading import Reading, without_added_prose
 from opgen.codegen.build.entry import with_entry_names

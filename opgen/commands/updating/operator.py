@@ -11,14 +11,14 @@ from pathlib import Path
 from opgen.adopt.importing.adoption import files_of
 from opgen.adopt.importing.corrections import corrections
 from opgen.adopt.importing.lints import CannotImport
-from opgen.adopt.importing.result import Fate, Verdict
+from opgen.adopt.importing.result import PLUGINS, Fate, Verdict
 from opgen.adopt.importing.summary import remarks
 from opgen.adopt.readers.opdef import read_def
 from opgen.adopt.updating import selecting
 from opgen.adopt.updating.applying import Applier, lost_rules, unmet, with_renamed_ports
 from opgen.adopt.updating.comments import comment_key, missing_comments
 from opgen.adopt.updating.documents import Unsayable, got
-from opgen.adopt.updating.facts import PLUGINS, SIDES, Base, socs_in
+from opgen.adopt.updating.facts import SIDES, Base, socs_in
 from opgen.adopt.updating.reading import Reading
 from opgen.adopt.updating.recovered import follow_inference, rules_in
 from opgen.adopt.updating.renames import Rename, renames

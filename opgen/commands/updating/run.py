@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opgen.adopt.def_files import written_op_types
-from opgen.adopt.folders import OperatorFolder
 from opgen.adopt.importing.lints import CannotImport
+from opgen.adopt.importing.operators import files_beside_def
 from opgen.adopt.importing.roots import absolute
 from opgen.adopt.readers.source import open_source
 from opgen.adopt.updating.lints import CANNOT_UPDATE
 from opgen.adopt.updating.reading import Reading
-from opgen.commands.importing import Item, import_item, operator_items, spec_name
+from opgen.commands.importing import Item, import_item, operator_items, require_existing, spec_name
 from opgen.commands.updating.operator import Update, update_of
 from opgen.diagnostics import Finding, Related
 from opgen.workspace.discovery import SpecFile, find_projects
@@ -43,21 +43,15 @@ class _Task(NamedTuple):
 
 
 def _record_path(item: Item) -> Path:
-    folder = item[0]
+    folder = item.folder
     is_shared = folder.is_project or folder.host_folder
     return (folder.path / "ops" / Path(spec_name(item)).name if is_shared else folder.path) / RECORD_NAME
 
 
-def _declaring_files(folder: OperatorFolder) -> Iterator[Path]:
-    yield from (*folder.defs, *folder.protos, *folder.plugins)
-    yield from (path for by_soc in (folder.binaries, folder.inis) for paths in by_soc.values() for path in paths)
-
-
 def _conflict_markers(task: _Task) -> Iterator[Finding]:
+    files = (*task.item.folder.defs, *files_beside_def(task.item.folder))
     hints = {
-        **dict.fromkeys(
-            _declaring_files(task.item[0]), "take the incoming file whole, as `git checkout --theirs` does in a merge"
-        ),
+        **dict.fromkeys(files, "take the incoming file whole, as `git checkout --theirs` does in a merge"),
         **dict.fromkeys((_record_path(task.item), adopted_path(task.spec.path)), "keep your own side of this record"),
         task.spec.path: "resolve the conflict",
     }
@@ -72,7 +66,7 @@ def _conflict_markers(task: _Task) -> Iterator[Finding]:
 
 def _without_superseded_def(item: Item) -> Item:
     """Leaves out an untouched generated def if a merge has brought the hand-written one back under another name."""
-    folder, root = item
+    folder = item.folder
     if len(folder.defs) < 2:
         return item
     record = _record_path(item)
@@ -82,7 +76,8 @@ def _without_superseded_def(item: Item) -> Item:
         if not entry.yours
     }
     others = tuple(path for path in folder.defs if generated.get(absolute(path)) != digest_on_disk(str(path)))
-    return (replace(folder, defs=others), root) if any(folder.op in written_op_types(each) for each in others) else item
+    is_back = any(folder.op in written_op_types(path) for path in others)
+    return item._replace(folder=replace(folder, defs=others)) if is_back else item
 
 
 def _update(task: _Task) -> Update | list[Finding]:
@@ -96,11 +91,13 @@ def _update(task: _Task) -> Update | list[Finding]:
             return list(loaded.findings)
         imported = import_item(_without_superseded_def(task.item))
         if imported is None or imported.op != loaded.op.op:
-            message = f"{shown(task.item[0].path)} holds no def or prototype of `{loaded.op.op}` that opgen can read"
+            message = (
+                f"{shown(task.item.folder.path)} holds no def or prototype of `{loaded.op.op}` that opgen can read"
+            )
             related = [Related(imported.origin, f"it declares `{imported.op}`")] if imported else []
             hint = "if the operator was renamed, change `op` in the spec; `opgen audit` names a file's faults"
             return [CANNOT_UPDATE.at(loaded.op.position, message, hint, related)]
-        if task.item[0].is_project and not loaded.op.host_folder:
+        if task.item.folder.is_project and not loaded.op.host_folder:
             spec = replace(spec, settings=replace(spec.settings, layout="msopgen"))
         return update_of(spec, data, loaded.op, Reading(imported), task.force)
     except (CannotImport, BadInput) as refusal:
@@ -137,9 +134,7 @@ def _tasks(items: Sequence[Item], out: Path | None, force: bool) -> Iterator[_Ta
 
 def update_specs(paths: Sequence[Path], out: Path | None, force: bool) -> UpdateResult:
     """Raises CannotRun."""
-    for path in paths:
-        if not path.exists():
-            raise CannotRun(f"{path}: no such file or folder")
+    require_existing(paths)
     result = UpdateResult()
     items = operator_items(paths, lambda link: result.findings.append(lost_folder(link)))
     tasks = list(_tasks(items, out, force))
