@@ -65,7 +65,7 @@ def files_of(op: Operator, spec: str) -> tuple[File, ...]:
 
 
 class Judge:
-    """Holds the declarations that a spec yields."""
+    """Compares hand-written files with those that the spec yields, and gives a verdict on each."""
 
     def __init__(self, op: Operator, folder: Path) -> None:
         self._op = op.op
@@ -86,7 +86,7 @@ class Judge:
         return Verdict(kind, Fate.ADOPTED, path, corrections(record, new.text), words)
 
     def verdicts(self, kind: str, chosen: FileRecord | None, records: Sequence[FileRecord]) -> Iterator[Verdict]:
-        """For all files of a kind, of which the spec was made from `chosen`."""
+        """A verdict on each file of a kind. `chosen` is the one that the spec was made from."""
         if not records:
             yield Verdict(kind, Fate.ABSENT)
         twin = next((other for other in records if other is not chosen and self._op in _declared_in(other)), None)

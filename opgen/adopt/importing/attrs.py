@@ -26,7 +26,7 @@ def as_dtypes(value: Value) -> "Value | None":
 
 
 def _typed(attr: DefAttr, twin: ProtoAttr | None) -> "tuple[str, Value | None]":
-    """The type and default. A def can only declare a dtype as an integer."""
+    """The attr's type and default. A def declares a dtype as an integer, so the prototype's `twin` decides."""
     default = attr.default if attr.default_written else None
     # A required attr that states no default holds the zero all the same.
     if attr.required and default == zero_of(attr.type):

@@ -30,7 +30,7 @@ def _tensors(entry: BinaryEntry, soc: SocSpec) -> Tensors:
 
 
 def _port_settings(tensors: Sequence[BinaryTensor | None]) -> Document:
-    """From the port's first tensor: a port has the same settings in every binary."""
+    """How a port is matched, read from its tensor in the first binary: a spec has that once for all binaries."""
     first = next((tensor for tensor in tensors if tensor), None)
     if first is None:
         return {}
@@ -42,7 +42,7 @@ def _port_settings(tensors: Sequence[BinaryTensor | None]) -> Document:
 
 
 def _common(maps: Sequence[Document]) -> Document:
-    """The keys that all maps have, each with its commonest value."""
+    """The keys that all maps have, and for which more than half have one value, with that value."""
     keys = [key for key in next(iter(maps), ()) if all(key in each for each in maps)]
     counts = {key: Counter(each[key] for each in maps).most_common(1)[0] for key in keys}
     return {key: value for key, (value, count) in counts.items() if 2 * count > len(maps)}
@@ -125,7 +125,7 @@ def _own_settings(entry: BinaryEntry, soc: SocSpec, attrs: Document) -> Document
 
 
 def binary_section(file: BinaryFile, op: Operator, soc: SocSpec, key_mode: int | Literal["none"]) -> Document:
-    """Raises Disagreement."""
+    """The section that yields the file. `key_mode` comes from the SoC's ini. Raises Disagreement."""
     ports = soc.ports
     table = [_tensors(entry, soc) for entry in file.entries]
     if not table:

@@ -49,9 +49,10 @@ def corrections(record: FileRecord, regenerated: str) -> str:
 
 
 def corrected_binaries(file: BinaryFile, soc: SocSpec) -> tuple[BinaryFile, str]:
-    """With each entry once, and with the def's names for its tensors, which go by position; and what that changed.
+    """The file with its harmless faults corrected, and the corrections in words.
 
-    A tensor that is named like another of the def's ports stays so, since the two may have been swapped.
+    An entry that is listed twice is listed once, and a tensor gets the def's name for its position. A tensor that is
+    named like another of the def's ports stays so, since the two may have been swapped.
     """
     renamed: dict[str, None] = {}
 

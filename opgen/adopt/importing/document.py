@@ -98,7 +98,10 @@ class SpecDraft:
         self.frameworks: Document = {}
 
     def _soc_sections(self) -> Document:
-        """`socs` and the top-level settings. A SoC without `binary` has no opinion on it."""
+        """`socs`, with the `rows`, `config` and `binary` that most SoCs share moved to the top level.
+
+        A SoC whose binary.json was not adopted has no `binary`, and does not count in choosing that.
+        """
         own = {soc: dict(settings) for soc, settings in self.socs.items()}
         shared: Document = {}
         for key in _SHARED_KEYS:

@@ -43,12 +43,12 @@ def _unreadable(notes: Sequence[Note]) -> CannotImport:
 
 
 def _own_defs(file: DefFile, folder: OperatorFolder) -> DefFile:
-    """The folder's operator first, where a file registers several."""
+    """The file with the folder's operator as its first def, where it registers several."""
     return replace(file, defs=tuple(sorted(file.defs, key=lambda each: each.op != folder.op))) if folder.op else file
 
 
 def _main_def(folder: OperatorFolder) -> tuple[DefFile, list[DefFile]]:
-    """The one that the build looks for, or else the first that registers an operator; and all of them."""
+    """The def file to import, and all def files. It is `<folder>_def.cpp`, or else the first with an operator."""
     files = [_own_defs(read_def(path), folder) for path in folder.defs]
     usable = [file for file in files if file.defs and folder.op in ("", file.defs[0].op)]
     if not usable:
@@ -103,7 +103,10 @@ class _Import:
         self._remarks += self._take_private_attrs(definition, proto)
 
     def _take_private_attrs(self, definition: Def, proto: Proto | None) -> list[str]:
-        """They are read by position, so the first that a spec cannot hold ends them. Gives a remark on that one."""
+        """Adds the private attrs to the draft, and returns a remark if one cannot be added.
+
+        They are read by position, so the first that a spec cannot hold ends them.
+        """
         declared = {attr.name for attr in definition.attrs}
         lacking = [attr.name for attr in proto.attrs if attr.name not in declared] if proto else []
         taken = self._draft.private_attrs

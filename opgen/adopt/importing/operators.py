@@ -28,9 +28,9 @@ def _op_types(path: Path) -> list[str]:
 
 
 def _by_def(folder: OperatorFolder) -> Iterator[OperatorFolder]:
-    """Files of one directory that register the same op type stay together.
+    """The folder once for each op type and directory of defs, with just the def files that register it there.
 
-    One in which no operator can be read goes with the first, whose import names it.
+    A file in which no operator can be read goes with the first, whose import then reports it.
     """
     groups: dict[tuple[Path, str], list[Path]] = {}
     for path in folder.defs:
@@ -58,7 +58,10 @@ def _owner(parts: list[OperatorFolder], folder_name: str) -> OperatorFolder | No
 
 
 def _name(part: OperatorFolder, parts: list[OperatorFolder]) -> str:
-    """That of its file, where the other files of the operator are named after that."""
+    """The `name` of an operator that has no folder to itself.
+
+    It is that of its def's file where the operator's other files are likely named after that, and else its op type's.
+    """
     path, stem = part.defs[0], name_of(part.defs[0])
     is_alone = sum(path in other.defs for other in parts) == 1
     is_telling = part.is_project or path.stem != stem or not part.op

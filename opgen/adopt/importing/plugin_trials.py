@@ -49,7 +49,7 @@ def _sample(attr_type: str, seed: int, length: int = 2, opaque: bool = False) ->
 
 
 def _plain(value: Any) -> object:
-    """Compares equal only for the same type and value. An opaque one is itself alone."""
+    """A form of the value that is equal only for the same type and value. An opaque value equals only itself."""
     if isinstance(value, list | tuple):
         return tuple(map(_plain, value))
     if isinstance(value, Opaque):
@@ -79,7 +79,7 @@ def _onnx_node(types: Types, values: _Values, *more: NodeAttr) -> OnnxNode:
 
 
 def _run(parser: Parser, types: Types, values: _Values) -> Effect:
-    """A function that asks for other attrs once it has seen some is refused."""
+    """Runs the parse function on a node with those values. Raises Differs if it asks for an attr not in `types`."""
     spy, node = AnyName(), TfNode(values)
     is_onnx = parser.framework == "ONNX"
     effect = parser.run(_onnx_node(types, values, NodeAttr(spy, "", None)) if is_onnx else node)
@@ -135,7 +135,10 @@ def _formats(effect: Effect) -> dict[tuple[str, str], str]:
 
 
 def guess_mapping(parser: Parser, types: Types) -> Mapped:
-    """An attr's source is the node's attr that changes it. One without a source is taken for a constant."""
+    """Finds out which attr of the node each attr of the operator comes from, by changing one at a time.
+
+    An attr that no change affects is taken for a constant.
+    """
     ones = {name: Int64(1) if kind == "int" else _sample(kind, 1) for name, kind in types.items()}
     usual = _run(parser, types, ones)
     found = {}

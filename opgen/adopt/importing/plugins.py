@@ -111,7 +111,11 @@ class _Plugins:
         return mapped
 
     def _own_defaults(self, absent: Mapping[str, Any], usual: Iterable[Iterable[Taken]]) -> Document:
-        """Those of `absent` that a plugin would not give without `defaults`, in one of its `usual` conversions."""
+        """The `defaults` of an entry.
+
+        `absent` is what the hand-written plugin sets where a node lacks an attr. Only the values that a generated
+        plugin would not give anyway, in one of its `usual` conversions, are kept.
+        """
         own = {}
         for conversion in usual:
             given = {each.attr.name: each.default for each in conversion if each.required or each.default is not None}
@@ -217,7 +221,11 @@ class _Plugins:
         return _Read(Verdict(kind, Fate.ADOPTED, shown, change, words), entries)
 
     def of_kind(self, kind: str) -> tuple[Document, list[Verdict]]:
-        """An adopted file alone gives the entries: those of another would be registered twice."""
+        """The part of `frameworks` for one kind of plugin, and a verdict on each file.
+
+        If a file is adopted, only it gives entries. Those of another file would be registered twice: there, and in the
+        generated plugin.
+        """
         paths = (*self._folder.plugins, *self._folder.shared_plugins(self._op.op))
         files = [self._read(kind, path) for path in paths if path.name.endswith(f"_{kind}.cpp")]
         adopted = [file for file in files if file.verdict.fate is Fate.ADOPTED]

@@ -32,7 +32,7 @@ class ImportedPorts:
         """What most ports say, which the spec then says once."""
 
     def _settings(self, place: int, port: DefPort) -> Document:
-        """Those that a SoC can change, each with a value, so that two sets of them can be compared."""
+        """The port's settings that a SoC can override. None is left out, so that two sets can be compared."""
         if port.unknown_shape_list:
             unknown_shape_format: object = list(port.unknown_shape_list)
         elif port.unknown_shape_formats in ((), port.formats):

@@ -116,7 +116,11 @@ def grepped_socs(text: str) -> frozenset[str]:
 
 
 def grep_difference(old_text: str, new_text: str, with_binaries: Set[str] = frozenset()) -> str | None:
-    """It may come to find the SoCs `with_binaries`: their binary.json asks for them, and ops-nn looks no further."""
+    """How regenerating would change the SoCs that the build finds by searching the def's text.
+
+    Finding one of the SoCs `with_binaries` in addition is no difference: its binary.json asks for it already, and the
+    build of ops-nn goes by that alone.
+    """
     old, new = grepped_socs(old_text), grepped_socs(new_text)
     where = ("the SoCs that the build finds by searching for `AddConfig`", "")
     return difference(old, new - (with_binaries - old), where)

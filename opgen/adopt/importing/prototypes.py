@@ -25,7 +25,7 @@ def _shared_header(path: Path, _version: int) -> ProtoFile:
 
 
 def own_prototype(folder: OperatorFolder) -> Proto | None:
-    """The one that is named like the folder, or else its only one.
+    """The prototype to make the spec from: the one that is named like the folder, or else the folder's only one.
 
     An operator that has plugins and no prototype of its own may have it in the repo's shared headers.
     """
@@ -37,7 +37,10 @@ def own_prototype(folder: OperatorFolder) -> Proto | None:
 
 
 def as_def(proto: Proto) -> Def:
-    """Its single row is there only so that ports with the same dtypes get one variable. No spec keeps it."""
+    """A def with the prototype's ports and attrs, so that the rest of the import can treat it as one.
+
+    Its single row is there only so that ports with the same dtypes get one variable. No spec keeps it.
+    """
 
     def port_of(port: ProtoPort) -> DefPort:
         dtypes = sorted(proto.symbols.get(port.symbol or "", port).accepts & DTYPES.keys())

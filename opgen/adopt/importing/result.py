@@ -68,7 +68,7 @@ class Imported:
     has_frameworks: bool = False
     warnings: tuple[Finding, ...] = ()
     base: Mapping[str, str] = field(default_factory=dict)
-    """For its record: see `Record.base`."""
+    """The fingerprints of the files, from which `import --update` later merges. See `Record.base`."""
 
     @property
     def record_folder(self) -> Path:
@@ -82,7 +82,7 @@ class Imported:
 
 
 def loaded(document: Document, path: str = "") -> Loaded:
-    """A def may be for a chip that is newer than opgen."""
+    """Loads the document as a spec. An unknown SoC is allowed, as a def may be for a chip that is newer than opgen."""
     return load_spec(dump_spec(document).encode(), path, frozenset([UNKNOWN_SOC.name]))
 
 

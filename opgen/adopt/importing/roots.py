@@ -32,7 +32,7 @@ def _own_root(folder: Path, given: Sequence[Path]) -> Path:
 
 
 def _shared_root(folder: Path, given: Sequence[Path], taken: Sequence[Path]) -> Path:
-    """For a folder that is no operator's own. It is a category itself, and so may lie directly below its root."""
+    """The root for a folder that operators share. Being their category, it may lie directly below the root."""
     starts = [path for path in given if path in folder.parents]
     if not starts and Path.cwd().is_relative_to(folder):
         starts = [folder]

@@ -11,7 +11,7 @@ from opgen.cann.formats import FORMATS
 
 NO_SOC = ""
 OWN_ROWS = "own"
-"""Stands among the SoCs for the def's own ports, where no SoC has their rows."""
+"""Used in place of a SoC's name, for the def's ports outside the configs, where no SoC has their rows."""
 _COLUMNS = ("dtypes", "formats", "unknown_shape_formats", "dtypes_for_bin", "formats_for_bin")
 
 
@@ -23,7 +23,7 @@ class Table:
     socs: dict[str, tuple[DefPort, ...]]
     """The same ports on each SoC. A def without SoCs has the one entry `NO_SOC`."""
     own_ports: Literal["none", "placeholders"] | None = None
-    """Where the def's own ports have no rows at all."""
+    """Set where the def's ports outside the configs have no rows: they are absent, or hold `DT_MAX`."""
 
     def is_output(self, place: int) -> bool:
         return place >= self.input_count
@@ -54,7 +54,10 @@ def _are_known(ports: Sequence[DefPort]) -> bool:
 
 
 def _regular(port: DefPort) -> DefPort:
-    """CANN does not check the length of `UnknownShapeFormat`. A ragged one is no column, and is kept aside."""
+    """The port without its columns that are not as long as its dtypes.
+
+    CANN does not check the length of `UnknownShapeFormat`, so such a list is kept aside, in `unknown_shape_list`.
+    """
     ragged = [field for field in _COLUMNS if len(getattr(port, field)) != len(port.dtypes)]
     aside = port.unknown_shape_formats if "unknown_shape_formats" in ragged else ()
     return replace(port, unknown_shape_list=aside, **dict.fromkeys(ragged, ()))  # type: ignore[arg-type]
@@ -66,7 +69,7 @@ def regular_ports(ports: Sequence[DefPort]) -> tuple[DefPort, ...]:
 
 
 def rows_of(ports: Sequence[DefPort]) -> list[tuple[str, ...]]:
-    """As the def lists them, with any repeats."""
+    """The ports' rows as the def lists them, with any repeats."""
     columns = [column for port in map(_regular, ports) for field in _COLUMNS if (column := getattr(port, field))]
     return list(zip(*columns, strict=True)) if _has_rows(ports) else []
 
@@ -85,7 +88,10 @@ def _without_repeats(ports: Sequence[DefPort]) -> tuple[DefPort, ...]:
 
 
 def tabulate(definition: Def) -> Table:
-    """A generated def gives its own ports the first SoC's rows, so a SoC that has those rows is put first."""
+    """The def as a table. Raises CannotImport if it has no rows.
+
+    A generated def gives its ports outside the configs the first SoC's rows, so a SoC that has those rows is put first.
+    """
     own = definition.inputs + definition.outputs
     sides = {soc: (entry.inputs, entry.outputs) for soc, entry in definition.socs.items()}
     sides = sides or {NO_SOC: (definition.inputs, definition.outputs)}

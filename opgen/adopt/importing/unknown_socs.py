@@ -11,7 +11,7 @@ from opgen.spec.loader import load_spec
 
 
 def unknown_socs(definition: Def) -> Iterator[Finding]:
-    """As warnings."""
+    """A warning for each SoC of the def that opgen does not know."""
     for soc in dict.fromkeys((*definition.socs, *filter(None, definition.hccl_servers))):
         if not find_soc(soc):
             position = definition.socs[soc].position if soc in definition.socs else definition.position

@@ -110,7 +110,7 @@ def _needs_variable(key: str, port: DefPort) -> bool:
 
 
 def _drafts(table: Table, proto: Proto | None) -> Iterator[Draft]:
-    """One for each slot. An in-place output has none of its own for its dtype and format."""
+    """A variable for each slot, before any are joined. An in-place output has none for its dtype and format."""
     symbols = _usable_symbols(table, proto)
     for key, fields in _FIELDS.items():
         for place, port in enumerate(table.ports):
@@ -128,9 +128,10 @@ def _drafts(table: Table, proto: Proto | None) -> Iterator[Draft]:
 
 
 def _may_join(draft: Draft, other: Draft, table: Table, proto: Proto | None) -> bool:
-    """Inputs that merely agree in every row stay apart: the prototype accepts any mix of their dtypes, for GE to cast.
+    """Whether two slots that agree in every row may share a variable.
 
-    They share a variable where the prototype ties them, by a symbol or in the words of its comment.
+    Two inputs may only if the prototype ties them, by a symbol or in the words of its comment. Otherwise it accepts any
+    mix of their dtypes, for GE to cast, and one variable would refuse that.
     """
     place, key = draft.slots[0]
     twin = twin_in(proto, table, place)
@@ -192,7 +193,7 @@ class ImportedVariables:
         return draft.name if draft.is_declared else draft.spelling
 
     def rows(self) -> dict[str, list[Row]]:
-        """By SoC."""
+        """Each SoC's rows, with a value for each variable."""
         rows: dict[str, list[Row]] = {}
         start = 0
         for soc in self._table.socs:

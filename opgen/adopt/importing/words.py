@@ -58,7 +58,10 @@ def _is_part_of(comment: Comment, proto: Proto) -> bool:
 
 
 def words_of(record: FileRecord, regenerated: str) -> Words:
-    """Leaves out what the `regenerated` text says too, and what the spec has as a prototype's prose."""
+    """Sorts the file's comments into those that stay at its top and those that move into the spec.
+
+    It leaves out what the `regenerated` text says too, and what the spec has as a prototype's prose.
+    """
     path = Path(record.path)
     text = NOTE.sub("", open_source(path).text)
     if path.suffix == ".ini":
@@ -111,7 +114,7 @@ class _Places:
                     self._uses.setdefault(token.text, set()).add(place)
 
     def _named(self, called: str, name: str) -> KeyPath:
-        """A helper such as `AddInput("x")` tells the section as well as `Input` does."""
+        """The port, attr or SoC that a call names. A helper such as `AddInput("x")` tells the section too."""
         hinted = [section for word, section in _SECTIONS.items() if word in called.lower()]
         sections = [] if called == "ExtendCfgInfo" else hinted or [*_SECTIONS.values(), "socs"]
         return next(((section, name) for section in sections if name in self._document.get(section, ())), ())
@@ -123,7 +126,11 @@ class _Places:
         return next(((key,) for key in keys if key in self._document), ())
 
     def _of_statement(self, code: Sequence[Token]) -> tuple[KeyPath, str, bool]:
-        """Its place; what else a reader must know to find it there; and whether the call is worth naming too."""
+        """Where in the spec a comment on this statement belongs, and how to label it there.
+
+        Returns the path; a label, such as a variable's name, where the path alone would not say what the comment spoke
+        of; and whether the label should also name the call that the comment stood beside.
+        """
         variable = _variable(code)
         users = sorted(self._uses.get(variable, ())) if variable != "this" and code[-1].text == ";" else []
         socs = [name for section, name in users if section == "socs"]
@@ -143,7 +150,7 @@ class _Places:
         return (), variable if users else "", False
 
     def of(self, comment: Comment) -> tuple[KeyPath, str]:
-        """Its place, and what it spoke of where the place does not say that."""
+        """The path in the spec above which the comment goes, and a label if the path does not say what it spoke of."""
         call = [token.text for token in comment.call]
         called = call[0] if call else ""
         if called.isupper() and len(call) > 2 and (place := self._named(called, call[2])):

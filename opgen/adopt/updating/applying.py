@@ -35,10 +35,10 @@ _ONLY_IN_SPECS = ("shape", "max_shape", "dtype_from", "value", "sample", "tolera
 
 
 def with_renamed_ports(document: Document, renames: Sequence[Rename]) -> Document:
-    """For ports whose names could not be replaced throughout the spec, such as an output that is now in place.
+    """Renames ports in the rules and cases, where a plain replacement of the name would be ambiguous.
 
-    The merge has treated each as a port that went and one that came, and so supplies all that the def says of it.
-    The port takes along its `doc` and what only a spec says, and the rules and cases take its new name.
+    An output that takes an input's name is such a port. The merge has treated it as one port that went and one that
+    came, and so supplies all that the def says of it. Here it keeps only its `doc` and the keys that no file states.
     """
     inputs, outputs = ({each.old: each.new for each in renames if each.section == side} for side in SIDES)
     document = renamed_by_side(document, inputs, outputs)
@@ -49,7 +49,7 @@ def with_renamed_ports(document: Document, renames: Sequence[Rename]) -> Documen
 
 
 def lost_rules(document: Document, merge: Merge) -> Iterator[Key]:
-    """What the spec alone says of the ports and attrs that the files have removed."""
+    """The keys that no file states, such as a `shape`, on the ports and attrs that the files have removed."""
     for section in (each for each in NAMED if (each,) in merge.taken):
         for name, entry in (document.get(section) or {}).items():
             if name not in merge.facts[section,] and not got(entry, ("private",)):
@@ -82,6 +82,8 @@ def unmet(merge: Merge, merged: Operator) -> Iterator[Key]:
 
 
 class Applier:
+    """Writes the facts that a merge took from the files into the document of a spec."""
+
     def __init__(
         self, document: Document, merge: Merge, spec: Operator, files: Reading, ports: Sequence[Rename]
     ) -> None:
@@ -120,7 +122,7 @@ class Applier:
             write_binaries(document, self._spec, self._old_variables, op, self._merge, pairs)
 
     def _reshapes(self, key: Key) -> bool:
-        """Whether variables, rows or binaries may have to follow the change."""
+        """Whether taking this fact may change the variables, the rows or the binaries."""
         is_about_rows = key[-1] in ("rows", REPEATS) or key == OWN_PORTS or _is_about_variables(key)
         return is_about_rows or key[-1] in NAMED or self._merge.taken[key].startswith("binary/")
 
@@ -135,11 +137,15 @@ class Applier:
         return not {soc.name for soc in self._spec.socs}.issuperset(self._socs)
 
     def _accepts_only_its_rows(self) -> bool:
+        """Whether every value of every variable occurs in a row, so that no port is wider than its rows."""
         spec = self._spec
         return all({row[each.name] for row in spec.rows} == set(each.values) for each in spec.variables)
 
     def _open_socs(self) -> tuple[dict[str, str], bool]:
-        """Makes `socs` a map from the usual names of the merged SoCs. Returns what restores its form."""
+        """Makes `socs` a map with the merged SoCs under their lower-case names, which is how facts address them.
+
+        Returns how the user had spelt each name and whether `socs` was a list, for `_close_socs` to restore.
+        """
         present = self._document.get("socs")
         entries = present if isinstance(present, dict) else {word: {} for word in as_list(present)}
         spellings = {str(word).strip().lower(): word for word in entries}
@@ -189,7 +195,7 @@ class Applier:
             put(document, key, value)
 
     def _config(self, soc: str, present: Document) -> Document:
-        """The SoC's `config` with the files' changes. A new SoC also sheds what it would merely inherit."""
+        """The SoC's `config` with the files' changes. A new SoC drops inherited entries that its def lacks."""
         config, prefix = deepcopy(present), ("socs", soc, "config")
         keys = [key[3:] for key in self._merge.taken if key[:3] == prefix]
         if all(soc != each.name for each in self._spec.socs):

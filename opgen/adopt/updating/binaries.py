@@ -15,14 +15,17 @@ from opgen.spec.write import Document
 
 
 class BinaryPair(NamedTuple):
-    """One SoC's binary.json."""
+    """One SoC's binary.json, as the spec would generate it and as it is on disk."""
 
     from_spec: BinaryFile
     on_disk: BinaryFile
 
 
 def _merged(op: Operator, soc: SocSpec, merge: Merge, pair: BinaryPair) -> Document:
-    """The section that `import` would make of a binary.json with each entry from the side that won it."""
+    """The SoC's `binary` section, where its binary.json has changed.
+
+    Each entry is taken from the side that won it in the merge, and the resulting file is imported as a whole.
+    """
     section = ("socs", soc.name, "binary")
     ours, theirs = ({entry.bin_filename or "": entry for entry in file.entries} for file in pair)
     entries = tuple(
@@ -56,7 +59,7 @@ def _drop_names(holder: Any, op: Operator) -> None:
 
 
 def _selection(entry: Document, row: Row, old_row: Row, soc: SocSpec) -> Document:
-    """An entry of `files` that stood for `old_row`, with enough variables to single out `row`."""
+    """Rewrites an entry of `files` that selected `old_row`, naming enough variables to select `row` alone."""
     selection = {name: word for name, word in entry.items() if name in row and row[name] == old_row.get(name)}
     absent = as_list(got(entry, ("with", "absent")))
     present = slots_of([port for port in soc.ports if port.is_output or port.name not in absent])
@@ -103,10 +106,10 @@ def write_binaries(
     merge: Merge,
     pairs: Mapping[str, BinaryPair],
 ) -> None:
-    """`op` is the document's outline, and `old` the spec before the merge. Raises Unsayable.
+    """Brings every SoC's `binary` section into line with the merge. Raises Unsayable.
 
-    `before` has the variables of `old`, by the ports' new names. `pairs` has the SoCs from whose binary.json
-    the merge took something.
+    `old` is the spec before the merge, and `before` has its variables by the ports' new names. `op` has the merged
+    ports and rows, as `rows.outline` gives them. `pairs` has the SoCs from whose binary.json the merge took something.
     """
 
     def rewritten(soc: str, present: Document) -> Document:

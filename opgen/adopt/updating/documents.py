@@ -1,4 +1,4 @@
-"""Changes a spec's data in the places where a person would."""
+"""Reads and changes a spec's document by path. A new key goes where a person would write it."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -19,24 +19,29 @@ class Unsayable(Exception):
 
 
 def as_list(value: Any) -> list[Any]:
-    """A lone value stands for a list of one."""
+    """The value as a list. In a spec, a lone value stands for a list of one."""
     return [] if value is None else list(value) if isinstance(value, list | tuple) else [value]
 
 
 def got(data: Any, path: Key) -> Any:
+    """The value at that path, or None if there is none."""
     for key in path:
         data = data.get(key) if isinstance(data, dict) else None
     return data
 
 
 def rearrange(entries: Document, order: Sequence[str]) -> None:
+    """Gives the map just the keys of `order`, in that order. A new key has the value None."""
     arranged = {key: entries.get(key) for key in order}
     entries.clear()
     entries.update(arranged)
 
 
 def _add(entries: Document, key: str) -> None:
-    """A section goes where the schema has it, and the keys of a port or an attr where `import` puts them."""
+    """Adds a key in its usual place.
+
+    A top-level section goes where the schema lists it, and a key of a port or an attr where `import` would put it.
+    """
     keys, sections = list(entries), list(SPEC_SCHEMA["properties"])
     if "op" in entries and key in sections:
         before = (place + 1 for place, each in enumerate(keys) if each in sections[: sections.index(key)])
@@ -49,7 +54,11 @@ def _add(entries: Document, key: str) -> None:
 
 
 def put(entries: Document, path: Key, value: Any, kept: int = 0) -> None:
-    """None removes the entry, and the maps that this leaves empty, except for the first `kept` of the path."""
+    """Sets the value at that path, creating maps on the way.
+
+    None removes the entry, and with it each map that this leaves empty. The first `kept` maps of the path stay even
+    then, as a port must when it loses its last key.
+    """
     key, rest = path[0], path[1:]
     if rest:
         inner = entries.get(key) or {}
@@ -66,16 +75,17 @@ def put(entries: Document, path: Key, value: Any, kept: int = 0) -> None:
 
 
 def in_order_of(model: Any, data: Any) -> Any:
-    """The data, with the keys that `model` has too in its order."""
+    """The data with its keys, at every depth, in the order of `model`. Keys that `model` lacks come last."""
     if not (isinstance(model, dict) and isinstance(data, dict)):
         return data
     return {key: in_order_of(model.get(key), data[key]) for key in (*model, *data) if key in data}
 
 
 def rewrite_per_soc(document: Document, key: str, default: Any, rewritten: Callable[[str, Any], Any]) -> None:
-    """Gives each SoC the `rows`, `config` or `binary` that `rewritten` makes of the one it has.
+    """Rewrites the `rows`, `config` or `binary` of every SoC. `rewritten` gets a SoC's name and its present value.
 
-    The top-level value follows the SoCs that inherit it, and one that parts from them gets its own.
+    A SoC without a value of its own inherits the top-level one. That stays if some SoC still inherits it unchanged, and
+    otherwise becomes the commonest of their new values. A SoC that then differs from it gets its own.
     """
     socs: Mapping[str, Any] = document.get("socs") or {"": None}
     shared = document.get(key) or default

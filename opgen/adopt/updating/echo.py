@@ -1,7 +1,8 @@
-"""Imports the files that a spec yields.
+"""Generates a spec's files and imports them again. The result is the spec's echo.
 
-A file cannot say all as the spec does: a prototype's comment adds sentences to a `doc`, and a def may state names that
-the spec leaves to opgen. A file on disk that differs from the spec only as these do has not changed.
+A spec does not come back from its files quite as it was: a prototype's comment adds sentences to a `doc`, and a def may
+state names that the spec leaves to opgen. So a file on disk that agrees with the echo has not changed, even where it
+differs from the spec.
 """
 
 from collections.abc import Mapping, Sequence

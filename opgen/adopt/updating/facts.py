@@ -1,7 +1,8 @@
 """What an operator's def, prototype, binary.json and plugins say, as single facts that can be compared and merged.
 
-No fact depends on how a spec is spelt: rows are columns by port, and a SoC's settings are resolved. Most facts have
-the path and the value that they would have in a spec. One that has its default is left out.
+A fact is a key and a value, such as `("attrs", "axis", "default")` and 1. Most have the path and the value that they
+would have in a spec, and one that has its default is left out. No fact depends on how a spec is spelt: rows are columns
+by port and not by variable, and each SoC has its settings whether it states or inherits them.
 """
 
 import hashlib
@@ -21,18 +22,18 @@ Facts = dict[Key, Any]
 SIDES = ("inputs", "outputs")
 NAMED = (*SIDES, "attrs")
 FIRST_SOC = ("socs",)
-"""The def's own ports have the rows of this SoC."""
+"""The key of the first SoC's name. A def's ports, outside any SoC's config, have that SoC's rows."""
 OWN_PORTS = ("opdef", "own_ports")
-"""Where they do not. It is a word, or rows."""
+"""The key for a def whose ports outside the configs have other rows. Its value is a word, or those rows."""
 REPEATS = "repeats"
-"""Beside a SoC's rows: which of them are listed more than once, and where."""
+"""The last part of the key under which a SoC's repeated rows are kept, as `repeats_in` gives them."""
 _PORT_DEFAULTS = {"kind": "required", "value_depend_scope": "all", "unknown_shape_format": "same"}
 SLOT_KEYS = ("dtype", "format", "unknown_shape_format", "bin_query_dtype", "bin_query_format")
 BINARY_MODES = ("optional_input_mode", "optional_output_mode", "simplified_key_mode")
 
 
 class Slot(NamedTuple):
-    """A place where a port names a variable."""
+    """A place where a port names a variable, such as the `dtype` of the input `x`."""
 
     side: str
     port: str
@@ -40,11 +41,13 @@ class Slot(NamedTuple):
 
 
 Columns = Mapping[Slot, tuple[str, ...]]
-"""One SoC's rows."""
+"""One SoC's rows, as the values that each slot has in them."""
 
 
 def slots_of(ports: Sequence[Port]) -> dict[Slot, Variable]:
-    """An in-place output has its input's dtype and format, and so no slot for them."""
+    """The variable in each slot of the ports. An in-place output has its input's dtype and format, and no slot for
+    them.
+    """
     return {
         Slot(f"{port.side}s", port.name, key): variable
         for port in ports
@@ -54,14 +57,14 @@ def slots_of(ports: Sequence[Port]) -> dict[Slot, Variable]:
 
 
 def repeats_in(rows: Iterable[Hashable]) -> tuple[int, ...] | None:
-    """Where some are repeated, the number of each among the distinct ones."""
+    """Numbers the distinct rows, and lists each row by its number: a, b, a gives 0, 1, 0. None if none repeats."""
     numbers: dict[Hashable, int] = {}
     order = tuple(numbers.setdefault(row, len(numbers)) for row in rows)
     return order if len(order) > len(numbers) else None
 
 
 def _columns(ports: Sequence[Port], rows: Sequence[Row]) -> Columns:
-    """With each row once."""
+    """The rows as columns, with each row once."""
     rows = list({tuple(row.values()): row for row in rows}.values())
     columns = {slot: tuple(row[variable.name] for row in rows) for slot, variable in sorted(slots_of(ports).items())}
     return {
@@ -78,7 +81,7 @@ def _init_value(init: InitValue | tuple[InitValue, ...] | None) -> object:
 
 
 def _settings(port: Port) -> dict[str, object]:
-    """Those that a SoC can change."""
+    """The port's settings that a SoC can override."""
     settings = {
         "kind": port.kind,
         "unknown_shape_format": list(port.unknown_shape_list) or (port.unknown_shape_format and "same"),
@@ -168,7 +171,7 @@ def _binary_facts(soc: SocSpec) -> Iterator[tuple[Key, object]]:
 
 
 def facts_of(op: Operator) -> dict[str, Facts]:
-    """By the kind of file that is their source. What both the def and the prototype state is the def's."""
+    """The operator's facts, by the kind of file that states them. What both def and prototype state is the def's."""
     frameworks = {kind: getattr(op.frameworks, key) for kind, key in PLUGINS.items()}
     kinds = {
         "def": _def_facts(op),
@@ -214,11 +217,16 @@ class Base:
         self._values = {word[:8]: word[8:] for word in text.split()}
 
     def has(self, key: Key, value: object) -> bool:
-        """None stands for a fact that is left out."""
+        """Whether the fact had that value. None asks whether it was left out."""
         return self._values.get(_hashed(key)) == (None if value is None else _hashed(value))
 
     def translated(self, sides: Iterable[tuple[Facts, Facts]]) -> "Base":
-        """With other names for ports and attrs. A side has the same facts twice: under the old names, and the new."""
+        """The base as it would be if the ports and attrs had had their new names.
+
+        Digests cannot be renamed, so each of the `sides` gives the same facts twice, in one order: under the old names
+        and under the new. A fact of the base moves to its new key, and takes its new value if it has the side's old
+        one.
+        """
         base = Base("")
         base._values = dict(self._values)
         for before, after in sides:

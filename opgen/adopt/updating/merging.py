@@ -8,26 +8,28 @@ from opgen.adopt.updating.facts import NAMED, REPEATS, Base, Facts, Key, is_same
 
 
 class Sides(NamedTuple):
-    """The facts of one kind of file."""
+    """What is compared for one kind of file."""
 
     spec: Facts
     files: Facts
     echo: Facts
     """What `import` reads in the file that the spec yields now."""
     bases: Sequence[Base]
-    """Each that the file may have started from. A change is attributed only where all of them agree."""
+    """What the file said when it last agreed with the spec. There are several bases if it is unclear which version was
+    edited, and a change is attributed to a side only if all of them agree.
+    """
 
 
 class Conflict(NamedTuple):
     key: Key
     is_on_both_sides: bool
-    """Otherwise there is no telling which side changed."""
+    """False where the bases do not tell which side changed."""
 
 
 @dataclass
 class Merge:
     facts: Facts
-    """The spec's at first, and then the result."""
+    """The spec's facts at first, and the merged ones after `finish`."""
     prefers_files: bool = False
     taken: dict[Key, str] = field(default_factory=dict)
     """The facts that the files changed, each with the kind of its file."""
@@ -36,6 +38,7 @@ class Merge:
     """The facts that only the spec changed."""
 
     def add(self, kind: str, sides: Sides) -> None:
+        """Merges the facts of one kind of file: each is taken, kept or recorded as a conflict."""
         for key in {**sides.spec, **sides.files}:
             ours, theirs = sides.spec.get(key), sides.files.get(key)
             if is_same(ours, theirs) or is_same(sides.echo.get(key), theirs):

@@ -36,7 +36,10 @@ def _bare(doc: str) -> str:
 
 
 def without_added_prose(facts: Facts, echo: Facts) -> Facts:
-    """For a generated prototype. A `doc` that is as opgen would write it stays, to be recognised."""
+    """The facts of a generated prototype, without the sentences that opgen added to each `doc`.
+
+    A `doc` that equals the echo's keeps them, so that the merge sees that it has not changed.
+    """
     docs = {key: doc for key, doc in facts.items() if key[-1] == "doc" and len(key) == 3 and doc != echo.get(key)}
     bare = facts | {key: _bare(doc) for key, doc in docs.items()}
     return {key: value for key, value in bare.items() if value != ""}
@@ -44,7 +47,7 @@ def without_added_prose(facts: Facts, echo: Facts) -> Facts:
 
 class Reading:
     def __init__(self, imported: Imported, with_repeats: bool = True) -> None:
-        """`import` drops a repeated row. An update keeps it, so that the def goes on resolving as the file does."""
+        """`import` drops a repeated row. An update, `with_repeats`, keeps it, so that the def resolves as before."""
         self.imported = imported
         op = load_spec(imported.text.encode(), imported.origin.path).op
         assert op and imported.source_folder
@@ -52,7 +55,7 @@ class Reading:
         self.folder = imported.source_folder
         every = facts_of(op)
         self.facts = {kind: every[kind] for kind in self._kinds(every)}
-        """Of the kinds that were read."""
+        """By kind, for the kinds of file that the import could read."""
         self.facts["def"].update(self._repeats() if with_repeats else ())
 
     def _repeats(self) -> Iterator[tuple[Key, object]]:
@@ -62,7 +65,7 @@ class Reading:
                 yield ("socs", soc, REPEATS), order
 
     def _kinds(self, every: dict[str, Facts]) -> Iterator[str]:
-        """Without a def, the prototype states the ports and attrs."""
+        """The kinds whose facts the files state. `def` is always one, as a prototype can stand in for it."""
         yield "def"
         if self.paths("proto"):
             yield "proto"
@@ -107,13 +110,16 @@ class Reading:
         return read_binary(path) if path else BinaryFile()
 
     def base(self) -> dict[str, str]:
-        """By kind. The def's also tells which comments and rules came from the files, and so which are the user's."""
+        """The fingerprints for a record, by kind.
+
+        The def's also covers the comments and the recovered rules, so that an update can tell them from the user's.
+        """
         comments = dict.fromkeys(map(comment_key, self.text.comments()), True)
         facts = self.facts | {"def": self.facts["def"] | comments | rules_in(self.text.document())}
         return {kind: fingerprint(each) for kind, each in facts.items()}
 
     def position(self, kind: str, key: Key) -> Position:
-        """As near as the file has a place for the fact."""
+        """Where the file of that kind states the fact, or else the nearest place: its port, its SoC or the operator."""
         kind = self.source_of(kind)
         path = next(iter(self.paths(kind)), None)
         if path is None or kind in PLUGINS:

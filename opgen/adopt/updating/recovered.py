@@ -17,16 +17,16 @@ def _check_key(check: Any) -> Key:
 
 
 def rules_in(document: Document) -> Facts:
-    """As written. `unknown` is the def's to say."""
+    """The spec's `shape` and `dtype_from` rules and its checks, as written. `shape: unknown` is a fact of the def."""
     keys = (("outputs", name, key) for name in document.get("outputs") or () for key in _RULES)
     rules = {key: rule for key in keys if (rule := got(document, key)) not in (None, "unknown")}
     return rules | dict.fromkeys(map(_check_key, as_list(document.get("checks"))), True)
 
 
 def follow_inference(document: Document, imported: Document, base: Base) -> bool:
-    """Where the spec has what the last import gave, it takes what this one gives. Returns whether that differs.
+    """Replaces each rule that is still as the last import recovered it by what `imported`, the new import, has.
 
-    A rule is never removed because the inference is no longer understood.
+    A rule is never removed because the inference is no longer understood. Returns whether the document changed.
     """
     ours, theirs = rules_in(document), rules_in(imported)
     stale = [key for key in {**ours, **theirs} if ours.get(key) != theirs.get(key) and base.has(key, ours.get(key))]

@@ -31,7 +31,7 @@ def _kind(facts: Facts, section: str, name: str) -> str:
 
 
 def renames(ours: Facts, theirs: Facts) -> Iterator[Rename]:
-    """Compares each section by itself. A name that both sides have in it has moved, and was not renamed."""
+    """The ports and attrs that have a new name in their place. A name that both sides have has only moved."""
     for section in NAMED:
         for old, new in zip(ours[section,], theirs[section,], strict=False):
             is_replaced = old not in theirs[section,] and new not in ours[section,]
@@ -58,7 +58,7 @@ class Names(NamedTuple):
         return cls(facts, {port.name for port in op.ports} | {attr.name for attr in op.attrs}, others)
 
     def sections_with(self, name: str) -> list[str]:
-        """Two for an in-place output, which shares its name with an input."""
+        """Which of `inputs`, `outputs` and `attrs` have the name. An in-place output shares it with an input."""
         return [section for section in NAMED if name in self.facts[section,]]
 
 

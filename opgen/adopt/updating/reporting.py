@@ -34,7 +34,7 @@ def _position_before(position: Position, old: bytes, new: bytes) -> Position:
 
 
 def breakage(error: Finding, old: bytes, new: bytes, causes: Sequence[Related] = ()) -> Finding:
-    """For an error in the spec's new text."""
+    """Reports an error in the spec's `new` text at its place in the `old` one, which is what the user has."""
     message = f"with the files' changes, {error.message} [{error.rule}]"
     hint = "change this in the spec, or comment it out for now, and update again"
     if error.rule == UNKNOWN_SOC.name:
@@ -72,7 +72,7 @@ class Reporter:
         return GIVEN_BACK.at(Position(str(self._files.folder / verdict.path)), f"{fate}: {verdict.reason}", hint)
 
     def conflicts(self) -> Iterator[Finding]:
-        """One does for all binaries of a SoC."""
+        """A finding for each conflict. Those in the binaries of one SoC make a single finding."""
         by_subject = {subject(conflict.key): (conflict, kind) for conflict, kind in self._merge.conflicts.items()}
         for about, ((key, is_on_both_sides), kind) in by_subject.items():
             how = "both changed" if is_on_both_sides else "differ, and opgen cannot tell which changed, in"
@@ -92,13 +92,13 @@ class Reporter:
         return CANNOT_UPDATE.at(self._position(key), message, hint, self._files_side(key))
 
     def broken(self, error: Finding, new: bytes) -> Finding:
-        """For an error in the merged spec. Its likely cause is a change to a port or an attr that it names."""
+        """Reports an error in the merged spec, and points at the file's change to a port or attr that it names."""
         taken, named = self._merge.taken, re.findall(r"`(\w+)`", error.message)
         causes = [key for key in taken if key[0] in NAMED and key[1:] and key[1] in named] or list(taken)
         return breakage(error, self._data, new, self._files_side(causes[0]) if causes else [])
 
     def changes(self) -> list[str]:
-        """What was taken, without what merely comes or goes with its port, attr or SoC."""
+        """What the spec took, in words. The settings of a port, attr or SoC that came or went are not listed."""
         taken, sides = self._merge.taken, (self._ours["def"], self._merge.facts)
 
         def is_news(key: Key) -> bool:

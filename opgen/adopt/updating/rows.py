@@ -17,7 +17,7 @@ from opgen.spec.write import Document, dump_spec
 from opgen.spec.write.rows import compress_rows
 
 OWN_TABLE = "opdef"
-"""Stands among the SoCs for the rows of the def's own ports."""
+"""Used in place of a SoC's name, for the rows that the def's ports have outside the SoCs' configs."""
 
 
 def _bare_ports(holder: Document | None) -> Document:
@@ -33,6 +33,7 @@ def _bare_ports(holder: Document | None) -> Document:
 
 
 def _any_row(document: Document) -> Document:
+    """A row that is valid for the document: the first value of each variable."""
     lists = {**(document.get("types") or {}), **(document.get("formats") or {})}
     for name, entry in {**document.get("outputs", {}), **document.get("inputs", {})}.items():
         inline = {name: entry.get("dtype"), f"{name}.format": entry.get("format")}
@@ -65,12 +66,14 @@ def outline(document: Document, tables: Mapping[str, Columns], origin: Position)
 
 
 def _expanded(op: Operator, entry: Document) -> list[Row]:
+    """The rows that one entry of `rows` stands for."""
     report = Report("", "", frozenset())
     root = parse(dump_spec({"entry": entry}), report)
     return list(RowReader(op.variables, op.ports, set(), report).expand(root["entry"], 0)) if root else []
 
 
 def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
+    """The value of a `rows` key that gives those rows, made of the `present` entries wherever they still fit."""
     declared = {variable.name: variable.values for variable in op.variables}
     entries = [{name: words for name, words in entry.items() if name in declared} for entry in as_list(present)]
     runs = [(entry, run) for entry in entries if (run := _expanded(op, entry))]
@@ -79,7 +82,7 @@ def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
     has_repeats = repeats_in(tuple(row.values()) for row in rows) is not None
 
     def compressed(run: Sequence[Row]) -> list[Any]:
-        """No entry gives a row twice."""
+        """The fewest entries for the run. A row that repeats starts a new entry, as none can give a row twice."""
         end = next((place for place, row in enumerate(run) if has_repeats and row in run[:place]), len(run))
         return [*(compress_rows(run[:end], declared) or [{}]), *compressed(run[end:])] if run else []
 
@@ -101,7 +104,7 @@ def _entries(op: Operator, rows: Sequence[Row], present: Any) -> Any:
 
 
 def write_rows(document: Document, op: Operator, repeats: Mapping[str, Sequence[int] | None]) -> None:
-    """`op` is the document's outline. `repeats` has that fact of each SoC."""
+    """Writes the rows of `op`, an `outline`, into the document. `repeats` has each SoC's `repeats_in`."""
 
     def rows_of(soc: str) -> Sequence[Row]:
         rows, order = op.soc(soc).rows if soc else op.rows, repeats.get(soc)

@@ -11,7 +11,7 @@ def _kind(word: object) -> str:
 
 
 def forget(document: Document, kind: str) -> None:
-    """Takes it off every list."""
+    """Removes the kind from `only`, `also` and `except`."""
     for key in ("only", "also", "except"):
         words = as_list(got(document, ("generate", key)))
         if kind in map(_kind, words):
@@ -24,7 +24,7 @@ def add(document: Document, key: str, kind: str) -> None:
 
 
 def leave_out(document: Document, kind: str, socs: Sequence[str]) -> None:
-    """`only` cannot name the binaries of all SoCs but one, except one by one."""
+    """Stops generating the kind. For one SoC's binary.json, a `binary` in `only` becomes a list of the other SoCs'."""
     forget(document, kind)
     only = got(document, ("generate", "only"))
     if only is None:

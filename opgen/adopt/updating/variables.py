@@ -17,22 +17,24 @@ _SECTIONS = {"dtype": "types", "format": "formats"}
 
 
 class _Needs(NamedTuple):
-    """Slots can share a variable where these are equal."""
+    """What a slot needs of its variable. Slots with equal needs can share one."""
 
     sort: str
     column: tuple[str, ...]
-    """Over the rows of all SoCs."""
+    """The slot's values in the rows of all SoCs, one SoC after the other."""
     values: frozenset[str]
     symbol: str | None
 
 
 @dataclass
 class _Group:
+    """Slots that share a variable. One with a single value and no symbol needs no `name` and no `home`."""
+
     needs: _Needs
     slots: list[Slot] = field(default_factory=list)
     name: str = ""
     home: tuple[str, ...] = ()
-    """The path of its declaration."""
+    """The path in the document at which the variable is declared."""
 
 
 def _sort(slot: Slot) -> str:
@@ -85,7 +87,11 @@ class Variables:
                 yield from (slot for slot in rare if slot[:2] == (side, port))
 
     def _column(self, soc: str, table: Columns, slot: Slot) -> tuple[str, ...]:
-        """The rows may come from a side that lacks the port. They then tell its values only through its variable."""
+        """The slot's values in the SoC's rows. Raises Unsayable.
+
+        The rows may come from the side of the merge that lacks the port. Its values are then known only if it has a
+        single one, or shares its variable with a port that the rows do have.
+        """
         if slot in table:
             return table[slot]
         if slot.key not in _SECTIONS:
@@ -112,7 +118,7 @@ class Variables:
         return _Needs(sort, column, frozenset((*accepted, *column) or known.values), symbol)
 
     def _home(self, slot: Slot, needs: Mapping[Slot, _Needs]) -> tuple[str, ...]:
-        """Where the slot's variable is declared, if the slot can be the one that keeps it."""
+        """The path at which the slot's old variable is declared. Empty if the slot cannot keep that variable."""
         old = self._old.get(slot)
         if old is None or needs[slot].symbol not in (None, old.name):
             return ()
@@ -166,7 +172,7 @@ class Variables:
                 put(self._document, tuple(slot), None, kept=2)
 
     def _spelling(self, group: _Group) -> Any:
-        """The words that the spec has stay, as far as they hold."""
+        """The list that declares the group's variable. The user's words, such as `fp16`, stay where they still hold."""
         sort, column, values, _ = group.needs
         present = got(self._document, group.home)
         words = [word for word in as_list(present) if values.issuperset(_meant(word, sort) or [""])]
@@ -194,7 +200,10 @@ class Variables:
                 self._refer(slot, group.name or min(group.needs.values))
 
     def _refer(self, slot: Slot, name: str) -> None:
-        """A SoC may have an `unknown_shape_format` of its own, and one that is unset or a list stays so."""
+        """Makes the slot name that variable or value, and so each SoC's override of it.
+
+        An `unknown_shape_format` that is `unset` or a list of its own stays as it is.
+        """
         if slot.port not in self._facts[slot.side,]:
             return
         if slot.key != "unknown_shape_format" or tuple(slot) not in self._facts:

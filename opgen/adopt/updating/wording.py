@@ -14,6 +14,7 @@ _ASPECTS = {"dtype": "the dtypes that the prototype accepts", "symbol": "the pro
 
 
 def subject(key: Key) -> str:
+    """Names the fact for a message, as in "the rows of ascend950"."""
     match key:
         case ("socs", soc):
             return f"the SoC {soc}"
@@ -62,7 +63,7 @@ class SpecPlaces:
         self._root, _ = read_document(data, op.position.path, SPEC_SCHEMA, frozenset())
 
     def position(self, key: Key) -> Position:
-        """Of the nearest thing that the spec does write."""
+        """Where the spec states the fact. For one that it leaves implicit, the nearest thing that it does state."""
         root = self._root
         if key[0] == "socs" and len(key) > 1:
             socs = [node for _, node in root["socs"].items()] or root["socs"].each()

@@ -35,7 +35,11 @@ class Comparison:
         return kind in self._files.facts and (kind not in self.ours or (bool(base) and kind not in base))
 
     def _kinds_to_merge(self, changed: Set[str]) -> list[str]:
-        """A def or a prototype that stayed the user's still says what the operator is. Such a binary.json does not."""
+        """The kinds of changed file that take part.
+
+        A def or a prototype does even if it stayed the user's, since it still says what the operator is. A binary.json
+        that stayed the user's does not.
+        """
         # Only the prototype tells an attr that is a dtype from an integer, so it can change the def's facts.
         if self._history.has_def_changed or ("proto" in changed and self._history.bases("def")):
             changed = changed | {"def"}

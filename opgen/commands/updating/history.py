@@ -34,7 +34,7 @@ class History:
         self.has_def_changed = not self.changed_kinds.isdisjoint(("def", files.source_of("def")))
 
     def _verdicts(self) -> dict[str, Verdict]:
-        """On the operator's files, by their paths in the records.
+        """The import's verdicts on the operator's files, by their paths in the records.
 
         A recorded file in which the import did not find the operator counts as not understood.
         """
@@ -67,7 +67,7 @@ class History:
         return not NOTE.search(open_source(paths[0]).text)
 
     def bases(self, kind: str) -> list[Base]:
-        """Each that the file may have started from. Empty where the records do not tell."""
+        """Each version that the file of that kind may have started from. Empty where the records do not tell."""
         imported = [self.adopted.base[kind]] if kind in self.adopted.base else []
         if self.is_hand_written(kind):
             return list(map(Base, imported))

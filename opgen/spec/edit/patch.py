@@ -48,7 +48,7 @@ class Patch:
         return f"{self._text[: root.start]}{self._value(root, data, ())}{self._text[root.end :]}"
 
     def _value(self, span: Span, data: Any, path: KeyPath) -> str | None:
-        """None where the value must be written anew."""
+        """The span's text, changed to hold `data`. None where the value must be written anew."""
         if span.form == "alias":
             holds = span.anchor in self._anchors and _same(self._anchors[span.anchor], data)
             return self._text[span.start : span.end] if holds else None
@@ -141,6 +141,7 @@ class Patch:
         return (text.lstrip() if span.start == span.entries[0].start else text) + left
 
     def _rescued(self, start: int, end: int, new: str, margin: str) -> str:
+        """The comments in that part of the old text that the `new` text lacks, each on a line of its own."""
         lost = (comment for place, comment in self._comments if start <= place < end and comment not in new)
         return "".join(f"\n{margin}{comment}" for comment in lost)
 

@@ -57,7 +57,7 @@ def merged_in(sources: Any) -> dict[str, Any]:
 
 
 class Spans:
-    """Of a text that opens with a line break, and that the loader has accepted."""
+    """The tree of a spec's text, which must open with a line break and must have been accepted by the loader."""
 
     def __init__(self, text: str, schema: Schema) -> None:
         self.text = text
@@ -68,7 +68,7 @@ class Spans:
         self.root = self._span(opening, 0, schema)
 
     def comments(self) -> Iterator[tuple[int, str]]:
-        """Each with its place."""
+        """Each comment, with its index in the text."""
         ends = [0, *(end for _, end in self._scalars)]
         starts = [*(start for start, _ in self._scalars), len(self.text)]
         for end, start in zip(ends, starts, strict=True):

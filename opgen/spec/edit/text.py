@@ -27,7 +27,7 @@ def _copied(data: Any) -> Any:
 
 
 class SpecText:
-    """Of a spec whose YAML and whose keys the loader accepts."""
+    """A spec's text, to be read as data and written back with changes. The loader must accept its YAML and keys."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data
