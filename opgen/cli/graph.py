@@ -8,6 +8,7 @@ import typer
 
 from opgen.cli.options import ConfigOption, Format, StrictOption, Texts, repeated
 from opgen.cli.output import note, report
+from opgen.diagnostics.wording import install_command
 from opgen.workspace.errors import CannotRun
 
 
@@ -53,7 +54,7 @@ def command(
       opgen graph model.onnx -i x=2x8 --run --fuse specs/fused --save fused.onnx
     """
     if find_spec("onnx") is None:
-        raise CannotRun("reading a model needs an extra package", "pip install 'opgen[onnx]'")
+        raise CannotRun("reading a model needs an extra package", install_command("onnx"))
     from opgen.commands.graph import printing
     from opgen.commands.graph.work import ModelWork
     from opgen.graph.model import InvalidModel

@@ -156,7 +156,7 @@ def _read(path: Path) -> Counter[Key]:
         if stored["version"] == VERSION:
             items = ({"command": _USUAL_COMMAND, **item} for item in stored["findings"])
             return Counter(Key(*(str(item[name]) for name in Key._fields)) for item in items)
-        reason, hint = f"it has version {stored['version']}, and this opgen reads {VERSION}", "upgrade opgen"
+        reason, hint = f"it has version {stored['version']!r}, and this opgen reads {VERSION}", "upgrade opgen"
     except json.JSONDecodeError as error:
         reason, line = f"it is not JSON: {error.msg}", error.lineno
     except (ValueError, LookupError, TypeError, RecursionError):

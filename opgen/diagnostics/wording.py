@@ -1,6 +1,8 @@
 """Phrases that many messages and hints share."""
 
 import difflib
+import shlex
+import sys
 from collections.abc import Iterable
 
 _LONGEST_SUGGESTED = 100
@@ -33,3 +35,8 @@ def did_you_mean(word: str, known: Iterable[str], otherwise: str = "") -> str:
 def counted(number: int, noun: str) -> str:
     """`1 spec`, `2 specs`."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def install_command(package: str) -> str:
+    """Names opgen's own Python, since the `pip` on a user's PATH is mostly that of the CANN toolkit."""
+    return f"{shlex.quote(sys.executable)} -m pip install {package}"

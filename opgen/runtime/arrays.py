@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES, find_dtype
-from opgen.diagnostics.wording import counted
+from opgen.diagnostics.wording import counted, install_command
 from opgen.infer.calls import CallError, CannotCompute
 from opgen.runtime.values import support
 
@@ -21,7 +21,7 @@ def numpy_dtype(name: str) -> np.dtype[Any]:
     try:
         dtype: np.dtype[Any] = support._numpy_dtype(name)
     except ImportError:
-        raise CannotCompute(f"the dtype {name} needs an extra package: pip install 'opgen[hifloat8]'") from None
+        raise CannotCompute(f"the dtype {name} needs an extra package: {install_command('en-dtypes')}") from None
     except (AttributeError, TypeError):
         raise CannotCompute(f"the installed NumPy and ml_dtypes have no form of the dtype {name}") from None
     return dtype

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 
 from opgen.cann.dtypes import DTYPES
-from opgen.diagnostics.wording import counted
+from opgen.diagnostics.wording import counted, install_command
 from opgen.infer.binding import bind
 from opgen.infer.calls import Call, CallError, CannotCompute, labelled, shape_fits
 from opgen.infer.inference import infer
@@ -180,7 +180,7 @@ def onnx_outcomes(op: Operator, spec_dir: Path) -> Iterator[Outcome]:
     for origin in op.frameworks.onnx:
         spans.setdefault((origin.domain, origin.op), []).append(origin)
     if any(map(signatures, op.frameworks.onnx)) and find_spec("onnx") is None:
-        message = "ONNX's own cases need an extra package: pip install 'opgen[onnx]'"
+        message = f"ONNX's own cases need an extra package: {install_command('onnx')}"
         yield Outcome("onnx", "skipped", message, position=op.frameworks.onnx[0].position)
         return
     for origins in spans.values():

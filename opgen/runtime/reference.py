@@ -11,6 +11,7 @@ from types import ModuleType
 from typing import Any
 
 from opgen.diagnostics import Position, did_you_mean
+from opgen.diagnostics.wording import install_command
 from opgen.infer.calls import CallError, NoResult
 from opgen.infer.inference import Inferred
 from opgen.rules.syntax import spelt_in_rules
@@ -45,7 +46,12 @@ def _blamed_on(path: Path, op: Operator) -> Iterator[None]:
             raise CallError(message, op.position) from error
         line = frames[-1].lineno or 1
         position = Position(str(path), line, (getattr(frames[-1], "colno", None) or 0) + 1)
-        raise NoResult(f"the reference raised {what} ({path}:{line}: {frames[-1].line})", position) from error
+        message = f"the reference raised {what} ({path}:{line}: {frames[-1].line})"
+        # A package that is missing says nothing about the call, so it must not count as a refusal.
+        if isinstance(error, ModuleNotFoundError):
+            hint = f"it runs in opgen's own Python: {install_command('PACKAGE')}"
+            raise CallError(f"{message}; {hint}", position) from error
+        raise NoResult(message, position) from error
 
 
 @lru_cache(maxsize=32)
@@ -64,6 +70,8 @@ def _function(op: Operator, path: Path, name: str) -> Callable[..., Any]:
         source = path.read_bytes()
     except OSError as error:
         raise CallError(f"cannot read the reference {path}: {error.strerror}", op.position) from None
+    if b"\0" in source:
+        raise CallError(f"Python cannot read the reference {path}, which may be UTF-16; save it as UTF-8", op.position)
     with _blamed_on(path, op):
         module = _module(path.resolve(), source)
     functions: dict[str, Callable[..., Any]] = {key: item for key, item in vars(module).items() if callable(item)}

@@ -161,3 +161,15 @@ cases: {named: {inputs: {x: [N, 4]}, expect: {y: [N, 4]}}}
 """
     result = _test(tmp_path, text, "-v")
     assert (result.status, "passed named\n" in result.out, "passed row_1\n" in result.out) == (0, True, True)
+
+
+def test_a_missing_package_is_no_refusal_of_the_call(tmp_path):
+    (tmp_path / "same.py").write_text("def same(x):\n    import no_such_package\n")
+    text = """
+op: Same
+inputs: {x: {dtype: int32}}
+outputs: {y: {dtype: int32, shape: x.shape}}
+reference: same.py:same
+cases: {refused: {inputs: {x: {data: [1]}}, expect: error}}
+"""
+    assert "FAILED refused" in _test(tmp_path, text).out

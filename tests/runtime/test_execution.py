@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -97,9 +98,9 @@ def test_an_output_too_large_for_memory_is_refused():
         shipped("add_v2").run({"x1": column, "x2": column.T})
 
 
-def test_hifloat8_names_its_extra(monkeypatch):
+def test_hifloat8_names_its_package_and_the_python_that_lacks_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "en_dtypes", None)
-    with pytest.raises(CallError, match=r"pip install 'opgen\[hifloat8\]'"):
+    with pytest.raises(CallError, match=re.escape(sys.executable) + "'? -m pip install en-dtypes"):
         shipped("cast").run({"x": X}, {"dst_type": "hifloat8"})
 
 
@@ -143,7 +144,8 @@ def test_a_reference_takes_what_it_names(tmp_path, monkeypatch, source):
     ("source", "message"),
     [
         ("def scale(x, bias):\n    return x.reshape(7)", r"raised ValueError: .*ref\.py:2: return x\.reshape\(7\)"),
-        ("\nimport no_such_module", r"raised ModuleNotFoundError: .*ref\.py:1"),
+        ("\nimport no_such_module", r"raised ModuleNotFoundError: .*ref\.py:1.* -m pip install"),
+        ("def scale(x, bias): ...".encode("utf-16-le").decode(), "save it as UTF-8"),
         ("def scale(x, bias):\n    raise SystemExit(3)", r"raised SystemExit: 3 .*ref\.py:2"),
         ("x = 1\ndef scale(:", r"syntax error at .*ref\.py:2"),
         ("def scaled(x, bias): ...", "has no function `scale`; did you mean `scaled`"),

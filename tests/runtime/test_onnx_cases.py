@@ -113,4 +113,4 @@ def test_without_the_extra_one_line_says_how_to_get_it(monkeypatch):
     result = opgen("test", PROJECT / "specs/elu.yaml")
 
     assert result.status == 0
-    assert result.out.count("pip install 'opgen[onnx]'") == 1
+    assert result.out.count(" -m pip install onnx") == 1
