@@ -265,6 +265,25 @@ def test_what_a_removed_port_breaks_is_reported(tmp_path, old, new, words):
     assert f"scale.yaml:{line_of(repo.text, new)}:" in out
 
 
+def test_a_case_that_lacks_a_new_required_input_is_reported_with_that_input(tmp_path):
+    def with_unknown_shape_formats(text):
+        return text.replace("ND});", "ND}).UnknownShapeFormat({ge::FORMAT_ND, ge::FORMAT_ND});")
+
+    repo = Repo(tmp_path, {DEF_PATH: with_unknown_shape_formats(DEF)})
+    theirs = with_unknown_shape_formats(WITH_BIAS.replace("OPTIONAL).DataType(TYPES)", "REQUIRED).DataType(TYPES)"))
+    write_folder(repo.folder, {DEF_PATH: theirs})
+    out = repo.refusal()
+    assert "the case `small` leaves out `bias`" in out
+    assert f"scale_def.cpp:{line_of(theirs, 'bias')}:" in out
+
+
+def test_a_doc_that_grows_is_wrapped(repo):
+    for count in (30, 45):
+        repo.update_from({PROTO_PATH: PROTO.replace("输入", "word " * count + "end")})
+        assert yaml.safe_load(repo.text)["inputs"]["x"]["doc"].count("word") == count
+        assert max(map(len, repo.text.splitlines())) <= 120
+
+
 @pytest.mark.parametrize("path", [DEF_PATH, PROTO_PATH, BINARY_PATH, ".opgen.json", "../../specs/math/scale.yaml"])
 def test_conflict_markers_are_named(repo, path):
     file = repo.folder / path
@@ -374,6 +393,46 @@ def test_a_new_soc_has_a_binary_json_only_if_upstream_has_one(repo, has_binary):
     assert (path in json.loads((repo.folder / ".opgen.json").read_text())["files"]) == has_binary
     assert not has_binary or "Scale_c" in (repo.folder / path).read_text()
     assert "Scale_a" in repo.binaries()
+
+
+def test_a_new_soc_gets_no_binary_json_beside_one_of_another_name(repo):
+    path = BINARY_PATH.replace("950", "910b")
+    write_folder(repo.folder, {path.replace("scale_", "scale_910b_"): BINARY})
+    repo.take(DEF.replace(SOC, SOC + SOC.replace("950", "910b")))
+    assert not (repo.folder / path).exists()
+
+
+def test_ports_that_each_accept_a_group_of_dtypes(tmp_path):
+    names = [f"x{number}" for number in range(4)]
+    ports = "".join(BIAS.replace("bias", name) for name in names)
+    clauses = "".join(f".OPTIONAL_INPUT({name}, TensorType::NumberType())\n" for name in names)
+    definition = DEF.replace("this->Output", ports + "this->Output")
+    repo = Repo(tmp_path, {DEF_PATH: definition, PROTO_PATH: PROTO.replace(".OUTPUT", clauses + ".OUTPUT")})
+    assert repo.text.count("dtype: [NumberType]") == 4
+    repo.take(definition.replace("ge::DT_FLOAT16, ge::DT_FLOAT", "ge::DT_FLOAT, ge::DT_FLOAT16"))
+
+
+def test_an_operator_without_ports_gets_a_soc_with_its_binary(tmp_path):
+    definition = re.sub(r"this->(In|Out)put[^;]*;", "", DEF)
+    binary = json.loads(BINARY)
+    binary["op_list"] = [binary["op_list"][0] | {"bin_filename": "Scale_all", "inputs": [], "outputs": []}]
+    path = BINARY_PATH.replace("950", "910b")
+    folder = write_folder(tmp_path / "math/scale", {DEF_PATH: definition})
+    assert opgen("import", ".", cwd=tmp_path).status == 0
+    write_folder(folder, {DEF_PATH: definition.replace(SOC, SOC.replace("950", "910b")), path: json.dumps(binary)})
+    result = opgen("import", "--update", ".", cwd=tmp_path)
+    assert result.status == 0, result.out
+    spec = yaml.safe_load((tmp_path / "specs/math/scale.yaml").read_text())
+    assert (spec["socs"], list(spec["binary"]["files"])) == (["ascend910b"], ["Scale_all"])
+
+
+def test_a_renamed_operator_is_updated_once_the_spec_has_its_name(tmp_path):
+    repo = Repo(tmp_path, {DEF_PATH: DEF})
+    theirs = WITH_BF16.replace("Scale", "SCALE")
+    write_folder(repo.folder, {DEF_PATH: theirs})
+    assert "if the operator was renamed, change `op` in the spec" in repo.refusal()
+    change(repo.spec, "op: Scale", "op: SCALE")
+    repo.take(theirs)
 
 
 def test_a_plugin_is_taken(repo):

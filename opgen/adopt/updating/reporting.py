@@ -94,7 +94,10 @@ class Reporter:
     def broken(self, error: Finding, new: bytes) -> Finding:
         """Reports an error in the merged spec, and points at the file's change to a port or attr that it names."""
         taken, named = self._merge.taken, re.findall(r"`(\w+)`", error.message)
-        causes = [key for key in taken if key[0] in NAMED and key[1:] and key[1] in named] or list(taken)
+        causes = [key for key in taken if key[0] in NAMED and key[1:] and key[1] in named]
+        lists = [(section, self._merge.facts[section,]) for section in NAMED if (section,) in taken]
+        causes += [(section, name) for section, names in lists for name in named if name in names]
+        causes += taken
         return breakage(error, self._data, new, self._files_side(causes[0]) if causes else [])
 
     def changes(self) -> list[str]:

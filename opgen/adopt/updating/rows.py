@@ -7,7 +7,7 @@ from typing import Any
 from opgen.adopt.importing.result import checked
 from opgen.adopt.updating.documents import as_list, got, put, rewrite_per_soc
 from opgen.adopt.updating.facts import OWN_PORTS, SIDES, SLOT_KEYS, Columns, is_same, repeats_in
-from opgen.adopt.updating.variables import variables_by_slot
+from opgen.adopt.updating.variables import values_meant, variables_by_slot
 from opgen.diagnostics import Position
 from opgen.spec.model import Operator, Row
 from opgen.spec.parse import parse
@@ -34,11 +34,13 @@ def _bare_ports(holder: Document | None) -> Document:
 
 def _any_row(document: Document) -> Document:
     """A row that is valid for the document: the first value of each variable."""
-    lists = {**(document.get("types") or {}), **(document.get("formats") or {})}
-    for name, entry in {**document.get("outputs", {}), **document.get("inputs", {})}.items():
-        inline = {name: entry.get("dtype"), f"{name}.format": entry.get("format")}
-        lists |= {variable: words for variable, words in inline.items() if isinstance(words, list)}
-    return {name: as_list(words)[0] for name, words in lists.items()}
+    ports = {**document.get("outputs", {}), **document.get("inputs", {})}
+    row = {}
+    for sort, section, ending in (("dtype", "types", ""), ("format", "formats", ".format")):
+        inline = {name + ending: entry[sort] for name, entry in ports.items() if isinstance(entry.get(sort), list)}
+        for variable, words in {**(document.get(section) or {}), **inline}.items():
+            row[variable] = values_meant(as_list(words)[0], sort)[0]
+    return row
 
 
 def outline(document: Document, tables: Mapping[str, Columns], origin: Position) -> Operator:
@@ -57,7 +59,8 @@ def outline(document: Document, tables: Mapping[str, Columns], origin: Position)
     def rows_of(table: Columns) -> tuple[Row, ...]:
         columns = {names[slot]: column for slot, column in table.items() if slot in names}
         order = [variable.name for variable in op.variables]
-        every = dict.fromkeys(zip(*(columns[name] for name in order), strict=True))
+        # An operator without ports has one row, which is empty.
+        every = dict.fromkeys(zip(*(columns[name] for name in order), strict=True) if order else [()])
         return tuple(dict(zip(order, row, strict=True)) for row in every)
 
     resolved = tuple(replace(soc, rows=rows_of(tables[soc.name])) for soc in op.socs)

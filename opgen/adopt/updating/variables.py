@@ -41,7 +41,7 @@ def _sort(slot: Slot) -> str:
     return "dtype" if slot.key.endswith("dtype") else "format"
 
 
-def _meant(word: Any, sort: str) -> tuple[str, ...]:
+def values_meant(word: Any, sort: str) -> tuple[str, ...]:
     """The values that a word of a spec stands for."""
     found = find_format(str(word)) if sort == "format" else find_group(str(word)) or find_dtype(str(word))
     return () if found is None else (found,) if sort == "format" else expand_groups([found])
@@ -175,8 +175,8 @@ class Variables:
         """The list that declares the group's variable. The user's words, such as `fp16`, stay where they still hold."""
         sort, column, values, _ = group.needs
         present = got(self._document, group.home)
-        words = [word for word in as_list(present) if values.issuperset(_meant(word, sort) or [""])]
-        said = {value for word in words for value in _meant(word, sort)}
+        words = [word for word in as_list(present) if values.issuperset(values_meant(word, sort) or [""])]
+        said = {value for word in words for value in values_meant(word, sort)}
         if said == values and words == as_list(present):
             return present
         theirs = self._theirs.get(group.slots[0])
@@ -185,7 +185,9 @@ class Variables:
         order = list(dict.fromkeys((*column, *(theirs.values if theirs else ()), *sorted(values))))
         words += [value for value in order if value in values - said]
         # In the order of the rows, the list may save writing them out.
-        return sorted(words, key=lambda word: order.index(_meant(word, sort)[0])) if values == set(column) else words
+        return (
+            sorted(words, key=lambda word: order.index(values_meant(word, sort)[0])) if values == set(column) else words
+        )
 
     def _write(self, group: _Group) -> None:
         if group.home:
@@ -195,7 +197,9 @@ class Variables:
             word = got(self._document, tuple(slot)) or ("ND" if slot.key == "format" else None)
             is_right = isinstance(word, str) and word.removesuffix(".format") in ports - {slot.port}
             if not group.home:
-                is_right |= {value for each in as_list(word) for value in _meant(each, sort)} == group.needs.values
+                is_right |= {
+                    value for each in as_list(word) for value in values_meant(each, sort)
+                } == group.needs.values
             if tuple(slot) != group.home and not is_right:
                 self._refer(slot, group.name or min(group.needs.values))
 

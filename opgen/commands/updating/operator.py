@@ -166,7 +166,10 @@ class _Updater:
         ours = self._comparison.ours
         kinds = ["proto", *(f"binary/{soc}" for soc in socs), *(kind for kind in PLUGINS if ours[kind])]
         upstreams = [kind for kind in kinds if kind in self._history.adopted.base or kind not in ours]
-        return [kind for kind in upstreams if self._job.wants(kind) and not self._files.paths(kind)]
+        # Beside a file of another name, a generated one would be a second.
+        verdicts = self._files.imported.verdicts
+        present = {each.kind for each in verdicts if each.path and each.fate not in (Fate.FOREIGN, Fate.MISNAMED)}
+        return [kind for kind in upstreams if self._job.wants(kind) and kind not in present]
 
     def _new_comments(self, document: Document) -> dict[KeyPath, list[str]]:
         """One that the files already had at the last import is not new: the user has deleted it from the spec."""

@@ -25,6 +25,10 @@ def _same(one: Any, other: Any) -> bool:
     return in_brackets(one) == in_brackets(other)
 
 
+def _width(text: str) -> int:
+    return max(map(len, text.split("\n")))
+
+
 def _aligned(entries: Sequence[Entry], items: Sequence[Any]) -> Iterator[_Wanted]:
     old, new = [in_brackets(entry.value.data) for entry in entries], list(map(in_brackets, items))
     for _, start, end, first, last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
@@ -149,7 +153,8 @@ class Patch:
         anchors, entry = dict(self._anchors), each.entry
         if entry and (kept := self._kept(each, path)) is not None:
             old = self._text[entry.start : entry.end]
-            if "\n" in old or "#" in old or len(margin + kept) <= WIDTH or len(margin + old) > WIDTH:
+            has_outgrown = _width(margin + old) <= WIDTH < _width(margin + kept)
+            if not has_outgrown or "#" in old or entry.value.form == "block":
                 return kept
         self._anchors = anchors
         lines = self._anew(each, path, margin)
