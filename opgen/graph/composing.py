@@ -82,7 +82,7 @@ class _Composition:
     def _call(self, member: Member) -> str:
         op, given = member.use.op, member.use.attrs
         arguments = [self._argument(member, port.name) for port in op.inputs]
-        while arguments[-1] == "None":
+        while arguments and arguments[-1] == "None":
             arguments.pop()
         for attr in op.attrs:
             if attr.name in given and as_stored(given[attr.name]) != as_stored(attr.when_absent):

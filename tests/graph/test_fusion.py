@@ -152,3 +152,15 @@ def test_a_fused_spec_checks_only_dims_that_its_pass_can_see(project, rows, chec
     text = f"({tensor} x, {tensor} w, float[3] b) => ({tensor} y) {{ a = Mul(x, w) y = Add(a, b) }}"
     project.run(text, "--fuse", "fused")
     assert yaml.safe_load(project.tree.read("fused/mul_add.yaml"))["checks"] == [*checks, "x3.shape == x.shape[-1:]"]
+
+
+def test_a_node_without_inputs_joins_its_reader(project):
+    outputs = "outputs:\n  y: {dtype: float32, shape: (), value: exp(1.0)}\n"
+    frameworks = "frameworks:\n  onnx: {op: Euler, domain: custom, opsets: [1, 1]}\n"
+    project.spec("euler", f"op: Euler\ninputs: {{}}\n{outputs}socs: [ascend910b, ascend950]\n{frameworks}")
+    text = "(float[2] x) => (float[2] y) { e = custom.Euler() y = Mul(x, e) }"
+    assert project.column("group", text) == {"e": 1, "y": 1}
+    result = project.run(text, "--fuse", "specs/fused")
+    assert result.status == 0, result.out + result.err
+    (path,) = (project.tree / "specs/fused").glob("*.yaml")
+    assert opgen.load(path).run({"x": np.float32([1, 2])})["y"] == pytest.approx([np.e, 2 * np.e])
