@@ -46,6 +46,7 @@ def hand_written_repo(checkout):
     """What adopting.md starts from: an operator without a spec or a record, and the page's JSON file."""
     shutil.rmtree(checkout / "specs")
     shutil.copytree(checkout / "generated/math/add_v2", checkout / "math/add_v2")
+    shutil.copytree(checkout / "generated/support", checkout / "support", dirs_exist_ok=True)
     (checkout / "math/add_v2/.opgen.json").unlink()
     (checkout / "add_custom.json").write_text(*blocks(ROOT / "docs/adopting.md", "json"), "utf-8")
 
