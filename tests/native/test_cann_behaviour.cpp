@@ -6,6 +6,7 @@
 #include "ascendc/host_api/tiling/template_argument.h"
 #include "base/context_builder/op_infer_datatype_context_builder.h"
 #include "base/context_builder/op_infer_shape_range_context_builder.h"
+#include "base/registry/op_impl_space_registry_v2.h"
 #include "graph/utils/type_utils.h"
 #include "infershape_broadcast_util.h"
 #include "infershape_case_executor.h"
