@@ -30,7 +30,8 @@ CHANGED_UNKNOWNS = LintRule(
     "error",
     "Hand-written inference and the spec differ on a call with unknown dims, an unknown rank or ranges. Often the "
     "hand-written code takes -1 or [-2] for a size, or gives up on dims that are known. It is only a warning where the "
-    "spec knows more dims or one side refuses, unless the operator's own tests use such calls and may expect the old "
-    "result. Pass `--accept changed-unknowns` to `opgen adopt` if the spec's result is right.",
+    "spec knows more dims, one side refuses, or the old result is wrong for some size of the unknowns, unless the "
+    "operator's own tests use such calls and may expect the old result. "
+    "Pass `--accept changed-unknowns` to `opgen adopt` if the spec's result is right.",
     fatal=True,
 )

@@ -8,6 +8,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import product
 from typing import Any, NamedTuple
 
 from opgen.cann.attrs import ATTR_TYPES
@@ -227,6 +228,21 @@ class _Collection:
         self.probes[key] = probe = Probe(call, outputs or like, is_faulty, is_known)
         if outputs and probe.is_known and not is_faulty:
             self.valid.append(probe)
+
+
+def instances(call: Call) -> Iterator[Call]:
+    """Some of the calls that one with unknown dims or ranks stands for. The spec may refuse them."""
+    descs = [desc for _, desc in labelled(call.inputs)]
+    sizes = dict.fromkeys((2, 1, 64, *(dim for desc in descs for dim in desc.unnamed_shape if dim >= 0)))
+    ranks = range(_MOST_RANK) if any(desc.shape == UNKNOWN_RANK for desc in descs) else [0]
+
+    def filled(size: int, rank: int, desc: TensorDesc) -> TensorDesc:
+        dims = (UNKNOWN_DIM,) * rank if desc.shape == UNKNOWN_RANK else desc.shape
+        return replace(desc, shape=tuple(size if dim == UNKNOWN_DIM else dim for dim in dims))
+
+    for size, rank in product(sizes, ranks):
+        fill = partial(filled, size, rank)
+        yield replace(call, inputs={name: map_tensors(fill, entry) for name, entry in call.inputs.items()})
 
 
 def probes(op: Operator, hints: Sequence[int | float | str] = ()) -> list[Probe]:

@@ -75,7 +75,7 @@ class Prober:
         ]
         if len(answers) != len(probes):
             hangs = any(answer.verdict == "hangs" for answer in answers)
-            raise CannotProbe("does not finish on several calls" if hangs else finished.ending)
+            raise CannotProbe("does not finish on many calls" if hangs else finished.ending)
         return answers
 
 

@@ -171,6 +171,36 @@ def test_registrations_are_compared_as_compiled(repo):
 
 
 @needs_compiler
+def test_a_family_leaves_its_file_one_by_one(repo):
+    """RowMax has no inference in its own folder. The file makes way for RowSum's, and is cut where it then lies."""
+    twin = "IMPL_OP_INFERSHAPE(RowMax).InferShape(Shapes).InferOutDataTypeSameWithFirstInput();\n"
+    repo.replace(SOURCE_PATH, "} // namespace", twin + "} // namespace")
+    repo.replace(SOURCE_PATH, '#include "log', '/* \\file row_sum_infershape.cpp */\n#include "log')
+    repo.write("specs/row_max.yaml", SPEC.replace("RowSum", "RowMax"))
+    source, shared = repo.read(SOURCE_PATH), f"{FOLDER}/op_host/row_sum_infershape_shared.cpp"
+
+    assert "stays yours, in row_sum_infershape_shared.cpp" in repo.succeeds("adopt", "graph_infer", SPEC_PATH).out
+    own = "IMPL_OP_INFERSHAPE(RowSum).InferShape(Shapes).InferOutDataTypeSameWithFirstInput();"
+    assert repo.read(shared).split() == source.replace(own, "").replace("shape.cpp", "shape_shared.cpp").split()
+
+    repo.succeeds("adopt", "infershape", "specs/row_max.yaml")
+    assert "IMPL_OP(RowMax).InferOutDataTypeSameWithFirstInput();" in repo.read(shared)
+    assert "Shapes" not in repo.read(shared)
+    generated = repo.read("math/row_max/op_host/row_max_infershape.cpp")
+    assert generated.startswith(SOURCE.partition("\n")[0])
+    assert "\\file row_max_infershape.cpp" in generated
+    assert "每行一个" in repo.read("specs/row_max.yaml")
+    repo.succeeds("generate", "--check")
+
+
+@needs_compiler
+def test_code_that_never_ends_for_a_scalar_is_compared_on_the_other_calls(repo):
+    loop = "for (volatile size_t i = 0; i < x.GetDimNum() - 1; i = i + 1) {}\n    const bool isOpen"
+    repo.replace(SOURCE_PATH, "const bool isOpen", loop)
+    assert "[]) the hand-written code hangs" in repo.succeeds("adopt", "infershape", "--check").out
+
+
+@needs_compiler
 def test_it_takes_an_ejected_file_back(repo):
     (repo / SOURCE_PATH).unlink()
     repo.replace(SPEC_PATH, "[def]", "[graph_infer]")
@@ -186,7 +216,7 @@ def test_it_takes_an_ejected_file_back(repo):
     [
         ("IMPL_OP_OPTILING(RowSum).Tiling(Tile);", "also registers `Tiling`, which would be lost"),
         ("IMPL_OP(RowSum).InferFormat(Formats);", "also registers `InferFormat`"),
-        ("IMPL_OP_INFERSHAPE(RowMax).InferShape(ops::Shapes);", "also registers the operator `RowMax`"),
+        ("IMPL_OP_OPTILING(RowMax).Tiling(Tile);", "also holds `IMPL_OP_OPTILING` for the operator `RowMax`"),
         ("OP_ADD(RowSum);", "run `opgen adopt def` first"),
         ("REG_OP(RowSum).OP_END_FACTORY_REG(RowSum)", "also registers the prototype of `RowSum`"),
         ("#ifdef LEGACY\n#endif", "conditional code"),

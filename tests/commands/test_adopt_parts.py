@@ -9,7 +9,7 @@ from opgen.cases.probes import Probe, probes
 from opgen.commands.adopt.differences import TestedUnknown as InTest
 from opgen.commands.adopt.differences import Trial, differences
 from opgen.commands.adopt.handover import edited_spec
-from opgen.commands.adopt.inference_split import without_shapes
+from opgen.commands.adopt.inference_split import without_inference
 from opgen.commands.adopt.proposal import Proposal
 from opgen.diagnostics import Position
 from opgen.infer.calls import Call, TensorDesc
@@ -47,7 +47,9 @@ def test_the_spec_comes_to_generate_the_kind(tmp_path, before, after):
         ((-1,), False, [-1], [-2], "changed-unknowns", "the spec knows fewer dims"),
         ((-2,), False, REFUSES, [-2], "changed-unknowns", "only the hand-written code refuses while"),
         ((-1, 3), False, [-1, 3], REFUSES, "changed-unknowns", "the spec refuses a faulty call before"),
-        ((-1, 3), False, [0, 3], [3, -1], "changed-unknowns", "the results for unknown dims differ"),
+        ((-1, 3), False, [-1, 3], [3, -1], "changed-unknowns", "the results for unknown dims differ"),
+        ((-1, -1), False, [1, -1], [-1, -1], "changed-unknowns", "the hand-written code takes an unknown for a size"),
+        ((-2,), False, [], [-2], "changed-unknowns", "the hand-written code takes an unknown for a size"),
         ((2, 3), True, [2, 3], REFUSES, None, "the spec treats a faulty call differently"),
         ((2, 3), False, [2, -1], REFUSES, None, "the spec treats a faulty call differently"),
         ((2, 3), False, CRASHES, REFUSES, None, "the hand-written code gives no usable result"),
@@ -67,6 +69,12 @@ def test_sorts_of_difference(shape, is_faulty, old, new, rule, heading):
 def test_knowing_more_matters_only_to_a_test(new, tested, severity):
     in_tests = [InTest(dim, Position("test.cpp"), False) for dim in tested]
     assert difference((2, -1), False, [-1, -1], new, in_tests).severity == severity
+
+
+@pytest.mark.parametrize(("tested", "severity"), [((), "warning"), ((-1,), "error")])
+def test_a_dim_computed_from_minus_one_matters_only_to_a_test(tested, severity):
+    in_tests = [InTest(dim, Position("test.cpp"), False) for dim in tested]
+    assert difference((-1, 3), False, [0, 3], [-1, 3], in_tests).severity == severity
 
 
 @pytest.mark.parametrize(("may_expect_refusal", "severity"), [(False, "warning"), (True, "error")])
@@ -108,5 +116,5 @@ def test_only_what_shapes_alone_use_is_cut_out():
     chain = (
         "IMPL_OP_INFERSHAPE(A)\n    .InferShape(Shapes)\n    .InferDataType(Dtypes)\n    .InputsDataDependency({Y});\n"
     )
-    rest = without_shapes(open_code(Path("a.cpp"), f"namespace ops {{\n{shared}{own}{dtypes}{chain}}}\n"))
+    rest = without_inference(open_code(Path("a.cpp"), f"namespace ops {{\n{shared}{own}{dtypes}{chain}}}\n"), "A", True)
     assert rest == f"namespace ops {{\n{shared}{dtypes}IMPL_OP(A)\n    .InferDataType(Dtypes);\n}}\n"

@@ -3,12 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from opgen.adopt.handover_lints import CHANGED_RESULT, CHANGED_UNKNOWNS, LOST_CHECK, NEW_REFUSAL
 from opgen.cann.dtypes import DTYPES
-from opgen.cases.probes import Probe
+from opgen.cases.probes import Probe, instances
 from opgen.diagnostics import Finding, LintRule, Position, Related
 from opgen.diagnostics.wording import counted
 from opgen.infer.binding import port_named
@@ -39,6 +40,7 @@ _LAXER = _Sort(LOST_CHECK, "only the hand-written code refuses", "add the condit
 _SHARPER = _Sort(CHANGED_UNKNOWNS, "the spec knows more dims", is_harmless=True)
 _OPENER = _Sort(CHANGED_UNKNOWNS, "only the hand-written code refuses while dims are unknown", is_harmless=True)
 _EARLIER = _Sort(CHANGED_UNKNOWNS, "the spec refuses a faulty call before all dims are known", is_harmless=True)
+_MISREAD = _Sort(CHANGED_UNKNOWNS, "the hand-written code takes an unknown for a size", is_harmless=True)
 _VAGUER = _Sort(CHANGED_UNKNOWNS, "the spec knows fewer dims", "if those dims are certain, let the spec's rule say so")
 _UNKNOWNS = _Sort(CHANGED_UNKNOWNS, "the results for unknown dims differ", "see which of the two is right")
 
@@ -75,7 +77,19 @@ class Trial(NamedTuple):
         pairs = [(tuple(was), tuple(now)) for was, now in zip(old.results, new.results, strict=True)]
         if all(_refines(now, was) for was, now in pairs):
             return _SHARPER
+        if self._is_refuted(op):
+            return _MISREAD
         return _VAGUER if all(_refines(was, now) for was, now in pairs) else _UNKNOWNS
+
+    def _is_refuted(self, op: Operator) -> bool:
+        """Whether the unknowns may turn out so that an output has no shape that the hand-written code foretold."""
+        for call in instances(self.probe.call):
+            with suppress(CallError):
+                shapes = (desc.unnamed_shape for _, desc in labelled(infer(op, call)))
+                pairs = zip(shapes, self.old.results, strict=False)
+                if any(min(now, default=0) >= 0 and not shape_fits(now, tuple(was)) for now, was in pairs):
+                    return True
+        return False
 
     def _shows_fault(self, op: Operator) -> bool:
         """Whether what the hand-written code makes of the call shows that it was not meant for it."""

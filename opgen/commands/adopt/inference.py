@@ -2,7 +2,7 @@
 
 The hand-written files and those that would replace them are both compiled on the stand-in for CANN. They must register
 the same, and give the same answers to the same calls. Where one file registers both kinds, `infershape` cuts
-its own part out, and `graph_infer` hands over both.
+its own part out, and `graph_infer` hands over both. A file that other operators share stays theirs, without this one.
 """
 
 import re
@@ -30,7 +30,7 @@ from opgen.commands.adopt.inference_files import (
     would_be_lost,
 )
 from opgen.commands.adopt.inference_programs import generated_program, hand_written_prober, rests_program
-from opgen.commands.adopt.inference_split import without_shapes
+from opgen.commands.adopt.inference_split import without_inference
 from opgen.commands.adopt.proposal import Proposal, Request
 from opgen.diagnostics import Finding, Position, Related
 from opgen.diagnostics.wording import counted
@@ -54,18 +54,20 @@ _LITERAL = re.compile(r'"(\w{1,32})"|(?<![\w.])(\d{1,10}\.\d{0,10}|\d{1,18})[fFu
 def propose(request: Request) -> Proposal:
     files = _files_to_replace(hand_written(request), request.kind)
     if not files:
-        remark = f"nothing to adopt: no hand-written file in its folder registers what `{request.kind}` does"
+        remark = f"nothing to adopt: no hand-written file registers what `{request.kind}` does"
         return Proposal(list(out_of_reach(request)), remarks=[remark])
     proposal, job = _handover(request, files)
     # Generated dtype inference refuses more, so it takes over only when it is asked to.
-    splits = {file.path: without_shapes(file.code) for file in files if file.kinds - set(proposal.kinds)}
-    rests = {_path_of_rest(job, path): split for path, split in splits.items()}
+    keeps_dtypes = "graph_infer" not in proposal.kinds
+    cut = [file for file in files if file.is_shared or file.kinds - set(proposal.kinds)]
+    splits = {file.path: without_inference(file.code, request.op.op, keeps_dtypes) for file in cut}
+    rests = {_path_of_rest(job, file): splits[file.path] for file in cut}
     findings = [*_lacking_rules(request.op, proposal.kinds), *_registered_twice(files)]
     findings += [finding for file in files for finding in would_be_lost(file, request.op.op)]
-    findings += used_elsewhere(request, files, [*(job.path(kind) for kind in proposal.kinds), *rests])
+    findings += used_elsewhere(request, files, [job.path(kind) for kind in proposal.kinds], rests)
     for path in (joined(request.folder, path) for path in rests if path not in splits):
         if read_file(path) is not None:
-            message = "the hand-written dtype inference would move to this file, which exists"
+            message = "what stays of the hand-written inference would move to this file, which exists"
             findings.append(CANNOT_ADOPT.at(Position(shown(path)), message, "rename it"))
     if findings:
         return Proposal(findings)
@@ -125,14 +127,12 @@ def _with_files(
         name, data, split = file.code.path.name, file.code.path.read_bytes(), splits.get(file.path)
         words = words_of(FileRecord(**file.code.source.notes()), regenerated)
         for each in file.kinds.intersection(proposal.kinds):
-            openings.setdefault(each, []).append(words.opening)
+            openings.setdefault(each, []).append(_renamed(words.opening, name, job.path(each)))
         if split:
-            rest = _path_of_rest(job, file.path)
-            text = re.sub(rf"(?<=file ){re.escape(name)}", Path(rest).name, split, count=1)
+            rest = _path_of_rest(job, file)
+            text = _renamed(split, name, rest)
             written[rest] = (text.replace("\n", "\r\n") if b"\r\n" in data else text).encode(detect_encoding(data))
-            remarks.append(
-                f"dtype inference stays yours, in {Path(rest).name}; `opgen adopt graph_infer` hands it over"
-            )
+            remarks += _what_stays(file, Path(rest).name, proposal.kinds)
         if file.path not in written:
             replaced[file.path] = "infershape" if "infershape" in file.kinds else "graph_infer", data
         kept = {each.text for each in Commented(split).comments} if split else set()
@@ -149,9 +149,23 @@ def _with_files(
     return replace(proposal, replaced=entries, written=written, spec_comments=comments, remarks=remarks)
 
 
-def _path_of_rest(job: Job, path: str) -> str:
-    """Where a file's dtype inference stays, once its shape inference is generated."""
-    return job.path("graph_infer_in_host") if path == job.path("infershape") else path
+def _renamed(text: str, name: str, successor: str) -> str:
+    """With the successor's name in the `\\file` block."""
+    return re.sub(rf"(?<=file ){re.escape(name)}", Path(successor).name, text, count=1)
+
+
+def _what_stays(file: HandWritten, name: str, kinds: Sequence[str]) -> Iterator[str]:
+    if file.is_shared:
+        yield f"what other operators need of {file.code.path.name} stays yours, in {name}"
+    if file.kinds - set(kinds):
+        yield f"dtype inference stays yours, in {name}; `opgen adopt graph_infer` hands it over"
+
+
+def _path_of_rest(job: Job, file: HandWritten) -> str:
+    """Where what is not handed over stays. It makes way for a generated file, under a name that the builds find too."""
+    if file.path not in map(job.path, job.op.generate.only or ()):
+        return file.path
+    return f"{file.path.removesuffix('.cpp')}_shared.cpp" if file.is_shared else job.path("graph_infer_in_host")
 
 
 def _compared(

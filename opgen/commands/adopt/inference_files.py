@@ -1,12 +1,13 @@
 """Finds an operator's hand-written inference, and what else would go with its files. Nothing is compiled here."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from opgen.adopt.readers.code.file import CodeFile, Definition, open_code
 from opgen.adopt.readers.code.registrations import registrations_in
+from opgen.adopt.readers.inference.sources import inference_files_below
 from opgen.commands.adopt.differences import TestedUnknown
 from opgen.commands.adopt.proposal import Request
 from opgen.diagnostics import Finding, Position, Related
@@ -25,6 +26,7 @@ KIND_OF = {
 """The kind of generated file that does the work of each registered function."""
 
 _COMPARED = (*KIND_OF, "InputsDataDependency", "OutputShapeDependOnCompute", "PrivateAttr")
+_INFERENCE_MACROS = ("IMPL_OP", "IMPL_OP_INFERSHAPE")
 _MOVE_IT = "move that to a file of its own, and adopt again"
 _NOT_HOST_CODE = ("op_kernel", "op_kernel_aicpu", "op_api", "examples", "config", "docs", "build", "third_party")
 # As a shape is written, or a constant for one. An axis may look the same, which errs towards asking the user.
@@ -39,6 +41,8 @@ class HandWritten(NamedTuple):
     code: CodeFile
     positions: dict[str, Position]
     """Where it registers each of the operator's inference functions, by the method that does."""
+    is_shared: bool
+    """Whether it serves other operators too, or lies in the folder of another. Such a file is cut, never replaced."""
 
     @property
     def kinds(self) -> set[str]:
@@ -49,14 +53,35 @@ def hand_written(request: Request) -> list[HandWritten]:
     """The user's files that register inference for the operator. Raises BadInput."""
     job, record = request.spec.job(request.op), read_record(request.folder / RECORD_NAME)
     parts = registrations.scanned_parts(job.path(role) for role in ("infershape", "graph_infer"))
-    found = []
-    for path in registrations.ScannedSources(str(request.folder), parts).paths():
-        if path.endswith((".cpp", ".cc")) and (path not in record.files or record.files[path].yours):
+    sources = registrations.ScannedSources(str(request.folder), parts).paths()
+    own = (path for path in sources if path not in record.files or record.files[path].yours)
+    found = list(_registering(request, own, is_foreign=False))
+    if all(request.kind not in file.kinds for file in found):
+        found += _registering(request, _sources_of_neighbours(request), is_foreign=True)
+    return found
+
+
+def _registering(request: Request, paths: Iterable[str], is_foreign: bool) -> Iterator[HandWritten]:
+    for path in paths:
+        if path.endswith((".cpp", ".cc")):
             code = open_code(Path(shown(joined(request.folder, path))))
             links = (link for each in registrations_in(code) if each.op == request.op.op for link in each.links)
             if positions := {link.match[1]: link.position for link in links if link.match[1] in KIND_OF}:
-                found.append(HandWritten(path, code, positions))
-    return found
+                has_others = any(each.op != request.op.op for each in registrations_in(code))
+                yield HandWritten(path, code, positions, is_foreign or has_others)
+
+
+def _sources_of_neighbours(request: Request) -> Iterator[str]:
+    """Those in the category's other folders that name the operator. A family often has one file for all of it."""
+    folder = request.folder.resolve()
+    if not folder.parent.is_relative_to(request.spec.settings.out.resolve()):
+        return
+    for path in inference_files_below(folder.parent):
+        neighbour = path.parent.parent
+        if neighbour != folder and request.op.op.encode() in (read_file(path) or b""):
+            entry = read_record(neighbour / RECORD_NAME).files.get(path.relative_to(neighbour).as_posix())
+            if entry is None or entry.yours:
+                yield f"../{path.relative_to(folder.parent).as_posix()}"
 
 
 def out_of_reach(request: Request) -> Iterator[Finding]:
@@ -77,11 +102,12 @@ def out_of_reach(request: Request) -> Iterator[Finding]:
 
 
 def would_be_lost(file: HandWritten, op_type: str) -> Iterator[Finding]:
-    """What the file holds beside this operator's inference."""
+    """What the file holds beside inference."""
     code = file.code
     for each in registrations_in(code):
-        if each.op != op_type:
-            yield CANNOT_ADOPT.at(each.op_span.position, f"the file also registers the operator `{each.op}`", _MOVE_IT)
+        if each.op != op_type and each.macro not in _INFERENCE_MACROS:
+            message = f"the file also holds `{each.macro}` for the operator `{each.op}`"
+            yield CANNOT_ADOPT.at(each.op_span.position, message, _MOVE_IT)
         elif not each.macro.startswith("IMPL_OP"):
             hint = "run `opgen adopt def` first" if each.macro == "OP_ADD" else _MOVE_IT
             yield CANNOT_ADOPT.at(each.position, f"the file also holds `{each.macro}`, which would be lost", hint)
@@ -145,11 +171,17 @@ def _host_files(top: Path) -> Iterator[tuple[str, bytes]]:
                 yield entry.path, read_file(entry.path) or b""
 
 
-def used_elsewhere(request: Request, files: Sequence[HandWritten], generated: Collection[str]) -> Iterator[Finding]:
-    """The sources and build files of the output folder that rely on these files. `generated` take their place."""
-    exported = {name: each for file in files for name, each in _exported(file.code).items()}
+def used_elsewhere(
+    request: Request, files: Sequence[HandWritten], generated: Collection[str], rests: Mapping[str, str]
+) -> Iterator[Finding]:
+    """The sources and build files of the output folder that rely on these files.
+
+    The paths `generated` take their place, together with `rests`, the texts of what stays of them.
+    """
+    staying = {name for path, text in rests.items() for name in _exported(open_code(Path(path), text))}
+    exported = {name: each for file in files for name, each in _exported(file.code).items() if name not in staying}
     own = {file.code.path.resolve(): file for file in files}
-    old_names, new_names = {path.name for path in own}, {Path(path).name for path in generated}
+    old_names, new_names = {path.name for path in own}, {Path(path).name for path in (*generated, *rests)}
     sought = [word.encode() for word in (*exported, *old_names)]
     others = [
         open_code(Path(shown(path)), data.decode(errors="replace"))

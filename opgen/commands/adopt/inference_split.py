@@ -1,4 +1,5 @@
-"""Cuts shape inference out of a file that also infers dtypes, so that its dtype inference stays as it was written.
+"""Cuts an operator's inference out of a file, so that the rest stays as it was written: its dtype inference, or the
+inference of other operators.
 
 The cut goes by names and brackets. Whoever uses it must compile the rest, and compare it with the whole.
 """
@@ -14,11 +15,11 @@ _CONSTANT = re.compile(r"(?m)^[ \t]*(?:static\s+)?const(?:expr)?\s[^;=(){}]*?(\w
 _REST_OF_LINE = re.compile(r";?[ \t]*(?=\n)")
 
 
-def without_shapes(file: CodeFile) -> str:
-    """The functions and constants go that only shape inference used, with their comments."""
+def without_inference(file: CodeFile, op_type: str, keeps_dtypes: bool) -> str:
+    """The functions and constants go that nothing else uses, with their comments."""
     cut, renamed = [], []
-    for registration in registrations_in(file):
-        links = [link for link in registration.links if link.match[1] not in _DTYPE_METHODS]
+    for registration in (each for each in registrations_in(file) if each.op == op_type):
+        links = [link for link in registration.links if not (keeps_dtypes and link.match[1] in _DTYPE_METHODS)]
         if len(links) == len(registration.links):
             cut.append(_with_line_end(file, registration.start, registration.end))
         else:

@@ -52,11 +52,16 @@ class _RepoPreprocessor(Preprocessor):
         super()._include(next(filter(os.path.isfile, (path, *elsewhere)), path), position)
 
 
+def inference_files_below(category: Path) -> list[Path]:
+    """The sources of a category's operators that are named for inference."""
+    return sorted(path for name in _PARTS for path in category.glob(f"*/{name}/*infer*.cpp"))
+
+
 @lru_cache(maxsize=64)
 def _registered_below(category: Path) -> dict[str, list[Path]]:
     """The files that register each op type. Operators of one family often share a file in a folder of its own."""
     found: dict[str, list[Path]] = {}
-    for path in sorted(path for name in _PARTS for path in category.glob(f"*/{name}/*infer*.cpp")):
+    for path in inference_files_below(category):
         for op in dict.fromkeys(each.op for each in registrations_in(open_code(path))):
             found.setdefault(op, []).append(path)
     return found

@@ -21,8 +21,9 @@ using standin::Functions;
 using standin::Node;
 using Nodes = std::vector<std::unique_ptr<Node>>;
 
-constexpr int MOST_HANGS = 3;
-constexpr itimerval CALL_TIME = {{0, 0}, {1, 0}};
+// Inference takes microseconds. A loop up to `rank - 1` never ends for a scalar, and dozens of the calls have one.
+constexpr int MOST_HANGS = 200;
+constexpr itimerval CALL_TIME = {{0, 0}, {0, 50000}};
 constexpr rlimit MOST_MEMORY = {1 << 30, 1 << 30};
 constexpr rlimit NO_CORE = {0, 0};
 
