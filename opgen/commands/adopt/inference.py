@@ -119,7 +119,8 @@ def _with_files(
     proposal: Proposal, files: Sequence[HandWritten], splits: Mapping[str, str], job: Job, generated: Sequence[File]
 ) -> Proposal:
     """What opens a file stays in its successors. The other comments that go with the code go to the spec."""
-    lines, remarks, written = [], [], {}
+    lines, written = [], {}
+    remarks: list[str] = []
     regenerated = "".join(file.text for file in generated if file.kind in proposal.kinds)
     openings: dict[str, list[str]] = {}
     replaced: dict[str, tuple[str, bytes]] = {}
