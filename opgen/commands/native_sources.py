@@ -16,7 +16,7 @@ from opgen.codegen.build.entry import FILE, entry_name, with_entry_names
 from opgen.codegen.job import File, Job
 from opgen.codegen.layouts import PROJECT_PARTS
 from opgen.codegen.render import support_file
-from opgen.codegen.support import KIND, all_headers
+from opgen.codegen.support import KIND, NAMESPACE, all_headers
 from opgen.diagnostics.walk import is_folder, walk
 from opgen.native.sources import CPP_SUFFIXES, HEADER_SUFFIXES, Sources, is_of_kernel
 from opgen.native.toolchain import reached_from
@@ -83,10 +83,14 @@ def _in_project(job: Job, folder: Path, own: Collection[str]) -> list[str]:
 
     They are those in `own`, its kernel entries, those that register it, and all that these include.
     """
+    paths = (part + path for part in PROJECT_PARTS for path in _cpp_files(Path(joined(folder, part))))
+    # Each kernel has its own copy of the support headers. Includes are followed by name, which would take in the other
+    # operators' copies, as hand-written files of this one.
+    copied = {name for path in own if (name := Path(path).name).startswith(f"{NAMESPACE}_")}
     texts = {
-        part + path: _as_text(read_file(joined(folder, part + path)) or b"")
-        for part in PROJECT_PARTS
-        for path in _cpp_files(Path(joined(folder, part)))
+        path: _as_text(read_file(joined(folder, path)) or b"")
+        for path in paths
+        if path in own or Path(path).name not in copied
     }
     entries = {job.path("kernel_entry", file=entry_name(with_entry_names(job), soc, FILE)) for soc in job.op.socs}
     roots = [

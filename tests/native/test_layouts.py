@@ -10,10 +10,12 @@ from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS, USUAL_PATHS
 from opgen.codegen.render import render
 from opgen.codegen.support import NAMESPACE
+from opgen.commands.native_sources import sources_of
 from opgen.native.checks import checks_of
 from opgen.native.sources import CPP_SUFFIXES, Sources
 from opgen.spec.model import KINDS
 from opgen.spec.model.settings import Settings
+from opgen.workspace.discovery import find_specs
 
 SPEC = """\
 op: Shift
@@ -82,3 +84,18 @@ def test_an_entry_in_the_table_is_all_that_a_layout_needs(tree, monkeypatch):
     assert "OP_ADD(Scale)" in next(tree.root.glob("generated/math/scale/**/def/_moved.cpp")).read_text("utf-8")
     tree.succeeds("generate", "--check", "--layout", "Moved")
     assert '"moved"' in tree.succeeds("schema", "--settings").out
+
+
+def test_a_neighbours_support_headers_do_not_make_a_generated_kernel_hand_written(tree):
+    tree.write("opgen.yaml", "layout: msopgen\nout: .\nsupport: ops/_support\n")
+    for op in ("Scale", "Other"):
+        tree.write(f"specs/{op.lower()}.yaml", SPEC.replace("Shift", op))
+    tree.succeeds("generate")
+    (spec,) = find_specs([tree / "specs/scale.yaml"], None)
+
+    def hand_written():
+        return list(sources_of(spec, spec.load().op)[1].on_disk)
+
+    assert hand_written() == []
+    tree.append(f"op_kernel/scale/{NAMESPACE}_lanes.h", "// Tuned.\n")
+    assert hand_written() == [f"../../op_kernel/scale/{NAMESPACE}_lanes.h"]
