@@ -245,6 +245,15 @@ def instances(call: Call) -> Iterator[Call]:
         yield replace(call, inputs={name: map_tensors(fill, entry) for name, entry in call.inputs.items()})
 
 
+def incomplete(op: Operator, probe: Probe) -> Iterator[Probe]:
+    """The call with its inputs ending before each required one. No graph has such a call, but a unit test may."""
+    for at, port in enumerate(op.inputs):
+        if port.kind == "required":
+            before = {each.name for each in op.inputs[:at]}
+            inputs = {name: entry for name, entry in probe.call.inputs.items() if name in before}
+            yield probe._replace(call=replace(probe.call, inputs=inputs), is_faulty=True)
+
+
 def probes(op: Operator, hints: Sequence[int | float | str] = ()) -> list[Probe]:
     """Empty where no valid call is found. `hints` are numbers and strings that the other implementation mentions."""
     found, changes = _Collection(op), _Changes(op, hints)

@@ -201,6 +201,20 @@ def test_code_that_never_ends_for_a_scalar_is_compared_on_the_other_calls(repo):
 
 
 @needs_compiler
+def test_a_check_for_a_missing_input_matters_only_to_a_test(repo):
+    repo.replace(SPEC_PATH, "outputs:", "  unread: {dtype: T}\noutputs:")
+    check = "OP_CHECK_NULL_WITH_CONTEXT(context, context->GetInputShape(1));\n    const gert::Shape& x"
+    repo.replace(SOURCE_PATH, "const gert::Shape& x", check)
+    test = f"{FOLDER}/tests/ut/test_row_sum_infershape.cpp"
+    repo.write(test, "TEST(RowSum, Vector) { ASSERT_NE(infer, nullptr); EXPECT_EQ(infer(), GRAPH_FAILED); }\n")
+    repo.succeeds("adopt", "infershape", "--check")
+    repo.append(test, "TEST(RowSum, NullInput) { EXPECT_EQ(infer(), GRAPH_FAILED); }\n")
+    out = refusal(repo)
+    assert "error[lost-check]: only the hand-written code refuses a call that lacks a required input" in out
+    assert "test_row_sum_infershape.cpp:2:1: a test that may leave an input out" in out
+
+
+@needs_compiler
 def test_it_takes_an_ejected_file_back(repo):
     (repo / SOURCE_PATH).unlink()
     repo.replace(SPEC_PATH, "[def]", "[graph_infer]")
@@ -247,10 +261,26 @@ def test_a_file_that_others_rely_on_is_refused(repo, files, message):
     assert message in refusal(repo)
 
 
+@pytest.mark.parametrize(
+    ("builds", "message"),
+    [
+        ({"rows": "glob()"}, "would move to math/row_sum, which has no CMakeLists.txt"),
+        ({"rows": "add(op_host/rows_infer.cpp)", "row_sum": ""}, "change the build for row_sum_infershape.cpp"),
+    ],
+)
+def test_inference_leaves_a_neighbour_only_if_it_is_still_built(repo, builds, message):
+    (repo / SOURCE_PATH).unlink()
+    repo.write("math/rows/op_host/rows_infer.cpp", SOURCE)
+    for name, text in builds.items():
+        repo.write(f"math/{name}/CMakeLists.txt", text)
+    assert message in refusal(repo)
+
+
 def test_a_namesake_or_an_unused_declaration_is_no_obstacle(repo):
     repo.replace(SOURCE_PATH, "static ge::", "ge::")
     repo.write("math/rows.h", DECLARATION)
     repo.write("math/a.cpp", "static int Shapes(int);\nstatic int Shapes(int a) { return Shapes(a); }")
+    repo.write("math/c.cpp", DECLARATION.replace("ops", "optiling"))
     repo.write("math/b.cpp", "struct B { int Shapes(int); };")
     repo.write(f"{FOLDER}/CMakeLists.txt", "# row_sum_infershape.cpp is globbed\n")
     repo.replace(SPEC_PATH, ', shape: "[x.shape[0], 1] if keep else [x.shape[0]]"', "")

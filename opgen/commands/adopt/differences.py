@@ -37,6 +37,11 @@ _BROKEN = _Sort(None, "the hand-written code gives no usable result")
 _RESULT = _Sort(CHANGED_RESULT, "the results differ", "correct the spec's rule")
 _STRICTER = _Sort(NEW_REFUSAL, "only the spec refuses", "loosen the spec")
 _LAXER = _Sort(LOST_CHECK, "only the hand-written code refuses", "add the condition to the spec's `checks`")
+_INCOMPLETE = _Sort(
+    LOST_CHECK,
+    "only the hand-written code refuses a call that lacks a required input",
+    "no graph has such a call, but see whether a test expects the refusal",
+)
 _SHARPER = _Sort(CHANGED_UNKNOWNS, "the spec knows more dims", is_harmless=True)
 _OPENER = _Sort(CHANGED_UNKNOWNS, "only the hand-written code refuses while dims are unknown", is_harmless=True)
 _EARLIER = _Sort(CHANGED_UNKNOWNS, "the spec refuses a faulty call before all dims are known", is_harmless=True)
@@ -64,6 +69,8 @@ class Trial(NamedTuple):
         old, new = self.old, self.new
         if (old.verdict, old.results) == (new.verdict, new.results):
             return None
+        if any(port.kind == "required" and port.name not in self.probe.call.inputs for port in op.inputs):
+            return _INCOMPLETE if old.verdict == "refuses" else None
         if old.verdict in ("crashes", "hangs") or (self.stage == "shapes" and not all(map(_is_shape, old.results))):
             return _BROKEN
         if old.verdict == "accepts" and (self.probe.is_faulty or self._shows_fault(op)):
@@ -182,6 +189,7 @@ def differences(
     position: Position,
     accepted: Collection[str],
     in_tests: Sequence[TestedUnknown],
+    test_of_missing_input: Position | None = None,
 ) -> Iterator[Finding | str]:
     """For the trials of one stage: a finding for each sort that matters, and a remark for each that does not."""
     by_sort = defaultdict(list)
@@ -197,6 +205,8 @@ def differences(
             yield message
             continue
         related, advice = [_place_in_spec(op, trial)], sort.advice
+        if sort == _INCOMPLETE and test_of_missing_input:
+            related = [Related(test_of_missing_input, "a test that may leave an input out")]
         if like_tests:
             related.append(Related(tested[min(trial.unknowns)], "a test with unknown dims"))
             advice = "no graph that runs today is harmed, but see whether a test expects the old result"

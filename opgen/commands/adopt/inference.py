@@ -14,7 +14,7 @@ from pathlib import Path
 from opgen.adopt.importing.words import words_of
 from opgen.adopt.readers.comments import Commented
 from opgen.adopt.readers.records import FileRecord
-from opgen.cases.probes import Probe, probes
+from opgen.cases.probes import Probe, incomplete, probes
 from opgen.cases.samples import inference_reads_soc
 from opgen.codegen.job import File, Job
 from opgen.codegen.kept import Kept
@@ -24,6 +24,8 @@ from opgen.commands.adopt.handover import edited_spec
 from opgen.commands.adopt.inference_files import (
     HandWritten,
     hand_written,
+    left_unbuilt,
+    missing_input_in_tests,
     out_of_reach,
     unknowns_in_tests,
     used_elsewhere,
@@ -62,7 +64,7 @@ def propose(request: Request) -> Proposal:
     cut = [file for file in files if file.is_shared or file.kinds - set(proposal.kinds)]
     splits = {file.path: without_inference(file.code, request.op.op, keeps_dtypes) for file in cut}
     rests = {_path_of_rest(job, file): splits[file.path] for file in cut}
-    findings = [*_lacking_rules(request.op, proposal.kinds), *_registered_twice(files)]
+    findings = [*_lacking_rules(request.op, proposal.kinds), *_registered_twice(files), *left_unbuilt(request, files)]
     findings += [finding for file in files for finding in would_be_lost(file, request.op.op)]
     findings += used_elsewhere(request, files, [job.path(kind) for kind in proposal.kinds], rests)
     for path in (joined(request.folder, path) for path in rests if path not in splits):
@@ -179,6 +181,8 @@ def _compared(
     if not calls:
         message = "found no call that the spec accepts, so nothing can be compared"
         raise BadInput([CANNOT_ADOPT.at(op.position, message, "add a small valid call to its `cases`")])
+    if lacking := missing_input_in_tests(request):
+        calls += incomplete(op, next(probe for probe in calls if probe.is_known and not probe.is_faulty))
     try:
         old, shared = hand_written_prober(request, files, toolchain)
         new = Prober(op, replace(generated, linked=[*shared, rests_program(request, rests)]), toolchain)
@@ -190,7 +194,8 @@ def _compared(
         for stage in stages:
             own = [trial for trial in trials if trial.stage == stage]
             yield f"compared the {stage} of {counted(len(own), 'call')}"
-            yield from differences(op, own, positions.get(_STAGES[stage], anywhere), request.accepted, tested)
+            position = positions.get(_STAGES[stage], anywhere)
+            yield from differences(op, own, position, request.accepted, tested, lacking)
     except BuildError as error:
         cause = (explain_lack(error) or "").partition("\n")[0] or first_error(error) or str(error)
         hint = "opgen adopts only code that it has run; docs/handing-over.md says how to go on by hand"

@@ -32,6 +32,8 @@ _NOT_HOST_CODE = ("op_kernel", "op_kernel_aicpu", "op_api", "examples", "config"
 # As a shape is written, or a constant for one. An axis may look the same, which errs towards asking the user.
 _UNKNOWN = re.compile(r"[{,=]\s*(-[12])[lL]*\s*[,};]|\b(UNKNOWN_(?:RANK|DIM_NUM|DIM|SHAPE))\b")
 _REFUSAL = re.compile(r"FAILED|INVALID|_NE\s*\([^;]*GRAPH_SUCCESS")
+_NULL_TEST = re.compile(r"[!=]=\s*nullptr|_NE\s*\([^;]*nullptr")
+_MISSING = re.compile(r"null|missing", re.IGNORECASE)
 _BEFORE_A_CALL = ("return", "else", "do")
 
 
@@ -41,8 +43,10 @@ class HandWritten(NamedTuple):
     code: CodeFile
     positions: dict[str, Position]
     """Where it registers each of the operator's inference functions, by the method that does."""
+    is_foreign: bool
+    """Whether it lies in the folder of another operator."""
     is_shared: bool
-    """Whether it serves other operators too, or lies in the folder of another. Such a file is cut, never replaced."""
+    """Whether it is foreign, or serves other operators too. Such a file is cut, and never replaced."""
 
     @property
     def kinds(self) -> set[str]:
@@ -68,7 +72,7 @@ def _registering(request: Request, paths: Iterable[str], is_foreign: bool) -> It
             links = (link for each in registrations_in(code) if each.op == request.op.op for link in each.links)
             if positions := {link.match[1]: link.position for link in links if link.match[1] in KIND_OF}:
                 has_others = any(each.op != request.op.op for each in registrations_in(code))
-                yield HandWritten(path, code, positions, is_foreign or has_others)
+                yield HandWritten(path, code, positions, is_foreign, is_foreign or has_others)
 
 
 def _sources_of_neighbours(request: Request) -> Iterator[str]:
@@ -125,18 +129,45 @@ def would_be_lost(file: HandWritten, op_type: str) -> Iterator[Finding]:
             yield CANNOT_ADOPT.at(position, message, "remove the condition, or move its code to another file")
 
 
-def unknowns_in_tests(request: Request) -> Iterator[TestedUnknown]:
-    """Where the operator's hand-written tests of inference use an unknown dim or rank."""
+def left_unbuilt(request: Request, files: Sequence[HandWritten]) -> Iterator[Finding]:
+    """Inference that a neighbour's build compiles must not move to a folder which has no build."""
+    for file in files:
+        is_built = file.is_foreign and _has_build(file.code.path.parent.parent)
+        if is_built and not _has_build(request.folder) and not request.spec.job(request.op).wants("cmake"):
+            message = f"the inference would move to {shown(request.folder)}, which has no CMakeLists.txt"
+            yield CANNOT_ADOPT.at(min(file.positions.values()), message, "give that folder a build, and adopt again")
+
+
+def _has_build(folder: Path) -> bool:
+    return any((folder / part / "CMakeLists.txt").is_file() for part in ("", "op_host"))
+
+
+def _own_tests(request: Request) -> Iterator[CodeFile]:
+    """The operator's hand-written tests of inference."""
     record = read_record(request.folder / RECORD_NAME)
     for path in sorted(request.folder.glob("tests/**/*infer*.cpp")):
         if (entry := record.files.get(path.relative_to(request.folder).as_posix())) is None or entry.yours:
-            test = open_code(Path(shown(path)), (read_file(path) or b"").decode(errors="replace"))
-            for match in _UNKNOWN.finditer(test.code):
-                word, function = match[1] or match[2], test.function_at(match.start())
-                dim = -2 if word in ("-2", "UNKNOWN_RANK", "UNKNOWN_DIM_NUM") else -1
-                position = test.source.position(match.start(match.lastindex or 0), len(word))
-                text = function.text if function else ""
-                yield TestedUnknown(dim, position, "GRAPH_SUCCESS" not in text or bool(_REFUSAL.search(text)))
+            yield open_code(Path(shown(path)), (read_file(path) or b"").decode(errors="replace"))
+
+
+def unknowns_in_tests(request: Request) -> Iterator[TestedUnknown]:
+    """Where the operator's own tests use an unknown dim or rank."""
+    for test in _own_tests(request):
+        for match in _UNKNOWN.finditer(test.code):
+            word, function = match[1] or match[2], test.function_at(match.start())
+            dim = -2 if word in ("-2", "UNKNOWN_RANK", "UNKNOWN_DIM_NUM") else -1
+            position = test.source.position(match.start(match.lastindex or 0), len(word))
+            text = function.text if function else ""
+            yield TestedUnknown(dim, position, "GRAPH_SUCCESS" not in text or bool(_REFUSAL.search(text)))
+
+
+def missing_input_in_tests(request: Request) -> Position | None:
+    """One of the operator's own tests that expects a refusal, and speaks of something null or missing."""
+    for test in _own_tests(request):
+        for function in (each for each in test.definitions if each.name.startswith("TEST")):
+            if _REFUSAL.search(function.text) and _MISSING.search(_NULL_TEST.sub("", function.text)):
+                return test.source.position(function.start + function.text.index(function.name), len(function.name))
+    return None
 
 
 def _exported(code: CodeFile) -> dict[str, Definition]:
@@ -150,8 +181,14 @@ def _exported(code: CodeFile) -> dict[str, Definition]:
     return exported
 
 
-def _outside_use(other: CodeFile, name: str) -> Position | None:
-    """Where a source declares a function that it does not define, or a header does."""
+def _namespace(code: CodeFile, offset: int) -> str:
+    names = [code.scope_name(block) for block in code.blocks_around(offset)]
+    return "::".join(filter(None, reversed(names)))
+
+
+def _outside_use(other: CodeFile, function: Definition) -> Position | None:
+    """Where a source declares the function without defining it, or a header does."""
+    name, namespace = function.name, _namespace(function.file, function.start)
     if any(each.name == name and not each.owner for each in other.definitions):
         return None
     for call in other.calls(re.compile(rf"{name}\s*\(")):
@@ -159,7 +196,9 @@ def _outside_use(other: CodeFile, name: str) -> Position | None:
         is_declared = word_before and word_before[1] not in _BEFORE_A_CALL and not call.before.endswith("->")
         if is_declared and re.match(r"\s*;", other.code[call.end :]):
             heads = (other.head_of(block) for block in other.blocks_around(call.start))
-            if all(re.search(r"\b(namespace|extern)\b", head) for head in heads):
+            # A definition that qualifies its name may belong to any namespace.
+            is_same = function.owner or _namespace(other, call.start) == namespace
+            if is_same and all(re.search(r"\b(namespace|extern)\b", head) for head in heads):
                 return call.position
     return None
 
@@ -182,6 +221,7 @@ def used_elsewhere(
     exported = {name: each for file in files for name, each in _exported(file.code).items() if name not in staying}
     own = {file.code.path.resolve(): file for file in files}
     old_names, new_names = {path.name for path in own}, {Path(path).name for path in (*generated, *rests)}
+    folders = {request.folder.resolve(), *(own_path.parent.parent for own_path, file in own.items() if file.is_foreign)}
     sought = [word.encode() for word in (*exported, *old_names)]
     others = [
         open_code(Path(shown(path)), data.decode(errors="replace"))
@@ -190,7 +230,7 @@ def used_elsewhere(
     ]
     for other in others:
         if other.path.suffix not in registrations.SOURCE_SUFFIXES:
-            yield from _in_build_file(other, old_names, new_names, request.folder)
+            yield from _in_build_file(other, old_names, new_names, folders)
             continue
         for included in other.includes:
             if file := next((each for path, each in own.items() if _may_mean(other.path, included, path)), None):
@@ -198,7 +238,7 @@ def used_elsewhere(
                 message = f"this includes {file.code.path.name}, and may use what that defines"
                 yield CANNOT_ADOPT.at(position, message, "reach the function through CANN's registry instead")
         for name, definition in exported.items():
-            if other.mentions(name) and (declared := _outside_use(other, name)):
+            if other.mentions(name) and (declared := _outside_use(other, definition)):
                 users = (each for each in others if each is not other and other.path.name in _included_names(each))
                 is_source = other.path.suffix in (".cpp", ".cc")
                 if user := other if is_source else next((each for each in users if each.mentions(name)), None):
@@ -216,13 +256,15 @@ def _may_mean(source: Path, included: str, path: Path) -> bool:
     return (source.parent / included).resolve() == path or path.as_posix().endswith(f"/{included}")
 
 
-def _in_build_file(build: CodeFile, old: set[str], new: set[str], folder: Path) -> Iterator[Finding]:
+def _in_build_file(build: CodeFile, old: set[str], new: set[str], folders: Collection[Path]) -> Iterator[Finding]:
     """A build that lists the sources must list the generated ones. Operators elsewhere may have files of one name."""
     text = re.sub(r"#.*", lambda comment: " " * len(comment[0]), build.source.text)
-    parent, folder = build.path.parent.resolve(), folder.resolve()
-    is_near = parent.is_relative_to(folder) or folder.is_relative_to(parent) or folder.parent.name == "ops"
+    parent, named_folders = build.path.parent.resolve(), "|".join(re.escape(each.name) for each in folders)
+    is_near = any(
+        parent.is_relative_to(each) or each.is_relative_to(parent) or each.parent.name == "ops" for each in folders
+    )
     for name in sorted(old):
-        named = re.search(rf"(?:{re.escape(folder.name)}/\w+/|{'' if is_near else '(?!)'})\b{re.escape(name)}", text)
+        named = re.search(rf"(?:(?:{named_folders})/\w+/|{'' if is_near else '(?!)'})\b{re.escape(name)}", text)
         if named and (changes := sorted((old - new) | {each for each in new if each not in text})):
             message = f"the build names {name}, and would have to name {' and '.join(sorted(new))}"
             hint = f"change the build for {', '.join(changes)}, and adopt again"
