@@ -7,16 +7,28 @@ import pytest
 from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.codegen.render import render as render_job
+from opgen.native.toolchain import open_toolchain
 from opgen.spec.loader import load_spec
 from opgen.spec.model.settings import Settings
+from opgen.workspace.cache import cache_folder
+from tests.support.checkout import shared_folder
 from tests.support.projects import SPEC, Tree
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _private_cache(tmp_path_factory):
+def _cache(tmp_path_factory):
+    """Keeps out of the user's cache. All workers share one, so that the same C++ is compiled once."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("OPGEN_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        if "OPGEN_CACHE_DIR" not in os.environ:
+            patch.setenv("OPGEN_CACHE_DIR", str(shared_folder(tmp_path_factory, "cache")))
         yield
+
+
+@pytest.fixture(scope="session")
+def toolchain():
+    """It shares its cache with `opgen test --native`."""
+    with open_toolchain(cache_folder() / "native") as opened:
+        yield opened
 
 
 def _loaded(text):

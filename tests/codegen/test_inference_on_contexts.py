@@ -10,7 +10,7 @@ from opgen.codegen.job import Job
 from opgen.codegen.layouts import LAYOUTS
 from opgen.infer.calls import Call, CallError, TensorDesc, tensors_of
 from opgen.infer.inference import infer
-from opgen.native.toolchain import Program, open_toolchain
+from opgen.native.toolchain import Program
 from opgen.spec.model.settings import Settings
 from tests.support.checkout import needs_gxx
 from tests.support.library import library_files
@@ -143,26 +143,25 @@ def in_python(op, call):
     return "".join(f"{DTYPES[desc.dtype].value}:{''.join(f'{dim},' for dim in desc.shape)} " for desc in descs)
 
 
-def in_cpp(op, calls, folder):
+def in_cpp(op, calls, toolchain):
     job = Job(op, replace(LAYOUTS["ops-math"], has_opbase=False), Settings(), "awkward.yaml")
     files = {file.path: file.text for kind in (infershape, graph_infer) for file in kind.render(job)}
     functions = "".join(function_for(index, op, call) for index, call in enumerate(calls))
     files["main.cpp"] = f"{DRIVER}{functions}int main() {{ {' '.join(f'Call{i}();' for i in range(len(calls)))} }}\n"
     units = list(files)
     files |= library_files("infer_ranges", "infer_dtype", folder="support/")
-    with open_toolchain(folder) as toolchain:
-        program = toolchain.build(Program(files, units, flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
-        done = toolchain.run(program, [], toolchain.folder())
+    program = toolchain.build(Program(files, units, flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
+    done = toolchain.run(program, [], toolchain.folder())
     assert done.ok, done.output
     return [line.removeprefix("result ") for line in done.output.splitlines() if line.startswith("result ")]
 
 
-def test_every_kind_of_port_attr_and_dtype_source(load, tmp_path):
+def test_every_kind_of_port_attr_and_dtype_source(load, toolchain):
     op = load((Path(__file__).parent / "awkward_inference.yaml").read_text(encoding="utf-8"))
     rng = random.Random(1)
     calls = [random_call(rng) for _ in range(80)]
     expected = [in_python(op, call) for call in calls]
-    assert in_cpp(op, calls, tmp_path) == expected
+    assert in_cpp(op, calls, toolchain) == expected
     assert 20 <= expected.count("refused") <= 60
 
 
@@ -188,7 +187,7 @@ cases:
 """
 
 
-def test_the_float32_that_ge_presets_yields_to_the_rows_and_to_a_rule(load, tmp_path):
+def test_the_float32_that_ge_presets_yields_to_the_rows_and_to_a_rule(load, toolchain):
     op = load(OPEN_OUTPUTS)
     presets = {port.name: "float32" for port in op.outputs}
     table = [
@@ -202,7 +201,7 @@ def test_the_float32_that_ge_presets_yields_to_the_rows_and_to_a_rule(load, tmp_
     ]
     calls = [Call({"x": TensorDesc((), x)}, {}, presets | given) for x, given, _, _ in table]
     expected = ["".join(f"{DTYPES[name].value}: " for name in (y, z, "int32", "int32")) for _, _, y, z in table]
-    assert in_cpp(op, calls, tmp_path) == expected
+    assert in_cpp(op, calls, toolchain) == expected
 
 
 def test_the_unit_test_expects_no_float32_that_a_graph_would_not_keep(render):

@@ -3,7 +3,7 @@
 import pytest
 
 from opgen.native.gtest import run_gtest
-from opgen.native.toolchain import Program, open_toolchain
+from opgen.native.toolchain import Program
 from tests.support.checkout import needs_gxx
 from tests.support.library import library_files
 
@@ -123,15 +123,14 @@ TEST(Hidden, tiling)
 
 
 @needs_gxx
-def test_inference_and_tiling_read_them(render, tmp_path):
+def test_inference_and_tiling_read_them(render, toolchain):
     files = render(SPEC + "generate: {only: [infershape, graph_infer, tiling]}")
     source = "op_host/arch22/hidden_tiling_arch22.cpp"
     before, commit, after = files[source].rpartition("    return spec::Commit")
     files |= library_files("test_tiling", folder="support/")
     files |= {source: before + OWN_CODE + commit + after, "tests.cpp": TESTS}
     program = Program(files, ["tests.cpp"], ["-Wall", "-Wextra", "-Werror"], libraries=("cann", "harness"))
-    with open_toolchain(tmp_path) as toolchain:
-        outcomes = list(run_gtest(toolchain, toolchain.build(program)))
+    outcomes = list(run_gtest(toolchain, toolchain.build(program)))
 
     assert [(each.status, each.message) for each in outcomes] == [("passed", "")] * 2
 

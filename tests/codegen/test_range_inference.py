@@ -16,7 +16,7 @@ from opgen.codegen.range_inference import needs_range_function
 from opgen.infer.binding import bind
 from opgen.infer.calls import Call, TensorDesc, map_tensors, tensors_of
 from opgen.infer.inference import infer
-from opgen.native.toolchain import Program, open_toolchain
+from opgen.native.toolchain import Program
 from opgen.spec.model.settings import Settings
 from tests.support import dynamic_calls
 from tests.support.checkout import ROOT, needs_gxx
@@ -86,7 +86,7 @@ def fits_the_harness(op, call):
 
 
 @needs_gxx
-def test_compiled_inference_agrees_with_python(load, tmp_path):
+def test_compiled_inference_agrees_with_python(load, toolchain, tmp_path):
     rng = random.Random(3)
     bounded = [Call({"x": TensorDesc(shape, "float32")}) for shape in ((3,), (2, 5), (1, 1), (0, 4))]
     subjects = [
@@ -109,9 +109,8 @@ def test_compiled_inference_agrees_with_python(load, tmp_path):
     files |= library_files("infer_ranges", folder="support/")
     (tmp_path / "requests").write_text("\n".join(requests))
 
-    with open_toolchain(tmp_path) as toolchain:
-        program = toolchain.build(Program(files, ["main.cpp"], flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
-        done = toolchain.run(program, [str(tmp_path / "requests")], toolchain.folder())
+    program = toolchain.build(Program(files, ["main.cpp"], flags=["-Wall", "-Wextra", "-Werror"], sanitize=False))
+    done = toolchain.run(program, [str(tmp_path / "requests")], toolchain.folder())
 
     assert done.ok, done.output[-2000:]
     found = [ast.literal_eval(line[7:]) for line in done.output.splitlines() if line.startswith("result ")]

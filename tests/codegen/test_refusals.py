@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from opgen.native.toolchain import Program, open_toolchain
+from opgen.native.toolchain import Program
 from tests.support.checkout import needs_gxx
 
 pytestmark = needs_gxx
@@ -65,12 +65,11 @@ int main()
 
 
 @pytest.fixture
-def logged(render, tmp_path):
+def logged(render, toolchain):
     def logged(layout):
         files = render(SPEC, layout) | {"main.cpp": DRIVER}
         units = [path for path in files if path.endswith(".cpp")]
-        with open_toolchain(tmp_path) as toolchain:
-            done = toolchain.run(toolchain.build(Program(files, units, sanitize=False)), [], toolchain.folder())
+        done = toolchain.run(toolchain.build(Program(files, units, sanitize=False)), [], toolchain.folder())
         assert done.ok, done.output
         return [re.sub(r"^(.* logged the error:|\[\S*\]) ", "", line) for line in done.output.splitlines()]
 

@@ -13,7 +13,7 @@ from opgen.codegen.tiling.paths import targets
 from opgen.codegen.ut.tiling import render_tiling_test
 from opgen.infer.calls import Call, TensorDesc
 from opgen.native.gtest import run_gtest
-from opgen.native.toolchain import Program, open_toolchain
+from opgen.native.toolchain import Program
 from opgen.spec.model.settings import Settings
 from opgen.tiling.plan import plan_tiling
 from tests.support.checkout import needs_gxx
@@ -74,7 +74,7 @@ def random_calls(load):
 
 
 @pytest.fixture(scope="module")
-def outcomes(random_calls, render, tmp_path_factory):
+def outcomes(random_calls, render, toolchain):
     """Of both operators, with their tests in one unit to save time."""
     files = random_calls | _filled_in_starter(render(STARTED))
     sources = [path for path in files if path.endswith(".cpp")]
@@ -84,8 +84,7 @@ def outcomes(random_calls, render, tmp_path_factory):
         **{path: files[path] for path in sources if not path.startswith("tests/")},
     }
     program = Program(files | units, list(units), ["-Wall", "-Wextra", "-Werror"], libraries=("cann", "harness"))
-    with open_toolchain(tmp_path_factory.mktemp("tiling")) as toolchain:
-        return list(run_gtest(toolchain, toolchain.build(program)))
+    return list(run_gtest(toolchain, toolchain.build(program)))
 
 
 def _failures(outcomes):

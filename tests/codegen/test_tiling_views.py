@@ -3,7 +3,7 @@
 import pytest
 
 from opgen.native.gtest import run_gtest
-from opgen.native.toolchain import Program, open_toolchain
+from opgen.native.toolchain import Program
 from tests.support.checkout import needs_gxx
 from tests.support.library import library_files
 
@@ -126,15 +126,14 @@ TEST(Views, all_given)
 """
 
 
-def test_a_starter_reads_the_call_by_name(render, tmp_path):
+def test_a_starter_reads_the_call_by_name(render, toolchain):
     files = render(SPEC)
     source = "op_host/arch22/viewed_tiling_arch22.cpp"
     before, commit, after = files[source].rpartition("    return spec::Commit")
     files |= library_files("tiling", "test_tiling", folder="support/")
     files |= {source: before + OWN_CODE + commit + after, "tests.cpp": TESTS}
     program = Program(files, ["tests.cpp"], ["-Wall", "-Wextra", "-Werror"], libraries=("cann", "harness"))
-    with open_toolchain(tmp_path) as toolchain:
-        outcomes = list(run_gtest(toolchain, toolchain.build(program)))
+    outcomes = list(run_gtest(toolchain, toolchain.build(program)))
 
     assert [(each.status, each.message) for each in outcomes] == [("passed", "")] * 2
 

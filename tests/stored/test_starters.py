@@ -8,8 +8,7 @@ import pytest
 
 from opgen.native.gtest import run_gtest
 from opgen.native.kernels.programs import device_program
-from opgen.native.toolchain import Program, open_toolchain
-from opgen.workspace.cache import cache_folder
+from opgen.native.toolchain import Program
 from tests.support.checkout import needs_gxx
 from tests.support.projects import Tree
 
@@ -38,12 +37,6 @@ int main(int argc, char** argv) { return standin::Main(argc, argv, ENTRIES); }
 @pytest.fixture
 def project(tmp_path):
     return Tree(shutil.copytree(HERE / "v1", tmp_path / "v1"))
-
-
-@pytest.fixture(scope="module")
-def toolchain():
-    with open_toolchain(cache_folder() / "native") as opened:
-        yield opened
 
 
 def texts(project, folder):

@@ -1,9 +1,8 @@
 """The specs that the tests of the aclnn API and the PyTorch plugin share."""
 
 import fcntl
-import os
 
-from tests.support.checkout import ROOT
+from tests.support.checkout import ROOT, shared_folder
 
 HERE = ROOT / "tests/codegen/aclnn"
 AWKWARD = {path.stem: path.read_text("utf-8") for path in sorted(HERE.glob("specs/*.yaml"))}
@@ -19,9 +18,7 @@ PLUGINS = [name for name in SPECS if name not in ("add_custom", "told")]
 
 def built_once(tmp_path_factory, name, build):
     """The folder that `build` has filled, which pytest-xdist's workers share."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
-    folder.mkdir(exist_ok=True)
+    folder = shared_folder(tmp_path_factory, name)
     with (folder / "state").open("a+") as state:
         fcntl.flock(state, fcntl.LOCK_EX)
         state.seek(0)

@@ -2,7 +2,6 @@
 
 import math
 from collections import defaultdict
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 import pytest
@@ -10,8 +9,7 @@ import pytest
 from opgen.cann.dtypes import DTYPES
 from opgen.cann.formats import FORMATS
 from opgen.cases.derive import all_cases
-from opgen.native.toolchain import Program, open_toolchain
-from opgen.workspace.cache import cache_folder
+from opgen.native.toolchain import Program
 from tests.support.aclnn import AWKWARD, HERE, SPECS, is_host_list, project_files
 from tests.support.checkout import needs_gxx
 
@@ -59,8 +57,7 @@ class Printed(defaultdict):
         return self.status == status and reason in self["error"][0] and not self["kernel"]
 
 
-@contextmanager
-def built(load, render, names, flags=()):
+def built(load, render, toolchain, names, flags=()):
     files = project_files(render, names, "op_api")
     main = [f'#include "{path}"' for path in files if path.endswith(".cpp")]
     main += ['#include "api_driver.h"', "int main(int argc, char** argv) {"]
@@ -73,25 +70,23 @@ def built(load, render, names, flags=()):
     files["log/log.h"] = OPBASE_LOG
     program = Program(files, ["main.cpp"], flags=["-Wall", "-Wextra", "-Werror", *flags], include=[HERE], libraries=())
 
-    with open_toolchain(cache_folder() / "native") as toolchain:
-        executable = toolchain.build(program)
+    executable = toolchain.build(program)
 
-        def run(op, *arguments, soc="ascend950", failing=""):
-            finished = toolchain.run(executable, [op, str(SOCS.index(soc)), failing, *map(word, arguments)])
-            assert finished.ok, finished.output
-            printed = Printed(list)
-            for line in finished.output.splitlines():
-                key, _, rest = line.partition(" ")
-                printed[key].append(rest)
-            return printed
+    def run(op, *arguments, soc="ascend950", failing=""):
+        finished = toolchain.run(executable, [op, str(SOCS.index(soc)), failing, *map(word, arguments)])
+        assert finished.ok, finished.output
+        printed = Printed(list)
+        for line in finished.output.splitlines():
+            key, _, rest = line.partition(" ")
+            printed[key].append(rest)
+        return printed
 
-        yield run
+    return run
 
 
 @pytest.fixture(scope="module")
-def api(load, render):
-    with built(load, render, (*AWKWARD, *SAMPLED)) as run:
-        yield run
+def api(load, render, toolchain):
+    return built(load, render, toolchain, (*AWKWARD, *SAMPLED))
 
 
 def every(dtype="float32", **changes):
@@ -316,9 +311,9 @@ def test_rules_see_the_soc_and_the_defaults_of_private_attrs(api, soc, dim):
     assert api("ByChip", T("x", (1,)), 4, T("y", (dim, 6, 5)), soc="unknown").is_refused(INVALID, "the shape of y")
 
 
-def test_the_repos_builds_report_a_mistake_with_opbase_s_error_codes(load, render):
-    with built(load, render, ["distinct"], ["-DOP_LOG_LIBOPAPI_ONLY"]) as api:
-        runs = [api(*distinct(inverse=each)) for each in (T("i", (6,), "int32"), T("i", (2, 3), "int8"))]
+def test_the_repos_builds_report_a_mistake_with_opbase_s_error_codes(load, render, toolchain):
+    api = built(load, render, toolchain, ["distinct"], ["-DOP_LOG_LIBOPAPI_ONLY"])
+    runs = [api(*distinct(inverse=each)) for each in (T("i", (6,), "int32"), T("i", (2, 3), "int8"))]
     assert [(run.status, run["error"]) for run in runs] == [(INVALID, [])] * 2
     assert runs[0]["mistake"] == ["SHAPES|aclnnDistinct|inverse|[6]|the inputs make it [2, 3]"]
     assert runs[1]["mistake"][0].startswith("DTYPES|aclnnDistinct|x, values, inverse, places|")
