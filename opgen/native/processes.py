@@ -4,12 +4,16 @@ import os
 import signal
 import subprocess
 import tempfile
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 _MOST_OUTPUT_BYTES = 64 * 2**20
+# A new process briefly holds every file that any thread has open, and Linux runs no program that is open for writing.
+# So no process starts while a program is being written.
+_STARTING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,12 @@ class Finished:
         return f"ended with status {self.status}"
 
 
+def write_program(path: Path, contents: bytes) -> None:
+    with _STARTING:
+        path.write_bytes(contents)
+    path.chmod(0o700)
+
+
 def run_process(
     command: Sequence[str | Path], folder: Path, seconds: float, environment: Mapping[str, str]
 ) -> Finished:
@@ -41,18 +51,22 @@ def run_process(
     status: int | None
     # A file, unlike a pipe, keeps a program that prints without end out of memory.
     with tempfile.TemporaryFile() as output:
-        try:
-            status = subprocess.run(
+        with _STARTING:
+            process = subprocess.Popen(
                 command,
                 cwd=folder,
                 env={**os.environ, **environment},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                timeout=seconds,
-            ).returncode
-        except subprocess.TimeoutExpired:
-            status = None
+            )
+        with process:
+            try:
+                status = process.wait(seconds)
+            except subprocess.TimeoutExpired:
+                status = None
+            finally:
+                process.kill()
         output.seek(0)
         text = output.read(_MOST_OUTPUT_BYTES).decode(errors="replace")
     return Finished(status, text, time.monotonic() - started)

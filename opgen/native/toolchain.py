@@ -19,7 +19,7 @@ from typing import get_args
 
 from opgen.native import stand_in
 from opgen.native.compiler import RUN_ENVIRONMENT, STANDARD, Compiler, find_compiler, sanitizer_flags
-from opgen.native.processes import Finished, run_process
+from opgen.native.processes import Finished, run_process, write_program
 from opgen.native.store import Store, digest_of, key_of
 
 RUN_SECONDS = 120
@@ -216,8 +216,7 @@ class Toolchain:
         key = key_of(self._identity, flags, [digest_of(path) for path in objects])
         target = self.folder() / "program"
         if cached := self._store.read(key):
-            target.write_bytes(cached)
-            target.chmod(0o700)
+            write_program(target, cached)
         else:
             self._must_run([*map(str, objects), *flags, "-o", str(target)], target.parent, None)
             self._store.write(key, target.read_bytes())

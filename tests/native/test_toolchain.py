@@ -1,10 +1,15 @@
 import os
 import shlex
+import subprocess
+import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 
 import pytest
 
 from opgen.native.compiler import NoCompiler
+from opgen.native.processes import run_process
 from opgen.native.store import Store
 from opgen.native.toolchain import BuildError, Program, open_toolchain
 
@@ -98,6 +103,27 @@ def test_a_program_is_stopped_at_its_time_limit(toolchain):
     finished = toolchain.run(endless, seconds=0.2)
     assert not finished.ok
     assert finished.ending.startswith("did not finish")
+
+
+def test_a_program_from_the_cache_runs_though_another_process_starts_while_it_is_written(toolchain, monkeypatch):
+    toolchain.build(program())
+    write, start, neighbours = Path.write_bytes, subprocess.Popen, []
+
+    def start_slowly(command, **options):
+        return start(command, **options, preexec_fn=partial(time.sleep, 0.5) if command == ["true"] else None)
+
+    def write_slowly(path, contents):
+        with path.open("wb"):
+            if path.name == "program":
+                neighbours.append(threads.submit(run_process, ["true"], path.parent, 10, {}))
+                time.sleep(0.2)
+        write(path, contents)
+
+    monkeypatch.setattr(subprocess, "Popen", start_slowly)
+    monkeypatch.setattr(Path, "write_bytes", write_slowly)
+    with ThreadPoolExecutor() as threads:
+        assert toolchain.run(toolchain.build(program())).status == 6
+    assert [each.result().status for each in neighbours] == [0]
 
 
 def test_a_compiler_without_sanitizers_is_used_without_them(tmp_path, monkeypatch, toolchain):
