@@ -30,7 +30,7 @@ from tests.support.shipped_numpy import IN_NUMPY, expected_outputs
 
 @pytest.fixture(params=["installed", "1.26"])
 def run(request):
-    """OPGEN_OLD_NUMPY is a folder that holds NumPy 1.26, which `scripts/test` installs."""
+    """OPGEN_OLD_NUMPY is a folder that holds NumPy 1.26, which `.ci/run` installs."""
     if request.param == "installed":
         return outcomes
     folder = os.environ.get("OPGEN_OLD_NUMPY")

@@ -86,6 +86,7 @@ def fits_the_harness(op, call):
 
 
 @needs_gxx
+@pytest.mark.slow
 def test_compiled_inference_agrees_with_python(load, toolchain, tmp_path):
     rng = random.Random(3)
     bounded = [Call({"x": TensorDesc(shape, "float32")}) for shape in ((3,), (2, 5), (1, 1), (0, 4))]

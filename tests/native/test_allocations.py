@@ -7,6 +7,8 @@ import pytest
 from tests.support.checkout import ROOT, SPECS, needs_gxx
 from tests.support.shipped_rules import operator_in
 
+pytestmark = pytest.mark.slow
+
 BENCHMARK = runpy.run_path(str(ROOT / "benchmarks" / "bench_host.py"))
 SHIPPED = sorted(path for path in SPECS.glob("*.yaml") if path.name != "opgen.yaml")
 

@@ -92,6 +92,7 @@ def test_every_stage_runs_and_nothing_is_written(tree):
 
 
 @pytest.mark.parametrize("layout", sorted(set(LAYOUTS) - {"ops-math"}))
+@pytest.mark.slow
 def test_other_layouts_pass(tree, layout):
     tree.write("opgen.yaml", f"layout: {layout}\n")
     out = tree.succeeds("test", "--native", "--verbose").out

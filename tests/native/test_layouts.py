@@ -66,6 +66,7 @@ def test_every_file_moves_and_its_includes_follow(load, layout, spec):
 
 
 @each_layout
+@pytest.mark.slow
 def test_the_files_compile_and_pass_on_the_stand_in(load, toolchain, layout):
     job = job_of(load(SPEC), layout)
     sources = Sources([file for file in render(job).files if file.path.endswith(CPP_SUFFIXES)])

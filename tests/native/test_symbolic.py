@@ -24,7 +24,7 @@ from tests.support.checkout import needs_gxx
 from tests.support.random_rules import EXTREMES, SPEC, RuleCall, RuleWriter, random_call, scope_of
 from tests.support.shipped_rules import SPECS, operator_in
 
-pytestmark = needs_gxx
+pytestmark = [needs_gxx, pytest.mark.slow]
 
 SEED = 3
 RANDOM_RULES = 60

@@ -76,6 +76,7 @@ def assert_no_half_file(tree, *versions):
     [(False, THIRD), (True, SECOND), (True, THIRD), (True, FIRST)],
     ids=["new folder", "same spec", "spec edited again", "edit undone"],
 )
+@pytest.mark.slow
 def test_a_run_killed_at_any_point_is_recovered_without_force(tree, tmp_path, is_update, after):
     first, second, expected = (output_of(spec, tmp_path) for spec in (FIRST, SECOND, after))
     for step in itertools.count():

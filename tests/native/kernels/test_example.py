@@ -12,6 +12,8 @@ from opgen.native.sources import Sources
 from tests.support.checkout import SPECS
 from tests.support.kernels import job_of, spec_of
 
+pytestmark = pytest.mark.slow
+
 KINDS = ("tiling", "kernel", "example")
 
 FLAT = spec_of(["a * b + 1", ("a > b", "bool")], "float16", socs="ascend910b, ascend910_93, ascend950")

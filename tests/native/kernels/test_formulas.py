@@ -10,6 +10,8 @@ from opgen.kernels.plan import kernels_of
 from tests.support.kernels import Built, job_of
 from tests.support.random_formulas import OUTPUTS, random_call, random_spec
 
+pytestmark = pytest.mark.slow
+
 CALLS = 8
 
 

@@ -12,6 +12,8 @@ from opgen.runtime.compare import compare
 from opgen.runtime.describing import describe_call
 from tests.support.kernels import Built, spec_of
 
+pytestmark = pytest.mark.slow
+
 ATTRS = "attrs: {scale: {type: float, default: 0.3}, step: {type: int, default: 3}}\n"
 
 VECTOR_TARGETS = [("ascend910b", "vector"), ("ascend950", "vector")]

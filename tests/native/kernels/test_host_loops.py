@@ -12,6 +12,8 @@ from tests.support.ge_python import PythonOp
 from tests.support.kernels import Built
 from tests.support.random_formulas import OUTPUTS, random_call, random_spec
 
+pytestmark = pytest.mark.slow
+
 ATTRS = """
 attrs:
   axes: {type: list_int, default: [-1]}

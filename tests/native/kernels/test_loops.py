@@ -9,6 +9,8 @@ from opgen.infer.calls import CallError
 from opgen.kernels.plan import device_plan
 from tests.support.kernels import Built
 
+pytestmark = pytest.mark.slow
+
 AXES = "attrs: {axes: {type: list_int}, axis: {type: int, default: 0}, flag: {type: bool, default: false}}"
 SIZES = [
     *(((1009, 3), (1,)), ((67, 301), (-1,)), ((3, 40_009), (1,)), ((150_001,), (0,)), ((1, 1), (0, 1))),
