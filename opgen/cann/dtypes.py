@@ -244,6 +244,11 @@ def find_group(spelling: str) -> str | None:
     return _GROUP_SPELLINGS.get(spelling.strip().lower().removeprefix("ge::"))
 
 
+def as_spelt_in_specs(written: Iterable[str]) -> list[str]:
+    """Spells GE's group `FLOAT` as `FLOAT()`, since a spec reads the bare word as float32."""
+    return [f"{word}()" if word == "FLOAT" else word for word in written]
+
+
 def expand_groups(names: Iterable[str]) -> tuple[str, ...]:
     """The names with each key of GROUPS replaced by its members, each once and in order."""
     return tuple(dict.fromkeys(member for name in names for member in GROUPS.get(name, (name,))))

@@ -63,7 +63,7 @@ def _is_recorded(imported: Imported, verdict: Verdict, record: Record) -> bool:
 def _is_untouched(imported: Imported, verdict: Verdict, record: Record) -> bool:
     path = imported.recorded(verdict)
     entry = record.files[path]
-    return digest_on_disk(joined(imported.record_folder, path)) in (entry.sha256, entry.previous)
+    return digest_on_disk(joined(imported.record_folder, path)) in entry.digests
 
 
 def _lost_words(imported: Imported, verdict: Verdict, file: Path, spec_name: str) -> list[str]:

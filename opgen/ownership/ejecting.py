@@ -81,7 +81,7 @@ def _not_up_to_date(plan: ChangePlan, record: Record, outputs: Outputs, job: Job
         if entry is None or found is None:
             missing += [path] if file and not file.starter else []
         elif not entry.is_starter or (file and not file.starter):
-            is_edited = found not in (entry.sha256, entry.previous)
+            is_edited = found not in entry.digests
             is_current = file is not None and file.sha256 == (entry.sha256 if is_edited else found)
             if not is_current and not (is_edited and _is_of(entry.kind, kind)):
                 yield CANNOT_EJECT.at(plan.position_of(path), "this file is out of date", hint, related)

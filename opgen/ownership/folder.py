@@ -141,7 +141,7 @@ class FolderPlanner:
 
     def _is_as_recorded(self, path: str) -> bool:
         entry = self._record.files.get(path)
-        return entry is not None and self.found(path) in (entry.sha256, entry.previous)
+        return entry is not None and self.found(path) in entry.digests
 
     def _is_opgens(self, path: str) -> bool:
         """Whether the file holds nothing of a person's that would be lost if it were replaced."""

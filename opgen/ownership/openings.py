@@ -30,7 +30,7 @@ class Openings:
 def _edited_opening(path: str, entry: RecordEntry, license_header: str) -> str | None:
     """The comments that the file now opens with, if they are all that was edited."""
     data = read_file(path)
-    if data is None or digest(data) in (entry.sha256, entry.previous):
+    if data is None or digest(data) in entry.digests:
         return None
     text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n")
     note = NOTE.search(text)

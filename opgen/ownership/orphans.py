@@ -127,7 +127,7 @@ def _plan_removal(plan: ChangePlan, record: Record, named: Collection[str]) -> N
     staying = {
         relative
         for relative, entry in record.files.items()
-        if relative in on_disk and (entry.yours or on_disk[relative] not in (entry.sha256, entry.previous))
+        if relative in on_disk and (entry.yours or on_disk[relative] not in entry.digests)
     }
     if any(record.files[relative].ejected and record.files[relative].kind == "kernel" for relative in staying):
         staying.update(relative for relative, entry in record.files.items() if entry.kind == "tiling")

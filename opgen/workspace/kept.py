@@ -55,7 +55,7 @@ def _edited_starters(folder: str, record: Record, ejected_kinds: Collection[str]
     """
     for path, entry in sorted(record.files.items()):
         if entry.is_starter and entry.kind in _KINDS and (not entry.ejected or entry.kind == "kernel"):
-            is_changed = digest_on_disk(f"{folder}/{path}") not in (entry.sha256, entry.previous)
+            is_changed = digest_on_disk(f"{folder}/{path}") not in entry.digests
             if (is_changed or entry.kind in ejected_kinds) and present_name(folder, record, path):
                 yield path
 
@@ -71,7 +71,7 @@ def is_written(path: str, *starters: str) -> bool:
 
 def _written_kernels(folder: str, record: Record) -> Iterator[str]:
     for path, entry in sorted(record.files.items()):
-        if entry.kind == "kernel" and entry.yours and is_written(f"{folder}/{path}", entry.sha256, entry.previous):
+        if entry.kind == "kernel" and entry.yours and is_written(f"{folder}/{path}", *entry.digests):
             yield path
 
 

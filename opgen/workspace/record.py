@@ -59,6 +59,11 @@ class RecordEntry(NamedTuple):
     """The comment after that guard's `#endif`, where it is not just the macro."""
 
     @property
+    def digests(self) -> tuple[str, str]:
+        """A file that nobody has edited has one of these."""
+        return self.sha256, self.previous
+
+    @property
     def is_starter(self) -> bool:
         return self.yours and not self.left_out
 

@@ -7,7 +7,7 @@ from itertools import chain, count
 
 from opgen.adopt.importing.table import NO_SOC, Table
 from opgen.adopt.readers.records import DefPort, Proto, ProtoPort
-from opgen.cann.dtypes import DTYPES, GROUPS, expand_groups, find_dtype, find_group
+from opgen.cann.dtypes import DTYPES, GROUPS, as_spelt_in_specs, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
 from opgen.cann.names import pascal_case
 from opgen.spec.model import Row
@@ -51,11 +51,6 @@ class Draft:
     def spelling(self) -> str | list[str]:
         words = as_spelt_in_specs(self.written)
         return words[0] if len(self.values) == 1 else words
-
-
-def as_spelt_in_specs(written: Sequence[str]) -> list[str]:
-    """Spells GE's group `FLOAT` as `FLOAT()`, since a spec reads the bare word as float32."""
-    return [f"{word}()" if word == "FLOAT" else word for word in written]
 
 
 def new_variable_name(is_dtype: bool, port: str, taken: Set[str]) -> str:

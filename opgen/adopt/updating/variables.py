@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
-from opgen.adopt.importing.variables import as_spelt_in_specs, new_variable_name, reads_as_value
+from opgen.adopt.importing.variables import new_variable_name, reads_as_value
 from opgen.adopt.updating.documents import Unsayable, as_list, got, put
 from opgen.adopt.updating.facts import SIDES, Columns, Facts, Slot, slots_of
-from opgen.cann.dtypes import GROUPS, expand_groups, find_dtype, find_group
+from opgen.cann.dtypes import GROUPS, as_spelt_in_specs, expand_groups, find_dtype, find_group
 from opgen.cann.formats import find_format
 from opgen.spec.model import Operator, Variable
 from opgen.spec.write import Document

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opgen.adopt.readers.code.file import CodeFile, Definition, open_code
-from opgen.adopt.readers.code.registrations import registrations_in
+from opgen.adopt.readers.code.registrations import INFERENCE_MACROS, registrations_in
 from opgen.adopt.readers.inference.sources import inference_files_below
 from opgen.commands.adopt.differences import TestedUnknown
 from opgen.commands.adopt.proposal import Request
@@ -26,7 +26,6 @@ KIND_OF = {
 """The kind of generated file that does the work of each registered function."""
 
 _COMPARED = (*KIND_OF, "InputsDataDependency", "OutputShapeDependOnCompute", "PrivateAttr")
-_INFERENCE_MACROS = ("IMPL_OP", "IMPL_OP_INFERSHAPE")
 _MOVE_IT = "move that to a file of its own, and adopt again"
 _NOT_HOST_CODE = ("op_kernel", "op_kernel_aicpu", "op_api", "examples", "config", "docs", "build", "third_party")
 # As a shape is written, or a constant for one. An axis may look the same, which errs towards asking the user.
@@ -109,7 +108,7 @@ def would_be_lost(file: HandWritten, op_type: str) -> Iterator[Finding]:
     """What the file holds beside inference."""
     code = file.code
     for each in registrations_in(code):
-        if each.op != op_type and each.macro not in _INFERENCE_MACROS:
+        if each.op != op_type and each.macro not in INFERENCE_MACROS:
             message = f"the file also holds `{each.macro}` for the operator `{each.op}`"
             yield CANNOT_ADOPT.at(each.op_span.position, message, _MOVE_IT)
         elif not each.macro.startswith("IMPL_OP"):

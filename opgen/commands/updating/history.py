@@ -52,7 +52,7 @@ class History:
 
     def _is_as_recorded(self, path: str) -> bool:
         entries = (each.files[path] for each in (self.record, self.adopted) if path in each.files)
-        known = {each for entry in entries if not entry.yours for each in (entry.sha256, entry.previous)}
+        known = {each for entry in entries if not entry.yours for each in entry.digests}
         return digest_on_disk(joined(self._folder, path)) in known
 
     def is_recorded(self, verdict: Verdict) -> bool:

@@ -1,7 +1,7 @@
 """The schema of variables, ports, rows and attrs."""
 
 from opgen.cann.attrs import ATTR_TYPES
-from opgen.cann.dtypes import DTYPES, GROUPS
+from opgen.cann.dtypes import DTYPES, GROUPS, as_spelt_in_specs
 from opgen.cann.formats import FORMATS
 from opgen.spec.schema.parts import (
     Schema,
@@ -23,7 +23,7 @@ DTYPE = text("A dtype.", DTYPES)
 FORMAT = text("A format.", FORMATS)
 _DTYPE_OR_GROUP = text(
     "A dtype, or a group of them such as `NumberType`.",
-    [*DTYPES, *(f"{name}()" if name == "FLOAT" else name for name in GROUPS)],
+    [*DTYPES, *as_spelt_in_specs(GROUPS)],
 )
 _SINCE = integer("The version of the aclnn API that added it (`Version`).", maximum=2**32 - 1)
 
